@@ -1,0 +1,52 @@
+# Tests, linters, benchmarks and fuzzers. Each tests/*/*.mk adds its programs to TEST_PROGRAMS.
+
+# Archives let a test link just the modules it uses.
+ARCHIVES := $(BUILD)/obj/compare.a $(BUILD)/obj/gather.a $(BUILD)/obj/layer.a $(BUILD)/obj/common.a
+$(BUILD)/obj/common.a: $(COMMON_OBJECTS)
+$(BUILD)/obj/compare.a: $(filter-out %/main.o,$(COMPARE_OBJECTS))
+$(BUILD)/obj/gather.a: $(filter-out %/main.o,$(GATHER_OBJECTS))
+$(BUILD)/obj/layer.a: $(LAYER_OBJECTS)
+$(ARCHIVES):
+	rm -f $@
+	$(AR) rcs $@ $^
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+$(BUILD)/obj/unit.a: $(UNIT_SUPPORT)
+	rm -f $@
+	$(AR) rcs $@ $^
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/unit.a $(ARCHIVES)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(COMPARE_LIBS) -lcmocka -o $@
+
+TEST_PROGRAMS := $(UNIT_TESTS)
+include $(wildcard tests/*/*.mk)
+
+.PHONY: test test-programs
+test-programs: all $(TEST_PROGRAMS)
+test: test-programs
+	UTC_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
+
+# ---- Linters ----
+
+LINTED := $(shell find common compare gather layer tests -name '*.[ch]' | sort)
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(LINTED)))
+SHELL_SCRIPTS = $(shell grep -rlIE '^\#!.*(sh|bats)$$' . --exclude-dir=.git --exclude-dir=build \
+	--exclude-dir=results) $(shell find tests -name '*.bash')
+
+.PHONY: lint lint-format lint-shell lint-script format
+lint: lint-format lint-shell lint-script $(TIDY_STAMPS)
+lint-format:
+	clang-format --dry-run -Werror $(LINTED)
+lint-shell:
+	shellcheck -x $(SHELL_SCRIPTS)
+lint-script:
+	eslint compare/report/page tests
+format:
+	clang-format -i $(LINTED)
+
+# clang-tidy compiles as it checks, so this is also the -Werror build with clang.
+$(BUILD)/lint/%.tidy: %.c $(filter %.h,$(LINTED)) .clang-tidy | $(EMBEDDED) $(LINT_NEEDS)
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) -Werror
+	@touch $@
