@@ -1,0 +1,76 @@
+#include "common/array.h"
+
+#include <string.h>
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+{
+    size_t grown = *capacity + *capacity / 2 + 4;
+    *capacity = grown > wanted ? grown : wanted;
+    return xreallocarray(items, *capacity, size);
+}
+
+void strings_add(struct strings *list, const char *text)
+{
+    array_add(list, xstrdup(text));
+}
+
+void strings_addf(struct strings *list, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    array_add(list, xvasprintf(format, args));
+    va_end(args);
+}
+
+void strings_add_once(struct strings *list, const char *text)
+{
+    if (!strings_has(list, text))
+        strings_add(list, text);
+}
+
+void strings_split(struct strings *list, const char *text, char separator)
+{
+    while (*text) {
+        const char *end = strchrnul(text, separator);
+        if (end > text)
+            array_add(list, xstrndup(text, (size_t)(end - text)));
+        text = *end ? end + 1 : end;
+    }
+}
+
+bool strings_has(const struct strings *list, const char *text)
+{
+    array_each (item, list) {
+        if (strcmp(*item, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort(struct strings *list)
+{
+    array_sort(list, compare_strings);
+}
+
+char *strings_join(const struct strings *list, const char *separator)
+{
+    char *text;
+    size_t length;
+    FILE *out = xmemstream(&text, &length);
+    for (size_t i = 0; i < list->len; i++)
+        fprintf(out, "%s%s", i ? separator : "", list->items[i]);
+    fclose(out);
+    return text;
+}
+
+void strings_finish(struct strings *list)
+{
+    array_each (item, list)
+        free(*item);
+    array_finish(list);
+}

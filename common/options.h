@@ -1,0 +1,71 @@
+/* One table describes a program's flags. It feeds the parser, --help, the manual and completion. */
+#ifndef UTC_OPTIONS_H
+#define UTC_OPTIONS_H
+
+#include <stdint.h>
+
+#include "common/array.h"
+
+/* What a flag stores at its offset in the program's settings. */
+enum option_type {
+    OPTION_END,
+    OPTION_HEADING,  /* no flag: help is the title of the rows below */
+    OPTION_FLAG,     /* bool */
+    OPTION_STRING,   /* const char *, pointing into argv */
+    OPTION_LIST,     /* struct strings, one item each time the flag is given */
+    OPTION_COUNT,    /* uint64_t from min to max */
+    OPTION_NUMBER,   /* double from min to max */
+    OPTION_CHOICE,   /* int: the argument for which choice() gives the value */
+    OPTION_CALLBACK, /* whatever parse() makes of it */
+};
+
+struct option_row {
+    enum option_type type;
+    const char *name;  /* without the dashes */
+    const char *value; /* its name in help; FILE and DIR complete as paths */
+    size_t offset;
+    const char *help;
+    const char *also; /* a second long name */
+    char letter;
+    unsigned commands;                /* bit i: taken by program.commands[i]; 0: by all */
+    double min, max;                  /* max 0: no upper limit */
+    const char *(*choice)(int which); /* NULL after the last */
+    /* Returns NULL, or what was expected instead ("FIRST:LAST, such as 10:50"). */
+    const char *(*parse)(void *field, const char *value);
+};
+
+/* Lists of these end with a NULL name. */
+struct option_entry {
+    const char *name, *help;
+};
+
+struct program {
+    const char *name;
+    const char *summary;
+    const struct option_entry *usage;    /* forms of the command line */
+    const struct option_entry *commands; /* the first is the default */
+    const struct option_row *options;    /* ends with OPTION_END */
+    const struct option_entry *examples;
+    const struct option_entry *statuses; /* exit statuses */
+};
+
+struct arguments {
+    unsigned command;        /* index into program.commands */
+    struct strings operands; /* words that are not flags, before any "--" */
+    char **rest;             /* argv after "--"; NULL if there was none */
+    struct strings given;    /* names of the flags that were given */
+};
+
+/* Handles --help and --version, and exits on bad usage. Settings hold their defaults already. */
+void arguments_parse(struct arguments *arguments, const struct program *program, char **argv,
+                     void *settings);
+void arguments_finish(struct arguments *arguments);
+
+bool option_is_for(const struct option_row *option, unsigned command);
+/* What follows the flag in help: its value's name, or its choices as a|b|c. The caller frees it. */
+NEVER_NULL char *option_value_text(const struct option_row *option);
+
+/* help.c. A negative command shows the flags of them all. */
+void program_print_help(const struct program *program, int command, FILE *out);
+
+#endif

@@ -1,0 +1,47 @@
+/* The words that the layer writes and the tools read. Header only: the layer links libc alone. */
+#ifndef UTC_VOCABULARY_H
+#define UTC_VOCABULARY_H
+
+#define UTC_LAYER_NAME "VK_LAYER_UTC_trace"
+
+#define UTC_ENV_TRACEFILE "UTC_TRACEFILE"
+#define UTC_ENV_EVENTS "UTC_EVENTS"
+#define UTC_ENV_FRAME_END "UTC_FRAME_END"
+#define UTC_ENV_FRAMES "UTC_FRAMES"
+#define UTC_ENV_SERIALIZE "UTC_SERIALIZE"
+#define UTC_ENV_DISABLE "UTC_DISABLE"
+
+#define UTC_TRACE_HEADER "frame,batch,time_ns,event,"
+
+/* Each kind is written as a start_NAME row and an end_NAME row. */
+#define UTC_KINDS(X)                                                                               \
+    X(RENDER_PASS, "render_pass")                                                                  \
+    X(COMPUTE, "compute")                                                                          \
+    X(TRACE_RAYS, "trace_rays")                                                                    \
+    X(ACCEL_BUILD, "accel_build")                                                                  \
+    X(TRANSFER, "transfer")                                                                        \
+    X(LABEL, "label")                                                                              \
+    X(CMD_BUFFER, "cmd_buffer")                                                                    \
+    X(DRAW, "draw")
+
+/* Work that ran but has no time: kind=, count=, reason=, and a single span's own params. */
+#define UTC_ROW_UNMEASURED "unmeasured"
+#define UTC_REASON_DEVICE_LOST "device_lost"
+
+/* One row for each device, before its first span. */
+#define UTC_ROW_DEVICE "device"
+#define UTC_DEVICE_NAME "name"
+#define UTC_DEVICE_DRIVER "driver"
+#define UTC_DEVICE_DRIVER_INFO "driver_info"
+#define UTC_DEVICE_DRIVER_PATH "driver_path"
+#define UTC_DEVICE_DRIVER_BUILD_ID "driver_build_id"
+#define UTC_DEVICE_VENDOR_ID "vendor_id"
+#define UTC_DEVICE_DEVICE_ID "device_id"
+#define UTC_DEVICE_APPLICATION "application"
+#define UTC_DEVICE_ENGINE "engine"
+#define UTC_DEVICE_EVENTS "events"
+#define UTC_DEVICE_FRAME_END "frame_end"
+#define UTC_DEVICE_FRAMES "frames"
+#define UTC_DEVICE_SERIALIZE "serialize"
+
+#endif
