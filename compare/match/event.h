@@ -1,0 +1,47 @@
+/* Second stage: one event of a workload, with its samples from every run of A and of B. */
+#ifndef UTC_EVENT_H
+#define UTC_EVENT_H
+
+#include <stdint.h>
+
+#include "compare/params.h"
+
+enum side { SIDE_A, SIDE_B, SIDES };
+
+/* Durations in nanoseconds, run after run, each in frame order. */
+struct samples {
+    double *ns;
+    /* Run r is ns[run_start[r]] up to ns[run_start[r + 1]], and may be empty. Every event of a
+     * workload has the same runs; when they are paired, run r of A goes with run r of B. */
+    uint32_t *run_start;
+    uint32_t len, runs;
+};
+
+struct event_side {
+    bool present;
+    uint32_t index; /* the number that `details` prints */
+    struct params *params;
+    struct samples samples;
+};
+
+/* An event that only one side has is unmatched. Owns its params and samples. */
+struct event {
+    const char *workload;
+    const char *kind;        /* "render_pass" */
+    const char *start_event; /* "start_render_pass" */
+    uint32_t frame;          /* its frame in a replay; otherwise the first frame that has it */
+    uint32_t context;
+    struct event_side sides[SIDES];
+};
+
+/* How the frames of a workload were understood. */
+enum frame_model {
+    FRAMES_REPEATED, /* one frame over and over: each is a sample */
+    FRAMES_REPLAY,   /* frame i against frame i of the other runs: not merged */
+    FRAMES_LIVE,     /* frames vary or change scene: like frames are merged */
+};
+
+const char *frame_model_name(enum frame_model model); /* "repeated", "replay", "live" */
+void event_finish(struct event *event);
+
+#endif

@@ -1,0 +1,40 @@
+/* An event's key=value pairs, in the order written, packed into one block that free() releases.
+ * NULL is the empty set. Values are application text: any bytes but NUL. */
+#ifndef UTC_PARAMS_H
+#define UTC_PARAMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct params;
+
+struct param {
+    const char *key, *value; /* key is NULL past the end */
+};
+
+struct param params_first(const struct params *params);
+struct param params_next(struct param param);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): param is a declarator */
+#define params_each(item, params)                                                                  \
+    for (struct param item = params_first(params); item.key; item = params_next(item))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* From a row's text after the event name: "width=640, str=a, b, ". Text before the first pair is
+ * kept under the key "text". */
+struct params *params_parse(const char *text, size_t length);
+/* The pairs of first, then of second; a key in both keeps its place and takes second's value. */
+struct params *params_merge(const struct params *first, const struct params *second);
+/* Removes a key in place. */
+void params_remove(struct params *params, const char *key);
+size_t params_size(const struct params *params);
+
+/* NULL if the key is missing. */
+const char *params_get(const struct params *params, const char *key);
+/* The debug label under whichever key this driver uses, or NULL. */
+const char *params_label(const struct params *params);
+/* Handles, addresses and counters, which differ from run to run and are no difference of A and B.
+ */
+bool params_key_is_volatile(const char *key);
+
+#endif

@@ -1,0 +1,62 @@
+/* Third stage: what the samples of matched events show. docs/statistics.md has the method. */
+#ifndef UTC_VERDICT_H
+#define UTC_VERDICT_H
+
+#include "compare/match/event.h"
+
+enum verdict { VERDICT_INCONCLUSIVE, VERDICT_SAME, VERDICT_HELPED, VERDICT_HURT, VERDICTS };
+
+/* From firmest to weakest. */
+enum evidence {
+    EVIDENCE_PAIRED,     /* interleaved runs */
+    EVIDENCE_SEQUENTIAL, /* separate gathers */
+    EVIDENCE_FRAMES,     /* too few runs: provisional */
+};
+
+const char *verdict_name(enum verdict verdict);
+const char *evidence_name(enum evidence evidence);
+
+struct criteria {
+    double alpha;     /* the chance of any false verdict in a report; intervals cover 1 - alpha */
+    double threshold; /* percent: a smaller change is never helped or hurt */
+    double margin;    /* percent: same means that the interval lies within it */
+    bool mesa;        /* Mesa's rule on means, whatever the runs */
+};
+
+/* B against A; positive is slower. The ends of an interval are NAN where the data give none. */
+struct change {
+    double ns[SIDES]; /* the typical duration of each side */
+    double percent;   /* NAN if A took no time and B did */
+    double low_percent, high_percent;
+    double delta_ns, low_ns, high_ns;
+};
+
+/* One matched event, judged. */
+struct finding {
+    struct event event;
+    enum verdict verdict;
+    enum evidence evidence;
+    struct change change;
+    double ks_statistic, ks_pvalue;
+    double run_pvalue;         /* between runs, corrected for the whole report; NAN without runs */
+    double detectable_percent; /* the change it would find four times in five; may be NAN */
+    double mean_ns[SIDES], median_ns[SIDES];
+    uint32_t runs[SIDES];  /* those with a sample */
+    double *run_ns[SIDES]; /* a summary of each of samples.runs; NAN for an empty one */
+};
+
+/* The sum of some findings: a workload, a group or the whole report. */
+struct total {
+    struct change change;
+    enum evidence evidence; /* the weakest among them */
+    size_t events;
+    size_t verdicts[VERDICTS];
+};
+
+/* Findings may come from any workloads of one comparison, in any order. */
+struct total total_of(const struct finding *const *findings, size_t count,
+                      const struct criteria *criteria);
+
+void finding_finish(struct finding *finding);
+
+#endif

@@ -1,0 +1,80 @@
+/* First stage: the bytes of one trace, in any dialect, become spans. */
+#ifndef UTC_TRACE_H
+#define UTC_TRACE_H
+
+#include <stdint.h>
+
+#include "common/array.h"
+#include "compare/params.h"
+
+enum span_state {
+    SPAN_TIMED,
+    SPAN_DAMAGED,    /* a row is lost or its time is impossible; it only holds its index */
+    SPAN_UNMEASURED, /* the layer said that it could not time it */
+};
+
+struct span {
+    uint64_t start_ns, duration_ns; /* meaningful only when timed */
+    uint32_t frame;                 /* into trace.frames */
+    uint32_t index;                 /* among the spans of its kind in its frame */
+    uint32_t start_params;          /* into trace.params */
+    uint32_t end_params;
+    uint16_t kind; /* into trace.kinds */
+    uint8_t state;
+};
+
+struct trace_frame {
+    uint32_t number;
+    uint32_t context; /* ctx=: frames are counted for each device */
+    bool holed;       /* an unknown number of rows is lost, so later indices may be too low */
+};
+
+struct trace_kind {
+    char *name;        /* the same for every driver: "render_pass" */
+    char *start_event; /* as this trace spells it: "intel_begin_render_pass" */
+};
+
+struct frame_window {
+    bool set;
+    uint32_t first, last;
+};
+
+/* Which spans to keep. Zeroed: render passes, or the main compute event if there are none. */
+struct trace_selection {
+    const char *start_event; /* exact row names; end_event may be NULL */
+    const char *end_event;
+    const struct strings *kinds; /* or these kinds; "all" is every kind */
+    struct frame_window frames;
+    /* Without it, spans whose params differ only in volatile keys share the first one's. */
+    bool exact_params;
+};
+
+struct trace {
+    char *path;
+    ARRAY(struct span) spans;         /* in the order of their start rows */
+    ARRAY(struct trace_frame) frames; /* in order of appearance, with or without a kept span */
+    ARRAY(struct trace_kind) kinds;
+    ARRAY(struct params *) params;  /* distinct sets; item 0 is the empty one */
+    ARRAY(struct params *) devices; /* the layer's device rows */
+    struct strings events;          /* every start row's name, kept or not */
+    bool from_renderdoc;
+    size_t unmeasured;       /* spans in that state */
+    struct strings warnings; /* each names the file */
+    char *error;             /* set when the file gave nothing; names the file and a remedy */
+};
+
+/* "-" is stdin. Returns whether error is unset; finish the trace either way. Finding rows but no
+ * selected span is not an error here: see trace_explain_no_spans. Safe on several threads. */
+bool trace_read(struct trace *trace, const char *path, const struct trace_selection *selection);
+/* The same from an open descriptor, which stays open. */
+bool trace_read_fd(struct trace *trace, int fd, const char *name,
+                   const struct trace_selection *selection);
+void trace_finish(struct trace *trace);
+
+/* The start row's params, then the end row's. The caller frees them. */
+struct params *trace_span_params(const struct trace *trace, const struct span *span);
+
+/* Says that the selected event never occurs, and lists those that do. The caller frees it. */
+char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events);
+
+#endif
