@@ -44,6 +44,11 @@ static const char *find_equals(const char *text, const char *end)
     return text < end && *text == '=' ? text : NULL;
 }
 
+bool params_starts_pair(const char *text, size_t length)
+{
+    return find_equals(text, text + length) != NULL;
+}
+
 /* Nothing is quoted, so a value runs until ", name=" begins. */
 static const char *find_value_end(const char *value, const char *end)
 {

@@ -23,6 +23,8 @@ struct param params_next(struct param param);
 /* From a row's text after the event name: "width=640, str=a, b, ". Text before the first pair is
  * kept under the key "text". */
 struct params *params_parse(const char *text, size_t length);
+/* Whether text begins with "name=". */
+bool params_starts_pair(const char *text, size_t length);
 /* The pairs of first, then of second; a key in both keeps its place and takes second's value. */
 struct params *params_merge(const struct params *first, const struct params *second);
 /* Removes a key in place. */

@@ -74,6 +74,14 @@ void trace_finish(struct trace *trace);
 /* The start row's params, then the end row's. The caller frees them. */
 struct params *trace_span_params(const struct trace *trace, const struct span *span);
 
+/* The spans of frame f are order[starts[f]] up to order[starts[f + 1]], in file order. Several
+ * queues or devices can interleave frames. */
+struct frame_order {
+    uint32_t *order, *starts;
+};
+void frame_order_init(struct frame_order *frames, const struct trace *trace);
+void frame_order_finish(struct frame_order *frames);
+
 /* Says that the selected event never occurs, and lists those that do. The caller frees it. */
 char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events);
 

@@ -1,0 +1,199 @@
+/* u_trace JSON. Mesa escapes nothing and often leaves the file unclosed or with stray commas, so a
+ * JSON library would refuse most real traces. This follows the member names and ignores the rest.
+ */
+#include <ctype.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "compare/trace/formats.h"
+
+enum { STRING_LIMIT = 64 << 10 };
+
+typedef ARRAY(char) bytes;
+
+struct json {
+    struct source *source;
+    struct pairing *pairing;
+    struct row row;
+    bool has_time, in_params;
+    size_t depth;
+    bytes key, value, params;
+};
+
+static void append(bytes *to, const char *text, size_t length)
+{
+    array_reserve(to, to->len + length + 1);
+    memcpy(to->items + to->len, text, length);
+    to->len += length;
+    to->items[to->len] = '\0';
+}
+
+static const char *skip_space(const char *at)
+{
+    return at + strspn(at, " \t\r\n");
+}
+
+static bool starts_member(const char *at)
+{
+    if (*at != '"')
+        return false;
+    size_t length = strcspn(at + 1, "\"\n");
+    return at[length + 1] == '"' && at[length + 2] == ':';
+}
+
+/* A label may hold quotes, so a quote ends a param only where the next param or the end follows. */
+static bool closes_param(const char *quote)
+{
+    const char *next = skip_space(quote + 1);
+    if (*next == ',')
+        return starts_member(skip_space(next + 1)) || *skip_space(next + 1) == '}';
+    return *next == '}' && strchr("},", *skip_space(next + 1));
+}
+
+/* Reads the string or number at the cursor. False if it does not end on its line. */
+static bool read_scalar(struct json *json, bytes *to, bool is_param)
+{
+    char *at = json->source->at, *end;
+    bool quoted = *at == '"';
+    if (quoted) {
+        for (end = ++at; *(end += strcspn(end, "\"\n")) == '"'; end++) {
+            if (!is_param || closes_param(end))
+                break;
+        }
+    } else {
+        end = at + strcspn(at, ",}] \t\r\n");
+    }
+    json->source->at = end + (quoted && *end == '"');
+    to->len = 0;
+    append(to, at, (size_t)(end - at));
+    return to->len <= STRING_LIMIT && (quoted ? *end == '"' : *end != '\0');
+}
+
+static void forget_event(struct json *json)
+{
+    json->row.type = NULL;
+    json->has_time = json->in_params = false;
+    json->params.len = 0;
+}
+
+static void lose_event(struct json *json, const char *cause, bool hole)
+{
+    pairing_bad_line(json->pairing, cause, hole);
+    forget_event(json);
+}
+
+static bool to_counter(const char *text, uint32_t *counter)
+{
+    uint64_t value;
+    if (!text_to_u64(text, &value) || value > UINT32_MAX)
+        return false;
+    *counter = (uint32_t)value;
+    return true;
+}
+
+static bool take_scalar(struct json *json)
+{
+    const char *key = json->key.items, *value = json->value.items;
+    if (json->in_params) {
+        append(&json->params, key, json->key.len);
+        append(&json->params, "=", 1);
+        append(&json->params, value, json->value.len);
+        append(&json->params, ", ", 2);
+    } else if (strcmp(key, "event") == 0) {
+        /* Two names in one object mean that the end of an event was lost. */
+        if (json->row.type)
+            lose_event(json, "an event is incomplete", false);
+        json->row.type = pairing_type(json->pairing, value, json->value.len);
+        return json->row.type != NULL;
+    } else if (strcmp(key, "time_ns") == 0) {
+        return !json->has_time && (json->has_time = text_to_u64(value, &json->row.time_ns));
+    } else if (strcmp(key, "frame") == 0) {
+        return to_counter(value, &json->row.frame);
+    } else if (strcmp(key, "ctx") == 0) {
+        return to_counter(value, &json->row.context);
+    }
+    return true;
+}
+
+static bool take_member(struct json *json)
+{
+    struct source *source = json->source;
+    if (!read_scalar(json, &json->key, false))
+        return false;
+    source->at += strspn(source->at, " ");
+    if (*source->at != ':')
+        return false;
+    source->at += 1 + strspn(source->at + 1, " \t");
+
+    if (strchr("{[\r\n", *source->at)) {
+        json->in_params = strcmp(json->key.items, "params") == 0;
+        if (strcmp(json->key.items, "batches") == 0)
+            json->row.batch = UINT32_MAX;
+        else if (strcmp(json->key.items, "events") == 0)
+            json->row.batch++;
+        return true;
+    }
+    return read_scalar(json, &json->value, json->in_params) && take_scalar(json);
+}
+
+static void close_object(struct json *json)
+{
+    if (json->in_params) {
+        json->in_params = false;
+    } else if (json->row.type && json->has_time) {
+        json->row.params = json->params.len ? json->params.items : "";
+        json->row.params_length = json->params.len;
+        pairing_row(json->pairing, &json->row);
+        forget_event(json);
+    } else if (json->row.type || json->has_time) {
+        lose_event(json, "an event is incomplete", false);
+    }
+}
+
+static void take_token(struct json *json)
+{
+    struct source *source = json->source;
+    char c = *source->at;
+    if (c == '"') {
+        if (!take_member(json))
+            lose_event(json, "a line is not u_trace JSON", false);
+        return;
+    }
+    source->at++;
+    if (c == '\n') {
+        json->pairing->line++;
+    } else if (c == '[' || c == '{') {
+        if (json->depth++ == 0 && c == '[')
+            pairing_header(json->pairing);
+    } else if (c == ']' || c == '}') {
+        json->depth -= json->depth > 0;
+        if (c == '}')
+            close_object(json);
+    } else if (c != ',' && !isspace((unsigned char)c)) {
+        lose_event(json, c ? "a line is not u_trace JSON" : TRACE_HOLE, c == '\0');
+        source->at += strcspn(source->at, "\n");
+    }
+}
+
+bool json_starts_here(const struct source *source)
+{
+    const char *first = source->at + strspn(source->at, " \t\r\n,");
+    return (*first == '[' || *first == '{') && strchr("{\",]", *skip_space(first + 1));
+}
+
+void json_read_rows(struct source *source, struct pairing *pairing)
+{
+    struct json json = {.source = source, .pairing = pairing};
+    pairing->line = 1;
+    while (!pairing->trace->error && (source->at < source->end || !source->ended)) {
+        if (!source->ended && source->end - source->at < 2 * STRING_LIMIT)
+            source_refill(source);
+        else
+            take_token(&json);
+    }
+    if (json.depth)
+        pairing_bad_line(pairing, "the JSON stops before its end", false);
+    array_finish(&json.key);
+    array_finish(&json.value);
+    array_finish(&json.params);
+}

@@ -1,0 +1,80 @@
+#include "compare/trace/names.h"
+
+#include <string.h>
+
+#include "common/text.h"
+
+/* In order of preference as the default event. */
+static const struct known_kind {
+    const char *name;
+    const char *family;
+    bool renamed; /* reported under the family's name */
+} known_kinds[] = {
+    {"render_pass", "render_pass", true},
+    {"rendering", "render_pass", true}, /* RADV */
+    {"render", "render_pass", true},    /* PanVK */
+    {"compute", "compute", false},
+    {"dispatch", "compute", false},
+    {"job_csd", "compute", false}, /* V3DV */
+    {"compute_indirect", "compute_indirect", false},
+    {"trace_rays", "trace_rays", false},
+    {"job_cl", "job_cl", false},
+};
+
+static const struct known_kind *find_known(const char *kind)
+{
+    for (size_t i = 0; i < COUNT_OF(known_kinds); i++) {
+        if (strcasecmp(known_kinds[i].name, kind) == 0)
+            return &known_kinds[i];
+    }
+    return NULL;
+}
+
+static const char *shared_name(const char *kind)
+{
+    const struct known_kind *known = find_known(kind);
+    return known && known->renamed ? known->family : kind;
+}
+
+static enum edge split_verb(const char *name, const char **kind)
+{
+    static const struct {
+        const char *verb;
+        enum edge edge;
+    } verbs[] = {{"start_", EDGE_START}, {"begin_", EDGE_START}, {"end_", EDGE_END}};
+
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (text_starts_with(name, verbs[i].verb) && name[strlen(verbs[i].verb)]) {
+            *kind = shared_name(name + strlen(verbs[i].verb));
+            return verbs[i].edge;
+        }
+    }
+    return EDGE_NONE;
+}
+
+enum edge name_split(const char *name, const char **kind)
+{
+    *kind = name;
+    enum edge edge = split_verb(name, kind);
+    const char *after_driver = strchr(name, '_');
+    return edge == EDGE_NONE && after_driver ? split_verb(after_driver + 1, kind) : edge;
+}
+
+bool kind_answers_to(const char *kind, const char *wanted)
+{
+    const struct known_kind *known = find_known(kind);
+    return strcasecmp(wanted, "all") == 0 || strcasecmp(shared_name(wanted), kind) == 0 ||
+           (known && strcasecmp(wanted, known->family) == 0);
+}
+
+int kind_default_rank(const char *kind)
+{
+    const struct known_kind *known = find_known(kind);
+    return known ? (int)(known - known_kinds) : KIND_NEVER_DEFAULT;
+}
+
+bool kind_may_cross_frames(const char *kind)
+{
+    return strstr(kind, "label") || strstr(kind, "annotation") || strstr(kind, "marker") ||
+           strcmp(kind, "frame") == 0;
+}

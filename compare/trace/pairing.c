@@ -1,0 +1,347 @@
+#include "compare/trace/pairing.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "common/vocabulary.h"
+#include "compare/trace/names.h"
+#include "compare/trace/sheet.h"
+
+/* No GPU work takes an hour, so a span that does has a garbled time. */
+#define LONGEST_WORK_NS (3600 * UINT64_C(1000000000))
+/* How far back a row from a slower queue may reach. Further than that, the count has restarted. */
+enum { FRAMES_IN_FLIGHT = 256 };
+/* The frame of a row that --frames leaves out. Such rows still nest, but make no span. */
+#define OUTSIDE_WINDOW UINT32_MAX
+
+struct pairing *pairing_create(struct trace *trace, const struct trace_selection *selection)
+{
+    struct pairing *pairing = xcalloc(1, sizeof(*pairing));
+    pairing->trace = trace;
+    pairing->selection = selection;
+    pairing->default_rank = KIND_NEVER_DEFAULT;
+    intern_init(&pairing->intern, trace, selection->exact_params);
+    return pairing;
+}
+
+void pairing_refuse(struct pairing *pairing, const char *format, ...)
+{
+    if (pairing->trace->error)
+        return;
+    va_list args;
+    va_start(args, format);
+    char *message = xvasprintf(format, args);
+    va_end(args);
+    pairing->trace->error = xasprintf("%s:%zu: %s", pairing->trace->path, pairing->line, message);
+    free(message);
+}
+
+static bool is_event_name(const char *name, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (!isalnum((unsigned char)name[i]) && name[i] != '_')
+            return false;
+    }
+    return length && length <= PAIRING_NAME_LENGTH && isalpha((unsigned char)name[0]);
+}
+
+struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t length)
+{
+    uint64_t hash = hash_bytes(0, name, length);
+    uint32_t known = map_get(&pairing->types_by_name, hash);
+    if (known != MAP_NONE)
+        return pairing->types.items[known];
+    if (!is_event_name(name, length))
+        return NULL;
+    if (pairing->types.len == PAIRING_NAME_LIMIT) {
+        pairing_refuse(pairing, "more than %d different event names; check that this is a trace",
+                       PAIRING_NAME_LIMIT);
+        return NULL;
+    }
+
+    struct row_type *type = xcalloc(1, sizeof(*type));
+    type->name = xasprintf("%.*s,", (int)length, name);
+    type->length = length;
+    row_type_classify(type, pairing);
+    *map_slot(&pairing->types_by_name, hash) = (uint32_t)pairing->types.len;
+    array_add(&pairing->types, type);
+    return type;
+}
+
+static struct context_state *find_context(struct pairing *pairing, uint32_t id)
+{
+    array_each (context, &pairing->contexts) {
+        if (context->id == id)
+            return context;
+    }
+    if (pairing->contexts.len == PAIRING_CONTEXT_LIMIT)
+        pairing_refuse(pairing, "more than %d devices (ctx=); trace a shorter run",
+                       PAIRING_CONTEXT_LIMIT);
+    return array_push(&pairing->contexts, (struct context_state){.id = id, .frame = MAP_NONE});
+}
+
+static uint32_t find_frame(struct pairing *pairing, const struct row *row)
+{
+    struct trace *trace = pairing->trace;
+    struct context_state *context = find_context(pairing, row->context);
+    if (context->frame != MAP_NONE && trace->frames.items[context->frame].number == row->frame)
+        return context->frame;
+
+    size_t i = row->frame <= context->highest ? trace->frames.len : 0;
+    while (i > pairing->frames_before_header && trace->frames.len - i < FRAMES_IN_FLIGHT) {
+        const struct trace_frame *frame = &trace->frames.items[--i];
+        if (frame->number == row->frame && frame->context == row->context)
+            return context->frame = (uint32_t)i;
+    }
+    if (row->frame > context->highest)
+        context->highest = row->frame;
+    array_add(&trace->frames, (struct trace_frame){.number = row->frame, .context = row->context});
+    return context->frame = (uint32_t)trace->frames.len - 1;
+}
+
+void pairing_header(struct pairing *pairing)
+{
+    pairing->frames_before_header = pairing->trace->frames.len;
+}
+
+static void note_damage(struct damage *damage, size_t line, const char *cause)
+{
+    damage->count++;
+    if (!damage->first_cause || line < damage->first_line) {
+        damage->first_line = line;
+        damage->first_cause = cause;
+    }
+}
+
+/* A span is damaged until a sound end row makes it timed. */
+static struct span *add_span(struct pairing *pairing, uint32_t frame, uint16_t kind)
+{
+    return array_push(&pairing->trace->spans,
+                      (struct span){.frame = frame, .kind = kind, .state = SPAN_DAMAGED});
+}
+
+static struct open_span *innermost(struct kind_state *kind, uint32_t context)
+{
+    for (size_t i = kind->open.len; i-- > 0;) {
+        if (kind->open.items[i].context == context)
+            return &kind->open.items[i];
+    }
+    return NULL;
+}
+
+static void close_spans(struct kind_state *kind, struct open_span *first, size_t count)
+{
+    kind->open.len -= count;
+    memmove(first, first + count,
+            (kind->open.len - (size_t)(first - kind->open.items)) * sizeof(*first));
+}
+
+static void abandon(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
+                    size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        /* Where an unreadable line explains the loss, that line is the one to name. */
+        if (first[i].frame != OUTSIDE_WINDOW)
+            note_damage(&pairing->span_damage, first[i].doubted ? SIZE_MAX : first[i].line,
+                        "a start row has no end");
+    }
+    close_spans(kind, first, count);
+}
+
+/* The open span that this row may belong to, after giving up on those whose end was lost. */
+static struct open_span *find_open(struct pairing *pairing, const struct row *row, uint32_t frame)
+{
+    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
+    for (struct open_span *open; (open = innermost(kind, row->context));) {
+        bool stale = open->frame != frame || (open->encloses && open->batch != row->batch) ||
+                     (open->doubted && row->type->role == ROLE_START);
+        if (kind->crosses_frames || !stale)
+            return open;
+        abandon(pairing, kind, open, 1);
+    }
+    return NULL;
+}
+
+static void take_start(struct pairing *pairing, const struct row *row, uint32_t frame)
+{
+    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
+    struct open_span *outer = find_open(pairing, row, frame);
+    if (outer)
+        outer->encloses = true;
+    if (kind->open.len == PAIRING_DEPTH_LIMIT)
+        abandon(pairing, kind, kind->open.items, PAIRING_DEPTH_LIMIT / 2);
+
+    array_add(&kind->open, (struct open_span){.span = (uint32_t)pairing->trace->spans.len,
+                                              .frame = frame,
+                                              .context = row->context,
+                                              .batch = row->batch,
+                                              .line = pairing->line});
+    if (frame == OUTSIDE_WINDOW)
+        return;
+    struct span *span = add_span(pairing, frame, row->type->kind);
+    span->start_ns = row->time_ns;
+    span->start_params = intern_text(&pairing->intern, row->params, row->params_length);
+}
+
+static void time_span(struct pairing *pairing, const struct kind_state *kind,
+                      const struct open_span *open, const struct row *row)
+{
+    struct span *span = &pairing->trace->spans.items[open->span];
+    uint64_t longest = kind->crosses_frames ? INT64_MAX : LONGEST_WORK_NS;
+    span->end_params = intern_text(&pairing->intern, row->params, row->params_length);
+    if (open->doubted) {
+        note_damage(&pairing->span_damage, pairing->line, "rows are lost inside a span");
+    } else if (!span->start_ns || !row->time_ns) {
+        note_damage(&pairing->span_damage, span->start_ns ? pairing->line : open->line,
+                    "a timestamp is zero");
+    } else if (row->time_ns < span->start_ns) {
+        note_damage(&pairing->span_damage, pairing->line, "time runs backwards");
+    } else if (row->time_ns - span->start_ns > longest) {
+        note_damage(&pairing->span_damage, pairing->line, "a span lasts over an hour");
+    } else {
+        span->duration_ns = row->time_ns - span->start_ns;
+        span->state = SPAN_TIMED;
+    }
+}
+
+static void take_end(struct pairing *pairing, const struct row *row, uint32_t frame)
+{
+    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
+    struct open_span *open = find_open(pairing, row, frame);
+    if (open) {
+        if (open->frame != OUTSIDE_WINDOW)
+            time_span(pairing, kind, open, row);
+        close_spans(kind, open, 1);
+    } else if (frame != OUTSIDE_WINDOW) {
+        add_span(pairing, frame, row->type->kind);
+        note_damage(&pairing->span_damage, pairing->line, "an end row has no start");
+    }
+}
+
+static void take_unmeasured(struct pairing *pairing, const struct row *row, uint32_t frame)
+{
+    struct trace *trace = pairing->trace;
+    struct params *params = sheet_parse_params(row->params, row->params_length);
+    const char *kind = params_get(params, "kind"), *reason = params_get(params, "reason");
+    const char *count_text = params_get(params, "count");
+    uint64_t count;
+    uint16_t number;
+    if (!kind || !row_type_unmeasured_kind(pairing, kind, &number)) {
+        free(params);
+        return;
+    }
+    if (!count_text || !text_to_u64(count_text, &count))
+        count = 1;
+    if (!pairing->unmeasured_reason) {
+        pairing->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
+        pairing->unmeasured_line = pairing->line;
+    }
+
+    /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
+    uint64_t room = 65536 + 64 * (uint64_t)pairing->line - trace->unmeasured;
+    if (count > room) {
+        count = room;
+        trace->frames.items[frame].holed = true;
+    }
+    params_remove(params, "kind");
+    params_remove(params, "count");
+    params_remove(params, "reason");
+    uint32_t id = intern_params(&pairing->intern, params);
+    for (uint64_t i = 0; i < count; i++) {
+        struct span *span = add_span(pairing, frame, number);
+        span->state = SPAN_UNMEASURED;
+        span->start_params = id;
+    }
+    trace->unmeasured += count;
+}
+
+static void take_device(struct pairing *pairing, const struct row *row)
+{
+    struct params *device = sheet_parse_params(row->params, row->params_length);
+    const char *engine = params_get(device, UTC_DEVICE_ENGINE);
+    pairing->trace->from_renderdoc |= engine && strcmp(engine, "RenderDoc") == 0;
+    array_add(&pairing->trace->devices, device);
+}
+
+void pairing_row(struct pairing *pairing, const struct row *row)
+{
+    static const char renderdoc[] = "engineName=RenderDoc";
+    if (row->type->role == ROLE_DEVICE) {
+        take_device(pairing, row);
+        return;
+    }
+    pairing->rows++;
+    const struct frame_window *window = &pairing->selection->frames;
+    bool wanted = !window->set || (row->frame >= window->first && row->frame <= window->last);
+    uint32_t frame = wanted ? find_frame(pairing, row) : OUTSIDE_WINDOW;
+    if (wanted && pairing->after_hole) {
+        pairing->trace->frames.items[frame].holed = true;
+        pairing->after_hole = false;
+    }
+
+    if (row->type->role == ROLE_START)
+        take_start(pairing, row, frame);
+    else if (row->type->role == ROLE_END)
+        take_end(pairing, row, frame);
+    else if (row->type->role == ROLE_UNMEASURED && wanted)
+        take_unmeasured(pairing, row, frame);
+    else if (row->type->role == ROLE_ENGINE)
+        pairing->trace->from_renderdoc |=
+            memmem(row->params, row->params_length, renderdoc, strlen(renderdoc)) != NULL;
+}
+
+void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)
+{
+    note_damage(&pairing->line_damage, pairing->line, cause);
+    array_each (kind, &pairing->kinds) {
+        /* Those below the first doubted one are doubted already. */
+        for (size_t i = kind->open.len; i-- > 0 && !kind->open.items[i].doubted;)
+            kind->open.items[i].doubted = true;
+    }
+    pairing->after_hole |= hole;
+    array_each (context, &pairing->contexts) {
+        if (hole && context->frame != MAP_NONE)
+            pairing->trace->frames.items[context->frame].holed = true;
+    }
+}
+
+void pairing_forget_kinds(struct pairing *pairing)
+{
+    struct trace *trace = pairing->trace;
+    array_each (kind, &pairing->kinds)
+        array_finish(&kind->open);
+    array_each (kind, &trace->kinds) {
+        free(kind->name);
+        free(kind->start_event);
+    }
+    pairing->kinds.len = trace->kinds.len = trace->spans.len = trace->unmeasured = 0;
+    pairing->span_damage = (struct damage){0};
+    free(pairing->unmeasured_reason);
+    pairing->unmeasured_reason = NULL;
+}
+
+void pairing_end(struct pairing *pairing)
+{
+    array_each (kind, &pairing->kinds) {
+        if (kind->open.len)
+            abandon(pairing, kind, kind->open.items, kind->open.len);
+    }
+}
+
+void pairing_destroy(struct pairing *pairing)
+{
+    array_each (type, &pairing->types) {
+        free((*type)->name);
+        free(*type);
+    }
+    array_each (kind, &pairing->kinds)
+        array_finish(&kind->open);
+    array_finish(&pairing->types);
+    array_finish(&pairing->kinds);
+    array_finish(&pairing->contexts);
+    map_finish(&pairing->types_by_name);
+    intern_finish(&pairing->intern);
+    free(pairing->unmeasured_reason);
+    free(pairing);
+}

@@ -1,0 +1,104 @@
+/* Start and end rows become spans. Rows pair in file order, never by time, which steps backwards
+ * between batches. Whatever is in doubt becomes a damaged span that only holds its index. */
+#ifndef UTC_PAIRING_H
+#define UTC_PAIRING_H
+
+#include "compare/trace/intern.h"
+
+enum {
+    PAIRING_NAME_LIMIT = 4096, /* distinct event names */
+    PAIRING_NAME_LENGTH = 255,
+    PAIRING_DEPTH_LIMIT = 4096, /* open spans of one kind */
+    PAIRING_CONTEXT_LIMIT = 1024,
+};
+
+enum role { ROLE_IGNORED, ROLE_START, ROLE_END, ROLE_DEVICE, ROLE_UNMEASURED, ROLE_ENGINE };
+
+/* One distinct event name, and what its rows are for. */
+struct row_type {
+    char *name; /* as written, followed by a comma */
+    size_t length;
+    enum role role;
+    uint16_t kind;
+    /* For the CSV reader. */
+    struct row_type *followed_by;
+    unsigned endings;
+};
+
+struct row {
+    uint32_t frame, batch, context;
+    uint64_t time_ns;
+    struct row_type *type;
+    const char *params;
+    size_t params_length;
+};
+
+struct open_span {
+    uint32_t span, frame, context, batch;
+    size_t line;
+    bool encloses; /* another of its kind opened after it */
+    bool doubted;  /* a line since its start was unreadable */
+};
+
+struct kind_state {
+    ARRAY(struct open_span) open;
+    bool crosses_frames;
+};
+
+struct context_state {
+    uint32_t id;
+    uint32_t frame; /* the latest */
+    uint32_t highest;
+};
+
+struct damage {
+    size_t count;
+    size_t first_line;
+    const char *first_cause;
+};
+
+struct pairing {
+    struct trace *trace;
+    const struct trace_selection *selection;
+    size_t line; /* set by the reader */
+    size_t rows;
+
+    ARRAY(struct row_type *) types;
+    struct map types_by_name;
+    ARRAY(struct kind_state) kinds; /* beside trace.kinds */
+    int default_rank;
+    bool saw_start_event, saw_end_event;
+
+    ARRAY(struct context_state) contexts;
+    size_t frames_before_header;
+    struct damage span_damage, line_damage;
+    bool after_hole;
+    char *unmeasured_reason;
+    size_t unmeasured_line;
+    struct intern intern;
+};
+
+struct pairing *pairing_create(struct trace *trace, const struct trace_selection *selection);
+/* NULL if this is not an event name. */
+struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t length);
+/* Ignored rows need only be passed when their frame differs from the last row's. */
+void pairing_row(struct pairing *pairing, const struct row *row);
+/* A device begins, and may count its frames from 0 again. */
+void pairing_header(struct pairing *pairing);
+/* The current line cannot be read. A hole stands for any number of lost rows. */
+void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole);
+/* Sets the trace's error, naming the current line; the reader then stops. */
+PRINTF_LIKE(2, 3) void pairing_refuse(struct pairing *pairing, const char *format, ...);
+/* The file is over, and spans still open are lost. */
+void pairing_end(struct pairing *pairing);
+void pairing_destroy(struct pairing *pairing);
+
+/* Discards every kind and span so far. */
+void pairing_forget_kinds(struct pairing *pairing);
+
+/* row_type.c: what the selection makes of a name. */
+void row_type_classify(struct row_type *type, struct pairing *pairing);
+/* The kept kind that an unmeasured row speaks of. False if it is not selected. */
+bool row_type_unmeasured_kind(struct pairing *pairing, const char *kind, uint16_t *number);
+
+#endif

@@ -1,0 +1,36 @@
+/* A window on a trace's text: decompressed, in UTF-8, with runs of NUL squeezed to one. */
+#ifndef UTC_SOURCE_H
+#define UTC_SOURCE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <zlib.h>
+
+enum {
+    SOURCE_LINE_LIMIT = 1 << 20,
+    SOURCE_PADDING = 64, /* zeroed bytes after the window, so that readers may load ahead */
+};
+
+enum encoding { ENCODING_UTF8, ENCODING_UTF16_LE, ENCODING_UTF16_BE };
+
+struct source {
+    char *at, *end; /* the unread text; readers move at */
+    bool has_nul;   /* the window may hold a NUL */
+    bool ended;     /* nothing follows the window */
+    bool cut;       /* a gzip stream stopped short */
+    const char *error;
+
+    gzFile file;
+    char *buffer;
+    size_t capacity;
+    enum encoding encoding;
+    bool bare_returns; /* lines end in CR alone */
+};
+
+/* Fills the first window. The descriptor stays the caller's. */
+void source_init(struct source *source, int fd);
+/* Keeps the unread text and appends more, or sets ended. */
+void source_refill(struct source *source);
+void source_finish(struct source *source);
+
+#endif

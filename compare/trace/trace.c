@@ -1,0 +1,204 @@
+#include "compare/trace/trace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/text.h"
+#include "compare/trace/formats.h"
+
+void frame_order_init(struct frame_order *frames, const struct trace *trace)
+{
+    /* A counting sort, in which starts[f + 1] is frame f's cursor until it ends as the next start.
+     */
+    uint32_t *starts = xcalloc(trace->frames.len + 2, sizeof(*starts));
+    uint32_t *order = xreallocarray(NULL, trace->spans.len, sizeof(*order));
+    array_each (span, &trace->spans)
+        starts[span->frame + 2]++;
+    for (size_t f = 2; f < trace->frames.len + 2; f++)
+        starts[f] += starts[f - 1];
+    for (uint32_t i = 0; i < trace->spans.len; i++)
+        order[starts[trace->spans.items[i].frame + 1]++] = i;
+    *frames = (struct frame_order){order, starts};
+}
+
+void frame_order_finish(struct frame_order *frames)
+{
+    free(frames->order);
+    free(frames->starts);
+}
+
+static void number_spans(struct trace *trace)
+{
+    struct frame_order frames;
+    frame_order_init(&frames, trace);
+    struct {
+        uint32_t frame, count;
+    } *kinds = xcalloc(trace->kinds.len, sizeof(*kinds));
+    for (size_t i = 0; i < trace->spans.len; i++) {
+        struct span *span = &trace->spans.items[frames.order[i]];
+        if (kinds[span->kind].frame != span->frame)
+            kinds[span->kind].count = 0;
+        kinds[span->kind].frame = span->frame;
+        span->index = kinds[span->kind].count++;
+    }
+    free(kinds);
+    frame_order_finish(&frames);
+}
+
+static void warn_of_losses(struct trace *trace, const struct pairing *pairing)
+{
+    const struct damage *spans = &pairing->span_damage, *lines = &pairing->line_damage;
+    if (spans->count || lines->count) {
+        const struct damage *first =
+            !lines->count || (spans->count && spans->first_line < lines->first_line) ? spans
+                                                                                     : lines;
+        strings_addf(&trace->warnings,
+                     "%s:%zu: damaged from line %zu (%s): dropped %zu span%s; the rest is used. "
+                     "Record it again to recover them.",
+                     trace->path, first->first_line, first->first_line, first->first_cause,
+                     spans->count, text_plural(spans->count));
+    }
+    if (trace->unmeasured) {
+        strings_addf(&trace->warnings,
+                     "%s:%zu: %zu unmeasured span%s (%s): that work ran, but is in no figure.",
+                     trace->path, pairing->unmeasured_line, trace->unmeasured,
+                     text_plural(trace->unmeasured), pairing->unmeasured_reason);
+    }
+}
+
+/* A spreadsheet can also round 1.36527486924E+14 and then write it out in full. */
+static bool looks_rounded(const struct trace *trace)
+{
+    size_t timed = 0, empty = 0;
+    array_each (span, &trace->spans) {
+        if (span->state != SPAN_TIMED)
+            continue;
+        if (span->start_ns < UINT64_C(100000000000) || span->start_ns % 1000000 != 0 ||
+            span->duration_ns % 1000000 != 0)
+            return false;
+        timed++;
+        empty += span->duration_ns == 0;
+    }
+    return 2 * empty > timed;
+}
+
+static char *find_fault(const struct trace *trace, const struct pairing *pairing)
+{
+    const struct trace_selection *selection = pairing->selection;
+    if (!pairing->rows) {
+        return xasprintf("%s: the trace holds no events; check that the program did GPU work, and "
+                         "that the layer or a driver with u_trace was the one loaded",
+                         trace->path);
+    }
+    if (looks_rounded(trace))
+        return xasprintf("%s: " TRACE_ROUNDED, trace->path);
+    if (selection->end_event && pairing->saw_start_event && !pairing->saw_end_event &&
+        trace->spans.len > trace->unmeasured) {
+        char *events = strings_join(&trace->events, ", ");
+        char *fault = xasprintf("%s: the event %s never occurs; leave out --event-end, which "
+                                "follows from --event-start. These events occur: %s",
+                                trace->path, selection->end_event, events);
+        free(events);
+        return fault;
+    }
+    return NULL;
+}
+
+bool trace_read_fd(struct trace *trace, int fd, const char *name,
+                   const struct trace_selection *selection)
+{
+    *trace = (struct trace){.path = xstrdup(name)};
+    struct source source;
+    source_init(&source, fd);
+    struct pairing *pairing = pairing_create(trace, selection);
+    if (json_starts_here(&source))
+        json_read_rows(&source, pairing);
+    else
+        csv_read_rows(&source, pairing);
+    if (source.cut)
+        pairing_bad_line(pairing, "the gzip stream is cut short", false);
+    pairing_end(pairing);
+
+    if (source.error) {
+        free(trace->error);
+        trace->error = xasprintf("cannot read %s: %s; name a trace file, or record it again", name,
+                                 source.error);
+    }
+    if (selection->start_event && !pairing->saw_start_event)
+        pairing_forget_kinds(pairing);
+    if (!trace->error)
+        trace->error = find_fault(trace, pairing);
+    if (!trace->error) {
+        number_spans(trace);
+        warn_of_losses(trace, pairing);
+    }
+    pairing_destroy(pairing);
+    source_finish(&source);
+    return !trace->error;
+}
+
+bool trace_read(struct trace *trace, const char *path, const struct trace_selection *selection)
+{
+    if (strcmp(path, "-") == 0)
+        return trace_read_fd(trace, STDIN_FILENO, "stdin", selection);
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        *trace = (struct trace){
+            .error = xasprintf("cannot open %s: %s; check the path", path, strerror(errno))};
+        trace->path = xstrdup(path);
+        return false;
+    }
+    bool read = trace_read_fd(trace, fd, path, selection);
+    close(fd);
+    return read;
+}
+
+void trace_finish(struct trace *trace)
+{
+    array_each (kind, &trace->kinds) {
+        free(kind->name);
+        free(kind->start_event);
+    }
+    array_each (params, &trace->params)
+        free(*params);
+    array_each (device, &trace->devices)
+        free(*device);
+    array_finish(&trace->spans);
+    array_finish(&trace->frames);
+    array_finish(&trace->kinds);
+    array_finish(&trace->params);
+    array_finish(&trace->devices);
+    strings_finish(&trace->events);
+    strings_finish(&trace->warnings);
+    free(trace->error);
+    free(trace->path);
+    *trace = (struct trace){0};
+}
+
+struct params *trace_span_params(const struct trace *trace, const struct span *span)
+{
+    return params_merge(trace->params.items[span->start_params],
+                        trace->params.items[span->end_params]);
+}
+
+char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events)
+{
+    bool named = selection->kinds && selection->kinds->len;
+    char *wanted = selection->start_event ? xstrdup(selection->start_event)
+                   : named                ? strings_join(selection->kinds, " or ")
+                                          : xstrdup("render_pass or compute");
+    char *window = selection->frames.set ? xasprintf(" in frames %u to %u", selection->frames.first,
+                                                     selection->frames.last)
+                                         : xstrdup("");
+    char *list = strings_join(events, ", ");
+    char *message = xasprintf("the event %s never occurs%s; choose one with --event-start from "
+                              "those in the trace: %s",
+                              wanted, window, *list ? list : "(it has no start rows)");
+    free(list);
+    free(window);
+    free(wanted);
+    return message;
+}
