@@ -1,0 +1,31 @@
+#include "compare/match/event.h"
+
+#include <stdlib.h>
+
+#include "compare/match/method.h"
+
+const char *frame_model_name(enum frame_model model)
+{
+    static const char *const names[] = {
+        [FRAMES_REPEATED] = "repeated", [FRAMES_REPLAY] = "replay", [FRAMES_LIVE] = "live"};
+    return names[model];
+}
+
+const char *match_method_name(int method)
+{
+    static const char *const names[] = {[MATCH_AUTO] = "auto",
+                                        [MATCH_INDEX] = "index",
+                                        [MATCH_SHAPE] = "shape",
+                                        [MATCH_LABEL] = "label",
+                                        NULL};
+    return names[method];
+}
+
+void event_finish(struct event *event)
+{
+    for (int side = 0; side < SIDES; side++) {
+        free(event->sides[side].params);
+        free(event->sides[side].samples.ns);
+        free(event->sides[side].samples.run_start);
+    }
+}
