@@ -28,5 +28,8 @@ bool filter_keeps(struct filter *filter, const struct filter_subject *subject);
 /* After the last subject: NULL, or an error for the caller to free, such as a key that no subject
  * had (with the nearest one). */
 char *filter_check(const struct filter *filter);
+/* After the last subject: adds a sentence for each thing that the user may not expect, such as
+ * events left out because a value was not a number. */
+void filter_add_warnings(const struct filter *filter, struct strings *warnings);
 
 #endif
