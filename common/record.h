@@ -9,6 +9,18 @@
 
 enum { RECORD_SCHEMA = 1 };
 
+/* A GPU clock or temperature, read on both sides of the run. */
+struct record_sensor {
+    char *name;
+    char *unit; /* "hertz" or "celsius" */
+    double before, after;
+};
+
+struct record_sensors {
+    struct record_sensor *items;
+    size_t len, capacity;
+};
+
 struct record {
     char *workload;
     char *alias;
@@ -19,7 +31,20 @@ struct record {
     char *gather_id;
     /* Every alias of that gather, in the order they were declared. */
     struct strings aliases;
-    bool succeeded;
+    /* The same aliases, in the order this loop ran them. */
+    struct strings order;
+    uint64_t seed;
+    char *shard; /* I/N */
+    char *version;
+
+    struct strings command; /* without the alias's wrapper */
+    char *capture;          /* the command's last word, where a launcher replays a file */
+    char *folder;           /* where it ran */
+
+    /* The measuring flags. A limit of 0 is no limit. */
+    uint64_t loops, warmup, stop_after;
+    double timeout;
+    char *events, *frame_end;
 
     char *icd;
     struct strings wrapper;
@@ -27,15 +52,33 @@ struct record {
      * gather itself varies from run to run, so that two aliases can be compared by it. */
     struct strings environment;
 
-    char *host;
+    bool succeeded;
+    char *failure;            /* the likely cause */
+    char *started, *finished; /* ISO 8601 in UTC, of fixed width: they sort as text */
+    uint64_t duration_ns;
+    bool stopped;       /* ended by --stop-after */
+    uint32_t exit_code; /* as a shell reports it: 128 + N after signal N */
+    char *signal;
+    uint64_t trace_bytes, trace_spans, trace_frames;
+    struct strings other_traces; /* paths below the workload's folder */
+
+    char *host, *kernel, *machine;
     char *source; /* "layer" or "mesa" */
-    char *device;
+    char *device, *vendor_id, *device_id;
+    char *driver, *driver_info;
     char *driver_path;
     char *driver_build_id;
+    char *application, *engine;
+    /* The settings that the layer itself reported. */
+    char *layer_events, *layer_frame_end, *layer_frames, *layer_serialize;
+    struct record_sensors sensors;
 };
 
-/* Returns NULL, or a message for the caller to free. A missing file is an error too. */
+/* Returns NULL, or a message for the caller to free. A missing file is an error too, a missing
+ * field is not. After an error the record is empty. Safe on several threads at once. */
 char *record_read(struct record *record, const char *path);
+/* The file appears whole or not at all. Returns false with errno set. */
+bool record_write(const struct record *record, const char *path);
 void record_finish(struct record *record);
 
 #endif

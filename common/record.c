@@ -1,0 +1,314 @@
+#include "common/record.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#include "common/outfile.h"
+#include "common/text.h"
+
+/* How one C type is stored. Readers leave the field alone where the value has another type. */
+struct codec {
+    json_t *(*write)(const void *field);
+    void (*read)(void *field, json_t *value);
+    void (*finish)(void *field);
+};
+
+/* JSON holds only Unicode, and a path is any bytes: those that are not UTF-8 go beside it. */
+static json_t *write_text(const void *field)
+{
+    const char *text = *(char *const *)field;
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
+    if (value)
+        return value;
+
+    char *readable = text_utf8(text), *hex = xcalloc(strlen(text) + 1, 2);
+    for (size_t i = 0; text[i]; i++)
+        sprintf(hex + 2 * i, "%02x", (unsigned char)text[i]);
+    value = json_pack("{ssss}", "text", readable, "hex", hex);
+    free(readable);
+    free(hex);
+    return value;
+}
+
+static char *text_of(json_t *value)
+{
+    if (json_is_string(value))
+        return xstrdup(json_string_value(value));
+    const char *hex = json_string_value(json_object_get(value, "hex"));
+    if (!hex)
+        return NULL;
+
+    size_t length = strlen(hex) / 2;
+    char *text = xcalloc(length + 1, 1);
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)strtoul((char[]){hex[2 * i], hex[2 * i + 1], '\0'}, NULL, 16);
+    return text;
+}
+
+static void read_text(void *field, json_t *value)
+{
+    *(char **)field = text_of(value);
+}
+
+static void finish_text(void *field)
+{
+    free(*(char **)field);
+}
+
+static json_t *write_list(const void *field)
+{
+    const struct strings *list = field;
+    json_t *value = json_array();
+    array_each (item, list)
+        json_array_append_new(value, write_text(item));
+    return value;
+}
+
+static void read_list(void *field, json_t *value)
+{
+    struct strings *list = field;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        char *text = text_of(json_array_get(value, i));
+        if (text)
+            array_add(list, text);
+    }
+}
+
+static void finish_list(void *field)
+{
+    strings_finish(field);
+}
+
+static json_t *write_flag(const void *field)
+{
+    return json_boolean(*(const bool *)field);
+}
+
+static void read_flag(void *field, json_t *value)
+{
+    *(bool *)field = json_is_true(value);
+}
+
+static uint64_t natural_of(json_t *value)
+{
+    return json_integer_value(value) > 0 ? (uint64_t)json_integer_value(value) : 0;
+}
+
+static json_t *write_u32(const void *field)
+{
+    return json_integer(*(const uint32_t *)field);
+}
+
+static void read_u32(void *field, json_t *value)
+{
+    *(uint32_t *)field = (uint32_t)natural_of(value);
+}
+
+static json_t *write_u64(const void *field)
+{
+    return json_integer((json_int_t) * (const uint64_t *)field);
+}
+
+static void read_u64(void *field, json_t *value)
+{
+    *(uint64_t *)field = natural_of(value);
+}
+
+static json_t *write_real(const void *field)
+{
+    return json_real(*(const double *)field);
+}
+
+static void read_real(void *field, json_t *value)
+{
+    *(double *)field = json_number_value(value);
+}
+
+static json_t *write_sensors(const void *field)
+{
+    const struct record_sensors *sensors = field;
+    json_t *value = json_array();
+    array_each (sensor, sensors) {
+        json_array_append_new(value, json_pack("{sos{sf}s{sf}}", "name", write_text(&sensor->name),
+                                               "before", sensor->unit, sensor->before, "after",
+                                               sensor->unit, sensor->after));
+    }
+    return value;
+}
+
+static void read_sensors(void *field, json_t *value)
+{
+    struct record_sensors *sensors = field;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        json_t *sensor = json_array_get(value, i), *before = json_object_get(sensor, "before");
+        const char *unit = json_object_iter_key(json_object_iter(before));
+        if (!unit)
+            continue;
+        json_t *after = json_object_get(sensor, "after");
+        array_add(sensors, (struct record_sensor){
+                               .name = text_of(json_object_get(sensor, "name")),
+                               .unit = xstrdup(unit),
+                               .before = json_number_value(json_object_get(before, unit)),
+                               .after = json_number_value(json_object_get(after, unit)),
+                           });
+    }
+}
+
+static void finish_sensors(void *field)
+{
+    struct record_sensors *sensors = field;
+    array_each (sensor, sensors) {
+        free(sensor->name);
+        free(sensor->unit);
+    }
+    array_finish(sensors);
+}
+
+static const struct codec text_codec = {write_text, read_text, finish_text};
+static const struct codec list_codec = {write_list, read_list, finish_list};
+static const struct codec flag_codec = {write_flag, read_flag, NULL};
+static const struct codec u32_codec = {write_u32, read_u32, NULL};
+static const struct codec u64_codec = {write_u64, read_u64, NULL};
+static const struct codec real_codec = {write_real, read_real, NULL};
+static const struct codec sensors_codec = {write_sensors, read_sensors, finish_sensors};
+
+#define CODEC_OF(value)                                                                            \
+    _Generic(value, char *: &text_codec, struct strings: &list_codec, bool: &flag_codec,           \
+             uint32_t: &u32_codec, uint64_t: &u64_codec, double: &real_codec,                      \
+             struct record_sensors: &sensors_codec)
+#define FIELD(member, ...)                                                                         \
+    {                                                                                              \
+        {__VA_ARGS__}, offsetof(struct record, member), CODEC_OF((struct record){0}.member)        \
+    }
+
+/* Each member, and the keys that lead to it in the file. */
+static const struct field {
+    const char *keys[4];
+    size_t offset;
+    const struct codec *codec;
+} fields[] = {
+    FIELD(workload, "workload"),
+    FIELD(alias, "alias"),
+    FIELD(loop, "loop"),
+    FIELD(succeeded, "succeeded"),
+    FIELD(failure, "failure"),
+    FIELD(command, "command"),
+    FIELD(capture, "capture"),
+    FIELD(folder, "folder"),
+    FIELD(icd, "icd"),
+    FIELD(wrapper, "wrapper"),
+    FIELD(environment, "environment"),
+    FIELD(gather_id, "gather", "id"),
+    FIELD(aliases, "gather", "aliases"),
+    FIELD(order, "gather", "order"),
+    FIELD(seed, "gather", "seed"),
+    FIELD(shard, "gather", "shard"),
+    FIELD(version, "gather", "version"),
+    FIELD(source, "settings", "source"),
+    FIELD(loops, "settings", "loops", "count"),
+    FIELD(warmup, "settings", "warmup", "count"),
+    FIELD(timeout, "settings", "timeout", "seconds"),
+    FIELD(stop_after, "settings", "stop_after", "frames"),
+    FIELD(events, "settings", "events"),
+    FIELD(frame_end, "settings", "frame_end"),
+    FIELD(started, "started"),
+    FIELD(finished, "finished"),
+    FIELD(duration_ns, "duration", "nanoseconds"),
+    FIELD(exit_code, "exit", "status"),
+    FIELD(signal, "exit", "signal"),
+    FIELD(stopped, "exit", "stopped"),
+    FIELD(trace_bytes, "trace", "size", "bytes"),
+    FIELD(trace_spans, "trace", "spans", "count"),
+    FIELD(trace_frames, "trace", "frames", "count"),
+    FIELD(other_traces, "trace", "others"),
+    FIELD(host, "host", "name"),
+    FIELD(kernel, "host", "kernel"),
+    FIELD(machine, "host", "machine"),
+    FIELD(device, "device", "name"),
+    FIELD(vendor_id, "device", "vendor_id"),
+    FIELD(device_id, "device", "device_id"),
+    FIELD(driver, "driver", "name"),
+    FIELD(driver_info, "driver", "info"),
+    FIELD(driver_path, "driver", "path"),
+    FIELD(driver_build_id, "driver", "build_id"),
+    FIELD(application, "application"),
+    FIELD(engine, "engine"),
+    FIELD(layer_events, "layer", "events"),
+    FIELD(layer_frame_end, "layer", "frame_end"),
+    FIELD(layer_frames, "layer", "frames"),
+    FIELD(layer_serialize, "layer", "serialize"),
+    FIELD(sensors, "sensors"),
+};
+
+static char *check_schema(json_t *root, const char *path)
+{
+    json_int_t schema = json_integer_value(json_object_get(root, "schema"));
+    if (schema < 1)
+        return xasprintf("%s is not a run record: it has no \"schema\" number; move it elsewhere",
+                         path);
+    if (schema > RECORD_SCHEMA)
+        return xasprintf("%s has schema %" JSON_INTEGER_FORMAT ", and this release reads schema "
+                         "%d; use a newer utc",
+                         path, schema, RECORD_SCHEMA);
+    return NULL;
+}
+
+char *record_read(struct record *record, const char *path)
+{
+    *record = (struct record){0};
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return xasprintf("cannot read %s: %m", path);
+    json_error_t error;
+    json_t *root = json_loadf(file, 0, &error);
+    fclose(file);
+    if (!root)
+        return xasprintf("%s:%d: damaged record (%s); delete it or gather that run again", path,
+                         error.line, error.text);
+
+    char *problem = check_schema(root, path);
+    for (const struct field *field = fields; !problem && field < fields + COUNT_OF(fields);
+         field++) {
+        json_t *value = root;
+        for (const char *const *key = field->keys; *key; key++)
+            value = json_object_get(value, *key);
+        field->codec->read((char *)record + field->offset, value);
+    }
+    json_decref(root);
+    return problem;
+}
+
+static void put(json_t *object, const char *const *key, json_t *value)
+{
+    for (; key[1]; key++) {
+        if (!json_object_get(object, *key))
+            json_object_set_new(object, *key, json_object());
+        object = json_object_get(object, *key);
+    }
+    json_object_set_new(object, *key, value);
+}
+
+bool record_write(const struct record *record, const char *path)
+{
+    struct outfile file;
+    if (!outfile_open(&file, path))
+        return false;
+    json_t *root = json_pack("{si}", "schema", RECORD_SCHEMA);
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+        put(root, field->keys, field->codec->write((const char *)record + field->offset));
+    json_dumpf(root, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_decref(root);
+    fputc('\n', file.stream);
+    return outfile_publish(&file);
+}
+
+void record_finish(struct record *record)
+{
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
+        if (field->codec->finish)
+            field->codec->finish((char *)record + field->offset);
+    }
+    *record = (struct record){0};
+}
