@@ -258,6 +258,8 @@ void settings_init(struct settings *settings, char **argv)
         settings->filter = NULL;
     if (isnan(settings->criteria.margin))
         settings->criteria.margin = fmax(DEFAULT_MARGIN, settings->criteria.threshold);
+    if (!strings_has(&arguments->given, "format"))
+        settings->report.format = report_format_of_path(settings->report.output);
     complete_selection(settings);
 }
 

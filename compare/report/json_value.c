@@ -5,6 +5,8 @@
 #include "common/diag.h"
 #include "common/text.h"
 
+enum { JSON_SCHEMA = 1 };
+
 static bool is_ascii(const char *text)
 {
     while (*text && !(*text & 0x80))
@@ -113,4 +115,16 @@ void json_stream_add(struct json_stream *stream, const char *key, json_t *value)
                            JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) != 0)
         diag_fatal("out of memory while writing JSON");
     json_decref(value);
+}
+
+void json_stream_begin(struct json_stream *stream)
+{
+    json_stream_open(stream, NULL, '{');
+    json_stream_add(stream, "schema", json_integer(JSON_SCHEMA));
+}
+
+void json_stream_end(struct json_stream *stream, const struct strings *warnings)
+{
+    json_stream_add(stream, "warnings", json_texts(warnings));
+    json_stream_close(stream, '}');
 }

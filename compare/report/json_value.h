@@ -26,6 +26,9 @@ struct json_stream {
     bool has_items;
 };
 
+/* Every document starts with its schema number and ends with its warnings. */
+void json_stream_begin(struct json_stream *stream);
+void json_stream_end(struct json_stream *stream, const struct strings *warnings);
 /* key is NULL inside an array and for the document itself. bracket is one of {}[]. */
 void json_stream_open(struct json_stream *stream, const char *key, char bracket);
 void json_stream_close(struct json_stream *stream, char bracket);

@@ -32,6 +32,8 @@ struct report_options {
 
 /* NULL after the last. */
 const char *report_format_name(int format);
+/* The format that a file's extension suggests; text if none does, or for NULL. */
+int report_format_of_path(const char *path);
 
 /* Writes every output asked for, then applies the gate. Returns the exit status. */
 int report_result(const struct result *result, const struct report_options *options);

@@ -1,0 +1,86 @@
+#include "compare/report/report.h"
+
+#include "common/diag.h"
+#include "compare/report/gate.h"
+#include "compare/report/mesa.h"
+#include "compare/report/output.h"
+#include "compare/report/tables.h"
+
+static void build_main_table(struct table *table, const struct result *result,
+                             const struct report_options *options)
+{
+    if (options->group_by)
+        tables_groups(table, result, options->group_by);
+    else
+        tables_events(table, result, NULL, EVENTS_ALL);
+}
+
+static void export_tables(const struct result *result, const struct report_options *options)
+{
+    struct table table;
+    tables_devices(&table, result);
+    output_export(options->export_dir, "devices", &table);
+    tables_workloads(&table, result, NULL);
+    output_export(options->export_dir, "workloads", &table);
+    tables_events(&table, result, NULL, EVENTS_ALL);
+    output_export(options->export_dir, "events", &table);
+    if (options->group_by) {
+        tables_groups(&table, result, options->group_by);
+        output_export(options->export_dir, "groups", &table);
+    }
+    if (result->comparisons.len > 1) {
+        tables_candidates(&table, result, &options->gate);
+        output_export(options->export_dir, "candidates", &table);
+    }
+}
+
+static void write_mesa_csv(const struct result *result, const char *path)
+{
+    const struct comparison *first = result->comparisons.items;
+    if (result->comparisons.len > 1)
+        diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
+                  "them all",
+                  path, first->alias_b);
+    struct outfile file;
+    mesa_write_csv(outfile_open_or_exit(&file, path), result, first);
+    outfile_publish_or_exit(&file);
+}
+
+static void write_report(const struct result *result, const struct report_options *options,
+                         const struct table *table)
+{
+    bool as_mesa = result->criteria.mesa && output_is_default(options);
+    if (as_mesa && options->mesa_csv && !options->output)
+        return;
+
+    struct output output;
+    output_open(&output, options);
+    if (as_mesa) {
+        array_each (comparison, &result->comparisons)
+            mesa_write_text(output.stream, result, comparison);
+    } else if (output.format->result) {
+        output.format->result(&output, result, table);
+    } else {
+        output_table(&output, table);
+    }
+    output_publish(&output);
+}
+
+int report_result(const struct result *result, const struct report_options *options)
+{
+    /* First, so that a mistake in a table flag ends the program before any file is touched. */
+    struct table table = {0};
+    enum audience audience = format_audience(output_format(options));
+    if (audience == FOR_PROGRAMS || table_flags_given(options)) {
+        build_main_table(&table, result, options);
+        table_arrange(&table, options, audience);
+    }
+
+    if (options->mesa_csv)
+        write_mesa_csv(result, options->mesa_csv);
+    if (options->export_dir)
+        export_tables(result, options);
+    write_report(result, options, table.kind ? &table : NULL);
+    table_finish(&table);
+    return gate_enforce(&options->gate, result);
+}

@@ -1,0 +1,13 @@
+/* How many columns of a terminal printable text takes, whatever the locale of the program. */
+#ifndef UTC_WIDTH_H
+#define UTC_WIDTH_H
+
+#include <stddef.h>
+
+size_t width_of(const char *text);
+size_t width_of_part(const char *text, size_t length);
+/* Cuts the middle out of text that is wider than width, in place. The ends of a label path tell
+ * the most. width is at least 4. */
+void width_elide(char *text, size_t width);
+
+#endif
