@@ -23,9 +23,7 @@ static json_t *write_text(const void *field)
     if (value)
         return value;
 
-    char *readable = text_utf8(text), *hex = xcalloc(strlen(text) + 1, 2);
-    for (size_t i = 0; text[i]; i++)
-        sprintf(hex + 2 * i, "%02x", (unsigned char)text[i]);
+    char *readable = text_utf8(text), *hex = text_hex(text, strlen(text));
     value = json_pack("{ssss}", "text", readable, "hex", hex);
     free(readable);
     free(hex);

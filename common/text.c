@@ -92,6 +92,14 @@ char *text_shell_quote(const char *word)
     return quoted;
 }
 
+char *text_hex(const void *bytes, size_t count)
+{
+    char *hex = xcalloc(count + 1, 2);
+    for (size_t i = 0; i < count; i++)
+        sprintf(hex + 2 * i, "%02x", ((const unsigned char *)bytes)[i]);
+    return hex;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -1,0 +1,21 @@
+/* An environment is a list of NAME=VALUE in which each name occurs once. */
+#ifndef UTC_GATHER_ENVIRONMENT_H
+#define UTC_GATHER_ENVIRONMENT_H
+
+#include "common/array.h"
+
+/* NULL if the variable is unset or empty. */
+const char *environment_get(const struct strings *environment, const char *name);
+void environment_set(struct strings *environment, const char *name, const char *value);
+/* Takes NAME=VALUE. */
+void environment_put(struct strings *environment, const char *variable);
+void environment_put_all(struct strings *environment, const struct strings *variables);
+/* Takes a name, or NAME=VALUE. */
+void environment_unset(struct strings *environment, const char *name);
+
+/* Adds this process's variables. */
+void environment_inherit(struct strings *environment);
+/* Whether NAME=VALUE steers a graphics driver and is fit to be written down. */
+bool environment_is_graphics(const char *variable);
+
+#endif

@@ -1,0 +1,151 @@
+#include "gather/execute.h"
+
+#include <inttypes.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+#include "gather/clock.h"
+#include "gather/interrupt.h"
+#include "gather/path.h"
+#include "gather/run.h"
+#include "gather/store.h"
+#include "gather/tell.h"
+
+/* One failure may be chance. A second at once means a broken capture or driver, and more tries
+ * would spend the night on timeouts. */
+enum { MOST_FAILURES_IN_A_ROW = 2 };
+
+struct totals {
+    size_t kept, skipped;
+    struct strings failures;
+    struct strings said; /* notes that are made only once */
+    bool cannot_write;
+};
+
+static bool is_hopeless(const struct step *step)
+{
+    return step->series->failures_in_a_row >= (step->warmup ? 1 : MOST_FAILURES_IN_A_ROW);
+}
+
+/* Takes the note. */
+static void note_once(struct totals *totals, struct bench *bench, char *note)
+{
+    if (!bench->plan->settings->quiet && !strings_has(&totals->said, note)) {
+        strings_add(&totals->said, note);
+        progress_clear(&bench->progress);
+        diag_note("%s", note);
+    }
+    free(note);
+}
+
+static void count_success(struct totals *totals, const struct run *run)
+{
+    const struct record *record = &run->record;
+    struct series *series = run->step->series;
+    char *outcome = xasprintf("%" PRIu64 " span%s", record->trace_spans,
+                              text_plural((size_t)record->trace_spans));
+    progress_end(&run->bench->progress, outcome);
+    free(outcome);
+
+    series->failures_in_a_row = 0;
+    if (!run->step->warmup) {
+        totals->kept++;
+        if (!series->driver_build_id && record->driver_build_id)
+            series->driver_build_id = xstrdup(record->driver_build_id);
+    }
+    if (record->device && record->driver_path)
+        note_once(totals, run->bench,
+                  xasprintf("alias %s runs on %s, driver %s (build id %.12s)", record->alias,
+                            record->device, record->driver_path,
+                            record->driver_build_id ? record->driver_build_id : "unknown"));
+    if (record->other_traces.len)
+        note_once(totals, run->bench,
+                  xasprintf("%s starts several Vulkan processes: the trace with most spans is "
+                            "the run's, and the rest are in %s/%s/" STORE_OTHER,
+                            record->workload, run->bench->plan->settings->results,
+                            record->workload));
+}
+
+static void count_failure(struct totals *totals, const struct run *run)
+{
+    const struct plan *plan = run->bench->plan;
+    progress_end(&run->bench->progress, "failed");
+    run->step->series->failures_in_a_row++;
+    totals->cannot_write = run->cannot_write;
+
+    char *step = progress_describe(run->step);
+    progress_clear(&run->bench->progress);
+    diag_error("%s: %s", step, run->record.failure);
+    if (run->record.started)
+        strings_addf(&totals->failures, "  %s: %s\n    log: %s/%s", step, run->record.failure,
+                     plan->settings->results, path_below(run->log_path, plan->results));
+    else
+        strings_addf(&totals->failures, "  %s: %s", step, run->record.failure);
+    free(step);
+}
+
+static void execute_step(struct totals *totals, struct bench *bench, const struct step *step)
+{
+    if (is_hopeless(step)) {
+        totals->skipped += !step->warmup;
+        return;
+    }
+    progress_begin(&bench->progress, step);
+    struct run run;
+    run_perform(&run, bench, step);
+    if (run.record.succeeded)
+        count_success(totals, &run);
+    else if (run.record.failure)
+        count_failure(totals, &run);
+    run_finish(&run);
+}
+
+static void tell_totals(const struct totals *totals, const struct plan *plan, double seconds)
+{
+    char *took = clock_describe(seconds), *resume = tell_resume_command(plan);
+    if (!plan->settings->quiet)
+        diag_note("gathered %zu run%s into %s in %s", totals->kept, text_plural(totals->kept),
+                  plan->settings->results, took);
+    if (totals->failures.len) {
+        char *list = strings_join(&totals->failures, "\n");
+        diag_error("%zu run%s failed:\n%s", totals->failures.len, text_plural(totals->failures.len),
+                   list);
+        free(list);
+    }
+    if (totals->skipped)
+        diag_note("%zu later run%s of those workloads and aliases not tried, after %d failures in "
+                  "a row",
+                  totals->skipped, text_plural(totals->skipped), MOST_FAILURES_IN_A_ROW);
+    if (interrupt_pending())
+        diag_note("interrupted; finished runs are kept. Do the rest with: %s", resume);
+    else if (totals->cannot_write)
+        diag_note("stopped; finished runs are kept. Free some space, then: %s", resume);
+    else if (totals->failures.len)
+        diag_note("try the missing runs again with: %s", resume);
+    free(resume);
+    free(took);
+}
+
+bool execute_plan(const struct plan *plan, const char *layer_share)
+{
+    struct bench bench = {.plan = plan, .layer_share = layer_share};
+    kernel_log_init(&bench.kernel_log);
+    sensors_init(&bench.sensors, "/sys/class");
+    progress_init(&bench.progress, &plan->steps, plan->settings->quiet);
+
+    struct totals totals = {0};
+    double started = clock_seconds();
+    array_each (step, &plan->steps) {
+        if (!interrupt_pending() && !totals.cannot_write)
+            execute_step(&totals, &bench, step);
+    }
+    progress_clear(&bench.progress);
+    tell_totals(&totals, plan, clock_seconds() - started);
+
+    bool succeeded = !totals.failures.len && !interrupt_pending();
+    strings_finish(&totals.failures);
+    strings_finish(&totals.said);
+    sensors_finish(&bench.sensors);
+    kernel_log_finish(&bench.kernel_log);
+    return succeeded;
+}

@@ -1,0 +1,10 @@
+#ifndef UTC_GATHER_EXECUTE_H
+#define UTC_GATHER_EXECUTE_H
+
+#include "gather/plan.h"
+
+/* Does the plan's steps until they are done, the disk is full or a signal arrives, and then says
+ * how they went. Returns whether all succeeded. */
+bool execute_plan(const struct plan *plan, const char *layer_share);
+
+#endif

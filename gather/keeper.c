@@ -1,0 +1,179 @@
+#include "gather/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/results.h"
+#include "gather/clock.h"
+
+/* From SIGTERM to SIGKILL, and from there to giving up on a process stuck in a hung GPU's driver.
+ */
+enum { GRACE_SECONDS = 2, STUCK_SECONDS = 10, RETRY_MILLISECONDS = 20 };
+
+struct keeper {
+    int channel, children; /* children is readable after SIGCHLD */
+    pid_t leader;          /* 0 once it has been reaped */
+};
+
+struct relative {
+    pid_t pid, parent, group;
+};
+
+static void report(int channel, struct keeper_report message)
+{
+    send(channel, &message, sizeof(message), MSG_NOSIGNAL);
+}
+
+static char **terminated(const struct strings *list)
+{
+    char **vector = xcalloc(list->len + 1, sizeof(*vector));
+    for (size_t i = 0; i < list->len; i++)
+        vector[i] = list->items[i];
+    return vector;
+}
+
+static _Noreturn void become_workload(const struct launch *launch, int channel)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+    bool entered = chdir(launch->folder) == 0;
+    if (entered) {
+        /* Not execvpe, which searches gather's PATH instead of the alias's. */
+        environ = terminated(launch->environment);
+        execvp(launch->command->items[0], terminated(launch->command));
+    }
+    report(channel, (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, errno});
+    _exit(127);
+}
+
+/* Returns whether any child is left. */
+static bool keeper_reap(struct keeper *keeper)
+{
+    struct signalfd_siginfo info;
+    while (read(keeper->children, &info, sizeof(info)) > 0)
+        continue;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid == keeper->leader) {
+            keeper->leader = 0;
+            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, status});
+        }
+    }
+    return pid == 0;
+}
+
+static bool relative_read(struct relative *process, const char *pid)
+{
+    char *path = xasprintf("/proc/%s/stat", pid), line[512] = "";
+    FILE *file = fopen(path, "re");
+    free(path);
+    if (!file)
+        return false;
+    size_t length = fread(line, 1, sizeof(line) - 1, file);
+    fclose(file);
+    /* PID (NAME) STATE PARENT GROUP, where the name may hold anything. */
+    char *rest = memrchr(line, ')', length);
+    if (!rest || strlen(rest) < strlen(") S "))
+        return false;
+    process->pid = (pid_t)strtol(line, NULL, 10);
+    process->parent = (pid_t)strtol(rest + strlen(") S "), &rest, 10);
+    process->group = (pid_t)strtol(rest, NULL, 10);
+    return true;
+}
+
+static void keeper_signal_all(const struct keeper *keeper, int number)
+{
+    struct strings names = {0};
+    results_list("/proc", true, &names);
+    ARRAY(struct relative) others = {0}, family = {0};
+    array_each (name, &names) {
+        struct relative process;
+        if (**name >= '1' && **name <= '9' && relative_read(&process, *name))
+            array_add(&others, process);
+    }
+
+    if (keeper->leader)
+        kill(-keeper->leader, number);
+    array_add(&family, (struct relative){.pid = getpid()});
+    for (size_t i = 0; i < family.len; i++) {
+        array_each (process, &others) {
+            if (process->parent != family.items[i].pid)
+                continue;
+            if (process->group != keeper->leader)
+                kill(process->pid, number);
+            process->parent = 0;
+            array_add(&family, *process);
+        }
+    }
+    array_finish(&family);
+    array_finish(&others);
+    strings_finish(&names);
+}
+
+/* Returns false if processes are left and gather has spoken or gone, or the time is up. */
+static bool keeper_wait(struct keeper *keeper, double seconds)
+{
+    double deadline = clock_seconds() + seconds;
+    while (keeper_reap(keeper)) {
+        struct pollfd watched[] = {{keeper->channel, POLLIN, 0}, {keeper->children, POLLIN, 0}};
+        poll(watched, COUNT_OF(watched), seconds > 0 ? RETRY_MILLISECONDS : -1);
+        if (watched[0].revents || (seconds > 0 && clock_seconds() > deadline))
+            return false;
+    }
+    return true;
+}
+
+static void keeper_end_all(struct keeper *keeper)
+{
+    char request;
+    if (read(keeper->channel, &request, 1) == 1) {
+        keeper_signal_all(keeper, SIGTERM);
+        keeper_wait(keeper, GRACE_SECONDS);
+    }
+    double deadline = clock_seconds() + STUCK_SECONDS;
+    while (keeper_reap(keeper) && clock_seconds() < deadline) {
+        keeper_signal_all(keeper, SIGKILL);
+        poll(&(struct pollfd){keeper->children, POLLIN, 0}, 1, RETRY_MILLISECONDS);
+    }
+}
+
+void keeper_main(const struct launch *launch, int channel)
+{
+    /* Away from the terminal: Ctrl-C is gather's to handle, and no workload can wait for a key. */
+    setsid();
+    prctl(PR_SET_NAME, "utc-keeper");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    dup2(launch->output, STDOUT_FILENO);
+    dup2(launch->output, STDERR_FILENO);
+    close(STDIN_FILENO);
+    open("/dev/null", O_RDONLY);
+
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    struct keeper keeper = {channel, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK), -1};
+    if (keeper.children >= 0)
+        keeper.leader = fork();
+    if (keeper.leader == 0)
+        become_workload(launch, channel);
+    if (keeper.leader < 0)
+        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, errno});
+    else if (!keeper_wait(&keeper, 0))
+        keeper_end_all(&keeper);
+    _exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,100 @@
+#include "gather/log.h"
+
+#include <string.h>
+
+#include "common/array.h"
+#include "common/vocabulary.h"
+#define UTC_MESSAGE_CANNOT_WRITE "utc: cannot write"
+
+enum { LONGEST_QUOTE = 200 };
+
+#define NO_DISPLAY "it needs a display; set DISPLAY, or start utc-gather under xvfb-run"
+#define DEVICE_LOST "the GPU device was lost"
+
+static const struct {
+    const char *text, *hint;
+} hints[] = {
+    {"DEVICE_LOST", DEVICE_LOST},
+    {"device lost", DEVICE_LOST},
+    {"ERROR_INCOMPATIBLE_DRIVER", "no Vulkan driver loaded; check --icd"},
+    {"ERROR_OUT_OF_DEVICE_MEMORY", "the GPU ran out of memory"},
+    {"ERROR_LAYER_NOT_PRESENT", "a layer that was asked for is missing"},
+    {"ERROR_EXTENSION_NOT_PRESENT", "the driver lacks an extension that it needs"},
+    {"ERROR_FEATURE_NOT_PRESENT", "the driver lacks a feature that it needs"},
+    {"error while loading shared libraries", "a library is missing; check LD_LIBRARY_PATH"},
+    {"wrong ELF class", "it is built for another word size than a layer or driver"},
+    {"requires a valid value", NO_DISPLAY},
+    {"open display", NO_DISPLAY},
+    {"connect to X", NO_DISPLAY},
+};
+
+static bool complains(const char *line)
+{
+    static const char *const words[] = {"error", "fatal", "fail", "cannot", "assert", "invalid"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasestr(line, words[i]))
+            return true;
+    }
+    return false;
+}
+
+static void replace(char **field, const char *text, size_t length)
+{
+    free(*field);
+    *field = xstrndup(text, length);
+}
+
+/* Using "DEVICE" with driver: "PATH" */
+static void log_take_driver(struct log *log, const char *line)
+{
+    static const char opening[] = "Using \"", middle[] = "\" with driver: \"";
+    const char *device = strstr(line, opening), *path = device ? strstr(device, middle) : NULL;
+    const char *end = strrchr(line, '"');
+    if (!path || path < device + strlen(opening) || end < path + strlen(middle))
+        return;
+    device += strlen(opening);
+    replace(&log->device, device, (size_t)(path - device));
+    path += strlen(middle);
+    replace(&log->driver, path, (size_t)(end - path));
+}
+
+void log_read(struct log *log, const char *path, bool explain)
+{
+    *log = (struct log){0};
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool complained = false;
+    while (getline(&line, &capacity, file) > 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        if (strstr(line, "DRIVER: ")) {
+            log_take_driver(log, line);
+            continue;
+        }
+        if (strstr(line, UTC_MESSAGE_CANNOT_WRITE))
+            replace(&log->write_error, line, strlen(line));
+        const char *words = line + strspn(line, " \t");
+        if (!explain || !*words)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(hints); i++) {
+            if (strstr(words, hints[i].text))
+                log->hint = hints[i].hint;
+        }
+        if (complains(words) || !complained) {
+            complained = complains(words);
+            replace(&log->last_words, words, LONGEST_QUOTE);
+        }
+    }
+    free(line);
+    fclose(file);
+}
+
+void log_finish(struct log *log)
+{
+    free(log->last_words);
+    free(log->write_error);
+    free(log->device);
+    free(log->driver);
+}

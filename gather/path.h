@@ -1,0 +1,24 @@
+/* File names. Functions that return char * give the caller a new string. */
+#ifndef UTC_GATHER_PATH_H
+#define UTC_GATHER_PATH_H
+
+#include "common/array.h"
+
+/* Without "." parts and repeated or trailing slashes. Links and ".." stay as they are. */
+NEVER_NULL char *path_clean(const char *path);
+/* Cleaned, and below folder unless it is absolute. */
+NEVER_NULL char *path_join(const char *folder, const char *path);
+NEVER_NULL char *path_absolute(const char *path);
+NEVER_NULL char *path_parent(const char *path);
+/* The rest of a clean path that lies below a clean folder, or NULL. */
+const char *path_below(const char *path, const char *folder);
+
+/* The first regular file called name in one of the folders that access(2) allows, or NULL. */
+char *path_find(const struct strings *folders, const char *name, int mode);
+/* Whether exec would find the program, from that working folder and with that PATH. */
+bool path_has_program(const char *program, const char *folder, const char *search);
+
+/* This program's own file. */
+NEVER_NULL char *path_of_self(void);
+
+#endif

@@ -1,0 +1,122 @@
+#include "gather/progress.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "common/text.h"
+#include "gather/clock.h"
+
+enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80 };
+#define REDRAW_SECONDS 0.5
+#define ERASE_LINE "\r\033[K"
+
+void progress_init(struct progress *progress, const struct steps *steps, bool quiet)
+{
+    const char *terminal = getenv("TERM");
+    bool bar = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    *progress = (struct progress){.style = quiet ? PROGRESS_SILENT
+                                           : bar ? PROGRESS_BAR
+                                                 : PROGRESS_LINES,
+                                  .steps = steps};
+}
+
+char *progress_describe(const struct step *step)
+{
+    char *workload = text_printable(step->series->workload->name);
+    char *text = xasprintf("%s, alias %s, %s %u", workload, step->series->alias->name,
+                           step->warmup ? "warm-up" : "loop", step->loop);
+    free(workload);
+    return text;
+}
+
+static double tally_mean(const struct tally *tally)
+{
+    return tally->seconds / (double)tally->runs;
+}
+
+/* For the steps from next on. Workloads differ far more than one workload's runs do, so the rest
+ * of this one goes by its own pace. */
+static char *describe_time_left(const struct progress *progress, const struct step *next,
+                                double spent)
+{
+    const struct step *end = progress->steps->items + progress->steps->len, *other = next;
+    if (!progress->all.runs || next == end)
+        return xstrdup("");
+    while (other < end && other->series->workload == progress->step->series->workload)
+        other++;
+    double pace = tally_mean(progress->workload.runs ? &progress->workload : &progress->all);
+    double left = (double)(other - next) * pace +
+                  (double)(end - other) * tally_mean(&progress->all) -
+                  (spent < pace ? spent : pace);
+    char *time = clock_describe(left), *text = xasprintf(", %s left", time);
+    free(time);
+    return text;
+}
+
+static void draw_bar(struct progress *progress)
+{
+    size_t done = (size_t)(progress->step - progress->steps->items), total = progress->steps->len;
+    char bar[BAR_WIDTH + 1] = "";
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < done * BAR_WIDTH / total ? '#' : '-';
+    progress->drawn = clock_seconds();
+    char *left =
+        describe_time_left(progress, progress->step, progress->drawn - progress->step_started);
+    char *step = progress_describe(progress->step);
+    char *line = xasprintf("[%s] %zu/%zu%s  %s", bar, done, total, left, step);
+
+    /* A line that wraps cannot be erased. No character is wider than it has bytes. */
+    struct winsize window;
+    bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col;
+    size_t length = strnlen(line, (sized ? window.ws_col : DEFAULT_COLUMNS) - 1u);
+    while ((line[length] & 0xc0) == 0x80)
+        length--;
+    fprintf(stderr, ERASE_LINE "%.*s", (int)length, line);
+    progress->bar_is_up = true;
+    free(line);
+    free(step);
+    free(left);
+}
+
+void progress_tick(struct progress *progress)
+{
+    if (progress->style == PROGRESS_BAR &&
+        (!progress->bar_is_up || clock_seconds() - progress->drawn > REDRAW_SECONDS))
+        draw_bar(progress);
+}
+
+void progress_begin(struct progress *progress, const struct step *step)
+{
+    if (progress->step && progress->step->series->workload != step->series->workload)
+        progress->workload = (struct tally){0};
+    progress->step = step;
+    progress->step_started = clock_seconds();
+    if (progress->style == PROGRESS_BAR)
+        draw_bar(progress);
+}
+
+void progress_end(struct progress *progress, const char *outcome)
+{
+    double seconds = clock_seconds() - progress->step_started;
+    progress->all = (struct tally){progress->all.seconds + seconds, progress->all.runs + 1};
+    progress->workload =
+        (struct tally){progress->workload.seconds + seconds, progress->workload.runs + 1};
+    if (progress->style != PROGRESS_LINES)
+        return;
+
+    char *step = progress_describe(progress->step), *took = clock_describe(seconds);
+    char *left = describe_time_left(progress, progress->step + 1, 0);
+    fprintf(stderr, "[%td/%zu] %s: %s in %s%s\n", progress->step - progress->steps->items + 1,
+            progress->steps->len, step, outcome, took, left);
+    free(left);
+    free(took);
+    free(step);
+}
+
+void progress_clear(struct progress *progress)
+{
+    if (progress->bar_is_up)
+        fputs(ERASE_LINE, stderr);
+    progress->bar_is_up = false;
+}

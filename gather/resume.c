@@ -1,0 +1,164 @@
+#include "gather/resume.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+#include "gather/library.h"
+#include "gather/store.h"
+#include "gather/words.h"
+
+/* After a machine hangs, a file can have its name and yet lack its contents. */
+static bool is_whole(const char *trace, const struct record *record)
+{
+    struct stat info;
+    return !text_ends_with(trace, ".csv") || !record->trace_bytes ||
+           (stat(trace, &info) == 0 && (uint64_t)info.st_size == record->trace_bytes);
+}
+
+static void mark_finished(struct series *series, uint32_t loop)
+{
+    if (loop >= series->known) {
+        series->finished = xreallocarray(series->finished, loop + 1, sizeof(bool));
+        memset(series->finished + series->known, 0, loop + 1 - series->known);
+        series->known = loop + 1;
+    }
+    series->finished[loop] = true;
+}
+
+/* Leaves the record of one finished run in sample, if there is any. */
+static size_t find_finished(const struct plan *plan, struct series *series, struct record *sample)
+{
+    const char *workload = series->workload->name, *alias = series->alias->name;
+    struct store_files files = {0};
+    store_list(&files, series->folder, workload, alias);
+    size_t count = 0;
+    array_each (file, &files) {
+        if (file->kind != RESULTS_TRACE || file->loop >= MOST_RUNS)
+            continue;
+        char *path = results_path(plan->results, workload, alias, file->loop, RESULTS_RECORD);
+        struct record record;
+        free(record_read(&record, path));
+        free(path);
+        bool finished = record.succeeded && record.gather_id && is_whole(file->path, &record);
+        if (finished)
+            mark_finished(series, file->loop);
+        if (finished && count++ == 0)
+            *sample = record;
+        else
+            record_finish(&record);
+    }
+    store_files_finish(&files);
+    return count;
+}
+
+static bool differ(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") != 0;
+}
+
+static const char *first_not_in(const struct strings *list, const struct strings *other)
+{
+    array_each (item, list) {
+        if (!strings_has(other, *item))
+            return *item;
+    }
+    return NULL;
+}
+
+static char *environment_change(const struct series *series, const struct record *then)
+{
+    struct strings now = {0};
+    alias_recorded_environment(series->alias, &series->workload->measuring, &now);
+    const char *lost = first_not_in(&then->environment, &now);
+    const char *gained = first_not_in(&now, &then->environment);
+    char *change = lost     ? xasprintf("with %s", lost)
+                   : gained ? xasprintf("without %s", gained)
+                            : NULL;
+    strings_finish(&now);
+    return change;
+}
+
+static bool driver_was_rebuilt(const struct series *series, const struct record *then)
+{
+    /* Behind a wrapper, the path may be another machine's. */
+    if (series->alias->wrapper.len || !then->driver_path || !then->driver_build_id)
+        return false;
+    char *id = library_build_id(then->driver_path);
+    bool rebuilt = id && differ(id, then->driver_build_id);
+    free(id);
+    return rebuilt;
+}
+
+/* How the finished runs were made, where that is not how the rest would be. Otherwise NULL. */
+static char *find_change(const struct series *series, const struct record *then)
+{
+    const struct measuring *measuring = &series->workload->measuring;
+    if (!words_equal(&then->command, &series->workload->command))
+        return xasprintf("as: %s", words_quote(&then->command));
+    if (differ(then->icd, series->alias->icd))
+        return then->icd ? xasprintf("with --icd %s", then->icd) : xstrdup("without --icd");
+    if (!words_equal(&then->wrapper, &series->alias->wrapper))
+        return xasprintf("with --wrapper \"%s\"", words_quote(&then->wrapper));
+    if (differ(then->source, source_name(measuring->source)))
+        return xstrdup("with another --source");
+    if (then->stop_after != measuring->stop_after)
+        return xstrdup("with another --stop-after");
+    if (driver_was_rebuilt(series, then))
+        return xasprintf("on an earlier build of %s", then->driver_path);
+    return environment_change(series, then);
+}
+
+static void join_gather(struct series *series, const struct record *record)
+{
+    free(series->gather_id);
+    series->gather_id = xstrdup(record->gather_id);
+    strings_finish(&series->aliases);
+    words_append(&series->aliases, &record->aliases);
+}
+
+static void resume_series(struct series *series, const struct record *sample)
+{
+    char *change = series_is_complete(series) ? NULL : find_change(series, sample);
+    if (change)
+        diag_fatal("cannot resume workload %s, alias %s: its finished runs ran %s\n"
+                   "resume with the same settings, or leave out --resume to start again",
+                   series->workload->name, series->alias->name, change);
+    join_gather(series, sample);
+    if (sample->driver_build_id)
+        series->driver_build_id = xstrdup(sample->driver_build_id);
+}
+
+static size_t resume_workload(const struct plan *plan, struct series *series)
+{
+    size_t finished = 0, count = plan->aliases.len;
+    struct record *samples = xcalloc(count, sizeof(*samples));
+    for (size_t i = 0; i < count; i++)
+        finished += find_finished(plan, &series[i], &samples[i]);
+
+    for (size_t i = 0; i < count; i++) {
+        if (samples[i].gather_id) {
+            resume_series(&series[i], &samples[i]);
+            continue;
+        }
+        /* An alias that had not finished a run yet still belongs with those it was declared with.
+         */
+        for (size_t other = 0; other < count; other++) {
+            if (strings_has(&samples[other].aliases, series[i].alias->name))
+                join_gather(&series[i], &samples[other]);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        record_finish(&samples[i]);
+    free(samples);
+    return finished;
+}
+
+size_t resume_plan(struct plan *plan)
+{
+    size_t finished = 0;
+    for (size_t i = 0; i < plan->series.len; i += plan->aliases.len)
+        finished += resume_workload(plan, &plan->series.items[i]);
+    return finished;
+}

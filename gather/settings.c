@@ -1,0 +1,218 @@
+#include "gather/settings.h"
+
+#include <string.h>
+
+#include "common/diag.h"
+#include "common/results.h"
+#include "common/text.h"
+#include "common/vocabulary.h"
+
+enum { MOST_SHARDS = 1000000 };
+
+const char *source_name(int source)
+{
+    static const char *const names[] = {[SOURCE_LAYER] = "layer", [SOURCE_MESA] = "mesa", NULL};
+    return names[source];
+}
+
+bool shard_parse(struct shard *shard, const char *text)
+{
+    char *copy = xstrdup(text), *rest = copy;
+    uint64_t index, count;
+    bool valid = text_to_u64(strsep(&rest, "/"), &index) && rest && text_to_u64(rest, &count) &&
+                 index >= 1 && index <= count && count <= MOST_SHARDS;
+    if (valid)
+        *shard = (struct shard){(uint32_t)index, (uint32_t)count};
+    free(copy);
+    return valid;
+}
+
+static const char *parse_shard(void *field, const char *value)
+{
+    return shard_parse(field, value) ? NULL : "I/N with I from 1 to N, such as 2/8";
+}
+
+#define KIND_AND_COMMA(id, name) name ","
+#define EVENT_NAMES UTC_KINDS(KIND_AND_COMMA) "all"
+
+static const char *parse_events(void *field, const char *value)
+{
+    struct strings known = {0}, wanted = {0};
+    strings_split(&known, EVENT_NAMES, ',');
+    strings_split(&wanted, value, ',');
+    bool valid = wanted.len > 0;
+    array_each (kind, &wanted)
+        valid = valid && strings_has(&known, *kind);
+    strings_finish(&known);
+    strings_finish(&wanted);
+    *(const char **)field = value;
+    return valid ? NULL : "a list out of " EVENT_NAMES;
+}
+
+static const char *parse_frame_end(void *field, const char *value)
+{
+    *(const char **)field = value;
+    bool valid = strcmp(value, "present") == 0 || strcmp(value, "submit") == 0 ||
+                 (text_starts_with(value, "label:") && value[strlen("label:")]);
+    return valid ? NULL : "present, submit or label:NAME";
+}
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct option_row options[] = {
+    {OPTION_HEADING, .help = "Aliases"},
+    {OPTION_LIST, "alias", "NAME", AT(aliases),
+     .help = "Name of the driver or setting to measure: letters, digits and ._- (default: "
+             "default). Give several to run them interleaved."},
+    {OPTION_LIST, "icd", "[ALIAS:]FILE", AT(icds),
+     .help = "Driver manifest to load, for every alias or for one."},
+    {OPTION_LIST, "env", "[ALIAS:]NAME=VALUE", AT(variables),
+     .help = "Variable to set, for every alias or for one."},
+    {OPTION_LIST, "wrapper", "[ALIAS:]COMMAND", AT(wrappers),
+     .help = "Command to put in front of the workload, for every alias or for one."},
+
+    {OPTION_HEADING, .help = "Workloads"},
+    {OPTION_STRING, "name", "NAME", AT(name),
+     .help = "Workload name of the command (default: the program's name). Without a command, the "
+             "one workload to repeat."},
+    {OPTION_STRING, "traces-dir", "DIR", AT(traces_dir),
+     .help = "Folder of captures. All are replayed, or those in --traces-list."},
+    {OPTION_STRING, "traces-list", "FILE", AT(traces_list),
+     .help = "File that names one capture a line. Lines that start with ; or # are skipped."},
+    {OPTION_STRING, "launcher", "COMMAND", AT(launcher),
+     .help = "Command that replays a capture (default: by extension, for .gfxr, .rdc and .trace)."},
+    {OPTION_CALLBACK, "shard", "I/N", AT(shard), .parse = parse_shard,
+     .help = "Take only part I of N of the workloads, counting from 1."},
+
+    {OPTION_HEADING, .help = "Measuring"},
+    {OPTION_COUNT, "loops", "N", AT(measuring.loops), .min = 1, .max = MOST_RUNS,
+     .help = "Runs to keep for each workload and alias (default: 10)."},
+    {OPTION_COUNT, "warmup", "N", AT(measuring.warmup), .max = MOST_RUNS,
+     .help = "Runs to throw away first (default: 1)."},
+    {OPTION_NUMBER, "timeout", "SECONDS", AT(measuring.timeout), .max = 1e9,
+     .help = "End and fail a run that takes longer (default: 0, no limit)."},
+    {OPTION_COUNT, "stop-after", "FRAMES", AT(measuring.stop_after), .max = 1e9,
+     .help = "End a run, as a success, once its trace has this many whole frames (default: 0, "
+             "never)."},
+    {OPTION_CHOICE, "source", NULL, AT(measuring.source), .choice = source_name,
+     .help = "What writes the trace: utc's layer (default) or a Mesa driver's own u_trace."},
+    {OPTION_CALLBACK, "events", "LIST", AT(measuring.events), .parse = parse_events,
+     .help = "Kinds of work for the layer to time, or all (default: "
+             "render_pass,compute,trace_rays)."},
+    {OPTION_CALLBACK, "frame-end", "RULE", AT(measuring.frame_end), .parse = parse_frame_end,
+     .help = "What ends a frame for the layer: present (default), submit or label:NAME."},
+    {OPTION_COUNT, "seed", "N", AT(seed), .max = 9e15,
+     .help = "Seed for the order of the aliases in each loop (default: 0)."},
+
+    {OPTION_HEADING, .help = "Results"},
+    {OPTION_STRING, "results", "DIR", AT(results),
+     .help = "Folder to write to (default: " RESULTS_DEFAULT ")."},
+    {OPTION_FLAG, "resume", NULL, AT(resume),
+     .help = "Keep the finished runs and do the rest. Alone, it continues the last unfinished "
+             "gather."},
+    {OPTION_FLAG, "dry-run", NULL, AT(dry_run), .letter = 'n',
+     .help = "Print the plan; run and change nothing."},
+    {OPTION_FLAG, "quiet", NULL, AT(quiet), .letter = 'q',
+     .help = "Print only warnings and failures."},
+    {0},
+};
+
+const struct program gather_program = {
+    .name = "utc-gather",
+    .summary = "run Vulkan workloads and collect GPU timing traces",
+    .usage =
+        (const struct option_entry[]){
+            {"utc-gather --alias NAME [OPTIONS] -- COMMAND", "Measure one command."},
+            {"utc-gather --alias NAME [OPTIONS] --traces-dir DIR", "Replay a folder of captures."},
+            {"utc-gather --alias NAME [OPTIONS]",
+             "Repeat the workloads gathered before; if there are none, those in ./traces.txt."},
+            {"utc-gather gather_all OPTIONS", "The same, as Mesa's u_trace_gather.py is called."},
+            {0},
+        },
+    .commands = (const struct option_entry[]){{"gather_all", "Gather every workload."}, {0}},
+    .options = options,
+    .examples =
+        (const struct option_entry[]){
+            {"utc-gather --alias default -- vkcube --c 100", "Measure a program"},
+            {"utc-gather --alias new-opt", "Rebuild the driver, then measure the same again"},
+            {"utc-gather --alias old --alias new --icd old:a.json --icd new:b.json --traces-dir "
+             "traces",
+             "Two driver builds, interleaved, over a folder of captures"},
+            {"utc-gather --alias default --stop-after 200 -- vkd3d-gears",
+             "A program that never exits"},
+            {"utc-gather --resume", "Finish an interrupted gather"},
+            {0},
+        },
+    .statuses =
+        (const struct option_entry[]){
+            {"0", "Every run succeeded."},
+            {"1", "Some run failed."},
+            {"2", "Bad usage or input."},
+            {0},
+        },
+};
+
+bool settings_given(const struct settings *settings, const char *flag)
+{
+    return strings_has(&settings->arguments.given, flag);
+}
+
+bool settings_name_workloads(const struct settings *settings)
+{
+    return settings->arguments.rest || settings->traces_dir || settings->traces_list;
+}
+
+static void check(const struct settings *settings)
+{
+    const struct arguments *arguments = &settings->arguments;
+    bool captures = settings->traces_dir || settings->traces_list;
+    if (arguments->operands.len)
+        diag_fatal("unexpected '%s'; put -- before a command, or --traces-dir before a folder",
+                   arguments->operands.items[0]);
+    if (arguments->rest && (!arguments->rest[0] || !*arguments->rest[0]))
+        diag_fatal("no command after --; for example: -- vkcube --c 100");
+    if (arguments->rest && (captures || settings->launcher))
+        diag_fatal("give either a command after --, or captures with --traces-dir, --traces-list "
+                   "and --launcher, not both");
+    if (settings->name && captures)
+        diag_fatal("captures are named after their files; leave out --name");
+    if (!*settings->results)
+        diag_fatal("--results is empty; name a folder");
+    if (settings->measuring.source == SOURCE_MESA &&
+        (settings->measuring.events || settings->measuring.frame_end))
+        diag_fatal("--events and --frame-end set up utc's layer, which --source mesa does not use; "
+                   "leave them out");
+}
+
+void settings_init(struct settings *settings, char **argv)
+{
+    *settings =
+        (struct settings){.results = RESULTS_DEFAULT, .measuring = {.loops = 10, .warmup = 1}};
+    arguments_parse(&settings->arguments, &gather_program, argv, settings);
+    check(settings);
+    if (!settings->aliases.len && settings_name_workloads(settings))
+        strings_add(&settings->aliases, "default");
+}
+
+void settings_amend(struct settings *settings, char **argv)
+{
+    struct strings aliases = settings->aliases;
+    settings->aliases = (struct strings){0};
+    struct arguments more;
+    arguments_parse(&more, &gather_program, argv, settings);
+    array_each (flag, &more.given)
+        strings_add_once(&settings->arguments.given, *flag);
+    arguments_finish(&more);
+    strings_finish(&settings->aliases);
+    settings->aliases = aliases;
+    check(settings);
+}
+
+void settings_finish(struct settings *settings)
+{
+    arguments_finish(&settings->arguments);
+    strings_finish(&settings->aliases);
+    strings_finish(&settings->icds);
+    strings_finish(&settings->variables);
+    strings_finish(&settings->wrappers);
+}

@@ -1,0 +1,49 @@
+/* The command line of utc-gather. Strings point into the argv that was parsed. */
+#ifndef UTC_GATHER_SETTINGS_H
+#define UTC_GATHER_SETTINGS_H
+
+#include "common/options.h"
+
+enum { EXIT_RUN_FAILED = 1, MOST_RUNS = 100000 };
+
+enum source { SOURCE_LAYER, SOURCE_MESA };
+
+/* The flags that carry over when a workload is repeated. A limit of 0 is no limit. */
+struct measuring {
+    uint64_t loops, warmup, stop_after;
+    double timeout;
+    int source;
+    const char *events, *frame_end;
+};
+
+/* Part index, from 1, of count. Zeroed, it is the whole. */
+struct shard {
+    uint32_t index, count;
+};
+
+struct settings {
+    struct arguments arguments; /* rest is the workload's command */
+    struct strings aliases, icds, variables, wrappers;
+    const char *name, *launcher, *traces_list, *traces_dir, *results;
+    struct measuring measuring;
+    struct shard shard;
+    uint64_t seed;
+    bool resume, dry_run, quiet;
+};
+
+extern const struct program gather_program;
+
+/* Both exit on bad usage. */
+void settings_init(struct settings *settings, char **argv);
+/* Lays a second command line over the first. It must give no list flag but --alias. */
+void settings_amend(struct settings *settings, char **argv);
+void settings_finish(struct settings *settings);
+
+bool settings_given(const struct settings *settings, const char *flag);
+bool settings_name_workloads(const struct settings *settings);
+
+/* NULL after the last. */
+const char *source_name(int source);
+bool shard_parse(struct shard *shard, const char *text);
+
+#endif

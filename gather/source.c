@@ -1,0 +1,146 @@
+#include "gather/source.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+#include "common/vocabulary.h"
+#include "gather/environment.h"
+#include "gather/path.h"
+
+#define MANIFEST "vulkan/implicit_layer.d/VkLayer_utc_trace.json"
+
+/* Where the loader looks for manifests, in its order. */
+static const struct search {
+    const char *variable, *fallback; /* a fallback that is not absolute lies below HOME */
+    bool list;
+} searches[] = {
+    {"XDG_CONFIG_HOME", ".config", false},
+    {"XDG_CONFIG_DIRS", "/etc/xdg", true},
+    {NULL, "/etc", false},
+    {"XDG_DATA_HOME", ".local/share", false},
+    {"XDG_DATA_DIRS", "/usr/local/share:/usr/share", true},
+};
+
+char *source_find_layer(void)
+{
+    char *self = path_of_self(), *bin = path_parent(self), *prefix = path_parent(bin);
+    char *share = path_join(prefix, "share"), *manifest = path_join(share, MANIFEST);
+    if (access(manifest, R_OK) != 0)
+        diag_fatal("cannot find the layer: %s: %m\nrun utc-gather from where make or make install "
+                   "put it, or through a symbolic link to that",
+                   manifest);
+    if (strchr(share, ':'))
+        diag_fatal("the Vulkan loader cannot search %s, which has a colon; move utc elsewhere",
+                   share);
+    free(manifest);
+    free(prefix);
+    free(bin);
+    free(self);
+    return share;
+}
+
+static char *search_folders(const struct search *search, const struct strings *environment)
+{
+    const char *value = search->variable ? environment_get(environment, search->variable) : NULL;
+    const char *home = environment_get(environment, "HOME");
+    if (value || *search->fallback == '/')
+        return xstrdup(value ? value : search->fallback);
+    return path_join(home ? home : "/", search->fallback);
+}
+
+static char *search_manifest(const struct search *search, const struct strings *environment)
+{
+    char *list = search_folders(search, environment);
+    struct strings folders = {0};
+    strings_split(&folders, list, ':');
+    char *found = path_find(&folders, MANIFEST, R_OK), *real = found ? realpath(found, NULL) : NULL;
+    free(found);
+    strings_finish(&folders);
+    free(list);
+    return real;
+}
+
+/* Of two copies the loader takes the first, so ours goes into the last list that comes before any
+ * other copy. If it is the first already nothing changes: moving /usr/share up would also reorder
+ * the user's drivers and layers. */
+static void put_layer_first(struct strings *environment, const char *share)
+{
+    const struct search *chosen = &searches[1];
+    char *first = NULL;
+    for (size_t i = 0; i < COUNT_OF(searches) && !first; i++) {
+        if (searches[i].list)
+            chosen = &searches[i];
+        first = search_manifest(&searches[i], environment);
+    }
+    char *manifest = path_join(share, MANIFEST);
+    if (!first || strcmp(first, manifest) != 0) {
+        char *rest = search_folders(chosen, environment), *all = xasprintf("%s:%s", share, rest);
+        environment_set(environment, chosen->variable, all);
+        free(all);
+        free(rest);
+    }
+    free(manifest);
+    free(first);
+}
+
+static void append(struct strings *environment, const char *name, char separator, const char *item)
+{
+    const char *old = environment_get(environment, name);
+    char *value = old ? xasprintf("%s%c%s", old, separator, item) : xstrdup(item);
+    environment_set(environment, name, value);
+    free(value);
+}
+
+void source_enable_layer(struct strings *environment, const char *share, const char *pattern)
+{
+    put_layer_first(environment, share);
+    /* On loaders that know this variable it replaces the search above. */
+    if (environment_get(environment, "VK_IMPLICIT_LAYER_PATH")) {
+        char *manifest = path_join(share, MANIFEST);
+        append(environment, "VK_IMPLICIT_LAYER_PATH", ':', manifest);
+        free(manifest);
+    }
+    /* This puts the layer above the user's, so that none of them has its work timed. Loaders before
+     * 1.3.234 know only VK_INSTANCE_LAYERS, and there it must hold this one name. */
+    append(environment, "VK_LOADER_LAYERS_ENABLE", ',', UTC_LAYER_NAME);
+    if (!environment_get(environment, "VK_INSTANCE_LAYERS"))
+        environment_set(environment, "VK_INSTANCE_LAYERS", UTC_LAYER_NAME);
+    environment_set(environment, UTC_ENV_TRACEFILE, pattern);
+}
+
+void source_enable_mesa(struct strings *environment, const char *pattern)
+{
+    /* Options such as "indirects" stay, but a second format would write into the same file. */
+    const char *old = environment_get(environment, "MESA_GPU_TRACES");
+    struct strings options = {0};
+    strings_split(&options, old ? old : "", ',');
+    environment_set(environment, "MESA_GPU_TRACES", "print_csv");
+    array_each (option, &options) {
+        if (!text_starts_with(*option, "print"))
+            append(environment, "MESA_GPU_TRACES", ',', *option);
+    }
+    strings_finish(&options);
+
+    environment_set(environment, "MESA_GPU_TRACEFILE", pattern);
+    environment_set(environment, "MESA_VK_ABORT_ON_DEVICE_LOSS", "1");
+    /* u_trace does not say which driver wrote it. The loader does, in the log. */
+    append(environment, "VK_LOADER_DEBUG", ',', "driver");
+}
+
+uint64_t source_frames_to_keep(struct strings *environment, const struct measuring *measuring)
+{
+    const char *window = environment_get(environment, UTC_ENV_FRAMES);
+    const char *colon = window ? strchr(window, ':') : NULL;
+    uint64_t first = window ? strtoull(window, NULL, 10) : 0, last;
+    if (measuring->source != SOURCE_LAYER || !measuring->stop_after || !colon ||
+        !text_to_u64(colon + 1, &last) || last < first || last - first > measuring->stop_after)
+        return measuring->stop_after;
+
+    char *open = xasprintf("%" PRIu64 ":%" PRIu32, first, UINT32_MAX);
+    environment_set(environment, UTC_ENV_FRAMES, open);
+    free(open);
+    return last - first < measuring->stop_after ? last - first + 1 : measuring->stop_after;
+}
