@@ -40,8 +40,9 @@ lint-format:
 	clang-format --dry-run -Werror $(LINTED)
 lint-shell:
 	shellcheck -x $(SHELL_SCRIPTS)
+# NODE_PATH lets Debian's eslint run under a node from elsewhere.
 lint-script:
-	eslint compare/report/page tests
+	NODE_PATH=/usr/share/nodejs eslint --format unix compare/report/page tests
 format:
 	clang-format -i $(LINTED)
 

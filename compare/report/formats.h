@@ -22,4 +22,8 @@ void gnuplot_write_table(struct output *output, const struct table *table);
 void json_write_result(struct output *output, const struct result *result,
                        const struct table *table);
 
+/* One file that needs no network. The page arranges its own table, so it ignores this one. */
+void html_write_result(struct output *output, const struct result *result,
+                       const struct table *table);
+
 #endif

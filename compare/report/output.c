@@ -15,6 +15,7 @@ static const struct format formats[] = {
      .is_kept = true},
     {"csv", ".csv", .table = csv_write_table},
     {"json", ".json", .result = json_write_result},
+    {"html", ".html", .result = html_write_result, .compare_only = true},
     {"gnuplot", ".dat", .table = gnuplot_write_table},
 };
 
