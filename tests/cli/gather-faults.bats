@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2154
+# Runs that go wrong, with a fake workload.
+
+load gather
+
+# fails_with CAUSE COMMANDS [FLAG...]: the first of two workloads ends in those commands.
+fails_with() {
+    make_captures bad.gfxr good.gfxr
+    export THEN="if [[ \$1 == */bad.gfxr ]]; then $2; fi"
+    run -1 gather --launcher "'$FAKE'" --traces-dir traces "${@:3}"
+    contains "${output#*1 run failed:}" "bad.gfxr, alias default, loop 0: $1"
+    contains "$output" "log: results/bad.gfxr/bad.gfxr_default_0.log"
+    contains "$(<results/bad.gfxr/bad.gfxr_default_0.log)" "call 1"
+    record_holds results/bad.gfxr/bad.gfxr_default_0.json ".succeeded == false and .failure != null"
+    equals "$(traces_in results/bad.gfxr)" ""
+    equals "$(traces_in results/good.gfxr)" trace_good.gfxr_default_0.csv
+}
+
+@test "a crash fails the run, and its trace is kept where it cannot count" {
+    ulimit -c 0
+    fails_with "crashed with SIGSEGV" 'kill -SEGV $$'
+    record_holds results/bad.gfxr/bad.gfxr_default_0.json '.exit.signal == "SIGSEGV"'
+    grep -q end_render_pass results/bad.gfxr/failed/default/loop0.*.csv
+}
+
+@test "a non-zero exit fails the run, with what the workload said" {
+    fails_with "exit status 3; the GPU ran out of memory; it said: Error: VK_ERROR_OUT" \
+        'echo Error: VK_ERROR_OUT_OF_DEVICE_MEMORY >&2; echo bye; exit 3'
+}
+
+@test "a timeout ends every process, even one that ignores SIGTERM or leaves the group" {
+    fails_with "timed out after 3 s" \
+        'trap "" TERM; sleep 300 & echo $! >child; setsid sleep 300 & echo $! >escaped; wait' --timeout 3
+    is_dead child
+    is_dead escaped
+}
+
+@test "a lost device fails the run, though it exits with 0" {
+    fails_with "device lost" 'echo "3,0,0,unmeasured,kind=compute, count=1, reason=device_lost, " >>"$trace"'
+}
+
+@test "a GPU fault in the kernel log fails the run; older and other lines do not" {
+    echo "3,1,5,-;msm_dpu: gpu fault ring 0, long ago" >kernel.log
+    fails_with "GPU fault in the kernel log: adreno: GPU fault ring 0" \
+        'printf "%s\n" "6,2,8,-;usb 1-1: reset" "3,3,9,-;adreno: GPU fault ring 0" >>kernel.log'
+}
+
+@test "a trace without spans fails the run" {
+    fails_with "wrote an empty trace" 'sed -i /render_pass,/d "$trace"'
+}
+
+@test "no trace fails the run" {
+    fails_with "wrote no trace" 'rm "$trace"'
+}
+
+@test "two failures in a row end an alias's tries; one does not" {
+    run -1 gather --alias a --alias b --env 'a:THEN=exit 1' --name w --loops 4 --warmup 3 -- "$FAKE"
+    contains "$output" "2 runs failed"
+    contains "$output" "3 later runs"
+    [ -s results/w/failed/a/warmup0.log ]
+    equals "$(traces_in results/w)" "$(echo trace_w_b_{0..3}.csv)"
+
+    rm calls
+    THEN='((call % 2))' run -1 gather --name v --loops 5 -- "$FAKE"
+    equals "$(traces_in results/v)" "$(echo trace_v_default_{0,2,4}.csv)"
+}
+
+@test "a driver that is rebuilt during the gather fails the later runs" {
+    run -1 gather --name w --loops 2 -- sh -c '[ -e calls ] && export BUILD_ID=fff; exec "$0"' "$FAKE"
+    contains "$output" "the driver changed"
+    equals "$(traces_in results/w)" trace_w_default_0.csv
+}
+
+@test "of several processes the real one's trace is kept, and the others are not lost" {
+    gather --name w -- sh -c 'FRAMES=1 "$0"; FRAMES=6 "$0" & FRAMES=2 "$0"; wait; FRAMES=3 "$0"' "$FAKE"
+    equals "$(traces_in results/w)" trace_w_default_0.csv
+    equals "$(frames_of results/w/trace_w_default_0.csv)" "0 1 2 3 4 5"
+    cd results/w
+    equals "$(jq -r '.trace.others[]' w_default_0.json | xargs grep -hc ,end_ | sort | paste -sd ' ')" "1 2 3"
+}
+
+@test "a workload that outlives its launcher is waited for, and a daemon is ended" {
+    THEN='sleep 2.5; echo 9,0,9,end_late, >>"$trace"' \
+        gather --name w -- sh -c '"$0" & setsid sleep 300 & echo $! >daemon' "$FAKE"
+    equals "$(frames_of results/w/trace_w_default_0.csv)" "0 1 2 9"
+    is_dead daemon
+}
+
+@test "gathering an alias again moves its runs aside, and only its own" {
+    gather --alias a --alias a_1 --name w --loops 3 -- "$FAKE"
+    before=$(cat results/w/w_a_2.json)
+    run -0 gather --alias a
+    contains "$output" "moved earlier runs of w, alias a, aside to results/w/earlier/a.1"
+    gather --alias a
+    equals "$(traces_in results/w)" "$(echo trace_w_a_0.csv trace_w_a_1_{0,1,2}.csv)"
+    equals "$(traces_in results/w/earlier/a.1)" "$(echo trace_w_a_{0,1,2}.csv)"
+    equals "$(traces_in results/w/earlier/a.2)" trace_w_a_0.csv
+    equals "$(<results/w/earlier/a.1/w_a_2.json)" "$before"
+    equals "$(folders_in results)" w
+}
+
+@test "two gathers cannot write the same workload and alias" {
+    THEN='((call < 2)) || { touch waiting; sleep 300; }' start_gather --alias a --name w --loops 2 -- "$FAKE"
+    eventually test -e waiting
+    gather --alias b --name w -- "$FAKE"
+    gather --alias a --name v -- "$FAKE"
+    run -2 gather --alias c --alias a --name w -- "$FAKE"
+    contains "$output" "another utc-gather (process $background) is already writing workload w, alias a"
+    equals "$(traces_in results/w)" "trace_w_a_0.csv trace_w_b_0.csv"
+    stop_gather KILL
+    gather --alias a --name w -- "$FAKE"
+}

@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2154
+# Gathers that are cut short, and --resume.
+
+load gather
+
+SUITE=(--alias a --alias b --env b:TAG=b --loops 3 --launcher "'$FAKE'" --traces-dir traces)
+
+# cut_short SIGNAL: stops a gather of two workloads during its fourth run.
+cut_short() {
+    make_captures one.gfxr two.gfxr
+    rm -f calls
+    THEN='((call != 4)) || { sleep 300 & echo $! >pid; mv pid child; wait; }' start_gather "${SUITE[@]}"
+    eventually test -e child
+    stop_gather "$1"
+    eventually is_dead child
+    equals "$(traces_in results/one.gfxr | wc -w)" 3
+    find results/one.gfxr -maxdepth 1 \( -name 'trace_*' -o -name '*.json' \) -exec cksum {} + >finished
+}
+
+is_completed() {
+    equals "$(cut -d' ' -f3 finished | xargs cksum)" "$(<finished)"
+    equals "$(wc -l <calls)" 13
+    for workload in one.gfxr two.gfxr; do
+        equals "$(traces_in results/$workload)" "$(echo trace_${workload}_{a,b}_{0,1,2}.csv)"
+        equals "$(jq -r .gather.id results/$workload/*.json | sort -u | wc -l)" 1
+    done
+    equals "$(find results -name '.*')" ""
+}
+
+@test "Ctrl-C keeps the finished runs, and the same line with --resume does the rest" {
+    cut_short INT
+    equals "$status" 130
+    contains "$(<background.log)" "utc-gather --resume"
+    gather "${SUITE[@]}" --resume
+    is_completed
+}
+
+@test "SIGKILL keeps the finished runs and ends the workload, and --resume alone does the rest" {
+    cut_short KILL
+    (cd / && utc-gather --resume --results "$OLDPWD/results")
+    is_completed
+    record_holds results/two.gfxr/two.gfxr_b_2.json '.environment | index("TAG=b")'
+    run -0 utc-gather --resume
+    contains "$output" "nothing to resume"
+}
+
+@test "an interrupted second gather mixes in no run of the first, and forgets no workload" {
+    make_captures one.gfxr two.gfxr
+    gather "${SUITE[@]}"
+    cut_short TERM
+    equals "$status" 143
+    equals "$(traces_in results/two.gfxr)" ""
+    run -0 utc-gather --alias c --dry-run
+    contains "$output" "repeating two.gfxr"
+    utc-gather --alias a --alias b --resume
+    is_completed
+}
+
+@test "--resume refuses settings that differ from those of the finished runs" {
+    cut_short INT
+    run -2 gather "${SUITE[@]}" --env b:TAG=c --resume
+    contains "$output" "its finished runs ran with TAG=b"
+    LP_NUM_THREADS=7 run -2 utc-gather --resume
+    contains "$output" "LP_NUM_THREADS"
+    run -2 gather "${SUITE[@]}" --wrapper nice --resume
+    contains "$output" "--wrapper"
+    equals "$(wc -l <calls)" 4
+}
+
+@test "--resume redoes failed and damaged runs, keeps their logs, and can add loops" {
+    THEN='((call != 2))' run -1 gather --name w --loops 3 -- "$FAKE"
+    truncate -s 10 results/w/trace_w_default_2.csv
+    utc-gather --resume --loops 4
+    equals "$(cat results/w/w_default_?.log | paste -sd ' ')" "call 1 call 4 call 5 call 6"
+    equals "$(<results/w/earlier/default.1/w_default_1.log)" "call 2"
+}
+
+@test "a full disk stops the gather with its finished runs whole, and --resume does the rest" {
+    unshare -Urm true 2>/dev/null || skip "needs user namespaces, for a small file system"
+    mkdir disk
+    THEN='((call != 3)) || cat /dev/zero >>"$trace" || true' run -0 unshare -Urm sh -c '
+        mount -t tmpfs -o size=256k none disk
+        utc-gather --results disk --name w --warmup 0 --loops 4 -- "$0"
+        echo "status $?"
+        cp -r disk stopped
+        utc-gather --results disk --resume && cp -r disk resumed' "$FAKE"
+    contains "$output" "loop 2: the disk is full"
+    contains "$output" "status 1"
+    equals "$(traces_in stopped/w)" "$(echo trace_w_default_{0,1}.csv)"
+    equals "$(traces_in resumed/w)" "$(echo trace_w_default_{0..3}.csv)"
+    equals "$(wc -l <calls)" 5
+}

@@ -1,0 +1,81 @@
+# shellcheck shell=bash disable=SC2034
+# Shared by the tests of utc-gather.
+
+load ../common
+
+FAKE=$BATS_TEST_DIRNAME/gather-fake
+
+setup() {
+    enter_scratch
+    export CALLS=$PWD/calls UTC_KERNEL_LOG=$PWD/kernel.log
+    touch "$UTC_KERNEL_LOG"
+}
+
+teardown() {
+    [ -z "${background:-}" ] || kill -KILL "$background" 2>/dev/null || true
+}
+
+# gather ARGUMENTS...: one loop and no warm-up, unless the arguments say otherwise.
+gather() {
+    timeout 100 utc-gather --loops 1 --warmup 0 "$@"
+}
+
+# start_gather ARGUMENTS...: the same in the background, as process $background.
+start_gather() {
+    utc-gather --loops 1 --warmup 0 "$@" >background.log 2>&1 3>&- &
+    background=$!
+}
+
+# stop_gather SIGNAL: leaves its exit status in $status.
+stop_gather() {
+    kill "-$1" "$background"
+    status=0
+    wait "$background" || status=$?
+    background=
+}
+
+# eventually COMMAND...
+eventually() {
+    local try
+    for ((try = 0; try < 1200; try++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never came true: $*"
+}
+
+# is_dead PID_FILE
+is_dead() {
+    local state
+    state=$(grep -s '^State:' "/proc/$(<"$1")/status") || return 0
+    [[ $state == *zombie* ]]
+}
+
+# traces_in FOLDER: the names of the runs' traces, on one line.
+traces_in() {
+    find "$1" -maxdepth 1 -name 'trace_*' -printf '%f\n' | LC_ALL=C sort | paste -sd ' '
+}
+
+# folders_in FOLDER
+folders_in() {
+    find "$1" -mindepth 1 -maxdepth 1 -type d -printf '%f\n' | LC_ALL=C sort | paste -sd '|'
+}
+
+# frames_of TRACE
+frames_of() {
+    grep ',end_' "$1" | cut -d, -f1 | uniq | paste -sd ' '
+}
+
+# record_holds FILE JQ_EXPRESSION
+record_holds() {
+    holds "$(<"$1")" "$2"
+}
+
+# make_captures FILE...: empty files below traces/.
+make_captures() {
+    local name
+    for name; do
+        mkdir -p "$(dirname "traces/$name")"
+        touch "traces/$name"
+    done
+}
