@@ -32,42 +32,25 @@ static void print_entries(FILE *out, const char *title, const struct option_entr
         print_row(out, entry->name, entry->help);
 }
 
-static void print_option(FILE *out, const struct option_row *option)
-{
-    struct strings names = {0};
-    if (option->letter)
-        strings_addf(&names, "-%c", option->letter);
-    strings_addf(&names, "--%s", option->name);
-    if (option->also)
-        strings_addf(&names, "--%s", option->also);
-    char *flags = strings_join(&names, ", "), *value = option_value_text(option);
-    char *term = xasprintf("%s%s%s", flags, *value ? " " : "", value);
-    print_row(out, term, option->help);
-    free(term);
-    free(value);
-    free(flags);
-    strings_finish(&names);
-}
-
 void program_print_help(const struct program *program, int command, FILE *out)
 {
     fprintf(out, "%s: %s\n", program->name, program->summary);
     print_entries(out, "Usage", program->usage);
 
     const char *heading = NULL;
-    for (const struct option_row *option = program->options; option->type; option++) {
+    options_each (option, program) {
         if (option->type == OPTION_HEADING) {
             heading = option->help;
         } else if (command < 0 || option_is_for(option, (unsigned)command)) {
             if (heading)
                 fprintf(out, "\n%s:\n", heading);
             heading = NULL;
-            print_option(out, option);
+            char *term = option_term(option);
+            print_row(out, term, option->help);
+            free(term);
         }
     }
-    fputc('\n', out);
-    print_row(out, "-h, --help", "Show this help.");
-    print_row(out, "--version", "Show the version.");
+    print_entries(out, "Environment", program->variables);
 
     fputs("\nExamples:\n", out);
     for (const struct option_entry *example = program->examples; example->name; example++)

@@ -4,9 +4,45 @@
 #include <string.h>
 
 #include "common/diag.h"
+#include "common/manual.h"
 #include "common/outfile.h"
 #include "common/text.h"
 #include "common/version.h"
+
+static const struct {
+    const char *name;
+    void (*print)(const struct program *program, FILE *out);
+} generators[] = {
+    {"man", manual_print_roff},
+    {"markdown", manual_print_markdown},
+    {"bash", completion_print_bash},
+    {"zsh", completion_print_zsh},
+    {0},
+};
+
+static const char *generator_name(int which)
+{
+    return generators[which].name;
+}
+
+enum { BUILTIN_HEADING, BUILTIN_HELP, BUILTIN_VERSION, BUILTIN_GENERATE, BUILTIN_END };
+
+/* Each prints something and ends the program. */
+static const struct option_row builtins[] = {
+    [BUILTIN_HEADING] = {OPTION_HEADING, .help = "About the program"},
+    [BUILTIN_HELP] = {OPTION_FLAG, "help", .letter = 'h', .help = "Show the help."},
+    [BUILTIN_VERSION] = {OPTION_FLAG, "version", .help = "Show the version."},
+    [BUILTIN_GENERATE] = {OPTION_CHOICE, "generate", .choice = generator_name,
+                          .help =
+                              "Print the man page, the flags as tables, or a shell's completion."},
+    [BUILTIN_END] = {0},
+};
+
+const struct option_row *option_next(const struct option_row *option)
+{
+    option++;
+    return option->type ? option : option == &builtins[BUILTIN_END] ? NULL : builtins;
+}
 
 bool option_is_for(const struct option_row *option, unsigned command)
 {
@@ -25,9 +61,31 @@ char *option_value_text(const struct option_row *option)
     return text;
 }
 
+char *option_spellings(const struct option_row *option, const char *separator)
+{
+    struct strings names = {0};
+    if (option->letter)
+        strings_addf(&names, "-%c", option->letter);
+    strings_addf(&names, "--%s", option->name);
+    if (option->also)
+        strings_addf(&names, "--%s", option->also);
+    char *text = strings_join(&names, separator);
+    strings_finish(&names);
+    return text;
+}
+
+char *option_term(const struct option_row *option)
+{
+    char *flags = option_spellings(option, ", "), *value = option_value_text(option);
+    char *term = xasprintf("%s%s%s", flags, *value ? " " : "", value);
+    free(value);
+    free(flags);
+    return term;
+}
+
 static const struct option_row *find_option(const struct program *program, const char *flag)
 {
-    for (const struct option_row *option = program->options; option->type; option++) {
+    options_each (option, program) {
         if (option->type == OPTION_HEADING)
             continue;
         if (flag[1] != '-' ? flag[1] == option->letter && !flag[2]
@@ -41,8 +99,7 @@ static const struct option_row *find_option(const struct program *program, const
 static _Noreturn void refuse_flag(const struct program *program, const char *flag)
 {
     struct strings names = {0};
-    strings_split(&names, "help version", ' ');
-    for (const struct option_row *option = program->options; option->type; option++) {
+    options_each (option, program) {
         if (option->name)
             strings_add(&names, option->name);
         if (option->also)
@@ -91,6 +148,9 @@ static void store(const struct option_row *option, void *field, const char *valu
 {
     const char *expected;
     switch (option->type) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        break;
     case OPTION_STRING:
         *(const char **)field = value;
         break;
@@ -116,9 +176,29 @@ static void store(const struct option_row *option, void *field, const char *valu
     }
 }
 
-/* Takes the flag at argv[0], and returns how many words it used. */
-static int take_flag(struct arguments *arguments, const struct program *program, char **argv,
-                     void *settings)
+static void answer_builtin(const struct program *program, int command,
+                           const struct option_row *option, const char *value)
+{
+    struct outfile file;
+    FILE *out = outfile_open_or_exit(&file, NULL);
+    if (option == &builtins[BUILTIN_HELP]) {
+        program_print_help(program, command, out);
+    } else if (option == &builtins[BUILTIN_VERSION]) {
+        fprintf(out, "%s %s\n", program->name, UTC_VERSION);
+    } else if (option == &builtins[BUILTIN_GENERATE]) {
+        int which;
+        store_choice(option, &which, value);
+        generators[which].print(program, out);
+    } else {
+        return;
+    }
+    outfile_publish_or_exit(&file);
+    exit(EXIT_SUCCESS);
+}
+
+/* Takes the flag at argv[0], and returns how many words it used. Command is -1 if none is named. */
+static int take_flag(struct arguments *arguments, const struct program *program, int command,
+                     char **argv, void *settings)
 {
     const char *equals = argv[0][1] == '-' ? strchr(argv[0], '=') : NULL;
     char *flag = xstrndup(argv[0], equals ? (size_t)(equals - argv[0]) : strlen(argv[0]));
@@ -128,19 +208,16 @@ static int take_flag(struct arguments *arguments, const struct program *program,
     free(flag);
     strings_add_once(&arguments->given, option->name);
 
-    void *field = (char *)settings + option->offset;
-    if (option->type == OPTION_FLAG) {
-        if (equals)
-            diag_fatal("--%s takes no value; leave out '%s'", option->name, equals);
-        *(bool *)field = true;
-        return 1;
-    }
-    const char *value = equals ? equals + 1 : argv[1];
+    bool has_value = option->type != OPTION_FLAG;
+    const char *value = equals ? equals + 1 : has_value ? argv[1] : "";
+    if (equals && !has_value)
+        diag_fatal("--%s takes no value; leave out '%s'", option->name, equals);
     if (!value || (!equals && strcmp(value, "--") == 0))
         diag_fatal("--%s needs a value: --%s %s", option->name, option->name,
                    option_value_text(option));
-    store(option, field, value);
-    return equals ? 1 : 2;
+    answer_builtin(program, command, option, value);
+    store(option, (char *)settings + option->offset, value);
+    return has_value && !equals ? 2 : 1;
 }
 
 static bool take_command(struct arguments *arguments, const struct program *program,
@@ -155,25 +232,10 @@ static bool take_command(struct arguments *arguments, const struct program *prog
     return false;
 }
 
-/* The flags that every program has print something and end it. */
-static void answer_builtin(const struct program *program, int command, const char *word)
-{
-    struct outfile file;
-    FILE *out = outfile_open_or_exit(&file, NULL);
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-        program_print_help(program, command, out);
-    else if (strcmp(word, "--version") == 0)
-        fprintf(out, "%s %s\n", program->name, UTC_VERSION);
-    else
-        return;
-    outfile_publish_or_exit(&file);
-    exit(EXIT_SUCCESS);
-}
-
 static void check_flags_suit_command(const struct arguments *arguments,
                                      const struct program *program)
 {
-    for (const struct option_row *option = program->options; option->type; option++) {
+    options_each (option, program) {
         if (option->name && !option_is_for(option, arguments->command) &&
             strings_has(&arguments->given, option->name)) {
             const char *command = program->commands[arguments->command].name;
@@ -193,8 +255,8 @@ void arguments_parse(struct arguments *arguments, const struct program *program,
         if (strcmp(word, "--") == 0) {
             arguments->rest = argv + 1;
         } else if (word[0] == '-' && word[1]) {
-            answer_builtin(program, named ? (int)arguments->command : -1, word);
-            argv += take_flag(arguments, program, argv, settings);
+            int command = named ? (int)arguments->command : -1;
+            argv += take_flag(arguments, program, command, argv, settings);
         } else {
             if (!named && !arguments->operands.len && take_command(arguments, program, word))
                 named = true;

@@ -22,7 +22,7 @@ enum option_type {
 struct option_row {
     enum option_type type;
     const char *name;  /* without the dashes */
-    const char *value; /* its name in help; FILE and DIR complete as paths */
+    const char *value; /* its name in help; FILE, DIR and COMMAND complete as such */
     size_t offset;
     const char *help;
     const char *also; /* a second long name */
@@ -42,11 +42,13 @@ struct option_entry {
 struct program {
     const char *name;
     const char *summary;
+    const char *description;             /* for the man page, a paragraph a line; optional */
     const struct option_entry *usage;    /* forms of the command line */
     const struct option_entry *commands; /* the first is the default */
     const struct option_row *options;    /* ends with OPTION_END */
     const struct option_entry *examples;
-    const struct option_entry *statuses; /* exit statuses */
+    const struct option_entry *statuses;  /* exit statuses */
+    const struct option_entry *variables; /* of the environment; optional */
 };
 
 struct arguments {
@@ -56,14 +58,25 @@ struct arguments {
     struct strings given;    /* names of the flags that were given */
 };
 
-/* Handles --help and --version, and exits on bad usage. Settings hold their defaults already. */
+/* Handles --help, --version and --generate, and exits on bad usage. Settings hold their defaults
+ * already. */
 void arguments_parse(struct arguments *arguments, const struct program *program, char **argv,
                      void *settings);
 void arguments_finish(struct arguments *arguments);
 
+/* A program's rows, and then those that every program has. */
+const struct option_row *option_next(const struct option_row *option);
+/* NOLINTBEGIN(bugprone-macro-parentheses): option is a declarator */
+#define options_each(option, program)                                                              \
+    for (const struct option_row *option = (program)->options; option; option = option_next(option))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 bool option_is_for(const struct option_row *option, unsigned command);
 /* What follows the flag in help: its value's name, or its choices as a|b|c. The caller frees it. */
 NEVER_NULL char *option_value_text(const struct option_row *option);
+/* Such as "-o, --output", and the same with its value. The caller frees them. */
+NEVER_NULL char *option_spellings(const struct option_row *option, const char *separator);
+NEVER_NULL char *option_term(const struct option_row *option);
 
 /* help.c. A negative command shows the flags of them all. */
 void program_print_help(const struct program *program, int command, FILE *out);

@@ -24,10 +24,10 @@ static const char *const faults[] = {
 void kernel_log_init(struct kernel_log *log)
 {
     static char buffer[BUFFER_BYTES];
-    const char *path = getenv("UTC_KERNEL_LOG");
+    const char *path = getenv(KERNEL_LOG_VARIABLE);
     int file = open(path && *path ? path : "/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0 && path && *path)
-        diag_warn("cannot read UTC_KERNEL_LOG=%s: %m; GPU faults will go unseen", path);
+        diag_warn("cannot read " KERNEL_LOG_VARIABLE "=%s: %m; GPU faults will go unseen", path);
     log->stream = file < 0 ? NULL : fdopen(file, "r");
     if (log->stream) {
         lseek(file, 0, SEEK_END);

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#define KERNEL_LOG_VARIABLE "UTC_KERNEL_LOG"
+
 struct kernel_log {
     FILE *stream;
 };

@@ -6,6 +6,7 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
+#include "gather/kernel_log.h"
 
 enum { MOST_SHARDS = 1000000 };
 
@@ -120,6 +121,12 @@ static const struct option_row options[] = {
 const struct program gather_program = {
     .name = "utc-gather",
     .summary = "run Vulkan workloads and collect GPU timing traces",
+    .description =
+        "Runs each workload under each alias, with the layer " UTC_LAYER_NAME " timing its work on "
+        "the GPU. An alias is one side of a comparison: a driver manifest, variables and a wrapper "
+        "command. With several aliases, each loop runs every alias once, in a balanced order.\n"
+        "Each run leaves a trace, a log and a record of what ran in RESULTS/WORKLOAD, where "
+        "utc-compare finds them. A run that fails keeps its log, and the others go on.",
     .usage =
         (const struct option_entry[]){
             {"utc-gather --alias NAME [OPTIONS] -- COMMAND", "Measure one command."},
@@ -148,6 +155,11 @@ const struct program gather_program = {
             {"0", "Every run succeeded."},
             {"1", "Some run failed."},
             {"2", "Bad usage or input."},
+            {0},
+        },
+    .variables =
+        (const struct option_entry[]){
+            {KERNEL_LOG_VARIABLE, "File to watch for GPU faults (default: /dev/kmsg)."},
             {0},
         },
 };
