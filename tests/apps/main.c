@@ -1,0 +1,56 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/apps/scene.h"
+
+static struct scene *scenes;
+static char **arguments;
+static int argument_count;
+
+void scene_register(struct scene *scene)
+{
+    struct scene **place = &scenes;
+    while (*place && strcmp((*place)->name, scene->name) < 0)
+        place = &(*place)->next;
+    scene->next = *place;
+    *place = scene;
+}
+
+bool has_argument(const char *word)
+{
+    for (int i = 0; i < argument_count; i++) {
+        if (!strcmp(arguments[i], word))
+            return true;
+    }
+    return false;
+}
+
+uint32_t number_argument(int index, uint32_t fallback)
+{
+    if (index >= argument_count)
+        return fallback;
+    char *rest;
+    unsigned long long number = strtoull(arguments[index], &rest, 10);
+    if (*rest || rest == arguments[index] || number > UINT32_MAX)
+        quit(2, "'%s' is not a count", arguments[index]);
+    return (uint32_t)number;
+}
+
+int main(int argc, char **argv)
+{
+    for (const struct scene *scene = scenes; scene && argc > 1; scene = scene->next) {
+        if (strcmp(scene->name, argv[1]) != 0)
+            continue;
+        arguments = argv + 2;
+        argument_count = argc - 2;
+        scene->play();
+        if (gpu)
+            gpu_destroy();
+        return 0;
+    }
+    fputs("Usage: utc-scenes SCENE [ARGUMENTS]\n\n", stderr);
+    for (const struct scene *scene = scenes; scene; scene = scene->next)
+        fprintf(stderr, "  %-20s %s\n", scene->name, scene->summary);
+    return 2;
+}

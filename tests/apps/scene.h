@@ -1,0 +1,29 @@
+/* A scene is a function that utc-scenes runs by name. */
+#ifndef UTC_SCENES_SCENE_H
+#define UTC_SCENES_SCENE_H
+
+#include "tests/apps/kit/target.h"
+
+struct scene {
+    const char *name, *summary;
+    void (*play)(void);
+    struct scene *next;
+};
+
+void scene_register(struct scene *scene);
+
+/* Starts a scene's definition. A device that it leaves current is destroyed afterwards. */
+#define SCENE(name, summary)                                                                       \
+    static void play_##name(void);                                                                 \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        static struct scene scene = {#name, summary, play_##name, NULL};                           \
+        scene_register(&scene);                                                                    \
+    }                                                                                              \
+    static void play_##name(void)
+
+/* The arguments after the scene's name. */
+bool has_argument(const char *word);
+uint32_t number_argument(int index, uint32_t fallback);
+
+#endif

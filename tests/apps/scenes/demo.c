@@ -1,0 +1,57 @@
+/* A frame in the manner of a small game. UTC_DEMO_OPTIMISED=1 stands for a change to it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/apps/scene.h"
+
+enum { FULL, HALF, SHADOW_MAP, TARGET_COUNT };
+
+static const struct step {
+    const char *group, *name;
+    int target;
+    uint32_t draws;
+    uint32_t rounds, optimised_rounds;
+} steps[] = {
+    {"scene", "depth", FULL, 24, 4, 4},       {"scene", "shadow", SHADOW_MAP, 16, 40, 23},
+    {"scene", "gbuffer", FULL, 32, 10, 10},   {"scene", "lighting", FULL, 4, 40, 40},
+    {"scene", "particles", HALF, 12, 24, 24}, {"post", "bloom", HALF, 6, 60, 98},
+    {"post", "tonemap", FULL, 1, 6, 6},       {"ui", "text", FULL, 8, 4, 4},
+};
+
+static void record_step(VkCommandBuffer cmd, const struct step *step, const struct target *target,
+                        uint32_t rounds)
+{
+    label_begin(label_begin(cmd, step->group), step->name);
+    bind_graphics(pass_begin(cmd, target, 0), target->pipelines[0]);
+    set_work(cmd, rounds, step->draws);
+    for (uint32_t band = 0; band < step->draws; band++)
+        vkCmdDraw(cmd, 4, 1, 0, band);
+    label_end(label_end(pass_end(cmd, target)));
+}
+
+SCENE(demo, "[FRAMES] eight labelled passes a frame, one submit each frame")
+{
+    const char *setting = getenv("UTC_DEMO_OPTIMISED");
+    bool optimised = setting && !strcmp(setting, "1");
+    uint32_t frames = number_argument(0, 12);
+
+    gpu_create((struct gpu_needs){0});
+    /* A GPU gets 64 times the pixels, to keep its passes well above the timer's noise. */
+    uint32_t scale = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 8;
+    const struct target targets[TARGET_COUNT] = {
+        [FULL] = target_create(
+            (struct shape){.width = 256 * scale, .height = 144 * scale, .depth = true}),
+        [HALF] = target_create((struct shape){.width = 128 * scale, .height = 72 * scale}),
+        [SHADOW_MAP] = target_create(
+            (struct shape){.width = 128 * scale, .height = 128 * scale, .depth = true}),
+    };
+
+    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    while (frames--) {
+        begin(cmd, ONE_TIME);
+        for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++)
+            record_step(cmd, step, &targets[step->target],
+                        optimised ? step->optimised_rounds : step->rounds);
+        run(BUFFERS(end(cmd)));
+    }
+}
