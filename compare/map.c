@@ -2,6 +2,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 #include "common/alloc.h"
@@ -54,6 +55,11 @@ void map_finish(struct map *map)
 {
     free(map->slots);
     *map = (struct map){0};
+}
+
+uint32_t *map_none_array(size_t len)
+{
+    return memset(xreallocarray(NULL, len, sizeof(uint32_t)), 0xff, len * sizeof(uint32_t));
 }
 
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length)

@@ -19,6 +19,9 @@ uint32_t map_get(const struct map *map, uint64_t key);
 uint32_t *map_slot(struct map *map, uint64_t key);
 void map_finish(struct map *map);
 
+/* A new array filled with MAP_NONE. */
+uint32_t *map_none_array(size_t len);
+
 /* Both extend the hash seed. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t length);
 uint64_t hash_number(uint64_t seed, uint64_t number);

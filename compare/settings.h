@@ -3,12 +3,11 @@
 #define UTC_SETTINGS_H
 
 #include "common/options.h"
+#include "compare/match/method.h"
 #include "compare/report/report.h"
 #include "compare/trace/trace.h"
 
 enum command { COMMAND_COMPARE, COMMAND_DETAILS, COMMAND_SUMMARY, COMMAND_TIMELINE };
-
-enum loops_merged { LOOPS_INFERRED, LOOPS_MERGED, LOOPS_SEPARATE };
 
 struct settings {
     struct arguments arguments;

@@ -1,0 +1,62 @@
+/* The frames of every run of a workload, as matching sees them. */
+#ifndef UTC_FRAMES_H
+#define UTC_FRAMES_H
+
+#include "compare/match/match.h"
+#include "compare/match/shape.h"
+
+struct run_view {
+    const struct trace *trace;
+    struct frame_order order;
+    struct shape *shapes; /* beside trace.params */
+    uint64_t *kinds;      /* hashes, beside trace.kinds */
+};
+
+struct frame {
+    const struct run_view *view;
+    const uint32_t *spans; /* into trace.spans */
+    uint32_t len;
+    enum side side;
+    uint32_t run;
+    uint32_t source;    /* into trace.frames */
+    uint32_t lane;      /* its device's rank in the run, since ctx numbers differ between runs */
+    uint32_t position;  /* among the frames of its lane */
+    uint32_t siblings;  /* how many those are */
+    uint64_t identity;  /* equal for frame i of every run */
+    uint64_t signature; /* equal for frames with the same events */
+    double total_ns;
+    bool damaged; /* some span has no time */
+    bool holed;
+    const uint32_t
+        *tracks; /* for each span, its track or MAP_NONE; NULL if the frame is left out */
+};
+
+struct frames {
+    ARRAY(struct frame) list; /* by side, run, lane and position; only those with spans */
+    struct run_view *views;
+    uint32_t runs[SIDES];
+};
+
+/* Leaves out a replayer's own passes, and counts them. */
+void frames_init(struct frames *frames, const struct match_input *input,
+                 struct match_tally tallies[SIDES]);
+void frames_finish(struct frames *frames);
+
+static inline const struct span *frame_span(const struct frame *frame, uint32_t i)
+{
+    return &frame->view->trace->spans.items[frame->spans[i]];
+}
+
+static inline const struct trace_frame *frame_source(const struct frame *frame)
+{
+    return &frame->view->trace->frames.items[frame->source];
+}
+
+struct shape frame_shape(const struct frame *frame, uint32_t i);
+
+/* model.c */
+enum frame_model frames_infer_model(const struct frames *frames, enum loops_merged merged);
+/* Removes warm-up frames and odd last ones from the list, and counts them. */
+void frames_trim(struct frames *frames, enum frame_model model, struct match_tally tallies[SIDES]);
+
+#endif

@@ -1,0 +1,165 @@
+/* Tells a repeated frame from a replay from a live program, and finds the frames to leave out. */
+#include <math.h>
+
+#include "compare/map.h"
+#include "compare/match/frames.h"
+#include "compare/order.h"
+
+enum { FEWEST_FRAMES_TO_MERGE = 3 };
+#define NEARLY_ALL 0.9
+#define WARMUP_SLOWNESS 1.25
+
+/* First and last frames hold start-up and teardown, and damaged ones are unlike any other. */
+static bool is_typical(const struct frame *frame)
+{
+    bool inner = frame->position > 0 && frame->position + 1 < frame->siblings;
+    return !frame->damaged && !frame->holed && (inner || frame->siblings < 4);
+}
+
+static uint32_t count_one(struct map *counts, uint64_t key)
+{
+    return ++*map_slot(counts, key) + 1;
+}
+
+struct census {
+    size_t frames;
+    size_t commonest;        /* frames with the commonest signature of their side and lane */
+    size_t fresh;            /* with a signature that their run had not shown yet */
+    size_t compared, agreed; /* with frame i of another run */
+    uint32_t longest;
+};
+
+static struct census take_census(const struct frames *frames)
+{
+    struct census census = {0};
+    struct map counts = {0}, peaks = {0}, in_run = {0}, firsts = {0};
+    bool one_run_each = frames->runs[SIDE_A] == 1 && frames->runs[SIDE_B] == 1;
+    array_each (frame, &frames->list) {
+        if (frame->siblings > census.longest)
+            census.longest = frame->siblings;
+        if (!is_typical(frame))
+            continue;
+        census.frames++;
+        uint32_t count = count_one(&counts, frame->signature + frame->side);
+        uint32_t *peak = map_slot(&peaks, frame->lane * SIDES + frame->side);
+        if (*peak == MAP_NONE || count > *peak) {
+            *peak = count;
+            census.commonest++;
+        }
+        uint64_t run = (uint64_t)frame->run * SIDES + frame->side;
+        census.fresh += count_one(&in_run, hash_number(frame->signature, run)) == 1;
+
+        uint32_t *first = map_slot(&firsts, frame->identity + (one_run_each ? 0 : frame->side));
+        if (*first == MAP_NONE) {
+            *first = (uint32_t)(frame - frames->list.items);
+        } else {
+            census.compared++;
+            census.agreed += frames->list.items[*first].signature == frame->signature;
+        }
+    }
+    map_finish(&counts);
+    map_finish(&peaks);
+    map_finish(&in_run);
+    map_finish(&firsts);
+    return census;
+}
+
+/* Frames can look alike and still be different ones: then each takes its own time in every run. */
+static bool times_follow_the_frame(const struct frames *frames)
+{
+    ARRAY(double) times = {0}, gaps = {0};
+    struct map firsts = {0};
+    array_each (frame, &frames->list) {
+        if (frame->side != SIDE_A || frame->lane || !is_typical(frame))
+            continue;
+        uint32_t *first = map_slot(&firsts, frame->identity);
+        if (*first == MAP_NONE) {
+            *first = (uint32_t)times.len;
+            array_add(&times, log1p(frame->total_ns));
+        } else {
+            array_add(&gaps, fabs(log1p(frame->total_ns) - times.items[*first]));
+        }
+    }
+    sort_doubles(times.items, times.len);
+    double spread = sorted_quantile(times.items, times.len, 0.75) -
+                    sorted_quantile(times.items, times.len, 0.25);
+    sort_doubles(gaps.items, gaps.len);
+    bool follow = frames->runs[SIDE_A] >= 3 && spread > log(1.5) &&
+                  spread > 5 * sorted_quantile(gaps.items, gaps.len, 0.75);
+    array_finish(&times);
+    array_finish(&gaps);
+    map_finish(&firsts);
+    return follow;
+}
+
+enum frame_model frames_infer_model(const struct frames *frames, enum loops_merged merged)
+{
+    if (merged == LOOPS_SEPARATE)
+        return FRAMES_REPLAY;
+    struct census census = take_census(frames);
+    bool repeats = (double)census.commonest >= NEARLY_ALL * (double)census.frames;
+    if (merged == LOOPS_MERGED)
+        return repeats ? FRAMES_REPEATED : FRAMES_LIVE;
+    if (census.longest < FEWEST_FRAMES_TO_MERGE)
+        return FRAMES_REPLAY;
+    if (repeats)
+        return times_follow_the_frame(frames) ? FRAMES_REPLAY : FRAMES_REPEATED;
+
+    /* A replay that dwells on each frame has more to give when like frames are merged. */
+    bool deterministic =
+        census.compared && (double)census.agreed >= NEARLY_ALL * (double)census.compared;
+    return deterministic && census.fresh * 3 > census.frames ? FRAMES_REPLAY : FRAMES_LIVE;
+}
+
+/* The first frame always, then those that nine runs in ten take much longer over than they do
+ * over their later frames. The same number goes from every run, so neither side is favoured. */
+static uint32_t count_warmup(const struct frames *frames)
+{
+    enum { LONGEST_WARMUP = 64 };
+    uint32_t slow[SIDES][LONGEST_WARMUP] = {0}, runs[SIDES] = {0};
+    uint32_t shortest = UINT32_MAX;
+    ARRAY(double) times = {0};
+    array_each (first, &frames->list) {
+        if (first->position || first->lane)
+            continue;
+        times.len = 0;
+        for (uint32_t i = first->siblings / 2; i < first->siblings; i++)
+            array_add(&times, first[i].total_ns);
+        double steady = median_in_place(times.items, times.len);
+        for (uint32_t i = 0; i < first->siblings && i < LONGEST_WARMUP; i++)
+            slow[first->side][i] += first[i].total_ns > WARMUP_SLOWNESS * steady;
+        runs[first->side]++;
+        shortest = first->siblings < shortest ? first->siblings : shortest;
+    }
+    array_finish(&times);
+
+    uint32_t warmup = 1;
+    while (warmup < LONGEST_WARMUP && warmup < shortest / 3 &&
+           (slow[SIDE_A][warmup] >= NEARLY_ALL * runs[SIDE_A] ||
+            slow[SIDE_B][warmup] >= NEARLY_ALL * runs[SIDE_B]))
+        warmup++;
+    return warmup;
+}
+
+void frames_trim(struct frames *frames, enum frame_model model, struct match_tally tallies[SIDES])
+{
+    if (model == FRAMES_REPLAY)
+        return;
+    uint32_t warmup = model == FRAMES_REPEATED ? count_warmup(frames) : 1;
+    struct map inner = {0};
+    size_t kept = 0;
+    array_each (frame, &frames->list) {
+        bool enough = frame->siblings >= FEWEST_FRAMES_TO_MERGE;
+        bool last = frame->position + 1 == frame->siblings;
+        if (enough && frame->position < warmup && frame->position <= frame->siblings / 3) {
+            tallies[frame->side].warmup_frames++;
+        } else if (enough && last && map_get(&inner, frame->signature) == MAP_NONE) {
+            tallies[frame->side].last_frames++;
+        } else {
+            *map_slot(&inner, frame->signature) = 0;
+            frames->list.items[kept++] = *frame;
+        }
+    }
+    frames->list.len = kept;
+    map_finish(&inner);
+}

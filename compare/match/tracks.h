@@ -1,0 +1,43 @@
+/* A track is one event followed through the frames of all runs. Assigning tracks sets
+ * frame.tracks, and match.c then collects the samples. */
+#ifndef UTC_TRACKS_H
+#define UTC_TRACKS_H
+
+#include "compare/match/frames.h"
+
+/* The span that gives an event its index and params on one side. */
+struct exemplar {
+    const struct frame *frame; /* NULL until a timed span is found */
+    uint32_t position, index;
+};
+
+struct track {
+    struct exemplar exemplars[SIDES];
+    uint64_t group; /* events are listed by this, then by position */
+};
+
+struct tracks {
+    ARRAY(struct track) list;
+    ARRAY(uint32_t *) assignments; /* owns what frames point to */
+    bool aligned;                  /* some event of B does not have the index of its A */
+    size_t placed_by_time;
+};
+
+/* The group for the events of a scene that begins with this frame. */
+uint64_t tracks_group_of(const struct frame *frame);
+uint32_t tracks_add(struct tracks *tracks, uint64_t group);
+/* Every span starts without a track. */
+uint32_t *tracks_new_assignment(struct tracks *tracks, uint32_t len);
+/* Makes a span the track's exemplar on its frame's side, if it is timed and the first such. */
+void tracks_offer(struct tracks *tracks, uint32_t track, const struct frame *frame,
+                  uint32_t position, uint32_t index);
+void tracks_finish(struct tracks *tracks);
+
+/* scenes.c */
+void tracks_assign_by_shape(struct tracks *tracks, struct frames *frames, enum frame_model model,
+                            enum match_method method);
+/* by_index.c. The second also puts the frames in the order in which Mesa's script walks them. */
+void tracks_assign_by_index(struct tracks *tracks, struct frames *frames, enum frame_model model);
+void tracks_assign_as_mesa(struct tracks *tracks, struct frames *frames, enum frame_model model);
+
+#endif
