@@ -1,6 +1,7 @@
 #include "gather/execute.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "common/diag.h"
 #include "common/text.h"
@@ -18,7 +19,7 @@ enum { MOST_FAILURES_IN_A_ROW = 2 };
 struct totals {
     size_t kept, skipped;
     struct strings failures;
-    struct strings said; /* notes that are made only once */
+    struct strings said; /* messages that are given only once */
     bool cannot_write;
 };
 
@@ -27,15 +28,55 @@ static bool is_hopeless(const struct step *step)
     return step->series->failures_in_a_row >= (step->warmup ? 1 : MOST_FAILURES_IN_A_ROW);
 }
 
-/* Takes the note. */
-static void note_once(struct totals *totals, struct bench *bench, char *note)
+/* Takes the message. */
+static void say_once(struct totals *totals, struct bench *bench, void (*say)(const char *, ...),
+                     char *message)
 {
-    if (!bench->plan->settings->quiet && !strings_has(&totals->said, note)) {
-        strings_add(&totals->said, note);
+    if ((say == diag_warn || !bench->plan->settings->quiet) &&
+        !strings_has(&totals->said, message)) {
+        strings_add(&totals->said, message);
         progress_clear(&bench->progress);
-        diag_note("%s", note);
+        say("%s", message);
     }
-    free(note);
+    free(message);
+}
+
+/* Manifests of two builds often name one installed library, which would waste the night. */
+static void check_drivers_differ(struct totals *totals, const struct run *run)
+{
+    const struct series *own = run->step->series;
+    array_each (other, &run->bench->plan->series) {
+        if (other->workload != own->workload || !other->driver_build_id || !other->alias->icd ||
+            strcmp(other->alias->icd, own->alias->icd) == 0 ||
+            strcmp(other->driver_build_id, own->driver_build_id) != 0)
+            continue;
+        say_once(totals, run->bench, diag_warn,
+                 xasprintf("aliases %s and %s have different --icd, yet load the same driver "
+                           "(build id %.12s); check library_path in their manifests",
+                           (other < own ? other : own)->alias->name,
+                           (other < own ? own : other)->alias->name, own->driver_build_id));
+    }
+}
+
+static void remark_on(struct totals *totals, const struct run *run)
+{
+    const struct record *record = &run->record;
+    if (record->device && record->driver_path)
+        say_once(totals, run->bench, diag_note,
+                 xasprintf("alias %s runs on %s, driver %s (build id %.12s)", record->alias,
+                           record->device, record->driver_path,
+                           record->driver_build_id ? record->driver_build_id : "unknown"));
+    if (record->other_traces.len)
+        say_once(totals, run->bench, diag_note,
+                 xasprintf("%s starts several Vulkan processes: the trace with most spans is "
+                           "the run's, and the rest are in %s/%s/" STORE_OTHER,
+                           record->workload, run->bench->plan->settings->results,
+                           record->workload));
+    if (run->log.capture_is_cut)
+        say_once(totals, run->bench, diag_warn,
+                 xasprintf("%s is cut short, and only its first part is measured; capture it again "
+                           "if that is not enough",
+                           record->workload));
 }
 
 static void count_success(struct totals *totals, const struct run *run)
@@ -46,24 +87,17 @@ static void count_success(struct totals *totals, const struct run *run)
                               text_plural((size_t)record->trace_spans));
     progress_end(&run->bench->progress, outcome);
     free(outcome);
+    remark_on(totals, run);
 
     series->failures_in_a_row = 0;
-    if (!run->step->warmup) {
-        totals->kept++;
-        if (!series->driver_build_id && record->driver_build_id)
-            series->driver_build_id = xstrdup(record->driver_build_id);
+    if (run->step->warmup)
+        return;
+    totals->kept++;
+    if (!series->driver_build_id && record->driver_build_id) {
+        series->driver_build_id = xstrdup(record->driver_build_id);
+        if (series->alias->icd)
+            check_drivers_differ(totals, run);
     }
-    if (record->device && record->driver_path)
-        note_once(totals, run->bench,
-                  xasprintf("alias %s runs on %s, driver %s (build id %.12s)", record->alias,
-                            record->device, record->driver_path,
-                            record->driver_build_id ? record->driver_build_id : "unknown"));
-    if (record->other_traces.len)
-        note_once(totals, run->bench,
-                  xasprintf("%s starts several Vulkan processes: the trace with most spans is "
-                            "the run's, and the rest are in %s/%s/" STORE_OTHER,
-                            record->workload, run->bench->plan->settings->results,
-                            record->workload));
 }
 
 static void count_failure(struct totals *totals, const struct run *run)

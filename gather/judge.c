@@ -81,6 +81,13 @@ static char *judge_trace(const struct run *run)
     if (run->trace && run->trace->spans)
         return NULL;
 
+    const char *what = run->trace ? "wrote an empty trace" : "wrote no trace";
+    if (run->log.hint)
+        return with_evidence(xstrdup(what), &run->log);
+    if (run->trace && run->trace->unmeasured)
+        return xasprintf("%s: the layer could time none of its work (%s)", what,
+                         run->trace->unmeasured);
+
     const char *reason = "it used no Vulkan, timed no work of the kinds in --events, or cleared "
                          "its environment";
     if (run->measuring->source == SOURCE_MESA)
@@ -89,9 +96,7 @@ static char *judge_trace(const struct run *run)
         reason = UTC_ENV_DISABLE " is set";
     else if (environment_get(&run->environment, UTC_ENV_FRAMES))
         reason = "it used no Vulkan, or ended before the frames in " UTC_ENV_FRAMES;
-    return with_evidence(
-        xasprintf("%s: %s", run->trace ? "wrote an empty trace" : "wrote no trace", reason),
-        &run->log);
+    return with_evidence(xasprintf("%s: %s", what, reason), &run->log);
 }
 
 /* Someone rebuilt the driver during the gather. */

@@ -10,6 +10,9 @@ enum { LONGEST_QUOTE = 200 };
 
 #define NO_DISPLAY "it needs a display; set DISPLAY, or start utc-gather under xvfb-run"
 #define DEVICE_LOST "the GPU device was lost"
+#define DAMAGED "the capture is damaged"
+/* gfxrecon-replay then plays what there is, and exits with 0. */
+#define CUT_SHORT "Incomplete block at end of file"
 
 static const struct {
     const char *text, *hint;
@@ -26,6 +29,10 @@ static const struct {
     {"requires a valid value", NO_DISPLAY},
     {"open display", NO_DISPLAY},
     {"connect to X", NO_DISPLAY},
+    {"window creation failed", NO_DISPLAY},
+    {"File header", DAMAGED},
+    {"read file header", DAMAGED},
+    {CUT_SHORT, DAMAGED},
 };
 
 static bool complains(const char *line)
@@ -75,6 +82,7 @@ void log_read(struct log *log, const char *path, bool explain)
         }
         if (strstr(line, UTC_MESSAGE_CANNOT_WRITE))
             replace(&log->write_error, line, strlen(line));
+        log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
         const char *words = line + strspn(line, " \t");
         if (!explain || !*words)
             continue;

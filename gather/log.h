@@ -8,6 +8,7 @@ struct log {
     char *last_words;  /* its last complaint, or else its last line */
     const char *hint;  /* the remedy for a well-known message */
     char *write_error; /* the layer's own word that the trace is cut short */
+    bool capture_is_cut;
     /* From the loader, where VK_LOADER_DEBUG has "driver". */
     char *device, *driver;
 };

@@ -17,6 +17,8 @@
 #include "gather/store.h"
 #include "gather/tell.h"
 
+enum { MOST_MOVES_NAMED = 8 };
+
 /* Otherwise a file of ours would get the number of a closed stream, and be written as one. */
 static void open_standard_streams(void)
 {
@@ -57,16 +59,20 @@ static void print_plan(struct plan *plan)
  * leave one alias meaning two drivers. */
 static void move_earlier_runs_aside(const struct plan *plan)
 {
+    const char *which = plan->settings->resume ? "unfinished" : "earlier";
+    size_t count = 0;
     array_each (series, &plan->series) {
         const char *workload = series->workload->name, *alias = series->alias->name;
         char *shelf =
             store_move_aside(series->folder, workload, alias, series->finished, series->known);
-        if (shelf)
-            diag_note("moved %s runs of %s, alias %s, aside to %s/%s",
-                      plan->settings->resume ? "unfinished" : "earlier", workload, alias,
+        if (shelf && ++count <= MOST_MOVES_NAMED)
+            diag_note("moved %s runs of %s, alias %s, aside to %s/%s", which, workload, alias,
                       plan->settings->results, path_below(shelf, plan->results));
         free(shelf);
     }
+    if (count > MOST_MOVES_NAMED)
+        diag_note("and likewise %zu more, each to %s/WORKLOAD/" STORE_EARLIER,
+                  count - MOST_MOVES_NAMED, plan->settings->results);
 }
 
 /* Returns a number that stands for all that was claimed. */

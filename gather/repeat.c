@@ -7,6 +7,16 @@
 #include "gather/words.h"
 #include "gather/workload.h"
 
+/* A command that worked is worth more than a later one that was mistyped. */
+static bool is_better(const struct record *record, const struct record *best)
+{
+    if (!record->command.len || !record->started)
+        return false;
+    if (!best->started || record->succeeded != best->succeeded)
+        return !best->succeeded;
+    return strcmp(record->started, best->started) > 0;
+}
+
 static void keep_newest(struct record *newest, const char *folder, const char *workload)
 {
     struct store_files files = {0};
@@ -19,8 +29,7 @@ static void keep_newest(struct record *newest, const char *folder, const char *w
         if (problem)
             diag_warn("%s", problem);
         free(problem);
-        if (record.command.len && record.started &&
-            (!newest->started || strcmp(record.started, newest->started) > 0)) {
+        if (is_better(&record, newest)) {
             record_finish(newest);
             *newest = record;
         } else {

@@ -54,6 +54,13 @@ static const char *find_param(const char *params, const char *key)
     return NULL;
 }
 
+/* NULL for a value that is missing or empty. */
+static char *copy_value(const char *value)
+{
+    size_t length = value ? strcspn(value, ",\r\n") : 0;
+    return length ? xstrndup(value, length) : NULL;
+}
+
 static struct scan_device *scan_device_of(struct scan *scan, const struct row *row)
 {
     const char *context = find_param(row->event, "ctx");
@@ -87,6 +94,8 @@ static void scan_add_row(struct scan *scan, const struct row *row)
     } else if (row_is(row, UTC_ROW_UNMEASURED)) {
         const char *reason = find_param(row->event, "reason");
         scan->device_lost |= reason && text_starts_with(reason, UTC_REASON_DEVICE_LOST);
+        if (!scan->unmeasured)
+            scan->unmeasured = copy_value(reason);
     }
 }
 
@@ -158,9 +167,7 @@ char *scan_device_param(const struct scan *scan, const char *key)
         if (device->params && (!busiest || device->spans > busiest->spans))
             busiest = device;
     }
-    const char *value = busiest ? find_param(busiest->params, key) : NULL;
-    size_t length = value ? strcspn(value, ",\r\n") : 0;
-    return length ? xstrndup(value, length) : NULL;
+    return busiest ? copy_value(find_param(busiest->params, key)) : NULL;
 }
 
 void scan_finish(struct scan *scan)
@@ -168,5 +175,6 @@ void scan_finish(struct scan *scan)
     array_each (device, &scan->devices)
         free(device->params);
     array_finish(&scan->devices);
+    free(scan->unmeasured);
     free(scan->path);
 }

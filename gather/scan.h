@@ -19,6 +19,7 @@ struct scan {
     uint64_t spans, frames;
     uint64_t first_frame, last_frame; /* of the spans; known once frames is not 0 */
     bool device_lost;
+    char *unmeasured;                  /* the first reason why work has no time, or NULL */
     ARRAY(struct scan_device) devices; /* by ctx */
 };
 

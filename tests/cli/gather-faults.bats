@@ -111,3 +111,36 @@ fails_with() {
     stop_gather KILL
     gather --alias a --name w -- "$FAKE"
 }
+
+@test "work that the layer could not time fails the run, with the layer's reason" {
+    fails_with "wrote an empty trace: the layer could time none of its work (no_timestamps)" \
+        'sed -i "/render_pass,/c 0,0,0,unmeasured,kind=compute, count=1, reason=no_timestamps, " "$trace"'
+}
+
+@test "two manifests that load one driver get a warning, once" {
+    need "$LAVAPIPE"
+    cp "$LAVAPIPE" copy.json
+    flags=(--alias a --alias b --icd "a:$LAVAPIPE" --icd b:copy.json --loops 2 --quiet)
+    run -0 gather "${flags[@]}" -- "$FAKE"
+    equals "${#lines[@]}" 1
+    contains "$output" "aliases a and b have different --icd, yet load the same driver"
+    run -0 gather "${flags[@]}" --env b:BUILD_ID=def --results differ -- "$FAKE"
+    equals "$output" ""
+}
+
+@test "a repeat takes the command that worked, not a later one that failed" {
+    export THEN='[ "$1" = right ]'
+    gather --alias a --name w -- "$FAKE" right
+    run -1 gather --alias b --name w -- "$FAKE" wrong
+    gather --alias b
+    record_holds results/w/w_b_0.json '.command[1] == "right"'
+}
+
+@test "moving a large suite aside takes a few lines to say" {
+    make_captures {1..10}.gfxr
+    gather --launcher "'$FAKE'" --traces-dir traces
+    run -0 gather --alias default --quiet
+    equals "${#lines[@]}" 9
+    contains "${lines[8]}" "likewise 2 more"
+    equals "$(find results -path '*/earlier/*.csv' | wc -l)" 10
+}
