@@ -101,10 +101,10 @@ static void scan_add_row(struct scan *scan, const struct row *row)
 
 static void scan_restart(struct scan *scan)
 {
-    char *path = scan->path;
-    scan->path = NULL;
-    scan_finish(scan);
-    *scan = (struct scan){.path = path};
+    struct scan old = *scan;
+    *scan = (struct scan){.path = old.path};
+    old.path = NULL;
+    scan_finish(&old);
 }
 
 /* Reads on from the offset. Rows of frames below the limit count, and go to copy if there is one.
