@@ -1,0 +1,148 @@
+/* The parts of utc-gather that no workload can reach: the order of runs, quoting and sysfs. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <ftw.h>
+#include <string.h>
+
+#include "common/outfile.h"
+#include "gather/path.h"
+#include "gather/schedule.h"
+#include "gather/sensors.h"
+#include "gather/words.h"
+
+enum { MOST_ALIASES = 7 };
+
+static void each_block_gives_every_alias_every_place(void **state)
+{
+    (void)state;
+    for (size_t aliases = 1; aliases <= MOST_ALIASES; aliases++) {
+        for (uint32_t block = 0; block < 20; block++) {
+            bool taken[MOST_ALIASES][MOST_ALIASES] = {0};
+            for (uint32_t row = 0; row < aliases; row++) {
+                size_t order[MOST_ALIASES], seen = 0;
+                schedule_order(3, "w", block * (uint32_t)aliases + row, aliases, order);
+                for (size_t place = 0; place < aliases; place++) {
+                    assert_false(taken[order[place]][place]);
+                    taken[order[place]][place] = true;
+                    seen |= 1u << order[place];
+                }
+                assert_int_equal(seen, (1u << aliases) - 1);
+            }
+        }
+    }
+}
+
+/* One bit for each loop of two aliases: who goes first. */
+static uint64_t leaders(uint64_t seed, const char *workload)
+{
+    uint64_t bits = 0;
+    for (uint32_t loop = 0; loop < 64; loop++) {
+        size_t order[2];
+        schedule_order(seed, workload, loop, 2, order);
+        bits = bits << 1 | order[0];
+    }
+    return bits;
+}
+
+static void the_order_follows_the_seed_and_is_no_fixed_pattern(void **state)
+{
+    (void)state;
+    uint64_t bits = leaders(0, "w");
+    assert_int_equal(bits, leaders(0, "w"));
+    assert_int_not_equal(bits, leaders(1, "w"));
+    assert_int_not_equal(bits, leaders(0, "v"));
+    for (int period = 2; period <= 16; period += 2)
+        assert_int_not_equal(bits >> period, bits & UINT64_MAX >> period);
+}
+
+static void words_split_as_a_shell_would_and_expand_nothing(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"  a\tb\n", "a|b"},
+        {"'a b' \"c d\" e\\ f", "a b|c d|e f"},
+        {"a'b'\"c\" '' x", "abc||x"},
+        {"'a\\b' \"a\\b\" \"\\\"\\\\\\$\"", "a\\b|a\\b|\"\\$"},
+        {"a \\\n b\\\nc", "a|bc"},
+        {"$HOME ~ * `x`; y", "$HOME|~|*|`x`;|y"},
+        {"'a", NULL},
+        {"\"a\\", NULL},
+        {"a\\", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct strings words = {0}, again = {0};
+        assert_int_equal(words_split(&words, cases[i][0]), cases[i][1] != NULL);
+        char *joined = strings_join(&words, "|"), *quoted = words_quote(&words);
+        if (cases[i][1])
+            assert_string_equal(joined, cases[i][1]);
+        assert_true(words_split(&again, quoted) && words_equal(&words, &again));
+        free(quoted);
+        free(joined);
+        strings_finish(&again);
+        strings_finish(&words);
+    }
+}
+
+static void put_file(const char *folder, const char *name, const char *text)
+{
+    char *path = path_join(folder, name), *parent = path_parent(path);
+    assert_true(outfile_make_folders(parent));
+    struct outfile file;
+    fputs(text, outfile_open_or_exit(&file, path));
+    assert_true(outfile_publish(&file));
+    free(parent);
+    free(path);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+    (void)info, (void)type, (void)walk;
+    return remove(path);
+}
+
+static void sensors_of_the_gpu_are_read_on_both_sides(void **state)
+{
+    (void)state;
+    char *classes = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", "utc-sysfs-XXXXXX");
+    assert_non_null(mkdtemp(classes));
+    put_file(classes, "drm/card0/gt_act_freq_mhz", "300\n");
+    put_file(classes, "drm/card1/device/hwmon/hwmon2/freq1_input", "");
+    put_file(classes, "thermal/thermal_zone0/type", "cpu-thermal\n");
+    put_file(classes, "thermal/thermal_zone0/temp", "90000\n");
+    put_file(classes, "thermal/thermal_zone1/type", "gpuss0-thermal\n");
+    put_file(classes, "thermal/thermal_zone1/temp", "41500\n");
+
+    struct sensors sensors;
+    struct record record = {0};
+    sensors_init(&sensors, classes);
+    sensors_read_before(&sensors, &record.sensors);
+    put_file(classes, "drm/card0/gt_act_freq_mhz", "1200\n");
+    sensors_read_after(&sensors, &record.sensors);
+    nftw(classes, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+
+    assert_int_equal(record.sensors.len, 2);
+    const struct record_sensor *clock = record.sensors.items, *heat = clock + 1;
+    assert_string_equal(clock->name, "drm/card0/gt_act_freq_mhz");
+    assert_string_equal(clock->unit, "hertz");
+    assert_true(clock->before == 300e6 && clock->after == 1200e6);
+    assert_string_equal(heat->unit, "celsius");
+    assert_float_equal(heat->after, 41.5, 1e-6);
+    record_finish(&record);
+    sensors_finish(&sensors);
+    free(classes);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_block_gives_every_alias_every_place),
+        cmocka_unit_test(the_order_follows_the_seed_and_is_no_fixed_pattern),
+        cmocka_unit_test(words_split_as_a_shell_would_and_expand_nothing),
+        cmocka_unit_test(sensors_of_the_gpu_are_read_on_both_sides),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
