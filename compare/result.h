@@ -36,13 +36,6 @@ struct workload {
     struct strings names; /* owns the kind and start_event strings of the events */
 };
 
-/* What the data could have shown, for the median event. NAN and 0 where that is not known. */
-struct sensitivity {
-    double detectable_percent;
-    double smaller_percent; /* a smaller change, and the loops it would need */
-    uint32_t loops_needed;
-};
-
 /* A against one B. */
 struct comparison {
     char *alias_b;

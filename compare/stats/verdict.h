@@ -3,6 +3,7 @@
 #define UTC_VERDICT_H
 
 #include "compare/match/event.h"
+#include "compare/stats/estimate.h"
 
 enum verdict { VERDICT_INCONCLUSIVE, VERDICT_SAME, VERDICT_HELPED, VERDICT_HURT, VERDICTS };
 
@@ -31,6 +32,21 @@ struct change {
     double delta_ns, low_ns, high_ns;
 };
 
+/* The interval reaches this far below and above B's time. */
+struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns);
+/* B's time is made to follow from A's and the ratio. The interval reaches as far to either side. */
+struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach);
+
+/* What an event's runs show, before the other events of the report are counted. */
+struct run_test {
+    double pvalue;
+    struct change claim;      /* the change to report if that is small enough */
+    bool mean_moved;          /* by more than the margin, so the event is not the same */
+    struct estimate sharpest; /* of the log ratio, by the most sensitive test */
+    double share;             /* that test's share of alpha */
+    double floor;             /* the log ratio that it must exceed anyway */
+};
+
 /* One matched event, judged. */
 struct finding {
     struct event event;
@@ -43,7 +59,22 @@ struct finding {
     double mean_ns[SIDES], median_ns[SIDES];
     uint32_t runs[SIDES];  /* those with a sample */
     double *run_ns[SIDES]; /* a summary of each of samples.runs; NAN for an empty one */
+    struct run_test test;
 };
+
+/* What the data could have shown, for the median event. NAN and 0 where that is not known. */
+struct sensitivity {
+    double detectable_percent;
+    double smaller_percent; /* a smaller change, and the loops it would need */
+    uint32_t loops_needed;
+};
+
+/* Gives the measured findings of a whole report their verdicts. */
+void findings_decide(struct finding *const *findings, size_t count,
+                     const struct criteria *criteria);
+/* For some of those findings; tests is how many there were in all. */
+struct sensitivity sensitivity_of(const struct finding *const *findings, size_t count, size_t tests,
+                                  const struct criteria *criteria);
 
 /* The sum of some findings: a workload, a group or the whole report. */
 struct total {

@@ -60,6 +60,15 @@ enum edge name_split(const char *name, const char **kind)
     return edge == EDGE_NONE && after_driver ? split_verb(after_driver + 1, kind) : edge;
 }
 
+char *name_end_of(const char *start)
+{
+    const char *kind;
+    if (name_split(start, &kind) != EDGE_START)
+        return NULL;
+    const char *verb = split_verb(start, &kind) == EDGE_START ? start : strchr(start, '_') + 1;
+    return xasprintf("%.*send%s", (int)(verb - start), start, strchr(verb, '_'));
+}
+
 bool kind_answers_to(const char *kind, const char *wanted)
 {
     const struct known_kind *known = find_known(kind);

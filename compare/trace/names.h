@@ -12,6 +12,9 @@ enum { KIND_NEVER_DEFAULT = 100 };
  * name that all drivers share, or the whole name for EDGE_NONE; it lives as long as name. */
 enum edge name_split(const char *name, const char **kind);
 
+/* The row name that ends a span, for the caller to free. NULL if start is not such a name. */
+char *name_end_of(const char *start);
+
 /* Whether --event WANTED means this kind. */
 bool kind_answers_to(const char *kind, const char *wanted);
 /* With no event named, the kind of lowest rank in a trace is the one compared. */

@@ -1,0 +1,77 @@
+#include "compare/pipeline/run.h"
+
+#include <stddef.h>
+
+#include "common/text.h"
+#include "common/vocabulary.h"
+
+/* A program may make a device only to look at it. The one that counts ran the last span. */
+static const struct params *working_device(const struct trace *trace)
+{
+    if (!trace->devices.len)
+        return NULL;
+    uint32_t context =
+        trace->spans.len ? trace->frames.items[array_last(&trace->spans)->frame].context : 0;
+    array_each (device, &trace->devices) {
+        const char *text = params_get(*device, "ctx");
+        uint64_t number = 0;
+        if ((!text || text_to_u64(text, &number)) && number == context)
+            return *device;
+    }
+    return *array_last(&trace->devices);
+}
+
+static void complete_record(struct record *record, const struct params *device)
+{
+    const struct {
+        const char *key;
+        char **field;
+    } fields[] = {
+        {UTC_DEVICE_NAME, &record->device},
+        {UTC_DEVICE_VENDOR_ID, &record->vendor_id},
+        {UTC_DEVICE_DEVICE_ID, &record->device_id},
+        {UTC_DEVICE_DRIVER, &record->driver},
+        {UTC_DEVICE_DRIVER_INFO, &record->driver_info},
+        {UTC_DEVICE_DRIVER_PATH, &record->driver_path},
+        {UTC_DEVICE_DRIVER_BUILD_ID, &record->driver_build_id},
+        {UTC_DEVICE_EVENTS, &record->layer_events},
+        {UTC_DEVICE_FRAME_END, &record->layer_frame_end},
+        {UTC_DEVICE_FRAMES, &record->layer_frames},
+        {UTC_DEVICE_SERIALIZE, &record->layer_serialize},
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const char *value = params_get(device, fields[i].key);
+        if (value && *value && !*fields[i].field)
+            *fields[i].field = xstrdup(value);
+    }
+}
+
+void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
+                     const struct trace_selection *selection)
+{
+    *run = (struct loaded_run){.entry = entry};
+    trace_read(&run->trace, entry->trace_path, selection);
+    if (entry->record_path) {
+        char *error = record_read(&run->record, entry->record_path);
+        if (error)
+            strings_addf(&run->trace.warnings, "%s; the run is used without its record", error);
+        run->has_record = !error;
+        free(error);
+    }
+    complete_record(&run->record, working_device(&run->trace));
+}
+
+bool loaded_run_has_samples(const struct loaded_run *run)
+{
+    array_each (span, &run->trace.spans) {
+        if (span->state == SPAN_TIMED)
+            return !run->trace.error;
+    }
+    return false;
+}
+
+void loaded_run_finish(struct loaded_run *run)
+{
+    trace_finish(&run->trace);
+    record_finish(&run->record);
+}

@@ -1,0 +1,193 @@
+#include "compare/pipeline/workload.h"
+
+#include <string.h>
+
+#include "compare/match/match.h"
+#include "compare/pipeline/fairness.h"
+#include "compare/stats/measure.h"
+
+static char *copy_known(const char *text)
+{
+    return text ? xstrdup(text) : NULL;
+}
+
+static struct provenance provenance_of(const struct record *record)
+{
+    struct provenance provenance = {.device = copy_known(record->device),
+                                    .driver_path = copy_known(record->driver_path),
+                                    .driver_build_id = copy_known(record->driver_build_id),
+                                    .host = copy_known(record->host)};
+    if (record->driver && record->driver_info)
+        provenance.driver = xasprintf("%s %s", record->driver, record->driver_info);
+    else
+        provenance.driver = copy_known(record->driver ? record->driver : record->driver_info);
+    return provenance;
+}
+
+static char *explain_no_samples(const struct alias_runs *runs)
+{
+    if (!runs->len)
+        return xasprintf("no trace under alias %s; gather it, or see its log for why it failed",
+                         runs->alias);
+    array_each (run, runs) {
+        if (run->trace.error)
+            return xstrdup(run->trace.error);
+    }
+    return xasprintf("no timed span of the chosen event under alias %s", runs->alias);
+}
+
+/* A workload that simply lacks the event, as a compute job lacks draws, is not at fault. */
+static bool lacks_the_event(const struct alias_runs *runs)
+{
+    array_each (run, runs) {
+        if (run->trace.error || run->trace.spans.len || !run->trace.events.len)
+            return false;
+    }
+    return runs->len > 0;
+}
+
+static void match_runs(struct matching *matching, const struct workload *workload,
+                       const struct lineup *lineup, const struct settings *settings)
+{
+    static const struct trace missing_partner;
+    ARRAY(const struct trace *) traces[SIDES] = {{0}};
+    struct match_input input = {.workload = workload->name,
+                                .loops_merged = settings->loops_merged,
+                                .method = (enum match_method)settings->match,
+                                .keep_warmup = settings->selection.frames.set,
+                                .mesa = settings->criteria.mesa};
+    for (int side = 0; side < SIDES; side++) {
+        array_each (run, &lineup->runs[side])
+            array_add(&traces[side], *run ? &(*run)->trace : &missing_partner);
+        input.runs[side] = traces[side].items;
+        input.run_count[side] = (uint32_t)traces[side].len;
+    }
+    matching_init(matching, &input);
+    array_finish(&traces[SIDE_A]);
+    array_finish(&traces[SIDE_B]);
+}
+
+static void remark_on_frames(struct remarks *remarks, const struct matching *matching,
+                             const struct settings *settings)
+{
+    static const char *const readings[] = {
+        [FRAMES_REPEATED] = "true: one frame repeats, so each frame is a sample",
+        [FRAMES_REPLAY] = "false: a replay, so each frame is compared with the same frame of the "
+                          "other runs",
+        [FRAMES_LIVE] = "true: a live program whose frames vary, so like frames are samples of "
+                        "each other",
+    };
+    if (settings->loops_merged == LOOPS_INFERRED)
+        remarks_add(remarks, TONE_NOTE, "Inferred --loops-merged %s.", readings[matching->model]);
+    const struct match_tally *a = &matching->tallies[SIDE_A], *b = &matching->tallies[SIDE_B];
+    remarks_count(remarks, TONE_NOTE, "Left out", a->warmup_frames + b->warmup_frames,
+                  "warm-up frame", "; --frames 0: keeps them.");
+    remarks_count(remarks, TONE_NOTE, "Left out", a->last_frames + b->last_frames, "last frame",
+                  " unlike any other, as when a run is cut short.");
+    remarks_count(remarks, TONE_NOTE, "Left out", a->replayer_spans + b->replayer_spans, "span",
+                  " of RenderDoc's own preview passes.");
+    remarks_count(remarks, TONE_WARNING, "Left out", a->unplaced_spans + b->unplaced_spans, "span",
+                  " that could belong to more than one event, in frames with rows or passes "
+                  "missing.");
+}
+
+static void remark_on_matching(struct remarks *remarks, const struct matching *matching,
+                               const struct workload *workload, const struct settings *settings)
+{
+    if (settings->match == MATCH_AUTO && matching->matched_by != MATCH_INDEX)
+        remarks_add(remarks, TONE_NOTE,
+                    "Matched by label and shape, since the sides hold different sequences of "
+                    "events.");
+    remarks_count(remarks, TONE_WARNING, "The sides did different work:", workload->unmatched.len,
+                  "event", " on one side only, left out of the totals.");
+    remarks_count(remarks, TONE_WARNING, "The sides did different work:", matching->reshaped,
+                  "matched event", " with another size, draw count or group count.");
+    remarks_count(remarks, TONE_WARNING, "Matched", matching->placed_by_time, "look-alike event",
+                  " by duration, since one side has more of them; debug labels would make it "
+                  "certain.");
+}
+
+static void remark_on_evidence(struct remarks *remarks, const struct lineup *lineup,
+                               enum evidence evidence)
+{
+    if (evidence == EVIDENCE_FRAMES)
+        remarks_add(remarks, TONE_WARNING,
+                    "The verdicts are provisional: with under 3 runs a side, a change cannot be "
+                    "told from the difference between any two runs. For firm ones, gather both "
+                    "aliases in one utc-gather call with --loops 10.");
+    if (evidence == EVIDENCE_SEQUENTIAL)
+        remarks_add(remarks, TONE_WARNING,
+                    "The runs were not interleaved, so drift of the machine can look like a "
+                    "change. For firmer verdicts, gather both aliases in one utc-gather call.");
+    if (evidence == EVIDENCE_PAIRED)
+        remarks_count(remarks, TONE_NOTE, "Only the KS test uses",
+                      lineup->counts[SIDE_A] + lineup->counts[SIDE_B] - 2 * lineup->pairs, "run",
+                      " without a partner in the same loop.");
+}
+
+static void take_events(struct workload *workload, struct matching *matching)
+{
+    array_reserve(&workload->findings, matching->events.len);
+    array_each (event, &matching->events) {
+        if (event->sides[SIDE_A].present && event->sides[SIDE_B].present)
+            array_add(&workload->findings, (struct finding){.event = *event});
+        else
+            array_add(&workload->unmatched, *event);
+    }
+    matching->events.len = 0;
+    workload->names = matching->names;
+    matching->names = (struct strings){0};
+    workload->frame_model = matching->model;
+    workload->matched_by = match_method_name((int)matching->matched_by);
+    for (int side = 0; side < SIDES; side++) {
+        workload->sides[side].frames = matching->tallies[side].frames;
+        workload->sides[side].warmup_frames = matching->tallies[side].warmup_frames;
+    }
+}
+
+static void compare_runs(struct workload *workload, const struct lineup *lineup,
+                         const struct settings *settings, struct remarks *remarks)
+{
+    const struct criteria *criteria = &settings->criteria;
+    enum evidence evidence =
+        criteria->mesa ? EVIDENCE_FRAMES : evidence_from(lineup->counts, lineup->paired);
+    struct matching matching;
+    match_runs(&matching, workload, lineup, settings);
+    take_events(workload, &matching);
+    workload->summary =
+        findings_measure(workload->findings.items, workload->findings.len, evidence, criteria);
+
+    if (!criteria->mesa)
+        remark_on_evidence(remarks, lineup, evidence);
+    remark_on_frames(remarks, &matching, settings);
+    remark_on_matching(remarks, &matching, workload, settings);
+    fairness_check(lineup, remarks);
+    matching_finish(&matching);
+    if (!workload->findings.len)
+        workload->error = xstrdup("the sides have no event in common; see what each holds with "
+                                  "'utc-compare details', or try --match index");
+}
+
+void workload_measure(struct workload *workload, const struct alias_runs *a,
+                      const struct alias_runs *b, const struct settings *settings,
+                      struct remarks *remarks)
+{
+    struct lineup lineup;
+    lineup_init(&lineup, a, b, settings->paired);
+    workload->matched_by = match_method_name(MATCH_INDEX);
+    workload->summary = "mean";
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const struct loaded_run *first = lineup_first(&lineup, side);
+        workload->sides[side].runs = lineup.counts[side];
+        if (first)
+            workload->sides[side].provenance = provenance_of(&first->record);
+    }
+
+    if (lineup.counts[SIDE_A] && lineup.counts[SIDE_B])
+        compare_runs(workload, &lineup, settings, remarks);
+    else if (lacks_the_event(a) && lacks_the_event(b))
+        remarks_add(remarks, TONE_NOTE, "Neither side has the chosen event.");
+    else
+        workload->error = explain_no_samples(lineup.counts[SIDE_A] ? b : a);
+    lineup_finish(&lineup);
+}

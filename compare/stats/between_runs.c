@@ -1,0 +1,232 @@
+/* The evidence between runs: which summary stands for a run, and what each event's runs show. */
+#include <math.h>
+#include <string.h>
+
+#include "common/array.h"
+#include "compare/order.h"
+#include "compare/stats/measure.h"
+#include "compare/stats/view.h"
+
+/* Each is the mean of a run's sorted samples between two shares. Other load only ever adds time,
+ * so on a busy machine the fast frames are the steady ones. */
+static const struct summary {
+    const char *name;
+    double from, to;
+} summaries[] = {
+    {"trimmed mean", 0.2, 0.8},
+    {"mean of the faster three quarters", 0, 0.75},
+    {"mean of the faster half", 0, 0.5},
+    {"mean of the fastest quarter", 0, 0.25},
+};
+enum { SUMMARIES = COUNT_OF(summaries) };
+
+/* Each test's share of the chance of a false verdict. */
+#define PLAIN_SHARE 0.2
+#define MEAN_SHARE 0.1
+
+struct study {
+    struct finding *findings;
+    size_t count;
+    uint32_t runs[SIDES];
+    bool paired;
+    double *run_ns[SUMMARIES]; /* for each event, the runs of A and then of B */
+    uint32_t longest_run;
+};
+
+static double *run_times(const struct study *study, size_t summary, size_t event, enum side side)
+{
+    return study->run_ns[summary] + event * (study->runs[SIDE_A] + study->runs[SIDE_B]) +
+           (side == SIDE_B ? study->runs[SIDE_A] : 0);
+}
+
+static void summarise_runs(struct study *study, size_t event, enum side side)
+{
+    const struct samples *samples = &study->findings[event].event.sides[side].samples;
+    double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
+    for (uint32_t run = 0; run < samples->runs; run++) {
+        double *sorted = copy + samples->run_start[run];
+        uint32_t len = samples->run_start[run + 1] - samples->run_start[run];
+        sort_doubles(sorted, len);
+        for (size_t i = 0; i < SUMMARIES; i++)
+            run_times(study, i, event, side)[run] =
+                sorted_mean(sorted, len, summaries[i].from, summaries[i].to);
+        study->longest_run = len > study->longest_run ? len : study->longest_run;
+    }
+    free(copy);
+}
+
+static void adopt_summary(const struct study *study, size_t summary)
+{
+    for (size_t event = 0; event < study->count; event++) {
+        for (enum side side = SIDE_A; side < SIDES; side++)
+            memcpy(study->findings[event].run_ns[side], run_times(study, summary, event, side),
+                   study->runs[side] * sizeof(double));
+    }
+}
+
+static void view_findings(struct view *view, const struct study *study)
+{
+    struct panel panel;
+    panel_init(&panel, study->count, study->runs, study->paired);
+    for (size_t event = 0; event < study->count; event++)
+        panel_set_row(&panel, event, study->findings[event].run_ns);
+    view_init(view, &panel);
+    panel_finish(&panel);
+}
+
+/* Chosen by the noise within each alias, which says nothing of their difference. Another summary
+ * displaces the first only by more than chance explains. */
+static size_t choose_summary(struct view *best, const struct study *study)
+{
+    size_t chosen = 0;
+    adopt_summary(study, 0);
+    view_findings(best, study);
+    double to_beat = best->noise - 0.1 - 4 / sqrt(best->freedom);
+    for (size_t summary = 1; summary < SUMMARIES && study->longest_run > 2; summary++) {
+        struct view view;
+        adopt_summary(study, summary);
+        view_findings(&view, study);
+        if (view.noise < to_beat) {
+            view_finish(best);
+            *best = view;
+            to_beat = view.noise;
+            chosen = summary;
+        } else {
+            view_finish(&view);
+        }
+    }
+    adopt_summary(study, chosen);
+    return chosen;
+}
+
+/* The geometric mean of A's runs; of those with a partner, if enough have one. */
+static double typical_ns(const struct finding *finding, enum side side, bool paired_only)
+{
+    double sum = 0, count = 0, longest = 0;
+    for (uint32_t run = 0; run < finding->event.sides[side].samples.runs; run++) {
+        double ns = finding->run_ns[side][run];
+        if (isnan(ns) || (paired_only && isnan(finding->run_ns[!side][run])))
+            continue;
+        sum += log(fmax(ns, SHORTEST_NS));
+        longest = fmax(longest, ns);
+        count++;
+    }
+    return longest > 0 ? exp(sum / count) : 0;
+}
+
+static double drift_of(const struct study *study, const struct view *view, size_t event)
+{
+    if (study->paired)
+        return 0;
+    return sqrt(view->shared.known ? view->shared.shift.variance : view->plain[event].variance);
+}
+
+/* When most events moved together, removing what they share would blame those that stood still. */
+static bool most_events_moved(const struct study *study, const struct view *view, double alpha)
+{
+    const struct contrast *shift = &view->shared.shift;
+    if (study->paired)
+        return estimate_pvalue(contrast_estimate(*shift)) < PLAIN_SHARE * alpha;
+    return fabs(shift->value) > DRIFT_LIMIT * sqrt(shift->variance);
+}
+
+static void offer(struct run_test *test, double pvalue, struct change change)
+{
+    if (pvalue < test->pvalue) {
+        test->pvalue = pvalue;
+        test->claim = change;
+    }
+}
+
+/* Tests a contrast as it stands, and returns its change. */
+static struct change test_plainly(struct run_test *test, const double ns[SIDES],
+                                  struct contrast contrast, double drift, double share,
+                                  double alpha)
+{
+    struct estimate estimate = contrast_estimate(contrast);
+    double reach = estimate_reach(estimate_with_drift(estimate, drift), alpha);
+    struct change change = change_from_ratio(ns, estimate.value, reach);
+    if (fabs(estimate.value) > fmax(reach, DRIFT_LIMIT * drift))
+        offer(test, estimate_pvalue(estimate) / share, change);
+    return change;
+}
+
+struct views {
+    struct view chosen, mean;
+    bool use_relative, use_mean;
+};
+
+static void test_event(const struct study *study, const struct views *views, size_t event,
+                       const struct criteria *criteria)
+{
+    struct finding *finding = &study->findings[event];
+    struct run_test *test = &finding->test;
+    struct contrast plain = views->chosen.plain[event];
+    bool paired = study->paired && !isnan(plain.value);
+    const double ns[SIDES] = {typical_ns(finding, SIDE_A, paired),
+                              typical_ns(finding, SIDE_B, paired)};
+    *test = (struct run_test){.pvalue = 1, .sharpest = contrast_estimate(plain)};
+    if (isnan(plain.value)) {
+        finding->change = change_from_times(ns, NAN, NAN);
+        return;
+    }
+
+    double drift = drift_of(study, &views->chosen, event);
+    double left = views->use_mean ? 1 - MEAN_SHARE : 1;
+    test->share = views->use_relative ? PLAIN_SHARE : left;
+    test->floor = DRIFT_LIMIT * drift;
+    finding->change = test_plainly(test, ns, plain, drift, test->share, criteria->alpha);
+    if (views->use_relative) {
+        struct estimate relative = contrast_estimate(views->chosen.relative[event]);
+        test->sharpest = relative;
+        test->share = left - PLAIN_SHARE;
+        test->floor = 0;
+        double reach = estimate_reach(relative, criteria->alpha);
+        if (fabs(relative.value) > reach && plain.value / relative.value >= 0.5)
+            offer(test, estimate_pvalue(relative) / test->share,
+                  change_from_ratio(ns, relative.value, reach));
+    }
+    /* A change to a minority of frames, such as a new hitch, moves only the mean. */
+    if (views->use_mean) {
+        struct run_test by_mean = {.pvalue = 1};
+        struct change change =
+            test_plainly(&by_mean, finding->mean_ns, views->mean.plain[event],
+                         drift_of(study, &views->mean, event), MEAN_SHARE, criteria->alpha);
+        test->mean_moved =
+            change.low_percent > criteria->margin || change.high_percent < -criteria->margin;
+        if (test->mean_moved && !(change.percent / finding->change.percent < 2 &&
+                                  change.percent / finding->change.percent > 0))
+            offer(test, by_mean.pvalue, change);
+    }
+}
+
+const char *findings_test_runs(struct finding *findings, size_t count,
+                               const struct criteria *criteria)
+{
+    struct study study = {findings, count, .paired = findings->evidence == EVIDENCE_PAIRED};
+    for (int side = 0; side < SIDES; side++)
+        study.runs[side] = findings->event.sides[side].samples.runs;
+    for (size_t i = 0; i < SUMMARIES; i++)
+        study.run_ns[i] =
+            xcalloc(count, (study.runs[SIDE_A] + study.runs[SIDE_B]) * sizeof(double));
+    for (size_t event = 0; event < count; event++) {
+        summarise_runs(&study, event, SIDE_A);
+        summarise_runs(&study, event, SIDE_B);
+    }
+
+    /* Until a summary is adopted, the findings hold the mean of each run. */
+    struct views views = {.use_mean = study.longest_run > 2};
+    if (views.use_mean)
+        view_findings(&views.mean, &study);
+    size_t chosen = choose_summary(&views.chosen, &study);
+    views.use_relative =
+        views.chosen.shared.known && !most_events_moved(&study, &views.chosen, criteria->alpha);
+    for (size_t event = 0; event < count; event++)
+        test_event(&study, &views, event, criteria);
+
+    view_finish(&views.chosen);
+    view_finish(&views.mean);
+    for (size_t i = 0; i < SUMMARIES; i++)
+        free(study.run_ns[i]);
+    return views.use_mean ? summaries[chosen].name : "mean";
+}
