@@ -84,6 +84,7 @@ $(MANIFEST): json_manifests/VkLayer_utc_trace.json
 clean:
 	rm -rf $(BUILD)
 
+include packaging/install.mk
 include tests/tests.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

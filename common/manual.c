@@ -117,7 +117,8 @@ void manual_print_roff(const struct program *program, FILE *out)
     for (const struct option_entry *example = program->examples; example->name; example++) {
         fputs(".TP\n", out);
         roff_line(out, "", example->help);
-        roff_line(out, ".B", example->name);
+        roff_line(out, ".nf\n.B", example->name);
+        fputs(".fi\n", out);
     }
     roff_see_also(program, out);
 }

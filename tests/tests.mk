@@ -29,7 +29,7 @@ test: test-programs
 
 # ---- Linters ----
 
-LINTED := $(shell find common compare gather layer tests -name '*.[ch]' | sort)
+LINTED := $(shell find common compare gather layer packaging tests -name '*.[ch]' | sort)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(LINTED)))
 SHELL_SCRIPTS = $(shell grep -rlIE '^\#!.*(sh|bats)$$' . --exclude-dir=.git --exclude-dir=build \
 	--exclude-dir=results) $(shell find tests -name '*.bash')
