@@ -129,14 +129,24 @@ static char *make_printable(char *text)
     return text;
 }
 
+static const struct column *first_empty_column(const struct table *table, const struct row *row)
+{
+    array_each (column, &table->shown) {
+        struct cell cell = cell_read(column, row);
+        bool empty = cell_is_empty(&cell);
+        free(cell.text);
+        if (empty)
+            return column;
+    }
+    return NULL;
+}
+
 char *table_cell(const struct table *table, const struct column *column, const struct row *row,
                  enum audience audience)
 {
-    char *text = cell_format(column, row, audience);
-    if (*text || !row->is_total || column != table->shown.items)
-        return make_printable(text);
-    free(text);
-    return xstrdup("TOTAL");
+    if (row->is_total && column == first_empty_column(table, row))
+        return xstrdup("TOTAL");
+    return make_printable(cell_format(column, row, audience));
 }
 
 char *column_heading(const struct column *column, enum audience audience)

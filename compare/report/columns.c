@@ -32,7 +32,7 @@ NUMBER_GETTER(get_index, row->event, row->event->sides[event_main_side(row->even
 NUMBER_GETTER(get_side_index, row->event &&SIDE_OF(row->event).present, SIDE_OF(row->event).index)
 NUMBER_GETTER(get_frame, row->event && row->workload->frame_model != FRAMES_REPEATED,
               row->event->frame)
-NUMBER_GETTER(get_context, row->event && row->event->context, row->event->context)
+NUMBER_GETTER(get_context, row->event, row->event->context)
 NUMBER_GETTER(get_samples, row->event, SIDE_OF(row->event).samples.len)
 NUMBER_GETTER(get_runs, row->finding, OF_SIDE(row->finding->runs))
 NUMBER_GETTER(get_mean, row->finding, OF_SIDE(row->finding->mean_ns))
@@ -84,9 +84,9 @@ NUMBER_GETTER(get_rank, row->rank, row->rank)
 static const struct column event_columns[] = {
     {"workload", CELL_TEXT, .get = get_workload},
     {"frame", CELL_NUMBER, .get = get_frame},
-    {"ctx", CELL_NUMBER, .get = get_context},
+    {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
     {"index", CELL_NUMBER, .get = get_index, .heading = "#"},
-    {"event", CELL_TEXT, .get = get_event},
+    {"event", CELL_TEXT, .get = get_event, .also = "kind"},
     {"name", CELL_TITLE, .get = get_name},
     {"verdict", CELL_TEXT, .get = get_verdict},
     {"changed", CELL_NUMBER, .get = get_changed},

@@ -37,9 +37,9 @@ GETTER(get_start, row->span, cell_of_text(xasprintf("%" PRIu64, row->span->start
 
 static const struct column call_columns[] = {
     {"frame", CELL_NUMBER, .get = get_frame},
-    {"ctx", CELL_NUMBER, .get = get_context},
+    {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
     {"index", CELL_NUMBER, .get = get_index},
-    {"event", CELL_TEXT, .get = get_event},
+    {"event", CELL_TEXT, .get = get_event, .also = "kind"},
     {"name", CELL_TITLE, .get = get_name},
     {"start", CELL_DURATION, .get = get_start},
     {"duration", CELL_DURATION, .offset = offsetof(struct call_row, duration_ns)},

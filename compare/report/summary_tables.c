@@ -97,7 +97,7 @@ static const struct table_kind workload_times_kind = {
 static const struct column frame_columns[] = {
     {"loop", CELL_NUMBER, .get = get_loop},
     {"frame", CELL_NUMBER, .get = get_frame},
-    {"ctx", CELL_NUMBER, .get = get_context},
+    {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
     OCCUPANCY_COLUMNS,
     {0},
 };
@@ -162,7 +162,7 @@ NUMBER_GETTER(get_exclusive_share, true, 100 * row->exclusive_ns / row->whole_ns
 /* clang-format off */
 #define IDENTITY_COLUMNS                                                                           \
     {"workload", CELL_TEXT, .get = get_workload},                                                  \
-    {"event", CELL_TEXT, .get = get_event},                                                        \
+    {"event", CELL_TEXT, .get = get_event, .also = "kind"},                                                        \
     {"name", CELL_TITLE, .get = get_name},                                                         \
     PARAM_COLUMNS
 /* clang-format on */

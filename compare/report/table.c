@@ -75,18 +75,26 @@ void table_list_params(const struct table *table, struct strings *keys)
 
 static bool is_named(const struct column *column, const char *name)
 {
-    if (strcmp(name, column->name) == 0 || (column->heading && strcmp(name, column->heading) == 0))
+    if (strcmp(name, column->name) == 0 || (column->heading && strcmp(name, column->heading) == 0) ||
+ (column->also && strcmp(name, column->also) == 0))
         return true;
     return text_starts_with(name, column->name) &&
            strcmp(name + strlen(column->name), cell_type_suffix(column->type)) == 0;
 }
 
-static const struct column *find_own(const struct table *table, const char *name)
+static const struct column *find_key(const struct table *table, const char *name)
 {
     array_each (column, &table->keys) {
         if (is_named(column, name))
             return column;
     }
+    return NULL;
+}
+
+static const struct column *find_own(const struct table *table, const char *name)
+{
+    if (find_key(table, name))
+        return find_key(table, name);
     for (const struct column *column = table->kind->columns; column->name; column++) {
         if (is_named(column, name))
             return column;
@@ -249,6 +257,8 @@ static void show_every_param(struct table *table)
     struct strings keys = {0};
     table_list_params(table, &keys);
     array_each (key, &keys) {
+        if (find_key(table, *key))
+            continue;
         char *prefixed = xasprintf(PARAM_PREFIX "%s", *key);
         struct column column = param_column(table_keep(table, prefixed));
         if (!is_shown(table, *key))
@@ -302,7 +312,7 @@ static bool has_content(const struct table *table, const struct column *column)
     bool found = false;
     for (size_t i = 0; i < table->rows.len && !found; i++) {
         struct cell cell = cell_read(column, table->rows.items[i]);
-        found = !cell_is_empty(&cell);
+        found = !cell_is_empty(&cell) && !(column->mostly_zero && cell.number == 0);
         free(cell.text);
     }
     return found;

@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../common
+load report
+
+# drop_in CASE: runs one of the command lines whose output was recorded from Mesa's script.
+drop_in() {
+    local arguments out=$BATS_TEST_TMPDIR/out
+    cd "$DATA/mesa-drop-in" || return
+    mapfile -t arguments < <(jq -r --arg name "$1" --arg out "$out" \
+        '.[$name][] | if . == "OUT" then $out else . end' cases.json)
+    if [[ $1 == *.tsv ]]; then
+        equals "$(utc-compare "${arguments[@]}" --mesa)" ''
+    else
+        utc-compare "${arguments[@]}" --mesa >"$out"
+    fi
+    diff "expected/$1" "$out"
+}
+
+# one_pass ALIAS PARAMS NANOSECONDS...: a loop for each duration.
+one_pass() {
+    local alias=$1 params=$2 loop=0 ns
+    mkdir -p results/w
+    for ns in "${@:3}"; do
+        printf 'frame,batch,time_ns,event,\n0,0,1000,start_render_pass,%s, \n0,0,%d,end_render_pass,\n' \
+            "$params" $((1000 + ns)) >"results/w/trace_w_${alias}_$((loop++)).csv"
+    done
+}
+
+@test "every recorded case matches Mesa's script byte for byte" {
+    local name count=0
+    for name in $(jq -r 'keys[]' "$DATA/mesa-drop-in/cases.json"); do
+        drop_in "$name"
+        count=$((count + 1))
+    done
+    equals "$count" "$(find "$DATA/mesa-drop-in/expected" -type f | wc -l)"
+}
+
+@test "one sample, empty groups, a handle and a key that B lacks" {
+    one_pass default 'id=1, gone=x, width=8' 5
+    one_pass new 'id=2, width=8, added=y' 5
+    run -0 --separate-stderr utc-compare --mesa --loops-merged ''
+    equals "$output" "ALL:
+[w] start_render_pass [0] ∇ 0.0% ks: 0.0 pval: 1.0000
+	measurements_default: (5,)
+	measurements_new: (5,)
+	{'id': '1', 'gone': 'x', 'width': '8'}
+	default: {'id': '1', 'gone': 'x'}
+	new: {'id': '2', 'gone': None}
+
+
+HELPED:
+
+HURT:
+TOTAL: 1 ∇ 0.00000%
+TOTAL HELPED: 0 Δ 0.0% (where 'new' is faster than 'default')
+TOTAL HURT: 0 ∇ 0.0% (where 'new' is slower than 'default')
+FILTER: None"
+}
+
+@test "--csv keeps Mesa's layout without --mesa, truncates toward zero and defuses formulas" {
+    one_pass default 'str==1+1, bias=-3' 100 101
+    one_pass new 'str==1+1, bias=-3' 100 100
+    run -0 --separate-stderr utc-compare --loops-merged false --csv out.tsv
+    contains "$output" 'TOTAL HURT: 0'
+    equals "$(tr '\t' '|' <out.tsv)" \
+        '"workload"|"event_idx"|"event_name"|"mean_default"|"mean_new"|"mean_diff"|"ks_statistic"|"pvalue"|"str"|"bias"
+"w"|"0"|"start_render_pass"|"100"|"100"|"0"|"0.5"|"1.0"|"'\''=1+1"|"-3"'
+}
+
+@test "details --mesa takes each index from the latest inner frame, or uses what there is" {
+    {
+        echo 'frame,batch,time_ns,event,'
+        for span in 0:10 0:11 0:12 1:20 1:21 2:30 3:40; do
+            echo "${span%:*},0,1000,start_render_pass,n=${span#*:}, "
+            echo "${span%:*},0,10${span#*:},end_render_pass,"
+        done
+    } >trace.csv
+    run -0 utc-compare details trace.csv --mesa
+    equals "$(grep -o 'measurement_0: [0-9]*' <<<"$output" | xargs)" 'measurement_0: 30 measurement_0: 21'
+
+    one_pass default 'width=8' 70
+    run -0 utc-compare details --mesa
+    equals "$output" $'[w] start_render_pass [0] \n\tmeasurement_0: 70\tdesc: {\'width\': \'8\'}'
+}

@@ -1,0 +1,202 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../common
+load report
+
+setup() {
+    enter_scratch
+    plant_city
+}
+
+report() {
+    run -0 --separate-stderr utc-compare "$@"
+}
+
+# The pass names in the output, in order.
+names() {
+    grep -owE 'shadow|scene|post|bloom|extra' <<<"$output" | xargs
+}
+
+@test "text gives the answer, then helped and hurt by time, then Mesa's closing lines" {
+    report --paired
+    equals "${lines[0]}" 'new against default'
+    [[ ${lines[3]} == 'In total, new is faster than default: -4.'?'% (95% interval [-'* ]]
+    contains "$output" '5 events: 1 helped, 2 hurt, 2 same (within ±2%), 0 inconclusive.'
+    contains "$output" 'Evidence: paired'
+    contains "$output" 'smallest change detectable'
+    contains "$output" 'tiled: true → false'
+    equals "$(names)" 'shadow bloom post extra'
+    [[ ${lines[-4]} == 'TOTAL: 5 Δ -4.'?????% ]]
+    [[ ${lines[-3]} == "TOTAL HELPED: 1 Δ -"*"% (where 'new' is faster than 'default')" ]]
+    [[ ${lines[-2]} == "TOTAL HURT: 2 ∇ 23."?"% (where 'new' is slower than 'default')" ]]
+    equals "${lines[-1]}" 'FILTER: None'
+
+    report --all
+    equals "$(names)" 'shadow bloom post scene extra'
+    contains "$output" '640x480, 3 draws'
+}
+
+@test "a large report fits two screens until --all" {
+    local before=() after=() i
+    for i in $(seq 150); do
+        before+=("100000:label=pass$i") after+=("$((i % 2 ? 200000 : 50000)):label=pass$i")
+    done
+    plant big default 3 "${before[@]}"
+    plant big new 3 "${after[@]}"
+    report
+    [ "${#lines[@]}" -lt 70 ]
+    contains "$output" 'more events (--all shows them)'
+    report --all
+    equals "$(grep -c 'pass[0-9]' <<<"$output")" 150
+}
+
+@test "colour follows the verdict, on a terminal or on request" {
+    need script
+    report
+    lacks "$output" $'\e'
+    report --color always
+    contains "$(grep shadow <<<"$output")" $'\e[32m'
+    contains "$(grep bloom <<<"$output")" $'\e[31m'
+    contains "$(NO_COLOR='' on_terminal 120 utc-compare)" $'\e[31m'
+    lacks "$(NO_COLOR=1 on_terminal 120 utc-compare)" $'\e'
+    lacks "$(on_terminal 120 'utc-compare --color never')" $'\e'
+}
+
+@test "text fits the terminal, and lines up wide and combining characters" {
+    need script
+    local long width
+    long=$(printf '影の描画/%.0s' {1..12})end
+    plant wide default 6 "100000:label=$long" $'200000:label=e\xcc\x81te\xcc\x81'
+    plant wide new 6 "200000:label=$long" $'400000:label=e\xcc\x81te\xcc\x81'
+    for width in 80 120; do
+        on_terminal $width 'utc-compare --color never' >screen
+        [ "$(LC_ALL=C.UTF-8 wc -L <screen)" -le $width ]
+        grep -q '影の.*/end' screen
+    done
+    equals "$(grep -E '/end|bloom|te' screen | grep '^\(wide\|city\).* +' | while IFS= read -r line; do
+        LC_ALL=C.UTF-8 wc -L <<<"$line"
+    done | uniq -c | awk '{ print $1 }')" 3
+}
+
+@test "--columns picks and orders columns and params, and keeps unmatched rows" {
+    report --trace-name city --format csv --features width,name,a.tiled,b.tiled,verdict --sort width,-name
+    equals "$output" '"width","name","a.tiled","b.tiled","verdict"
+"8","extra",,,"unmatched"
+"64","bloom",,,"hurt"
+"512","shadow","true","false","helped"
+"512","post",,,"hurt"
+"1920","scene",,,"same"'
+    report --trace-name city --columns name,tiled --no-header --sort name --top 2
+    equals "$output" $'bloom  -\nextra  -'
+}
+
+@test "--top ranks by time, and --total covers every row" {
+    report --format csv --top 2 --total --columns name,delta
+    equals "$(names)" 'shadow bloom'
+    [[ ${lines[3]} =~ ^\"TOTAL\",-(79|80)[0-9]{3} ]]
+    report --sort -change --top 1
+    equals "$(names)" post
+}
+
+@test "a wrong name lists the valid ones, and writes nothing" {
+    local flag
+    for flag in --columns --sort --group-by; do
+        run -2 utc-compare $flag widht -o out.txt --csv out.tsv
+        contains "$output" "$flag: unknown column or param 'widht'; did you mean 'width'?"
+        contains "$output" 'verdict, '
+        contains "$output" 'drawCount'
+    done
+    run -2 utc-compare --columns ,
+    equals "$(ls -A)" results
+}
+
+@test "--group-by adds up events, with an interval" {
+    report --group-by width --format json --sort width
+    holds "$output" '[.groups[] | [.key.width, .total.events.count // 0, .unmatched.count]]
+        == [["8", 0, 1], ["64", 1, 0], ["512", 2, 0], ["640", 1, 0], ["1920", 1, 0]]'
+    holds "$output" '.groups[2].total.change | (.percent | round) == -43
+        and .interval.low.percent < .percent and .percent < .interval.high.percent'
+    holds "$output" '.events | length == 5'
+    local json=$output
+    report --group-by label
+    contains "$output" '(none)'
+    conforms compare "$json"
+}
+
+@test "JSON is complete, in order, and follows its schema" {
+    rm results/cave/*_new_*
+    report --format json
+    holds "$output" '.aliases == {a: "default", b: "new"} and .evidence == "sequential"'
+    holds "$output" '[.events[] | [.index, .verdict]] == [[0, "helped"], [1, "same"], [2, "hurt"], [3, "hurt"]]'
+    holds "$output" '.events[0] | .differences == {tiled: {a: "true", b: "false"}} and (has("frame") | not)'
+    holds "$output" '.events[2] | .b.index == 3 and .a.runs.count == 6 and .ks.statistic == 1'
+    holds "$output" '[.unmatched[] | [.alias, .index, .params.label]] == [["new", 2, "extra"]]'
+    holds "$output" '.workloads[0] | .name == "cave" and .error != null and .total == null'
+    holds "$output" '(.notes | length > 0) and (.warnings | length > 0)'
+    local json=$output
+    report --format json --loops-merged false --frames 3:4
+    holds "$output" '[.events[].frame] | unique == [3, 4]'
+    conforms compare "$json"
+    run ! conforms compare "$(jq '.events[0].a.duration = 5' <<<"$json")"
+}
+
+@test "Markdown carries the notes and the warnings" {
+    rm results/cave/*_new_*
+    report -o report.md
+    equals "$output" ''
+    equals "$(grep '^#' report.md | xargs)" \
+        '## new against default ### Workloads ### Not compared ### Helped (1) ### Hurt (2) ### Unmatched (1) ### Notes ### Warnings'
+    grep -q '^| city | 0 | shadow | .* | tiled: true → false |$' report.md
+    equals "$(tail -2 report.md)" $'FILTER: None\n```'
+}
+
+@test "CSV has every param and the evidence; gnuplot has a field for every column" {
+    report --format csv
+    contains "${lines[0]}" '"evidence","a_ns","b_ns","delta_ns","change_percent","low_percent"'
+    contains "${lines[0]}" '"width","height","drawCount","tiled","label"'
+    equals "$(grep -c '"sequential"' <<<"$output")" 5
+    report --gp --trace-name city --columns index,name,interval,evidence --total
+    equals "${lines[0]}" '# index name low_percent high_percent evidence'
+    equals "${lines[5]}" '2 "extra" NaN NaN ""'
+    [[ ${lines[6]} == '# TOTAL '* ]]
+}
+
+@test "--export-dir writes whole tables, whatever the report shows" {
+    report --export-dir out/tables --top 1 --columns name
+    equals "$(cd out/tables && wc -l -- * | xargs)" '5 devices.csv 7 events.csv 3 workloads.csv 15 total'
+}
+
+@test "a failed write is an error, and leaves nothing behind" {
+    run -2 utc-compare -o /dev/full
+    contains "$output" 'cannot write /dev/full'
+    run -2 bash -c 'utc-compare --format json >/dev/full'
+    run -2 utc-compare -o missing/report.md
+    touch file
+    run -2 utc-compare --export-dir file
+    contains "$output" 'cannot make the folder file'
+
+    echo old >report.json
+    run -2 bash -c "trap '' XFSZ; ulimit -f 1; utc-compare -o report.json >/dev/null 2>&1"
+    equals "$(cat report.json)" old
+    equals "$(find . -maxdepth 1 -name '*.tmp')" ''
+}
+
+@test "application text stays text in every format" {
+    local label=$'=cmd|"x" <b>*y*</b> [l](http://e) @all \e[31m caf\xe9'
+    plant evil default 6 "100000:label=$label"
+    plant evil new 6 "200000:label=$label"
+    local format
+    for format in text markdown csv json gnuplot; do
+        utc-compare --format $format --fail-on hurt >"out.$format" 2>&1 || true
+        grep -q 'café' "out.$format"
+        lacks "$(cat "out.$format")" $'\e'
+        iconv -f UTF-8 -t UTF-8 "out.$format" >/dev/null
+    done
+    lacks "$(utc-compare --mesa --trace-name evil)" $'\e'
+    contains "$(cat out.csv)" "\"'=cmd|\"\"x\"\""
+    contains "$(cat out.markdown)" '=cmd\|"x" &lt;b&gt;\*y\*&lt;/b&gt; \[l\](http\://e) @&#8288;all'
+    contains "$(cat out.gnuplot)" "\"=cmd|'x' <b>"
+    report --format json --trace-name evil
+    holds "$output" '.events[0].name | endswith("\u001b[31m café")'
+}

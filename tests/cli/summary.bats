@@ -1,0 +1,134 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../common
+load report
+
+# trace: turns lines of "FRAME TIME EVENT PARAMS" on stdin into trace.csv.
+trace() {
+    echo 'frame,batch,time_ns,event,' >trace.csv
+    while read -r frame time event params; do
+        echo "$frame,0,$time,$event,${params:+$params, }"
+    done >>trace.csv
+}
+
+nested() {
+    trace <<'END'
+0 1000 start_label str=scene
+0 1100 start_render_pass width=8, height=8, shaders=aa
+0 1200 start_draw
+0 1250 end_draw
+0 1500 end_render_pass
+0 1600 start_compute num_groups_x=4, num_groups_y=1, num_groups_z=1
+0 1900 end_compute
+0 2000 end_label
+0 2500 start_render_pass width=8, height=8, shaders=bb
+0 2600 end_render_pass
+1 4000 start_render_pass width=8, height=8, shaders=aa
+1 4200 end_render_pass
+END
+}
+
+summary_json() {
+    run -0 --separate-stderr utc-compare summary "$@" --format json
+}
+
+# times NAME: the jq expression for a pass's inclusive and exclusive time.
+times() {
+    echo "[.passes[] | select(.name == \"$1\") | .inclusive, .exclusive | .nanoseconds]"
+}
+
+@test "summary counts nested time once, for every kind" {
+    nested
+    summary_json trace.csv
+    holds "$output" "$(times scene) == [1000, 300]"
+    holds "$output" "$(times 8x8) == [700, 650]"
+    holds "$output" "$(times '4x1x1 groups') == [300, 300]"
+    holds "$output" '[.passes[].exclusive_share.percent] | add | round == 100'
+    holds "$output" '.passes[] | select(.name == "8x8") | .count.count == 3 and .params ==
+        {width: "8", height: "8"} and [.median, .p95, .per_frame | .nanoseconds] == [200, 380, 350]'
+    holds "$output" '[.frames[] | .elapsed, .busy, .idle | .nanoseconds] == [1600, 1100, 500, 200, 200, 0]'
+    holds "$output" '[.workloads[] | .elapsed, .busy, .idle, .frame_mean | .nanoseconds]
+        == [3200, 1300, 1900, 900]'
+    conforms summary "$output"
+}
+
+@test "work that overlaps is busy once, and is not nested" {
+    trace <<'END'
+0 1000 start_render_pass queue=0.0, label=long
+0 2000 end_render_pass
+0 1100 start_render_pass queue=0.0, label=pipelined
+0 1200 end_render_pass
+0 1150 start_compute queue=1.0, label=async
+0 1180 end_compute
+0 500 start_compute queue=1.0, label=early
+0 700 end_compute
+1 1900 start_compute queue=1.0, label=late
+1 2400 end_compute
+END
+    summary_json trace.csv
+    holds "$output" 'all(.passes[]; .inclusive == .exclusive)'
+    holds "$output" '[.frames[].busy.nanoseconds] == [1200, 500]'
+    holds "$output" '[.workloads[] | .elapsed, .busy | .nanoseconds] == [1900, 1600]'
+}
+
+@test "a clock that steps back between frames is neither overlap nor idle time" {
+    trace <<'END'
+0 9000 start_render_pass
+0 9500 end_render_pass
+1 1000 start_render_pass
+1 1300 end_render_pass
+2 1000 start_render_pass
+2 1100 end_render_pass
+END
+    summary_json trace.csv
+    holds "$output" '[.workloads[] | .busy, .idle | .nanoseconds] == [900, 0]'
+}
+
+@test "summary takes groups, a window, a filter and kinds" {
+    nested
+    summary_json trace.csv --event render_pass --group-by shader
+    holds "$output" '[.passes[] | [.key.shader, .count.count]] == [["aa", 2], ["bb", 1]]'
+    summary_json trace.csv --frames 1:1
+    holds "$output" '[.frames[].frame] == [1] and .workloads[0].spans.count == 1'
+    summary_json trace.csv --filter "shaders == 'aa'"
+    holds "$output" "$(times 8x8) == [600, 600]"
+    run -0 utc-compare summary trace.csv --group-by frame --gp --columns frame,busy
+    equals "$output" $'# frame busy_ns\n0 1100\n1 200'
+    run -2 utc-compare summary trace.csv --group-by colour
+    contains "$output" 'shaders'
+}
+
+@test "summary as text has totals, frames and passes, the largest first" {
+    nested
+    run -0 utc-compare summary trace.csv --total --export-dir tables
+    equals "$(grep -E '^(Totals|Frames|Passes)$' <<<"$output" | xargs)" 'Totals Frames Passes'
+    contains "$(grep -A2 '^Passes' <<<"$output")" scene
+    [[ ${lines[-1]} == TOTAL*1.300\ µs*100.0% ]]
+    equals "$(wc -l tables/* | xargs)" '3 tables/frames.csv 5 tables/passes.csv 2 tables/workloads.csv 10 total'
+}
+
+@test "summary of an alias pools its runs, and survives an unreadable one" {
+    plant city default 3 '1000:label=a' '3000:label=b'
+    plant cave default 2 '5000:label=a'
+    : >results/cave/trace_cave_default_1.csv
+    summary_json --alias default
+    holds "$output" '[.passes[] | [.workload, .name, .count.count, (.share.percent | round)]]
+        == [["cave", "a", 12, 100], ["city", "a", 36, 25], ["city", "b", 36, 75]]'
+    contains "$stderr" trace_cave_default_1.csv
+    summary_json --trace-name city --loop 2
+    holds "$output" '[.frames[].loop] | unique == [2]'
+}
+
+@test "summary is exact on 200,000 spans" {
+    awk 'BEGIN {
+        for (i = 0; i < 100000; i++) {
+            f = int(i / 100); t = 1000 + i * 2000
+            printf "%d,0,%d,start_render_pass,width=1, \n%d,0,%d,start_draw,\n", f, t, f, t
+            printf "%d,0,%d,end_draw,\n%d,0,%d,end_render_pass,\n", f, t + 1 + i * 37 % 1000, f, t + 1500
+        }
+    }' >trace.csv
+    run -0 utc-compare summary trace.csv --format csv --no-header \
+        --columns event,count,median,p95,exclusive
+    equals "$output" $'"draw",100000,500.5,950.05,50050000\n"render_pass",100000,1500,1500,99950000'
+}

@@ -1,0 +1,167 @@
+/* The words and numbers of the reports, where rounding or odd text could go wrong. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "compare/report/gate.h"
+#include "compare/report/python.h"
+#include "compare/report/width.h"
+
+static struct params *parse(const char *text)
+{
+    return params_parse(text, strlen(text));
+}
+
+static void assert_text(char *actual, const char *expected)
+{
+    assert_string_equal(actual, expected);
+    free(actual);
+}
+
+static void assert_phrase(struct phrase actual, const char *expected)
+{
+    assert_string_equal(actual.text, expected);
+}
+
+static void units_follow_the_rounded_value(void **state)
+{
+    (void)state;
+    assert_phrase(describe_duration(0), "0 ns");
+    assert_phrase(describe_duration(999.4), "999 ns");
+    assert_phrase(describe_duration(999.6), "1.000 µs");
+    assert_phrase(describe_duration(99996), "100.0 µs");
+    assert_phrase(describe_duration(999970), "1.000 ms");
+    assert_phrase(describe_duration(7.2e12), "7200.0 s");
+    assert_phrase(describe_duration(NAN), "");
+    assert_phrase(describe_delta(-41840), "-41.8 µs");
+    assert_phrase(describe_delta(999600), "+1.00 ms");
+    assert_phrase(describe_delta(-0.2), "0 ns");
+    assert_phrase(describe_percent(-0.04), "-0.04%");
+    assert_phrase(describe_interval(-1.25, NAN), "");
+}
+
+static void a_title_is_the_label_or_shape_or_kind(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"width=8, height=4, label=scene/sky", "scene/sky"},
+        {"width=8, height=4, label=, maxSamples=4, drawCount=1", "8x4, 4x MSAA, 1 draw"},
+        {"num_groups_x=2, num_groups_y=1, num_groups_z=1, indirect=false", "2x1x1 groups"},
+        {"indirect=true", "indirect"},
+        {"other=1", "blit"},
+        {"", "blit"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct params *params = parse(cases[i][0]);
+        assert_text(describe_title(params, "blit"), cases[i][1]);
+        free(params);
+    }
+}
+
+static void differences_leave_out_handles(void **state)
+{
+    (void)state;
+    struct params *a = parse("id=1, same=1, why=, old=2"), *b = parse("id=2, same=1, why=x, new=3");
+    assert_text(describe_differences(a, b), "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
+    assert_text(describe_differences(a, a), "");
+    free(a);
+    free(b);
+}
+
+static void a_total_claims_only_what_its_interval_shows(void **state)
+{
+    (void)state;
+    static const struct {
+        double low, high;
+        enum evidence evidence;
+        const char *words;
+    } cases[] = {
+        {1, 3, EVIDENCE_PAIRED, "b is slower than a"},
+        {-1, 5, EVIDENCE_PAIRED, "b is not clearly different from a"},
+        {1, 3, EVIDENCE_FRAMES, "b looks slower than a"},
+        {NAN, NAN, EVIDENCE_FRAMES, "b against a: +2.0% (no interval)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct change change = {{100, 102}, 2, cases[i].low, cases[i].high, .delta_ns = 2};
+        struct comparison comparison = {"b", .total = {change, cases[i].evidence, .events = 1}};
+        char *text = describe_total(&(struct result){.alias_a = "a"}, &comparison);
+        assert_non_null(strstr(text, cases[i].words));
+        free(text);
+    }
+}
+
+static void only_hurt_beyond_the_limit_breaks_the_gate(void **state)
+{
+    (void)state;
+    struct gate gate = {.max_regression = 5};
+    struct finding finding = {.verdict = VERDICT_INCONCLUSIVE, .change.percent = 80};
+    assert_false(gate_broken_by(&gate, &finding));
+    finding.verdict = VERDICT_HURT;
+    assert_true(gate_broken_by(&gate, &finding));
+    finding.change.percent = 5;
+    assert_false(gate_broken_by(&gate, &finding));
+    finding.change.percent = NAN;
+    assert_true(gate_broken_by(&gate, &finding));
+}
+
+static void values_are_written_as_python_does(void **state)
+{
+    (void)state;
+    assert_phrase(python_float(1), "1.0");
+    assert_phrase(python_float(0.0001), "0.0001");
+    assert_phrase(python_float(0.00005), "5e-05");
+    assert_phrase(python_float(1.0 / 3), "0.3333333333333333");
+    assert_phrase(python_float(0.1 + 0.2), "0.30000000000000004");
+
+    static const char *const cases[][2] = {
+        {"Can't", "\"Can't\""},
+        {"'a' \"b\"", "'\\'a\\' \"b\"'"},
+        {"a\\b\t\x1b\x7f", "'a\\\\b\\t\\x1b\\x7f'"},
+        {"é影\xc2\xa0\xe2\x80\x8b", "'é影\\xa0\\u200b'"},
+        {"caf\xe9", "'café'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text;
+        size_t length;
+        FILE *out = xmemstream(&text, &length);
+        python_write_string(out, cases[i][0]);
+        fclose(out);
+        assert_text(text, cases[i][1]);
+    }
+}
+
+static void elided_text_fits_and_keeps_its_ends(void **state)
+{
+    (void)state;
+    assert_int_equal(width_of("影e\xcc\x81µ"), 4);
+    static const char *const texts[] = {"abcdefghijklmnopqrstuvwxyz", "a影の描画影の描画影の描画z",
+                                        "ae\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影z"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        for (size_t width = 5; width < width_of(texts[i]); width++) {
+            char *text = xstrdup(texts[i]);
+            width_elide(text, width);
+            assert_in_range(width_of(text), width - 1, width);
+            assert_true(text[0] == 'a' && text[strlen(text) - 1] == 'z');
+            assert_null(strstr(text, "..\xcc"));
+            free(text);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(units_follow_the_rounded_value),
+        cmocka_unit_test(a_title_is_the_label_or_shape_or_kind),
+        cmocka_unit_test(differences_leave_out_handles),
+        cmocka_unit_test(a_total_claims_only_what_its_interval_shows),
+        cmocka_unit_test(only_hurt_beyond_the_limit_breaks_the_gate),
+        cmocka_unit_test(values_are_written_as_python_does),
+        cmocka_unit_test(elided_text_fits_and_keeps_its_ends),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
