@@ -28,7 +28,7 @@ static const char *kind_of(const struct call_row *row)
 
 #define ROW_TYPE struct call_row
 NUMBER_GETTER(get_frame, row->span, frame_of(row)->number)
-NUMBER_GETTER(get_context, row->span &&frame_of(row)->context, frame_of(row)->context)
+NUMBER_GETTER(get_context, row->span, frame_of(row)->context)
 NUMBER_GETTER(get_index, row->span, row->span->index)
 TEXT_GETTER(get_event, row->span, kind_of(row))
 GETTER(get_name, row->span, cell_of_text(describe_title(row_params(&row->row), kind_of(row))))

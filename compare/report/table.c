@@ -75,8 +75,9 @@ void table_list_params(const struct table *table, struct strings *keys)
 
 static bool is_named(const struct column *column, const char *name)
 {
-    if (strcmp(name, column->name) == 0 || (column->heading && strcmp(name, column->heading) == 0) ||
- (column->also && strcmp(name, column->also) == 0))
+    if (strcmp(name, column->name) == 0 ||
+        (column->heading && strcmp(name, column->heading) == 0) ||
+        (column->also && strcmp(name, column->also) == 0))
         return true;
     return text_starts_with(name, column->name) &&
            strcmp(name + strlen(column->name), cell_type_suffix(column->type)) == 0;

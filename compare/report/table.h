@@ -42,8 +42,8 @@ struct column {
     size_t offset;
     struct cell (*get)(const void *row, const struct column *column);
     const char *heading; /* for people, where it is not the name */
-    const char *also; /* a second name */
-    bool mostly_zero; /* as good as empty while it is zero */
+    const char *also;    /* a second name */
+    bool mostly_zero;    /* as good as empty while it is zero */
     const char *key;     /* the param that it shows */
 };
 

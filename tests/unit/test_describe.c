@@ -66,7 +66,8 @@ static void differences_leave_out_handles(void **state)
 {
     (void)state;
     struct params *a = parse("id=1, same=1, why=, old=2"), *b = parse("id=2, same=1, why=x, new=3");
-    assert_text(describe_differences(a, b), "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
+    assert_text(describe_differences(a, b),
+                "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
     assert_text(describe_differences(a, a), "");
     free(a);
     free(b);
@@ -138,8 +139,9 @@ static void elided_text_fits_and_keeps_its_ends(void **state)
 {
     (void)state;
     assert_int_equal(width_of("影e\xcc\x81µ"), 4);
-    static const char *const texts[] = {"abcdefghijklmnopqrstuvwxyz", "a影の描画影の描画影の描画z",
-                                        "ae\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影z"};
+    static const char *const texts[] = {
+        "abcdefghijklmnopqrstuvwxyz", "a影の描画影の描画影の描画z",
+        "ae\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影z"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         for (size_t width = 5; width < width_of(texts[i]); width++) {
             char *text = xstrdup(texts[i]);
