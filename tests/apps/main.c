@@ -17,6 +17,20 @@ void scene_register(struct scene *scene)
     *place = scene;
 }
 
+struct target scene_start(enum pass_style style)
+{
+    gpu_create((struct gpu_needs){.api = style == PASS_CLASSIC ? 0 : VK_API_VERSION_1_3});
+    return target_create((struct shape){.style = style});
+}
+
+void scene_hold(void)
+{
+    puts("holding");
+    fflush(stdout);
+    while (getchar() != EOF)
+        continue;
+}
+
 bool has_argument(const char *word)
 {
     for (int i = 0; i < argument_count; i++) {

@@ -22,6 +22,14 @@ void scene_register(struct scene *scene);
     }                                                                                              \
     static void play_##name(void)
 
+/* Creates a device and a small target: Vulkan 1.0 for a classic pass, else 1.3. */
+struct target scene_start(enum pass_style style);
+/* Creates a Vulkan 1.3 device, with further fields of struct gpu_needs. */
+#define MODERN_GPU(...) gpu_create((struct gpu_needs){.api = VK_API_VERSION_1_3, __VA_ARGS__})
+
+/* Prints "holding", and returns at the end of standard input. */
+void scene_hold(void);
+
 /* The arguments after the scene's name. */
 bool has_argument(const char *word);
 uint32_t number_argument(int index, uint32_t fallback);

@@ -33,7 +33,7 @@ OWNED_TYPES(X)
 #define CREATE(Type, info, handle)                                                                 \
     (CHECK(vkCreate##Type(gpu->device, info, NULL, handle)), own_##Type(*(handle)))
 
-enum { EXIT_UNSUPPORTED = 77, MAX_FAMILIES = 8, MAX_EXTENSIONS = 8 };
+enum { EXIT_UNSUPPORTED = 77, MAX_FAMILIES = 8, MAX_EXTENSIONS = 10 };
 
 struct gpu_needs {
     uint32_t api; /* 0 is Vulkan 1.0 with no features; 1.3 turns on the usual modern ones */

@@ -116,16 +116,19 @@ struct target target_create(struct shape shape)
     return target;
 }
 
+void image_discard(VkCommandBuffer cmd, VkImage image, VkImageLayout layout, bool depth)
+{
+    vkCmdPipelineBarrier(
+        cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0,
+        NULL, 1,
+        INFO(ImageMemoryBarrier, IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+             .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+             .newLayout = layout, .image = image, .subresourceRange = whole_image(depth)));
+}
+
 VkCommandBuffer target_prepare(VkCommandBuffer cmd, const struct target *target)
 {
     for (uint32_t i = 0; i < target->attachment_count; i++)
-        vkCmdPipelineBarrier(
-            cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
-            0, NULL, 1,
-            INFO(ImageMemoryBarrier, IMAGE_MEMORY_BARRIER,
-                 .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                 .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                 .newLayout = VK_IMAGE_LAYOUT_GENERAL, .image = target->images[i],
-                 .subresourceRange = whole_image(i)));
+        image_discard(cmd, target->images[i], VK_IMAGE_LAYOUT_GENERAL, i);
     return cmd;
 }

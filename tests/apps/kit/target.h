@@ -39,6 +39,7 @@ VkRenderPass render_pass_create(const struct shape *shape);
 /* A pipeline whose first stage is this vertex or mesh shader. */
 VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
                            VkPipelineShaderStageCreateInfo first_stage);
+void image_discard(VkCommandBuffer cmd, VkImage image, VkImageLayout layout, bool depth);
 /* Moves the images to the general layout, discarding their contents. */
 VkCommandBuffer target_prepare(VkCommandBuffer cmd, const struct target *target);
 void rendering_begin(VkCommandBuffer cmd, const struct target *target, VkRenderingFlags flags,

@@ -168,6 +168,43 @@ VkCommandBuffer label_end(VkCommandBuffer cmd)
     return cmd;
 }
 
+VkCommandBuffer execute(VkCommandBuffer cmd, uint32_t count, const VkCommandBuffer *secondaries)
+{
+    vkCmdExecuteCommands(cmd, count, secondaries);
+    return cmd;
+}
+
+VkCommandBuffer one_dispatch(uint32_t groups)
+{
+    return end(dispatch(primary(0), groups));
+}
+
+VkSemaphore timeline_create(void)
+{
+    const void *type = INFO(SemaphoreTypeCreateInfo, SEMAPHORE_TYPE_CREATE_INFO,
+                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE);
+    VkSemaphore timeline;
+    return CREATE(Semaphore, INFO(SemaphoreCreateInfo, SEMAPHORE_CREATE_INFO, .pNext = type),
+                  &timeline);
+}
+
+void timeline_signal(VkSemaphore timeline, uint64_t value)
+{
+    CHECK(vkSignalSemaphore(gpu->device, INFO(SemaphoreSignalInfo, SEMAPHORE_SIGNAL_INFO,
+                                              .semaphore = timeline, .value = value)));
+}
+
+void submit_after(VkQueue queue, VkSemaphore timeline, uint64_t value, VkCommandBuffer cmd)
+{
+    const void *values = INFO(TimelineSemaphoreSubmitInfo, TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                              .waitSemaphoreValueCount = 1, .pWaitSemaphoreValues = &value);
+    VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    CHECK(vkQueueSubmit(queue, 1,
+                        BATCH(1, &cmd, .pNext = values, .waitSemaphoreCount = 1,
+                              .pWaitSemaphores = &timeline, .pWaitDstStageMask = &stage),
+                        VK_NULL_HANDLE));
+}
+
 VkFence fence_create(void)
 {
     VkFence fence;
@@ -180,14 +217,19 @@ void fence_wait(VkFence fence)
     CHECK(vkResetFences(gpu->device, 1, &fence));
 }
 
+void submit_to(VkQueue queue, VkFence fence, uint32_t count, const VkCommandBuffer *buffers)
+{
+    CHECK(vkQueueSubmit(queue, 1, BATCH(count, buffers, .pNext = NULL), fence));
+}
+
 void submit(uint32_t count, const VkCommandBuffer *buffers)
 {
-    CHECK(vkQueueSubmit(gpu->queue, 1, BATCH_OF(count, buffers, .pNext = NULL), VK_NULL_HANDLE));
+    submit_to(gpu->queue, VK_NULL_HANDLE, count, buffers);
 }
 
 void wait_idle(void)
 {
-    CHECK(vkQueueWaitIdle(gpu->queue));
+    CHECK(vkDeviceWaitIdle(gpu->device));
 }
 
 void run(uint32_t count, const VkCommandBuffer *buffers)

@@ -1,0 +1,116 @@
+/* Scenes that measure themselves, for the accuracy test and the benchmark. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tests/apps/scene.h"
+
+enum { PASSES = 8 };
+
+static uint64_t clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void report(const char *name, uint64_t value)
+{
+    printf("%s %llu\n", name, (unsigned long long)value);
+}
+
+SCENE(record_cost, "[FRAMES] prints the thread's CPU time to record each frame of 8 by 500 draws")
+{
+    struct target target = scene_start(PASS_CLASSIC);
+    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    for (uint32_t frame = 0; frame < number_argument(0, 20); frame++) {
+        uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        begin(cmd, ONE_TIME);
+        for (int i = 0; i < PASSES; i++)
+            pass(cmd, &target, 500);
+        end(cmd);
+        report("record_ns", clock_ns(CLOCK_THREAD_CPUTIME_ID) - start);
+        run(1, &cmd);
+    }
+}
+
+static void stamp(VkCommandBuffer cmd, VkQueryPool queries, uint32_t query)
+{
+    if (queries)
+        vkCmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, query);
+}
+
+static void record_heavy(VkCommandBuffer cmd, const struct target *target, VkQueryPool queries)
+{
+    uint32_t rounds = number_argument(1, 50);
+    if (queries)
+        vkCmdResetQueryPool(cmd, queries, 0, 2 * PASSES);
+    for (uint32_t i = 0; i < PASSES; i++) {
+        bind_compute(bind_graphics(barrier(cmd), target->pipelines[0]), rounds);
+        stamp(cmd, queries, 2 * i);
+        if (i % 4 == 3) {
+            vkCmdDispatch(cmd, 512, 1, 1);
+        } else {
+            vkCmdDraw(pass_begin(cmd, target, 0), 4, 1, 0, 0);
+            pass_end(cmd, target);
+        }
+        stamp(cmd, queries, 2 * i + 1);
+    }
+}
+
+SCENE(heavy, "FRAMES ROUNDS [stamped] 6 passes and 2 dispatches a frame; prints its own times")
+{
+    gpu_create((struct gpu_needs){0});
+    struct target target = target_create((struct shape){.width = 128, .height = 128});
+    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    VkFence fence = fence_create();
+    VkQueryPool queries = VK_NULL_HANDLE;
+    if (has_argument("stamped"))
+        CREATE(QueryPool,
+               INFO(QueryPoolCreateInfo, QUERY_POOL_CREATE_INFO,
+                    .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2 * PASSES),
+               &queries);
+
+    for (uint32_t frame = 0; frame < number_argument(0, 5); frame++) {
+        uint64_t start = clock_ns(CLOCK_MONOTONIC), ticks[2 * PASSES];
+        record_heavy(begin(cmd, ONE_TIME), &target, queries);
+        submit_to(gpu->queue, fence, BUFFERS(end(cmd)));
+        fence_wait(fence);
+        if (queries)
+            CHECK(vkGetQueryPoolResults(gpu->device, queries, 0, 2 * PASSES, sizeof ticks, ticks,
+                                        sizeof *ticks,
+                                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+        report("frame_ns", clock_ns(CLOCK_MONOTONIC) - start);
+        for (size_t i = 0; queries && i < PASSES; i++)
+            report("span_ns", (uint64_t)((double)(ticks[2 * i + 1] - ticks[2 * i]) *
+                                         gpu->properties.limits.timestampPeriod));
+    }
+}
+
+static uint64_t resident_kib(void)
+{
+    char line[128], *rest = line;
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || !fgets(line, sizeof line, file) || !strtoull(line, &rest, 10))
+        quit(1, "cannot read /proc/self/statm");
+    fclose(file);
+    return strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
+}
+
+SCENE(endurance, "[FRAMES] a new buffer and label each frame; prints resident memory ten times")
+{
+    struct target target = scene_start(PASS_CLASSIC);
+    VkFence fence = fence_create();
+    uint32_t frames = number_argument(0, 100000);
+    for (uint32_t frame = 1; frame <= frames; frame++) {
+        char label[32];
+        snprintf(label, sizeof label, "frame %u", frame);
+        VkCommandBuffer cmd = label_end(pass(label_begin(primary(ONE_TIME), label), &target, 1));
+        submit_to(gpu->queue, fence, BUFFERS(end(cmd)));
+        fence_wait(fence);
+        vkFreeCommandBuffers(gpu->device, gpu->pool, 1, &cmd);
+        if (frame * 10ull % frames < 10)
+            report("resident_kib", resident_kib());
+    }
+}

@@ -1,0 +1,106 @@
+/* What ends a frame. In each scene, frame N holds dispatches of 2N+1 and 2N+2 groups. */
+#include "tests/apps/kit/newer.h"
+#include "tests/apps/scene.h"
+
+enum { FRAMES = 3 };
+
+static void create_device(bool present, bool boundary)
+{
+    struct features feature = {TYPE_FRAME_BOUNDARY_FEATURES, NULL, {true}};
+    struct gpu_needs needs = {.api = VK_API_VERSION_1_3, .chain = boundary ? &feature : NULL};
+    if (present) {
+        needs.instance_extensions[0] = VK_KHR_SURFACE_EXTENSION_NAME;
+        needs.instance_extensions[1] = VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME;
+        needs.extensions[0] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    }
+    if (boundary)
+        needs.extensions[present] = "VK_EXT_frame_boundary";
+    gpu_create(needs);
+}
+
+static void submit_marked(uint32_t groups, const struct frame_boundary *boundary)
+{
+    VkCommandBuffer cmd = one_dispatch(groups);
+    CHECK(vkQueueSubmit(gpu->queue, 1, BATCH(1, &cmd, .pNext = boundary), VK_NULL_HANDLE));
+}
+
+SCENE(boundaries, "three frames ended by frame boundaries: on Submit, an empty Submit2, a bind")
+{
+    create_device(false, true);
+    for (uint32_t frame = 0; frame < FRAMES + 1; frame++) {
+        struct frame_boundary within = {.type = TYPE_FRAME_BOUNDARY, .frame_id = 70 + frame};
+        struct frame_boundary last = within;
+        last.ends_frame = true;
+        submit_marked(2 * frame + 1, &within);
+        submit_marked(2 * frame + 2, frame ? NULL : &last);
+        if (frame == 1)
+            CHECK(vkQueueSubmit2(gpu->queue, 1, INFO(SubmitInfo2, SUBMIT_INFO_2, .pNext = &last),
+                                 VK_NULL_HANDLE));
+        if (frame == 2)
+            CHECK(vkQueueBindSparse(gpu->queue, 1,
+                                    INFO(BindSparseInfo, BIND_SPARSE_INFO, .pNext = &last),
+                                    VK_NULL_HANDLE));
+    }
+    wait_idle();
+}
+
+static VkSwapchainKHR create_swapchain(VkSurfaceKHR surface)
+{
+    VkSurfaceCapabilitiesKHR capabilities;
+    CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &capabilities));
+    VkSwapchainKHR swapchain;
+    CHECK(vkCreateSwapchainKHR(gpu->device,
+                               INFO(SwapchainCreateInfoKHR, SWAPCHAIN_CREATE_INFO_KHR,
+                                    .surface = surface, .minImageCount = capabilities.minImageCount,
+                                    .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
+                                    .imageExtent = {16, 16}, .imageArrayLayers = 1,
+                                    .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                                    .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+                                    .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                    .presentMode = VK_PRESENT_MODE_FIFO_KHR),
+                               NULL, &swapchain));
+    return swapchain;
+}
+
+/* Acquires an image, and records its move to the layout for presenting. */
+static uint32_t acquire(VkSwapchainKHR swapchain, VkCommandBuffer cmd)
+{
+    VkImage images[16];
+    uint32_t index;
+    VkFence fence = fence_create();
+    CHECK(vkGetSwapchainImagesKHR(gpu->device, swapchain, &(uint32_t){COUNT_OF(images)}, images));
+    CHECK(
+        vkAcquireNextImageKHR(gpu->device, swapchain, PATIENCE_NS, VK_NULL_HANDLE, fence, &index));
+    fence_wait(fence);
+    image_discard(cmd, images[index], VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, false);
+    return index;
+}
+
+SCENE(present, "[boundary] three presented frames, whose last submits may mark the end as well")
+{
+    bool marked = has_argument("boundary");
+    create_device(true, marked);
+    VkSurfaceKHR surface;
+    CHECK(vkCreateHeadlessSurfaceEXT(
+        gpu->instance,
+        INFO(HeadlessSurfaceCreateInfoEXT, HEADLESS_SURFACE_CREATE_INFO_EXT, .flags = 0), NULL,
+        &surface));
+    VkSwapchainKHR swapchain = create_swapchain(surface);
+
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        struct frame_boundary last = {
+            .type = TYPE_FRAME_BOUNDARY, .ends_frame = true, .frame_id = frame};
+        VkCommandBuffer cmd = dispatch(primary(0), 2 * frame + 1);
+        uint32_t index = acquire(swapchain, cmd);
+        submit(BUFFERS(end(cmd)));
+        submit_marked(2 * frame + 2, marked ? &last : NULL);
+        wait_idle();
+        CHECK(vkQueuePresentKHR(gpu->queue, INFO(PresentInfoKHR, PRESENT_INFO_KHR,
+                                                 .pNext = marked && frame == 1 ? &last : NULL,
+                                                 .swapchainCount = 1, .pSwapchains = &swapchain,
+                                                 .pImageIndices = &index)));
+    }
+    wait_idle();
+    vkDestroySwapchainKHR(gpu->device, swapchain, NULL);
+    vkDestroySurfaceKHR(gpu->instance, surface, NULL);
+}

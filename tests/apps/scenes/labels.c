@@ -1,0 +1,95 @@
+/* Debug labels and markers. */
+#include <string.h>
+
+#include "tests/apps/scene.h"
+
+SCENE(labels, "nested labels around passes, within one, and around and within a secondary")
+{
+    struct target target = scene_start(PASS_CLASSIC);
+    char reused[] = "scene";
+    VkCommandBuffer cmd = label_begin(dispatch(primary(0), 1), reused);
+    strcpy(reused, "gone");
+    label_end(pass(label_begin(cmd, "shadow"), &target, 2));
+
+    label_begin(pass_begin(cmd, &target, 0), "inside");
+    pass_end(label_end(draw(cmd, target.pipelines[0], 3)), &target);
+    execute(cmd, BUFFERS(end(label_end(dispatch(label_begin(secondary(0), "inner"), 4)))));
+    run(BUFFERS(end(dispatch(label_end(cmd), 5))));
+}
+
+SCENE(labels_across, "a label that opens in one submit and closes two later; run twice")
+{
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer opener = end(dispatch(label_begin(primary(0), "long"), 1));
+    VkCommandBuffer closer = end(dispatch(label_end(dispatch(primary(0), 3)), 4));
+    VkCommandBuffer between = one_dispatch(2);
+    for (int i = 0; i < 2; i++) {
+        run(1, &opener);
+        run(1, &between);
+        run(1, &closer);
+    }
+    run(1, &between);
+}
+
+SCENE(labels_unbalanced, "ends without beginnings, then 300 labels that never end")
+{
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer cmd = dispatch(label_end(label_end(primary(0))), 1);
+    label_end(dispatch(label_begin(cmd, "fine"), 2));
+    for (int i = 0; i < 300; i++)
+        label_begin(cmd, "deeper");
+    run(BUFFERS(end(dispatch(cmd, 3))));
+}
+
+SCENE(labels_awkward, "dispatches of 1 to 9 groups under labels that could break a row")
+{
+    static char long_text[20000];
+    for (size_t i = 0; i + 2 < sizeof long_text; i += 2)
+        strcpy(long_text + i, "\xc3\xa9");
+    const char *texts[] = {"a, num_groups_x=99, b",
+                           "line\n0,0,5,end_compute,\r\n",
+                           "\"quoted",
+                           "%s%n%999d",
+                           "\033[2J\t\x7f",
+                           "caf\xe9 \xff\xc0",
+                           "影 ✓",
+                           "",
+                           long_text};
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer cmd = primary(0);
+    for (uint32_t i = 0; i < COUNT_OF(texts); i++)
+        label_end(dispatch(label_begin(cmd, texts[i]), i + 1));
+    run(BUFFERS(end(cmd)));
+}
+
+SCENE(markers, "a VK_EXT_debug_marker region inside a debug label")
+{
+    gpu_create((struct gpu_needs){.instance_extensions = {VK_EXT_DEBUG_REPORT_EXTENSION_NAME},
+                                  .extensions = {VK_EXT_DEBUG_MARKER_EXTENSION_NAME}});
+    VkCommandBuffer cmd = label_begin(primary(0), "new");
+    const VkDebugMarkerMarkerInfoEXT *marker =
+        INFO(DebugMarkerMarkerInfoEXT, DEBUG_MARKER_MARKER_INFO_EXT, .pMarkerName = "old");
+    PROC(vkCmdDebugMarkerBeginEXT)(cmd, marker);
+    PROC(vkCmdDebugMarkerEndEXT)(dispatch(cmd, 1));
+    run(BUFFERS(end(label_end(dispatch(cmd, 2)))));
+}
+
+SCENE(label_frames, "[insert|queue] dispatches of 1 to 6 groups; every second ends with \"flip\"")
+{
+    gpu_create((struct gpu_needs){0});
+    const VkDebugUtilsLabelEXT *flip =
+        INFO(DebugUtilsLabelEXT, DEBUG_UTILS_LABEL_EXT, .pLabelName = "flip");
+    bool region = !has_argument("insert") && !has_argument("queue");
+    for (uint32_t groups = 1; groups <= 6; groups += 2) {
+        VkCommandBuffer cmd = label_end(dispatch(label_begin(primary(0), "flipper"), groups));
+        if (region)
+            label_end(dispatch(label_begin(cmd, "flip"), groups + 1));
+        else
+            dispatch(cmd, groups + 1);
+        if (has_argument("insert"))
+            PROC(vkCmdInsertDebugUtilsLabelEXT)(cmd, flip);
+        run(BUFFERS(end(cmd)));
+        if (has_argument("queue"))
+            PROC(vkQueueInsertDebugUtilsLabelEXT)(gpu->queue, flip);
+    }
+}

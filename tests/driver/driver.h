@@ -1,0 +1,131 @@
+/*
+ * A Vulkan driver that draws nothing. It keeps an exact clock, has the queues and faults that the
+ * software drivers lack, and prints a "fake driver:" line for each rule that is broken.
+ *
+ * A draw, a dispatched group or a transfer takes 1000 ns; loading and storing a pass take 100 each.
+ * Work runs only when somebody waits for it, and no further, so reading early gives wrong results.
+ *
+ *   FAKE_BITS=N       valid bits of a timestamp (64)
+ *   FAKE_PERIOD=NS    nanoseconds a tick (1)
+ *   FAKE_FIRST_TICK=N the value of the first timestamp written
+ *   FAKE_BACKWARDS=N  the Nth timestamp lies one millisecond in the past
+ *   FAKE_GROUP=N      physical devices in the group (1)
+ *   FAKE_LAG=MS       a submit without batches completes this late
+ *   FAKE_FAIL=N       of the calls that the program did not make itself, the Nth fails
+ *   FAKE_FAIL_FROM=N  the Nth and all later ones fail
+ *   FAKE_REFUSE=N     the program's Nth submit fails
+ *   FAKE_LOSE=N       the device is lost as it starts on the program's Nth submit
+ *   FAKE_QUIET_LOSS=1 fences of lost work still signal
+ *   FAKE_ECHO=1       prints each command as it runs
+ */
+#ifndef UTC_FAKE_DRIVER_H
+#define UTC_FAKE_DRIVER_H
+
+#include <pthread.h>
+#include <vulkan/vk_icd.h>
+
+#include "tests/apps/kit/gpu.h"
+
+enum { FAMILY_GRAPHICS, FAMILY_COMPUTE, FAMILY_TRANSFER, FAMILY_UNTIMED, FAMILY_COUNT };
+enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10 };
+
+struct query {
+    enum { QUERY_UNDEFINED, QUERY_RESET, QUERY_WRITTEN, QUERY_EXTRA_VIEW } state;
+    uint64_t value;
+};
+
+/* Every object without a dispatch table. It stays, marked dead, until its device goes. */
+struct object {
+    struct object *next;
+    bool dead;
+    uint64_t size;            /* bytes of a buffer or memory, queries of a pool */
+    void *data;               /* owned: bytes of memory, or struct query */
+    struct object *memory;    /* of a buffer */
+    uint64_t offset;          /* of a buffer */
+    uint64_t value;           /* of a fence or semaphore; the type of memory */
+    bool submitted;           /* fence */
+    uint32_t view_masks[2];   /* render pass */
+    uint32_t family;          /* command pool */
+    bool protect;             /* command pool */
+    struct commands *buffers; /* command pool */
+};
+
+#define OPS(X)                                                                                     \
+    X(begin)                                                                                       \
+    X(next) X(end) X(draw) X(work) X(barrier) X(execute) X(timestamp) X(reset) X(results) X(copy)
+#define X(name) OP_##name,
+enum op_type { OPS(X) };
+#undef X
+
+struct op {
+    enum op_type type;
+    VkFlags flags;
+    uint32_t view_mask, first, count;
+    uint64_t ns, offset, source_offset, size;
+    struct object *source, *target;
+    struct commands *secondary;
+};
+
+struct commands {
+    VK_LOADER_DATA loader;
+    struct commands *next;
+    struct object *pool, *pass;
+    uint32_t pending;
+    enum { INITIAL, RECORDING, EXECUTABLE } state;
+    VkCommandBufferUsageFlags usage;
+    struct op *ops;
+    size_t count, capacity;
+};
+
+struct queue {
+    VK_LOADER_DATA loader;
+    struct device *device;
+    uint32_t family;
+    struct batch *batches, **tail;
+
+    /* Where execution stands. */
+    uint64_t now_ns;
+    bool in_pass, suspended, hidden_from_host;
+    VkRenderingFlags pass_flags;
+    uint32_t view_mask, pass_depth;
+};
+
+struct device {
+    VK_LOADER_DATA loader;
+    struct queue queues[FAMILY_COUNT * QUEUES_PER_FAMILY];
+    struct object *objects;
+    uint32_t physical_count;
+    bool lost, tile_shading;
+};
+
+struct entry {
+    const char *name;
+    PFN_vkVoidFunction function;
+};
+#define ENTRY(name, function)                                                                      \
+    {                                                                                              \
+        "vk" #name, (PFN_vkVoidFunction)(function)                                                 \
+    }
+#define ENTRY_KHR(name, function) ENTRY(name, function), ENTRY(name##KHR, function)
+/* Each ends with a null name. */
+extern const struct entry physical_entries[], object_entries[], command_entries[], queue_entries[];
+
+/* Guards execution, the objects' lists and states, and the counters of injected faults. */
+extern pthread_mutex_t driver_lock;
+extern const VkQueueFamilyProperties families[FAMILY_COUNT];
+
+double setting(const char *name, double fallback);
+void require(bool condition, const char *fault);
+/* Whether the program made this call itself. It is true once for each call. */
+bool is_own_call(const char *name);
+/* Whether to fail this call. */
+bool fails(const char *name);
+const void *find_struct(const void *chain, VkStructureType type);
+void *must_allocate(size_t size);
+uint64_t monotonic_ns(void);
+VkResult succeed(void);
+
+void commands_free_all(struct object *pool);
+void commands_execute(struct queue *queue, const struct commands *commands, uint32_t depth);
+
+#endif
