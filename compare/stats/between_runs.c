@@ -81,7 +81,7 @@ static size_t choose_summary(struct view *best, const struct study *study)
     size_t chosen = 0;
     adopt_summary(study, 0);
     view_findings(best, study);
-    double to_beat = best->noise - 0.1 - 4 / sqrt(best->freedom);
+    double to_beat = best->noise - 0.1 - 4 / sqrt(best->freedom) - 6 / best->freedom;
     for (size_t summary = 1; summary < SUMMARIES && study->longest_run > 2; summary++) {
         struct view view;
         adopt_summary(study, summary);
@@ -118,7 +118,8 @@ static double drift_of(const struct study *study, const struct view *view, size_
 {
     if (study->paired)
         return 0;
-    return sqrt(view->shared.known ? view->shared.shift.variance : view->plain[event].variance);
+    double shared = view->shared.known ? view->shared.shift.variance : 0;
+    return sqrt(fmax(shared, view->plain[event].variance));
 }
 
 /* When most events moved together, removing what they share would blame those that stood still. */

@@ -12,14 +12,14 @@
 static int64_t widest_gap(const double *a, int64_t n, const double *b, int64_t m)
 {
     int64_t i = 0, j = 0, widest = 0;
-    while (i < n && j < m) {
-        double value = a[i] < b[j] ? a[i] : b[j];
-        int64_t next_i = i + (a[i] == value), next_j = j + (b[j] == value);
-        i = next_i;
-        j = next_j;
-        bool inside_tie = (i < n && a[i] == value) || (j < m && b[j] == value);
-        int64_t gap = inside_tie ? 0 : llabs(i * m - j * n);
+    for (double last = NAN; i < n || j < m;) {
+        double in_a = i < n ? a[i] : INFINITY, in_b = j < m ? b[j] : INFINITY;
+        double value = in_a < in_b ? in_a : in_b;
+        int64_t gap = value == last ? 0 : llabs(i * m - j * n);
         widest = gap > widest ? gap : widest;
+        i += in_a <= in_b;
+        j += in_b <= in_a;
+        last = value;
     }
     return widest;
 }

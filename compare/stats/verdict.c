@@ -38,7 +38,10 @@ static bool frames_show_a_change(const struct finding *finding, const struct cri
     /* One wild frame can drag the mean the opposite way from all the others. */
     bool agree =
         (finding->median_ns[SIDE_B] - finding->median_ns[SIDE_A]) * finding->change.delta_ns > 0;
-    return finding->ks_pvalue < KS_LEVEL - KS_ROUNDING && finding->ks_statistic > KS_APART &&
+    /* For three samples a side SciPy gives 0.09999999999999999, which that script accepts. */
+    bool rounds_down = criteria->mesa && finding->event.sides[SIDE_A].samples.len == 3;
+    double level = KS_LEVEL + (rounds_down ? KS_ROUNDING : -KS_ROUNDING);
+    return finding->ks_pvalue < level && finding->ks_statistic > KS_APART &&
            passes_threshold(&finding->change, criteria) && (agree || criteria->mesa);
 }
 
