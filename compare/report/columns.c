@@ -29,7 +29,8 @@ GETTER(get_differences, row->finding,
        cell_of_text(describe_differences(row->group.row.params[SIDE_A],
                                          row->group.row.params[SIDE_B])))
 NUMBER_GETTER(get_index, row->event, row->event->sides[event_main_side(row->event)].index)
-NUMBER_GETTER(get_side_index, row->event &&SIDE_OF(row->event).present, SIDE_OF(row->event).index)
+NUMBER_GETTER(get_side_index, (row->event && SIDE_OF(row->event).present),
+              SIDE_OF(row->event).index)
 NUMBER_GETTER(get_frame, row->event && row->workload->frame_model != FRAMES_REPEATED,
               row->event->frame)
 NUMBER_GETTER(get_context, row->event, row->event->context)

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "compare/order.h"
 #include "compare/report/describe.h"
 #include "compare/report/group.h"
 #include "compare/report/summary.h"
-#include "compare/stats/percentile.h"
 
 typedef ARRAY(double) duration_list;
 
@@ -13,18 +13,18 @@ struct spread {
     double sum, mean, median, p95, min, max;
 };
 
-/* Reorders the durations. */
+/* Sorts the durations. */
 static struct spread spread_of(duration_list *durations)
 {
-    struct spread spread = {.min = NAN, .max = NAN};
-    array_each (ns, durations) {
-        spread.sum += *ns;
-        spread.min = spread.min < *ns ? spread.min : *ns;
-        spread.max = spread.max > *ns ? spread.max : *ns;
-    }
-    spread.mean = spread.sum / (double)durations->len;
-    spread.median = percentile_of(durations->items, durations->len, 50);
-    spread.p95 = percentile_of(durations->items, durations->len, 95);
+    const double *ns = durations->items;
+    size_t count = durations->len;
+    struct spread spread = {.median = median_in_place(durations->items, count)};
+    for (size_t i = 0; i < count; i++)
+        spread.sum += ns[i];
+    spread.mean = spread.sum / (double)count;
+    spread.min = sorted_quantile(ns, count, 0);
+    spread.p95 = sorted_quantile(ns, count, 0.95);
+    spread.max = sorted_quantile(ns, count, 1);
     return spread;
 }
 
@@ -59,7 +59,7 @@ NUMBER_GETTER(get_runs, row->profile, row->profile->runs)
 NUMBER_GETTER(get_frames, row->profile, row->profile->frames.len)
 NUMBER_GETTER(get_loop, row->frame, row->frame->loop)
 NUMBER_GETTER(get_frame, row->frame, row->frame->number)
-NUMBER_GETTER(get_context, row->frame && row->frame->context, row->frame->context)
+NUMBER_GETTER(get_context, row->frame, row->frame->context)
 NUMBER_GETTER(get_idle, true, row->occupancy.elapsed_ns - row->occupancy.busy_ns)
 NUMBER_GETTER(get_utilization, true, 100 * row->occupancy.busy_ns / row->occupancy.elapsed_ns)
 NUMBER_GETTER(get_frame_busy, true, row->occupancy.busy_ns / (double)row->profile->frames.len)

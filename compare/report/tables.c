@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "compare/order.h"
 #include "compare/report/describe.h"
 #include "compare/report/gate.h"
-#include "compare/stats/percentile.h"
 
 static const struct change no_change = {{NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN};
 
@@ -78,7 +78,7 @@ static double median_of(const struct samples *samples)
     if (!samples->len)
         return NAN;
     double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
-    double median = percentile_of(copy, samples->len, 50);
+    double median = median_in_place(copy, samples->len);
     free(copy);
     return median;
 }

@@ -29,7 +29,7 @@ load report
     plant_city
     run -1 utc-compare --fail-on hurt --top 1 --format csv
     lacks "$output" '"hurt"'
-    run -1 utc-compare --fail-on hurt --mesa --csv out.tsv --trace-name city
+    run -1 utc-compare --fail-on hurt --mesa --csv out.tsv --alias-a new --alias-b default
 }
 
 @test "a speed-up or an unchanged workload passes" {
