@@ -7,7 +7,7 @@
 #include "compare/report/describe.h"
 #include "compare/report/gate.h"
 
-static const struct change no_change = {{NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN};
+static const struct change no_change = {{NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN, false};
 
 static struct change_row *fill(struct change_row *row, const struct result *result,
                                const struct comparison *comparison, const struct total *total)

@@ -183,9 +183,10 @@ static void test_event(const struct study *study, const struct views *views, siz
         test->share = left - PLAIN_SHARE;
         test->floor = 0;
         double reach = estimate_reach(relative, criteria->alpha);
+        struct change change = change_from_ratio(ns, relative.value, reach);
+        change.adjusted = true;
         if (fabs(relative.value) > reach && plain.value / relative.value >= 0.5)
-            offer(test, estimate_pvalue(relative) / test->share,
-                  change_from_ratio(ns, relative.value, reach));
+            offer(test, estimate_pvalue(relative) / test->share, change);
     }
     /* A change to a minority of frames, such as a new hitch, moves only the mean. */
     if (views->use_mean) {

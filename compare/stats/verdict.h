@@ -30,6 +30,7 @@ struct change {
     double percent;   /* NAN if A took no time and B did */
     double low_percent, high_percent;
     double delta_ns, low_ns, high_ns;
+    bool adjusted; /* found with the runs' shared noise removed, so B's time is not as measured */
 };
 
 /* The interval reaches this far below and above B's time. */
