@@ -1,0 +1,70 @@
+/* Debug labels in command buffers. They are paired only once the order of submission is known. */
+#include <string.h>
+
+#include "layer/record/buffer.h"
+#include "layer/write/label_stack.h"
+
+static void add_named(struct recording *recording, struct mark mark, const char *name)
+{
+    name = name ? name : "";
+    size_t length = label_length(name);
+    if (!vector_reserve(&recording->text, length + 1)) {
+        recording->marks_lost = true;
+        return;
+    }
+    mark.name = recording->text.count;
+    memcpy(recording->text.items + mark.name, name, length);
+    recording->text.count += (uint32_t)length;
+    vector_put(&recording->text, '\0');
+    recording_add(recording, mark);
+}
+
+static const struct dispatch *begin_label(VkCommandBuffer handle, const char *name)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    struct mark mark = {.type = MARK_LABEL_BEGIN};
+    if (config_times(KIND_LABEL)) {
+        mark.stamp = buffer_stamp_start(buffer);
+        buffer->recording->span_counts[KIND_LABEL]++;
+    }
+    add_named(buffer->recording, mark, name);
+    return buffer->vk;
+}
+
+static const struct dispatch *end_label(VkCommandBuffer handle)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    stamp_t stamp = config_times(KIND_LABEL) ? buffer_stamp(buffer) : 0;
+    recording_add(buffer->recording, (struct mark){.type = MARK_LABEL_END, .stamp = stamp});
+    return buffer->vk;
+}
+
+static const struct dispatch *insert_label(VkCommandBuffer handle, const char *name)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    if (config_label_ends_frame(name))
+        recording_add(buffer->recording, (struct mark){.type = MARK_FRAME_END});
+    return buffer->vk;
+}
+
+/* VK_EXT_debug_utils, and the older VK_EXT_debug_marker. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DEFINE_LABEL_HOOKS(begin, end, insert, type, member)                                       \
+    VKAPI_ATTR void VKAPI_CALL hook_##begin(VkCommandBuffer handle, const type *info)              \
+    {                                                                                              \
+        begin_label(handle, info->member)->begin(handle, info);                                    \
+    }                                                                                              \
+    VKAPI_ATTR void VKAPI_CALL hook_##end(VkCommandBuffer handle)                                  \
+    {                                                                                              \
+        end_label(handle)->end(handle);                                                            \
+    }                                                                                              \
+    VKAPI_ATTR void VKAPI_CALL hook_##insert(VkCommandBuffer handle, const type *info)             \
+    {                                                                                              \
+        insert_label(handle, info->member)->insert(handle, info);                                  \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+DEFINE_LABEL_HOOKS(CmdBeginDebugUtilsLabelEXT, CmdEndDebugUtilsLabelEXT,
+                   CmdInsertDebugUtilsLabelEXT, VkDebugUtilsLabelEXT, pLabelName)
+DEFINE_LABEL_HOOKS(CmdDebugMarkerBeginEXT, CmdDebugMarkerEndEXT, CmdDebugMarkerInsertEXT,
+                   VkDebugMarkerMarkerInfoEXT, pMarkerName)

@@ -1,0 +1,55 @@
+/* Where in a command buffer a timestamp is legal, and what becomes of one that is not. */
+#include "layer/record/buffer.h"
+
+stamp_t buffer_stamp(struct command_buffer *buffer)
+{
+    struct recording *recording = buffer->recording;
+    const struct cursor *cursor = &buffer->cursor;
+    uint32_t views = 1;
+    if (recording->blind)
+        return STAMP_MISSING(recording->blind);
+    if (recording->place == PLACE_UNKNOWN || recording->place == PLACE_GAP)
+        return STAMP_DEFERRED;
+
+    if (recording->place == PLACE_IN_PASS) {
+        if (cursor->subpass_blind)
+            return STAMP_MISSING(cursor->subpass_blind);
+        /* VUID-vkCmdWriteTimestamp-query-00831 */
+        if (cursor->view_mask)
+            views = (uint32_t)__builtin_popcount(cursor->view_mask);
+    }
+    return stamps_write(&recording->stamps, buffer->handle, views, false);
+}
+
+stamp_t buffer_stamp_start(struct command_buffer *buffer)
+{
+    const struct recording *recording = buffer->recording;
+    if (layer_config.serialize && recording->place == PLACE_OUTSIDE && !recording->blind)
+        barrier_for_all(recording->stamps.family, buffer->handle);
+    return buffer_stamp(buffer);
+}
+
+void buffer_move(struct command_buffer *buffer, enum place place)
+{
+    struct recording *recording = buffer->recording;
+    recording->place = place;
+    if (recording->has_deferred && (place == PLACE_OUTSIDE || place == PLACE_IN_PASS))
+        recording_settle(recording, buffer_stamp_start(buffer));
+}
+
+void buffer_rule_out_gap(struct command_buffer *buffer)
+{
+    if (buffer->recording->place == PLACE_UNKNOWN)
+        buffer_move(buffer, PLACE_OUTSIDE);
+}
+
+void buffer_note_resume(struct command_buffer *buffer)
+{
+    struct recording *recording = buffer->recording;
+    if (recording->place != PLACE_UNKNOWN)
+        return;
+    recording->starts_resumed = true;
+    /* A repeat would need its queries reset just before it, which is in the gap. */
+    if (recording->simultaneous && !recording->blind)
+        recording->blind = REASON_SUSPENDED_PASS;
+}

@@ -1,0 +1,82 @@
+/*
+ * What one recording of a command buffer does, as a list of marks. It outlives the buffer's next
+ * reset for as long as a submission or a calling buffer refers to it, so nothing ever waits.
+ * Only the recording thread changes it; after vkEndCommandBuffer anyone may read it.
+ */
+#ifndef UTC_LAYER_RECORDING_H
+#define UTC_LAYER_RECORDING_H
+
+#include <stdatomic.h>
+
+#include "layer/gpu/stamps.h"
+#include "layer/write/span.h"
+
+enum mark_type {
+    MARK_WORK,
+    MARK_PASS_BEGIN,
+    MARK_DRAWS, /* some of the open pass's draws, which may be spread over many buffers */
+    MARK_PASS_END,
+    MARK_LABEL_BEGIN,
+    MARK_LABEL_END,
+    MARK_FRAME_END, /* an inserted label that UTC_FRAME_END names */
+};
+
+struct mark {
+    enum mark_type type;
+    stamp_t stamp, end_stamp;       /* only work has the second */
+    const struct recording *source; /* holds what the indices below refer to */
+    union {
+        struct {
+            struct work work;
+            uint64_t shaders;
+        };
+        struct {
+            uint64_t count;
+            uint32_t first_shader, shader_count;
+        } draws;
+        uint32_t pass; /* into passes */
+        uint32_t name; /* into text */
+    };
+};
+
+/* Where the next command will stand. No timestamp may be written in a gap. */
+enum place {
+    PLACE_UNKNOWN, /* no command has shown yet whether the buffer starts in a gap */
+    PLACE_OUTSIDE,
+    PLACE_IN_PASS,
+    PLACE_GAP, /* between a suspended pass and its resumption */
+};
+
+struct recording {
+    atomic_uint references;
+    struct stamps stamps;
+    VECTOR(struct mark) marks; /* those of executed secondaries are copied in */
+    VECTOR(struct pass_shape) passes;
+    VECTOR(uint64_t) shaders;
+    VECTOR(char) text;
+    VECTOR(struct recording *) secondaries; /* a reference to each */
+    uint32_t span_counts[KIND_COUNT];
+
+    enum place place;
+    enum reason blind; /* why it writes no timestamps */
+    bool simultaneous, continues_pass, starts_resumed, is_protected;
+    bool has_deferred; /* some marks, from first_deferred on, have STAMP_DEFERRED */
+    uint32_t first_deferred;
+    bool marks_lost;   /* memory ran out, so only span_counts is whole */
+    bool queries_lost; /* it runs queries that it could not list, so must not be submitted */
+
+    /* Scratch for planning a batch. A recording with stamps is never in two submits at once. */
+    struct execution *uncopied;
+};
+
+struct recording *recording_create(struct family *family);
+struct recording *recording_retain(struct recording *recording);
+/* Accepts NULL. */
+void recording_release(struct recording *recording);
+
+/* Appends a mark of our own or of a secondary. */
+void recording_add(struct recording *recording, struct mark mark);
+/* Gives every deferred mark this stamp. */
+void recording_settle(struct recording *recording, stamp_t stamp);
+
+#endif

@@ -1,0 +1,14 @@
+/* What the devices of a process share, and what becomes of it at exit and in a forked child. */
+#ifndef UTC_LAYER_PROCESS_H
+#define UTC_LAYER_PROCESS_H
+
+#include "layer/submit/worker.h"
+
+/* A worker that is still listed at exit is given the chance to write what has finished. */
+void process_add_worker(struct worker *worker);
+void process_remove_worker(struct worker *worker);
+
+/* ctx= numbers go to devices in the order of their first spans. */
+uint32_t process_next_context(void);
+
+#endif

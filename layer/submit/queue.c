@@ -1,0 +1,123 @@
+/* Queues, and the calls on them other than submits. */
+#include "layer/submit/queue.h"
+
+#include "layer/loader/device.h"
+
+void queue_init(struct queue *queue, struct family *family, uint32_t index,
+                VkDeviceQueueCreateFlags flags)
+{
+    queue->family = family;
+    queue->index = index;
+    queue->flags = flags;
+    kit_stock_init(&queue->kits, family);
+    pthread_mutex_init(&queue->lock, NULL);
+    gpu_clock_init(&queue->story.clock, family->valid_bits, family->device->identity.period);
+}
+
+void queue_finish(struct queue *queue)
+{
+    kit_stock_finish(&queue->kits);
+    plan_finish(&queue->plan);
+    pthread_mutex_destroy(&queue->lock);
+}
+
+/* A driver that serves one queue under several names has it found under the first. */
+struct queue *queue_of(VkQueue handle)
+{
+    struct device *device = device_of(handle);
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        if (device->queues[i].handle == handle)
+            return &device->queues[i];
+    }
+    return NULL;
+}
+
+static void note_queue(struct device *device, uint32_t family, uint32_t index,
+                       VkDeviceQueueCreateFlags flags, VkQueue handle)
+{
+    for (uint32_t i = 0; handle && i < device->queue_count; i++) {
+        struct queue *queue = &device->queues[i];
+        if (queue->family->index == family && queue->index == index && queue->flags == flags)
+            queue->handle = handle;
+    }
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue(VkDevice handle, uint32_t family, uint32_t index,
+                                               VkQueue *queue)
+{
+    struct device *device = device_of(handle);
+    device->vk.GetDeviceQueue(handle, family, index, queue);
+    note_queue(device, family, index, 0, *queue);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue2(VkDevice handle, const VkDeviceQueueInfo2 *info,
+                                                VkQueue *queue)
+{
+    struct device *device = device_of(handle);
+    device->vk.GetDeviceQueue2(handle, info, queue);
+    note_queue(device, info->queueFamilyIndex, info->queueIndex, info->flags, *queue);
+}
+
+bool chain_ends_frame(const void *chain)
+{
+    const VkFrameBoundaryEXT *boundary = chain_find(chain, VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT);
+    return boundary && boundary->flags & VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR *info)
+{
+    struct device *device = device_of(handle);
+    frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_PRESENT);
+    return device_watch(device, device->vk.QueuePresentKHR(handle, info));
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t count,
+                                                    const VkBindSparseInfo *infos, VkFence fence)
+{
+    struct device *device = device_of(handle);
+    VkResult result = device->vk.QueueBindSparse(handle, count, infos, fence);
+    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++) {
+        if (chain_ends_frame(infos[i].pNext))
+            frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
+    }
+    return device_watch(device, result);
+}
+
+static void note_label(struct device *device, const char *name)
+{
+    if (config_label_ends_frame(name))
+        frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_LABEL);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle,
+                                                             const VkDebugUtilsLabelEXT *label)
+{
+    struct queue *queue = queue_of(handle);
+    if (queue) {
+        pthread_mutex_lock(&queue->lock);
+        label_stack_push(&queue->labels, label->pLabelName ? label->pLabelName : "");
+        pthread_mutex_unlock(&queue->lock);
+    }
+    device_of(handle)->vk.QueueBeginDebugUtilsLabelEXT(handle, label);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_QueueEndDebugUtilsLabelEXT(VkQueue handle)
+{
+    struct device *device = device_of(handle);
+    struct queue *queue = queue_of(handle);
+    if (queue) {
+        pthread_mutex_lock(&queue->lock);
+        note_label(device, label_stack_top(&queue->labels));
+        label_stack_pop(&queue->labels);
+        pthread_mutex_unlock(&queue->lock);
+    }
+    device->vk.QueueEndDebugUtilsLabelEXT(handle);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_QueueInsertDebugUtilsLabelEXT(VkQueue handle,
+                                                              const VkDebugUtilsLabelEXT *label)
+{
+    struct device *device = device_of(handle);
+    note_label(device, label->pLabelName);
+    device->vk.QueueInsertDebugUtilsLabelEXT(handle, label);
+}

@@ -1,0 +1,78 @@
+#include "layer/submit/submission.h"
+
+#include <stdlib.h>
+
+#include "layer/submit/queue.h"
+
+enum { MOST_TALLIES = 1 << 16 };
+
+struct submission *submission_create(struct queue *queue)
+{
+    struct submission *submission = malloc(sizeof *submission);
+    if (submission)
+        *submission = (struct submission){.queue = queue, .stamps.family = queue->family};
+    return submission;
+}
+
+void submission_unplan(struct submission *submission)
+{
+    struct queue *queue = submission->queue;
+    if (submission->abandoned)
+        kit_destroy(submission->kit, queue->family);
+    else
+        kit_stock_return(&queue->kits, submission->kit);
+    submission->kit = NULL;
+    stamps_finish(&submission->stamps);
+    landing_finish(&submission->landing, queue->family);
+}
+
+void submission_destroy(struct submission *submission)
+{
+    submission_unplan(submission);
+    vector_each (execution, &submission->executions)
+        recording_release(execution->recording);
+    free(submission->executions.items);
+    free(submission->tallies.items);
+    free(submission->queue_labels);
+    free(submission);
+}
+
+void tally_add(struct tally *tally, const struct execution *execution)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        tally->counts[kind] += execution->recording->span_counts[kind];
+    tally->counts[KIND_CMD_BUFFER] += config_times(KIND_CMD_BUFFER);
+}
+
+bool submission_has_spans(const struct submission *submission)
+{
+    struct tally tally = {0};
+    uint64_t total = 0;
+    vector_each (execution, &submission->executions)
+        tally_add(&tally, execution);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        total += tally.counts[kind];
+    return total;
+}
+
+void submission_add_tally(struct submission *submission, const struct tally *tally)
+{
+    uint32_t count = submission->tallies.count;
+    struct tally *last = count ? &vector_last(&submission->tallies) : NULL;
+    bool apart = !last || (last->position.frame != tally->position.frame && count < MOST_TALLIES);
+    if (apart && vector_push(&submission->tallies, *tally))
+        return;
+    for (enum kind kind = 0; last && kind < KIND_COUNT; kind++)
+        last->counts[kind] += tally->counts[kind];
+}
+
+void submission_reduce_to_tallies(struct submission *submission)
+{
+    vector_each (execution, &submission->executions) {
+        struct tally tally = {.position = execution->position};
+        tally_add(&tally, execution);
+        submission_add_tally(submission, &tally);
+        recording_release(execution->recording);
+    }
+    submission->executions.count = 0;
+}

@@ -1,0 +1,146 @@
+/*
+ * vkQueueSubmit. A VkDeviceGroupSubmitInfo in the chain has a mask for each command buffer, so it
+ * has to grow with the batch. The application's memory is never written, so the chain is copied
+ * as far as that structure.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "layer/loader/device.h"
+#include "layer/submit/queue.h"
+#include "layer/submit/submit.h"
+
+union link {
+    VkBaseInStructure base;
+    VkDeviceGroupSubmitInfo group;
+    VkTimelineSemaphoreSubmitInfo timeline;
+    VkProtectedSubmitInfo protection;
+    VkPerformanceQuerySubmitInfoKHR performance;
+    VkFrameBoundaryEXT boundary;
+};
+
+enum { MOST_LINKS = 5 };
+
+static size_t link_size(VkStructureType type)
+{
+    static const struct {
+        VkStructureType type;
+        size_t size;
+    } known[MOST_LINKS] = {
+        {VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO, sizeof(VkDeviceGroupSubmitInfo)},
+        {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, sizeof(VkTimelineSemaphoreSubmitInfo)},
+        {VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO, sizeof(VkProtectedSubmitInfo)},
+        {VK_STRUCTURE_TYPE_PERFORMANCE_QUERY_SUBMIT_INFO_KHR,
+         sizeof(VkPerformanceQuerySubmitInfoKHR)},
+        {VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT, sizeof(VkFrameBoundaryEXT)},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (known[i].type == type)
+            return known[i].size;
+    }
+    return 0;
+}
+
+/* Returns the copy of the group structure, or NULL if an unknown one comes before it. */
+static VkDeviceGroupSubmitInfo *copy_chain(union link links[MOST_LINKS],
+                                           const VkBaseInStructure *chain)
+{
+    for (size_t i = 0; i < MOST_LINKS && chain && link_size(chain->sType); i++) {
+        memcpy(&links[i], chain, link_size(chain->sType));
+        if (i)
+            links[i - 1].base.pNext = &links[i].base;
+        if (chain->sType == VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO)
+            return &links[i].group;
+        chain = chain->pNext;
+    }
+    return NULL;
+}
+
+static bool has_group(const VkSubmitInfo *info)
+{
+    return chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
+}
+
+static bool read_batch(struct plan *plan, const void *infos, uint32_t index)
+{
+    const VkSubmitInfo *info = (const VkSubmitInfo *)infos + index;
+    union link links[MOST_LINKS];
+    struct batch batch = {info->commandBufferCount,
+                          has_group(info) && !copy_chain(links, info->pNext),
+                          chain_ends_frame(info->pNext)};
+    if (!vector_reserve(&plan->buffers, batch.buffer_count))
+        return false;
+    for (uint32_t i = 0; i < batch.buffer_count; i++)
+        vector_put(&plan->buffers, info->pCommandBuffers[i]);
+    return vector_push(&plan->batches, batch);
+}
+
+/* What the rewritten batches point to. */
+struct storage {
+    VkSubmitInfo *infos;
+    union link (*chains)[MOST_LINKS];
+    VkCommandBuffer *buffers;
+    uint32_t *masks;
+};
+
+static void rewrite_batch(const struct storage *storage, const struct plan *plan, uint32_t index)
+{
+    const struct plan_batch *batch = &plan->planned.items[index];
+    const struct plan_entry *entries = plan->entries.items + batch->first;
+    VkSubmitInfo *info = &storage->infos[index];
+    if (batch->count == info->commandBufferCount)
+        return;
+    for (uint32_t i = 0; i < batch->count; i++)
+        storage->buffers[batch->first + i] = entries[i].handle;
+    info->commandBufferCount = batch->count;
+    info->pCommandBuffers = storage->buffers + batch->first;
+
+    VkDeviceGroupSubmitInfo *group = copy_chain(storage->chains[index], info->pNext);
+    if (!group)
+        return;
+    /* A device of several GPUs is not timed, so ours run on the only one. */
+    uint32_t *masks = storage->masks + batch->first;
+    for (uint32_t i = 0; i < batch->count; i++)
+        masks[i] = entries[i].source < group->commandBufferCount
+                       ? group->pCommandBufferDeviceMasks[entries[i].source]
+                       : 1;
+    group->commandBufferCount = batch->count;
+    group->pCommandBufferDeviceMasks = masks;
+    info->pNext = storage->chains[index];
+}
+
+static VkResult send(const struct submit_call *call, const struct plan *plan, VkFence fence)
+{
+    PFN_vkQueueSubmit next = (PFN_vkQueueSubmit)call->next;
+    const VkSubmitInfo *originals = call->infos, ours = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
+    if (!plan)
+        return next(call->queue, call->count, originals, fence);
+
+    uint32_t count = plan->planned.count;
+    struct storage storage = {calloc(count, sizeof *storage.infos),
+                              calloc(count, sizeof *storage.chains),
+                              calloc(plan->entries.count, sizeof *storage.buffers),
+                              calloc(plan->entries.count, sizeof *storage.masks)};
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (storage.infos && storage.chains && storage.buffers && storage.masks) {
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t source = plan->planned.items[i].source;
+            storage.infos[i] = source == PLAN_OURS ? ours : originals[source];
+            rewrite_batch(&storage, plan, i);
+        }
+        result = next(call->queue, count, storage.infos, fence);
+    }
+    free(storage.infos);
+    free(storage.chains);
+    free(storage.buffers);
+    free(storage.masks);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue handle, uint32_t count,
+                                                const VkSubmitInfo *infos, VkFence fence)
+{
+    PFN_vkVoidFunction next = (PFN_vkVoidFunction)device_of(handle)->vk.QueueSubmit;
+    return submit_call_run(
+        &(struct submit_call){handle, count, infos, fence, next, read_batch, send});
+}

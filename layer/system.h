@@ -1,0 +1,18 @@
+/* The layer's few needs of the operating system. */
+#ifndef UTC_LAYER_SYSTEM_H
+#define UTC_LAYER_SYSTEM_H
+
+#include <stdint.h>
+#include <time.h>
+
+#define MILLISECONDS(count) (UINT64_C(1000000) * (count))
+
+/* Nanoseconds on the monotonic clock. */
+uint64_t system_now(void);
+/* That far from now, in the form that timed locks and joins take. */
+struct timespec system_deadline(uint64_t nanoseconds);
+void system_sleep(uint64_t nanoseconds);
+/* One line on stderr, in one write and past the application's stdio buffers. */
+__attribute__((format(printf, 1, 2))) void system_notice(const char *format, ...);
+
+#endif

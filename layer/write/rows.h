@@ -1,0 +1,41 @@
+/* Turns spans into the text of a trace. Allocates nothing; one thread at a time. */
+#ifndef UTC_LAYER_ROWS_H
+#define UTC_LAYER_ROWS_H
+
+#include <stddef.h>
+
+#include "layer/config.h"
+#include "layer/write/span.h"
+
+/* Text is cut to this many bytes, less one. */
+enum { VALUE_SIZE = 1024 };
+
+/* What the device row says. */
+struct identity {
+    char name[LABEL_SIZE], driver[LABEL_SIZE], info[LABEL_SIZE];
+    char application[LABEL_SIZE], engine[LABEL_SIZE];
+    char path[VALUE_SIZE], build_id[129];
+    uint32_t vendor_id, device_id;
+    float period;
+};
+
+struct row_writer {
+    /* Receives whole rows only. */
+    void (*sink)(void *data, const char *text, size_t length);
+    void *data;
+    uint32_t context; /* ctx=, left out when 0 */
+    size_t length;
+    char text[1 << 16];
+};
+
+void row_writer_device(struct row_writer *writer, const struct identity *identity,
+                       const struct layer_config *config);
+/* A span without two sound times gets an unmeasured row for its start, and no row for its end. */
+void row_writer_start(struct row_writer *writer, const struct layer_span *span);
+void row_writer_end(struct row_writer *writer, const struct layer_span *span);
+/* Spans of which nothing is known but their number. */
+void row_writer_missing(struct row_writer *writer, struct position position, enum kind kind,
+                        uint64_t count, enum reason reason);
+void row_writer_flush(struct row_writer *writer);
+
+#endif

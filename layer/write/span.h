@@ -1,0 +1,56 @@
+/* One execution of some GPU work, as the trace describes it. No Vulkan object is involved. */
+#ifndef UTC_LAYER_SPAN_H
+#define UTC_LAYER_SPAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "layer/kind.h"
+
+enum { LISTED_ATTACHMENTS = 18 }; /* eight colours and a depth, each with a resolve */
+
+/* The numbers are Vulkan's. */
+struct attachment {
+    uint32_t format, load_op, store_op;
+};
+
+struct pass_shape {
+    uint32_t width, height, samples;
+    uint32_t views; /* 0 without multiview */
+    bool has_depth;
+    uint32_t attachment_count; /* may be more than are listed */
+    struct attachment attachments[LISTED_ATTACHMENTS];
+};
+
+/* A span that is one command. */
+struct work {
+    enum kind kind;
+    const char *op; /* a literal, or NULL */
+    uint32_t size[3];
+    uint32_t draws;
+    bool indirect;
+};
+
+struct position {
+    uint64_t frame, batch;
+};
+
+/* A time, or why there is none. */
+struct moment {
+    uint64_t ns;
+    enum reason reason;
+};
+
+struct layer_span {
+    enum kind kind;
+    struct position position;
+    uint32_t family, queue;
+    struct moment start, end;
+    const struct pass_shape *pass; /* each of these two is set for its kinds only */
+    const struct work *work;
+    const char *name, *labels; /* raw application text, or NULL */
+    uint64_t draws;
+    uint64_t shaders; /* 0 when unknown */
+};
+
+#endif
