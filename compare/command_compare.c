@@ -116,7 +116,7 @@ static void measure(struct result *result, const struct settings *settings)
     struct survey survey;
     catalog_init(&catalog, &settings->results);
     if (!strings_has(&settings->arguments.given, "results"))
-        strings_addf(&result->notes, "Inferred --results %s.", catalog.where);
+        strings_addf(&result->notes, "Inferred --results ./%s.", catalog.where);
     choose_sides(result, &catalog, settings);
     choose_workloads(&names, &catalog, result, settings);
     survey_init(&survey, result, &catalog, &names, settings);

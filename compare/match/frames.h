@@ -27,8 +27,9 @@ struct frame {
     double total_ns;
     bool damaged; /* some span has no time */
     bool holed;
-    const uint32_t
-        *tracks; /* for each span, its track or MAP_NONE; NULL if the frame is left out */
+    bool recurs; /* its pattern does */
+    /* For each span, its track or MAP_NONE. NULL if the frame is left out. */
+    const uint32_t *tracks;
 };
 
 struct frames {

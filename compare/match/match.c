@@ -28,14 +28,17 @@ static const char *keep_name(struct strings *names, const char *name)
     return *array_last(names);
 }
 
-static bool is_reshaped(const struct track *track)
+/* The amount of work in a live program's frames varies anyway. */
+static bool is_reshaped(const struct track *track, enum frame_model model)
 {
     const struct exemplar *a = &track->exemplars[SIDE_A], *b = &track->exemplars[SIDE_B];
     if (!a->frame || !b->frame)
         return false;
     struct shape in_a = frame_shape(a->frame, a->position),
                  in_b = frame_shape(b->frame, b->position);
-    return shape_key(&in_a, BY_FORM | BY_WORK) != shape_key(&in_b, BY_FORM | BY_WORK);
+    bool varies = model == FRAMES_LIVE && !(a->frame->recurs && b->frame->recurs);
+    unsigned parts = varies ? BY_FORM : BY_FORM | BY_WORK;
+    return shape_key(&in_a, parts) != shape_key(&in_b, parts);
 }
 
 static struct event describe(struct matching *matching, const struct match_input *input,
@@ -80,7 +83,7 @@ static uint32_t *make_events(struct matching *matching, const struct match_input
     array_each (track, &timed) {
         events[*track - tracks->list.items] = (uint32_t)matching->events.len;
         array_add(&matching->events, describe(matching, input, *track));
-        matching->reshaped += is_reshaped(*track);
+        matching->reshaped += is_reshaped(*track, matching->model);
     }
     array_finish(&timed);
     return events;

@@ -42,6 +42,8 @@ void patterns_init(struct patterns *patterns, struct frames *frames, enum frame_
         for (int side = 0; side < SIDES; side++)
             runs += pattern->first[side] ? frames->runs[side] : 0;
         pattern->recurs = pattern->members.len >= 2 * runs;
+        array_each (member, &pattern->members)
+            (*member)->recurs = pattern->recurs;
     }
     array_sort(&patterns->list, best_first);
 }

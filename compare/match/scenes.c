@@ -247,10 +247,13 @@ static void follow_guide(struct scenes *scenes, uint32_t number, struct pattern 
         uint32_t i = alignment.partner[j];
         alignment.tied[j] =
             (alignment.tied[j] && guessing) || (i == MAP_NONE && !is_sound(pattern));
-        if (i != MAP_NONE && !alignment.tied[j] && guide->tracks[i] != MAP_NONE) {
+        if (i != MAP_NONE && !alignment.tied[j])
             assignment[j] = guide->tracks[i];
-            scenes->users.items[assignment[j]] = pattern;
-        }
+    }
+    /* The alignment has already refused the guide's other events. */
+    for (uint32_t i = 0; i < guide->len; i++) {
+        if (guide->tracks[i] != MAP_NONE)
+            scenes->users.items[guide->tracks[i]] = pattern;
     }
     place_extras(scenes, number, pattern, assignment, alignment.tied);
     alignment_finish(&alignment);

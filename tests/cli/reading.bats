@@ -1,0 +1,96 @@
+#!/usr/bin/env bats
+# Traces in every dialect, clean and damaged.
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../common
+
+CLEAN=$DATA/mesa-drop-in/merged/city.rdc/trace_city.rdc_default_0.csv
+
+calls() {
+    utc-compare details "$@" --format json | jq -c '[.calls[] | [.frame, .index, .duration, .params]], .warnings'
+}
+
+# reads_the_same COMMAND...: the clean trace, through that command.
+reads_the_same() {
+    "$@" <"$CLEAN" >changed
+    ! cmp -s changed "$CLEAN" || fail "$* changed nothing"
+    equals "$(calls changed)" "$(calls "$CLEAN")"
+}
+
+@test "every reference trace reads as expected.json says" {
+    local name want
+    for name in $(jq -r 'keys[]' "$DATA/traces/expected.json"); do
+        want=$(jq -c --arg name "$name" '.[$name]' "$DATA/traces/expected.json")
+        echo "$name"
+        # shellcheck disable=SC2046 # the flag and its value, or nothing
+        run --separate-stderr utc-compare details "$DATA/traces/$name" --format json \
+            $(jq -r '.event // empty | "--event-start \(.)"' <<<"$want")
+        if jq -e .error <<<"$want" >/dev/null; then
+            equals "$status" 2
+            contains "$stderr" "$name"
+            contains "$stderr" "$(jq -r .error <<<"$want")"
+            continue
+        fi
+        holds "$output" "$want as \$want | [.calls[].duration.nanoseconds] == \$want.durations
+            and (.warnings | length) == (if \$want.warns then 1 else 0 end)
+            and (.calls[0].params | . + (\$want.params // {}) == .)"
+    done
+}
+
+@test "gzip, standard input and a pipe read the same" {
+    reads_the_same gzip
+    equals "$(calls - <changed)" "$(calls "$CLEAN")"
+    equals "$(calls <(cat "$CLEAN"))" "$(calls "$CLEAN")"
+}
+
+@test "a file from Windows reads the same" {
+    reads_the_same sed 's/$/\r/'
+    reads_the_same sed '1s/^/\xef\xbb\xbf/'
+    reads_the_same iconv -t UTF-16
+    reads_the_same iconv -t UTF-16BE
+    reads_the_same tr '\n' '\r'
+}
+
+@test "a file from a spreadsheet reads the same" {
+    reads_the_same tr , ';'
+    reads_the_same tr , '\t'
+    reads_the_same sed 's/[^,]*/"&"/g'
+    reads_the_same sed 's/$/,,,,/; 5a,,,,,,'
+    reads_the_same sed '1iGPU times, second try'
+    reads_the_same sed -E '1s/.*/\U&/; s/(start|end)_render_pass/\U&/'
+    reads_the_same sed 1d
+}
+
+@test "--event finds the render passes of every driver" {
+    for driver in anv radv no-params; do
+        run -0 utc-compare details "$DATA/traces/$driver.csv" --event render_pass --format json
+        holds "$output" '.calls[0] | .event == "render_pass" and .duration.nanoseconds == 100'
+    done
+}
+
+@test "compute is the default where there is no render pass" {
+    printf '%s\n' 0,0,10,start_blit, 0,0,20,end_blit, 0,0,30,start_compute, 0,0,70,end_compute, >t.csv
+    run -0 utc-compare details t.csv --format json
+    holds "$output" '[.calls[] | [.event, .duration.nanoseconds]] == [["compute", 40]]'
+}
+
+@test "a lost start row inflates nothing, keeps later indices, and is one warning with its line" {
+    printf '0,0,%s_render_pass,\n' 10,start 20,end 90,end 100,start 130,end 150,end >t.csv
+    run -0 --separate-stderr utc-compare details t.csv --format json
+    holds "$output" '[.calls[] | [.index, .duration.nanoseconds]] == [[0, 10], [2, 30]]'
+    equals "${#stderr_lines[@]}" 1
+    contains "$stderr" "t.csv:3:"
+}
+
+@test "an endless line is refused without reading it all" {
+    endless() { yes x | tr -d '\n' | gzip -1 | timeout 20 utc-compare details -; }
+    run -2 endless
+    contains "$output" "longer than 1 MiB"
+}
+
+@test "a folder, a missing file and a program are refused by name" {
+    for path in . absent.csv /bin/sh; do
+        run -2 utc-compare details "$path"
+        contains "$output" "$path"
+    done
+}
