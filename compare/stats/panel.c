@@ -47,7 +47,7 @@ static struct moments moments_of(const double *cells, uint32_t from, uint32_t to
         moments.count += !isnan(cells[i]);
         moments.mean += isnan(cells[i]) ? 0 : cells[i];
     }
-    moments.mean /= moments.count ? moments.count : 1;
+    moments.mean /= moments.count > 0 ? moments.count : 1;
     for (uint32_t i = from; i < to; i++)
         moments.squares += isnan(cells[i]) ? 0 : pow(cells[i] - moments.mean, 2);
     return moments;
