@@ -4,7 +4,6 @@
 
 #include "common/array.h"
 #include "common/vocabulary.h"
-#define UTC_MESSAGE_CANNOT_WRITE "utc: cannot write"
 
 enum { LONGEST_QUOTE = 200 };
 
@@ -80,7 +79,7 @@ void log_read(struct log *log, const char *path, bool explain)
             log_take_driver(log, line);
             continue;
         }
-        if (strstr(line, UTC_MESSAGE_CANNOT_WRITE))
+        if (strstr(line, UTC_LAYER_NAME ": cannot write"))
             replace(&log->write_error, line, strlen(line));
         log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
         const char *words = line + strspn(line, " \t");

@@ -7,7 +7,7 @@
 #include "common/text.h"
 #include "gather/clock.h"
 
-enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80 };
+enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80, MARGIN = 3 };
 #define REDRAW_SECONDS 0.5
 #define ERASE_LINE "\r\033[K"
 
@@ -66,10 +66,11 @@ static void draw_bar(struct progress *progress)
     char *step = progress_describe(progress->step);
     char *line = xasprintf("[%s] %zu/%zu%s  %s", bar, done, total, left, step);
 
-    /* A line that wraps cannot be erased. No character is wider than it has bytes. */
+    /* A line that wraps cannot be erased, so room is left for the echo of Ctrl-C. No character is
+     * wider than it has bytes. */
     struct winsize window;
-    bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col;
-    size_t length = strnlen(line, (sized ? window.ws_col : DEFAULT_COLUMNS) - 1u);
+    bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > MARGIN;
+    size_t length = strnlen(line, (sized ? window.ws_col : DEFAULT_COLUMNS) - (size_t)MARGIN);
     while ((line[length] & 0xc0) == 0x80)
         length--;
     fprintf(stderr, ERASE_LINE "%.*s", (int)length, line);
