@@ -1,5 +1,4 @@
 /* utc-compare details: the spans of one trace. */
-#include "common/diag.h"
 #include "compare/commands.h"
 #include "compare/input.h"
 #include "compare/report/details.h"
@@ -27,8 +26,7 @@ static span_list timed_spans(const struct trace *trace, bool inner_frames)
     return spans;
 }
 
-/* Mesa's script drops frame 0 and the last one, and shows each index from the latest that has it.
- */
+/* Mesa's script drops frame 0 and the last, and shows each index from the latest that has it. */
 static span_list mesa_spans(const struct trace *trace, const struct frame_window *window)
 {
     span_list spans = timed_spans(trace, !window->set);
@@ -70,8 +68,6 @@ int command_details(const struct settings *settings)
             array_add(&details.calls, (struct call){*span, params});
     }
     input_check(&input);
-    if (spans.len && !details.calls.len)
-        diag_note("the filter keeps none of the %zu spans", spans.len);
     array_finish(&spans);
 
     details_report(&details, &settings->report);

@@ -126,17 +126,32 @@ bool input_keeps(struct input *input, const struct input_file *file, const struc
                                      .frame = trace->frames.items[span->frame].number,
                                      .a = params,
                                      .b = params};
-    return filter_keeps(input->filter, &subject);
+    bool kept = filter_keeps(input->filter, &subject);
+    input->kept_any |= kept;
+    return kept;
 }
 
-void input_check(const struct input *input)
+static void check_filter(struct input *input)
+{
+    char *error = filter_check(input->filter);
+    if (error)
+        diag_fatal("%s", error);
+    struct strings warnings = {0};
+    filter_add_warnings(input->filter, &warnings);
+    if (!input->kept_any)
+        strings_add(&warnings, "The filter keeps no span.");
+    array_each (warning, &warnings)
+        warn(input, *warning);
+    strings_finish(&warnings);
+}
+
+void input_check(struct input *input)
 {
     if (!input->traces_with_spans)
         diag_fatal("%s: %s", input->files.len == 1 ? input->files.items[0].path : input->alias,
                    trace_explain_no_spans(&input->selection, &input->events));
-    char *error = input->filter ? filter_check(input->filter) : NULL;
-    if (error)
-        diag_fatal("%s", error);
+    if (input->filter)
+        check_filter(input);
 }
 
 void input_finish(struct input *input)

@@ -24,6 +24,7 @@ struct input {
     struct strings warnings; /* printed already; for the formats that carry them */
     struct strings events;   /* every start row's name so far */
     size_t traces_with_spans;
+    bool kept_any; /* by the filter */
 };
 
 /* alias is used in place of --alias, and may be NULL. Exits where the flags name no trace.
@@ -39,8 +40,9 @@ bool input_read(struct input *input, const struct input_file *file, struct trace
 /* Whether a span is timed and passes --filter. params are the span's. */
 bool input_keeps(struct input *input, const struct input_file *file, const struct trace *trace,
                  const struct span *span, const struct params *params);
-/* After the last span: exits if the event never occurred, or the filter names an unknown key. */
-void input_check(const struct input *input);
+/* After the last span: exits if the event never occurred, or the filter names an unknown key.
+ * Prints the filter's warnings. */
+void input_check(struct input *input);
 void input_finish(struct input *input);
 
 #endif

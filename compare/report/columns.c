@@ -42,6 +42,7 @@ NUMBER_GETTER(get_ks, row->finding, row->finding->ks_statistic)
 NUMBER_GETTER(get_pvalue, row->finding, row->finding->ks_pvalue)
 NUMBER_GETTER(get_run_pvalue, row->finding, row->finding->run_pvalue)
 NUMBER_GETTER(get_detectable, row->finding, row->finding->detectable_percent)
+NUMBER_GETTER(get_adjusted, row->finding, row->finding->change.adjusted)
 NUMBER_GETTER(get_impact, row->total.events, fabs(row->total.change.delta_ns))
 NUMBER_GETTER(get_changed, row->finding,
               row->finding->verdict == VERDICT_HELPED || row->finding->verdict == VERDICT_HURT)
@@ -93,6 +94,7 @@ static const struct column event_columns[] = {
     {"changed", CELL_NUMBER, .get = get_changed},
     {"only_in", CELL_TEXT, AT(only_in), .heading = "only in"},
     CHANGE_COLUMNS,
+    {"adjusted", CELL_NUMBER, .get = get_adjusted},
     {"ks", CELL_STATISTIC, .get = get_ks, .heading = "KS"},
     {"pvalue", CELL_PVALUE, .get = get_pvalue, .heading = "p"},
     {"run_pvalue", CELL_PVALUE, .get = get_run_pvalue},
@@ -114,7 +116,8 @@ const struct table_kind events_kind = {
     .brief = "alias,workload,frame,ctx,event,index,verdict,evidence,only_in,name,"
              "a,b,delta,change,interval,ks,pvalue,differences",
     .full = "workload,alias,frame,ctx,index,event,name,verdict," CHANGE_FULL
-            ",ks,pvalue,run_pvalue,samples_a,samples_b,runs_a,runs_b,only_in,differences,*",
+            ",ks,pvalue,run_pvalue,adjusted,median_a,median_b,samples_a,samples_b,runs_a,runs_b,"
+            "only_in,differences,*",
     .rank = "-changed,-impact",
 };
 

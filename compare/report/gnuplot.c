@@ -4,12 +4,12 @@
 
 #include "compare/report/formats.h"
 
-/* A data file has no way to escape a quote. */
+/* A data file has no way to escape a quote. Old gnuplots run what stands between backquotes. */
 static void write_text(FILE *out, const char *text)
 {
     fputc('"', out);
     for (; *text; text++)
-        fputc(*text == '"' ? '\'' : *text == '\\' ? '/' : *text, out);
+        fputc(*text == '"' || *text == '`' ? '\'' : *text == '\\' ? '/' : *text, out);
     fputc('"', out);
 }
 

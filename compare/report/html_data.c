@@ -179,6 +179,8 @@ static void put_finding(json_t *object, const struct finding *finding)
     json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
     json_put(object, "evidence", json_text(evidence_name(finding->evidence)));
     put_change(object, &finding->change);
+    if (finding->change.adjusted)
+        json_put(object, "adjusted", json_true());
     json_put(object, "ks", brief(finding->ks_statistic));
     json_put(object, "ksP", brief(finding->ks_pvalue));
     json_put(object, "runP", brief(finding->run_pvalue));

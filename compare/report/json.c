@@ -105,6 +105,7 @@ static json_t *event_json(const struct change_row *row)
     for (int side = 0; side < SIDES; side++)
         json_put(object, side_keys[side], side_json(finding, side));
     json_put(object, "change", change_json(&finding->change));
+    json_put(object, "adjusted", json_boolean(finding->change.adjusted));
     json_put(object, "ks",
              json_pack("{soso}", "statistic", json_number(finding->ks_statistic), "pvalue",
                        json_number(finding->ks_pvalue)));

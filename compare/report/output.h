@@ -60,8 +60,7 @@ void output_line(struct output *output, enum block block, const char *format, ..
 void output_table(struct output *output, const struct table *table);
 /* Also says how many rows were cut. */
 void output_section(struct output *output, const struct table *table);
-/* A heading and an item for each sentence, at most limit unless --all. Nothing for an empty list.
- */
+/* A heading and an item for each sentence, at most limit unless --all. Nothing if it is empty. */
 void output_list(struct output *output, const char *heading, const struct strings *list,
                  size_t limit);
 void output_warnings(struct output *output, const struct strings *warnings);

@@ -146,6 +146,28 @@ static void write_sections(struct output *output, const struct result *result,
     }
 }
 
+static void write_notes(struct output *output, const struct result *result)
+{
+    size_t adjusted = 0;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads) {
+            array_each (finding, &workload->findings)
+                adjusted += finding->change.adjusted;
+        }
+    }
+    struct strings notes = {0};
+    if (adjusted)
+        strings_addf(&notes,
+                     "For %zu event%s, noise that whole runs share was taken out of the change, "
+                     "and B is A plus that change; --columns name,median_a,median_b shows the "
+                     "times as measured.",
+                     adjusted, text_plural(adjusted));
+    array_each (note, &result->notes)
+        strings_add(&notes, *note);
+    output_list(output, "Notes", &notes, MOST_NOTES);
+    strings_finish(&notes);
+}
+
 /* table is NULL unless a table flag was given: then it stands in for the sections. */
 void overview_write(struct output *output, const struct result *result, const struct table *table)
 {
@@ -168,7 +190,7 @@ void overview_write(struct output *output, const struct result *result, const st
         output_line(output, BLOCK_HEADING, "Events%s%s", keys ? " by " : "", keys ? keys : "");
         output_section(output, table);
     }
-    output_list(output, "Notes", &result->notes, MOST_NOTES);
+    write_notes(output, result);
     output_warnings(output, &result->warnings);
 
     struct strings lines = {0};

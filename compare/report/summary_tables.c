@@ -162,7 +162,7 @@ NUMBER_GETTER(get_exclusive_share, true, 100 * row->exclusive_ns / row->whole_ns
 /* clang-format off */
 #define IDENTITY_COLUMNS                                                                           \
     {"workload", CELL_TEXT, .get = get_workload},                                                  \
-    {"event", CELL_TEXT, .get = get_event, .also = "kind"},                                                        \
+    {"event", CELL_TEXT, .get = get_event, .also = "kind"},                                        \
     {"name", CELL_TITLE, .get = get_name},                                                         \
     PARAM_COLUMNS
 /* clang-format on */
@@ -239,6 +239,21 @@ static void add_up(struct table *table, struct group_row *group, struct row *con
     array_finish(&durations);
 }
 
+/* Without these, most tables of passes fit 80 columns. */
+static void imply_uniform_columns(struct table *table)
+{
+    bool one_kind = true, nothing_nested = true;
+    array_each (item, &table->rows) {
+        const struct pass_row *row = (const void *)*item, *first = (const void *)*table->rows.items;
+        one_kind &= strcmp(row->pass->kind, first->pass->kind) == 0;
+        nothing_nested &= row->exclusive_ns == row->spread.sum;
+    }
+    if (one_kind)
+        strings_add(&table->implied, "event");
+    if (nothing_nested)
+        strings_add(&table->implied, "exclusive");
+}
+
 void summary_passes(struct table *table, const struct summary *summary, const char *keys)
 {
     struct table members = {.kind = &members_kind};
@@ -261,5 +276,6 @@ void summary_passes(struct table *table, const struct summary *summary, const ch
                               whole_ns};
     }
     group_rows(table, &members, &(struct grouping){"workload,event", keys, .add_up = add_up});
+    imply_uniform_columns(table);
     table_finish(&members);
 }

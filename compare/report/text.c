@@ -1,6 +1,8 @@
 /* Plain text. On a terminal it is fitted to the width; elsewhere nothing is cut or wrapped. */
+#include <ctype.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "compare/report/formats.h"
 #include "compare/report/width.h"
 
@@ -19,11 +21,24 @@ static void set_style(const struct output *output, const char *style)
         fputs(style, output->stream);
 }
 
+/* With its leading blanks. A duration's unit stays with its number. */
+static size_t word_length(const char *text)
+{
+    static const char *const units[] = {" ns", " µs", " ms", " s"};
+    size_t blanks = strspn(text, " "), length = blanks + strcspn(text + blanks, " ");
+    for (size_t i = 0; i < COUNT_OF(units) && isdigit((unsigned char)text[length - 1]); i++) {
+        const char *rest = text + length;
+        if (text_starts_with(rest, units[i]) && !isalpha((unsigned char)rest[strlen(units[i])]))
+            return length + 1 + strcspn(rest + 1, " ");
+    }
+    return length;
+}
+
 /* Lines after the first start with indent blanks. */
 static void write_wrapped(const struct output *output, const char *text, size_t used, size_t indent)
 {
     for (const char *word = text; *word;) {
-        size_t blanks = strspn(word, " "), length = blanks + strcspn(word + blanks, " ");
+        size_t blanks = strspn(word, " "), length = word_length(word);
         size_t width = width_of_part(word, length);
         if (output->width && word != text && used + width > output->width) {
             fprintf(output->stream, "\n%*s%.*s", (int)indent, "", (int)(length - blanks),
@@ -167,6 +182,7 @@ static void write_cells(const struct output *output, const struct layout *layout
 {
     const struct table *table = layout->table;
     size_t blanks = first ? INDENT : 0; /* held back, so that no line ends in one */
+    size_t used = 0;
     set_style(output, row_style(row));
     for (size_t column = first; column < end; column++) {
         if (is_remark(table, column))
@@ -179,7 +195,14 @@ static void write_cells(const struct output *output, const struct layout *layout
         bool left = cell_type_is_text(table->shown.items[column].type);
         blanks += left ? 0 : padding;
         if (*text) {
-            fprintf(output->stream, "%*s%s", (int)blanks, "", text);
+            fprintf(output->stream, "%*s", (int)blanks, "");
+            used += blanks;
+            if (runs_on(table, column) && !table->no_header)
+                write_wrapped(output, text, used,
+                              used + NARROWEST_TEXT <= output->width ? used : INDENT);
+            else
+                fputs(text, output->stream);
+            used += width;
             blanks = 0;
         }
         blanks += layout->gap + (left ? padding : 0);

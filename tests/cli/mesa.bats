@@ -59,6 +59,25 @@ TOTAL HURT: 0 ∇ 0.0% (where 'new' is slower than 'default')
 FILTER: None"
 }
 
+# The figures are those of SciPy's ks_2samp.
+@test "ties and unequal sample sizes give the script's statistic, p-value and verdict" {
+    local a b expected
+    while IFS='|' read -r a b expected; do
+        rm -rf results
+        # shellcheck disable=SC2086 # a word for each loop
+        one_pass default width=8 $a && one_pass new width=8 $b
+        run -0 --separate-stderr utc-compare --mesa --loops-merged ''
+        equals "${lines[1]#*\[0\] }, ${lines[-2]% ∇*}" "$expected"
+    done <<'END'
+52 52 104 104 104 156 52|104 156 156|∇ 55.6% ks: 0.5238095238095238 pval: 0.5333, TOTAL HURT: 0
+52 52 52 52 52 104|104 156 156 156 156 156 156 156 156|∇ 147.6% ks: 0.8888888888888888 pval: 0.0028, TOTAL HURT: 1
+100 101 102|200 201 202|∇ 99.0% ks: 1.0 pval: 0.1000, TOTAL HURT: 1
+100 101 102|200 201 202 203|∇ 99.5% ks: 1.0 pval: 0.0571, TOTAL HURT: 1
+100 101 102 103 300|200 201 202 203 204 205|∇ 43.4% ks: 0.8 pval: 0.0476, TOTAL HURT: 0
+52 52 52 52|52 52 52 52 52 52 52|∇ 0.0% ks: 0.0 pval: 1.0000, TOTAL HURT: 0
+END
+}
+
 @test "--csv keeps Mesa's layout without --mesa, truncates toward zero and defuses formulas" {
     one_pass default 'str==1+1, bias=-3' 100 101
     one_pass new 'str==1+1, bias=-3' 100 100

@@ -38,6 +38,14 @@ plant_city() {
     plant cave new 6 '100000:width=640, height=480, drawCount=3'
 }
 
+# trace: turns lines of "FRAME TIME EVENT PARAMS" on stdin into trace.csv.
+trace() {
+    echo 'frame,batch,time_ns,event,' >trace.csv
+    while read -r frame time event params; do
+        echo "$frame,0,$time,$event,${params:+$params, }"
+    done >>trace.csv
+}
+
 # conforms NAME JSON: checks it against docs/schema/NAME.schema.json.
 conforms() {
     /usr/bin/python3 -c 'import jsonschema' 2>/dev/null || skip "needs python3-jsonschema"

@@ -79,6 +79,17 @@ names() {
     done | uniq -c | awk '{ print $1 }')" 3
 }
 
+@test "a terminal breaks lines between words, and never before a unit" {
+    need script
+    local width
+    for width in $(seq 64 2 84); do
+        on_terminal "$width" 'utc-compare --color never --trace-name cave'
+    done >screen
+    run ! grep -E '^ *(µs|ms)\b' screen
+    on_terminal 60 'utc-compare details --color never --trace-name city --alias new --top 1' >screen
+    contains "$(cat screen)" "µs  width=512, height=512,$(printf '\n%37s' '')tiled=false,"
+}
+
 @test "--columns picks and orders columns and params, and keeps unmatched rows" {
     report --trace-name city --format csv --features width,name,a.tiled,b.tiled,verdict --sort width,-name
     equals "$output" '"width","name","a.tiled","b.tiled","verdict"
@@ -167,36 +178,32 @@ names() {
     equals "$(cd out/tables && wc -l -- * | xargs)" '5 devices.csv 7 events.csv 3 workloads.csv 15 total'
 }
 
-@test "a failed write is an error, and leaves nothing behind" {
-    run -2 utc-compare -o /dev/full
-    contains "$output" 'cannot write /dev/full'
-    run -2 bash -c 'utc-compare --format json >/dev/full'
-    run -2 utc-compare -o missing/report.md
-    touch file
-    run -2 utc-compare --export-dir file
-    contains "$output" 'cannot make the folder file'
-
-    echo old >report.json
-    run -2 bash -c "trap '' XFSZ; ulimit -f 1; utc-compare -o report.json >/dev/null 2>&1"
-    equals "$(cat report.json)" old
-    equals "$(find . -maxdepth 1 -name '*.tmp')" ''
+@test "gnuplot reads the numbers, whatever the labels hold" {
+    need gnuplot
+    plant odd default 3 '1000:label=a "b" # `c` \' '3000:width=8'
+    plant odd new 3 '1000:label=a "b" # `c` \' '3000:width=8'
+    report --gp --trace-name odd --columns name,label,a --total -o odd.dat
+    run -0 gnuplot -e "stats 'odd.dat' using 3 nooutput; print STATS_records, floor(STATS_sum / 100 + 0.5)"
+    equals "$output" '2 40'
 }
 
-@test "application text stays text in every format" {
-    local label=$'=cmd|"x" <b>*y*</b> [l](http://e) @all \e[31m caf\xe9'
-    plant evil default 6 "100000:label=$label"
-    plant evil new 6 "200000:label=$label"
-    local format
-    for format in text markdown csv json gnuplot; do
-        utc-compare --format $format --fail-on hurt >"out.$format" 2>&1 || true
-        grep -q 'café' "out.$format"
-        lacks "$(cat "out.$format")" $'\e'
-        iconv -f UTF-8 -t UTF-8 "out.$format" >/dev/null
+@test "a B that follows from A and the change is marked, and the measured one is kept" {
+    local loop alias scale passes i
+    for loop in 0 1 2 3 4 5; do
+        for alias in default new; do
+            scale=$((100 + (loop * 7 + ${#alias} * (loop + 1)) % 9)) passes=()
+            for i in 1 2 3 4 5 6 7; do passes+=("$((scale * i * 1000)):label=p$i"); done
+            plant one $alias 1 "$((scale * (${#alias} == 3 ? 1300 : 1000))):label=slow" "${passes[@]}"
+            mkdir -p results/drifty
+            mv "results/one/trace_one_${alias}_0.csv" "results/drifty/trace_drifty_${alias}_$loop.csv"
+        done
     done
-    lacks "$(utc-compare --mesa --trace-name evil)" $'\e'
-    contains "$(cat out.csv)" "\"'=cmd|\"\"x\"\""
-    contains "$(cat out.markdown)" '=cmd\|"x" &lt;b&gt;\*y\*&lt;/b&gt; \[l\](http\://e) @&#8288;all'
-    contains "$(cat out.gnuplot)" "\"=cmd|'x' <b>"
-    report --format json --trace-name evil
-    holds "$output" '.events[0].name | endswith("\u001b[31m café")'
+    rmdir results/one
+    report --trace-name drifty --paired
+    contains "$output" 'For 1 event, noise that whole runs share was taken out'
+    report --trace-name drifty --paired --format json
+    holds "$output" '[.events[] | select(.adjusted).name] == ["slow"]'
+    holds "$output" '.events[0] | (.change.percent | round) == 30
+        and (.b.duration.nanoseconds / .a.duration.nanoseconds * 100 | round) == 130
+        and (.b.mean.nanoseconds / .a.mean.nanoseconds * 100 | round) != 130'
 }

@@ -4,14 +4,6 @@
 load ../common
 load report
 
-# trace: turns lines of "FRAME TIME EVENT PARAMS" on stdin into trace.csv.
-trace() {
-    echo 'frame,batch,time_ns,event,' >trace.csv
-    while read -r frame time event params; do
-        echo "$frame,0,$time,$event,${params:+$params, }"
-    done >>trace.csv
-}
-
 nested() {
     trace <<'END'
 0 1000 start_label str=scene

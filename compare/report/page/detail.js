@@ -66,6 +66,7 @@ function figures(event, comparison) {
   return factTable([
     sideNames(comparison),
     matched && both('Compared', side => format.duration(side.ns)),
+    event.adjusted && ['', 'B is A plus the change, with the shared noise removed'],
     both('Median', side => format.duration(side.median)),
     matched && both('Mean', side => format.duration(side.mean)),
     both('Samples', side => `${format.count(side.count)} in ${format.count(side.runs, 'run')}`),

@@ -28,7 +28,7 @@ function showSummary(comparison) {
   byId('summary').replaceChildren(...[
     element('div.headline', {}, figure,
       provisional && element('span.badge.b', {}, 'provisional')),
-    element('p', {}, comparison.answer),
+    element('p', {}, comparison.answer.replace(/(\d) ([nµm]?s\b)/g, '$1\u00a0$2')),
     failures > 0 && element('p.hurt', {},
       `${format.count(failures, 'workload')} could not be compared, so the total is partial.`),
     driverLine(comparison, 0),
@@ -104,10 +104,11 @@ function showCandidates(choose) {
   return showTotals('candidates', rows, 'Candidate', `Limit: ${report.limits}`);
 }
 
-// Those that failed come first, where they cannot scroll out of sight.
+// Those that failed come first, where they cannot scroll out of sight; then by time gained or lost.
 function showWorkloads(comparison, choose) {
   const rows = [...comparison.workloads]
-    .sort((x, y) => Boolean(y.error) - Boolean(x.error))
+    .sort((x, y) => Boolean(y.error) - Boolean(x.error) ||
+      Math.abs(y.total.delta) - Math.abs(x.total.delta))
     .map(item => ({...item, item, choose: () => choose(item)}));
   return showTotals('workloads', rows, 'Workload');
 }

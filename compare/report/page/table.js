@@ -13,7 +13,7 @@ const collator = new Intl.Collator('en', {numeric: true});
 
 // key sorts; a column with `down` starts from its largest value.
 const columns = [
-  {title: 'Verdict', width: 116, cell: verdictTag,
+  {title: 'Verdict', width: 112, cell: verdictTag,
     key: event => Object.keys(verdicts).indexOf(event.verdict)},
   {title: 'Workload', width: 112, classes: 'optional.muted', key: event => event.workload.name,
     cell: event => event.workload.name, when: events => events.some(
@@ -29,11 +29,11 @@ const columns = [
   ...['a', 'b'].map(side => ({
     title: side.toUpperCase(), width: 76, classes: 'number.optional', down: true,
     key: sideTime(side), cell: event => format.duration(sideTime(side)(event))})),
-  {title: 'Time', width: 82, classes: 'number', down: true, key: event => event.delta,
+  {title: 'Delta', width: 82, classes: 'number', down: true, key: event => event.delta,
     cell: event => toned(event, format.delta(event.delta))},
   {title: 'Change', width: 76, classes: 'number', down: true, key: event => event.percent,
     cell: event => toned(event, format.percent(event.percent))},
-  {title: 'Interval', width: 112, classes: 'number.extra.muted', down: true,
+  {title: 'Interval', width: 122, classes: 'number.extra.muted', down: true,
     key: event => event.low, cell: format.interval},
   {title: 'KS', width: 48, classes: 'number.extra.muted', down: true, key: event => event.ks,
     cell: event => format.statistic(event.ks)},
