@@ -27,6 +27,14 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	UTC_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
 
+DEMO_RESULTS ?= $(BUILD)/demo
+.PHONY: demo
+demo: all $(SCENES)
+	@rm -rf $(DEMO_RESULTS)/demo
+	$(GATHER) --results $(DEMO_RESULTS) --name demo --frame-end submit \
+		--alias default --alias optimised --env optimised:UTC_DEMO_OPTIMISED=1 -- $(SCENES) demo
+	$(COMPARE) --results $(DEMO_RESULTS)
+
 # ---- Linters ----
 
 LINTED := $(shell find common compare gather layer packaging tests -name '*.[ch]' | sort)

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# utc-compare against `wc -l` on the same files in the page cache. The two take turns, and each
+# figure is the median of the rounds. The large cases need 4.3 GB in TMPDIR.
+set -euo pipefail
+export LC_ALL=C
+build=$(realpath "${UTC_BUILD:-$(dirname "$0")/../../build}")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+compare=("$build/bin/utc-compare" --results corpus --alias-a a)
+missed=0
+
+microseconds() {
+    local start=${EPOCHREALTIME/./}
+    "$@" >/dev/null 2>errors || { cat errors >&2 && false; }
+    echo $((${EPOCHREALTIME/./} - start))
+}
+
+median() {
+    sort -n "$1" | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
+}
+
+# measure NAME ROUNDS MOST_RATIO MOST_MIB WORKLOADS FRAMES PASSES LOOPS
+measure() {
+    local round
+    "$build/tests/utc-corpus" corpus "${@:5}"
+    sync -f corpus
+    for ((round = 0; round < $2; round++)); do
+        microseconds wc -l corpus/*/*.csv >>wc
+        microseconds "${compare[@]}" >>ours
+    done
+    /usr/bin/time -f %M -o peak "${compare[@]}" >/dev/null 2>&1
+    awk -v name="$1" -v most_ratio="$3" -v most_mib="$4" -v wc="$(median wc)" -v ours="$(median ours)" \
+        -v bytes="$(du -sb corpus | cut -f1)" -v spans=$((2 * $5 * $6 * $7 * $8)) '{
+        met = ours <= most_ratio * wc && $1 <= most_mib * 1024
+        printf "compare, %s (%d MB): %.0f ms, %.2f times wc -l (%.0f ms); %.1f MiB, %.0f bytes a span; " \
+            "target %s times and %s MiB: %s\n", name, bytes / 1e6, ours / 1000, ours / wc, wc / 1000,
+            $1 / 1024, $1 * 1024 / spans, most_ratio, most_mib, met ? "met" : "MISSED"
+        exit !met
+    }' peak || missed=1
+    rm -r corpus wc ours
+}
+
+measure "6,000 events" 21 3 32 20 30 300 1
+# Growth is linear if the ratio stays within twice that target at ten times the size.
+measure "200 workloads" 3 6 320 200 30 300 1
+measure "10 loops" 3 6 320 20 30 300 10
+measure "60,000 passes a frame" 3 6 320 1 30 60000 1
+measure "two files of 2 GB" 3 6 640 1 11700 300 1
+measure "100,000 samples of one pass" 5 12 64 1 100000 1 1
+exit $missed
