@@ -24,7 +24,8 @@ one_pass() {
     mkdir -p results/w
     for ns in "${@:3}"; do
         printf 'frame,batch,time_ns,event,\n0,0,1000,start_render_pass,%s, \n0,0,%d,end_render_pass,\n' \
-            "$params" $((1000 + ns)) >"results/w/trace_w_${alias}_$((loop++)).csv"
+            "$params" $((1000 + ns)) >"results/w/trace_w_${alias}_$loop.csv"
+        loop=$((loop + 1))
     done
 }
 

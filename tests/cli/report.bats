@@ -180,8 +180,9 @@ names() {
 
 @test "gnuplot reads the numbers, whatever the labels hold" {
     need gnuplot
-    plant odd default 3 '1000:label=a "b" # `c` \' '3000:width=8'
-    plant odd new 3 '1000:label=a "b" # `c` \' '3000:width=8'
+    local label=$'a "b" # `c` \\'
+    plant odd default 3 "1000:label=$label" '3000:width=8'
+    plant odd new 3 "1000:label=$label" '3000:width=8'
     report --gp --trace-name odd --columns name,label,a --total -o odd.dat
     run -0 gnuplot -e "stats 'odd.dat' using 3 nooutput; print STATS_records, floor(STATS_sum / 100 + 0.5)"
     equals "$output" '2 40'
