@@ -55,7 +55,7 @@ static void create_instance(void)
         INFO(InstanceCreateInfo, INSTANCE_CREATE_INFO,
              .pApplicationInfo =
                  INFO(ApplicationInfo, APPLICATION_INFO, .pApplicationName = "utc-scenes",
-                      .pEngineName = "kit", .apiVersion = gpu->needs.api),
+                      .pEngineName = "kit", .apiVersion = gpu->needs.api | VK_API_VERSION_1_0),
              .enabledExtensionCount = count_names(extensions),
              .ppEnabledExtensionNames = extensions),
         NULL, &gpu->instance));

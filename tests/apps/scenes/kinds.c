@@ -139,6 +139,17 @@ SCENE(khr_names, "a Vulkan 1.1 program that reaches newer commands by their KHR 
         INFO(SubmitInfo2, SUBMIT_INFO_2, .commandBufferInfoCount = 1,
              .pCommandBufferInfos = INFO(CommandBufferSubmitInfo, COMMAND_BUFFER_SUBMIT_INFO,
                                          .commandBuffer = end(cmd)));
-    CHECK(PROC(vkQueueSubmit2KHR)(gpu->queue, 1, batch, fence_create()));
+    VkFence fence = fence_create();
+    CHECK(PROC(vkQueueSubmit2KHR)(gpu->queue, 1, batch, fence));
     wait_idle();
+}
+
+SCENE(hazard, "two fills of one buffer with no barrier, for validation to object to")
+{
+    gpu_create((struct gpu_needs){0});
+    VkBuffer buffer = gpu_buffer(16, VK_BUFFER_USAGE_TRANSFER_DST_BIT).handle;
+    VkCommandBuffer cmd = primary(0);
+    for (uint32_t i = 0; i < 2; i++)
+        vkCmdFillBuffer(cmd, buffer, 0, 16, i);
+    run(BUFFERS(end(cmd)));
 }

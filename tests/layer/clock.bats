@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# From ticks to nanoseconds. list_spans holds each duration to the fake driver's exact one.
+
+load rigs
+
+@test "a 36-bit counter that wraps inside a span" {
+    FAKE_BITS=36 FAKE_FIRST_TICK=$((2 ** 36 - 500)) RIGS=$FAKES play resubmit
+    spans_are "$(repeat 3 '3200 2000')" duration
+}
+
+@test "a 64-bit counter that wraps inside a span" {
+    FAKE_FIRST_TICK=0xfffffffffffffe00 RIGS=$FAKES play resubmit
+    spans_are "$(repeat 3 '3200 2000')" duration
+}
+
+@test "a period of 52.083 ns loses no precision, however large the counter" {
+    export FAKE_PERIOD=52.083 SLACK=53 RIGS=fake-tsan
+    for first in 1000 $((2 ** 36 - 5)) $((2 ** 54)) $((2 ** 62)); do
+        FAKE_FIRST_TICK=$first play pauses 0 65535
+        spans_are "compute:65535*3"
+    done
+    FAKE_BITS=36 FAKE_FIRST_TICK=$((2 ** 36 - 5)) play pauses 0 65535
+    spans_are "compute:65535*3"
+}
+
+@test "an idle gap longer than the counter's whole range keeps its length" {
+    # This counter wraps every 0.69 s.
+    FAKE_BITS=36 FAKE_PERIOD=0.01 SLACK=1 RIGS=fake-tsan play pauses 800 1
+    SLACK=1 spans_are "compute:1*3"
+    SLACK=1 list_spans fake-tsan.csv start |
+        awk -v most=$((SECONDS + 1)) 'NR > 1 && ($1 - last < 0.8e9 || $1 - last > most * 1e9) { exit 1 }
+            { last = $1 }' || fail "$(<fake-tsan.csv)"
+}
+
+@test "a timestamp that runs backwards or reads zero is unmeasured" {
+    export RIGS=fake-tsan
+    FAKE_BACKWARDS=4 play pauses 0 5
+    spans_are "compute:5 compute:5!bad_timestamp compute:5"
+    FAKE_FIRST_TICK=0 play pauses 0 5
+    spans_are "compute:5!bad_timestamp compute:5*2"
+}
+
+@test "spans agree with the program's own timestamps" {
+    VALIDATE=no RIGS="lavapipe swiftshader newest" UTC_EVENTS=render_pass,compute \
+        play heavy 3 100 stamped
+    for name in "${PLAYED[@]}"; do
+        # Ours lie within the program's, so none is longer. The median shrugs off a busy machine.
+        paste <(list_spans "$name.csv" duration) <(sed -n 's/^span_ns //p' "$name.log") |
+            awk '{ print $1 / $2 }' | sort -g >ratios
+        awk 'NR == 12 { median = $1 } END { exit !(NR == 24 && median >= 0.98 && $1 <= 1) }' ratios ||
+            fail "$name: $(paste -sd ' ' ratios)"
+    done
+}

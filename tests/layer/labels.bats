@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# Debug labels: as paths on other spans, as spans, and as text.
+
+load rigs
+
+@test "label= is the path of the labels open where a span starts" {
+    play labels
+    spans_are "1: 2:scene/shadow 3:scene 4:scene/inner 5:" "size label"
+}
+
+@test "labels are spans on request" {
+    UTC_EVENTS=label play labels
+    KINDS=label spans_are "scene shadow inside inner" str
+    equals "$(KINDS=label list_spans fake.csv duration | in_brief)" "9400 2200 3000 4000"
+}
+
+@test "a label may close in a later submit than it opened" {
+    play labels_across
+    spans_are "$(repeat 2 '1:long 2:long 3:long 4:') 2:" "size label"
+    RIGS=fake UTC_EVENTS=label play labels_across
+    KINDS=label spans_are "long*2" str
+}
+
+@test "unbalanced labels do no harm" {
+    RIGS=$FAKES play labels_unbalanced
+    for name in $FAKES; do
+        [[ $(list_spans "$name.csv" "size label" | in_brief) =~ ^'1: 2:fine 3:deeper'(/deeper)+$ ]]
+    done
+}
+
+@test "debug markers nest with labels" {
+    RIGS="lavapipe $FAKES" play markers
+    spans_are "1:new/old 2:new" "size label"
+}
+
+@test "awkward label text stays inside its own value, as UTF-8" {
+    UTC_EVENTS=label,compute RIGS="lavapipe fake" play labels_awkward
+    spans_are "$(echo compute:{1..9})"
+    iconv -f UTF-8 -t UTF-8 fake.csv >/dev/null
+    equals "$(list_spans fake.csv label | head -n 8 | paste -sd '|')" \
+        "a; num_groups_x:99; b|line 0;0;5;end_compute;  |'quoted|%s%n%999d| [2J  |café ÿÀ|影 ✓|"
+    [[ $(list_spans fake.csv label | tail -n 1) =~ ^(é){20,}$ ]]
+}
