@@ -28,8 +28,9 @@ docs: $(GATHER) $(COMPARE)
 # ---- Installing ----
 
 # The layer's folder below PREFIX. The manifest names it from its own, so a prefix can be moved.
-LAYER_DIR ?= lib
-LAYER_PATH ?= ../../../$(LAYER_DIR)/$(notdir $(LAYER))
+# The dynamic linker reads $LIB as the library folder for the program's processor and word size.
+LAYER_DIR ?= lib$(if $(MULTIARCH),/$(shell $(CC) -print-multiarch)/utc)
+LAYER_PATH = ../../../$(if $(MULTIARCH),$$LIB/utc,$(LAYER_DIR))/$(notdir $(LAYER))
 DOCS := LICENSE $(wildcard README.md docs/*.* docs/*/*.*)
 
 # Passed in the environment, where no character needs quoting. Not every shell expands PREFIX=~/x.
@@ -53,10 +54,9 @@ uninstall:
 	for file in $(TOOLS:%=bin/%) $(MANUALS) $(LAYER_DIR)/$(notdir $(LAYER)) \
 		$(MANIFEST:$(BUILD)/%=%); do rm -f "$$ROOT/$$file" || exit; done
 	rm -rf "$$ROOT/share/doc/utc"
+	$(if $(MULTIARCH),rmdir "$$ROOT/$(LAYER_DIR)" 2>/dev/null || true)
 
-# The manifest names the bare library, so that a 32-bit program finds a 32-bit build of it.
 deb: all
 	rm -rf $(BUILD)/deb
-	$(MAKE) -o all -o layer install DESTDIR=$(BUILD)/deb/debian/utc PREFIX=/usr \
-		LAYER_DIR=lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) LAYER_PATH=$(notdir $(LAYER))
+	$(MAKE) -o all -o layer install DESTDIR=$(BUILD)/deb/debian/utc PREFIX=/usr MULTIARCH=1
 	packaging/make-deb $(BUILD)/deb $(BUILD)
