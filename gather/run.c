@@ -9,6 +9,7 @@
 #include "common/outfile.h"
 #include "gather/environment.h"
 #include "gather/path.h"
+#include "gather/shader_cache.h"
 #include "gather/source.h"
 #include "gather/store.h"
 
@@ -46,6 +47,7 @@ static void run_set_environment(struct run *run)
     alias_environment(series->alias, run->measuring, &run->environment);
     if (series->workload->earlier)
         environment_set(&run->environment, "PWD", series->workload->folder);
+    shader_cache_separate(&run->environment, series->alias, run->measuring);
     run->frames_to_keep = source_frames_to_keep(&run->environment, run->measuring);
     char *pattern = spool_pattern(&run->spool);
     if (run->measuring->source == SOURCE_MESA)

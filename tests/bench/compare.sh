@@ -26,11 +26,11 @@ measure() {
     "$build/tests/utc-corpus" corpus "${@:5}"
     sync -f corpus
     for ((round = 0; round < $2; round++)); do
-        microseconds wc -l corpus/*/*.csv >>wc
-        microseconds "${compare[@]}" >>ours
+        microseconds wc -l corpus/*/*.csv >>wc.times
+        microseconds "${compare[@]}" >>our.times
     done
     /usr/bin/time -f %M -o peak "${compare[@]}" >/dev/null 2>&1
-    awk -v name="$1" -v most_ratio="$3" -v most_mib="$4" -v wc="$(median wc)" -v ours="$(median ours)" \
+    awk -v name="$1" -v most_ratio="$3" -v most_mib="$4" -v wc="$(median wc.times)" -v ours="$(median our.times)" \
         -v bytes="$(du -sb corpus | cut -f1)" -v spans=$((2 * $5 * $6 * $7 * $8)) '{
         met = ours <= most_ratio * wc && $1 <= most_mib * 1024
         printf "compare, %s (%d MB): %.0f ms, %.2f times wc -l (%.0f ms); %.1f MiB, %.0f bytes a span; " \
@@ -38,7 +38,7 @@ measure() {
             $1 / 1024, $1 * 1024 / spans, most_ratio, most_mib, met ? "met" : "MISSED"
         exit !met
     }' peak || missed=1
-    rm -r corpus wc ours
+    rm -r corpus ./*.times
 }
 
 measure "6,000 events" 21 3 32 20 30 300 1

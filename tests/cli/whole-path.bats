@@ -5,7 +5,7 @@
 load ../common
 
 verdict_of() {
-    jq -r --arg label "$1" '.events[] | select(.params.label == $label) | .verdict' <<<"$output"
+    jq -r --arg name "$1" '.events[] | select(.params.label == $name) | .verdict' <<<"$output"
 }
 
 @test "the demo finds its helped pass and its hurt pass, without a display" {
@@ -21,6 +21,9 @@ verdict_of() {
 @test "narrower vectors in lavapipe hurt the shader-heavy pass" {
     need "$LAVAPIPE"
     grep -q avx2 /proc/cpuinfo || skip "needs a CPU with AVX2"
+    # A shader cache warmed by the default width must not serve the narrow alias.
+    export XDG_CACHE_HOME=$PWD/cache
+    VK_DRIVER_FILES=$LAVAPIPE "$BUILD/tests/utc-scenes" demo 1
     utc-gather --alias default --alias narrow --env narrow:LP_NATIVE_VECTOR_WIDTH=128 \
         --icd "$LAVAPIPE" --frame-end submit -- "$BUILD/tests/utc-scenes" demo
     run -0 --separate-stderr utc-compare --format json
