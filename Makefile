@@ -70,7 +70,8 @@ $(COMPARE): $(COMPARE_OBJECTS) $(COMMON_OBJECTS)
 	$(LINK) $^ $(COMPARE_LIBS) -o $@
 
 # nodelete: the loader unloads layers with each instance, and a second one must find our state.
-LAYER_FLAGS := -fPIC -fvisibility=hidden
+# psabi: notes on how older i386 compilers aligned atomics, which never leave the layer.
+LAYER_FLAGS := -fPIC -fvisibility=hidden -Wno-psabi
 LAYER_LINK_FLAGS := -shared -Wl,-z,nodelete -Wl,-soname,$(notdir $(LAYER))
 $(LAYER_OBJECTS): private OBJECT_FLAGS := $(LAYER_FLAGS)
 $(LAYER): $(LAYER_OBJECTS)

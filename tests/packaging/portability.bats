@@ -16,8 +16,9 @@ is_self_contained() {
 # cross_builds TRIPLET MACHINE
 cross_builds() {
     need "$1-gcc"
-    plain_make -C "$ROOT" -j2 layer BUILD="$PWD/build" CC="$1-gcc" CFLAGS=-O0 WERROR=1 \
+    run -0 plain_make -C "$ROOT" -j2 layer BUILD="$PWD/build" CC="$1-gcc" CFLAGS=-O0 WERROR=1 \
         LDFLAGS=-Wl,--no-undefined
+    equals "$output" ""
     contains "$(readelf -h build/lib/*.so)" "$2"
     is_self_contained build/lib/*.so
 }
