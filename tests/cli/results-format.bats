@@ -1,0 +1,29 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154
+# Results that the first release wrote stay readable. Never regenerate tests/data/results-v1.
+
+load gather
+
+@test "utc-compare reads the first release's traces and records" {
+    run -0 --separate-stderr utc-compare --results "$DATA/results-v1" --format json
+    holds "$output" '.aliases == {a: "wide", b: "narrow"} and (.events | length) == 8
+        and all(.events[]; .evidence == "paired" and .a.runs.count == 6)'
+}
+
+@test "utc-gather repeats the first release's workloads, and knows their runs as finished" {
+    run -0 utc-gather --results "$DATA/results-v1" --alias third --dry-run
+    contains "$output" "repeating demo (6 loops, 1 warm-up, frame end submit, in /): utc-scenes demo 3"
+    run -0 utc-gather --results "$DATA/results-v1" --alias wide --alias narrow --resume --dry-run
+    contains "$output" "12 runs finished already"
+}
+
+@test "a record has every key of the first release's, and the manual describes them all" {
+    gather --name w -- "$FAKE"
+    keys() {
+        jq -r 'paths | select(all(type == "string")) | join(".")' "$1" | sort
+    }
+    equals "$(comm -23 <(keys "$DATA/results-v1/demo/demo_wide_0.json") <(keys results/w/*.json))" ""
+    for key in $(keys results/w/*.json | cut -d. -f1,2 | grep -vx 'schema\|duration.nanoseconds'); do
+        grep -qE "[\`.]${key#*.}[\`.]" "$ROOT/docs/results.md" || fail "docs/results.md lacks $key"
+    done
+}
