@@ -13,7 +13,7 @@
 enum { HANDLE_MAP_BITS = 13 };
 
 struct handle_node {
-    _Atomic uint64_t key; /* 0 while the node is free */
+    _Alignas(8) _Atomic uint64_t key; /* 0 while the node is free */
     void *value;
     struct handle_node *next;
     uint32_t uses; /* a driver may give equal objects the same handle */

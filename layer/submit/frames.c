@@ -33,8 +33,7 @@ void frames_signal(struct frames *frames, enum frame_rule rule, enum frame_signa
         return;
     pthread_mutex_lock(&frames->lock);
     /* An application may mark the end of a frame and then present that same frame. */
-    if (!frames->after_boundary)
-        frames->next = (struct position){.frame = frames->next.frame + 1};
+    frames->next = (struct position){.frame = frames->next.frame + !frames->after_boundary};
     frames->after_boundary = signal == SIGNAL_BOUNDARY;
     pthread_mutex_unlock(&frames->lock);
 }

@@ -16,8 +16,8 @@ struct submission_list {
 struct worker {
     struct device *device;
     atomic_bool lost, stopping;
-    _Atomic uint64_t weight; /* of all submissions not yet written */
-    uint64_t deadline;       /* set before stopping is */
+    _Alignas(8) _Atomic uint64_t weight; /* of all submissions not yet written */
+    uint64_t deadline;                   /* set before stopping is */
     sem_t wake;
 
     pthread_mutex_t lock; /* for this group; never held while waiting or calling the driver */
