@@ -119,10 +119,11 @@
 #define SIZED(name, x, y, z) .kind = KIND_##name, .size = {x, y, z}
 #define INDIRECT(name) .kind = KIND_##name, .indirect = true
 #define GENERATED INDIRECT(COMPUTE), .op = "generated", .draws = 1
+#define KERNEL .kind = KIND_COMPUTE, .op = "kernel"
 #define BUILD(name) .kind = KIND_ACCEL_BUILD, .op = (name)
 #define TRANSFER(name) .kind = KIND_TRANSFER, .op = (name)
 /* Never a span, but proof that no render pass is suspended. */
-#define BARRIER .kind = KIND_COUNT
+#define UNTIMED .kind = KIND_COUNT
 #define WORK_COMMANDS(X) \
     X(CmdDispatch, (XYZ), SIZED(COMPUTE, a, b, c)) \
     WITH_KHR(X, CmdDispatchBase, (XYZ, XYZ), SIZED(COMPUTE, d, e, f)) \
@@ -130,6 +131,8 @@
     X(CmdDispatchIndirect2KHR, (INFO), INDIRECT(COMPUTE)) \
     X(CmdExecuteGeneratedCommandsEXT, (VkBool32, INFO), GENERATED) \
     X(CmdExecuteGeneratedCommandsNV, (VkBool32, INFO), GENERATED) \
+    X(CmdCuLaunchKernelNVX, (INFO), KERNEL) \
+    X(CmdCudaLaunchKernelNV, (INFO), KERNEL) \
     X(CmdTraceRaysKHR, (INFO, INFO, INFO, INFO, XYZ), SIZED(TRACE_RAYS, e, f, g)) \
     X(CmdTraceRaysNV, (AT, AT, VkDeviceSize, AT, VkDeviceSize, AT, VkDeviceSize, XYZ), \
       SIZED(TRACE_RAYS, l, m, n)) \
@@ -169,8 +172,27 @@
     X(CmdCopyMemoryToImageKHR, (INFO), TRANSFER("copy_memory_to_image")) \
     X(CmdCopyMemoryToImageIndirectKHR, (INFO), TRANSFER("copy_memory_to_image")) \
     X(CmdCopyImageToMemoryKHR, (INFO), TRANSFER("copy_image_to_memory")) \
-    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO), BARRIER) \
-    WITH_KHR(X, CmdPipelineBarrier2, (INFO), BARRIER)
+    X(CmdCopyMemoryIndirectNV, (VkDeviceAddress, uint32_t, uint32_t), TRANSFER("copy_memory")) \
+    X(CmdCopyMemoryToImageIndirectNV, (VkDeviceAddress, uint32_t, uint32_t, IMAGE, INFO), \
+      TRANSFER("copy_memory_to_image")) \
+    X(CmdCopyAccelerationStructureNV, \
+      (VkAccelerationStructureNV, VkAccelerationStructureNV, uint32_t), TRANSFER("copy_accel")) \
+    X(CmdCopyMicromapEXT, (INFO), TRANSFER("copy_micromap")) \
+    X(CmdCopyMicromapToMemoryEXT, (INFO), TRANSFER("copy_micromap_to_memory")) \
+    X(CmdCopyMemoryToMicromapEXT, (INFO), TRANSFER("copy_memory_to_micromap")) \
+    X(CmdDecompressMemoryEXT, (INFO), TRANSFER("decompress")) \
+    X(CmdDecompressMemoryNV, (uint32_t, INFO), TRANSFER("decompress")) \
+    X(CmdDecompressMemoryIndirectCountEXT, \
+      (VkFlags64, VkDeviceAddress, VkDeviceAddress, uint32_t, uint32_t), TRANSFER("decompress")) \
+    X(CmdDecompressMemoryIndirectCountNV, (VkDeviceAddress, VkDeviceAddress, uint32_t), \
+      TRANSFER("decompress")) \
+    X(CmdPreprocessGeneratedCommandsEXT, (INFO, VkCommandBuffer), UNTIMED) \
+    X(CmdPreprocessGeneratedCommandsNV, (INFO), UNTIMED) \
+    X(CmdBeginVideoCodingKHR, (INFO), UNTIMED) \
+    X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO), UNTIMED) \
+    WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO), UNTIMED) \
+    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO), UNTIMED) \
+    WITH_KHR(X, CmdPipelineBarrier2, (INFO), UNTIMED)
 
 // clang-format on
 

@@ -86,7 +86,7 @@ static void device_finish(struct device *device)
         family_finish(&device->families[i]);
     for (size_t i = 0; i < OBJECT_TYPE_COUNT; i++)
         handle_map_finish(&device->objects[i], free);
-    frames_finish(&device->frames);
+    frame_counter_finish(&device->frames);
     free(device->queues);
     free(device->families);
 }
@@ -97,7 +97,7 @@ static bool device_init(struct device *device, const struct instance *instance,
     handle_map_init(&device->pools);
     for (size_t i = 0; i < OBJECT_TYPE_COUNT; i++)
         handle_map_init(&device->objects[i]);
-    frames_init(&device->frames);
+    frame_counter_init(&device->frames);
     worker_init(&device->worker, device);
 
     instance->GetPhysicalDeviceMemoryProperties(physical, &device->memory);

@@ -4,7 +4,7 @@
 
 #include "layer/handle_map.h"
 #include "layer/loader/dispatch.h"
-#include "layer/submit/frames.h"
+#include "layer/submit/frame_counter.h"
 #include "layer/submit/worker.h"
 #include "layer/write/rows.h"
 
@@ -35,7 +35,7 @@ struct device {
 
     struct handle_map pools;
     struct handle_map objects[OBJECT_TYPE_COUNT];
-    struct frames frames;
+    struct frame_counter frames;
     struct worker worker;
 };
 

@@ -31,12 +31,12 @@ static inline void count_draws(struct command_buffer *buffer, uint32_t count)
     }
 }
 
-static uint64_t shaders_of(const struct cursor *cursor, enum kind kind)
+static uint64_t shaders_of(const struct cursor *cursor, const struct work *work)
 {
-    return kind == KIND_DRAW         ? cursor->shaders[BIND_GRAPHICS]
-           : kind == KIND_COMPUTE    ? cursor->shaders[BIND_COMPUTE]
-           : kind == KIND_TRACE_RAYS ? cursor->shaders[BIND_RAYS]
-                                     : 0;
+    if (work->kind == KIND_DRAW)
+        return cursor->shaders[BIND_GRAPHICS];
+    /* Other work that names an op does not run the bound pipeline. */
+    return work->op ? 0 : cursor->shaders[work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS];
 }
 
 /* True if the work is a span, and the mark has been started. */
@@ -51,7 +51,7 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
     }
     if (!config_times(work->kind))
         return false;
-    mark->shaders = shaders_of(&buffer->cursor, work->kind);
+    mark->shaders = shaders_of(&buffer->cursor, work);
     mark->stamp = buffer_stamp_start(buffer);
     return true;
 }

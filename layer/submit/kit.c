@@ -7,7 +7,7 @@
 /* What a burst of submits needed beyond this goes back to the driver. */
 enum { MOST_SPARE_KITS = 256 };
 
-void kit_destroy(struct kit *kit, const struct family *family)
+static void kit_destroy(struct kit *kit, const struct family *family)
 {
     const struct device *device = family->device;
     if (!kit)
@@ -65,44 +65,46 @@ void kit_stock_init(struct kit_stock *stock, const struct family *family)
     pthread_mutex_init(&stock->lock, NULL);
 }
 
-void kit_stock_finish(struct kit_stock *stock)
-{
-    for (struct kit *kit; (kit = stock->spare);) {
-        stock->spare = kit->next_spare;
-        kit_destroy(kit, stock->family);
-    }
-    pthread_mutex_destroy(&stock->lock);
-}
-
-struct kit *kit_stock_take(struct kit_stock *stock)
+/* NULL unless there are more than `kept`. */
+static struct kit *pop_spare(struct kit_stock *stock, uint32_t kept)
 {
     pthread_mutex_lock(&stock->lock);
-    struct kit *kit = stock->spare;
+    struct kit *kit = stock->count > kept ? stock->spare : NULL;
     if (kit) {
         stock->spare = kit->next_spare;
         stock->count--;
     }
     pthread_mutex_unlock(&stock->lock);
-    return kit ? kit : kit_create(stock->family);
+    return kit;
+}
+
+void kit_stock_finish(struct kit_stock *stock)
+{
+    while (stock->spare)
+        kit_destroy(pop_spare(stock, 0), stock->family);
+    pthread_mutex_destroy(&stock->lock);
+}
+
+struct kit *kit_stock_take(struct kit_stock *stock)
+{
+    const struct device *device = stock->family->device;
+    struct kit *kit = pop_spare(stock, 0);
+    kit_destroy(pop_spare(stock, MOST_SPARE_KITS), stock->family);
+    if (kit && !device->vk.ResetCommandPool(device->handle, kit->pool, 0) &&
+        !device->vk.ResetFences(device->handle, 1, &kit->fence))
+        return kit;
+    kit_destroy(kit, stock->family);
+    return kit_create(stock->family);
 }
 
 void kit_stock_return(struct kit_stock *stock, struct kit *kit)
 {
-    const struct device *device = stock->family->device;
     if (!kit)
         return;
     kit->used = 0;
-    bool keep = !device->vk.ResetCommandPool(device->handle, kit->pool, 0) &&
-                !device->vk.ResetFences(device->handle, 1, &kit->fence);
-
     pthread_mutex_lock(&stock->lock);
-    keep = keep && stock->count < MOST_SPARE_KITS;
-    if (keep) {
-        kit->next_spare = stock->spare;
-        stock->spare = kit;
-        stock->count++;
-    }
+    kit->next_spare = stock->spare;
+    stock->spare = kit;
+    stock->count++;
     pthread_mutex_unlock(&stock->lock);
-    if (!keep)
-        kit_destroy(kit, stock->family);
 }

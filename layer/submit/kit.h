@@ -13,7 +13,10 @@ struct kit {
     struct kit *next_spare;
 };
 
-/* A queue's spare kits. The submitting thread takes them and the worker returns them. */
+/*
+ * A queue's spare kits. The worker returns them, but only the submitting thread resets them: that
+ * may call the application's allocator, which need not expect a thread of ours.
+ */
 struct kit_stock {
     const struct family *family;
     pthread_mutex_t lock;
@@ -32,6 +35,5 @@ void kit_stock_return(struct kit_stock *stock, struct kit *kit);
 VkCommandBuffer kit_begin(struct kit *kit, const struct family *family);
 /* Ends all that were begun. */
 bool kit_end(struct kit *kit, const struct family *family);
-void kit_destroy(struct kit *kit, const struct family *family);
 
 #endif

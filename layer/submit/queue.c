@@ -67,7 +67,7 @@ bool chain_ends_frame(const void *chain)
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR *info)
 {
     struct device *device = device_of(handle);
-    frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_PRESENT);
+    frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_PRESENT);
     return device_watch(device, device->vk.QueuePresentKHR(handle, info));
 }
 
@@ -78,7 +78,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t cou
     VkResult result = device->vk.QueueBindSparse(handle, count, infos, fence);
     for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++) {
         if (chain_ends_frame(infos[i].pNext))
-            frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
+            frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
     }
     return device_watch(device, result);
 }
@@ -86,7 +86,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t cou
 static void note_label(struct device *device, const char *name)
 {
     if (config_label_ends_frame(name))
-        frames_signal(&device->frames, layer_config.frame_rule, SIGNAL_LABEL);
+        frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_LABEL);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle,

@@ -17,10 +17,7 @@ struct submission *submission_create(struct queue *queue)
 void submission_unplan(struct submission *submission)
 {
     struct queue *queue = submission->queue;
-    if (submission->abandoned)
-        kit_destroy(submission->kit, queue->family);
-    else
-        kit_stock_return(&queue->kits, submission->kit);
+    kit_stock_return(&queue->kits, submission->kit);
     submission->kit = NULL;
     stamps_finish(&submission->stamps);
     landing_finish(&submission->landing, queue->family);

@@ -35,19 +35,19 @@ static VkResult send_fenced(const struct submit_call *call, struct submission *s
     return result;
 }
 
-static void number_batches(struct frames *frames, const struct plan *plan,
+static void number_batches(struct frame_counter *frames, const struct plan *plan,
                            struct submission *submission)
 {
     uint32_t numbered = 0;
     vector_each (batch, &plan->batches) {
-        struct position position = frames_count_batch(frames, batch->buffer_count);
+        struct position position = frame_counter_add_batch(frames, batch->buffer_count);
         for (uint32_t i = 0; i < batch->buffer_count; i++)
             submission->executions.items[numbered++].position = position;
         if (batch->ends_frame)
-            frames_signal(frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
+            frame_counter_signal(frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
     }
     if (numbered)
-        frames_signal(frames, layer_config.frame_rule, SIGNAL_SUBMIT);
+        frame_counter_signal(frames, layer_config.frame_rule, SIGNAL_SUBMIT);
 }
 
 static VkResult submit(const struct submit_call *call, struct queue *queue)

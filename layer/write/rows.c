@@ -126,7 +126,7 @@ static void work_params(struct row_writer *writer, const struct work *work)
     const char *const *keys = size_keys[work->kind];
     if (work->op)
         text_param(writer, "op", work->op);
-    for (size_t i = 0; i < 3 && keys[i] && !work->indirect; i++)
+    for (size_t i = 0; i < 3 && keys[i] && !work->indirect && !work->op; i++)
         number_param(writer, keys[i], work->size[i]);
     if (keys[0] || work->kind == KIND_DRAW)
         flag_param(writer, "indirect", work->indirect);

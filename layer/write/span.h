@@ -25,8 +25,8 @@ struct pass_shape {
 /* A span that is one command. */
 struct work {
     enum kind kind;
-    const char *op; /* a literal, or NULL */
-    uint32_t size[3];
+    const char *op;   /* a literal, or NULL */
+    uint32_t size[3]; /* of direct work that has no op */
     uint32_t draws;
     bool indirect;
 };

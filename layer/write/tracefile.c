@@ -95,6 +95,13 @@ static bool claim(struct patience *patience)
             return false;
     }
 
+    /* If the application has closed stdout, what it prints must not land in the trace. */
+    if (file.fd <= STDERR_FILENO) {
+        int low = file.fd;
+        file.fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
+
     /* Anyone may write to /dev/null or a terminal. A file system without locks has to do too. */
     bool claimed = !fstat(file.fd, &status);
     if (claimed && !S_ISCHR(status.st_mode))

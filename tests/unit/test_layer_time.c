@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "layer/submit/frames.h"
+#include "layer/submit/frame_counter.h"
 #include "layer/write/clock.h"
 
 #define SECOND UINT64_C(1000000000)
@@ -73,18 +73,19 @@ static void assert_position(enum frame_rule rule, const char *script, uint64_t f
                             uint64_t batch)
 {
     static const char signals[] = "pbsl";
-    struct frames frames;
-    frames_init(&frames);
+    struct frame_counter frames;
+    frame_counter_init(&frames);
     for (; *script; script++) {
         if (strchr(signals, *script))
-            frames_signal(&frames, rule, (enum frame_signal)(strchr(signals, *script) - signals));
+            frame_counter_signal(&frames, rule,
+                                 (enum frame_signal)(strchr(signals, *script) - signals));
         else
-            frames_count_batch(&frames, *script == 'w');
+            frame_counter_add_batch(&frames, *script == 'w');
     }
-    struct position next = frames_count_batch(&frames, true);
+    struct position next = frame_counter_add_batch(&frames, true);
     assert_int_equal(next.frame, frame);
     assert_int_equal(next.batch, batch);
-    frames_finish(&frames);
+    frame_counter_finish(&frames);
 }
 
 static void each_rule_hears_its_own_signal(void **state)

@@ -1,17 +1,17 @@
-#include "layer/submit/frames.h"
+#include "layer/submit/frame_counter.h"
 
-void frames_init(struct frames *frames)
+void frame_counter_init(struct frame_counter *frames)
 {
-    *frames = (struct frames){0};
+    *frames = (struct frame_counter){0};
     pthread_mutex_init(&frames->lock, NULL);
 }
 
-void frames_finish(struct frames *frames)
+void frame_counter_finish(struct frame_counter *frames)
 {
     pthread_mutex_destroy(&frames->lock);
 }
 
-struct position frames_count_batch(struct frames *frames, bool has_work)
+struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work)
 {
     pthread_mutex_lock(&frames->lock);
     struct position position = frames->next;
@@ -21,7 +21,8 @@ struct position frames_count_batch(struct frames *frames, bool has_work)
     return position;
 }
 
-void frames_signal(struct frames *frames, enum frame_rule rule, enum frame_signal signal)
+void frame_counter_signal(struct frame_counter *frames, enum frame_rule rule,
+                          enum frame_signal signal)
 {
     static const enum frame_rule listener[] = {
         [SIGNAL_PRESENT] = FRAME_AT_PRESENT,
