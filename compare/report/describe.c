@@ -145,7 +145,10 @@ char *describe_shaders(const struct params *params)
 
 char *describe_title(const struct params *params, const char *kind)
 {
-    const char *label = params_label(params);
+    /* A label's own span has its text, and the path of those around it. */
+    const char *label = params_label(params), *outer = params_get(params, "label");
+    if (label && outer && *outer && outer != label)
+        return xasprintf("%s/%s", outer, label);
     char *title = label ? xstrdup(label) : describe_shape(params);
     if (*title)
         return title;

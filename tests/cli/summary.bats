@@ -45,6 +45,17 @@ times() {
     conforms summary "$output"
 }
 
+@test "labels of one name under different parents stay apart" {
+    trace <<'END'
+0 1000 start_label str=blur, label=bloom
+0 1100 end_label
+0 2000 start_label str=blur, label=shadow
+0 2300 end_label
+END
+    summary_json trace.csv
+    holds "$output" "$(times bloom/blur) + $(times shadow/blur) == [100, 100, 300, 300]"
+}
+
 @test "work that overlaps is busy once, and is not nested" {
     trace <<'END'
 0 1000 start_render_pass queue=0.0, label=long

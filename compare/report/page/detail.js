@@ -20,13 +20,11 @@ function heading(event) {
   const place = [workload.name, `${event.kind} ${event.index}${frame}`, event.shape];
   const matched = event.verdict !== 'unmatched';
   return [
-    element('h2', {}, event.title),
+    element('div.headline', {}, element('h2', {}, event.title), verdictTag(event, 'span.badge')),
     element('p.muted', {}, place.filter(Boolean).join(' · ')),
-    element('div.headline', {},
-      matched && element(`p.figure.${event.verdict}`, {}, format.percent(event.percent), ' ',
-        element('small', {}, event.low !== null && `${format.interval(event)} `,
-          format.delta(event.delta))),
-      verdictTag(event, 'span.badge')),
+    matched && element(`p.figure.${event.verdict}`, {}, format.percent(event.percent), ' ',
+      element('small', {}, event.low !== null && `${format.interval(event)} `,
+        format.delta(event.delta))),
   ];
 }
 

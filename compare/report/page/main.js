@@ -89,7 +89,6 @@ function chooseComparison(comparison) {
     element('span.b', {}, comparison.alias), ' ', element('small', {}, 'utc-compare'));
   markCandidate(comparison);
   showSummary(comparison);
-  showNotes(comparison);
   markWorkload = showWorkloads(comparison, workload => {
     state.workload = workload === state.workload ? null : workload;
     refresh();
@@ -160,4 +159,5 @@ byId('report').hidden = false;
 linkEvents();
 listen();
 showWarnings();
+showNotes();
 followAddress();

@@ -33,7 +33,7 @@ function showSummary(comparison) {
       `${format.count(failures, 'workload')} could not be compared, so the total is partial.`),
     driverLine(comparison, 0),
     driverLine(comparison, 1),
-    total.events > 0 && element('p.muted', {}, comparison.evidence),
+    total.events > 0 && element('p.muted', {}, comparison.evidence, ' ', comparison.sensitivity),
     report.filter && element('p.muted', {}, 'Filter: ', element('code', {}, report.filter)),
     report.gated && element('p', {}, `Gate (${report.limits}): `, gateBadge(comparison)),
   ].filter(Boolean));
@@ -125,11 +125,10 @@ function showWarnings() {
     sentenceList(report.warnings));
 }
 
-function showNotes(comparison) {
+function showNotes() {
   byId('notes').replaceChildren(element('h2', {}, 'Notes'), sentenceList([
     'A positive change means that B is slower.',
     report.mesa ? "Verdicts follow the rule of Mesa's script." : report.marginText,
-    comparison.sensitivity,
     ...report.notes,
     `Written by utc-compare ${report.version}.`,
   ]));
