@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/diag.h"
+#include "common/text.h"
 #include "compare/catalog.h"
 
 static void add_file(struct input *input, const char *path, const char *workload, uint32_t loop)
@@ -104,6 +105,14 @@ bool input_read(struct input *input, const struct input_file *file, struct trace
     bool readable = trace_read(trace, file->path, &input->selection);
     array_each (warning, &trace->warnings)
         warn(input, *warning);
+    if (readable && trace->unmeasured) {
+        char *warning =
+            xasprintf("%s:%zu: %zu unmeasured span%s (%s): that work ran, but is in no figure.",
+                      trace->path, trace->unmeasured_line, trace->unmeasured,
+                      text_plural(trace->unmeasured), trace->unmeasured_reason);
+        warn(input, warning);
+        free(warning);
+    }
     if (!readable && input->files.len == 1)
         diag_fatal("%s", trace->error);
     if (!readable)

@@ -19,8 +19,11 @@ static void view_init(struct run_view *view, const struct trace *trace)
     view->trace = trace;
     frame_order_init(&view->order, trace);
     view->shapes = xcalloc(trace->params.len, sizeof(*view->shapes));
-    for (size_t i = 0; i < trace->params.len; i++)
+    view->keys = xcalloc(trace->params.len, sizeof(*view->keys));
+    for (size_t i = 0; i < trace->params.len; i++) {
         view->shapes[i] = shape_of(trace->params.items[i]);
+        view->keys[i] = shape_key(&view->shapes[i], BY_EVERYTHING);
+    }
     view->kinds = xcalloc(trace->kinds.len, sizeof(*view->kinds));
     for (size_t i = 0; i < trace->kinds.len; i++)
         view->kinds[i] =
@@ -50,12 +53,13 @@ static uint32_t count_preview_passes(const struct frame *frame)
 
 static void describe(struct frame *frame)
 {
+    const struct run_view *view = frame->view;
     frame->signature = frame->lane;
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
-        struct shape shape = frame_shape(frame, i);
-        uint64_t mixed = (frame->signature + shape_key(&shape, BY_EVERYTHING) + span->state) *
-                         0x9e3779b97f4a7c15u;
+        uint64_t key =
+            view->kinds[span->kind] + view->keys[span->start_params] + view->keys[span->end_params];
+        uint64_t mixed = (frame->signature + key + span->state) * 0x9e3779b97f4a7c15u;
         frame->signature = mixed ^ mixed >> 29;
         frame->total_ns += (double)span->duration_ns;
         frame->damaged |= span->state == SPAN_DAMAGED;
@@ -131,6 +135,7 @@ void frames_finish(struct frames *frames)
     for (uint32_t i = 0; i < frames->runs[SIDE_A] + frames->runs[SIDE_B]; i++) {
         frame_order_finish(&frames->views[i].order);
         free(frames->views[i].shapes);
+        free(frames->views[i].keys);
         free(frames->views[i].kinds);
     }
     free(frames->views);

@@ -9,6 +9,7 @@ struct run_view {
     const struct trace *trace;
     struct frame_order order;
     struct shape *shapes; /* beside trace.params */
+    uint64_t *keys;       /* beside those, by every part */
     uint64_t *kinds;      /* hashes, beside trace.kinds */
 };
 

@@ -84,11 +84,13 @@ void fairness_check(const struct lineup *lineup, struct remarks *remarks)
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = lineup_first(lineup, side);
         size_t unmeasured = 0;
+        const char *reason = NULL;
         bool mixed = false;
         array_each (run, &lineup->runs[side]) {
             if (!*run)
                 continue;
             unmeasured += (*run)->trace.unmeasured;
+            reason = reason ? reason : (*run)->trace.unmeasured_reason;
             mixed |= devices_differ(&first->record, &(*run)->record) ||
                      known_to_differ(first->record.driver_build_id, (*run)->record.driver_build_id);
         }
@@ -97,7 +99,8 @@ void fairness_check(const struct lineup *lineup, struct remarks *remarks)
                         "The runs of %s did not all use one device and driver build; gather it "
                         "again.",
                         first->entry->alias);
-        char *subject = xasprintf("The traces of %s have", first->entry->alias);
+        char *subject = xasprintf("For the reason %s, the traces of %s have", reason ? reason : "",
+                                  first->entry->alias);
         remarks_count(remarks, TONE_WARNING, subject, unmeasured, "unmeasured span",
                       ", whose time is missing from this comparison.");
         free(subject);

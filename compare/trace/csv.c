@@ -59,7 +59,7 @@ static uint64_t eight_digits(const char *at)
     return (word * 10000 + (word >> 32)) & 0xffffffffu;
 }
 
-static bool parse_digits(const char *at, size_t count, uint64_t *value)
+static inline bool parse_digits(const char *at, size_t count, uint64_t *value)
 {
     uint64_t sum = 0;
     for (; count >= 8; at += 8, count -= 8) {
@@ -100,12 +100,23 @@ static const char *scan_prefix(struct csv *csv, const char *line)
     return at;
 }
 
+/* For the 8 to 24 bytes of most event names, a call to memcmp costs more than the comparing. */
+static inline bool same_bytes(const char *a, const char *b, size_t length)
+{
+    if (length < 8 || length > 24)
+        return memcmp(a, b, length) == 0;
+    size_t middle = length / 2 - 4, last = length - 8;
+    return !((load_eight(a) ^ load_eight(b)) | (load_eight(a + middle) ^ load_eight(b + middle)) |
+             (load_eight(a + last) ^ load_eight(b + last)));
+}
+
 /* Events come in much the same order every time, so the one that followed last is tried first. */
-static struct row_type *scan_type(struct csv *csv, const char *at, const char *newline)
+static inline __attribute__((always_inline)) struct row_type *
+scan_type(struct csv *csv, const char *at, const char *newline)
 {
     struct row_type *previous = csv->row.type, *type = previous ? previous->followed_by : NULL;
     if (type && type->length < (size_t)(newline - at) &&
-        memcmp(at, type->name, type->length + 1) == 0)
+        same_bytes(at, type->name, type->length + 1))
         return type;
 
     const char *comma = memchr(at, ',', (size_t)(newline - at));

@@ -233,9 +233,9 @@ static void take_unmeasured(struct pairing *pairing, const struct row *row, uint
     }
     if (!count_text || !text_to_u64(count_text, &count))
         count = 1;
-    if (!pairing->unmeasured_reason) {
-        pairing->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
-        pairing->unmeasured_line = pairing->line;
+    if (!trace->unmeasured_reason) {
+        trace->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
+        trace->unmeasured_line = pairing->line;
     }
 
     /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
@@ -317,8 +317,8 @@ void pairing_forget_kinds(struct pairing *pairing)
     }
     pairing->kinds.len = trace->kinds.len = trace->spans.len = trace->unmeasured = 0;
     pairing->span_damage = (struct damage){0};
-    free(pairing->unmeasured_reason);
-    pairing->unmeasured_reason = NULL;
+    free(trace->unmeasured_reason);
+    trace->unmeasured_reason = NULL;
 }
 
 void pairing_end(struct pairing *pairing)
@@ -342,6 +342,5 @@ void pairing_destroy(struct pairing *pairing)
     array_finish(&pairing->contexts);
     map_finish(&pairing->types_by_name);
     intern_finish(&pairing->intern);
-    free(pairing->unmeasured_reason);
     free(pairing);
 }

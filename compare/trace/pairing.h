@@ -73,8 +73,6 @@ struct pairing {
     size_t frames_before_header;
     struct damage span_damage, line_damage;
     bool after_hole;
-    char *unmeasured_reason;
-    size_t unmeasured_line;
     struct intern intern;
 };
 

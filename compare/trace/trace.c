@@ -47,7 +47,7 @@ static void number_spans(struct trace *trace)
     frame_order_finish(&frames);
 }
 
-static void warn_of_losses(struct trace *trace, const struct pairing *pairing)
+static void warn_of_damage(struct trace *trace, const struct pairing *pairing)
 {
     const struct damage *spans = &pairing->span_damage, *lines = &pairing->line_damage;
     if (spans->count || lines->count) {
@@ -59,12 +59,6 @@ static void warn_of_losses(struct trace *trace, const struct pairing *pairing)
                      "Record it again to recover them.",
                      trace->path, first->first_line, first->first_line, first->first_cause,
                      spans->count, text_plural(spans->count));
-    }
-    if (trace->unmeasured) {
-        strings_addf(&trace->warnings,
-                     "%s:%zu: %zu unmeasured span%s (%s): that work ran, but is in no figure.",
-                     trace->path, pairing->unmeasured_line, trace->unmeasured,
-                     text_plural(trace->unmeasured), pairing->unmeasured_reason);
     }
 }
 
@@ -132,7 +126,7 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
         trace->error = find_fault(trace, pairing);
     if (!trace->error) {
         number_spans(trace);
-        warn_of_losses(trace, pairing);
+        warn_of_damage(trace, pairing);
     }
     pairing_destroy(pairing);
     source_finish(&source);
@@ -173,6 +167,7 @@ void trace_finish(struct trace *trace)
     array_finish(&trace->devices);
     strings_finish(&trace->events);
     strings_finish(&trace->warnings);
+    free(trace->unmeasured_reason);
     free(trace->error);
     free(trace->path);
     *trace = (struct trace){0};

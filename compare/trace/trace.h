@@ -59,6 +59,8 @@ struct trace {
     struct strings events;          /* every start row's name, kept or not */
     bool from_renderdoc;
     size_t unmeasured;       /* spans in that state */
+    char *unmeasured_reason; /* of the first of them */
+    size_t unmeasured_line;
     struct strings warnings; /* each names the file */
     char *error;             /* set when the file gave nothing; names the file and a remedy */
 };

@@ -104,7 +104,7 @@ load script
     play new 5 <<<'8 100:a 1:! 600:c'
     judge
     equals "$(flagged)$(unmatched)" "2:hurt"
-    contains "$(cat stderr)" "The traces of new have 40 unmeasured spans"
+    contains "$(cat stderr)" "For the reason protected, the traces of new have 40 unmeasured spans"
 }
 
 @test "a replay is compared frame by frame" {
