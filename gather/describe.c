@@ -100,9 +100,7 @@ static void describe_driver_from_log(struct record *record, const struct run *ru
     if (!record->device)
         record->device = copy(run->log.device);
     record->driver_path = library_find(run->log.driver, &run->environment);
-    if (record->driver_path)
-        record->driver_build_id = library_build_id(record->driver_path);
-    else
+    if (!record->driver_path)
         record->driver_path = copy(run->log.driver);
 }
 
@@ -117,4 +115,6 @@ void run_describe(struct run *run)
         describe_trace(record, run->trace);
     if (!record->driver_path && !record->driver_build_id && run->log.driver)
         describe_driver_from_log(record, run);
+    if (record->driver_path && !record->driver_build_id)
+        record->driver_build_id = library_build_id(record->driver_path);
 }

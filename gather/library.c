@@ -2,15 +2,18 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <link.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "common/text.h"
 #include "gather/environment.h"
 #include "gather/path.h"
 
-enum { LONGEST_BUILD_ID = 64 };
+enum { LONGEST_BUILD_ID = 64, CHUNK_BYTES = 1 << 16 };
 
 typedef ElfW(Ehdr) elf_header;
 typedef ElfW(Phdr) elf_segment;
@@ -60,6 +63,39 @@ static char *find_build_id(int file, const elf_segment *segment)
     return NULL;
 }
 
+static uint64_t hash_contents(int file)
+{
+    char *chunk = xcalloc(CHUNK_BYTES, 1);
+    uint64_t hash = 0;
+    for (ssize_t length; (length = read(file, chunk, CHUNK_BYTES)) > 0;)
+        hash = XXH64(chunk, (size_t)length, hash);
+    free(chunk);
+    return hash;
+}
+
+/* Every run asks, so a file is read again only when it has changed. */
+static char *invent_build_id(int file)
+{
+    struct hashed {
+        struct stat info;
+        uint64_t hash;
+    };
+    static ARRAY(struct hashed) seen;
+    struct stat info;
+    if (fstat(file, &info) != 0)
+        return NULL;
+    const struct hashed *known = NULL;
+    array_each (entry, &seen) {
+        if (entry->info.st_dev == info.st_dev && entry->info.st_ino == info.st_ino &&
+            entry->info.st_size == info.st_size && entry->info.st_ctime == info.st_ctime &&
+            entry->info.st_ctim.tv_nsec == info.st_ctim.tv_nsec)
+            known = entry;
+    }
+    if (!known)
+        known = array_push(&seen, (struct hashed){info, hash_contents(file)});
+    return xasprintf("%016" PRIx64 "-contents", known->hash);
+}
+
 char *library_build_id(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -74,6 +110,8 @@ char *library_build_id(const char *path)
             segment.p_type == PT_NOTE)
             id = find_build_id(file, &segment);
     }
+    if (count && !id)
+        id = invent_build_id(file);
     close(file);
     return id;
 }

@@ -10,6 +10,7 @@ enum library_kind { LIBRARY_INVALID, LIBRARY_FOREIGN, LIBRARY_NATIVE };
 enum library_kind library_kind_of(const char *path);
 
 /* Both return a string for the caller to free, or NULL. */
+/* A native library that was linked without one gets a hash of its file instead: HEX-contents. */
 char *library_build_id(const char *path);
 /* The file that dlopen finds for a name, given that environment. */
 char *library_find(const char *name, const struct strings *environment);

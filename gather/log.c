@@ -1,5 +1,6 @@
 #include "gather/log.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "common/array.h"
@@ -13,11 +14,17 @@ enum { LONGEST_QUOTE = 200 };
 /* gfxrecon-replay then plays what there is, and exits with 0. */
 #define CUT_SHORT "Incomplete block at end of file"
 
+#define CLASH                                                                                      \
+    "libraries do not match; put the driver's own first with --env ALIAS:LD_LIBRARY_PATH=DIR"
+
+/* Causes come before their symptoms. */
 static const struct {
     const char *text, *hint;
 } hints[] = {
     {"DEVICE_LOST", DEVICE_LOST},
     {"device lost", DEVICE_LOST},
+    {"undefined symbol", CLASH},
+    {"not found (required by", CLASH},
     {"ERROR_INCOMPATIBLE_DRIVER", "no Vulkan driver loaded; check --icd"},
     {"ERROR_OUT_OF_DEVICE_MEMORY", "the GPU ran out of memory"},
     {"ERROR_LAYER_NOT_PRESENT", "a layer that was asked for is missing"},
@@ -64,6 +71,20 @@ static void log_take_driver(struct log *log, const char *line)
     replace(&log->driver, path, (size_t)(end - path));
 }
 
+/* Keeps the most telling line, of which best is the rank: a hint's, then complaints, then any. */
+static void log_weigh(struct log *log, const char *line, size_t *best)
+{
+    size_t rank = 0;
+    while (rank < COUNT_OF(hints) && !strstr(line, hints[rank].text))
+        rank++;
+    rank += rank == COUNT_OF(hints) && !complains(line);
+    if (!*line || rank > *best)
+        return;
+    *best = rank;
+    log->hint = rank < COUNT_OF(hints) ? hints[rank].hint : NULL;
+    replace(&log->last_words, line, LONGEST_QUOTE);
+}
+
 void log_read(struct log *log, const char *path, bool explain)
 {
     *log = (struct log){0};
@@ -72,7 +93,7 @@ void log_read(struct log *log, const char *path, bool explain)
         return;
     char *line = NULL;
     size_t capacity = 0;
-    bool complained = false;
+    size_t best = SIZE_MAX;
     while (getline(&line, &capacity, file) > 0) {
         line[strcspn(line, "\r\n")] = '\0';
         if (strstr(line, "DRIVER: ")) {
@@ -82,17 +103,8 @@ void log_read(struct log *log, const char *path, bool explain)
         if (strstr(line, UTC_LAYER_NAME ": cannot write"))
             replace(&log->write_error, line, strlen(line));
         log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
-        const char *words = line + strspn(line, " \t");
-        if (!explain || !*words)
-            continue;
-        for (size_t i = 0; i < COUNT_OF(hints); i++) {
-            if (strstr(words, hints[i].text))
-                log->hint = hints[i].hint;
-        }
-        if (complains(words) || !complained) {
-            complained = complains(words);
-            replace(&log->last_words, words, LONGEST_QUOTE);
-        }
+        if (explain)
+            log_weigh(log, line + strspn(line, " \t"), &best);
     }
     free(line);
     fclose(file);

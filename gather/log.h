@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 struct log {
-    char *last_words;  /* its last complaint, or else its last line */
+    char *last_words;  /* the line behind the hint, or its last complaint or line */
     const char *hint;  /* the remedy for a well-known message */
     char *write_error; /* the layer's own word that the trace is cut short */
     bool capture_is_cut;

@@ -47,6 +47,9 @@ static void run_set_environment(struct run *run)
     alias_environment(series->alias, run->measuring, &run->environment);
     if (series->workload->earlier)
         environment_set(&run->environment, "PWD", series->workload->folder);
+    /* A driver that passed its trial can still clash with a program's own libraries. */
+    if (series->alias->icd && !environment_get(&run->environment, "VK_LOADER_DEBUG"))
+        environment_set(&run->environment, "VK_LOADER_DEBUG", "error");
     shader_cache_separate(&run->environment, series->alias, run->measuring);
     run->frames_to_keep = source_frames_to_keep(&run->environment, run->measuring);
     char *pattern = spool_pattern(&run->spool);

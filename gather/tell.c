@@ -152,6 +152,10 @@ void tell_next(const struct plan *plan, FILE *out)
 {
     struct strings names = {0}, words = {0};
     list_aliases(&names, plan);
+    /* Where a side has failed, the list of failures says what to do next. */
+    const struct strings *own = &plan->settings->aliases;
+    if (own->len == 1 ? !strings_has(&names, own->items[0]) : names.len < 2)
+        strings_finish(&names);
     if (names.len == 1) {
         const char *other = strcmp(names.items[0], "new") == 0 ? "newer" : "new";
         begin_command(&words, "utc-gather", plan);

@@ -10,6 +10,7 @@ RUNS=100 ROUNDS=7 TARGET_MS=10
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export XDG_CACHE_HOME=$scratch/cache
 awk 'BEGIN {
     print "frame,batch,time_ns,event,"
     for (i = 0; i < 1000; i++) {

@@ -13,10 +13,10 @@ capture() {
         GFXRECON_CAPTURE_FILE=$1 GFXRECON_CAPTURE_FILE_TIMESTAMP=false "${@:2}" >/dev/null
 }
 
-# names_its_driver RECORD: the build id is that of the file at the recorded path.
+# names_its_driver RECORD: the build id is that of the file at the recorded path, if it has one.
 names_its_driver() {
     id=$(readelf -n "$(jq -r .driver.path "$1")" | sed -n 's/.*Build ID: //p')
-    equals "$(jq -r '.driver.build_id // ""' "$1")" "$id"
+    record_holds "$1" ".driver.build_id | test(\"^${id:-[0-9a-f]+-contents}\$\")"
 }
 
 @test "one command compares two lavapipes over a folder of captures, one of them corrupt" {

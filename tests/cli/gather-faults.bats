@@ -144,3 +144,24 @@ fails_with() {
     contains "${lines[8]}" "likewise 2 more"
     equals "$(find results -path '*/earlier/*.csv' | wc -l)" 10
 }
+
+@test "a driver without a build id is known by its contents, so a rebuild is still seen" {
+    echo 'int a;' | cc -shared -Wl,--build-id=none -x c - -o driver.so
+    export DRIVER=$PWD/driver.so BUILD_ID=
+    THEN='((call != 3)) || echo >>driver.so' run -1 gather --name w --loops 3 -- "$FAKE"
+    contains "$output" "loop 2: the driver changed"
+    record_holds results/w/w_default_1.json '.driver.build_id | test("^[0-9a-f]{16}-contents$")'
+}
+
+@test "the cause is quoted, not the symptoms that follow it" {
+    fails_with "exit status 1; libraries do not match" \
+        'printf "%s\n" "ERROR: lvp.so: undefined symbol: f" ERROR_INCOMPATIBLE_DRIVER failed; exit 1'
+    contains "$output" "it said: ERROR: lvp.so: undefined symbol: f"
+}
+
+@test "no comparison is proposed when a side has no runs" {
+    run -1 gather --alias default --alias b --env b:THEN=false -- "$FAKE"
+    lacks "$output" utc-compare
+    run -1 gather --alias c --env THEN=false
+    lacks "$output" utc-compare
+}

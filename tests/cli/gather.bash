@@ -7,7 +7,7 @@ FAKE=$BATS_TEST_DIRNAME/gather-fake
 
 setup() {
     enter_scratch
-    export CALLS=$PWD/calls UTC_KERNEL_LOG=$PWD/kernel.log
+    export CALLS=$PWD/calls UTC_KERNEL_LOG=$PWD/kernel.log XDG_CACHE_HOME=$BATS_FILE_TMPDIR/cache
     touch "$UTC_KERNEL_LOG"
 }
 

@@ -37,7 +37,7 @@ setup() {
     [ "$(id -u)" = 0 ] || [ "${CI:-}" != true ] || as_root=(sudo -n)
     "${as_root[@]}" unshare -m true 2>/dev/null || skip "needs root, for a mount namespace"
     mkdir overlay
-    run "${as_root[@]}" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin unshare -m sh -euc '
+    run "${as_root[@]}" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME="$PWD" unshare -m sh -euc '
         mount -t tmpfs none overlay
         for top in usr etc var; do
             mkdir overlay/$top overlay/$top.work

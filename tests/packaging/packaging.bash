@@ -3,6 +3,8 @@
 
 load ../common
 
+export XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache
+
 # plain_make ARGUMENTS...: make, without the settings of the make that runs the tests.
 plain_make() {
     env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS -u DESTDIR \
