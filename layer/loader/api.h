@@ -57,6 +57,16 @@ typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
 #define VK_RENDERING_CONTENTS_INLINE_BIT_EXT 0x10u
 #endif
 
+#ifndef VK_KHR_device_address_commands
+typedef struct VkDrawIndirect2InfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkDeviceSize addressRange[3];
+    VkFlags addressFlags;
+    uint32_t drawCount;
+} VkDrawIndirect2InfoKHR;
+#endif
+
 /* Non-dispatchable handles are pointers on 64-bit targets and integers on the others. */
 #define HANDLE_KEY(handle) ((uint64_t)(handle))
 

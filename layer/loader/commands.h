@@ -82,6 +82,7 @@
 
 /* Parameter lists that several commands share. INFO is a structure that we do not read. */
 #define INFO const void *
+#define DRAWS_INFO const VkDrawIndirect2InfoKHR *
 #define XYZ uint32_t, uint32_t, uint32_t
 #define AT VkBuffer, VkDeviceSize
 #define IMAGE VkImage, VkImageLayout
@@ -95,9 +96,9 @@
     X(CmdDrawMultiEXT, (uint32_t, INFO, XYZ), DRAW("multi", a)) \
     X(CmdDrawMultiIndexedEXT, (uint32_t, INFO, XYZ, INFO), DRAW("multi_indexed", a)) \
     X(CmdDrawIndirect, (AT, uint32_t, uint32_t), DRAW_INDIRECT("draw", c)) \
-    X(CmdDrawIndirect2KHR, (INFO), DRAW_INDIRECT("draw", 1)) \
+    X(CmdDrawIndirect2KHR, (DRAWS_INFO), DRAW_INDIRECT("draw", a->drawCount)) \
     X(CmdDrawIndexedIndirect, (AT, uint32_t, uint32_t), DRAW_INDIRECT("indexed", c)) \
-    X(CmdDrawIndexedIndirect2KHR, (INFO), DRAW_INDIRECT("indexed", 1)) \
+    X(CmdDrawIndexedIndirect2KHR, (DRAWS_INFO), DRAW_INDIRECT("indexed", a->drawCount)) \
     WITH_KHR_AMD(X, CmdDrawIndirectCount, (AT, AT, uint32_t, uint32_t), DRAW_INDIRECT("draw", 1)) \
     X(CmdDrawIndirectCount2KHR, (INFO), DRAW_INDIRECT("draw", 1)) \
     WITH_KHR_AMD(X, CmdDrawIndexedIndirectCount, (AT, AT, uint32_t, uint32_t), \
@@ -109,7 +110,7 @@
     X(CmdDrawMeshTasksNV, (uint32_t, uint32_t), DRAW("mesh", 1)) \
     X(CmdDrawMeshTasksIndirectEXT, (AT, uint32_t, uint32_t), DRAW_INDIRECT("mesh", c)) \
     X(CmdDrawMeshTasksIndirectNV, (AT, uint32_t, uint32_t), DRAW_INDIRECT("mesh", c)) \
-    X(CmdDrawMeshTasksIndirect2EXT, (INFO), DRAW_INDIRECT("mesh", 1)) \
+    X(CmdDrawMeshTasksIndirect2EXT, (DRAWS_INFO), DRAW_INDIRECT("mesh", a->drawCount)) \
     X(CmdDrawMeshTasksIndirectCountEXT, (AT, AT, uint32_t, uint32_t), DRAW_INDIRECT("mesh", 1)) \
     X(CmdDrawMeshTasksIndirectCountNV, (AT, AT, uint32_t, uint32_t), DRAW_INDIRECT("mesh", 1)) \
     X(CmdDrawMeshTasksIndirectCount2EXT, (INFO), DRAW_INDIRECT("mesh", 1)) \
