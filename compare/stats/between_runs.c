@@ -23,6 +23,8 @@ enum { SUMMARIES = COUNT_OF(summaries) };
 /* Each test's share of the chance of a false verdict. */
 #define PLAIN_SHARE 0.2
 #define MEAN_SHARE 0.1
+/* As DRIFT_LIMIT, for what is left of an event's noise once the shared part is removed. */
+#define OWN_DRIFT_LIMIT 2.5
 
 struct study {
     struct finding *findings;
@@ -152,6 +154,36 @@ static struct change test_plainly(struct run_test *test, const double ns[SIDES],
     return change;
 }
 
+/* An event also stands out when all the others moved, so the plain change must bear it out. That
+ * is asked a little less of separate gathers, where drift moves the plain change too. */
+static void test_relatively(struct run_test *test, const double ns[SIDES], const struct view *view,
+                            size_t event, bool paired, double alpha)
+{
+    struct estimate relative = contrast_estimate(view->relative[event]);
+    test->sharpest = relative;
+    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(view->relative[event].variance);
+    double reach = estimate_reach(relative, alpha);
+    struct change change = change_from_ratio(ns, relative.value, reach);
+    change.adjusted = true;
+    bool borne_out = view->plain[event].value / relative.value >= (paired ? 0.5 : 0.4);
+    if (borne_out && fabs(relative.value) > fmax(reach, test->floor))
+        offer(test, estimate_pvalue(relative) / test->share, change);
+}
+
+/* A change to a minority of frames, such as a new hitch, moves only the mean. */
+static void test_mean(struct finding *finding, struct contrast contrast, double drift,
+                      const struct criteria *criteria)
+{
+    struct run_test by_mean = {.pvalue = 1}, *test = &finding->test;
+    struct change change =
+        test_plainly(&by_mean, finding->mean_ns, contrast, drift, MEAN_SHARE, criteria->alpha);
+    test->mean_moved =
+        change.low_percent > criteria->margin || change.high_percent < -criteria->margin;
+    bool summary_shows_it = finding->change.percent / change.percent > 0.5;
+    if (test->mean_moved && !summary_shows_it)
+        offer(test, by_mean.pvalue, change);
+}
+
 struct views {
     struct view chosen, mean;
     bool use_relative, use_mean;
@@ -178,28 +210,12 @@ static void test_event(const struct study *study, const struct views *views, siz
     test->floor = DRIFT_LIMIT * drift;
     finding->change = test_plainly(test, ns, plain, drift, test->share, criteria->alpha);
     if (views->use_relative) {
-        struct estimate relative = contrast_estimate(views->chosen.relative[event]);
-        test->sharpest = relative;
         test->share = left - PLAIN_SHARE;
-        test->floor = 0;
-        double reach = estimate_reach(relative, criteria->alpha);
-        struct change change = change_from_ratio(ns, relative.value, reach);
-        change.adjusted = true;
-        if (fabs(relative.value) > reach && plain.value / relative.value >= 0.5)
-            offer(test, estimate_pvalue(relative) / test->share, change);
+        test_relatively(test, ns, &views->chosen, event, study->paired, criteria->alpha);
     }
-    /* A change to a minority of frames, such as a new hitch, moves only the mean. */
-    if (views->use_mean) {
-        struct run_test by_mean = {.pvalue = 1};
-        struct change change =
-            test_plainly(&by_mean, finding->mean_ns, views->mean.plain[event],
-                         drift_of(study, &views->mean, event), MEAN_SHARE, criteria->alpha);
-        test->mean_moved =
-            change.low_percent > criteria->margin || change.high_percent < -criteria->margin;
-        if (test->mean_moved && !(change.percent / finding->change.percent < 2 &&
-                                  change.percent / finding->change.percent > 0))
-            offer(test, by_mean.pvalue, change);
-    }
+    if (views->use_mean)
+        test_mean(finding, views->mean.plain[event], drift_of(study, &views->mean, event),
+                  criteria);
 }
 
 const char *findings_test_runs(struct finding *findings, size_t count,

@@ -35,6 +35,20 @@ static double drift_inflation(const struct view *view, const struct panel *panel
     return fmin(fmax(1, fmax(scatter, (1 + likeness) / (1 - likeness))), runs);
 }
 
+/* An event that follows the shared noise more or less closely than the others also follows a drift
+ * of it. The cells are centred. */
+static double unequal_drift(const struct shared *shared, const double *cells, uint32_t columns)
+{
+    double together = 0, squares = 0;
+    for (uint32_t i = 0; i < columns; i++) {
+        if (!isnan(cells[i] * shared->cells[i])) {
+            together += cells[i] * shared->cells[i];
+            squares += shared->cells[i] * shared->cells[i];
+        }
+    }
+    return squares > 0 ? together / squares * shared->shift.value : 0;
+}
+
 static struct contrast *contrast_rows(struct view *view, const struct panel *panel)
 {
     struct contrast *contrasts = xcalloc(panel->rows, sizeof(*contrasts));
@@ -57,8 +71,14 @@ void view_init(struct view *view, struct panel *panel)
     view->relative = contrast_rows(view, panel);
     contrasts_moderate(view->relative, panel->rows);
     double inflation = panel->first_of_b ? drift_inflation(view, panel) : 1;
-    for (struct contrast *row = view->relative; row < view->relative + panel->rows; row++)
-        row->scale = row->scale * inflation + pow(view->shared.doubt, 2) / row->variance;
+    for (size_t row = 0; row < panel->rows; row++) {
+        struct contrast *contrast = &view->relative[row];
+        double doubt = view->shared.doubt;
+        if (panel->first_of_b)
+            doubt =
+                hypot(doubt, unequal_drift(&view->shared, panel_row(panel, row), panel->columns));
+        contrast->scale = contrast->scale * inflation + doubt * doubt / contrast->variance;
+    }
 }
 
 void view_finish(struct view *view)

@@ -171,6 +171,17 @@ static void a_machine_with_one_core_busy(void **state)
     assert_finds(&scores, 70, 80, 75);
 }
 
+/* Load came and went during these, so only interleaved runs are held to a rate. */
+static void other_drivers_on_an_overloaded_machine(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"tests/data/noise/overloaded-swiftshader.csv.gz",
+                                        "tests/data/noise/overloaded-lavapipe-26.csv.gz",
+                                        "tests/data/noise/overloaded-glmark2.csv.gz"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        assert_between(score_file(paths[i]).paired[NOTHING].false_alarms, 0, 7);
+}
+
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++)
@@ -178,6 +189,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_idle_machine),
         cmocka_unit_test(a_machine_with_one_core_busy),
+        cmocka_unit_test(other_drivers_on_an_overloaded_machine),
     };
     return argc > 1 ? 0 : cmocka_run_group_tests(tests, NULL, NULL);
 }

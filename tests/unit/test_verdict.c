@@ -1,0 +1,150 @@
+/* What the statistics make of changes with a known truth, on seeded noise. */
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+#include "tests/unit/experiment.h"
+#include "tests/unit/unit.h"
+
+enum { MOST_RUNS = 200 };
+
+struct world {
+    double frame_noise, run_noise, shared_noise;
+    double (*factor)(uint32_t run, uint32_t frame, uint32_t event); /* of B; may be NAN */
+    gsl_rng *random;
+    double shared[SIDES][MOST_RUNS], own;
+};
+
+static double sample(void *context, enum side side, uint32_t run, uint32_t frame, uint32_t event)
+{
+    struct world *world = context;
+    if (!frame && !event)
+        world->shared[side][run] = gsl_ran_gaussian(world->random, world->shared_noise);
+    if (!frame)
+        world->own = gsl_ran_gaussian(world->random, world->run_noise);
+    double noise = world->own + gsl_ran_gaussian(world->random, world->frame_noise);
+    return 1e6 * exp(world->shared[side][run] + noise) *
+           (side == SIDE_B ? world->factor(run, frame, event) : 1);
+}
+
+static struct experiment run(struct world world, uint32_t runs, uint32_t events, unsigned long seed)
+{
+    world.random = gsl_rng_alloc(gsl_rng_mt19937);
+    gsl_rng_set(world.random, seed);
+    struct experiment experiment = {{runs, runs}, 20, events, true, sample, .context = &world};
+    experiment_run(&experiment);
+    gsl_rng_free(world.random);
+    experiment.context = NULL;
+    return experiment;
+}
+
+static double first_event_factor;
+
+static double first_changed(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)run, (void)frame;
+    return event ? 1 : first_event_factor;
+}
+
+static void quiet_events_are_the_same_and_noisy_ones_inconclusive(void **state)
+{
+    (void)state;
+    first_event_factor = 1.1;
+    struct experiment quiet =
+        run((struct world){0.01, 0.002, 0.002, .factor = first_changed}, 10, 20, 1);
+    assert_int_equal(quiet.findings[0].verdict, VERDICT_HURT);
+    assert_between(quiet.findings[0].change.percent, 9.5, 10.5);
+    assert_int_equal(quiet.total.verdicts[VERDICT_SAME], 19);
+    assert_between(0.5, quiet.total.change.low_percent, quiet.total.change.high_percent);
+    experiment_finish(&quiet);
+
+    struct experiment noisy =
+        run((struct world){0.01, 0.3, 0.002, .factor = first_changed}, 10, 20, 1);
+    assert_int_equal(noisy.total.verdicts[VERDICT_INCONCLUSIVE], 20);
+    experiment_finish(&noisy);
+}
+
+static void shared_noise_does_not_hide_a_small_change(void **state)
+{
+    (void)state;
+    first_event_factor = 0.95;
+    struct experiment experiment =
+        run((struct world){0.01, 0.005, 0.04, .factor = first_changed}, 10, 40, 2);
+    const struct change *change = &experiment.findings[0].change;
+    assert_int_equal(experiment.findings[0].verdict, VERDICT_HELPED);
+    assert_true(change->adjusted);
+    assert_between(-5, change->low_percent, change->high_percent);
+    assert_between(change->high_percent - change->low_percent, 0, 2);
+    experiment_finish(&experiment);
+}
+
+static double hitching(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)run;
+    return !event && frame % 5 == 0 ? 4 : 1;
+}
+
+static void a_hitch_in_a_few_frames_is_hurt(void **state)
+{
+    (void)state;
+    struct experiment experiment =
+        run((struct world){0.01, 0.002, 0.002, .factor = hitching}, 10, 5, 3);
+    assert_int_equal(experiment.findings[0].verdict, VERDICT_HURT);
+    assert_between(experiment.findings[0].change.percent, 58, 62);
+    experiment_finish(&experiment);
+}
+
+static double rare(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)frame;
+    return event ? 1 : run < 2 ? 3 : NAN;
+}
+
+static void an_event_in_too_few_runs_is_inconclusive(void **state)
+{
+    (void)state;
+    struct experiment experiment =
+        run((struct world){0.01, 0.002, 0.002, .factor = rare}, 10, 40, 4);
+    assert_int_equal(experiment.findings[0].verdict, VERDICT_INCONCLUSIVE);
+    assert_true(isnan(experiment.findings[0].change.low_percent));
+    assert_int_equal(experiment.total.verdicts[VERDICT_SAME], 39);
+    experiment_finish(&experiment);
+}
+
+static double share_found(struct world world, uint32_t runs, double percent)
+{
+    enum { TRIALS = 100 };
+    double found = 0;
+    first_event_factor = 1 + percent / 100;
+    for (unsigned long seed = 1; seed <= TRIALS; seed++) {
+        struct experiment experiment = run(world, runs, 20, seed);
+        found += experiment.findings[0].verdict == VERDICT_HURT;
+        experiment_finish(&experiment);
+    }
+    return found / TRIALS;
+}
+
+static void the_stated_sensitivity_holds(void **state)
+{
+    (void)state;
+    struct world world = {0.02, 0.03, 0.01, .factor = first_changed};
+    first_event_factor = 1;
+    struct experiment experiment = run(world, 10, 20, 5);
+    struct sensitivity stated = experiment.sensitivity;
+    experiment_finish(&experiment);
+    assert_between(share_found(world, 10, stated.detectable_percent), 0.65, 0.95);
+    assert_between(share_found(world, 10, stated.smaller_percent), 0, 0.5);
+    assert_between(stated.loops_needed, 11, MOST_RUNS);
+    assert_between(share_found(world, stated.loops_needed, stated.smaller_percent), 0.65, 0.95);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(quiet_events_are_the_same_and_noisy_ones_inconclusive),
+        cmocka_unit_test(shared_noise_does_not_hide_a_small_change),
+        cmocka_unit_test(a_hitch_in_a_few_frames_is_hurt),
+        cmocka_unit_test(an_event_in_too_few_runs_is_inconclusive),
+        cmocka_unit_test(the_stated_sensitivity_holds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
