@@ -51,39 +51,52 @@ static char *search_folders(const struct search *search, const struct strings *e
     return path_join(home ? home : "/", search->fallback);
 }
 
-static char *search_manifest(const struct search *search, const struct strings *environment)
+/* Adds the real paths of the copies of our manifest that one search finds. */
+static void search_manifests(struct strings *found, const struct search *search,
+                             const struct strings *environment)
 {
     char *list = search_folders(search, environment);
     struct strings folders = {0};
     strings_split(&folders, list, ':');
-    char *found = path_find(&folders, MANIFEST, R_OK), *real = found ? realpath(found, NULL) : NULL;
-    free(found);
+    array_each (folder, &folders) {
+        char *path = path_join(*folder, MANIFEST), *real = realpath(path, NULL);
+        if (real)
+            array_add(found, real);
+        free(path);
+    }
     strings_finish(&folders);
     free(list);
-    return real;
 }
 
-/* Of two copies the loader takes the first, so ours goes into the last list that comes before any
- * other copy. If it is the first already nothing changes: moving /usr/share up would also reorder
- * the user's drivers and layers. */
-static void put_layer_first(struct strings *environment, const char *share)
+static void search_extend(struct strings *environment, const struct search *search,
+                          const char *folder, bool in_front)
 {
-    const struct search *chosen = &searches[1];
-    char *first = NULL;
-    for (size_t i = 0; i < COUNT_OF(searches) && !first; i++) {
-        if (searches[i].list)
-            chosen = &searches[i];
-        first = search_manifest(&searches[i], environment);
+    char *rest = search_folders(search, environment);
+    /* The second spelling keeps the loader from dropping it as a repeat of the first. */
+    char *all = in_front ? xasprintf("%s:%s", folder, rest) : xasprintf("%s:%s/.", rest, folder);
+    environment_set(environment, search->variable, all);
+    free(all);
+    free(rest);
+}
+
+/* Of several copies, loader 1.4 takes the first and 1.3.239 the last, so ours must be both. Where
+ * it is already, nothing changes: moving /usr/share would also reorder the user's drivers. */
+static void offer_layer(struct strings *environment, const char *share)
+{
+    const struct search *before_all = &searches[1], *last = &searches[COUNT_OF(searches) - 1];
+    struct strings copies = {0};
+    for (const struct search *search = searches; search <= last; search++) {
+        if (search->list && !copies.len)
+            before_all = search;
+        search_manifests(&copies, search, environment);
     }
     char *manifest = path_join(share, MANIFEST);
-    if (!first || strcmp(first, manifest) != 0) {
-        char *rest = search_folders(chosen, environment), *all = xasprintf("%s:%s", share, rest);
-        environment_set(environment, chosen->variable, all);
-        free(all);
-        free(rest);
-    }
+    if (!copies.len || strcmp(copies.items[0], manifest) != 0)
+        search_extend(environment, before_all, share, true);
+    if (copies.len && strcmp(*array_last(&copies), manifest) != 0)
+        search_extend(environment, last, share, false);
     free(manifest);
-    free(first);
+    strings_finish(&copies);
 }
 
 static void append(struct strings *environment, const char *name, char separator, const char *item)
@@ -96,7 +109,7 @@ static void append(struct strings *environment, const char *name, char separator
 
 void source_enable_layer(struct strings *environment, const char *share, const char *pattern)
 {
-    put_layer_first(environment, share);
+    offer_layer(environment, share);
     /* On loaders that know this variable it replaces the search above. */
     if (environment_get(environment, "VK_IMPLICIT_LAYER_PATH")) {
         char *manifest = path_join(share, MANIFEST);

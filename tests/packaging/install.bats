@@ -62,6 +62,16 @@ share/zsh/site-functions/_utc-gather"
     contains "$output" "cannot find the layer"
 }
 
+@test "gather uses its own layer, wherever another release is installed" {
+    make_built install PREFIX="$PWD/other"
+    for loader in "" "$(find "$EXTRA/lib/libvulkan.so.1" 2>/dev/null)"; do
+        for variable in XDG_CONFIG_DIRS XDG_DATA_HOME XDG_DATA_DIRS; do
+            gathers_with_own_layer "$BUILD/bin" --env "$variable=$PWD/other/share" \
+                --env "LD_PRELOAD=$loader"
+        done
+    done
+}
+
 # This is also the build with clang.
 @test "a clone builds without warnings, installs, and works after it is deleted" {
     need git

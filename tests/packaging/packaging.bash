@@ -24,12 +24,19 @@ files_in() {
     find "$1" ! -type d -printf '%P\n' | LC_ALL=C sort
 }
 
-# gathers_and_compares BIN_FOLDER: with the layer that lies beside it, and no other.
-gathers_and_compares() {
+# gathers_with_own_layer BIN_FOLDER FLAG...: the layer that lies beside it, and no other.
+gathers_with_own_layer() {
     need "$LAVAPIPE"
-    VK_LOADER_DEBUG=layer "$1/utc-gather" --alias a --alias b --icd "$LAVAPIPE" --loops 1 \
-        --warmup 0 --frame-end submit --name w -- "$BUILD/tests/utc-scenes" demo 4
+    VK_LOADER_DEBUG=layer "$1/utc-gather" --alias a "${@:2}" --icd "$LAVAPIPE" --loops 1 \
+        --warmup 0 --name w -- "$BUILD/tests/utc-scenes" demo 1
     loaded=$(sed -n 's/.*Loading layer library \(.*utc_trace.so\).*/\1/p' results/w/w_a_0.log)
-    equals "$(realpath "${loaded%%$'\n'*}")" "$(realpath "$1/../lib/libVkLayer_utc_trace.so")"
-    holds "$("$1/utc-compare" --format json)" '.events | length > 0'
+    equals "$(xargs -d '\n' realpath <<<"$loaded" | sort -u)" \
+        "$(realpath "$1/../lib/libVkLayer_utc_trace.so")"
+    equals "$(grep -c ,end_ results/w/trace_w_a_0.csv)" 8
+}
+
+# gathers_and_compares BIN_FOLDER
+gathers_and_compares() {
+    gathers_with_own_layer "$1" --alias b
+    holds "$("$1/utc-compare" --format json)" '.events | length == 8'
 }
