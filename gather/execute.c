@@ -160,7 +160,7 @@ static void tell_totals(const struct totals *totals, const struct plan *plan, do
     free(took);
 }
 
-bool execute_plan(const struct plan *plan, const char *layer_share)
+enum outcome execute_plan(const struct plan *plan, const char *layer_share)
 {
     struct bench bench = {.plan = plan, .layer_share = layer_share};
     kernel_log_init(&bench.kernel_log);
@@ -176,10 +176,12 @@ bool execute_plan(const struct plan *plan, const char *layer_share)
     progress_clear(&bench.progress);
     tell_totals(&totals, plan, clock_seconds() - started);
 
-    bool succeeded = !totals.failures.len && !interrupt_pending();
+    enum outcome outcome = totals.failures.len ? OUTCOME_SOME_FAILED : OUTCOME_SUCCEEDED;
+    if (interrupt_pending() || totals.cannot_write)
+        outcome = OUTCOME_STOPPED;
     strings_finish(&totals.failures);
     strings_finish(&totals.said);
     sensors_finish(&bench.sensors);
     kernel_log_finish(&bench.kernel_log);
-    return succeeded;
+    return outcome;
 }

@@ -3,8 +3,10 @@
 
 #include "gather/plan.h"
 
+enum outcome { OUTCOME_SUCCEEDED, OUTCOME_SOME_FAILED, OUTCOME_STOPPED };
+
 /* Does the plan's steps until they are done, the disk is full or a signal arrives, and then says
- * how they went. Returns whether all succeeded. */
-bool execute_plan(const struct plan *plan, const char *layer_share);
+ * how they went. */
+enum outcome execute_plan(const struct plan *plan, const char *layer_share);
 
 #endif

@@ -103,14 +103,14 @@ static bool gather(struct plan *plan, struct journal *journal, char **argv)
     journal_write(journal, plan->results, key, argv);
     move_earlier_runs_aside(plan);
 
-    bool succeeded = execute_plan(plan, layer_share);
-    if (succeeded)
+    enum outcome outcome = execute_plan(plan, layer_share);
+    if (outcome == OUTCOME_SUCCEEDED)
         journal_remove(journal);
-    if (!settings->quiet && !interrupt_pending())
+    if (!settings->quiet && outcome != OUTCOME_STOPPED)
         tell_next(plan, stdout);
     lock_finish(&lock);
     free(layer_share);
-    return succeeded;
+    return outcome == OUTCOME_SUCCEEDED;
 }
 
 static bool carry_out(const struct settings *settings, struct journal *journal, char **argv)

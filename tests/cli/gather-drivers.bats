@@ -97,6 +97,13 @@ names_its_driver() {
     equals "$(traces_in results/w)" ""
 }
 
+@test "a device that the layer sees lost fails the run, though the program carries on" {
+    run -1 gather --name w --env "VK_DRIVER_FILES=$BUILD/tests/fake_driver.json" \
+        --env FAKE_LOSE=3 -- "$SCENES" failing_submits
+    contains "$output" "loop 0: device lost"
+    record_holds results/w/w_default_0.json '.exit.status == 0'
+}
+
 @test "--source mesa on a driver without u_trace says so, and records which driver it was" {
     need "$LAVAPIPE"
     run -1 gather --name w --icd "$LAVAPIPE" --source mesa -- "$SCENES" demo 1

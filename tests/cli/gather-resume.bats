@@ -87,6 +87,7 @@ is_completed() {
         utc-gather --results disk --resume && cp -r disk resumed' "$FAKE"
     contains "$output" "loop 2: the disk is full"
     contains "$output" "status 1"
+    lacks "${output%status 1*}" "make your change"
     equals "$(traces_in stopped/w)" "$(echo trace_w_default_{0,1}.csv)"
     equals "$(traces_in resumed/w)" "$(echo trace_w_default_{0..3}.csv)"
     equals "$(wc -l <calls)" 5
