@@ -16,6 +16,7 @@
  *   FAKE_REFUSE=N     the program's Nth submit fails
  *   FAKE_LOSE=N       the device is lost as it starts on the program's Nth submit
  *   FAKE_QUIET_LOSS=1 fences of lost work still signal
+ *   FAKE_TEARDOWN=1   like a C++ static built on first use, the driver dies early in exit
  *   FAKE_ECHO=1       prints each command as it runs
  */
 #ifndef UTC_FAKE_DRIVER_H

@@ -1,4 +1,5 @@
 /* Submission, and the waits that make submitted work run. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,14 @@ static void read_batch2(struct queue *queue, const void *infos, uint32_t index)
     }
 }
 
+static atomic_bool torn_down;
+
+static void tear_down(void)
+{
+    torn_down = true;
+    usleep(50000);
+}
+
 static VkResult submit_any(struct queue *queue, uint32_t count, const void *infos,
                            struct object *fence,
                            void (*read)(struct queue *, const void *, uint32_t))
@@ -90,6 +99,8 @@ static VkResult submit_any(struct queue *queue, uint32_t count, const void *info
 
     pthread_mutex_lock(&driver_lock);
     own_submits += own;
+    if (own && own_submits == 1 && getenv("FAKE_TEARDOWN"))
+        atexit(tear_down);
     VkResult result = queue->device->lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
     if (own && own_submits == setting("FAKE_REFUSE", 0))
         result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -176,6 +187,7 @@ static VkResult wait_fences(struct device *device, uint32_t count, struct object
 {
     require(!timeout || !gpu_own_call || strstr(gpu_own_call, "Wait"),
             "wait inside a call of the program that must not block");
+    require(!torn_down, "call after the driver was torn down");
     uint64_t start = monotonic_ns();
     VkResult result = VK_SUCCESS;
     pthread_mutex_lock(&driver_lock);

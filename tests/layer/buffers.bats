@@ -65,8 +65,34 @@ repeats_are() {
 @test "memory does not grow with the number of frames" {
     rig_command fake
     # A sanitizer holds freed memory back, so this takes the plain build.
-    UTC_EVENTS=all "${rig[@]//$BUILD\/asan/$BUILD}" endurance 100000 >memory
+    timeout 200 "${rig[@]//$BUILD\/asan/$BUILD}" endurance 100000 paced >memory
     equals "$(grep -c ,end_render_pass, fake.csv)" 100000
-    awk 'NR == 2 { early = $2 } END { exit !(NR == 10 && $2 - early < 2048) }' memory ||
+    awk 'NR == 2 { early = $2 } END { exit !(NR == 10 && $2 - early < 1024) }' memory ||
         fail "$(<memory)"
+}
+
+# shuffle_agrees REASON: the trace holds the spans that the scene printed, and has no other excuse.
+shuffle_agrees() {
+    local name
+    for name in "${PLAYED[@]}"; do
+        [ -s "$name.log" ]
+        list_spans "$name.csv" "kind size label" | sed "s/!$1\$//" | diff "$name.log" - | head -n 20 >wrong
+        equals "$name: $(<wrong)" "$name: "
+    done
+}
+
+@test "random mixtures of suspension, secondaries and labels are all timed" {
+    RIGS=$FAKES play shuffle 1 300
+    shuffle_agrees none
+    RIGS=fake UTC_SERIALIZE=1 play shuffle 2 300 views
+    shuffle_agrees none
+}
+
+@test "random mixtures with reuse are timed or said not to be" {
+    RIGS=$FAKES play shuffle 3 500 reuse
+    shuffle_agrees suspended_pass
+    RIGS=fake UTC_SERIALIZE=1 play shuffle 4 500 reuse views
+    shuffle_agrees suspended_pass
+    RIGS=newest play shuffle 5 30 reuse
+    shuffle_agrees suspended_pass
 }

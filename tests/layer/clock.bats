@@ -51,3 +51,14 @@ load rigs
             fail "$name: $(paste -sd ' ' ratios)"
     done
 }
+
+@test "a dispatch after a pass is not lost in the driver's late timestamps" {
+    VALIDATE=no RIGS="lavapipe newest" play heavy 3 50
+    for name in "${PLAYED[@]}"; do
+        # A dispatch does half the arithmetic of a pass. A late start reads as a thousandth.
+        list_spans "$name.csv" "kind duration" | awk -F : '
+            !($1 in least) || $2 < least[$1] { least[$1] = $2 }
+            END { exit least["compute"] < least["pass"] / 50 }' ||
+            fail "$name: $(list_spans "$name.csv" "kind duration" | in_brief)"
+    done
+}

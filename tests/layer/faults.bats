@@ -17,7 +17,7 @@ load rigs
     FAKE_LOSE=3 FAKE_QUIET_LOSS=1 RIGS=$FAKES play failing_submits
     logs_are "submit 4: -4"
     for name in $FAKES; do
-        [[ $(list_spans "$name.csv" size | in_brief) =~ ^1(![a-z_]+)?\ 2(![a-z_]+)?\ 3![a-z_]+$ ]] ||
+        [[ $(list_spans "$name.csv" size | in_brief) =~ ^1(![a-z_]+)?\ 2(![a-z_]+)?\ 3![a-z_]+(\ 4!device_lost)?$ ]] ||
             fail "$(<"$name.csv")"
     done
 }

@@ -27,7 +27,7 @@ load rigs
 }
 
 @test "rays are timed by default, and acceleration builds on request" {
-    RIGS=newest UTC_EVENTS=, play rays
+    RIGS=newest UTC_EVENTS='' play rays
     KINDS=all spans_are "trace_rays:8:4:2" "kind width height depth"
     RIGS=newest play rays
     KINDS=accel_build,trace_rays spans_are "accel_build trace_rays" kind
@@ -86,6 +86,14 @@ load rigs
     local a=${hashes[0]} b=${hashes[1]} drawn=${hashes[4]}
     [[ $a$b$drawn =~ ^[0-9a-f]{48}$ && $a != "$b" && $a != "$drawn" ]] || fail "${hashes[*]}"
     spans_are "$a $b*2 $a $drawn*2 " shaders
+}
+
+@test "a shader has the same hash as a shader object and in a pipeline" {
+    RIGS=newest play shader_object
+    local hashes
+    mapfile -t hashes < <(list_spans newest.csv shaders)
+    [[ ${hashes[0]} && ${hashes[0]} == "${hashes[2]}" && ${hashes[0]} != "${hashes[1]}" ]] ||
+        fail "${hashes[*]}"
 }
 
 @test "the device row names the device, the driver and the settings" {

@@ -41,3 +41,19 @@ load rigs
         "a; num_groups_x:99; b|line 0;0;5;end_compute;  |'quoted|%s%n%999d| [2J  |café ÿÀ|影 ✓|"
     [[ $(list_spans fake.csv label | tail -n 1) =~ ^(é){20,}$ ]]
 }
+
+@test "queue labels come first in the path" {
+    play queue_labels
+    spans_are "1:outer/inner 2:" "size label"
+}
+
+@test "a backlog leaves later spans their true labels and frames" {
+    UTC_FRAME_END=label:flip hold fake-tsan labels_backlog
+    eventually counts 6001
+    release
+    equals "$(list_spans fake-tsan.csv "frame size label" | tail -n 1)" "6000:3:"
+}
+
+counts() {
+    [ "$(list_spans fake-tsan.csv | grep -c ^compute)" -ge "$1" ]
+}

@@ -12,6 +12,11 @@ load rigs
         "formats load_ops store_ops"
 }
 
+@test "attachments without a view do not count" {
+    play no_attachments
+    spans_are "8:4:0:false:0*2" "width height attachment_count hasDepth drawCount"
+}
+
 @test "thousands of passes in one buffer are each timed at each execution" {
     VALIDATE=no play many_passes 3000
     spans_are "$(repeat 2000 'pass:0 pass:1 pass:2')"

@@ -3,34 +3,6 @@
 
 load rigs
 
-# hold RIG SCENE [ARGUMENTS]: starts a scene as $held, and returns once it is holding.
-hold() {
-    mkfifo input
-    rig_command "$1"
-    "${rig[@]}" "${@:2}" <input >held.log 2>&1 3>&- &
-    held=$!
-    exec 4>input
-    eventually grep -qs holding held.log
-}
-
-release() {
-    exec 4>&-
-    wait "$held"
-    held=''
-}
-
-eventually() {
-    for _ in {1..600}; do
-        "$@" && return
-        sleep 0.05
-    done
-    fail "never held: $*"
-}
-
-teardown() {
-    [ -z "${held:-}" ] || kill -KILL "$held" 2>/dev/null || true
-}
-
 @test "each device has its own ctx and device row" {
     play devices
     ORDER=sort spans_are "1: 2:1 3:2 4: 5:" "size ctx"
@@ -46,6 +18,11 @@ teardown() {
         play leave $way
         spans_are "compute:1 compute:2"
     done
+}
+
+@test "the layer calls no driver that exit has already torn down" {
+    FAKE_TEARDOWN=1 RIGS=$FAKES play leave exit
+    spans_are "compute:1 compute:2"
 }
 
 @test "a device destroyed by an exit handler loses nothing" {

@@ -46,7 +46,7 @@ rig_command() {
         more+=(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "$sync")
     fi
     [ "${LAYER:-yes}" = no ] || more+=(VK_LOADER_LAYERS_ENABLE=VK_LAYER_UTC_trace)
-    events=${UTC_EVENTS:-$events}
+    events=${UTC_EVENTS-$events}
 
     # Older sanitizers cannot cope with the address randomisation of newer kernels.
     rig=(env "XDG_DATA_DIRS=${LAYER_PREFIX:-$build}/share:/usr/share" "VK_DRIVER_FILES=$driver"
@@ -120,4 +120,32 @@ logs_are() {
     for name in "${PLAYED[@]}"; do
         equals "$name: $(<"$name.log")" "$name: $1" || return
     done
+}
+
+# hold RIG SCENE [ARGUMENTS]: starts a scene as $held, and returns once it is holding.
+hold() {
+    mkfifo input
+    rig_command "$1"
+    "${rig[@]}" "${@:2}" <input >held.log 2>&1 3>&- &
+    held=$!
+    exec 4>input
+    eventually grep -qs holding held.log
+}
+
+release() {
+    exec 4>&-
+    wait "$held"
+    held=''
+}
+
+eventually() {
+    for _ in {1..600}; do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never held: $*"
+}
+
+teardown() {
+    [ -z "${held:-}" ] || kill -KILL "$held" 2>/dev/null || true
 }

@@ -9,6 +9,7 @@
 #define TYPE_NESTED_FEATURES ((VkStructureType)1000451000)
 #define TYPE_MAINTENANCE_10_FEATURES ((VkStructureType)1000630000)
 #define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
+#define TYPE_SHADER_INFO ((VkStructureType)1000482002)
 /* A struct of an extension that no header has. */
 #define TYPE_UNKNOWN ((VkStructureType)1000999000)
 
@@ -19,6 +20,17 @@ struct features {
     VkStructureType type;
     void *next;
     VkBool32 on[3];
+};
+
+struct shader_info {
+    VkStructureType type;
+    const void *next;
+    VkFlags flags, stage, next_stage;
+    uint32_t is_spirv;
+    size_t size;
+    const void *code;
+    const char *name;
+    uint64_t unused[5];
 };
 
 struct frame_boundary {

@@ -1,6 +1,7 @@
 /* Scenes that measure themselves, for the accuracy test and the benchmark. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,10 +36,13 @@ SCENE(record_cost, "[FRAMES] prints the thread's CPU time to record each frame o
     }
 }
 
+/* Without the barrier, lavapipe takes the timestamp only when it next rasterises. */
 static void stamp(VkCommandBuffer cmd, VkQueryPool queries, uint32_t query)
 {
-    if (queries)
+    if (queries) {
         vkCmdWriteTimestamp(cmd, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries, query);
+        barrier(cmd);
+    }
 }
 
 static void record_heavy(VkCommandBuffer cmd, const struct target *target, VkQueryPool queries)
@@ -98,7 +102,22 @@ static uint64_t resident_kib(void)
     return strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
 }
 
-SCENE(endurance, "[FRAMES] a new buffer and label each frame; prints resident memory ten times")
+/* How far a starved worker falls behind is up to the scheduler, and memory grows with that. */
+static void await_in_trace(const char *text)
+{
+    const char *path = getenv("UTC_TRACEFILE");
+    for (char tail[1024] = ""; path && !strstr(tail, text); usleep(1000)) {
+        FILE *file = fopen(path, "r");
+        if (!file)
+            continue;
+        fseek(file, 1 - (long)sizeof tail, SEEK_END);
+        tail[fread(tail, 1, sizeof tail - 1, file)] = '\0';
+        fclose(file);
+    }
+}
+
+SCENE(endurance,
+      "[FRAMES [paced]] a new buffer and label each frame; prints resident memory ten times")
 {
     struct target target = scene_start(PASS_CLASSIC);
     VkFence fence = fence_create();
@@ -110,6 +129,8 @@ SCENE(endurance, "[FRAMES] a new buffer and label each frame; prints resident me
         submit_to(gpu->queue, fence, BUFFERS(end(cmd)));
         fence_wait(fence);
         vkFreeCommandBuffers(gpu->device, gpu->pool, 1, &cmd);
+        if (frame % 250 == 0 && has_argument("paced"))
+            await_in_trace(label);
         if (frame * 10ull % frames < 10)
             report("resident_kib", resident_kib());
     }

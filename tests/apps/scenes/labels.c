@@ -93,3 +93,29 @@ SCENE(label_frames, "[insert|queue] dispatches of 1 to 6 groups; every second en
             PROC(vkQueueInsertDebugUtilsLabelEXT)(gpu->queue, flip);
     }
 }
+
+SCENE(labels_backlog, "a label that closes behind 6000 blocked submits, then one more dispatch")
+{
+    MODERN_GPU();
+    VkSemaphore timeline = timeline_create();
+    run(BUFFERS(end(dispatch(label_begin(primary(0), "long"), 1))));
+    VkCommandBuffer cmd = end(label_end(dispatch(label_begin(primary(SIMULTANEOUS), "flip"), 2)));
+    for (int i = 0; i < 6000; i++)
+        submit_after(gpu->queue, timeline, 1, cmd);
+    submit(BUFFERS(end(label_end(primary(0)))));
+    timeline_signal(timeline, 1);
+    wait_idle();
+    scene_hold();
+    run(BUFFERS(one_dispatch(3)));
+}
+
+SCENE(queue_labels, "a queue label around a submit that has a label of its own, then one without")
+{
+    gpu_create((struct gpu_needs){0});
+    const VkDebugUtilsLabelEXT *label =
+        INFO(DebugUtilsLabelEXT, DEBUG_UTILS_LABEL_EXT, .pLabelName = "outer");
+    PROC(vkQueueBeginDebugUtilsLabelEXT)(gpu->queue, label);
+    submit(BUFFERS(end(label_end(dispatch(label_begin(primary(0), "inner"), 1)))));
+    PROC(vkQueueEndDebugUtilsLabelEXT)(gpu->queue);
+    run(BUFFERS(one_dispatch(2)));
+}

@@ -154,7 +154,9 @@ SCENE(end_rendering2, "[EXT] a pass ended by vkCmdEndRendering2KHR or EXT, then 
     MODERN_GPU(.extensions = {ext ? "VK_EXT_fragment_density_map_offset" : "VK_KHR_maintenance10"});
     struct target target = target_create((struct shape){.style = PASS_DYNAMIC});
     VkCommandBuffer cmd = draw(pass_begin(primary(0), &target, 0), target.pipelines[0], 3);
-    PFN_vkVoidFunction command = gpu_proc(ext ? "vkCmdEndRendering2EXT" : "vkCmdEndRendering2KHR");
+    /* A loader that has never heard of the command takes another route to it from the instance. */
+    PFN_vkVoidFunction command = ext ? vkGetInstanceProcAddr(gpu->instance, "vkCmdEndRendering2EXT")
+                                     : gpu_proc("vkCmdEndRendering2KHR");
     ((void (*)(VkCommandBuffer, const void *))command)(cmd, NULL);
     run(BUFFERS(end(dispatch(cmd, 2))));
 }
@@ -164,4 +166,20 @@ SCENE(tile_shading, "a pass of two draws with VK_QCOM_tile_shading enabled")
     MODERN_GPU(.extensions = {"VK_QCOM_tile_shading"});
     struct target target = target_create((struct shape){0});
     run(BUFFERS(end(pass(primary(0), &target, 2))));
+}
+
+SCENE(no_attachments, "a dynamic pass with no attachments, and one whose attachments have no view")
+{
+    MODERN_GPU();
+    const VkRenderingAttachmentInfo *unused =
+        INFO(RenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO, .imageView = VK_NULL_HANDLE);
+    VkCommandBuffer cmd = primary(0);
+    for (uint32_t count = 0; count < 2; count++) {
+        vkCmdBeginRendering(cmd, INFO(RenderingInfo, RENDERING_INFO, .renderArea = {{2, 2}, {8, 4}},
+                                      .layerCount = 1, .colorAttachmentCount = count,
+                                      .pColorAttachments = count ? unused : NULL,
+                                      .pDepthAttachment = count ? unused : NULL));
+        vkCmdEndRendering(cmd);
+    }
+    run(BUFFERS(end(cmd)));
 }

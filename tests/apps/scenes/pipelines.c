@@ -1,4 +1,5 @@
 /* Shader identity, mesh shading and ray tracing. */
+#include "tests/apps/kit/newer.h"
 #include "tests/apps/scene.h"
 
 static const uint32_t empty_code[] = {
@@ -11,21 +12,50 @@ static const uint32_t ray_code[] = {
 #include "tests/apps/shaders/empty.rgen.inc"
 };
 
+/* Through a module and a pipeline made for the purpose. */
+static VkCommandBuffer dispatch_empty(VkCommandBuffer cmd)
+{
+    VkPipeline pipeline =
+        compute_pipeline(shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, empty_code, sizeof empty_code));
+    vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdDispatch(cmd, 1, 1, 1);
+    return cmd;
+}
+
 SCENE(shaders, "dispatches with shaders A, B, B from a second module, A; passes of 1, 2, 0 draws")
 {
     struct target target = scene_start(PASS_CLASSIC);
-    VkCommandBuffer cmd = dispatch(primary(0), 1);
-    for (int i = 0; i < 2; i++) {
-        VkPipeline pipeline = compute_pipeline(
-            shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, empty_code, sizeof empty_code));
-        vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-        vkCmdDispatch(cmd, 1, 1, 1);
-    }
+    VkCommandBuffer cmd = dispatch_empty(dispatch_empty(dispatch(primary(0), 1)));
     /* The second pass draws with the pipeline that the first left bound. */
     pass_begin(pass(dispatch(cmd, 1), &target, 1), &target, 0);
     vkCmdDraw(cmd, 4, 1, 0, 0);
     vkCmdDraw(cmd, 4, 1, 0, 0);
     run(BUFFERS(end(pass(pass_end(cmd, &target), &target, 0))));
+}
+
+SCENE(shader_object, "one compute shader as a pipeline, another, then the first as a shader object")
+{
+    MODERN_GPU(.extensions = {"VK_EXT_shader_object"},
+               .chain = &(struct features){TYPE_SHADER_OBJECT_FEATURES, NULL, {true}});
+    VkResult (*create)(VkDevice, uint32_t, const void *, const void *, uint64_t *) =
+        (void *)gpu_proc("vkCreateShadersEXT");
+    void (*bind)(VkCommandBuffer, uint32_t, const VkFlags *, const uint64_t *) =
+        (void *)gpu_proc("vkCmdBindShadersEXT");
+    void (*destroy)(VkDevice, uint64_t, const void *) = (void *)gpu_proc("vkDestroyShaderEXT");
+    struct shader_info info = {.type = TYPE_SHADER_INFO,
+                               .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                               .is_spirv = true,
+                               .size = sizeof empty_code,
+                               .code = empty_code,
+                               .name = "main"};
+    uint64_t shader;
+    CHECK(create(gpu->device, 1, &info, NULL, &shader));
+
+    VkCommandBuffer cmd = dispatch(dispatch_empty(primary(0)), 1);
+    bind(cmd, 1, &info.stage, &shader);
+    vkCmdDispatch(cmd, 1, 1, 1);
+    run(BUFFERS(end(cmd)));
+    destroy(gpu->device, shader, NULL);
 }
 
 SCENE(mesh, "a pass with a direct and an indirect mesh draw")

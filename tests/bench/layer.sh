@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# What the layer costs, beside no layer and beside Mesa's overlay layer. Exits 1 on a missed target.
+#
+# The contenders take turns in every round. A run's figure is its fastest frame, since noise only
+# adds time, and a ratio is the median of the rounds' ratios. ROUNDS sets their number.
+set -euo pipefail
+export LC_ALL=C
+build=${UTC_BUILD:-$(cd "$(dirname "$0")/../.." && pwd)/build}
+rounds=${ROUNDS:-15}
+missed=0
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+unset VK_INSTANCE_LAYERS VK_LOADER_LAYERS_ENABLE UTC_EVENTS UTC_FRAMES UTC_SERIALIZE UTC_DISABLE
+export XDG_DATA_DIRS=$build/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
+export UTC_TRACEFILE=$work/trace.csv UTC_FRAME_END=submit
+
+bare() { "$build/tests/utc-scenes" "$@"; }
+stamped() { bare "$@" stamped; }
+layer() { VK_INSTANCE_LAYERS=VK_LAYER_UTC_trace bare "$@"; }
+overlay() {
+    VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay VK_LAYER_MESA_OVERLAY_CONFIG=gpu_timing,no_display bare "$@"
+}
+
+values() { sed -n "s/^$1 //p"; }
+median() { sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'; }
+# ratios FILE FILE: line by line.
+ratios() { paste "$1" "$2" | awk '{ print $1 / $2 }'; }
+
+# race KEY CONTENDERS SCENE [ARGUMENTS]: leaves a file for each contender, with a line for each round.
+race() {
+    local round turn names
+    read -ra names <<<"$2"
+    rm -f "${names[@]}"
+    for ((round = 0; round < rounds; round++)); do
+        for turn in "${!names[@]}"; do
+            local name=${names[(round + turn) % ${#names[@]}]}
+            "$name" "${@:3}" | values "$1" | sort -g | sed -n 1p >>"$name"
+        done
+    done
+}
+
+show() { printf '%-58s %7.3f%s\n' "$1" "$2" "${3:-}"; }
+
+# judge TITLE VALUE LIMIT
+judge() {
+    local verdict=met
+    awk -v value="$2" -v limit="$3" 'BEGIN { exit !(value != "" && value <= limit) }' ||
+        verdict=MISSED missed=1
+    show "$1" "$2" "   target <= $3   $verdict"
+}
+
+# timed COUNT: a layer that measured nothing would win every race.
+timed() {
+    [ "$(grep -cE '^[0-9,]+end_' trace.csv)" = "$1" ] && return
+    echo "layer.sh: the trace should hold $1 spans" >&2
+    exit 2
+}
+
+# beside_overlay FILE
+beside_overlay() {
+    [ -z "$peer" ] || show "  Mesa's overlay layer, likewise" "$(ratios overlay "$1" | median)"
+}
+
+layer heavy 1 1 >/dev/null
+echo "Layer, on $(sed -n 's/.*,device,name=\([^,]*\),.*/\1/p' trace.csv)"
+peer=overlay
+if [[ $(VK_LOADER_DEBUG=layer overlay idle 2>&1) != *'Insert instance layer'?*VK_LAYER_MESA_overlay* ]]; then
+    echo "Mesa's overlay layer is not installed, so it is left out"
+    peer=''
+fi
+
+race record_ns "bare layer $peer" record_cost 30
+timed 240
+judge "Recording 500 draws a pass: thread CPU time / no layer" "$(ratios layer bare | median)" 1.10
+beside_overlay bare
+
+race frame_ns "bare stamped layer $peer" heavy 12 20
+timed 96
+judge "Frame wall time / the program timing itself" "$(ratios layer stamped | median)" 1.03
+beside_overlay stamped
+show "  no timestamps at all, likewise" "$(ratios bare stamped | median)"
+
+layer heavy 10 100 stamped | values span_ns >own
+timed 80
+awk -F , '$4 ~ /^start_/ { start = $3 } $4 ~ /^end_/ { print $3 - start }' trace.csv >spans
+judge "Spans against the program's own timestamps: median, % off" \
+    "$(ratios spans own | awk '{ print 100 * ($1 > 1 ? $1 - 1 : 1 - $1) }' | median)" 2
+
+# growth CONTENDER: of resident memory, once the first fifth of the run has filled every pool.
+growth() { "$1" endurance 100000 | values resident_kib | awk 'NR == 2 { early = $1 } END { print $1 / early }'; }
+after=$(growth layer)
+timed 100000
+judge "Resident memory after 100,000 frames / after 20,000" "$after" 1.02
+show "  no layer, likewise" "$(growth bare)"
+
+exit $missed
