@@ -92,3 +92,17 @@ is_completed() {
     equals "$(traces_in resumed/w)" "$(echo trace_w_default_{0..3}.csv)"
     equals "$(wc -l <calls)" 5
 }
+
+@test "--resume refuses a driver that was rebuilt in the meantime" {
+    build_driver() {
+        echo 'int a;' | cc -shared "-Wl,--build-id=0x$1" -x c - -o driver.so
+    }
+    build_driver abc123
+    flags=(--name w --env "DRIVER=$PWD/driver.so" --resume)
+    gather "${flags[@]}" -- "$FAKE"
+    gather "${flags[@]}" --loops 2 -- "$FAKE"
+    build_driver def456
+    run -2 gather "${flags[@]}" --loops 3 -- "$FAKE"
+    contains "$output" "on an earlier build of $PWD/driver.so"
+    equals "$(wc -l <calls)" 2
+}
