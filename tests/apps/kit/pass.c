@@ -158,8 +158,8 @@ VkCommandBuffer secondary_in(const struct target *target, uint32_t subpass,
 {
     const void *rendering =
         INFO(CommandBufferInheritanceRenderingInfo, COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
-             .viewMask = target->shape.view_masks[0], .colorAttachmentCount = 1,
-             .pColorAttachmentFormats = &(VkFormat){COLOUR_FORMAT},
+             .flags = target->inherited_flags, .viewMask = target->shape.view_masks[0],
+             .colorAttachmentCount = 1, .pColorAttachmentFormats = &(VkFormat){COLOUR_FORMAT},
              .rasterizationSamples = target->shape.samples);
     return secondary_inheriting(flags | VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT,
                                 INFO(CommandBufferInheritanceInfo, COMMAND_BUFFER_INHERITANCE_INFO,

@@ -32,6 +32,7 @@ struct target {
     VkRenderPass pass;
     VkFramebuffer framebuffer;
     VkPipeline pipelines[MAX_SUBPASSES];
+    VkRenderingFlags inherited_flags; /* SUSPENDING and RESUMING, for secondary_in */
 };
 
 struct target target_create(struct shape shape);

@@ -60,9 +60,8 @@ static void add_pass_part(struct piece *piece, bool suspends)
 {
     bool inline_draws = piece->level == DEEPEST || roll(3);
     note(piece, piece->ends_in_gap ? "" : "(");
-    pass_begin(piece->cmd, &target,
-               (piece->ends_in_gap ? RESUMING : 0) | (suspends ? SUSPENDING : 0) |
-                   (inline_draws ? 0 : SECONDARIES));
+    target.inherited_flags = (piece->ends_in_gap ? RESUMING : 0) | (suspends ? SUSPENDING : 0);
+    pass_begin(piece->cmd, &target, target.inherited_flags | (inline_draws ? 0 : SECONDARIES));
     if (inline_draws) {
         add_draws(piece, piece->cmd);
     } else {
