@@ -31,10 +31,31 @@ static struct handle_node *node_in(struct handle_map *map, uint32_t bucket, uint
     return node;
 }
 
+bool handle_map_reserve(struct handle_map *map)
+{
+    struct handle_node *node = calloc(1, sizeof *node);
+    if (!node)
+        return false;
+    pthread_mutex_lock(&map->lock);
+    node->next = map->reserved;
+    map->reserved = node;
+    pthread_mutex_unlock(&map->lock);
+    return true;
+}
+
+static struct handle_node *new_node(struct handle_map *map)
+{
+    struct handle_node *node = map->reserved;
+    if (!node)
+        return calloc(1, sizeof *node);
+    map->reserved = node->next;
+    return node;
+}
+
 static struct handle_node *free_node_in(struct handle_map *map, uint32_t bucket)
 {
     struct handle_node *node = node_in(map, bucket, 0);
-    if (!node && (node = calloc(1, sizeof *node))) {
+    if (!node && (node = new_node(map))) {
         node->next = map->buckets[bucket];
         map->buckets[bucket] = node;
     }

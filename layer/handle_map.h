@@ -21,6 +21,7 @@ struct handle_node {
 
 struct handle_map {
     pthread_mutex_t lock; /* among writers */
+    struct handle_node *reserved;
     struct handle_node *_Atomic buckets[1 << HANDLE_MAP_BITS];
 };
 
@@ -49,6 +50,8 @@ void handle_map_init(struct handle_map *map);
 /* Hands each remaining value to destroy. */
 void handle_map_finish(struct handle_map *map, void (*destroy)(void *value));
 
+/* Sees to it that one more insertion has its memory. Only for maps that are never finished. */
+bool handle_map_reserve(struct handle_map *map);
 /* False if the value was not stored: memory ran out, or the key has a value and gained a use. */
 bool handle_map_insert(struct handle_map *map, uint64_t key, void *value);
 /* The same for a heap copy of the value. */

@@ -28,6 +28,16 @@ void barrier_for_all(const struct family *family, VkCommandBuffer commands)
             VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
 }
 
+/*
+ * Lavapipe bins a timestamp with the draws that follow, and runs dispatches ahead of both, so a
+ * span can read a thousandth of its time. Any barrier makes it finish the bins first.
+ */
+void barrier_after_stamp(const struct family *family, VkCommandBuffer commands)
+{
+    if (family->device->identity.defers_stamps)
+        barrier_for_all(family, commands);
+}
+
 static void barrier_between_copies(const struct family *family, VkCommandBuffer commands)
 {
     barrier(family, commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,

@@ -67,5 +67,7 @@ void landing_finish(struct landing *landing, struct family *family);
 void barrier_for_host(const struct family *family, VkCommandBuffer commands);
 /* Lets all earlier work finish before any later work starts. */
 void barrier_for_all(const struct family *family, VkCommandBuffer commands);
+/* Call after a timestamp outside a pass. Does nothing unless the driver would take it late. */
+void barrier_after_stamp(const struct family *family, VkCommandBuffer commands);
 
 #endif

@@ -100,6 +100,8 @@ static bool device_init(struct device *device, const struct instance *instance,
     frame_counter_init(&device->frames);
     worker_init(&device->worker, device);
 
+    if (!layer_config.disabled)
+        driver_identify(&device->identity, instance, physical);
     instance->GetPhysicalDeviceMemoryProperties(physical, &device->memory);
     device->can_suspend = enables_dynamic_rendering(info);
     /* VUID-vkCmdWriteTimestamp-None-10640 */
@@ -119,9 +121,13 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     VkLayerDeviceCreateInfo *callback = find_loader_info(info->pNext, VK_LOADER_DATA_CALLBACK);
     if (!instance || !chain || !callback)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct device *device = calloc(1, sizeof *device);
+    /* As with an instance, all that can fail comes before the call down. */
+    struct device *device = handle_map_reserve(&layer_devices) ? calloc(1, sizeof *device) : NULL;
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (!device_init(device, instance, physical, info))
+        goto fail;
 
     VkLayerDeviceLink *link = chain->u.pLayerInfo;
     chain->u.pLayerInfo = link->pNext;
@@ -132,24 +138,23 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 
     PFN_vkVoidFunction in_driver = NULL;
     driver_watch_begin(link, &in_driver);
-    VkResult result = create(physical, info, allocator, handle);
+    result = create(physical, info, allocator, handle);
     if (result == VK_SUCCESS)
         dispatch_init(&device->vk, *handle, device->next_address, instance->handle,
                       instance->next_address);
     driver_watch_end();
+    if (result != VK_SUCCESS)
+        goto fail;
 
-    if (result == VK_SUCCESS) {
-        device->handle = *handle;
-        if (!layer_config.disabled)
-            driver_identify(&device->identity, instance, physical,
+    device->handle = *handle;
+    if (!layer_config.disabled)
+        driver_find_library(&device->identity,
                             in_driver ? in_driver : (PFN_vkVoidFunction)device->vk.CmdDraw);
-        if (device_init(device, instance, physical, info) &&
-            handle_map_insert(&layer_devices, dispatch_key(*handle), device))
-            return VK_SUCCESS;
-        device_finish(device);
-        device->vk.DestroyDevice(*handle, allocator);
-        result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
+    handle_map_insert(&layer_devices, dispatch_key(*handle), device);
+    return VK_SUCCESS;
+
+fail:
+    device_finish(device);
     free(device);
     return result;
 }

@@ -108,7 +108,7 @@ static int examine_library(struct dl_phdr_info *library, size_t size, void *data
 }
 
 void driver_identify(struct identity *identity, const struct instance *instance,
-                     VkPhysicalDevice physical, PFN_vkVoidFunction function)
+                     VkPhysicalDevice physical)
 {
     VkPhysicalDeviceDriverProperties driver = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
@@ -130,5 +130,10 @@ void driver_identify(struct identity *identity, const struct instance *instance,
     identity->vendor_id = all.properties.vendorID;
     identity->device_id = all.properties.deviceID;
     identity->period = all.properties.limits.timestampPeriod;
+    identity->defers_stamps = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+}
+
+void driver_find_library(struct identity *identity, PFN_vkVoidFunction function)
+{
     dl_iterate_phdr(examine_library, &(struct search){(uintptr_t)function, identity});
 }

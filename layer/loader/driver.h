@@ -12,8 +12,9 @@
 void driver_watch_begin(VkLayerDeviceLink *link, PFN_vkVoidFunction *function);
 void driver_watch_end(void);
 
-/* The function is any one inside the driver's library. */
 void driver_identify(struct identity *identity, const struct instance *instance,
-                     VkPhysicalDevice physical, PFN_vkVoidFunction function);
+                     VkPhysicalDevice physical);
+/* Adds the path and build id. The function is any one inside the driver's library. */
+void driver_find_library(struct identity *identity, PFN_vkVoidFunction function);
 
 #endif

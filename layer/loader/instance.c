@@ -64,7 +64,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     VkLayerInstanceCreateInfo *link = find_link(info->pNext);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct instance *instance = calloc(1, sizeof *instance);
+    /* Nothing may fail once the layers below have succeeded: the loader would free their part
+     * twice. */
+    struct instance *instance = handle_map_reserve(&instances) ? calloc(1, sizeof *instance) : NULL;
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
@@ -78,18 +80,16 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     }
 
     VkResult result = create_below(instance, *info, allocator, handle);
-    if (result == VK_SUCCESS) {
-        instance->handle = *handle;
-#define X(name) instance->name = (PFN_vk##name)instance->next_address(*handle, "vk" #name);
-        INSTANCE_COMMANDS(X)
-#undef X
-        if (handle_map_insert(&instances, dispatch_key(*handle), instance))
-            return VK_SUCCESS;
-        instance->DestroyInstance(*handle, allocator);
-        result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result != VK_SUCCESS) {
+        free(instance);
+        return result;
     }
-    free(instance);
-    return result;
+    instance->handle = *handle;
+#define X(name) instance->name = (PFN_vk##name)instance->next_address(*handle, "vk" #name);
+    INSTANCE_COMMANDS(X)
+#undef X
+    handle_map_insert(&instances, dispatch_key(*handle), instance);
+    return VK_SUCCESS;
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,

@@ -1,23 +1,5 @@
 /* Debug labels in command buffers. They are paired only once the order of submission is known. */
-#include <string.h>
-
 #include "layer/record/buffer.h"
-#include "layer/write/label_stack.h"
-
-static void add_named(struct recording *recording, struct mark mark, const char *name)
-{
-    name = name ? name : "";
-    size_t length = label_length(name);
-    if (!vector_reserve(&recording->text, length + 1)) {
-        recording->marks_lost = true;
-        return;
-    }
-    mark.name = recording->text.count;
-    memcpy(recording->text.items + mark.name, name, length);
-    recording->text.count += (uint32_t)length;
-    vector_put(&recording->text, '\0');
-    recording_add(recording, mark);
-}
 
 static const struct dispatch *begin_label(VkCommandBuffer handle, const char *name)
 {
@@ -27,7 +9,7 @@ static const struct dispatch *begin_label(VkCommandBuffer handle, const char *na
         mark.stamp = buffer_stamp_start(buffer);
         buffer->recording->span_counts[KIND_LABEL]++;
     }
-    add_named(buffer->recording, mark, name);
+    recording_add_named(buffer->recording, mark, name);
     return buffer->vk;
 }
 

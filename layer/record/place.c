@@ -18,7 +18,10 @@ stamp_t buffer_stamp(struct command_buffer *buffer)
         if (cursor->view_mask)
             views = (uint32_t)__builtin_popcount(cursor->view_mask);
     }
-    return stamps_write(&recording->stamps, buffer->handle, views, false);
+    stamp_t stamp = stamps_write(&recording->stamps, buffer->handle, views, false);
+    if (recording->place == PLACE_OUTSIDE)
+        barrier_after_stamp(recording->stamps.family, buffer->handle);
+    return stamp;
 }
 
 stamp_t buffer_stamp_start(struct command_buffer *buffer)

@@ -1,6 +1,9 @@
 #include "layer/record/recording.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "layer/write/label_stack.h"
 
 struct recording *recording_create(struct family *family)
 {
@@ -42,6 +45,21 @@ void recording_add(struct recording *recording, struct mark mark)
     recording->marks_lost |= !vector_push(&recording->marks, mark);
 }
 
+void recording_add_named(struct recording *recording, struct mark mark, const char *name)
+{
+    name = name ? name : "";
+    size_t length = label_length(name);
+    if (!vector_reserve(&recording->text, length + 1)) {
+        recording->marks_lost = true;
+        return;
+    }
+    mark.name = recording->text.count;
+    memcpy(recording->text.items + mark.name, name, length);
+    recording->text.count += (uint32_t)length;
+    vector_put(&recording->text, '\0');
+    recording_add(recording, mark);
+}
+
 void recording_settle(struct recording *recording, stamp_t stamp)
 {
     if (!recording->has_deferred)
@@ -51,4 +69,34 @@ void recording_settle(struct recording *recording, stamp_t stamp)
             recording->marks.items[i].stamp = stamp;
     }
     recording->has_deferred = false;
+}
+
+static bool affects_what_follows(const struct recording *recording)
+{
+    uint32_t depth = 0;
+    vector_each (mark, &recording->marks) {
+        if (mark->type == MARK_FRAME_END || (mark->type == MARK_LABEL_END && !depth--))
+            return true;
+        if (mark->type == MARK_LABEL_BEGIN && config_label_ends_frame(mark_name(mark)))
+            return true;
+        depth += mark->type == MARK_LABEL_BEGIN;
+    }
+    return depth;
+}
+
+struct recording *recording_outline(const struct recording *recording)
+{
+    struct recording *outline =
+        affects_what_follows(recording) ? recording_create(recording->stamps.family) : NULL;
+    if (!outline)
+        return NULL;
+    outline->span_counts[KIND_LABEL] = recording->span_counts[KIND_LABEL];
+    vector_each (mark, &recording->marks) {
+        struct mark copy = {.type = mark->type, .stamp = STAMP_MISSING(REASON_BACKLOG)};
+        if (mark->type == MARK_LABEL_BEGIN)
+            recording_add_named(outline, copy, mark_name(mark));
+        else if (mark->type == MARK_LABEL_END || mark->type == MARK_FRAME_END)
+            recording_add(outline, copy);
+    }
+    return outline;
 }

@@ -69,6 +69,11 @@ struct recording {
     struct execution *uncopied;
 };
 
+static inline const char *mark_name(const struct mark *mark)
+{
+    return mark->source->text.items + mark->name;
+}
+
 struct recording *recording_create(struct family *family);
 struct recording *recording_retain(struct recording *recording);
 /* Accepts NULL. */
@@ -78,5 +83,12 @@ void recording_release(struct recording *recording);
 void recording_add(struct recording *recording, struct mark mark);
 /* Gives every deferred mark this stamp. */
 void recording_settle(struct recording *recording, stamp_t stamp);
+/*
+ * A copy of the labels and frame ends alone, which holds no queries. NULL if they leave the open
+ * labels and the frame as they found them, or if memory ran out.
+ */
+struct recording *recording_outline(const struct recording *recording);
+/* Appends a mark with a copy of the label's name. */
+void recording_add_named(struct recording *recording, struct mark mark, const char *name);
 
 #endif

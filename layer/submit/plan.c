@@ -49,7 +49,9 @@ static stamp_t stamp_here(struct plan *plan, bool starts_span)
         return STAMP_MISSING(REASON_OUT_OF_MEMORY);
     if (starts_span && layer_config.serialize)
         barrier_for_all(submission->queue->family, plan->open);
-    return stamps_write(&submission->stamps, plan->open, 1, true);
+    stamp_t stamp = stamps_write(&submission->stamps, plan->open, 1, true);
+    barrier_after_stamp(submission->queue->family, plan->open);
+    return stamp;
 }
 
 static enum reason why_not_from_outside(const struct plan *plan, const struct batch *batch,

@@ -42,8 +42,13 @@ void process_add_worker(struct worker *worker)
     worker->next_live = process.workers;
     process.workers = worker;
     pthread_mutex_unlock(&process.lock);
-    /* Once for each device, so that it runs before the handlers of that device's driver. */
-    atexit(at_exit);
+}
+
+/* Exit handlers cannot be withdrawn, so the repeats thin out as the count doubles. */
+void process_renew_exit_handler(uint64_t count)
+{
+    if (!(count & (count - 1)))
+        atexit(at_exit);
 }
 
 void process_remove_worker(struct worker *worker)

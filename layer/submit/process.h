@@ -8,6 +8,12 @@
 void process_add_worker(struct worker *worker);
 void process_remove_worker(struct worker *worker);
 
+/*
+ * Call after the count-th use of the layers below. They build static objects on first use, and exit
+ * destroys the newest first, so our handler must be registered again to stay ahead of those.
+ */
+void process_renew_exit_handler(uint64_t count);
+
 /* ctx= numbers go to devices in the order of their first spans. */
 uint32_t process_next_context(void);
 

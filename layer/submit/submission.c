@@ -65,11 +65,19 @@ void submission_add_tally(struct submission *submission, const struct tally *tal
 
 void submission_reduce_to_tallies(struct submission *submission)
 {
+    uint32_t kept = 0;
     vector_each (execution, &submission->executions) {
         struct tally tally = {.position = execution->position};
+        struct recording *outline = recording_outline(execution->recording);
         tally_add(&tally, execution);
-        submission_add_tally(submission, &tally);
         recording_release(execution->recording);
+        if (outline) {
+            /* These two kinds get their rows when the outline is read. */
+            tally.counts[KIND_LABEL] = tally.counts[KIND_CMD_BUFFER] = 0;
+            execution->recording = outline;
+            submission->executions.items[kept++] = *execution;
+        }
+        submission_add_tally(submission, &tally);
     }
-    submission->executions.count = 0;
+    submission->executions.count = kept;
 }

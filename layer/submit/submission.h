@@ -46,6 +46,7 @@ void tally_add(struct tally *tally, const struct execution *execution);
 bool submission_has_spans(const struct submission *submission);
 /* Appends a tally, or adds to the last one if that is of the same frame or there is no room. */
 void submission_add_tally(struct submission *submission, const struct tally *tally);
+/* Keeps only counts, and an outline of each execution that later labels or frames depend on. */
 void submission_reduce_to_tallies(struct submission *submission);
 
 #endif

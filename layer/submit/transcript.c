@@ -133,7 +133,7 @@ static void read_pass_end(struct reading *reading, const struct mark *mark)
 static void read_label_begin(struct reading *reading, const struct mark *mark)
 {
     struct queue_story *story = &reading->queue->story;
-    const char *name = mark->source->text.items + mark->name;
+    const char *name = mark_name(mark);
     if (config_times(KIND_LABEL)) {
         bool kept = story->labels.depth < LABEL_DEPTH;
         struct moment start =

@@ -56,6 +56,8 @@ static void retire(struct worker *worker, struct submission *submission)
 {
     transcript_add(&worker->transcript, submission);
     worker->weight -= submission->weight;
+    if (!worker->stopping)
+        process_renew_exit_handler(++worker->retired);
     if (submission->abandoned)
         list_add(&worker->abandoned, submission);
     else
@@ -207,7 +209,8 @@ void worker_lose_device(struct worker *worker)
 static bool enqueue(struct worker *worker, struct submission *submission)
 {
     struct submission *last = worker->incoming.last;
-    if (last && last->tallies.count && submission->tallies.count) {
+    if (last && last->reason == REASON_BACKLOG && !last->executions.count &&
+        submission->reason == REASON_BACKLOG && !submission->executions.count) {
         vector_each (tally, &submission->tallies)
             submission_add_tally(last, tally);
         return false;
@@ -223,11 +226,11 @@ void worker_accept(struct worker *worker, struct submission *submission)
     vector_each (execution, &submission->executions)
         marks += execution->recording->marks.count;
     bool has_spans = submission_has_spans(submission);
-    bool wanted = has_spans || submission->kit || (marks && submission->reason != REASON_BACKLOG);
     if (submission->reason == REASON_BACKLOG)
         submission_reduce_to_tallies(submission);
     else
         submission->weight = SUBMISSION_WEIGHT + marks;
+    bool wanted = has_spans || submission->kit || (marks && submission->executions.count);
 
     pthread_mutex_lock(&worker->lock);
     if (has_spans && !worker->has_context) {
@@ -236,8 +239,11 @@ void worker_accept(struct worker *worker, struct submission *submission)
     }
     bool queued = wanted && enqueue(worker, submission), wake = queued && worker->asleep;
     worker->asleep &= !wake;
+    uint64_t accepted = worker->accepted += queued;
     pthread_mutex_unlock(&worker->lock);
 
+    if (queued)
+        process_renew_exit_handler(accepted);
     if (wake)
         sem_post(&worker->wake);
     if (queued)

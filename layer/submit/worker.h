@@ -22,6 +22,7 @@ struct worker {
 
     pthread_mutex_t lock; /* for this group; never held while waiting or calling the driver */
     struct submission_list incoming;
+    uint64_t accepted;
     bool asleep, has_context;
 
     pthread_mutex_t control; /* for starting and stopping the thread */
@@ -30,6 +31,7 @@ struct worker {
 
     /* The thread's own. */
     struct submission_list pending, abandoned;
+    uint64_t retired;
     struct transcript transcript;
 
     struct worker *next_live; /* see process.h */

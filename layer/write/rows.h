@@ -17,6 +17,7 @@ struct identity {
     char path[VALUE_SIZE], build_id[129];
     uint32_t vendor_id, device_id;
     float period;
+    bool defers_stamps; /* takes a timestamp only when it next rasterises */
 };
 
 struct row_writer {
