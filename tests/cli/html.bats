@@ -31,7 +31,7 @@ NAMES=(print '[...document.querySelectorAll("#events td span[title]:last-child")
         print 'document.querySelectorAll("#detail circle.dot").length'
     [[ ${lines[0]} == '−4.'?'% '*'In total, new is faster than default'*'Evidence: paired'*passed ]]
     [[ ${lines[1]} == shadow,bloom,post,*,extra ]]
-    [[ ${lines[2]} == 'shadow city · render_pass 0 · 512x512 −'*'helped'*'D = 1.00'* ]]
+    [[ ${lines[2]} == 'shadow ● helped city · render_pass 0 · 512x512 −'*'D = 1.00'* ]]
     [[ ${lines[2]} == *'Params that differ default new tiled true false'*'Run 5 '* ]]
     equals "${lines[3]} ${lines[4]}" '3 12'
 }

@@ -93,6 +93,6 @@ shuffle_agrees() {
     shuffle_agrees suspended_pass
     RIGS=fake UTC_SERIALIZE=1 play shuffle 4 500 reuse views
     shuffle_agrees suspended_pass
-    RIGS=newest play shuffle 5 30 reuse
+    RIGS=newest play shuffle 5 100 reuse validated
     shuffle_agrees suspended_pass
 }

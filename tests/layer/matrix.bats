@@ -39,7 +39,7 @@ check_rig() {
 @test "synchronisation validation is on" {
     for name in lavapipe newest swiftshader; do
         rig_exists $name || continue
-        play_on $name hazard
+        UTC_EVENTS=render_pass play_on $name hazard
         contains "$(complaints $name.log)" SYNC-HAZARD
     done
 }

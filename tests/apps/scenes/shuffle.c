@@ -58,7 +58,9 @@ static void add_draws(struct piece *piece, VkCommandBuffer cmd)
 
 static void add_pass_part(struct piece *piece, bool suspends)
 {
-    bool inline_draws = piece->level == DEEPEST || roll(3);
+    /* Validation 1.4 takes a secondary within a resumed pass for one that runs in the gap. */
+    bool inline_draws =
+        piece->level == DEEPEST || roll(3) || (piece->ends_in_gap && has_argument("validated"));
     note(piece, piece->ends_in_gap ? "" : "(");
     target.inherited_flags = (piece->ends_in_gap ? RESUMING : 0) | (suspends ? SUSPENDING : 0);
     pass_begin(piece->cmd, &target, target.inherited_flags | (inline_draws ? 0 : SECONDARIES));
@@ -164,7 +166,7 @@ static void print_spans(const char *script)
     }
 }
 
-SCENE(shuffle, "SEED BATCHES [reuse] [views] random batches, each run twice; prints their spans")
+SCENE(shuffle, "SEED BATCHES [reuse] [views] [validated] random batches, each run twice")
 {
     MODERN_GPU(.extensions = {"VK_EXT_nested_command_buffer"},
                .chain = &(struct features){TYPE_NESTED_FEATURES, NULL, {true, true, true}});
