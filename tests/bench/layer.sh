@@ -20,7 +20,7 @@ bare() { "$build/tests/utc-scenes" "$@"; }
 stamped() { bare "$@" stamped; }
 layer() { VK_INSTANCE_LAYERS=VK_LAYER_UTC_trace bare "$@"; }
 overlay() {
-    VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay VK_LAYER_MESA_OVERLAY_CONFIG=gpu_timing,no_display bare "$@"
+    VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay VK_LAYER_MESA_OVERLAY_CONFIG=gpu_timing,no_display bare "$@" 2>&1
 }
 
 values() { sed -n "s/^$1 //p"; }

@@ -56,11 +56,15 @@ static void add_draws(struct piece *piece, VkCommandBuffer cmd)
     note(piece, &"..."[3 - count]);
 }
 
+/* Validation 1.4 loses track of suspension in nested secondaries and those within a pass. */
+static bool may_call(const struct piece *piece)
+{
+    return piece->level < (has_argument("validated") ? 1 : DEEPEST);
+}
+
 static void add_pass_part(struct piece *piece, bool suspends)
 {
-    /* Validation 1.4 takes a secondary within a resumed pass for one that runs in the gap. */
-    bool inline_draws =
-        piece->level == DEEPEST || roll(3) || (piece->ends_in_gap && has_argument("validated"));
+    bool inline_draws = !may_call(piece) || roll(3) || has_argument("validated");
     note(piece, piece->ends_in_gap ? "" : "(");
     target.inherited_flags = (piece->ends_in_gap ? RESUMING : 0) | (suspends ? SUSPENDING : 0);
     pass_begin(piece->cmd, &target, target.inherited_flags | (inline_draws ? 0 : SECONDARIES));
@@ -120,7 +124,7 @@ static void fill(struct piece *piece)
             note(piece, (char[]){(char)('0' + groups), '\0'});
         } else if (choice == 3 || choice == 4) {
             add_pass_part(piece, roll(2));
-        } else if (choice == 5 && piece->level < DEEPEST) {
+        } else if (choice == 5 && may_call(piece)) {
             execute(piece->cmd, add_callees(piece, callees, COUNT_OF(callees)), callees);
         }
     }
