@@ -35,6 +35,19 @@ demo: all $(SCENES)
 		--alias default --alias optimised --env optimised:UTC_DEMO_OPTIMISED=1 -- $(SCENES) demo
 	$(COMPARE) --results $(DEMO_RESULTS)
 
+# Instrumenting through CC reaches the sanitized builds too. It breaks the few tests that look at
+# the layer's symbols or limit file sizes, so failures do not stop the report.
+.PHONY: coverage
+coverage:
+	[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
+	-$(MAKE) BUILD=$(BUILD)/coverage CC='gcc --coverage -fprofile-update=atomic' CFLAGS='-O1 -g' \
+		TESTS='unit cli layer' test
+	gcovr --root . --exclude tests/ --exclude packaging/ --csv $(BUILD)/coverage/files.csv \
+		$(BUILD)/coverage
+	awk -F , 'NR > 1 { sub("/[^/]*$$", "", $$1); all[$$1] += $$2; run[$$1] += $$3 } END { \
+		for (dir in all) printf "%-18s %5.1f %% of %d lines\n", dir, 100 * run[dir] / all[dir], all[dir] }' \
+		$(BUILD)/coverage/files.csv | sort
+
 # ---- Linters ----
 
 LINTED := $(shell find common compare gather layer packaging tests -name '*.[ch]' | sort)

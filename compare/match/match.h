@@ -1,5 +1,5 @@
 /* Second stage: the spans of one workload's runs become events with samples from A and from B.
- * docs/matching.md has the rules. */
+ * docs/compare.md has the rules. */
 #ifndef UTC_MATCH_H
 #define UTC_MATCH_H
 

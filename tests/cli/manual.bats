@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# The commands that the README and the walk-through show, run as they stand, and the manual's links.
+# shellcheck disable=SC2016,SC2154
+
+load ../common
+
+# commands_of PAGE: the lines of its sh blocks.
+commands_of() {
+    sed -n '/^```sh$/,/^```$/{/^```/!p}' "$ROOT/$1"
+}
+
+@test "the README's commands work" {
+    need vkcube xvfb-run
+    ln -s "$BUILD" build
+    # bootstrap.bats covers the two set-up commands, one of which is running this.
+    commands_of README.md | grep -v '^\./bootstrap ' >script
+    run -0 on_display env "PATH=${PATH#"$BUILD/bin:"}" "VK_DRIVER_FILES=$LAVAPIPE" bash -e script
+    contains "$output" "TOTAL: 1 "
+    contains "$(<report.html)" new-opt
+}
+
+@test "the walk-through's commands work" {
+    need vkcube xvfb-run glmark2 gfxrecon-replay "$LAVAPIPE"
+    local new=$NEW_LAVAPIPE
+    [ -e "$new" ] || new=$LAVAPIPE
+    commands_of docs/walkthrough.md | grep -vE '^(OLD|NEW)=' >script
+    run -0 on_display env "OLD=$LAVAPIPE" "NEW=$new" bash -e script
+    contains "$(<comment.md)" shadow.gfxr
+    contains "$(<comment.md)" cube.gfxr
+    holds "$(<timeline.json)" '.traceEvents | length > 40'
+}
+
+@test "every page that the manual or the source names exists" {
+    local page target
+    cd "$ROOT"
+    for page in README.md docs/*.md; do
+        while read -r target; do
+            [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target"
+        done < <(grep -oE '\]\([a-zA-Z][^):#]*[#)]' "$page" | sed -E 's/^..|.$//g')
+    done
+    while read -r target; do
+        [ -e "$target" ] || fail "the source names $target"
+    done < <(grep -rohE 'docs/[a-z/.-]+\.(md|json)' common compare gather layer packaging)
+}
+
+@test "the layer's page explains every reason for an unmeasured span" {
+    local reason count=0
+    while read -r reason; do
+        contains "$(<"$ROOT/docs/layer.md")" "| \`$reason\` |"
+        count=$((count + 1))
+    done < <(sed -n 's/^ *X([A-Z_]*, "\([a-z_]\+\)").*/\1/p' "$ROOT/layer/kind.h")
+    [ $count -gt 10 ]
+}
