@@ -65,6 +65,17 @@ static void write_params(FILE *out, const struct strings *fields, size_t first)
         fputs(", ", out);
 }
 
+/* The length of the thousands separator at text, or 0. */
+static size_t separator_length(const char *text)
+{
+    static const char *const separators[] = {".", ",", "'", " ", "\u00a0", "\u202f", "\u2019"};
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        if (strncmp(text, separators[i], strlen(separators[i])) == 0)
+            return strlen(separators[i]);
+    }
+    return 0;
+}
+
 /* Takes "1234", "1234.00" and "1,234,567" or its kin in other locales. */
 static bool write_number(FILE *out, const char *field)
 {
@@ -77,7 +88,9 @@ static bool write_number(FILE *out, const char *field)
         if (!*field || (strchr(".,", *field) && strlen(field) <= 3 && field[1] == '0' &&
                         (!field[2] || field[2] == '0')))
             break;
-        if (!strchr(".,' ", *field) || strspn(++field, "0123456789") != 3)
+        size_t separator = separator_length(field);
+        field += separator;
+        if (!separator || strspn(field, "0123456789") != 3)
             return false;
     }
     fputc(',', out);

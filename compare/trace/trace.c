@@ -81,6 +81,12 @@ static bool looks_rounded(const struct trace *trace)
 static char *find_fault(const struct trace *trace, const struct pairing *pairing)
 {
     const struct trace_selection *selection = pairing->selection;
+    if (!pairing->rows && pairing->line_damage.count) {
+        return xasprintf("%s:%zu: no row can be read (%s); frame, batch and time_ns must be whole "
+                         "numbers. Use the file as the driver or the layer wrote it",
+                         trace->path, pairing->line_damage.first_line,
+                         pairing->line_damage.first_cause);
+    }
     if (!pairing->rows) {
         return xasprintf("%s: the trace holds no events; check that the program did GPU work, and "
                          "that the layer or a driver with u_trace was the one loaded",

@@ -59,6 +59,13 @@ reads_the_same() {
     reads_the_same sed '1iGPU times, second try'
     reads_the_same sed -E '1s/.*/\U&/; s/(start|end)_render_pass/\U&/'
     reads_the_same sed 1d
+    reads_the_same sed -E 's/([0-9]{3})([0-9]{3}),/\xc2\xa0\1\xc2\xa0\2,/'
+}
+
+@test "a trace in which no row can be read names the first" {
+    printf '%s\n' frame,batch,time_ns,event, 0E+00,0,10,start_compute, 0E+00,0,20,end_compute, >t.csv
+    run -2 utc-compare details t.csv
+    contains "$output" "t.csv:2: no row can be read"
 }
 
 @test "--event finds the render passes of every driver" {
