@@ -16,7 +16,7 @@
 NEVER_NULL void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size);
 
 #define array_reserve(array, wanted)                                                               \
-    ((wanted) > (array)->capacity                                                                  \
+    ((wanted) > (array)->capacity || !(array)->items                                               \
          ? (void)((array)->items = array_grow((array)->items, &(array)->capacity, (wanted),        \
                                               sizeof(*(array)->items)))                            \
          : (void)0)

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -114,6 +115,7 @@ int command_timeline(const struct settings *settings)
 
     /* The first side reads for them all, so that a key or an event on any side counts as met. */
     struct input *reader = sides.items;
+    assert(reader);
     input_select_every_kind(reader);
     reader->selection.exact_params = true;
     ARRAY(struct timeline_process) processes = {0};

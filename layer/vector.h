@@ -19,7 +19,7 @@
 
 /* Both are false, and leave the vector as it was, when memory has run out. */
 #define vector_reserve(v, extra)                                                                   \
-    ((uint64_t)(v)->count + (extra) <= (v)->capacity ||                                            \
+    (((v)->items ? (uint64_t)(v)->count + (extra) <= (v)->capacity : !(extra)) ||                  \
      vector_grow(&(v)->items, &(v)->capacity, (uint64_t)(v)->count + (extra), sizeof *(v)->items))
 #define vector_push(v, item) (vector_reserve(v, 1) && (vector_put(v, item), true))
 /* Appends within room that was reserved. */
@@ -27,8 +27,8 @@
 #define vector_last(v) ((v)->items[(v)->count - 1])
 /* NOLINTBEGIN(bugprone-macro-parentheses): item is a declarator */
 #define vector_each(item, v)                                                                       \
-    for (__typeof__((v)->items[0]) *item = (v)->items; item && item < (v)->items + (v)->count;     \
-         item++)
+    for (__typeof__((v)->items[0]) *item = (v)->items;                                             \
+         (v)->count && item < (v)->items + (v)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 bool vector_grow(void *items_address, uint32_t *capacity, uint64_t needed, size_t item_size);

@@ -7,6 +7,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=${UTC_BUILD:-$ROOT/build}
 DATA=$ROOT/tests/data
 PATH=$BUILD/bin:$PATH
+export LC_ALL=C.UTF-8
 
 # Drivers. UTC_EXTRA_PREFIX may name a prefix that holds a newer lavapipe, loader and validation layer.
 LAVAPIPE=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json

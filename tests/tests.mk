@@ -53,7 +53,7 @@ coverage:
 LINTED := $(shell find common compare gather layer packaging tests -name '*.[ch]' | sort)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(LINTED)))
 SHELL_SCRIPTS = $(shell grep -rlIE '^\#!.*(sh|bats)$$' . --exclude-dir=.git --exclude-dir=build \
-	--exclude-dir=results) $(shell find tests -name '*.bash')
+	--exclude-dir=results --exclude='*.md') $(shell find tests -name '*.bash')
 
 .PHONY: lint lint-format lint-shell lint-script format
 lint: lint-format lint-shell lint-script $(TIDY_STAMPS)

@@ -206,7 +206,7 @@ static double order_strings(struct value left, struct value right)
     left.loose = right.loose = left.loose || right.loose;
     struct value x = value_prefer_number(left), y = value_prefer_number(right);
     return value_is_number(x) && value_is_number(y) ? order_numbers(x, y)
-                                                    : strcmp(left.text, right.text);
+                                                    : ORDER(strcmp(left.text, right.text), 0);
 }
 
 struct value value_order(struct scratch *scratch, struct value left, struct value right)

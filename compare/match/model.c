@@ -73,7 +73,7 @@ static bool times_follow_the_frame(const struct frames *frames)
         if (frame->side != SIDE_A || frame->lane || !is_typical(frame))
             continue;
         uint32_t *first = map_slot(&firsts, frame->identity);
-        if (*first == MAP_NONE) {
+        if (*first >= times.len) {
             *first = (uint32_t)times.len;
             array_add(&times, log1p(frame->total_ns));
         } else {

@@ -80,9 +80,10 @@ void pattern_measure(struct pattern *pattern)
     const struct sequence *events = pattern_events(pattern);
     if (events->log_time)
         return;
-    pattern->events.log_time = xcalloc(events->len, sizeof(*events->log_time));
+    double *log_time = xcalloc(events->len, sizeof(*log_time));
     for (uint32_t i = 0; i < events->len; i++)
-        events->log_time[i] = events->timed[i] ? typical_log_time(pattern, i) : NAN;
+        log_time[i] = events->timed[i] ? typical_log_time(pattern, i) : NAN;
+    pattern->events.log_time = log_time;
 }
 
 void pattern_release_events(struct pattern *pattern)

@@ -2,7 +2,9 @@
  * commonest pattern of a scene is its guide: the two guides are aligned with each other, loosely,
  * and every other pattern with its own side's guide. In a replay, each frame is a scene. */
 #include "compare/match/pattern.h"
+
 #include "compare/match/tracks.h"
+#include <assert.h>
 
 enum { MOST_CANDIDATES = 64 };
 
@@ -62,6 +64,7 @@ static struct pattern *own_guide(const struct scene *scene, const struct pattern
 
 static struct pattern *any_guide(const struct scene *scene, const struct pattern *pattern)
 {
+    assert(scene);
     struct pattern *own = own_guide(scene, pattern);
     return own ? own : scene->guides[scene->guides[SIDE_A] ? SIDE_A : SIDE_B];
 }

@@ -1,5 +1,6 @@
 #include "compare/report/group.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const char flag[] = "--group-by";
@@ -30,9 +31,9 @@ static bool has_values(const struct table *members, size_t row, const struct str
 {
     struct strings values = {0};
     read_values(&values, members, row);
-    bool same = true;
-    for (size_t i = 0; i < values.len; i++)
-        same &= strcmp(values.items[i], expected->items[i]) == 0;
+    bool same = values.len == expected->len;
+    for (size_t i = 0; same && i < values.len; i++)
+        same = strcmp(values.items[i], expected->items[i]) == 0;
     strings_finish(&values);
     return same;
 }
@@ -43,6 +44,7 @@ static size_t add_group(struct table *table, const struct table *members, size_t
 {
     struct strings values = {0};
     read_values(&values, members, first);
+    assert(values.len >= table->keys.len);
     size_t end = first + 1;
     while (end < members->rows.len && has_values(members, end, &values))
         end++;

@@ -186,7 +186,7 @@ void json_read_rows(struct source *source, struct pairing *pairing)
     struct json json = {.source = source, .pairing = pairing};
     pairing->line = 1;
     while (!pairing->trace->error && (source->at < source->end || !source->ended)) {
-        if (!source->ended && source->end - source->at < 2 * STRING_LIMIT)
+        if (!source->ended && source->end - source->at < 2L * STRING_LIMIT)
             source_refill(source);
         else
             take_token(&json);

@@ -186,7 +186,7 @@ static void copy_run(const struct dispatch *vk, VkCommandBuffer commands, struct
         const struct page *page = landing->pages.items[slot / PAGE_RESULTS];
         VkDeviceSize offset = page->offset + slot % PAGE_RESULTS * size;
         count = left_in_page(slot, run.count - done);
-        if (run.chunk)
+        if (!run.page)
             vk->CmdCopyQueryPoolResults(commands, run.chunk->pool, first, count, page->buffer,
                                         offset, size, flags);
         else

@@ -54,6 +54,7 @@ void recording_add_named(struct recording *recording, struct mark mark, const ch
         return;
     }
     mark.name = recording->text.count;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): length + 1 is never 0 */
     memcpy(recording->text.items + mark.name, name, length);
     recording->text.count += (uint32_t)length;
     vector_put(&recording->text, '\0');

@@ -17,6 +17,7 @@ export XDG_DATA_DIRS=$build/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
 export UTC_TRACEFILE=$work/trace.csv UTC_FRAME_END=submit
 
 bare() { "$build/tests/utc-scenes" "$@"; }
+# shellcheck disable=SC2317 # race calls it by name
 stamped() { bare "$@" stamped; }
 layer() { VK_INSTANCE_LAYERS=VK_LAYER_UTC_trace bare "$@"; }
 overlay() {
@@ -36,6 +37,7 @@ race() {
     for ((round = 0; round < rounds; round++)); do
         for turn in "${!names[@]}"; do
             local name=${names[(round + turn) % ${#names[@]}]}
+            # shellcheck disable=SC2094 # a function, and a file named after it
             "$name" "${@:3}" | values "$1" | sort -g | sed -n 1p >>"$name"
         done
     done

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Command buffers: each execution is timed once, however they are reused.
+# shellcheck disable=SC2154 # rigs.bash sets rig and held
 
 load rigs
 
@@ -56,7 +57,7 @@ repeats_are() {
 
 @test "four threads record and submit at once, and the GPU's own count agrees" {
     play threads 25
-    ORDER=sort spans_are "$(echo {compute,pass}:{1..4}:thread'*25')" "kind size label"
+    SORTED=yes spans_are "$(echo {compute,pass}:{1..4}:thread'*25')" "kind size label"
     for name in "${PLAYED[@]}"; do
         [[ $name == fake* ]] || equals "$(<"$name.log")" "groups 250"
     done

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What ends a frame, and the other variables.
+# shellcheck disable=SC2154 # rigs.bash sets rig and held
 
 load rigs
 

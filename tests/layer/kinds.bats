@@ -51,9 +51,9 @@ load rigs
 @test "only the kinds asked for are written" {
     export RIGS=fake-tsan KINDS=all
     play labels
-    ORDER=sort spans_are "compute*3 pass*2" kind
+    SORTED=yes spans_are "compute*3 pass*2" kind
     UTC_EVENTS=label,draw play labels
-    ORDER=sort spans_are "draw*5 label*4" kind
+    SORTED=yes spans_are "draw*5 label*4" kind
 }
 
 @test "commands are hooked under their KHR names" {

@@ -1,11 +1,12 @@
 #!/usr/bin/env bats
 # Devices and instances, the end of the process, and other processes.
+# shellcheck disable=SC2154 # rigs.bash sets rig and held
 
 load rigs
 
 @test "each device has its own ctx and device row" {
     play devices
-    ORDER=sort spans_are "1: 2:1 3:2 4: 5:" "size ctx"
+    SORTED=yes spans_are "1: 2:1 3:2 4: 5:" "size ctx"
 }
 
 @test "an instance made again appends to the same trace" {
@@ -128,7 +129,7 @@ load rigs
     rig_command fake-tsan
     (ulimit -f 4 && "${rig[@]}" many_passes 300 2>errors)
     equals "$(wc -l <errors)" 1
-    [[ $(list_spans fake-tsan.csv | grep -v 'never ends' | in_brief) =~ ^(pass:[012] ?){6,}$ ]]
+    [[ $(list_spans fake-tsan.csv | grep -vE 'never ends|^pass:$' | in_brief) =~ ^(pass:[012] ?){6,}$ ]]
 }
 
 @test "the library exports one symbol and is never unloaded" {

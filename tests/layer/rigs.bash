@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154
 # Plays scenes of utc-scenes under the layer and reads what it wrote.
 #
 # A rig is a driver, a loader, a checker below the layer and a build of the layer:
@@ -100,11 +100,12 @@ in_brief() {
     uniq -c | sed -E 's/^ *1 //; t; s/^ *([0-9]+) (.*)/\2*\1/' | paste -sd ' '
 }
 
-# spans_are EXPECTED [KEYS]: in the trace of every rig just played. ORDER=sort ignores their order.
+# spans_are EXPECTED [KEYS]: in the trace of every rig just played. SORTED=yes ignores their order.
 spans_are() {
-    local name
+    local name order=(cat)
+    [ -z "${SORTED:-}" ] || order=(sort)
     for name in "${PLAYED[@]}"; do
-        equals "$name: $(list_spans "$name.csv" "${2:-}" | LC_ALL=C "${ORDER:-cat}" | in_brief)" \
+        equals "$name: $(list_spans "$name.csv" "${2:-}" | LC_ALL=C "${order[@]}" | in_brief)" \
             "$name: $1" || return
     done
 }

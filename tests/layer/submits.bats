@@ -36,14 +36,14 @@ load rigs
 }
 
 @test "every family's work is timed or reported as unmeasured" {
-    export UTC_EVENTS=compute,transfer RIGS=$FAKES ORDER=sort
+    export UTC_EVENTS=compute,transfer RIGS=$FAKES SORTED=yes
     play families
     KINDS=compute spans_are "0.0:1 0.1:2 1.0:11 3.0:31!no_timestamps" "queue size"
     KINDS=transfer spans_are "0.0 0.1 1.0 2.0!queue_family 3.0!no_timestamps" queue
 }
 
 @test "commands that may run on two queues at once are timed from outside only" {
-    export RIGS=$FAKES ORDER=sort UTC_EVENTS=compute,cmd_buffer
+    export RIGS=$FAKES SORTED=yes UTC_EVENTS=compute,cmd_buffer
     for level in primary secondary; do
         play two_queues_one_buffer $level
         KINDS=compute spans_are "0.0:2!simultaneous_use 0.1:2!simultaneous_use" "queue size"
@@ -53,12 +53,12 @@ load rigs
 
 @test "an ordinary buffer is timed on whichever queue runs it" {
     RIGS=$FAKES play queue_hopping
-    ORDER=sort spans_are "0.0:2*2 0.1:2*2" "queue size"
+    SORTED=yes spans_are "0.0:2*2 0.1:2*2" "queue size"
 }
 
 @test "two threads feed two queues" {
     RIGS=$FAKES play queue_threads
-    ORDER=sort spans_are "0.0:1*200 0.1:2*200" "queue size"
+    SORTED=yes spans_are "0.0:1*200 0.1:2*200" "queue size"
 }
 
 @test "protected work is untouched and unmeasured" {

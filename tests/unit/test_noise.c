@@ -94,7 +94,8 @@ static struct score score_plant(const struct recording *recording, const struct 
 {
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     double changed = 0, found = 0, trials = 0, alarms = 0;
-    for (uint32_t first = 0; first + 2 * LOOPS <= recording->runs; first += plant->share ? 2 : 1) {
+    for (uint32_t first = 0; first + 2 * LOOPS <= recording->runs;
+         first += plant->share > 0 ? 2 : 1) {
         struct trial trial = {recording, plant, {{0}}};
         deal(&trial, first, paired, random);
         struct experiment experiment = {{LOOPS, LOOPS},    recording->frames - 1,
@@ -115,7 +116,7 @@ static struct score score_plant(const struct recording *recording, const struct 
         experiment_finish(&experiment);
     }
     gsl_rng_free(random);
-    return (struct score){changed ? 100 * found / changed : 0, 100 * alarms / trials};
+    return (struct score){changed > 0 ? 100 * found / changed : 0, 100 * alarms / trials};
 }
 
 struct scores {

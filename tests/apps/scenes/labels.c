@@ -45,7 +45,7 @@ SCENE(labels_awkward, "dispatches of 1 to 9 groups under labels that could break
 {
     static char long_text[20000];
     for (size_t i = 0; i + 2 < sizeof long_text; i += 2)
-        strcpy(long_text + i, "\xc3\xa9");
+        memcpy(long_text + i, "\xc3\xa9", 3);
     const char *texts[] = {"a, num_groups_x=99, b",
                            "line\n0,0,5,end_compute,\r\n",
                            "\"quoted",

@@ -40,6 +40,8 @@ SCENE(submit_forms, "dispatches of 1 to 6 groups by Submit and Submit2, among em
         BATCH2(2, infos + 1, .waitSemaphoreInfoCount = 1, .pWaitSemaphoreInfos = &step)};
     CHECK(vkQueueSubmit2(gpu->queue, COUNT_OF(batches2), batches2, fence));
     fence_wait(fence);
+    /* Lavapipe 22.3 still uses the semaphore for a moment after the fence has signalled. */
+    wait_idle();
 }
 
 /* A copy that faults if anything writes to it. */
