@@ -44,7 +44,7 @@ static size_t add_group(struct table *table, const struct table *members, size_t
 {
     struct strings values = {0};
     read_values(&values, members, first);
-    assert(values.len >= table->keys.len);
+    assert(values.items && values.len >= table->keys.len);
     size_t end = first + 1;
     while (end < members->rows.len && has_values(members, end, &values))
         end++;

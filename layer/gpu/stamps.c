@@ -116,8 +116,8 @@ stamp_t stamps_write(struct stamps *stamps, VkCommandBuffer commands, uint32_t v
     chunk->used += views;
 
     /* Only the first view's query is copied: some drivers never make the others available. */
-    struct run *last = stamps->runs.count ? &vector_last(&stamps->runs) : NULL;
-    if (last && last->chunk == chunk && last->first + last->count == query &&
+    struct run none = {0}, *last = stamps->runs.count ? &vector_last(&stamps->runs) : &none;
+    if (last->chunk == chunk && last->first + last->count == query &&
         last->slot + last->count == slot)
         last->count++;
     else
