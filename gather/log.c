@@ -39,6 +39,7 @@ static const struct {
     {"File header", DAMAGED},
     {"read file header", DAMAGED},
     {CUT_SHORT, DAMAGED},
+    {"VK_ERROR_", NULL},
 };
 
 static bool complains(const char *line)

@@ -27,7 +27,7 @@ struct frame {
     uint64_t signature; /* equal for frames with the same events */
     double total_ns;
     bool damaged; /* some span has no time */
-    bool holed;
+    bool holed, sets_up_scene;
     bool recurs; /* its pattern does */
     /* For each span, its track or MAP_NONE. NULL if the frame is left out. */
     const uint32_t *tracks;

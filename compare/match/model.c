@@ -141,6 +141,16 @@ static uint32_t count_warmup(const struct frames *frames)
     return warmup;
 }
 
+/* A lone frame between two steady scenes loads the second one, as a run's first frame does. */
+static bool sets_up_scene(const struct frame *frame)
+{
+    if (frame->position < 2 || frame->position + 2 >= frame->siblings || frame->damaged)
+        return false;
+    uint64_t before = frame[-1].signature, after = frame[1].signature;
+    return before == frame[-2].signature && after == frame[2].signature && before != after &&
+           frame->signature != before && frame->signature != after;
+}
+
 void frames_trim(struct frames *frames, enum frame_model model, struct match_tally tallies[SIDES])
 {
     if (model == FRAMES_REPLAY)
@@ -148,10 +158,13 @@ void frames_trim(struct frames *frames, enum frame_model model, struct match_tal
     uint32_t warmup = model == FRAMES_REPEATED ? count_warmup(frames) : 1;
     struct map inner = {0};
     size_t kept = 0;
+    array_each (frame, &frames->list)
+        frame->sets_up_scene = sets_up_scene(frame);
     array_each (frame, &frames->list) {
         bool enough = frame->siblings >= FEWEST_FRAMES_TO_MERGE;
         bool last = frame->position + 1 == frame->siblings;
-        if (enough && frame->position < warmup && frame->position <= frame->siblings / 3) {
+        bool early = enough && frame->position < warmup && frame->position <= frame->siblings / 3;
+        if (early || frame->sets_up_scene) {
             tallies[frame->side].warmup_frames++;
         } else if (enough && last && map_get(&inner, frame->signature) == MAP_NONE) {
             tallies[frame->side].last_frames++;

@@ -128,6 +128,9 @@ void tables_workloads(struct table *table, const struct result *result,
         if (only && comparison != only)
             continue;
         array_each (workload, &comparison->workloads) {
+            bool empty = !workload->findings.len && !workload->unmatched.len && !workload->error;
+            if (only && result->filter && empty)
+                continue;
             struct change_row *row = fill(table_add(table), result, comparison, &workload->total);
             row->workload = workload;
             row->unmatched = workload->unmatched.len;

@@ -140,6 +140,16 @@ load script
     holds "$json" '(.events | length) == 5'
 }
 
+@test "the frame that sets up a new scene is warm-up" {
+    printf '%s\n' '10 100::10' '1 9000::1 9000::2 9000::3' '10 500::70 700::80' >frames
+    play default 5 <frames
+    sed s/9000/20000/g frames | play new 5
+    judge
+    holds "$json" '(.events | length) == 3 and .workloads[0].a.warmup_frames.count == 10'
+    judge --frames 0:
+    equals "$(flagged)" "0:hurt 1:hurt 2:hurt"
+}
+
 @test "a pass that comes every few frames does not shift the others" {
     for _ in 1 2 3 4 5; do printf '%s\n' '3 100:a 300:c' '1 100:a 2000:b 300:c'; done >frames
     play default 5 <frames
@@ -182,4 +192,13 @@ load script
     judge
     holds "$json" '(.events | length) == 10000 and (.unmatched | length) == 1429'
     holds "$json" 'all(.events[]; .change.percent | fabs < 1)'
+}
+
+@test "a workload that the filter leaves nothing of gets no row" {
+    for alias in default new; do
+        echo '5 100' | play $alias 3 kept
+        echo '5 100' | play $alias 3 other
+    done
+    run -0 utc-compare --filter 'workload == "kept"'
+    equals "$(grep -oE '^(kept|other) ' <<<"$output" | xargs)" kept
 }
