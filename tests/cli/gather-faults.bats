@@ -157,6 +157,9 @@ fails_with() {
     fails_with "exit status 1; libraries do not match" \
         'printf "%s\n" "ERROR: lvp.so: undefined symbol: f" ERROR_INCOMPATIBLE_DRIVER failed; exit 1'
     contains "$output" "it said: ERROR: lvp.so: undefined symbol: f"
+}
+
+@test "a Vulkan error is quoted before a later complaint" {
     fails_with "exit status 1; it said: semaphore: VK_ERROR_UNKNOWN" \
         'printf "%s\n" "semaphore: VK_ERROR_UNKNOWN" "Conversion failed!"; exit 1'
 }
