@@ -93,11 +93,8 @@ static void count_success(struct totals *totals, const struct run *run)
     if (run->step->warmup)
         return;
     totals->kept++;
-    if (!series->driver_build_id && record->driver_build_id) {
-        series->driver_build_id = xstrdup(record->driver_build_id);
-        if (series->alias->icd)
-            check_drivers_differ(totals, run);
-    }
+    if (series_note_driver(series, record) && series->alias->icd)
+        check_drivers_differ(totals, run);
 }
 
 static void count_failure(struct totals *totals, const struct run *run)

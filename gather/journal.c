@@ -14,7 +14,10 @@
 
 #define PREFIX ".utc-resume-"
 
-/* The file is its words, each ended by a NUL. */
+/* The file is a folder and a command line, each word ended by a NUL. The command line of each
+ * --resume follows, after this word. In memory a NULL ends each command line. */
+#define NEXT_LINE "\1resumed"
+
 static bool journal_read(struct journal *journal)
 {
     FILE *file = fopen(journal->path, "re");
@@ -23,7 +26,7 @@ static bool journal_read(struct journal *journal)
     char *word = NULL;
     size_t capacity = 0;
     while (getdelim(&word, &capacity, '\0', file) > 0)
-        strings_add(&journal->words, word);
+        array_add(&journal->words, strcmp(word, NEXT_LINE) == 0 ? NULL : xstrdup(word));
     free(word);
     fclose(file);
     array_add(&journal->words, NULL);
@@ -93,23 +96,32 @@ void journal_recall(struct journal *journal, struct settings *settings, char **a
     const char *results = moved ? journal->results : settings->results;
     settings_finish(settings);
     settings_init(settings, journal->words.items + 1);
+    for (size_t i = 1; i + 1 < journal->words.len; i++) {
+        if (!journal->words.items[i] && journal->words.items[i + 1])
+            settings_amend(settings, journal->words.items + i + 1);
+    }
     settings->quiet = false;
     settings_amend(settings, argv);
     settings->results = results;
 }
 
+static void write_word(FILE *out, const char *word)
+{
+    fwrite(word, 1, strlen(word) + 1, out);
+}
+
 void journal_write(struct journal *journal, const char *results, uint64_t key, char **argv)
 {
-    if (journal->path)
-        return;
-    journal->path = xasprintf("%s/" PREFIX "%016" PRIx64, results, key);
+    if (!journal->path) {
+        journal->path = xasprintf("%s/" PREFIX "%016" PRIx64, results, key);
+        array_add(&journal->words, path_absolute("."));
+    }
     struct outfile file;
     FILE *out = outfile_open_or_exit(&file, journal->path);
-    char *folder = path_absolute(".");
-    fwrite(folder, 1, strlen(folder) + 1, out);
-    free(folder);
+    array_each (word, &journal->words)
+        write_word(out, *word ? *word : NEXT_LINE);
     for (; *argv; argv++)
-        fwrite(*argv, 1, strlen(*argv) + 1, out);
+        write_word(out, *argv);
     outfile_publish_or_exit(&file);
 }
 

@@ -58,14 +58,19 @@ static char *with_evidence(char *cause, const struct log *log)
 static char *judge_exit(const struct run *run)
 {
     const struct process *process = &run->process;
-    if (run->ending == ENDED_AT_FRAME_LIMIT || process_succeeded(process))
+    if (run->ending == ENDED_AT_FRAME_LIMIT)
         return NULL;
     if (!process->exited)
         return xstrdup("its utc-keeper process was killed");
-    int number = process_signal(process);
-    if (!number)
-        return with_evidence(xasprintf("exit status %d", WEXITSTATUS(process->status)), &run->log);
+    int status = process->status;
+    if (!status && run->trace)
+        status = process_orphan_status(process, spool_writer(run->trace));
+    if (!status)
+        return NULL;
+    if (!WIFSIGNALED(status))
+        return with_evidence(xasprintf("exit status %d", WEXITSTATUS(status)), &run->log);
 
+    int number = WTERMSIG(status);
     char *name = process_signal_name(number);
     char *cause = number == SIGKILL ? xasprintf("killed by %s, perhaps for lack of memory", name)
                                     : xasprintf("crashed with %s (signal %d, %s)", name, number,
@@ -99,15 +104,22 @@ static char *judge_trace(const struct run *run)
     return with_evidence(xasprintf("%s: %s", what, reason), &run->log);
 }
 
-/* Someone rebuilt the driver during the gather. */
+/* Someone rebuilt the driver during the gather. Another workload may rightly load another library,
+ * such as a 32-bit one. */
 static char *judge_driver(const struct run *run)
 {
-    const char *before = run->step->series->driver_build_id, *now = run->record.driver_build_id;
-    if (!before || !now || strcmp(before, now) == 0)
-        return NULL;
-    return xasprintf("the driver changed: build id %s, where earlier loops had %s; gather the "
-                     "alias again",
-                     now, before);
+    const struct series *own = run->step->series;
+    const char *now = run->record.driver_build_id, *path = run->record.driver_path;
+    array_each (series, &run->bench->plan->series) {
+        const char *before = series->driver_build_id;
+        if (series->alias != own->alias || !before || !now || strcmp(before, now) == 0)
+            continue;
+        if (series == own || (path && strcmp(series->driver_path, path) == 0))
+            return xasprintf("the driver changed: build id %s, where earlier loops had %s; gather "
+                             "the alias again",
+                             now, before);
+    }
+    return NULL;
 }
 
 char *run_judge(const struct run *run)

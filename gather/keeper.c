@@ -21,6 +21,7 @@ enum { GRACE_SECONDS = 2, STUCK_SECONDS = 10, RETRY_MILLISECONDS = 20 };
 struct keeper {
     int channel, children; /* children is readable after SIGCHLD */
     pid_t leader;          /* 0 once it has been reaped */
+    bool ending;           /* deaths are now our own doing */
 };
 
 struct relative {
@@ -54,7 +55,8 @@ static _Noreturn void become_workload(const struct launch *launch, int channel)
         environ = terminated(launch->environment);
         execvp(launch->command->items[0], terminated(launch->command));
     }
-    report(channel, (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, errno});
+    report(channel,
+           (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, errno, 0});
     _exit(127);
 }
 
@@ -69,7 +71,9 @@ static bool keeper_reap(struct keeper *keeper)
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == keeper->leader) {
             keeper->leader = 0;
-            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, status});
+            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, status, 0});
+        } else if (status && !keeper->ending) {
+            report(keeper->channel, (struct keeper_report){KEEPER_ORPHAN_FAILED, status, pid});
         }
     }
     return pid == 0;
@@ -139,6 +143,7 @@ static bool keeper_wait(struct keeper *keeper, double seconds)
 static void keeper_end_all(struct keeper *keeper)
 {
     char request;
+    keeper->ending = true;
     if (read(keeper->channel, &request, 1) == 1) {
         keeper_signal_all(keeper, SIGTERM);
         keeper_wait(keeper, GRACE_SECONDS);
@@ -166,13 +171,13 @@ void keeper_main(const struct launch *launch, int channel)
     sigaddset(&child, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child, NULL);
     signal(SIGCHLD, SIG_DFL);
-    struct keeper keeper = {channel, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK), -1};
+    struct keeper keeper = {channel, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK), -1, false};
     if (keeper.children >= 0)
         keeper.leader = fork();
     if (keeper.leader == 0)
         become_workload(launch, channel);
     if (keeper.leader < 0)
-        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, errno});
+        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, errno, 0});
     else if (!keeper_wait(&keeper, 0))
         keeper_end_all(&keeper);
     _exit(EXIT_SUCCESS);

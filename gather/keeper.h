@@ -15,8 +15,9 @@ struct launch {
 };
 
 struct keeper_report {
-    enum { KEEPER_NO_FOLDER, KEEPER_NO_PROGRAM, KEEPER_EXITED } event;
+    enum { KEEPER_NO_FOLDER, KEEPER_NO_PROGRAM, KEEPER_EXITED, KEEPER_ORPHAN_FAILED } event;
     int value; /* errno, or the wait status */
+    pid_t orphan;
 };
 
 _Noreturn void keeper_main(const struct launch *launch, int channel);

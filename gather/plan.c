@@ -93,6 +93,7 @@ void plan_finish(struct plan *plan)
         free(series->gather_id);
         strings_finish(&series->aliases);
         free(series->finished);
+        free(series->driver_path);
         free(series->driver_build_id);
     }
     array_finish(&plan->series);
@@ -106,4 +107,13 @@ void series_command(const struct series *series, struct strings *command)
 {
     words_append(command, &series->alias->wrapper);
     words_append(command, &series->workload->command);
+}
+
+bool series_note_driver(struct series *series, const struct record *record)
+{
+    if (series->driver_build_id || !record->driver_build_id)
+        return false;
+    series->driver_build_id = xstrdup(record->driver_build_id);
+    series->driver_path = xstrdup(record->driver_path ? record->driver_path : "");
+    return true;
 }

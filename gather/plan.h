@@ -13,9 +13,9 @@ struct series {
     /* The gather that the runs belong to, which for resumed ones is an earlier one. */
     char *gather_id;
     struct strings aliases;
-    bool *finished;        /* for each loop */
-    size_t known;          /* the length of finished: the loops to run, and any beyond them */
-    char *driver_build_id; /* of the finished runs, once known */
+    bool *finished; /* for each loop */
+    size_t known;   /* the length of finished: the loops to run, and any beyond them */
+    char *driver_path, *driver_build_id; /* of the finished runs, once known */
     unsigned failures_in_a_row;
 };
 
@@ -49,6 +49,8 @@ void plan_order(const struct plan *plan, const struct workload *workload, uint32
 void plan_finish(struct plan *plan);
 
 bool series_is_complete(const struct series *series);
+/* Remembers the driver of a finished run, unless one is known. Returns whether it did. */
+bool series_note_driver(struct series *series, const struct record *record);
 /* Adds the wrapper and the workload's command. */
 void series_command(const struct series *series, struct strings *command);
 

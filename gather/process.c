@@ -35,6 +35,8 @@ void process_wait(struct process *process, int milliseconds)
     } else if (report.event == KEEPER_EXITED) {
         process->exited = true;
         process->status = report.value;
+    } else if (report.event == KEEPER_ORPHAN_FAILED) {
+        array_add(&process->failed_orphans, report);
     } else if (report.event == KEEPER_NO_FOLDER) {
         process->folder_error = report.value;
     } else {
@@ -56,6 +58,15 @@ void process_end(struct process *process)
 bool process_succeeded(const struct process *process)
 {
     return process->exited && process->status == 0;
+}
+
+int process_orphan_status(const struct process *process, pid_t orphan)
+{
+    array_each (report, &process->failed_orphans) {
+        if (report->orphan == orphan)
+            return report->value;
+    }
+    return 0;
 }
 
 int process_signal(const struct process *process)

@@ -12,7 +12,8 @@ struct process {
     int folder_error, program_error; /* errno, if it could not be started */
     bool exited;                     /* the command itself has; status is its wait status */
     int status;
-    bool gone; /* nothing that it started is left */
+    bool gone;                                  /* nothing that it started is left */
+    ARRAY(struct keeper_report) failed_orphans; /* they outlived their parents; free the items */
 };
 
 /* Always follow with process_end. */
@@ -23,6 +24,8 @@ void process_wait(struct process *process, int milliseconds);
 void process_end(struct process *process);
 
 bool process_succeeded(const struct process *process);
+/* The wait status of a process that outlived its parent and failed, or else 0. */
+int process_orphan_status(const struct process *process, pid_t orphan);
 /* The signal that ended the command, or 0. */
 int process_signal(const struct process *process);
 /* Such as "SIGSEGV". The caller frees it. */

@@ -39,7 +39,7 @@ static void keep_newest(struct record *newest, const char *folder, const char *w
     store_files_finish(&files);
 }
 
-/* A gather that was cut short has moved aside the only records of the workloads it never began. */
+/* A gather that failed or was cut short has moved aside the only records of runs that worked. */
 static void keep_newest_moved_aside(struct record *newest, const char *folder, const char *workload)
 {
     struct strings shelves = {0};
@@ -115,7 +115,7 @@ void workloads_add_earlier(struct workloads *workloads, const struct settings *s
         char *folder = xasprintf("%s/%s", settings->results, *name);
         struct record newest = {0};
         keep_newest(&newest, folder, *name);
-        if (!newest.started)
+        if (!newest.succeeded)
             keep_newest_moved_aside(&newest, folder, *name);
         if (newest.started)
             add_repeat(workloads, settings, *name, &newest);

@@ -91,20 +91,27 @@ static bool driver_was_rebuilt(const struct series *series, const struct record 
     return rebuilt;
 }
 
-/* How the finished runs were made, where that is not how the rest would be. Otherwise NULL. */
-static char *find_change(const struct series *series, const struct record *then)
+/* Each tells how the finished runs were made, where the rest would differ. Otherwise NULL. */
+static char *find_workload_change(const struct series *series, const struct record *then)
 {
-    const struct measuring *measuring = &series->workload->measuring;
-    if (!words_equal(&then->command, &series->workload->command))
+    const struct workload *workload = series->workload;
+    if (!words_equal(&then->command, &workload->command))
         return xasprintf("as: %s", words_quote(&then->command));
+    if (!workload->capture && then->folder && differ(then->folder, workload->folder))
+        return xasprintf("in %s", then->folder);
+    if (differ(then->source, source_name(workload->measuring.source)))
+        return xstrdup("with another --source");
+    if (then->stop_after != workload->measuring.stop_after)
+        return xstrdup("with another --stop-after");
+    return NULL;
+}
+
+static char *find_alias_change(const struct series *series, const struct record *then)
+{
     if (differ(then->icd, series->alias->icd))
         return then->icd ? xasprintf("with --icd %s", then->icd) : xstrdup("without --icd");
     if (!words_equal(&then->wrapper, &series->alias->wrapper))
         return xasprintf("with --wrapper \"%s\"", words_quote(&then->wrapper));
-    if (differ(then->source, source_name(measuring->source)))
-        return xstrdup("with another --source");
-    if (then->stop_after != measuring->stop_after)
-        return xstrdup("with another --stop-after");
     if (driver_was_rebuilt(series, then))
         return xasprintf("on an earlier build of %s", then->driver_path);
     return environment_change(series, then);
@@ -118,47 +125,58 @@ static void join_gather(struct series *series, const struct record *record)
     words_append(&series->aliases, &record->aliases);
 }
 
-static void resume_series(struct series *series, const struct record *sample)
+static bool alias_is_complete(const struct plan *plan, const struct alias *alias)
 {
-    char *change = series_is_complete(series) ? NULL : find_change(series, sample);
+    array_each (series, &plan->series) {
+        if (series->alias == alias && !series_is_complete(series))
+            return false;
+    }
+    return true;
+}
+
+/* An alias means one driver in all workloads, so those that are complete count too. */
+static void resume_series(const struct plan *plan, struct series *series,
+                          const struct record *sample)
+{
+    char *change = series_is_complete(series) ? NULL : find_workload_change(series, sample);
+    if (!change && !alias_is_complete(plan, series->alias))
+        change = find_alias_change(series, sample);
     if (change)
         diag_fatal("cannot resume workload %s, alias %s: its finished runs ran %s\n"
                    "resume with the same settings, or leave out --resume to start again",
                    series->workload->name, series->alias->name, change);
     join_gather(series, sample);
-    if (sample->driver_build_id)
-        series->driver_build_id = xstrdup(sample->driver_build_id);
+    series_note_driver(series, sample);
 }
 
-static size_t resume_workload(const struct plan *plan, struct series *series)
+/* Takes the series of one workload, and a sample beside each. */
+static void resume_workload(const struct plan *plan, struct series *series,
+                            const struct record *samples)
 {
-    size_t finished = 0, count = plan->aliases.len;
-    struct record *samples = xcalloc(count, sizeof(*samples));
-    for (size_t i = 0; i < count; i++)
-        finished += find_finished(plan, &series[i], &samples[i]);
-
+    size_t count = plan->aliases.len;
     for (size_t i = 0; i < count; i++) {
         if (samples[i].gather_id) {
-            resume_series(&series[i], &samples[i]);
+            resume_series(plan, &series[i], &samples[i]);
             continue;
         }
-        /* An alias that had not finished a run yet still belongs with those it was declared with.
-         */
+        /* An alias with no finished run yet still belongs with those it was declared with. */
         for (size_t other = 0; other < count; other++) {
             if (strings_has(&samples[other].aliases, series[i].alias->name))
                 join_gather(&series[i], &samples[other]);
         }
     }
-    for (size_t i = 0; i < count; i++)
-        record_finish(&samples[i]);
-    free(samples);
-    return finished;
 }
 
 size_t resume_plan(struct plan *plan)
 {
-    size_t finished = 0;
-    for (size_t i = 0; i < plan->series.len; i += plan->aliases.len)
-        finished += resume_workload(plan, &plan->series.items[i]);
+    size_t finished = 0, count = plan->series.len;
+    struct record *samples = xcalloc(count, sizeof(*samples));
+    for (size_t i = 0; i < count; i++)
+        finished += find_finished(plan, &plan->series.items[i], &samples[i]);
+    for (size_t i = 0; i < count; i += plan->aliases.len)
+        resume_workload(plan, &plan->series.items[i], &samples[i]);
+    for (size_t i = 0; i < count; i++)
+        record_finish(&samples[i]);
+    free(samples);
     return finished;
 }

@@ -88,7 +88,8 @@ static void run_assess(struct run *run)
         intact = scan_keep_frames(run->trace, run->frames_to_keep);
         cause = errno;
     }
-    bool ended_well = run->ending == ENDED_AT_FRAME_LIMIT || process_succeeded(&run->process);
+    bool ended_well = run->ending == ENDED_AT_FRAME_LIMIT ||
+                      (process_succeeded(&run->process) && !run->process.failed_orphans.len);
     log_read(&run->log, run->log_path, !ended_well || !run->trace || !run->trace->spans);
 
     run_describe(run);
@@ -180,6 +181,7 @@ void run_finish(struct run *run)
     strings_finish(&run->environment);
     free(run->log_path);
     spool_finish(&run->spool);
+    array_finish(&run->process.failed_orphans);
     free(run->gpu_fault);
     log_finish(&run->log);
     record_finish(&run->record);

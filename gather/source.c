@@ -122,6 +122,8 @@ void source_enable_layer(struct strings *environment, const char *share, const c
     if (!environment_get(environment, "VK_INSTANCE_LAYERS"))
         environment_set(environment, "VK_INSTANCE_LAYERS", UTC_LAYER_NAME);
     environment_set(environment, UTC_ENV_TRACEFILE, pattern);
+    /* A pid comes round again after exec, and in a sandbox. */
+    environment_set(environment, UTC_ENV_NO_REPLACE, "1");
 }
 
 void source_enable_mesa(struct strings *environment, const char *pattern)

@@ -1,6 +1,10 @@
 #include "gather/spool.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -90,6 +94,16 @@ pid_t spool_writer(const struct scan *trace)
     return (pid_t)strtol(basename(trace->path), NULL, 10);
 }
 
+/* The layer's lock also tells of a writer in another pid namespace. It has it before any row. */
+bool spool_writer_lives(const struct scan *trace)
+{
+    int file = trace->offset ? open(trace->path, O_RDONLY | O_CLOEXEC) : -1;
+    bool locked = file >= 0 && flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (file >= 0)
+        close(file);
+    return locked || (spool_writer(trace) > 0 && kill(spool_writer(trace), 0) == 0);
+}
+
 bool spool_is_full(const struct spool *spool)
 {
     struct statvfs disk;
@@ -108,7 +122,8 @@ void spool_move_rest(struct spool *spool, const struct scan *except, const char 
             !outfile_make_folders(folder))
             continue;
         const char *writer = basename(trace->path);
-        size_t length = strlen(writer) - (text_ends_with(writer, SUFFIX) ? strlen(SUFFIX) : 0);
+        bool suffixed = text_ends_with(writer, SUFFIX) || text_ends_with(writer, ".csv");
+        size_t length = suffixed ? (size_t)(strrchr(writer, '.') - writer) : strlen(writer);
         char *target = xasprintf("%s/%s.%.*s.csv", folder, stem, (int)length, writer);
         if (rename(trace->path, target) == 0)
             strings_add(names, basename(target));

@@ -23,6 +23,7 @@ NEVER_NULL char *spool_pattern(const struct spool *spool);
 struct scan *spool_update(struct spool *spool);
 /* The process that wrote a trace, or 0 if its name does not tell. */
 pid_t spool_writer(const struct scan *trace);
+bool spool_writer_lives(const struct scan *trace);
 bool spool_is_full(const struct spool *spool);
 
 /* Moves all traces but one to FOLDER/STEM.PID.csv, and adds those names. */

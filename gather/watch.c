@@ -1,6 +1,4 @@
 /* Starts a run's command and decides when the run is over. */
-#include <signal.h>
-
 #include "common/diag.h"
 #include "gather/clock.h"
 #include "gather/interrupt.h"
@@ -20,15 +18,29 @@ enum {
 
 /* Times at which things were first seen; 0 until then. */
 struct watch {
-    double started, limit_passed, exited;
+    double started, limit_passed, exited, writers_gone;
     bool warned;
 };
+
+/* A trace that is long enough but finished may be a helper's, with the workload yet to come. */
+static bool no_writer_follows(const struct run *run, struct watch *watch, double now)
+{
+    array_each (trace, &run->spool.traces) {
+        if (spool_writer_lives(trace))
+            watch->writers_gone = 0;
+    }
+    if (watch->writers_gone == 0)
+        watch->writers_gone = now;
+    return now - watch->writers_gone > LINGER_SECONDS_WITHOUT_TRACE;
+}
 
 static bool has_enough_frames(struct run *run, struct watch *watch, double now)
 {
     const struct scan *trace = spool_update(&run->spool);
     uint64_t reached = trace && trace->frames ? trace->last_frame - trace->first_frame : 0;
     if (reached >= run->frames_to_keep) {
+        if (spool_writer(trace) > 0 && !spool_writer_lives(trace))
+            return no_writer_follows(run, watch, now);
         if (watch->limit_passed == 0)
             watch->limit_passed = now;
         return reached >= run->frames_to_keep + SETTLE_FRAMES ||
@@ -56,7 +68,7 @@ static bool workload_outlives_command(struct run *run, struct watch *watch, doub
     const struct scan *trace = spool_update(&run->spool);
     if (!trace)
         return now - watch->exited < LINGER_SECONDS_WITHOUT_TRACE;
-    return spool_writer(trace) > 0 && kill(spool_writer(trace), 0) == 0;
+    return spool_writer_lives(trace);
 }
 
 static enum ending await_ending(struct run *run)

@@ -170,3 +170,29 @@ fails_with() {
     run -1 gather --alias c --env THEN=false
     lacks "$output" utc-compare
 }
+
+@test "a workload that crashes after its launcher has gone fails the run" {
+    ulimit -c 0
+    THEN='sleep 0.3; kill -SEGV $$' run -1 gather --name w -- sh -c '"$0" &' "$FAKE"
+    contains "$output" "crashed with SIGSEGV"
+    equals "$(traces_in results/w)" ""
+}
+
+@test "a driver that is rebuilt between two workloads fails the second" {
+    make_captures a.gfxr b.gfxr
+    run -1 gather --traces-dir traces --launcher "sh -c 'BUILD_ID=\$(basename \$1) exec \$0' '$FAKE'"
+    contains "$output" "b.gfxr, alias default, loop 0: the driver changed"
+}
+
+@test "--stop-after waits for the workload that follows a finished helper" {
+    gather --name w --stop-after 3 -- sh -c 'FRAMES=20 "$0"; sleep 1; FRAMES=-1 TAG=real "$0"' "$FAKE"
+    equals "$(tail -n 1 calls)" real
+    equals "$(cat results/w/other/default/* | grep -c ,end_)" 20
+}
+
+@test "a repeat finds the command that worked even after it was moved aside" {
+    gather --name w -- "$FAKE" right
+    run -1 gather --name w -- false mistyped
+    gather --alias b
+    equals "$(tail -n 1 calls)" " right"
+}

@@ -108,3 +108,26 @@ is_completed() {
     contains "$output" "on an earlier build of $PWD/driver.so"
     equals "$(wc -l <calls)" 2
 }
+
+@test "--resume refuses a change to an alias that has a complete workload" {
+    make_captures a.gfxr b.gfxr
+    THEN='[[ $1 == */a.gfxr ]]' run -1 gather --launcher "'$FAKE'" --traces-dir traces
+    LP_NATIVE_VECTOR_WIDTH=128 run -2 utc-gather --resume
+    contains "$output" "without LP_NATIVE_VECTOR_WIDTH=128"
+    utc-gather --resume
+}
+
+@test "--resume refuses the same command in another folder" {
+    gather --name w -- "$FAKE"
+    mkdir elsewhere
+    cd elsewhere
+    run -2 gather --results ../results --name w --loops 2 --resume -- "$FAKE"
+    contains "$output" "its finished runs ran in "
+}
+
+@test "flags given with --resume hold for the next --resume" {
+    THEN=false run -1 gather --name w -- "$FAKE"
+    THEN=false run -1 utc-gather --resume --loops 3
+    utc-gather --resume
+    equals "$(traces_in results/w)" "$(echo trace_w_default_{0..2}.csv)"
+}
