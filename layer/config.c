@@ -87,10 +87,20 @@ static bool parse_frames(struct layer_config *config, const char *text)
     return true;
 }
 
+static bool parse_switch(bool *on, const char *text)
+{
+    *on = !strcmp(text, "1");
+    return *on || !strcmp(text, "0");
+}
+
 static bool parse_serialize(struct layer_config *config, const char *text)
 {
-    config->serialize = !strcmp(text, "1");
-    return config->serialize || !strcmp(text, "0");
+    return parse_switch(&config->serialize, text);
+}
+
+static bool parse_no_replace(struct layer_config *config, const char *text)
+{
+    return parse_switch(&config->no_replace, text);
 }
 
 static bool parse_path(struct layer_config *config, const char *text)
@@ -109,6 +119,7 @@ static const struct variable {
     {UTC_ENV_FRAME_END, parse_frame_end, "present, submit or label:NAME"},
     {UTC_ENV_FRAMES, parse_frames, "FIRST:LAST, such as 10:20"},
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},
+    {UTC_ENV_NO_REPLACE, parse_no_replace, "0 or 1"},
 };
 #undef X
 

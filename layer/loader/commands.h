@@ -14,8 +14,7 @@
     X(AllocateMemory) X(FreeMemory) X(MapMemory) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateFence) X(DestroyFence) X(ResetFences) \
-    X(CreateQueryPool) X(DestroyQueryPool) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
-    X(CmdCopyQueryPoolResults)
+    X(CreateQueryPool) X(DestroyQueryPool)
 
 /* Intercepted by a function called hook_NAME. */
 #define HOOKED_COMMANDS(X) \
@@ -189,6 +188,18 @@
       TRANSFER("decompress")) \
     X(CmdPreprocessGeneratedCommandsEXT, (INFO, VkCommandBuffer), UNTIMED) \
     X(CmdPreprocessGeneratedCommandsNV, (INFO), UNTIMED) \
+    X(CmdResetQueryPool, (VkQueryPool, uint32_t, uint32_t), UNTIMED) \
+    X(CmdBeginQuery, (VkQueryPool, uint32_t, VkFlags), UNTIMED) \
+    X(CmdWriteTimestamp, (VkPipelineStageFlagBits, VkQueryPool, uint32_t), UNTIMED) \
+    WITH_KHR(X, CmdWriteTimestamp2, (VkFlags64, VkQueryPool, uint32_t), UNTIMED) \
+    X(CmdCopyQueryPoolResults, (VkQueryPool, uint32_t, uint32_t, AT, VkDeviceSize, VkFlags), \
+      UNTIMED) \
+    X(CmdWriteAccelerationStructuresPropertiesKHR, \
+      (uint32_t, INFO, VkQueryType, VkQueryPool, uint32_t), UNTIMED) \
+    X(CmdSetEvent, (VkEvent, VkFlags), UNTIMED) \
+    WITH_KHR(X, CmdSetEvent2, (VkEvent, INFO), UNTIMED) \
+    X(CmdResetEvent, (VkEvent, VkFlags), UNTIMED) \
+    WITH_KHR(X, CmdResetEvent2, (VkEvent, VkFlags64), UNTIMED) \
     X(CmdBeginVideoCodingKHR, (INFO), UNTIMED) \
     X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO), UNTIMED) \
     WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO), UNTIMED) \

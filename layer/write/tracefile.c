@@ -84,7 +84,7 @@ static bool choose_path(void)
                 room);
 }
 
-/* Fails with EWOULDBLOCK if another process is writing the file, which is then left untouched. */
+/* Fails with EWOULDBLOCK if the file is another process's, which is then left untouched. */
 static bool claim(struct patience *patience)
 {
     const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
@@ -106,6 +106,10 @@ static bool claim(struct patience *patience)
     bool claimed = !fstat(file.fd, &status);
     if (claimed && !S_ISCHR(status.st_mode))
         claimed = !flock(file.fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
+    if (claimed && layer_config.no_replace && status.st_size) {
+        claimed = false;
+        errno = EWOULDBLOCK;
+    }
     if (claimed && S_ISREG(status.st_mode))
         claimed = !ftruncate(file.fd, 0);
     if (!claimed) {
@@ -125,10 +129,11 @@ static bool open_file(struct patience *patience)
             system_notice("writing %s", file.path);
         return true;
     }
-    if (errno != EWOULDBLOCK || !tracefile_sibling(file.path, PATH_MAX, getpid()) ||
-        !claim(patience))
-        return false;
-    system_notice("another process is writing that trace, so this one writes %s", file.path);
+    do {
+        if (errno != EWOULDBLOCK || !tracefile_sibling(file.path, PATH_MAX, getpid()))
+            return false;
+    } while (!claim(patience));
+    system_notice("another process has that trace, so this one writes %s", file.path);
     return true;
 }
 

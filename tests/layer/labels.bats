@@ -57,3 +57,10 @@ load rigs
 counts() {
     [ "$(list_spans fake-tsan.csv | grep -c ^compute)" -ge "$1" ]
 }
+
+@test "a label around query commands alone has two timestamps of its own" {
+    UTC_EVENTS=label RIGS="lavapipe newest" play labels_on_queries
+    for name in "${PLAYED[@]}"; do
+        [[ $(KINDS=label list_spans "$name.csv" "kind duration") == label:[1-9]* ]]
+    done
+}

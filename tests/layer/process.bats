@@ -137,3 +137,12 @@ load rigs
     equals "$(nm -D --defined-only "$library" | cut -d ' ' -f 3)" vkNegotiateLoaderLayerInterfaceVersion
     contains "$(readelf -d "$library")" NODELETE
 }
+
+@test "with UTC_NO_REPLACE, a finished trace stays and the next is its sibling" {
+    rig_command fake-tsan
+    "${rig[@]}" leave destroy
+    cp fake-tsan.csv first
+    UTC_NO_REPLACE=1 "${rig[@]}" leave destroy
+    cmp fake-tsan.csv first
+    equals "$(list_spans fake-tsan.*.csv | in_brief)" "compute:1 compute:2"
+}

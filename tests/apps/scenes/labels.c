@@ -109,6 +109,19 @@ SCENE(labels_backlog, "a label that closes behind 6000 blocked submits, then one
     run(BUFFERS(one_dispatch(3)));
 }
 
+SCENE(labels_on_queries, "a label around query resets alone, in a buffer that might be in a gap")
+{
+    MODERN_GPU();
+    VkQueryPool queries;
+    CREATE(QueryPool,
+           INFO(QueryPoolCreateInfo, QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                .queryCount = 64),
+           &queries);
+    VkCommandBuffer cmd = label_begin(primary(0), "resets");
+    vkCmdResetQueryPool(cmd, queries, 0, 64);
+    run(BUFFERS(end(label_end(cmd))));
+}
+
 SCENE(queue_labels, "a queue label around a submit that has a label of its own, then one without")
 {
     gpu_create((struct gpu_needs){0});
