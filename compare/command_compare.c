@@ -132,6 +132,9 @@ static void measure(struct result *result, const struct settings *settings)
         print_warnings(result);
         diag_fatal("no workload in %s could be compared", catalog.where);
     }
+    char *unknown = trace_explain_unknown_kind(&settings->selection, &survey.events);
+    if (unknown)
+        diag_fatal("%s: %s", catalog.where, unknown);
     note_events(result, &settings->selection);
     remarks_say(&survey.remarks, TONE_NOTE, names.len, &result->notes);
     remarks_say(&survey.remarks, TONE_WARNING, names.len, &result->warnings);

@@ -156,9 +156,12 @@ static void check_filter(struct input *input)
 
 void input_check(struct input *input)
 {
-    if (!input->traces_with_spans)
+    char *problem = input->traces_with_spans
+                        ? trace_explain_unknown_kind(&input->selection, &input->events)
+                        : trace_explain_no_spans(&input->selection, &input->events);
+    if (problem)
         diag_fatal("%s: %s", input->files.len == 1 ? input->files.items[0].path : input->alias,
-                   trace_explain_no_spans(&input->selection, &input->events));
+                   problem);
     if (input->filter)
         check_filter(input);
 }

@@ -1,6 +1,7 @@
 #include "compare/params.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "common/array.h"
 
@@ -67,6 +68,18 @@ static char *append(char *out, const char *text, size_t length)
     return out + length + 1;
 }
 
+/* A spreadsheet may have changed the case of the keys that matching and common filters rely on. */
+static void restore_case(char *key, size_t length)
+{
+    static const char *const known[] = {"drawCount",   "maxSamples", "hasDepth",
+                                        "tiledRender", "width",      "attachment_count",
+                                        "height",      "label",      "shaders"};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if ((key[0] | 0x20) == known[i][0] && strcasecmp(key, known[i]) == 0)
+            memcpy(key, known[i], length);
+    }
+}
+
 struct params *params_parse(const char *text, size_t length)
 {
     static const char free_text[] = "text";
@@ -84,8 +97,10 @@ struct params *params_parse(const char *text, size_t length)
     for (;;) {
         const char *equals = find_equals(text, end), *value = equals ? equals + 1 : text;
         const char *value_end = find_value_end(value, end);
+        char *key = out;
         out = equals ? append(out, text, (size_t)(equals - text))
                      : append(out, free_text, sizeof(free_text) - 1);
+        restore_case(key, (size_t)(out - key) - 1);
         out = append(out, value, (size_t)(value_end - value));
         if (value_end == end)
             break;

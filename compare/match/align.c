@@ -105,6 +105,38 @@ static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level
     map_finish(&in_b);
 }
 
+/* Look-alikes that are left over in equal numbers have moved, and pair in order. */
+static void pair_moved_alike(struct aligner *aligner, unsigned parts)
+{
+    const struct half *a = &aligner->a, *b = &aligner->b;
+    struct map surplus = {0}, heads = {0};
+    uint32_t *next = map_none_array(a->events->len);
+    for (uint32_t i = a->events->len; i-- > 0;) {
+        if (a->partner[i] != MAP_NONE)
+            continue;
+        uint64_t key = shape_key(&a->events->shapes[i], parts);
+        next[i] = map_get(&heads, key);
+        *map_slot(&heads, key) = i;
+        --*map_slot(&surplus, key);
+    }
+    for (uint32_t j = 0; j < b->events->len; j++) {
+        if (b->partner[j] == MAP_NONE)
+            ++*map_slot(&surplus, shape_key(&b->events->shapes[j], parts));
+    }
+    for (uint32_t j = 0; j < b->events->len; j++) {
+        uint64_t key = shape_key(&b->events->shapes[j], parts);
+        if (b->partner[j] != MAP_NONE || map_get(&surplus, key) != MAP_NONE)
+            continue;
+        uint32_t *head = map_slot(&heads, key);
+        pair(aligner, *head, j);
+        aligner->moved[j] = true;
+        *head = next[*head];
+    }
+    free(next);
+    map_finish(&surplus);
+    map_finish(&heads);
+}
+
 /* Chooses which count of the look-alikes from first on keep a partner: fills skips[k] with how many
  * are passed over before the kth. */
 static void skip_by_time(const struct half *longer, const struct half *other, uint32_t first,
@@ -246,6 +278,8 @@ void alignment_init(struct alignment *alignment, const struct sequence *a, const
             pair_moved(&aligner, *parts, false);
             pair_in_gaps(&aligner, *parts, false);
         }
+        if (ties == TIES_BY_TIME)
+            pair_moved_alike(&aligner, levels[0]);
         conclude(alignment, &aligner, levels[0], ties);
     }
     free(aligner.a.partner);

@@ -70,6 +70,16 @@ static bool mesa_merges(const struct frame *frame)
     return frame->run == 0 && (too_few || !outer);
 }
 
+void frames_trim_as_mesa(struct frames *frames, enum frame_model model)
+{
+    size_t kept = 0;
+    array_each (frame, &frames->list) {
+        if (model == FRAMES_REPLAY || mesa_merges(frame))
+            frames->list.items[kept++] = *frame;
+    }
+    frames->list.len = kept;
+}
+
 void tracks_assign_as_mesa(struct tracks *tracks, struct frames *frames, enum frame_model model)
 {
     struct map known = {0};

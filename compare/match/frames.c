@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compare/map.h"
+#include "compare/match/labels.h"
 
 struct shape frame_shape(const struct frame *frame, uint32_t i)
 {
@@ -20,10 +21,8 @@ static void view_init(struct run_view *view, const struct trace *trace)
     frame_order_init(&view->order, trace);
     view->shapes = xcalloc(trace->params.len, sizeof(*view->shapes));
     view->keys = xcalloc(trace->params.len, sizeof(*view->keys));
-    for (size_t i = 0; i < trace->params.len; i++) {
+    for (size_t i = 0; i < trace->params.len; i++)
         view->shapes[i] = shape_of(trace->params.items[i]);
-        view->keys[i] = shape_key(&view->shapes[i], BY_EVERYTHING);
-    }
     view->kinds = xcalloc(trace->kinds.len, sizeof(*view->kinds));
     for (size_t i = 0; i < trace->kinds.len; i++)
         view->kinds[i] =
@@ -122,8 +121,16 @@ void frames_init(struct frames *frames, const struct match_input *input,
     frames->views = xcalloc(frames->runs[SIDE_A] + frames->runs[SIDE_B], sizeof(*frames->views));
     struct run_view *view = frames->views;
     for (enum side side = SIDE_A; side < SIDES; side++) {
+        for (uint32_t run = 0; run < frames->runs[side]; run++)
+            view_init(view++, input->runs[side][run]);
+    }
+    views_steady_labels(frames->views, (size_t)(view - frames->views));
+
+    view = frames->views;
+    for (enum side side = SIDE_A; side < SIDES; side++) {
         for (uint32_t run = 0; run < frames->runs[side]; run++, view++) {
-            view_init(view, input->runs[side][run]);
+            for (size_t i = 0; i < view->trace->params.len; i++)
+                view->keys[i] = shape_key(&view->shapes[i], BY_EVERYTHING);
             add_run(frames, (struct frame){.view = view, .side = side, .run = run}, &tallies[side],
                     input->mesa);
         }

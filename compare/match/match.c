@@ -140,6 +140,8 @@ void matching_init(struct matching *matching, const struct match_input *input)
     matching->model = frames_infer_model(&frames, input->loops_merged);
     if (!input->mesa && !input->keep_warmup)
         frames_trim(&frames, matching->model, matching->tallies);
+    else if (input->mesa && input->method > MATCH_INDEX)
+        frames_trim_as_mesa(&frames, matching->model);
 
     if (input->mesa && input->method <= MATCH_INDEX)
         tracks_assign_as_mesa(&tracks, &frames, matching->model);

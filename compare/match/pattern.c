@@ -42,8 +42,13 @@ void patterns_init(struct patterns *patterns, struct frames *frames, enum frame_
         for (int side = 0; side < SIDES; side++)
             runs += pattern->first[side] ? frames->runs[side] : 0;
         pattern->recurs = pattern->members.len >= 2 * runs;
-        array_each (member, &pattern->members)
+        size_t repeats = 0;
+        array_each (member, &pattern->members) {
             (*member)->recurs = pattern->recurs;
+            repeats +=
+                *member > frames->list.items && (*member)[-1].signature == (*member)->signature;
+        }
+        pattern->steady = pattern->recurs && 3 * repeats >= 2 * pattern->members.len;
     }
     array_sort(&patterns->list, best_first);
 }

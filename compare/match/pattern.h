@@ -10,6 +10,7 @@ struct pattern {
     struct frame *any;          /* A's if there is one */
     ARRAY(struct frame *) members;
     bool recurs;            /* at least twice a run */
+    bool steady;            /* and mostly in stretches of frames */
     struct sequence events; /* filled by pattern_events */
 };
 

@@ -1,12 +1,14 @@
 /* Matching by label and shape. Patterns that show the same scene share tracks. Each side's
  * commonest pattern of a scene is its guide: the two guides are aligned with each other, loosely,
  * and every other pattern with its own side's guide. In a replay, each frame is a scene. */
-#include "compare/match/pattern.h"
-
-#include "compare/match/tracks.h"
 #include <assert.h>
+#include <math.h>
+
+#include "compare/match/pattern.h"
+#include "compare/match/tracks.h"
 
 enum { MOST_CANDIDATES = 64 };
+#define OTHER_SCENE_COST 1.15
 
 struct scene {
     struct pattern *guides[SIDES];
@@ -23,7 +25,7 @@ struct rules {
 
 static const struct rules rules_of[] = {
     [MATCH_AUTO] = {{BY_EVERYTHING, BY_EVERYTHING & ~BY_WORK, BY_EVERYTHING & ~BY_SHADERS,
-                     BY_LABEL | BY_FORM, BY_LABEL, BY_EVERYTHING & ~BY_LABEL},
+                     BY_LABEL | BY_FORM, BY_LABEL, BY_RENAMING},
                     {BY_EVERYTHING, BY_ROLE},
                     {BY_EVERYTHING, BY_ROLE, BY_LABEL | BY_FORM},
                     BY_ROLE,
@@ -69,6 +71,15 @@ static struct pattern *any_guide(const struct scene *scene, const struct pattern
     return own ? own : scene->guides[scene->guides[SIDE_A] ? SIDE_A : SIDE_B];
 }
 
+static bool has_labels(const struct sequence *events)
+{
+    for (uint32_t i = 0; i < events->len; i++) {
+        if (events->shapes[i].parts[PART_LABEL])
+            return true;
+    }
+    return false;
+}
+
 static void align_with(struct alignment *alignment, const struct scenes *scenes,
                        const struct scene *scene, struct pattern *pattern)
 {
@@ -79,6 +90,8 @@ static void align_with(struct alignment *alignment, const struct scenes *scenes,
     const unsigned *levels = across            ? rules->across
                              : pattern->recurs ? rules->recurring
                                                : rules->passing;
+    if (across && rules == &rules_of[MATCH_AUTO] && has_labels(a) != has_labels(b))
+        levels = rules_of[MATCH_SHAPE].across;
 
     /* Where draw counts drift, two that happen to be equal say nothing. */
     if ((!across || scenes->model == FRAMES_LIVE) && sequences_agree(a, b, rules->role)) {
@@ -90,6 +103,24 @@ static void align_with(struct alignment *alignment, const struct scenes *scenes,
         pattern_measure(pattern);
     }
     alignment_init(alignment, a, b, levels, across ? TIES_BY_TIME : TIES_BY_ORDER);
+}
+
+/* Pooling two such scenes would make an event's time depend on how long a run dwelt on each. */
+static bool costs_apart(const struct scenes *scenes, struct pattern *guide, struct pattern *pattern,
+                        const struct alignment *alignment)
+{
+    if (!pattern->steady || scenes->rules == &rules_of[MATCH_LABEL])
+        return false;
+    pattern_measure(guide);
+    pattern_measure(pattern);
+    const struct sequence *a = &guide->events, *b = &pattern->events;
+    for (uint32_t j = 0; j < b->len; j++) {
+        uint32_t i = alignment->partner[j];
+        if (i != MAP_NONE && a->shapes[i].parts[PART_WORK] != b->shapes[j].parts[PART_WORK] &&
+            fabs(a->log_time[i] - b->log_time[j]) > log(OTHER_SCENE_COST))
+            return true;
+    }
+    return false;
 }
 
 /* How well a pattern fits a scene; 0 or less if it does not belong there. */
@@ -108,8 +139,12 @@ static double fit(const struct scenes *scenes, const struct scene *scene, struct
                                       shape_key(&pattern->events.shapes[j], scenes->rules->role);
     }
     bool mostly_tied = 2 * alignment.ties > pattern->any->len;
+    bool apart_in_cost =
+        own_guide(scene, pattern) && costs_apart(scenes, guide, pattern, &alignment);
     alignment_finish(&alignment);
 
+    if (apart_in_cost)
+        return 0;
     if (own_guide(scene, pattern)) {
         bool belongs =
             pattern->recurs ? share >= 0.5 && !mostly_tied : share >= 0.5 || !is_sound(pattern);

@@ -18,6 +18,8 @@ enum {
     BY_EVERYTHING = (1 << PARTS) - 1,
     /* What stays put while a program runs: its label, or else its shaders, and its form. */
     BY_ROLE = 1 << PARTS,
+    /* All but the label, where shaders can vouch that a pass was renamed and not replaced. */
+    BY_RENAMING = 2 << PARTS,
 };
 
 /* Sums of hashes, so that a span's shape is its start row's plus its end row's. 0 is absent. */
@@ -32,6 +34,8 @@ static inline uint64_t shape_key(const struct shape *shape, unsigned parts)
 {
     if (parts == BY_ROLE)
         parts = BY_FORM | (shape->parts[PART_LABEL] ? BY_LABEL : BY_SHADERS);
+    if (parts == BY_RENAMING)
+        parts = shape->parts[PART_SHADERS] ? BY_EVERYTHING & ~BY_LABEL : BY_EVERYTHING;
     uint64_t key = shape->kind;
     for (unsigned part = 0; part < PARTS; part++)
         key += parts >> part & 1 ? shape->parts[part] : 0;

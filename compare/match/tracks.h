@@ -39,5 +39,7 @@ void tracks_assign_by_shape(struct tracks *tracks, struct frames *frames, enum f
 /* by_index.c. The second also puts the frames in the order in which Mesa's script walks them. */
 void tracks_assign_by_index(struct tracks *tracks, struct frames *frames, enum frame_model model);
 void tracks_assign_as_mesa(struct tracks *tracks, struct frames *frames, enum frame_model model);
+/* Keeps only the frames that Mesa's script would, for the other ways of matching. */
+void frames_trim_as_mesa(struct frames *frames, enum frame_model model);
 
 #endif

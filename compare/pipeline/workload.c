@@ -32,6 +32,8 @@ static char *explain_no_samples(const struct alias_runs *runs)
     array_each (run, runs) {
         if (run->trace.error)
             return xstrdup(run->trace.error);
+        if (!run->trace.frames.len)
+            return xasprintf("%s has no frame within --frames; widen that", run->trace.path);
     }
     return xasprintf("no timed span of the chosen event under alias %s", runs->alias);
 }
@@ -40,7 +42,8 @@ static char *explain_no_samples(const struct alias_runs *runs)
 static bool lacks_the_event(const struct alias_runs *runs)
 {
     array_each (run, runs) {
-        if (run->trace.error || run->trace.spans.len || !run->trace.events.len)
+        if (run->trace.error || run->trace.spans.len || !run->trace.events.len ||
+            !run->trace.frames.len)
             return false;
     }
     return runs->len > 0;

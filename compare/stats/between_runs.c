@@ -23,6 +23,8 @@ enum { SUMMARIES = COUNT_OF(summaries) };
 /* Each test's share of the chance of a false verdict. */
 #define PLAIN_SHARE 0.2
 #define MEAN_SHARE 0.1
+/* Each event of a crowd has its own chance of passing, though they share most of their noise. */
+#define CROWD_SHARE 0.4
 /* As DRIFT_LIMIT, for what is left of an event's noise once the shared part is removed. */
 #define OWN_DRIFT_LIMIT 2.5
 
@@ -154,11 +156,31 @@ static struct change test_plainly(struct run_test *test, const double ns[SIDES],
     return change;
 }
 
-/* An event also stands out when all the others moved, so the plain change must bear it out. That
- * is asked a little less of separate gathers, where drift moves the plain change too. */
-static void test_relatively(struct run_test *test, const double ns[SIDES], const struct view *view,
-                            size_t event, bool paired, double alpha)
+struct views {
+    struct view chosen, mean;
+    bool use_relative, use_mean;
+    bool crowded[2]; /* many events stand out as faster, or as slower */
+};
+
+/* Then it is as likely that the others moved the opposite way. */
+static void find_crowds(struct views *views, size_t count)
 {
+    size_t standing_out[2] = {0};
+    for (size_t event = 0; event < count; event++) {
+        struct estimate estimate = contrast_estimate(views->chosen.relative[event]);
+        standing_out[estimate.value > 0] += fabs(estimate.value) > 3 * estimate.error;
+    }
+    for (size_t way = 0; way < 2; way++)
+        views->crowded[way] = standing_out[way] >= 3 && 6 * standing_out[way] >= count;
+}
+
+/* An event also stands out when all the others moved, so the plain change must bear it out, and
+ * for one of a crowd be significant itself. Separate gathers are asked a little less, since drift
+ * moves their plain change too. */
+static void test_relatively(struct run_test *test, const double ns[SIDES],
+                            const struct views *views, size_t event, bool paired, double alpha)
+{
+    const struct view *view = &views->chosen;
     struct estimate relative = contrast_estimate(view->relative[event]);
     test->sharpest = relative;
     test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(view->relative[event].variance);
@@ -166,6 +188,8 @@ static void test_relatively(struct run_test *test, const double ns[SIDES], const
     struct change change = change_from_ratio(ns, relative.value, reach);
     change.adjusted = true;
     bool borne_out = view->plain[event].value / relative.value >= (paired ? 0.5 : 0.4);
+    if (borne_out && views->crowded[relative.value > 0])
+        borne_out = estimate_pvalue(contrast_estimate(view->plain[event])) < CROWD_SHARE * alpha;
     if (borne_out && fabs(relative.value) > fmax(reach, test->floor))
         offer(test, estimate_pvalue(relative) / test->share, change);
 }
@@ -180,14 +204,10 @@ static void test_mean(struct finding *finding, struct contrast contrast, double 
     test->mean_moved =
         change.low_percent > criteria->margin || change.high_percent < -criteria->margin;
     bool summary_shows_it = finding->change.percent / change.percent > 0.5;
-    if (test->mean_moved && !summary_shows_it)
+    test->by_mean = test->mean_moved && !summary_shows_it && by_mean.pvalue < test->pvalue;
+    if (test->by_mean)
         offer(test, by_mean.pvalue, change);
 }
-
-struct views {
-    struct view chosen, mean;
-    bool use_relative, use_mean;
-};
 
 static void test_event(const struct study *study, const struct views *views, size_t event,
                        const struct criteria *criteria)
@@ -211,7 +231,7 @@ static void test_event(const struct study *study, const struct views *views, siz
     finding->change = test_plainly(test, ns, plain, drift, test->share, criteria->alpha);
     if (views->use_relative) {
         test->share = left - PLAIN_SHARE;
-        test_relatively(test, ns, &views->chosen, event, study->paired, criteria->alpha);
+        test_relatively(test, ns, views, event, study->paired, criteria->alpha);
     }
     if (views->use_mean)
         test_mean(finding, views->mean.plain[event], drift_of(study, &views->mean, event),
@@ -239,6 +259,8 @@ const char *findings_test_runs(struct finding *findings, size_t count,
     size_t chosen = choose_summary(&views.chosen, &study);
     views.use_relative =
         views.chosen.shared.known && !most_events_moved(&study, &views.chosen, criteria->alpha);
+    if (views.use_relative)
+        find_crowds(&views, count);
     for (size_t event = 0; event < count; event++)
         test_event(&study, &views, event, criteria);
 

@@ -45,17 +45,32 @@ static struct part *part_of(struct sum *sum, const struct finding *finding)
     return &sum->parts.items[*place];
 }
 
+/* What stands for a run in the finding's change. */
+static double run_time(const struct finding *finding, int side, uint32_t run)
+{
+    const struct samples *samples = &finding->event.sides[side].samples;
+    uint32_t first = samples->run_start[run], end = samples->run_start[run + 1];
+    if (!finding->test.by_mean || first == end)
+        return finding->run_ns[side][run];
+    double sum = 0;
+    for (uint32_t i = first; i < end; i++)
+        sum += samples->ns[i];
+    return sum / (end - first);
+}
+
 /* A run that lacks the event gets its usual time, so that every run sums the same events. */
 static void add_runs(struct part *part, const struct finding *finding)
 {
     for (int side = 0; side < SIDES; side++) {
-        const double *ns = finding->run_ns[side];
         double usual = 0;
-        for (uint32_t run = 0; run < part->runs[side]; run++)
-            usual += isnan(ns[run]) ? 0 : ns[run] / finding->runs[side];
         for (uint32_t run = 0; run < part->runs[side]; run++) {
-            part->run_ns[side][run] += isnan(ns[run]) ? usual : ns[run];
-            part->ran[side][run] |= !isnan(ns[run]);
+            double ns = run_time(finding, side, run);
+            usual += isnan(ns) ? 0 : ns / finding->runs[side];
+        }
+        for (uint32_t run = 0; run < part->runs[side]; run++) {
+            double ns = run_time(finding, side, run);
+            part->run_ns[side][run] += isnan(ns) ? usual : ns;
+            part->ran[side][run] |= !isnan(ns);
         }
     }
     part->a_ns += finding->change.ns[SIDE_A];

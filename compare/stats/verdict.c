@@ -55,6 +55,10 @@ static enum verdict decide(struct finding *finding, const struct criteria *crite
 {
     const struct change *change = &finding->change;
     bool by_runs = finding->evidence != EVIDENCE_FRAMES;
+    /* A hitch in a few frames can be plain between runs and yet too rare for the KS test. */
+    finding->test.by_mean &= finding->run_pvalue < criteria->alpha;
+    if (finding->test.by_mean)
+        finding->change = finding->test.claim;
     if (by_runs ? runs_show_a_change(finding, criteria) : frames_show_a_change(finding, criteria)) {
         if (by_runs)
             finding->change = finding->test.claim;

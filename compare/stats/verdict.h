@@ -43,6 +43,7 @@ struct run_test {
     double pvalue;
     struct change claim;      /* the change to report if that is small enough */
     bool mean_moved;          /* by more than the margin, so the event is not the same */
+    bool by_mean;             /* the claim is the mean's; once decided, so is the change */
     struct estimate sharpest; /* of the log ratio, by the most sensitive test */
     double share;             /* that test's share of alpha */
     double floor;             /* the log ratio that it must exceed anyway */

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "common/text.h"
+#include "common/vocabulary.h"
 #include "compare/trace/formats.h"
+#include "compare/trace/names.h"
 
 void frame_order_init(struct frame_order *frames, const struct trace *trace)
 {
@@ -202,4 +204,31 @@ char *trace_explain_no_spans(const struct trace_selection *selection, const stru
     free(window);
     free(wanted);
     return message;
+}
+
+static bool is_known_kind(const char *wanted, const struct strings *events)
+{
+#define X(id, name) name,
+    static const char *const usual[] = {UTC_KINDS(X)};
+#undef X
+    bool known = false;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        known |= kind_answers_to(usual[i], wanted);
+    array_each (event, events) {
+        const char *kind;
+        name_split(*event, &kind);
+        known |= kind_answers_to(kind, wanted);
+    }
+    return known;
+}
+
+char *trace_explain_unknown_kind(const struct trace_selection *selection,
+                                 const struct strings *events)
+{
+    for (size_t i = 0; selection->kinds && i < selection->kinds->len; i++) {
+        struct strings one = {.items = &selection->kinds->items[i], .len = 1};
+        if (!is_known_kind(one.items[0], events))
+            return trace_explain_no_spans(&(struct trace_selection){.kinds = &one}, events);
+    }
+    return NULL;
 }

@@ -86,5 +86,8 @@ void frame_order_finish(struct frame_order *frames);
 
 /* Says that the selected event never occurs, and lists those that do. The caller frees it. */
 char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events);
+/* The same for a kind in a list that is neither in the events nor one of the layer's; or NULL. */
+char *trace_explain_unknown_kind(const struct trace_selection *selection,
+                                 const struct strings *events);
 
 #endif

@@ -202,3 +202,72 @@ load script
     run -0 utc-compare --filter 'workload == "kept"'
     equals "$(grep -oE '^(kept|other) ' <<<"$output" | xargs)" kept
 }
+
+@test "scenes that differ only in their draws are kept apart" {
+    printf '%s\n' '10 100:main:64:10' '30 1000:main:64:900' | play default 5
+    printf '%s\n' '30 130:main:64:10' '10 1300:main:64:900' | play new 5
+    judge
+    equals "$(flagged)$(unmatched)" "0:hurt 0:hurt"
+}
+
+@test "labels that hold an address or a frame number still match" {
+    for side in default:200 new:400; do
+        for frame in {1..9}; do
+            echo "1 100:frame$frame/a:32 ${side#*:}:frame$frame/b:64"
+        done | play "${side%:*}" 4 counted
+        echo "9 100:at0x7f00:32 ${side#*:}:at0x7f80:64" | play "${side%:*}" 4 pointed
+    done
+    for trace in results/pointed/*; do
+        sed -i "s/0x7f/0x$(cksum <<<"$trace" | cut -d ' ' -f 1)a/" "$trace"
+    done
+    judge
+    equals "$(flagged)$(unmatched)" "1:hurt 1:hurt"
+    holds "$json" '[.events[].a.samples.count] == [32, 32, 32, 32]'
+}
+
+@test "numbered labels that take turns stay apart" {
+    for _ in 1 2 3 4; do printf '1 50:main %s\n' 100:face0 900:face1 300:face2; done >frames
+    play default 5 <frames
+    sed s/900/1800/ frames | play new 5
+    judge
+    holds "$json" '[.events[] | select(.verdict == "hurt") | .name] == ["face1"]'
+}
+
+@test "a replaced pass is lost and gained, and a renamed one with the same shaders is matched" {
+    echo '8 100:a 200:ssao 300:old:64:1:shaders=1f 50:z' | play default 4
+    echo '8 100:a 900:bloom 600:new:64:1:shaders=1f 50:z' | play new 4
+    judge
+    equals "$(flagged) $(unmatched)" "2:hurt default:1 new:1"
+}
+
+@test "look-alikes that move together pair in order" {
+    echo '8 100:blur 200:blur 10:a 20:b 30:c' | play default 4
+    echo '8 10:a 20:b 30:c 100:blur 600:blur' | play new 4
+    judge
+    equals "$(flagged)$(unmatched)" "1:hurt"
+}
+
+@test "a hitch in a few frames shows in the total" {
+    echo '42 100:a 100:b' | play default 6
+    for _ in {1..6}; do printf '%s\n' '6 100:a 100:b' '1 100:a 1000:b'; done | play new 6
+    judge
+    holds "$json" '.total.change.percent > 50'
+}
+
+@test "--mesa takes the same frames however it matches" {
+    for alias in default new; do echo '12 100 200' | play $alias 3; done
+    judge --mesa --match shape
+    holds "$json" '[.events[].a.samples.count] == [10, 10]'
+}
+
+@test "a gate does not pass what --frames or a misspelt kind left out" {
+    for alias in default new; do
+        echo '20 100' | play $alias 3 long
+        echo '5 100' | play $alias 3 short
+    done
+    run -2 utc-compare --frames 10: --fail-on hurt
+    contains "$output" "has no frame within --frames"
+    run -2 utc-compare --event render_pass,comput
+    contains "$output" "the event comput never occurs"
+    run -0 utc-compare --event render_pass,compute --fail-on hurt
+}

@@ -58,6 +58,7 @@ reads_the_same() {
     reads_the_same sed 's/$/,,,,/; 5a,,,,,,'
     reads_the_same sed '1iGPU times, second try'
     reads_the_same sed -E '1s/.*/\U&/; s/(start|end)_render_pass/\U&/'
+    reads_the_same sed 's/drawCount=/DRAWCOUNT=/; s/width=/Width=/'
     reads_the_same sed 1d
     reads_the_same sed -E 's/([0-9]{3})([0-9]{3}),/\xc2\xa0\1\xc2\xa0\2,/'
 }

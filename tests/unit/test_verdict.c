@@ -137,6 +137,26 @@ static void the_stated_sensitivity_holds(void **state)
     assert_between(share_found(world, stated.loops_needed, stated.smaller_percent), 0.65, 0.95);
 }
 
+static double most_faster(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)run, (void)frame;
+    return event < 30 ? 0.95 : 1;
+}
+
+static void a_speed_up_of_most_events_does_not_blame_the_rest(void **state)
+{
+    (void)state;
+    enum { TRIALS = 400 };
+    double blamed = 0;
+    for (unsigned long seed = 1; seed <= TRIALS; seed++) {
+        struct experiment trial =
+            run((struct world){0.03, 0.002, 0.04, .factor = most_faster}, 10, 40, seed);
+        blamed += trial.total.verdicts[VERDICT_HURT] > 0;
+        experiment_finish(&trial);
+    }
+    assert_between(100 * blamed / TRIALS, 0, 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_hitch_in_a_few_frames_is_hurt),
         cmocka_unit_test(an_event_in_too_few_runs_is_inconclusive),
         cmocka_unit_test(the_stated_sensitivity_holds),
+        cmocka_unit_test(a_speed_up_of_most_events_does_not_blame_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

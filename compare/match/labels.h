@@ -1,0 +1,11 @@
+/* Some labels hold an address or a frame's number, and so identify nothing as they stand. */
+#ifndef UTC_LABELS_H
+#define UTC_LABELS_H
+
+#include "compare/match/frames.h"
+
+/* Where the labels that differ only in their numbers each belong to one run or one frame, the
+ * views' shapes get the label without its numbers. */
+void views_steady_labels(struct run_view *views, size_t count);
+
+#endif
