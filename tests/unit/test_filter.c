@@ -103,6 +103,52 @@ static void logic_is_pythons(void **state)
          "float('nan') != float('nan') and not float('nan') >= 0");
 }
 
+static void sequences_and_builtins_are_pythons(void **state)
+{
+    (void)state;
+    HOLD("'abcdef'[1:4] == 'bcd'", "'abcdef'[-2:] == 'ef'", "'abc'[5:] == ''",
+         "(1, 2, 3)[1:] == (2, 3)", "[1, 2, 3][-1] == 3", "(1, 2) * 2 == (1, 2, 1, 2)",
+         "2 * 'ab' == 'abab'", "'a' * -1 == ''", "2.5 ** 2 == 6.25", "0 ** 0 == 1",
+         "1.5 - 0.25 == 1.25", "1.5 * 2 + 0.5 == 3.5", "-1 >> 200 == -1", "(True & False) is False",
+         "abs(-2.5) == 2.5", "round(2.5) == 2", "round(3.5) == 4", "round(2.567, 2) == 2.57",
+         "int() == 0", "str(1.5) == '1.5'", "str(True) == 'True'", "bool('') is False",
+         "min(3, 1.5, 2) == 1.5", "max(('a', 'c', 'b')) == 'c'", "not any(()) and all(())",
+         "'a b  c'.split() == ['a', 'b', 'c']", "'a//b'.split('/') == ['a', '', 'b']",
+         "'xxaxx'.strip('x') == 'a'", "' a '.rstrip() == ' a'", "'abc'.endswith(('x', 'bc'))",
+         "'abab'.count('ab') == 2", "'abc'.find('z') == -1", "not ''.isdigit()");
+}
+
+static void what_python_raises_on_is_an_error_with_a_column(void **state)
+{
+    (void)state;
+    static const char *const expressions[] = {"'abc'[3]",
+                                              "(1,)[-2]",
+                                              "'abc'['a']",
+                                              "1[0]",
+                                              "1 // 0",
+                                              "1.0 % 0",
+                                              "1 << -1",
+                                              "1.5 & 1",
+                                              "~1.5",
+                                              "-'a'",
+                                              "'a' - 'b'",
+                                              "'a' + 1",
+                                              "len(1)",
+                                              "abs('a')",
+                                              "max(())",
+                                              "int('1.5')",
+                                              "int(float('inf'))",
+                                              "float('x')",
+                                              "'a'.split('')",
+                                              "'a'.startswith(1)",
+                                              "(1).lower()",
+                                              "1 in 2",
+                                              "1 in 'a'",
+                                              "0 ** -1"};
+    for (size_t i = 0; i < sizeof(expressions) / sizeof(*expressions); i++)
+        refused(expressions[i], "column");
+}
+
 static void conversions_are_pythons(void **state)
 {
     (void)state;
@@ -278,6 +324,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_is_pythons),
         cmocka_unit_test(logic_is_pythons),
+        cmocka_unit_test(sequences_and_builtins_are_pythons),
+        cmocka_unit_test(what_python_raises_on_is_an_error_with_a_column),
         cmocka_unit_test(conversions_are_pythons),
         cmocka_unit_test(strings_are_pythons),
         cmocka_unit_test(params_are_strings),
