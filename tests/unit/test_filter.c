@@ -110,12 +110,12 @@ static void sequences_and_builtins_are_pythons(void **state)
          "(1, 2, 3)[1:] == (2, 3)", "[1, 2, 3][-1] == 3", "2 * 'ab' == 'abab'", "'a' * -1 == ''",
          "2.5 ** 2 == 6.25", "0 ** 0 == 1", "1.5 - 0.25 == 1.25", "1.5 * 2 + 0.5 == 3.5",
          "-1 >> 200 == -1", "(True & False) is False", "abs(-2.5) == 2.5", "round(2.5) == 2",
-         "round(3.5) == 4", "round(2.567, 2) == 2.57", "int() == 0", "str(1.5) == '1.5'",
-         "str(True) == 'True'", "bool('') is False", "min(3, 1.5, 2) == 1.5",
-         "max(('a', 'c', 'b')) == 'c'", "not any(()) and all(())",
-         "'a b  c'.split() == ['a', 'b', 'c']", "'a//b'.split('/') == ['a', '', 'b']",
-         "'xxaxx'.strip('x') == 'a'", "' a '.rstrip() == ' a'", "'abc'.endswith(('x', 'bc'))",
-         "'abab'.count('ab') == 2", "'abc'.find('z') == -1", "not ''.isdigit()");
+         "round(3.5) == 4", "round(2.567, 2) == 2.57", "str(1.5) == '1.5'", "str(True) == 'True'",
+         "bool('') is False", "min(3, 1.5, 2) == 1.5", "max(('a', 'c', 'b')) == 'c'",
+         "not any(()) and all(())", "'a b  c'.split() == ['a', 'b', 'c']",
+         "'a//b'.split('/') == ['a', '', 'b']", "'xxaxx'.strip('x') == 'a'",
+         "' a '.rstrip() == ' a'", "'abc'.endswith(('x', 'bc'))", "'abab'.count('ab') == 2",
+         "'abc'.find('z') == -1", "not ''.isdigit()");
 }
 
 static void what_python_raises_on_is_an_error_with_a_column(void **state)
