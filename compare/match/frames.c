@@ -53,7 +53,8 @@ static uint32_t count_preview_passes(const struct frame *frame)
 static void describe(struct frame *frame)
 {
     const struct run_view *view = frame->view;
-    frame->signature = frame->lane;
+    /* Hashed, or the lane and the first span's state, both small, would cancel out. */
+    frame->signature = hash_number(0, frame->lane);
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
         uint64_t key =

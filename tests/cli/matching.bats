@@ -271,3 +271,12 @@ load script
     contains "$output" "the event comput never occurs"
     run -0 utc-compare --event render_pass,compute --fail-on hurt
 }
+
+@test "a damaged frame of one device is not taken for a sound frame of another" {
+    mkdir -p results/w
+    for alias in default new; do
+        printf '0,0,%s_render_pass,ctx=%s\n' 5000,start 1 1100,end 0 5200,end 1 >results/w/trace_w_${alias}_0.csv
+    done
+    judge --loops-merged true
+    holds "$json" '[.events[].a.duration.nanoseconds] == [200]'
+}
