@@ -74,3 +74,11 @@ void strings_finish(struct strings *list)
         free(*item);
     array_finish(list);
 }
+
+bool strings_equal(const struct strings *a, const struct strings *b)
+{
+    bool equal = a->len == b->len;
+    for (size_t i = 0; equal && i < a->len; i++)
+        equal = strcmp(a->items[i], b->items[i]) == 0;
+    return equal;
+}

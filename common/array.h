@@ -58,6 +58,7 @@ void strings_add_once(struct strings *list, const char *text);
 /* Appends the non-empty pieces of text. */
 void strings_split(struct strings *list, const char *text, char separator);
 bool strings_has(const struct strings *list, const char *text);
+bool strings_equal(const struct strings *a, const struct strings *b);
 void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
 void strings_finish(struct strings *list);

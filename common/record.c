@@ -5,6 +5,7 @@
 
 #include "common/outfile.h"
 #include "common/text.h"
+#include "common/vocabulary.h"
 
 /* How one C type is stored. Readers leave the field alone where the value has another type. */
 struct codec {
@@ -309,4 +310,31 @@ void record_finish(struct record *record)
             field->codec->finish((char *)record + field->offset);
     }
     *record = (struct record){0};
+}
+
+void record_take_device(struct record *record, char *(*param)(const void *row, const char *key),
+                        const void *row)
+{
+    const struct {
+        char **field;
+        const char *key;
+    } params[] = {
+        {&record->device, UTC_DEVICE_NAME},
+        {&record->vendor_id, UTC_DEVICE_VENDOR_ID},
+        {&record->device_id, UTC_DEVICE_DEVICE_ID},
+        {&record->driver, UTC_DEVICE_DRIVER},
+        {&record->driver_info, UTC_DEVICE_DRIVER_INFO},
+        {&record->driver_path, UTC_DEVICE_DRIVER_PATH},
+        {&record->driver_build_id, UTC_DEVICE_DRIVER_BUILD_ID},
+        {&record->application, UTC_DEVICE_APPLICATION},
+        {&record->engine, UTC_DEVICE_ENGINE},
+        {&record->layer_events, UTC_DEVICE_EVENTS},
+        {&record->layer_frame_end, UTC_DEVICE_FRAME_END},
+        {&record->layer_frames, UTC_DEVICE_FRAMES},
+        {&record->layer_serialize, UTC_DEVICE_SERIALIZE},
+    };
+    for (size_t i = 0; i < COUNT_OF(params); i++) {
+        if (!*params[i].field)
+            *params[i].field = param(row, params[i].key);
+    }
 }

@@ -79,6 +79,10 @@ struct record {
 char *record_read(struct record *record, const char *path);
 /* The file appears whole or not at all. Returns false with errno set. */
 bool record_write(const struct record *record, const char *path);
+/* Fills the fields that are not yet known from a trace's device row. param returns a new string, or
+ * NULL for a value that is missing or empty. */
+void record_take_device(struct record *record, char *(*param)(const void *row, const char *key),
+                        const void *row);
 void record_finish(struct record *record);
 
 #endif

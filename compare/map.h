@@ -7,6 +7,8 @@
 #include <stdint.h>
 
 #define MAP_NONE UINT32_MAX
+/* For callers that keep a value only while it is the key's only one. */
+#define MAP_SEVERAL (MAP_NONE - 1)
 
 struct map {
     struct map_slot *slots;

@@ -10,7 +10,6 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "gather/path.h"
-#include "gather/words.h"
 
 #define PREFIX ".utc-resume-"
 
@@ -37,7 +36,7 @@ static bool journal_suits(const struct journal *journal, const struct settings *
 {
     struct settings stored;
     settings_init(&stored, journal->words.items + 1);
-    bool suits = (!wanted->aliases.len || words_equal(&wanted->aliases, &stored.aliases)) &&
+    bool suits = (!wanted->aliases.len || strings_equal(&wanted->aliases, &stored.aliases)) &&
                  (!wanted->shard.count || (wanted->shard.index == stored.shard.index &&
                                            wanted->shard.count == stored.shard.count));
     settings_finish(&stored);

@@ -95,7 +95,7 @@ static bool driver_was_rebuilt(const struct series *series, const struct record 
 static char *find_workload_change(const struct series *series, const struct record *then)
 {
     const struct workload *workload = series->workload;
-    if (!words_equal(&then->command, &workload->command))
+    if (!strings_equal(&then->command, &workload->command))
         return xasprintf("as: %s", words_quote(&then->command));
     if (!workload->capture && then->folder && differ(then->folder, workload->folder))
         return xasprintf("in %s", then->folder);
@@ -110,7 +110,7 @@ static char *find_alias_change(const struct series *series, const struct record 
 {
     if (differ(then->icd, series->alias->icd))
         return then->icd ? xasprintf("with --icd %s", then->icd) : xstrdup("without --icd");
-    if (!words_equal(&then->wrapper, &series->alias->wrapper))
+    if (!strings_equal(&then->wrapper, &series->alias->wrapper))
         return xasprintf("with --wrapper \"%s\"", words_quote(&then->wrapper));
     if (driver_was_rebuilt(series, then))
         return xasprintf("on an earlier build of %s", then->driver_path);

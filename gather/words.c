@@ -57,14 +57,6 @@ void words_append(struct strings *words, const struct strings *more)
         strings_add(words, *word);
 }
 
-bool words_equal(const struct strings *a, const struct strings *b)
-{
-    bool equal = a->len == b->len;
-    for (size_t i = 0; equal && i < a->len; i++)
-        equal = strcmp(a->items[i], b->items[i]) == 0;
-    return equal;
-}
-
 char *words_quote(const struct strings *words)
 {
     struct strings quoted = {0};

@@ -11,7 +11,6 @@ bool words_split(struct strings *words, const char *text);
 void words_split_flag(struct strings *words, const char *flag, const char *text);
 
 void words_append(struct strings *words, const struct strings *more);
-bool words_equal(const struct strings *a, const struct strings *b);
 /* A line that a shell reads as these words. The caller frees it. */
 NEVER_NULL char *words_quote(const struct strings *words);
 

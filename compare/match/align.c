@@ -74,13 +74,11 @@ static void pair_in_gaps(struct aligner *aligner, unsigned parts, bool first_lev
     free(found);
 }
 
-#define SEVERAL (MAP_NONE - 1)
-
 static void index_keys(struct map *where, const struct half *half, unsigned parts)
 {
     for (uint32_t i = 0; i < half->events->len; i++) {
         uint32_t *slot = map_slot(where, shape_key(&half->events->shapes[i], parts));
-        *slot = *slot == MAP_NONE ? i : SEVERAL;
+        *slot = *slot == MAP_NONE ? i : MAP_SEVERAL;
     }
 }
 
@@ -95,7 +93,7 @@ static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level
         uint64_t key = shape_key(shape, parts);
         uint32_t i = map_get(&in_a, key);
         bool telling = first_level || (parts != BY_FORM && shape->parts[PART_LABEL]);
-        if (telling && i < SEVERAL && map_get(&in_b, key) == j &&
+        if (telling && i < MAP_SEVERAL && map_get(&in_b, key) == j &&
             aligner->a.partner[i] == MAP_NONE && aligner->b.partner[j] == MAP_NONE) {
             pair(aligner, i, j);
             aligner->moved[j] = true;
@@ -109,6 +107,7 @@ static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level
 static void pair_moved_alike(struct aligner *aligner, unsigned parts)
 {
     const struct half *a = &aligner->a, *b = &aligner->b;
+    /* A surplus counts from MAP_NONE, a new slot's value, and so is back there when even. */
     struct map surplus = {0}, heads = {0};
     uint32_t *next = map_none_array(a->events->len);
     for (uint32_t i = a->events->len; i-- > 0;) {

@@ -1,5 +1,6 @@
 #include "compare/match/event.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "compare/match/method.h"
@@ -19,6 +20,15 @@ const char *match_method_name(int method)
                                         [MATCH_LABEL] = "label",
                                         NULL};
     return names[method];
+}
+
+double samples_run_mean(const struct samples *samples, uint32_t run)
+{
+    uint32_t first = samples->run_start[run], end = samples->run_start[run + 1];
+    double sum = 0;
+    for (uint32_t i = first; i < end; i++)
+        sum += samples->ns[i];
+    return end > first ? sum / (end - first) : NAN;
 }
 
 void event_finish(struct event *event)

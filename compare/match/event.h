@@ -17,6 +17,9 @@ struct samples {
     uint32_t len, runs;
 };
 
+/* The mean of one run; NAN if it is empty. */
+double samples_run_mean(const struct samples *samples, uint32_t run);
+
 struct event_side {
     bool present;
     uint32_t index; /* the number that `details` prints */

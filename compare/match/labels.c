@@ -4,7 +4,6 @@
 
 #include "compare/map.h"
 
-#define SEVERAL (MAP_NONE - 1)
 enum { FEWEST_COUNTER_VALUES = 3 };
 
 /* Labels that are equal but for their numbers. A sighting is one label in one run. */
@@ -52,7 +51,7 @@ static void count_run(struct census *census, const struct run_view *view, const 
             continue;
         uint64_t label = view->shapes[span->start_params].parts[PART_LABEL];
         uint32_t *frame = map_slot(&frame_of_label, label);
-        if (*frame == span->frame || *frame == SEVERAL)
+        if (*frame == span->frame || *frame == MAP_SEVERAL)
             continue;
         struct family *family = family_of(census, stems[span->start_params]);
         if (*frame == MAP_NONE) {
@@ -62,7 +61,7 @@ static void count_run(struct census *census, const struct run_view *view, const 
             *frame = span->frame;
         } else {
             family->sightings_in_one_frame--;
-            *frame = SEVERAL;
+            *frame = MAP_SEVERAL;
         }
     }
     map_finish(&frame_of_label);

@@ -9,15 +9,6 @@ static bool known_to_differ(const char *a, const char *b)
     return a && b && strcmp(a, b) != 0;
 }
 
-static bool lists_equal(const struct strings *a, const struct strings *b)
-{
-    for (size_t i = 0; i < a->len && i < b->len; i++) {
-        if (strcmp(a->items[i], b->items[i]) != 0)
-            return false;
-    }
-    return a->len == b->len;
-}
-
 /* Mesa adds the compiler's version to a device's name, in brackets. */
 static bool devices_differ(const struct record *a, const struct record *b)
 {
@@ -64,14 +55,14 @@ static void check_sides(struct remarks *remarks, const struct loaded_run *a,
 
     if (!a->has_record || !b->has_record)
         return;
-    bool same_command = lists_equal(&of_a->command, &of_b->command);
+    bool same_command = strings_equal(&of_a->command, &of_b->command);
     if (!same_command)
         remarks_add(remarks, TONE_NOTE, "%s and %s ran different commands.", alias_a, alias_b);
     /* A rebuilt driver keeps its path and its version, so only the build id can show sameness. */
     if (of_a->driver_build_id && of_b->driver_build_id && same_command &&
         strcmp(of_a->driver_build_id, of_b->driver_build_id) == 0 &&
-        lists_equal(&of_a->environment, &of_b->environment) &&
-        lists_equal(&of_a->wrapper, &of_b->wrapper))
+        strings_equal(&of_a->environment, &of_b->environment) &&
+        strings_equal(&of_a->wrapper, &of_b->wrapper))
         remarks_add(remarks, TONE_WARNING,
                     "%s and %s loaded the same driver (build %.8s) with the same environment. If "
                     "you meant to compare two drivers, check --icd.",

@@ -3,7 +3,6 @@
 #include <stddef.h>
 
 #include "common/text.h"
-#include "common/vocabulary.h"
 
 /* A program may make a device only to look at it. The one that counts ran the last span. */
 static const struct params *working_device(const struct trace *trace)
@@ -21,29 +20,10 @@ static const struct params *working_device(const struct trace *trace)
     return *array_last(&trace->devices);
 }
 
-static void complete_record(struct record *record, const struct params *device)
+static char *device_param(const void *device, const char *key)
 {
-    const struct {
-        const char *key;
-        char **field;
-    } fields[] = {
-        {UTC_DEVICE_NAME, &record->device},
-        {UTC_DEVICE_VENDOR_ID, &record->vendor_id},
-        {UTC_DEVICE_DEVICE_ID, &record->device_id},
-        {UTC_DEVICE_DRIVER, &record->driver},
-        {UTC_DEVICE_DRIVER_INFO, &record->driver_info},
-        {UTC_DEVICE_DRIVER_PATH, &record->driver_path},
-        {UTC_DEVICE_DRIVER_BUILD_ID, &record->driver_build_id},
-        {UTC_DEVICE_EVENTS, &record->layer_events},
-        {UTC_DEVICE_FRAME_END, &record->layer_frame_end},
-        {UTC_DEVICE_FRAMES, &record->layer_frames},
-        {UTC_DEVICE_SERIALIZE, &record->layer_serialize},
-    };
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const char *value = params_get(device, fields[i].key);
-        if (value && *value && !*fields[i].field)
-            *fields[i].field = xstrdup(value);
-    }
+    const char *value = params_get(device, key);
+    return value && *value ? xstrdup(value) : NULL;
 }
 
 void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
@@ -58,7 +38,7 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
         run->has_record = !error;
         free(error);
     }
-    complete_record(&run->record, working_device(&run->trace));
+    record_take_device(&run->record, device_param, working_device(&run->trace));
 }
 
 bool loaded_run_has_samples(const struct loaded_run *run)

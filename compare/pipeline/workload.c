@@ -6,21 +6,16 @@
 #include "compare/pipeline/fairness.h"
 #include "compare/stats/measure.h"
 
-static char *copy_known(const char *text)
-{
-    return text ? xstrdup(text) : NULL;
-}
-
 static struct provenance provenance_of(const struct record *record)
 {
-    struct provenance provenance = {.device = copy_known(record->device),
-                                    .driver_path = copy_known(record->driver_path),
-                                    .driver_build_id = copy_known(record->driver_build_id),
-                                    .host = copy_known(record->host)};
+    struct provenance provenance = {.device = xstrdup_or_null(record->device),
+                                    .driver_path = xstrdup_or_null(record->driver_path),
+                                    .driver_build_id = xstrdup_or_null(record->driver_build_id),
+                                    .host = xstrdup_or_null(record->host)};
     if (record->driver && record->driver_info)
         provenance.driver = xasprintf("%s %s", record->driver, record->driver_info);
     else
-        provenance.driver = copy_known(record->driver ? record->driver : record->driver_info);
+        provenance.driver = xstrdup_or_null(record->driver ? record->driver : record->driver_info);
     return provenance;
 }
 

@@ -81,7 +81,7 @@ struct cell cell_of_text(char *text)
 
 static struct cell cell_of_copy(const char *text)
 {
-    return cell_of_text(text ? xstrdup(text) : NULL);
+    return cell_of_text(xstrdup_or_null(text));
 }
 
 struct cell cell_read(const struct column *column, const struct row *row)

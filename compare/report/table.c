@@ -94,8 +94,9 @@ static const struct column *find_key(const struct table *table, const char *name
 
 static const struct column *find_own(const struct table *table, const char *name)
 {
-    if (find_key(table, name))
-        return find_key(table, name);
+    const struct column *key = find_key(table, name);
+    if (key)
+        return key;
     for (const struct column *column = table->kind->columns; column->name; column++) {
         if (is_named(column, name))
             return column;

@@ -21,17 +21,14 @@ static void describe_side(struct finding *finding, enum side side, scratch *sort
 {
     const struct samples *samples = &finding->event.sides[side].samples;
     finding->run_ns[side] = xcalloc(samples->runs, sizeof(double));
-    double sum = 0;
     for (uint32_t run = 0; run < samples->runs; run++) {
-        uint32_t first = samples->run_start[run], end = samples->run_start[run + 1];
-        double run_sum = 0;
-        for (uint32_t i = first; i < end; i++)
-            run_sum += samples->ns[i];
-        finding->run_ns[side][run] = end > first ? run_sum / (end - first) : NAN;
-        finding->runs[side] += end > first;
-        sum += run_sum;
+        finding->run_ns[side][run] = samples_run_mean(samples, run);
+        finding->runs[side] += isnan(finding->run_ns[side][run]) ? 0 : 1;
     }
-    array_reserve(sorted, samples->len + 1);
+    double sum = 0;
+    for (uint32_t i = 0; i < samples->len; i++)
+        sum += samples->ns[i];
+    array_reserve(sorted, samples->len);
     sorted->len = samples->len;
     memcpy(sorted->items, samples->ns, samples->len * sizeof(double));
     finding->median_ns[side] = median_in_place(sorted->items, sorted->len);

@@ -48,14 +48,8 @@ static struct part *part_of(struct sum *sum, const struct finding *finding)
 /* What stands for a run in the finding's change. */
 static double run_time(const struct finding *finding, int side, uint32_t run)
 {
-    const struct samples *samples = &finding->event.sides[side].samples;
-    uint32_t first = samples->run_start[run], end = samples->run_start[run + 1];
-    if (!finding->test.by_mean || first == end)
-        return finding->run_ns[side][run];
-    double sum = 0;
-    for (uint32_t i = first; i < end; i++)
-        sum += samples->ns[i];
-    return sum / (end - first);
+    return finding->test.by_mean ? samples_run_mean(&finding->event.sides[side].samples, run)
+                                 : finding->run_ns[side][run];
 }
 
 /* A run that lacks the event gets its usual time, so that every run sums the same events. */

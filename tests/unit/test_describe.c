@@ -1,15 +1,11 @@
 /* The words and numbers of the reports, where rounding or odd text could go wrong. */
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 #include "compare/report/gate.h"
 #include "compare/report/python.h"
 #include "compare/report/width.h"
+#include "tests/unit/unit.h"
 
 static struct params *parse(const char *text)
 {

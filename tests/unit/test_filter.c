@@ -1,11 +1,7 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <string.h>
 
-#include <cmocka.h>
-
 #include "compare/filter/filter.h"
+#include "tests/unit/unit.h"
 
 static const char shadow[] = "width=1024, height=640, hasDepth=true, tiled=false, drawCount=12, "
                              "reason=, hash=9f3c01aa52e07b14, scale=1.5, label=shadow/Caf\xe9, ";

@@ -1,10 +1,4 @@
 /* The parts of utc-gather that no workload can reach: the order of runs, quoting and sysfs. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <ftw.h>
 #include <string.h>
 
@@ -13,6 +7,7 @@
 #include "gather/schedule.h"
 #include "gather/sensors.h"
 #include "gather/words.h"
+#include "tests/unit/unit.h"
 
 enum { MOST_ALIASES = 7 };
 
@@ -79,7 +74,7 @@ static void words_split_as_a_shell_would_and_expand_nothing(void **state)
         char *joined = strings_join(&words, "|"), *quoted = words_quote(&words);
         if (cases[i][1])
             assert_string_equal(joined, cases[i][1]);
-        assert_true(words_split(&again, quoted) && words_equal(&words, &again));
+        assert_true(words_split(&again, quoted) && strings_equal(&words, &again));
         free(quoted);
         free(joined);
         strings_finish(&again);
