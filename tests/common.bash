@@ -62,3 +62,12 @@ holds() {
 on_display() {
     xvfb-run -a -s '-screen 0 1280x1024x24 -nolisten tcp' "$@"
 }
+
+# eventually COMMAND...: tries the command until it succeeds, for a minute at most.
+eventually() {
+    for _ in {1..1200}; do
+        "$@" && return
+        sleep 0.05
+    done
+    fail "never held: $*"
+}

@@ -139,14 +139,6 @@ release() {
     held=''
 }
 
-eventually() {
-    for _ in {1..600}; do
-        "$@" && return
-        sleep 0.05
-    done
-    fail "never held: $*"
-}
-
 teardown() {
     [ -z "${held:-}" ] || kill -KILL "$held" 2>/dev/null || true
 }
