@@ -25,7 +25,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 GATHER_LIBS = $(shell $(PKG_CONFIG) --libs jansson libxxhash) -ldl -lm
 COMPARE_LIBS = $(shell $(PKG_CONFIG) --libs gsl jansson zlib libxxhash) -lcsv
 
-sources = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c)))
+sources = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c $(dir)/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 COMMON_OBJECTS := $(call objects,$(call sources,common))
@@ -55,7 +55,7 @@ $(BUILD)/obj/%.o: %.c $(FLAGS_STAMP)
 	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
 
 # The HTML report's page, as initialisers that C files include.
-EMBEDDED := $(patsubst %,$(BUILD)/gen/%.inc,$(wildcard compare/report/page/*))
+EMBEDDED := $(patsubst %,$(BUILD)/gen/%.inc,$(filter-out %.c %.h,$(wildcard compare/report/page/*)))
 $(COMPARE_OBJECTS): | $(EMBEDDED)
 $(BUILD)/gen/%.inc: %
 	@mkdir -p $(@D)

@@ -169,3 +169,22 @@ const char *text_nearest(const char *word, const struct strings *candidates)
     }
     return nearest;
 }
+
+static bool is_plain_number(const char *text)
+{
+    char *end;
+    strtod(text, &end);
+    return !*end && !text[strspn(text, "+-.0123456789eE")];
+}
+
+/* Spreadsheets skip leading blanks. Dashes alone are how drivers write "none". */
+static bool looks_like_formula(const char *text)
+{
+    text += strspn(text, " ");
+    return *text && strchr("=+-@", *text) && !is_plain_number(text) && text[strspn(text, "-")];
+}
+
+char *text_for_spreadsheet(const char *text)
+{
+    return looks_like_formula(text) ? xasprintf("'%s", text) : xstrdup(text);
+}

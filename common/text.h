@@ -18,6 +18,8 @@ NEVER_NULL char *text_utf8(const char *text);
 NEVER_NULL char *text_printable(const char *text);
 /* One word for a POSIX shell, quoted only where needed. */
 NEVER_NULL char *text_shell_quote(const char *word);
+/* With a leading ' where a spreadsheet would take it for a formula. */
+NEVER_NULL char *text_for_spreadsheet(const char *text);
 /* Two lower-case digits for each byte. */
 NEVER_NULL char *text_hex(const void *bytes, size_t count);
 

@@ -1,4 +1,4 @@
-#include "compare/commands.h"
+#include "compare/commands/commands.h"
 
 int main(int argc, char **argv)
 {

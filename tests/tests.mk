@@ -27,6 +27,11 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	UTC_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
 
+# The quick part: what needs no Vulkan driver, browser or packaging tool.
+.PHONY: check
+check: all $(UNIT_TESTS)
+	UTC_BUILD=$(abspath $(BUILD)) tests/run unit cli
+
 DEMO_RESULTS ?= $(BUILD)/demo
 .PHONY: demo
 demo: all $(SCENES)
@@ -55,10 +60,12 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(LINTED)))
 SHELL_SCRIPTS = $(shell grep -rlIE '^\#!.*(sh|bats)$$' . --exclude-dir=.git --exclude-dir=build \
 	--exclude-dir=results --exclude='*.md') $(shell find tests -name '*.bash')
 
-.PHONY: lint lint-format lint-shell lint-script format
-lint: lint-format lint-shell lint-script $(TIDY_STAMPS)
+.PHONY: lint lint-format lint-layers lint-shell lint-script format
+lint: lint-format lint-layers lint-shell lint-script $(TIDY_STAMPS)
 lint-format:
 	clang-format --dry-run -Werror $(LINTED)
+lint-layers:
+	tests/check-layers common $(patsubst %/LAYERS,%,$(wildcard */LAYERS))
 lint-shell:
 	shellcheck -x $(SHELL_SCRIPTS)
 # NODE_PATH lets Debian's eslint run under a node from elsewhere.

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "common/alloc.h"
-#include "compare/params.h"
+#include "compare/trace/params.h"
 
 /* Wider than 64 bits where the compiler allows, so that hashes and addresses fit. */
 #ifdef __SIZEOF_INT128__

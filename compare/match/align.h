@@ -2,7 +2,7 @@
 #ifndef UTC_ALIGN_H
 #define UTC_ALIGN_H
 
-#include "compare/map.h"
+#include "common/map.h"
 #include "compare/match/shape.h"
 
 struct sequence {

@@ -3,23 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/match/method.h"
-
 const char *frame_model_name(enum frame_model model)
 {
     static const char *const names[] = {
         [FRAMES_REPEATED] = "repeated", [FRAMES_REPLAY] = "replay", [FRAMES_LIVE] = "live"};
     return names[model];
-}
-
-const char *match_method_name(int method)
-{
-    static const char *const names[] = {[MATCH_AUTO] = "auto",
-                                        [MATCH_INDEX] = "index",
-                                        [MATCH_SHAPE] = "shape",
-                                        [MATCH_LABEL] = "label",
-                                        NULL};
-    return names[method];
 }
 
 double samples_run_mean(const struct samples *samples, uint32_t run)

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "compare/params.h"
+#include "compare/trace/params.h"
 
 enum side { SIDE_A, SIDE_B, SIDES };
 

@@ -2,36 +2,36 @@
 
 #include <string.h>
 
-#include "compare/map.h"
+#include "common/map.h"
 #include "compare/match/labels.h"
 
 struct shape frame_shape(const struct frame *frame, uint32_t i)
 {
     const struct span *span = frame_span(frame, i);
-    struct shape shape = frame->view->shapes[span->start_params];
-    shape.kind = frame->view->kinds[span->kind];
+    struct shape shape = frame->run_trace->shapes[span->start_params];
+    shape.kind = frame->run_trace->kinds[span->kind];
     for (int part = 0; part < PARTS; part++)
-        shape.parts[part] += frame->view->shapes[span->end_params].parts[part];
+        shape.parts[part] += frame->run_trace->shapes[span->end_params].parts[part];
     return shape;
 }
 
-static void view_init(struct run_view *view, const struct trace *trace)
+static void indexed_trace_init(struct indexed_trace *run_trace, const struct trace *trace)
 {
-    view->trace = trace;
-    frame_order_init(&view->order, trace);
-    view->shapes = xcalloc(trace->params.len, sizeof(*view->shapes));
-    view->keys = xcalloc(trace->params.len, sizeof(*view->keys));
+    run_trace->trace = trace;
+    frame_order_init(&run_trace->order, trace);
+    run_trace->shapes = xcalloc(trace->params.len, sizeof(*run_trace->shapes));
+    run_trace->keys = xcalloc(trace->params.len, sizeof(*run_trace->keys));
     for (size_t i = 0; i < trace->params.len; i++)
-        view->shapes[i] = shape_of(trace->params.items[i]);
-    view->kinds = xcalloc(trace->kinds.len, sizeof(*view->kinds));
+        run_trace->shapes[i] = shape_of(trace->params.items[i]);
+    run_trace->kinds = xcalloc(trace->kinds.len, sizeof(*run_trace->kinds));
     for (size_t i = 0; i < trace->kinds.len; i++)
-        view->kinds[i] =
+        run_trace->kinds[i] =
             hash_bytes(0, trace->kinds.items[i].name, strlen(trace->kinds.items[i].name));
 }
 
 static bool is_preview_pass(const struct frame *frame, uint32_t i)
 {
-    struct params *params = trace_span_params(frame->view->trace, frame_span(frame, i));
+    struct params *params = trace_span_params(frame->run_trace->trace, frame_span(frame, i));
     const char *width = params_get(params, "width"), *height = params_get(params, "height");
     const char *depth = params_get(params, "hasDepth"), *draws = params_get(params, "drawCount");
     bool preview = width && height && strcmp(width, "1280") == 0 && strcmp(height, "720") == 0 &&
@@ -44,7 +44,7 @@ static bool is_preview_pass(const struct frame *frame, uint32_t i)
 /* After each loop, renderdoccmd draws a backdrop and the frame's image into its own window. */
 static uint32_t count_preview_passes(const struct frame *frame)
 {
-    bool previewed = frame->view->trace->from_renderdoc && frame->len >= 2 &&
+    bool previewed = frame->run_trace->trace->from_renderdoc && frame->len >= 2 &&
                      is_preview_pass(frame, frame->len - 1) &&
                      is_preview_pass(frame, frame->len - 2);
     return previewed ? 2 : 0;
@@ -52,13 +52,13 @@ static uint32_t count_preview_passes(const struct frame *frame)
 
 static void describe(struct frame *frame)
 {
-    const struct run_view *view = frame->view;
+    const struct indexed_trace *run_trace = frame->run_trace;
     /* Hashed, or the lane and the first span's state, both small, would cancel out. */
     frame->signature = hash_number(0, frame->lane);
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
-        uint64_t key =
-            view->kinds[span->kind] + view->keys[span->start_params] + view->keys[span->end_params];
+        uint64_t key = run_trace->kinds[span->kind] + run_trace->keys[span->start_params] +
+                       run_trace->keys[span->end_params];
         uint64_t mixed = (frame->signature + key + span->state) * 0x9e3779b97f4a7c15u;
         frame->signature = mixed ^ mixed >> 29;
         frame->total_ns += (double)span->duration_ns;
@@ -96,16 +96,17 @@ static void number_frames(struct frame *frames, size_t count)
     map_finish(&seen);
 }
 
-static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally, bool mesa)
+static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally,
+                    bool keep_previews)
 {
-    const struct run_view *view = frame.view;
+    const struct indexed_trace *run_trace = frame.run_trace;
     size_t first = frames->list.len;
-    for (frame.source = 0; frame.source < view->trace->frames.len; frame.source++) {
-        const uint32_t *starts = &view->order.starts[frame.source];
-        frame.spans = view->order.order + starts[0];
+    for (frame.source = 0; frame.source < run_trace->trace->frames.len; frame.source++) {
+        const uint32_t *starts = &run_trace->order.starts[frame.source];
+        frame.spans = run_trace->order.order + starts[0];
         frame.len = starts[1] - starts[0];
         frame.holed = frame_source(&frame)->holed;
-        uint32_t previews = mesa ? 0 : count_preview_passes(&frame);
+        uint32_t previews = keep_previews ? 0 : count_preview_passes(&frame);
         frame.len -= previews;
         tally->replayer_spans += previews;
         if (frame.len)
@@ -119,21 +120,21 @@ void frames_init(struct frames *frames, const struct match_input *input,
                  struct match_tally tallies[SIDES])
 {
     *frames = (struct frames){.runs = {input->run_count[SIDE_A], input->run_count[SIDE_B]}};
-    frames->views = xcalloc(frames->runs[SIDE_A] + frames->runs[SIDE_B], sizeof(*frames->views));
-    struct run_view *view = frames->views;
+    frames->traces = xcalloc(frames->runs[SIDE_A] + frames->runs[SIDE_B], sizeof(*frames->traces));
+    struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
         for (uint32_t run = 0; run < frames->runs[side]; run++)
-            view_init(view++, input->runs[side][run]);
+            indexed_trace_init(run_trace++, input->runs[side][run]);
     }
-    views_steady_labels(frames->views, (size_t)(view - frames->views));
+    labels_drop_counters(frames->traces, (size_t)(run_trace - frames->traces));
 
-    view = frames->views;
+    run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < frames->runs[side]; run++, view++) {
-            for (size_t i = 0; i < view->trace->params.len; i++)
-                view->keys[i] = shape_key(&view->shapes[i], BY_EVERYTHING);
-            add_run(frames, (struct frame){.view = view, .side = side, .run = run}, &tallies[side],
-                    input->mesa);
+        for (uint32_t run = 0; run < frames->runs[side]; run++, run_trace++) {
+            for (size_t i = 0; i < run_trace->trace->params.len; i++)
+                run_trace->keys[i] = shape_key(&run_trace->shapes[i], BY_EVERYTHING);
+            add_run(frames, (struct frame){.run_trace = run_trace, .side = side, .run = run},
+                    &tallies[side], input->options.numbering);
         }
     }
 }
@@ -141,11 +142,11 @@ void frames_init(struct frames *frames, const struct match_input *input,
 void frames_finish(struct frames *frames)
 {
     for (uint32_t i = 0; i < frames->runs[SIDE_A] + frames->runs[SIDE_B]; i++) {
-        frame_order_finish(&frames->views[i].order);
-        free(frames->views[i].shapes);
-        free(frames->views[i].keys);
-        free(frames->views[i].kinds);
+        frame_order_finish(&frames->traces[i].order);
+        free(frames->traces[i].shapes);
+        free(frames->traces[i].keys);
+        free(frames->traces[i].kinds);
     }
-    free(frames->views);
+    free(frames->traces);
     array_finish(&frames->list);
 }

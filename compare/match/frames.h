@@ -5,7 +5,7 @@
 #include "compare/match/match.h"
 #include "compare/match/shape.h"
 
-struct run_view {
+struct indexed_trace {
     const struct trace *trace;
     struct frame_order order;
     struct shape *shapes; /* beside trace.params */
@@ -14,7 +14,7 @@ struct run_view {
 };
 
 struct frame {
-    const struct run_view *view;
+    const struct indexed_trace *run_trace;
     const uint32_t *spans; /* into trace.spans */
     uint32_t len;
     enum side side;
@@ -35,7 +35,7 @@ struct frame {
 
 struct frames {
     ARRAY(struct frame) list; /* by side, run, lane and position; only those with spans */
-    struct run_view *views;
+    struct indexed_trace *traces;
     uint32_t runs[SIDES];
 };
 
@@ -46,12 +46,12 @@ void frames_finish(struct frames *frames);
 
 static inline const struct span *frame_span(const struct frame *frame, uint32_t i)
 {
-    return &frame->view->trace->spans.items[frame->spans[i]];
+    return &frame->run_trace->trace->spans.items[frame->spans[i]];
 }
 
 static inline const struct trace_frame *frame_source(const struct frame *frame)
 {
-    return &frame->view->trace->frames.items[frame->source];
+    return &frame->run_trace->trace->frames.items[frame->source];
 }
 
 struct shape frame_shape(const struct frame *frame, uint32_t i);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "compare/map.h"
+#include "common/map.h"
 
 enum { FEWEST_COUNTER_VALUES = 3 };
 
@@ -43,13 +43,14 @@ static struct family *family_of(struct census *census, uint64_t stem)
     return &census->families.items[*number];
 }
 
-static void count_run(struct census *census, const struct run_view *view, const uint64_t *stems)
+static void count_run(struct census *census, const struct indexed_trace *run_trace,
+                      const uint64_t *stems)
 {
     struct map frame_of_label = {0};
-    array_each (span, &view->trace->spans) {
+    array_each (span, &run_trace->trace->spans) {
         if (!stems[span->start_params])
             continue;
-        uint64_t label = view->shapes[span->start_params].parts[PART_LABEL];
+        uint64_t label = run_trace->shapes[span->start_params].parts[PART_LABEL];
         uint32_t *frame = map_slot(&frame_of_label, label);
         if (*frame == span->frame || *frame == MAP_SEVERAL)
             continue;
@@ -76,25 +77,25 @@ static bool never_recurs(const struct family *family, size_t runs, size_t frames
     return of_one_run || of_one_frame;
 }
 
-void views_steady_labels(struct run_view *views, size_t count)
+void labels_drop_counters(struct indexed_trace *traces, size_t count)
 {
     struct census census = {0};
     uint64_t **stems = xcalloc(count, sizeof(*stems));
     size_t frames = 0;
     for (size_t run = 0; run < count; run++) {
-        const struct trace *trace = views[run].trace;
+        const struct trace *trace = traces[run].trace;
         bool any = false;
         stems[run] = xcalloc(trace->params.len, sizeof(**stems));
         for (size_t i = 0; i < trace->params.len; i++)
             any |= (stems[run][i] = stem_of(trace->params.items[i])) != 0;
         if (any)
-            count_run(&census, &views[run], stems[run]);
+            count_run(&census, &traces[run], stems[run]);
         frames += trace->frames.len;
     }
     for (size_t run = 0; run < count; run++) {
-        for (size_t i = 0; i < views[run].trace->params.len; i++) {
+        for (size_t i = 0; i < traces[run].trace->params.len; i++) {
             if (stems[run][i] && never_recurs(family_of(&census, stems[run][i]), count, frames))
-                views[run].shapes[i].parts[PART_LABEL] = stems[run][i];
+                traces[run].shapes[i].parts[PART_LABEL] = stems[run][i];
         }
         free(stems[run]);
     }

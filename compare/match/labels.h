@@ -5,7 +5,7 @@
 #include "compare/match/frames.h"
 
 /* Where the labels that differ only in their numbers each belong to one run or one frame, the
- * views' shapes get the label without its numbers. */
-void views_steady_labels(struct run_view *views, size_t count);
+ * traces' shapes get the label without its numbers. */
+void labels_drop_counters(struct indexed_trace *traces, size_t count);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "compare/map.h"
+#include "common/map.h"
 
 /* A long common subsequence: the longest unless the two differ in over a thousand places.
  * Sets partner[j] to the index in a that b[j] pairs with, or to MAP_NONE. Near-linear time. */

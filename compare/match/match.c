@@ -2,8 +2,18 @@
 
 #include <string.h>
 
-#include "compare/map.h"
+#include "common/map.h"
 #include "compare/match/tracks.h"
+
+const char *match_method_name(int method)
+{
+    static const char *const names[] = {[MATCH_AUTO] = "auto",
+                                        [MATCH_INDEX] = "index",
+                                        [MATCH_SHAPE] = "shape",
+                                        [MATCH_LABEL] = "label",
+                                        NULL};
+    return names[method];
+}
 
 static const struct exemplar *leading_exemplar(const struct track *track)
 {
@@ -45,8 +55,8 @@ static struct event describe(struct matching *matching, const struct match_input
                              const struct track *track)
 {
     const struct exemplar *leader = leading_exemplar(track);
-    const struct trace_kind *kind =
-        &leader->frame->view->trace->kinds.items[frame_span(leader->frame, leader->position)->kind];
+    const struct trace_kind *kind = &leader->frame->run_trace->trace->kinds
+                                         .items[frame_span(leader->frame, leader->position)->kind];
     struct event event = {.workload = input->workload,
                           .kind = keep_name(&matching->names, kind->name),
                           .start_event = keep_name(&matching->names, kind->start_event),
@@ -59,7 +69,7 @@ static struct event describe(struct matching *matching, const struct match_input
         event.sides[side] = (struct event_side){
             .present = true,
             .index = exemplar->index,
-            .params = trace_span_params(exemplar->frame->view->trace,
+            .params = trace_span_params(exemplar->frame->run_trace->trace,
                                         frame_span(exemplar->frame, exemplar->position)),
             .samples = {.runs = input->run_count[side],
                         .run_start = xcalloc(input->run_count[side] + 1, sizeof(uint32_t))}};
@@ -137,20 +147,21 @@ void matching_init(struct matching *matching, const struct match_input *input)
     struct frames frames;
     struct tracks tracks = {0};
     frames_init(&frames, input, matching->tallies);
-    matching->model = frames_infer_model(&frames, input->loops_merged);
-    if (!input->mesa && !input->keep_warmup)
+    matching->model = frames_infer_model(&frames, input->options.loops_merged);
+    if (!input->options.numbering && !input->options.keep_warmup)
         frames_trim(&frames, matching->model, matching->tallies);
-    else if (input->mesa && input->method > MATCH_INDEX)
-        frames_trim_as_mesa(&frames, matching->model);
+    else if (input->options.numbering && input->options.method > MATCH_INDEX)
+        input->options.numbering->keep_frames(&frames, matching->model);
 
-    if (input->mesa && input->method <= MATCH_INDEX)
-        tracks_assign_as_mesa(&tracks, &frames, matching->model);
-    else if (input->method == MATCH_INDEX)
+    if (input->options.numbering && input->options.method <= MATCH_INDEX)
+        input->options.numbering->number_events(&tracks, &frames, matching->model);
+    else if (input->options.method == MATCH_INDEX)
         tracks_assign_by_index(&tracks, &frames, matching->model);
     else
-        tracks_assign_by_shape(&tracks, &frames, matching->model, input->method);
-    if (input->method != MATCH_AUTO)
-        matching->matched_by = input->method;
+        tracks_assign_by_shape(&tracks, &frames, matching->model,
+                               (enum match_method)input->options.method);
+    if (input->options.method != MATCH_AUTO)
+        matching->matched_by = (enum match_method)input->options.method;
     else if (tracks.aligned)
         matching->matched_by = MATCH_SHAPE;
     matching->placed_by_time = tracks.placed_by_time;

@@ -4,17 +4,38 @@
 #define UTC_MATCH_H
 
 #include "compare/match/event.h"
-#include "compare/match/method.h"
 #include "compare/trace/trace.h"
+
+/* Whether the frames of a run are samples of the same events. */
+enum loops_merged { LOOPS_INFERRED, LOOPS_MERGED, LOOPS_SEPARATE };
+
+/* What may identify an event across A and B. */
+enum match_method { MATCH_AUTO, MATCH_INDEX, MATCH_SHAPE, MATCH_LABEL };
+
+/* NULL after the last. */
+const char *match_method_name(int method);
+
+struct frames;
+struct tracks;
+
+/* Another program's choice of frames and numbering of events, in place of ours. */
+struct numbering {
+    void (*keep_frames)(struct frames *frames, enum frame_model model); /* when matching by shape */
+    void (*number_events)(struct tracks *tracks, struct frames *frames, enum frame_model model);
+};
+
+struct match_options {
+    enum loops_merged loops_merged;
+    int method; /* enum match_method */
+    bool keep_warmup;
+    const struct numbering *numbering; /* NULL for ours */
+};
 
 struct match_input {
     const char *workload;
     const struct trace *const *runs[SIDES];
     uint32_t run_count[SIDES];
-    enum loops_merged loops_merged;
-    enum match_method method;
-    bool keep_warmup;
-    bool mesa; /* that script's frames, numbering and order */
+    struct match_options options;
 };
 
 /* What was used and what was left out, over all runs of a side. */

@@ -1,9 +1,9 @@
 /* Tells a repeated frame from a replay from a live program, and finds the frames to leave out. */
 #include <math.h>
 
-#include "compare/map.h"
+#include "common/map.h"
+#include "common/order.h"
 #include "compare/match/frames.h"
-#include "compare/order.h"
 
 enum { FEWEST_FRAMES_TO_MERGE = 3 };
 #define NEARLY_ALL 0.9

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "compare/order.h"
+#include "common/order.h"
 
 static int rank(const struct pattern *pattern)
 {

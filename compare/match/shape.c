@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
-#include "compare/map.h"
+#include "common/map.h"
 
 static const struct {
     const char *key;

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "compare/params.h"
+#include "compare/trace/params.h"
 
 enum shape_part { PART_LABEL, PART_FORM, PART_WORK, PART_SHADERS, PARTS };
 

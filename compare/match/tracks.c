@@ -1,6 +1,6 @@
 #include "compare/match/tracks.h"
 
-#include "compare/map.h"
+#include "common/map.h"
 
 uint64_t tracks_group_of(const struct frame *frame)
 {

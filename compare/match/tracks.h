@@ -3,6 +3,7 @@
 #ifndef UTC_TRACKS_H
 #define UTC_TRACKS_H
 
+#include "common/map.h"
 #include "compare/match/frames.h"
 
 /* The span that gives an event its index and params on one side. */
@@ -36,10 +37,12 @@ void tracks_finish(struct tracks *tracks);
 /* scenes.c */
 void tracks_assign_by_shape(struct tracks *tracks, struct frames *frames, enum frame_model model,
                             enum match_method method);
-/* by_index.c. The second also puts the frames in the order in which Mesa's script walks them. */
+/* by_index.c */
 void tracks_assign_by_index(struct tracks *tracks, struct frames *frames, enum frame_model model);
-void tracks_assign_as_mesa(struct tracks *tracks, struct frames *frames, enum frame_model model);
-/* Keeps only the frames that Mesa's script would, for the other ways of matching. */
-void frames_trim_as_mesa(struct frames *frames, enum frame_model model);
+/* Span i of the frame is the event of its kind with the number first + its index, within scope. */
+void tracks_assign_frame(struct tracks *tracks, struct map *known, struct frame *frame,
+                         uint64_t scope, uint64_t group, uint32_t first);
+/* After a hole the indices hold only if the frame is as long as a whole one of its scope. */
+void tracks_leave_out_shifted(struct tracks *tracks, struct frames *frames, enum frame_model model);
 
 #endif

@@ -1,10 +1,21 @@
 #include "compare/report/report.h"
 
 #include "common/diag.h"
-#include "compare/report/gate.h"
-#include "compare/report/mesa.h"
-#include "compare/report/output.h"
-#include "compare/report/tables.h"
+#include "compare/mesa/text.h"
+#include "compare/report/formats/output.h"
+#include "compare/report/page/html.h"
+#include "compare/report/views/json.h"
+#include "compare/report/views/overview.h"
+#include "compare/report/views/tables.h"
+
+/* A format without a writer here is its table alone. */
+static void (*const writers[FORMATS])(struct output *, const struct result *,
+                                      const struct table *) = {
+    [FORMAT_TEXT] = overview_write,
+    [FORMAT_MARKDOWN] = overview_write,
+    [FORMAT_JSON] = json_write_result,
+    [FORMAT_HTML] = html_write_result,
+};
 
 static void build_main_table(struct table *table, const struct result *result,
                              const struct report_options *options)
@@ -29,7 +40,7 @@ static void export_tables(const struct result *result, const struct report_optio
         output_export(options->export_dir, "groups", &table);
     }
     if (result->comparisons.len > 1) {
-        tables_candidates(&table, result, &options->gate);
+        tables_candidates(&table, result, &result->gate);
         output_export(options->export_dir, "candidates", &table);
     }
 }
@@ -49,7 +60,7 @@ static void write_mesa_csv(const struct result *result, const char *path)
 static void write_report(const struct result *result, const struct report_options *options,
                          const struct table *table)
 {
-    bool as_mesa = result->criteria.mesa && output_is_default(options);
+    bool as_mesa = options->mesa && output_is_default(options);
     if (as_mesa && options->mesa_csv && !options->output)
         return;
 
@@ -58,15 +69,15 @@ static void write_report(const struct result *result, const struct report_option
     if (as_mesa) {
         array_each (comparison, &result->comparisons)
             mesa_write_text(output.stream, result, comparison);
-    } else if (output.format->result) {
-        output.format->result(&output, result, table);
+    } else if (writers[output.format->id]) {
+        writers[output.format->id](&output, result, table);
     } else {
         output_table(&output, table);
     }
     output_publish(&output);
 }
 
-int report_result(const struct result *result, const struct report_options *options)
+void report_result(const struct result *result, const struct report_options *options)
 {
     /* First, so that a mistake in a table flag ends the program before any file is touched. */
     struct table table = {0};
@@ -82,5 +93,4 @@ int report_result(const struct result *result, const struct report_options *opti
         export_tables(result, options);
     write_report(result, options, table.kind ? &table : NULL);
     table_finish(&table);
-    return gate_enforce(&options->gate, result);
 }

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "common/array.h"
-#include "compare/order.h"
+#include "common/order.h"
 #include "compare/stats/measure.h"
-#include "compare/stats/view.h"
+#include "compare/stats/run_model.h"
 
 /* Each is the mean of a run's sorted samples between two shares. Other load only ever adds time,
  * so on a busy machine the fast frames are the steady ones. */
@@ -68,35 +68,35 @@ static void adopt_summary(const struct study *study, size_t summary)
     }
 }
 
-static void view_findings(struct view *view, const struct study *study)
+static void model_findings(struct run_model *model, const struct study *study)
 {
-    struct panel panel;
-    panel_init(&panel, study->count, study->runs, study->paired);
+    struct log_table table;
+    log_table_init(&table, study->count, study->runs, study->paired);
     for (size_t event = 0; event < study->count; event++)
-        panel_set_row(&panel, event, study->findings[event].run_ns);
-    view_init(view, &panel);
-    panel_finish(&panel);
+        log_table_set_row(&table, event, study->findings[event].run_ns);
+    run_model_init(model, &table);
+    log_table_finish(&table);
 }
 
 /* Chosen by the noise within each alias, which says nothing of their difference. Another summary
  * displaces the first only by more than chance explains. */
-static size_t choose_summary(struct view *best, const struct study *study)
+static size_t choose_summary(struct run_model *best, const struct study *study)
 {
     size_t chosen = 0;
     adopt_summary(study, 0);
-    view_findings(best, study);
+    model_findings(best, study);
     double to_beat = best->noise - 0.1 - 4 / sqrt(best->freedom) - 6 / best->freedom;
     for (size_t summary = 1; summary < SUMMARIES && study->longest_run > 2; summary++) {
-        struct view view;
+        struct run_model model;
         adopt_summary(study, summary);
-        view_findings(&view, study);
-        if (view.noise < to_beat) {
-            view_finish(best);
-            *best = view;
-            to_beat = view.noise;
+        model_findings(&model, study);
+        if (model.noise < to_beat) {
+            run_model_finish(best);
+            *best = model;
+            to_beat = model.noise;
             chosen = summary;
         } else {
-            view_finish(&view);
+            run_model_finish(&model);
         }
     }
     adopt_summary(study, chosen);
@@ -118,18 +118,19 @@ static double typical_ns(const struct finding *finding, enum side side, bool pai
     return longest > 0 ? exp(sum / count) : 0;
 }
 
-static double drift_of(const struct study *study, const struct view *view, size_t event)
+static double drift_of(const struct study *study, const struct run_model *model, size_t event)
 {
     if (study->paired)
         return 0;
-    double shared = view->shared.known ? view->shared.shift.variance : 0;
-    return sqrt(fmax(shared, view->plain[event].variance));
+    double shared = model->shared.known ? model->shared.shift.variance : 0;
+    return sqrt(fmax(shared, model->plain[event].variance));
 }
 
 /* When most events moved together, removing what they share would blame those that stood still. */
-static bool most_events_moved(const struct study *study, const struct view *view, double alpha)
+static bool most_events_moved(const struct study *study, const struct run_model *model,
+                              double alpha)
 {
-    const struct contrast *shift = &view->shared.shift;
+    const struct contrast *shift = &model->shared.shift;
     if (study->paired)
         return estimate_pvalue(contrast_estimate(*shift)) < PLAIN_SHARE * alpha;
     return fabs(shift->value) > DRIFT_LIMIT * sqrt(shift->variance);
@@ -156,40 +157,40 @@ static struct change test_plainly(struct run_test *test, const double ns[SIDES],
     return change;
 }
 
-struct views {
-    struct view chosen, mean;
+struct models {
+    struct run_model chosen, mean;
     bool use_relative, use_mean;
     bool crowded[2]; /* many events stand out as faster, or as slower */
 };
 
 /* Then it is as likely that the others moved the opposite way. */
-static void find_crowds(struct views *views, size_t count)
+static void find_crowds(struct models *models, size_t count)
 {
     size_t standing_out[2] = {0};
     for (size_t event = 0; event < count; event++) {
-        struct estimate estimate = contrast_estimate(views->chosen.relative[event]);
+        struct estimate estimate = contrast_estimate(models->chosen.relative[event]);
         standing_out[estimate.value > 0] += fabs(estimate.value) > 3 * estimate.error;
     }
     for (size_t way = 0; way < 2; way++)
-        views->crowded[way] = standing_out[way] >= 3 && 6 * standing_out[way] >= count;
+        models->crowded[way] = standing_out[way] >= 3 && 6 * standing_out[way] >= count;
 }
 
 /* An event also stands out when all the others moved, so the plain change must bear it out, and
  * for one of a crowd be significant itself. Separate gathers are asked a little less, since drift
  * moves their plain change too. */
 static void test_relatively(struct run_test *test, const double ns[SIDES],
-                            const struct views *views, size_t event, bool paired, double alpha)
+                            const struct models *models, size_t event, bool paired, double alpha)
 {
-    const struct view *view = &views->chosen;
-    struct estimate relative = contrast_estimate(view->relative[event]);
+    const struct run_model *model = &models->chosen;
+    struct estimate relative = contrast_estimate(model->relative[event]);
     test->sharpest = relative;
-    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(view->relative[event].variance);
+    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(model->relative[event].variance);
     double reach = estimate_reach(relative, alpha);
     struct change change = change_from_ratio(ns, relative.value, reach);
     change.adjusted = true;
-    bool borne_out = view->plain[event].value / relative.value >= (paired ? 0.5 : 0.4);
-    if (borne_out && views->crowded[relative.value > 0])
-        borne_out = estimate_pvalue(contrast_estimate(view->plain[event])) < CROWD_SHARE * alpha;
+    bool borne_out = model->plain[event].value / relative.value >= (paired ? 0.5 : 0.4);
+    if (borne_out && models->crowded[relative.value > 0])
+        borne_out = estimate_pvalue(contrast_estimate(model->plain[event])) < CROWD_SHARE * alpha;
     if (borne_out && fabs(relative.value) > fmax(reach, test->floor))
         offer(test, estimate_pvalue(relative) / test->share, change);
 }
@@ -209,12 +210,12 @@ static void test_mean(struct finding *finding, struct contrast contrast, double 
         offer(test, by_mean.pvalue, change);
 }
 
-static void test_event(const struct study *study, const struct views *views, size_t event,
+static void test_event(const struct study *study, const struct models *models, size_t event,
                        const struct criteria *criteria)
 {
     struct finding *finding = &study->findings[event];
     struct run_test *test = &finding->test;
-    struct contrast plain = views->chosen.plain[event];
+    struct contrast plain = models->chosen.plain[event];
     bool paired = study->paired && !isnan(plain.value);
     const double ns[SIDES] = {typical_ns(finding, SIDE_A, paired),
                               typical_ns(finding, SIDE_B, paired)};
@@ -224,17 +225,17 @@ static void test_event(const struct study *study, const struct views *views, siz
         return;
     }
 
-    double drift = drift_of(study, &views->chosen, event);
-    double left = views->use_mean ? 1 - MEAN_SHARE : 1;
-    test->share = views->use_relative ? PLAIN_SHARE : left;
+    double drift = drift_of(study, &models->chosen, event);
+    double left = models->use_mean ? 1 - MEAN_SHARE : 1;
+    test->share = models->use_relative ? PLAIN_SHARE : left;
     test->floor = DRIFT_LIMIT * drift;
     finding->change = test_plainly(test, ns, plain, drift, test->share, criteria->alpha);
-    if (views->use_relative) {
+    if (models->use_relative) {
         test->share = left - PLAIN_SHARE;
-        test_relatively(test, ns, views, event, study->paired, criteria->alpha);
+        test_relatively(test, ns, models, event, study->paired, criteria->alpha);
     }
-    if (views->use_mean)
-        test_mean(finding, views->mean.plain[event], drift_of(study, &views->mean, event),
+    if (models->use_mean)
+        test_mean(finding, models->mean.plain[event], drift_of(study, &models->mean, event),
                   criteria);
 }
 
@@ -253,20 +254,20 @@ const char *findings_test_runs(struct finding *findings, size_t count,
     }
 
     /* Until a summary is adopted, the findings hold the mean of each run. */
-    struct views views = {.use_mean = study.longest_run > 2};
-    if (views.use_mean)
-        view_findings(&views.mean, &study);
-    size_t chosen = choose_summary(&views.chosen, &study);
-    views.use_relative =
-        views.chosen.shared.known && !most_events_moved(&study, &views.chosen, criteria->alpha);
-    if (views.use_relative)
-        find_crowds(&views, count);
+    struct models models = {.use_mean = study.longest_run > 2};
+    if (models.use_mean)
+        model_findings(&models.mean, &study);
+    size_t chosen = choose_summary(&models.chosen, &study);
+    models.use_relative =
+        models.chosen.shared.known && !most_events_moved(&study, &models.chosen, criteria->alpha);
+    if (models.use_relative)
+        find_crowds(&models, count);
     for (size_t event = 0; event < count; event++)
-        test_event(&study, &views, event, criteria);
+        test_event(&study, &models, event, criteria);
 
-    view_finish(&views.chosen);
-    view_finish(&views.mean);
+    run_model_finish(&models.chosen);
+    run_model_finish(&models.mean);
     for (size_t i = 0; i < SUMMARIES; i++)
         free(study.run_ns[i]);
-    return views.use_mean ? summaries[chosen].name : "mean";
+    return models.use_mean ? summaries[chosen].name : "mean";
 }

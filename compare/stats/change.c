@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "compare/stats/panel.h"
+#include "compare/stats/log_table.h"
 #include "compare/stats/verdict.h"
 
 static double percent_of_a(double delta_ns, double a_ns)

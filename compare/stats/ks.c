@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "common/array.h"
-#include "compare/map.h"
+#include "common/map.h"
 #include "compare/stats/kolmogorov.h"
 
 /* The gap between the two cumulative distributions, in units of 1 / (n m), so it is exact. */

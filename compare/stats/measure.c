@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "common/array.h"
-#include "compare/order.h"
+#include "common/order.h"
 #include "compare/stats/ks.h"
-#include "compare/stats/panel.h"
+#include "compare/stats/log_table.h"
 
 typedef ARRAY(double) scratch;
 

@@ -2,7 +2,7 @@
 #ifndef UTC_MODERATE_H
 #define UTC_MODERATE_H
 
-#include "compare/stats/panel.h"
+#include "compare/stats/log_table.h"
 
 /* Moves each variance toward the typical one, as far as their likeness warrants, and adds the
  * degrees of freedom that this is worth (Smyth's moderated t). */

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "common/array.h"
-#include "compare/map.h"
+#include "common/map.h"
+#include "compare/stats/run_model.h"
 #include "compare/stats/verdict.h"
-#include "compare/stats/view.h"
 
 /* Events without an interval may hold this share of the time before the total loses its own. */
 #define MOST_UNKNOWN_SHARE 0.05
@@ -92,11 +92,11 @@ static void add_part(struct sum *sum, struct part *part)
         for (uint32_t run = 0; run < part->runs[side]; run++)
             part->run_ns[side][run] = part->ran[side][run] ? part->run_ns[side][run] : NAN;
     }
-    struct panel panel;
-    panel_init(&panel, 1, part->runs, part->paired);
-    panel_set_row(&panel, 0, part->run_ns);
-    struct contrast contrast = panel_contrast(&panel, panel.cells);
-    panel_finish(&panel);
+    struct log_table table;
+    log_table_init(&table, 1, part->runs, part->paired);
+    log_table_set_row(&table, 0, part->run_ns);
+    struct contrast contrast = log_table_contrast(&table, table.cells);
+    log_table_finish(&table);
 
     double b_ns = fmax(part->a_ns, SHORTEST_NS) * exp(contrast.value);
     b_ns = part->a_ns == 0 && contrast.value == 0 ? 0 : b_ns;

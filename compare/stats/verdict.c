@@ -3,13 +3,7 @@
 #include <math.h>
 
 #include "common/array.h"
-#include "compare/order.h"
-
-/* Mesa's rule. Exact p-values of 0.1 occur, as with three samples a side, and may round either way.
- */
-#define KS_LEVEL 0.10
-#define KS_ROUNDING 1e-12
-#define KS_APART 0.8
+#include "common/order.h"
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -38,11 +32,10 @@ static bool frames_show_a_change(const struct finding *finding, const struct cri
     /* One wild frame can drag the mean the opposite way from all the others. */
     bool agree =
         (finding->median_ns[SIDE_B] - finding->median_ns[SIDE_A]) * finding->change.delta_ns > 0;
-    /* For three samples a side SciPy gives 0.09999999999999999, which that script accepts. */
-    bool rounds_down = criteria->mesa && finding->event.sides[SIDE_A].samples.len == 3;
-    double level = KS_LEVEL + (rounds_down ? KS_ROUNDING : -KS_ROUNDING);
-    return finding->ks_pvalue < level && finding->ks_statistic > KS_APART &&
-           passes_threshold(&finding->change, criteria) && (agree || criteria->mesa);
+    bool apart = criteria->frames_rule ? criteria->frames_rule(finding)
+                                       : agree && finding->ks_pvalue < KS_LEVEL - KS_ROUNDING &&
+                                             finding->ks_statistic > KS_APART;
+    return apart && passes_threshold(&finding->change, criteria);
 }
 
 static bool runs_show_a_change(const struct finding *finding, const struct criteria *criteria)

@@ -17,11 +17,20 @@ enum evidence {
 const char *verdict_name(enum verdict verdict);
 const char *evidence_name(enum evidence evidence);
 
+/* Mesa's rule. Exact p-values of 0.1 occur, as with three samples a side, and may round either way.
+ */
+#define KS_LEVEL 0.10
+#define KS_ROUNDING 1e-12
+#define KS_APART 0.8
+
+struct finding;
+
 struct criteria {
     double alpha;     /* the chance of any false verdict in a report; intervals cover 1 - alpha */
     double threshold; /* percent: a smaller change is never helped or hurt */
     double margin;    /* percent: same means that the interval lies within it */
-    bool mesa;        /* Mesa's rule on means, whatever the runs */
+    /* If set, this judges the frames of an event in place of our tests, whatever the runs. */
+    bool (*frames_rule)(const struct finding *finding);
 };
 
 /* B against A; positive is slower. The ends of an interval are NAN where the data give none. */

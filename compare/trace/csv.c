@@ -16,8 +16,8 @@ enum ending {
 
 struct csv {
     struct pairing *pairing;
-    struct row row;  /* the latest */
-    uint64_t prefix; /* its "frame,batch," when that fits in eight bytes */
+    struct trace_row row; /* the latest */
+    uint64_t prefix;      /* its "frame,batch," when that fits in eight bytes */
     uint64_t prefix_mask;
     size_t prefix_length;
     uint32_t highest_context;
@@ -127,7 +127,7 @@ scan_type(struct csv *csv, const char *at, const char *newline)
 }
 
 /* Moves a trailing ctx=N out of the row's params. */
-static bool split_context(struct row *row)
+static bool split_context(struct trace_row *row)
 {
     const char *start = row->params, *end = start + row->params_length;
     while (end > start && (end[-1] == ' ' || end[-1] == ',' || end[-1] == '"'))
@@ -158,7 +158,7 @@ static enum ending ending_of(const char *params, const char *end)
 }
 
 /* A row cut before its ctx, or inside it, would pair with another device's start. */
-static bool is_visibly_whole(const struct csv *csv, struct row row, enum ending ending)
+static bool is_visibly_whole(const struct csv *csv, struct trace_row row, enum ending ending)
 {
     unsigned endings = row.type->endings;
     for (size_t i = 0; !row.type->endings && i < csv->pairing->types.len; i++)
@@ -195,7 +195,7 @@ static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv,
         return SCAN_NOT_A_ROW;
     }
 
-    struct row *row = &csv->row;
+    struct trace_row *row = &csv->row;
     row->type = type;
     row->params = time + digits + type->length + 2;
     row->params_length = (size_t)(end - row->params);

@@ -2,7 +2,7 @@
 #ifndef UTC_INTERN_H
 #define UTC_INTERN_H
 
-#include "compare/map.h"
+#include "common/map.h"
 #include "compare/trace/trace.h"
 
 enum { INTERN_CACHE = 2048 };

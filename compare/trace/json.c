@@ -14,7 +14,7 @@ typedef ARRAY(char) bytes;
 struct json {
     struct source *source;
     struct pairing *pairing;
-    struct row row;
+    struct trace_row row;
     bool has_time, in_params;
     size_t depth;
     bytes key, value, params;

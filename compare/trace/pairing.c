@@ -81,7 +81,7 @@ static struct context_state *find_context(struct pairing *pairing, uint32_t id)
     return array_push(&pairing->contexts, (struct context_state){.id = id, .frame = MAP_NONE});
 }
 
-static uint32_t find_frame(struct pairing *pairing, const struct row *row)
+static uint32_t find_frame(struct pairing *pairing, const struct trace_row *row)
 {
     struct trace *trace = pairing->trace;
     struct context_state *context = find_context(pairing, row->context);
@@ -150,7 +150,8 @@ static void abandon(struct pairing *pairing, struct kind_state *kind, struct ope
 }
 
 /* The open span that this row may belong to, after giving up on those whose end was lost. */
-static struct open_span *find_open(struct pairing *pairing, const struct row *row, uint32_t frame)
+static struct open_span *find_open(struct pairing *pairing, const struct trace_row *row,
+                                   uint32_t frame)
 {
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     for (struct open_span *open; (open = innermost(kind, row->context));) {
@@ -163,7 +164,7 @@ static struct open_span *find_open(struct pairing *pairing, const struct row *ro
     return NULL;
 }
 
-static void take_start(struct pairing *pairing, const struct row *row, uint32_t frame)
+static void take_start(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     struct open_span *outer = find_open(pairing, row, frame);
@@ -185,7 +186,7 @@ static void take_start(struct pairing *pairing, const struct row *row, uint32_t 
 }
 
 static void time_span(struct pairing *pairing, const struct kind_state *kind,
-                      const struct open_span *open, const struct row *row)
+                      const struct open_span *open, const struct trace_row *row)
 {
     struct span *span = &pairing->trace->spans.items[open->span];
     uint64_t longest = kind->crosses_frames ? INT64_MAX : LONGEST_WORK_NS;
@@ -205,7 +206,7 @@ static void time_span(struct pairing *pairing, const struct kind_state *kind,
     }
 }
 
-static void take_end(struct pairing *pairing, const struct row *row, uint32_t frame)
+static void take_end(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     struct open_span *open = find_open(pairing, row, frame);
@@ -219,7 +220,7 @@ static void take_end(struct pairing *pairing, const struct row *row, uint32_t fr
     }
 }
 
-static void take_unmeasured(struct pairing *pairing, const struct row *row, uint32_t frame)
+static void take_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     struct trace *trace = pairing->trace;
     struct params *params = sheet_parse_params(row->params, row->params_length);
@@ -256,7 +257,7 @@ static void take_unmeasured(struct pairing *pairing, const struct row *row, uint
     trace->unmeasured += count;
 }
 
-static void take_device(struct pairing *pairing, const struct row *row)
+static void take_device(struct pairing *pairing, const struct trace_row *row)
 {
     struct params *device = sheet_parse_params(row->params, row->params_length);
     const char *engine = params_get(device, UTC_DEVICE_ENGINE);
@@ -264,7 +265,7 @@ static void take_device(struct pairing *pairing, const struct row *row)
     array_add(&pairing->trace->devices, device);
 }
 
-void pairing_row(struct pairing *pairing, const struct row *row)
+void pairing_row(struct pairing *pairing, const struct trace_row *row)
 {
     static const char renderdoc[] = "engineName=RenderDoc";
     if (row->type->role == ROLE_DEVICE) {

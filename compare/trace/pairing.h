@@ -25,7 +25,7 @@ struct row_type {
     unsigned endings;
 };
 
-struct row {
+struct trace_row {
     uint32_t frame, batch, context;
     uint64_t time_ns;
     struct row_type *type;
@@ -80,7 +80,7 @@ struct pairing *pairing_create(struct trace *trace, const struct trace_selection
 /* NULL if this is not an event name. */
 struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t length);
 /* Ignored rows need only be passed when their frame differs from the last row's. */
-void pairing_row(struct pairing *pairing, const struct row *row);
+void pairing_row(struct pairing *pairing, const struct trace_row *row);
 /* A device begins, and may count its frames from 0 again. */
 void pairing_header(struct pairing *pairing);
 /* The current line cannot be read. A hole stands for any number of lost rows. */

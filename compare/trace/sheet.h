@@ -2,7 +2,7 @@
 #ifndef UTC_SHEET_H
 #define UTC_SHEET_H
 
-#include "compare/params.h"
+#include "compare/trace/params.h"
 
 enum sheet_line {
     SHEET_ROW,

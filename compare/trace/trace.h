@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "common/array.h"
-#include "compare/params.h"
+#include "compare/trace/params.h"
 
 enum span_state {
     SPAN_TIMED,

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "compare/report/gate.h"
-#include "compare/report/python.h"
-#include "compare/report/width.h"
+#include "compare/analysis/gate.h"
+#include "compare/mesa/python.h"
+#include "compare/report/formats/width.h"
 #include "tests/unit/unit.h"
 
 static struct params *parse(const char *text)

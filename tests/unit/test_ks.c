@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/array.h"
-#include "compare/order.h"
+#include "common/order.h"
 #include "compare/stats/ks.h"
 #include "tests/unit/unit.h"
 

@@ -1,0 +1,27 @@
+/* From results folders to a result. It knows no command line and no format. */
+#ifndef UTC_ANALYSIS_H
+#define UTC_ANALYSIS_H
+
+#include "compare/analysis/result.h"
+#include "compare/match/match.h"
+
+/* Whatever is zero is inferred. */
+struct analysis_options {
+    struct strings results; /* folders */
+    const char *alias_a;
+    struct strings aliases_b;
+    const char *workload; /* the only one to read */
+    struct trace_selection selection;
+    const char *filter;
+    struct match_options match;
+    bool paired; /* runs with the same loop number form a pair, whatever the records say */
+    bool first_run_only;
+    struct criteria criteria;
+    struct gate gate;
+};
+
+/* Returns NULL, or why there is nothing to report, for the caller to free. The result has its
+ * warnings and must be finished either way. Exits where the folders or aliases do not exist. */
+char *analyse(struct result *result, const struct analysis_options *options);
+
+#endif

@@ -1,0 +1,127 @@
+#include "compare/analysis/load.h"
+
+#include <stdatomic.h>
+
+#include "compare/analysis/parallel.h"
+#include "compare/analysis/workload.h"
+
+/* One workload. Until unread reaches 0, each thread touches only the run it is reading. */
+struct task {
+    struct alias_runs *aliases; /* A, then each B */
+    atomic_size_t unread;
+    struct load found;
+};
+
+struct job {
+    size_t task;
+    const struct catalog_run *entry; /* NULL for a workload with nothing to read */
+    struct loaded_run *run;
+};
+
+struct loader {
+    struct result *result;
+    const struct analysis_options *options;
+    struct task *tasks;
+    ARRAY(struct job) jobs;
+};
+
+static void note_runs(struct load *found, const struct alias_runs *runs)
+{
+    bool any_usable = false;
+    array_each (run, runs)
+        any_usable |= loaded_run_has_samples(run);
+    array_each (run, runs) {
+        const struct trace *trace = &run->trace;
+        array_each (warning, &trace->warnings)
+            strings_add(&found->file_warnings, *warning);
+        array_each (event, &trace->events)
+            strings_add_once(&found->events, *event);
+        found->found_spans |= trace->spans.len > 0;
+        if (any_usable && trace->error)
+            strings_addf(&found->file_warnings, "%s; that run is left out", trace->error);
+        else if (any_usable && !loaded_run_has_samples(run))
+            strings_addf(&found->file_warnings,
+                         "%s: no timed span of the chosen event; that run is left out",
+                         trace->path);
+    }
+}
+
+static void complete_task(const struct loader *loader, size_t number)
+{
+    struct task *task = &loader->tasks[number];
+    size_t candidates = loader->result->comparisons.len;
+    for (size_t b = 0; b < candidates; b++)
+        workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
+                         task->aliases, &task->aliases[1 + b], loader->options, &task->found.notes);
+    for (size_t i = 0; i <= candidates; i++) {
+        note_runs(&task->found, &task->aliases[i]);
+        array_each (run, &task->aliases[i])
+            loaded_run_finish(run);
+        free(task->aliases[i].items);
+    }
+    free(task->aliases);
+}
+
+static void do_job(void *context, size_t number)
+{
+    const struct loader *loader = context;
+    const struct job *job = &loader->jobs.items[number];
+    if (job->entry)
+        loaded_run_init(job->run, job->entry, &loader->options->selection);
+    if (atomic_fetch_sub(&loader->tasks[job->task].unread, 1) == 1)
+        complete_task(loader, job->task);
+}
+
+static void add_task(struct loader *loader, const struct catalog *catalog, const char *name,
+                     size_t number)
+{
+    struct result *result = loader->result;
+    struct task *task = &loader->tasks[number];
+    size_t first_job = loader->jobs.len;
+    task->aliases = xcalloc(1 + result->comparisons.len, sizeof(*task->aliases));
+    for (size_t i = 0; i <= result->comparisons.len; i++) {
+        struct alias_runs *runs = &task->aliases[i];
+        runs->alias = i ? result->comparisons.items[i - 1].alias_b : result->alias_a;
+        const struct catalog_run *entries = catalog_find(catalog, name, runs->alias, &runs->len);
+        if (loader->options->first_run_only)
+            runs->len = runs->len > 0;
+        runs->items = xcalloc(runs->len, sizeof(*runs->items));
+        for (size_t run = 0; run < runs->len; run++)
+            array_add(&loader->jobs, (struct job){number, &entries[run], &runs->items[run]});
+    }
+    if (loader->jobs.len == first_job)
+        array_add(&loader->jobs, (struct job){.task = number});
+    atomic_init(&task->unread, loader->jobs.len - first_job);
+    array_each (comparison, &result->comparisons)
+        array_add(&comparison->workloads, (struct workload){.name = xstrdup(name)});
+}
+
+void load_init(struct load *load, struct result *result, const struct catalog *catalog,
+               const struct strings *names, const struct analysis_options *options)
+{
+    struct loader loader = {result, options, xcalloc(names->len, sizeof(struct task)), {0}};
+    for (size_t i = 0; i < names->len; i++)
+        add_task(&loader, catalog, names->items[i], i);
+    parallel_for(loader.jobs.len, do_job, &loader);
+
+    *load = (struct load){0};
+    for (size_t i = 0; i < names->len; i++) {
+        struct load *found = &loader.tasks[i].found;
+        notes_merge(&load->notes, &found->notes, names->items[i]);
+        array_each (warning, &found->file_warnings)
+            strings_add(&load->file_warnings, *warning);
+        array_each (event, &found->events)
+            strings_add_once(&load->events, *event);
+        load->found_spans |= found->found_spans;
+        load_finish(found);
+    }
+    array_finish(&loader.jobs);
+    free(loader.tasks);
+}
+
+void load_finish(struct load *load)
+{
+    notes_finish(&load->notes);
+    strings_finish(&load->file_warnings);
+    strings_finish(&load->events);
+}

@@ -1,0 +1,249 @@
+#include "compare/analysis/profile.h"
+
+#include <string.h>
+
+#include "compare/trace/names.h"
+
+/* A span that later ones may be nested in. */
+struct open_span {
+    const struct span *span;
+    uint32_t pass;
+    bool is_container;
+    uint64_t covered_until; /* by the spans nested in it so far */
+};
+
+/* One queue of one device. Spans nest only within it. */
+typedef ARRAY(struct open_span) lane;
+
+/* What a variant of this trace means to the profile. */
+struct placing {
+    uint32_t pass; /* MAP_NONE until a span of it is kept */
+    uint64_t queue;
+    bool is_container;
+};
+
+struct interval {
+    uint64_t start, end;
+    uint32_t frame;
+};
+
+/* Measures the union of intervals that come in order of their starts. */
+struct sweep {
+    bool begun;
+    uint64_t first, until, busy;
+};
+
+struct run_frame {
+    size_t spans;
+    uint64_t start;
+    uint32_t clock;
+    struct sweep sweep;
+};
+
+struct run_profiler {
+    struct profile *profile;
+    const struct trace *trace;
+    struct variants variants;
+    ARRAY(struct placing) placings; /* for each variant */
+    ARRAY(lane) lanes;
+    struct map lane_numbers;
+    struct run_frame *frames;     /* for each of the trace's */
+    ARRAY(struct interval) outer; /* the spans that are not inside another of their frame */
+};
+
+static uint64_t end_of(const struct span *span)
+{
+    return span->start_ns + span->duration_ns;
+}
+
+static uint64_t hash_text(uint64_t seed, const char *text)
+{
+    return text ? hash_bytes(seed, text, strlen(text) + 1) : seed;
+}
+
+static uint32_t find_pass(struct profile *profile, const char *kind, const struct params *params)
+{
+    uint64_t key = hash_text(0, kind);
+    key = params ? hash_bytes(key, params, params_size(params)) : key;
+    uint32_t *number = map_slot(&profile->pass_numbers, key);
+    if (*number == MAP_NONE) {
+        *number = (uint32_t)profile->passes.len;
+        array_add(&profile->passes,
+                  (struct profile_pass){xstrdup(kind), .params = params_merge(params, NULL)});
+    }
+    return *number;
+}
+
+static const struct placing *place(struct run_profiler *profiler, const struct span *span,
+                                   uint32_t variant)
+{
+    while (profiler->placings.len <= variant)
+        array_add(&profiler->placings, (struct placing){.pass = MAP_NONE});
+    struct placing *placing = &profiler->placings.items[variant];
+    if (placing->pass == MAP_NONE) {
+        const char *kind = profiler->trace->kinds.items[span->kind].name;
+        const struct params *params = profiler->variants.params.items[variant];
+        *placing = (struct placing){find_pass(profiler->profile, kind, params),
+                                    hash_text(0, params_get(params, "queue")),
+                                    kind_may_cross_frames(kind) || strstr(kind, "cmd_buffer")};
+    }
+    return placing;
+}
+
+static lane *find_lane(struct run_profiler *profiler, const struct span *span, uint64_t queue)
+{
+    uint32_t context = profiler->trace->frames.items[span->frame].context;
+    uint32_t *number = map_slot(&profiler->lane_numbers, hash_number(queue, context));
+    if (*number == MAP_NONE) {
+        *number = (uint32_t)profiler->lanes.len;
+        array_add(&profiler->lanes, (lane){0});
+    }
+    return &profiler->lanes.items[*number];
+}
+
+/* A GPU overlaps its work, so a short pass may lie within the time of a long one without being a
+ * part of it. Only labels and command buffers hold their own kind, or another frame's work. */
+static bool holds(const struct open_span *outer, const struct span *span)
+{
+    return outer->span->start_ns <= span->start_ns && end_of(span) <= end_of(outer->span) &&
+           (outer->is_container ||
+            (outer->span->kind != span->kind && outer->span->frame == span->frame));
+}
+
+/* Returns how much of the interval was not covered before. */
+static uint64_t cover(uint64_t *until, uint64_t start, uint64_t end)
+{
+    start = start > *until ? start : *until;
+    if (end <= start)
+        return 0;
+    *until = end;
+    return end - start;
+}
+
+static void add_span(struct run_profiler *profiler, const struct span *span,
+                     const struct placing *placing)
+{
+    struct profile_pass *passes = profiler->profile->passes.items;
+    array_add(&passes[placing->pass].durations, (double)span->duration_ns);
+    passes[placing->pass].exclusive_ns += (double)span->duration_ns;
+
+    lane *open = find_lane(profiler, span, placing->queue);
+    while (open->len && !holds(array_last(open), span))
+        open->len--;
+    struct open_span *parent = open->len ? array_last(open) : NULL;
+    if (parent)
+        passes[parent->pass].exclusive_ns -=
+            (double)cover(&parent->covered_until, span->start_ns, end_of(span));
+    if (!parent || parent->span->frame != span->frame)
+        array_add(&profiler->outer,
+                  (struct interval){span->start_ns, end_of(span), .frame = span->frame});
+    array_add(open, (struct open_span){span, placing->pass, .is_container = placing->is_container});
+
+    struct run_frame *frame = &profiler->frames[span->frame];
+    if (!frame->spans++ || span->start_ns < frame->start)
+        frame->start = span->start_ns;
+}
+
+/* Times can be compared only on one clock. Each device has its own, and some drivers' clocks step
+ * back, which counts as a new one. Returns their number. */
+static uint32_t assign_clocks(struct run_profiler *profiler)
+{
+    struct map last_frames = {0}; /* by context */
+    uint32_t clocks = 0;
+    for (uint32_t i = 0; i < profiler->trace->frames.len; i++) {
+        struct run_frame *frame = &profiler->frames[i];
+        if (!frame->spans)
+            continue;
+        uint32_t *last =
+            map_slot(&last_frames, hash_number(0, profiler->trace->frames.items[i].context));
+        bool continues = *last != MAP_NONE && profiler->frames[*last].start < frame->start;
+        frame->clock = continues ? profiler->frames[*last].clock : clocks++;
+        *last = i;
+    }
+    map_finish(&last_frames);
+    return clocks;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    return ORDER(((const struct interval *)left)->start, ((const struct interval *)right)->start);
+}
+
+static void sweep_add(struct sweep *sweep, const struct interval *interval)
+{
+    if (!sweep->begun)
+        *sweep = (struct sweep){.begun = true, .first = interval->start};
+    sweep->busy += cover(&sweep->until, interval->start, interval->end);
+    sweep->until = interval->end > sweep->until ? interval->end : sweep->until;
+}
+
+static void occupancy_add(struct occupancy *occupancy, const struct sweep *sweep)
+{
+    occupancy->elapsed_ns += (double)(sweep->until - sweep->first);
+    occupancy->busy_ns += (double)sweep->busy;
+}
+
+static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
+{
+    uint32_t clock_count = assign_clocks(profiler);
+    struct sweep *clocks = xcalloc(clock_count, sizeof(*clocks));
+    bool sorted = true;
+    for (size_t i = 1; i < profiler->outer.len && sorted; i++)
+        sorted = profiler->outer.items[i - 1].start <= profiler->outer.items[i].start;
+    if (!sorted)
+        array_sort(&profiler->outer, by_start);
+    array_each (interval, &profiler->outer) {
+        struct run_frame *frame = &profiler->frames[interval->frame];
+        sweep_add(&frame->sweep, interval);
+        sweep_add(&clocks[frame->clock], interval);
+    }
+
+    struct profile *profile = profiler->profile;
+    for (uint32_t i = 0; i < clock_count; i++)
+        occupancy_add(&profile->occupancy, &clocks[i]);
+    for (size_t i = 0; i < profiler->trace->frames.len; i++) {
+        const struct trace_frame *frame = &profiler->trace->frames.items[i];
+        struct profile_frame measured = {
+            loop, frame->number, frame->context, {.spans = profiler->frames[i].spans}};
+        occupancy_add(&measured.occupancy, &profiler->frames[i].sweep);
+        profile->occupancy.spans += measured.occupancy.spans;
+        if (measured.occupancy.spans)
+            array_add(&profile->frames, measured);
+    }
+    free(clocks);
+}
+
+void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
+                     struct span_test test)
+{
+    struct run_profiler profiler = {profile, trace,
+                                    .frames = xcalloc(trace->frames.len, sizeof(*profiler.frames))};
+    array_each (span, &trace->spans) {
+        uint32_t variant = variants_find(&profiler.variants, trace, span);
+        if (test.keeps(test.context, span, profiler.variants.params.items[variant]))
+            add_span(&profiler, span, place(&profiler, span, variant));
+    }
+    measure_occupancy(&profiler, loop);
+    profile->runs++;
+
+    array_each (open, &profiler.lanes)
+        array_finish(open);
+    array_finish(&profiler.lanes);
+    map_finish(&profiler.lane_numbers);
+    array_finish(&profiler.placings);
+    array_finish(&profiler.outer);
+    variants_finish(&profiler.variants);
+    free(profiler.frames);
+}
+
+void profile_finish(struct profile *profile)
+{
+    array_each (pass, &profile->passes) {
+        free(pass->kind);
+        free(pass->params);
+        array_finish(&pass->durations);
+    }
+    array_finish(&profile->passes);
+    array_finish(&profile->frames);
+    map_finish(&profile->pass_numbers);
+}

@@ -1,0 +1,23 @@
+/* Which runs of A and B are compared, and which go together. */
+#ifndef UTC_RUN_PAIRS_H
+#define UTC_RUN_PAIRS_H
+
+#include "compare/analysis/loaded_run.h"
+#include "compare/match/event.h"
+
+struct run_pairs {
+    /* Those with samples. When paired, both are as long, and NULL stands for a missing partner. */
+    ARRAY(const struct loaded_run *) runs[SIDES];
+    uint32_t counts[SIDES]; /* not counting those */
+    bool paired;
+    uint32_t pairs;
+};
+
+/* by_loop pairs runs by their numbers, whatever the records say. */
+void run_pairs_init(struct run_pairs *pairs, const struct alias_runs *a, const struct alias_runs *b,
+                    bool by_loop);
+/* NULL if that side has none. */
+const struct loaded_run *run_pairs_first(const struct run_pairs *pairs, enum side side);
+void run_pairs_finish(struct run_pairs *pairs);
+
+#endif

@@ -1,0 +1,12 @@
+/* One function for each command of utc-compare. Each returns the exit status. */
+#ifndef UTC_COMMANDS_H
+#define UTC_COMMANDS_H
+
+#include "compare/commands/settings.h"
+
+int command_compare(const struct settings *settings);
+int command_details(const struct settings *settings);
+int command_summary(const struct settings *settings);
+int command_timeline(const struct settings *settings);
+
+#endif

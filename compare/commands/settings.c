@@ -1,0 +1,274 @@
+#include "compare/commands/settings.h"
+
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "common/diag.h"
+#include "common/results.h"
+#include "common/text.h"
+#include "compare/mesa/rules.h"
+#include "compare/report/formats/output.h"
+#include "compare/trace/names.h"
+
+#define DEFAULT_MARGIN 2.0
+
+/* Mesa's script takes any text but "" for true, even "false". */
+static const char *parse_loops_merged(void *field, const char *value)
+{
+    static const char *const words[][2] = {{"true", "false"}, {"yes", "no"}, {"on", "off"},
+                                           {"1", "0"},        {"t", "f"},    {"y", "n"},
+                                           {"1", ""}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        for (size_t no = 0; no < 2; no++) {
+            if (strcasecmp(value, words[i][no]) == 0) {
+                *(enum loops_merged *)field = no ? LOOPS_SEPARATE : LOOPS_MERGED;
+                return NULL;
+            }
+        }
+    }
+    return "true or false";
+}
+
+static bool parse_frame(const char *text, uint32_t *frame)
+{
+    uint64_t value = *frame;
+    if (*text && (!text_to_u64(text, &value) || value > UINT32_MAX))
+        return false;
+    *frame = (uint32_t)value;
+    return true;
+}
+
+static const char *parse_frames(void *field, const char *value)
+{
+    struct frame_window *window = field;
+    *window = (struct frame_window){.set = true, .last = UINT32_MAX};
+    const char *colon = strchr(value, ':');
+    char *first = xstrndup(value, strcspn(value, ":"));
+    bool valid = *value && parse_frame(first, &window->first) &&
+                 parse_frame(colon ? colon + 1 : value, &window->last);
+    free(first);
+    return valid && window->first <= window->last ? NULL : "FIRST:LAST, such as 10:50 or 10:";
+}
+
+static const char *parse_kinds(void *field, const char *value)
+{
+    struct strings *kinds = field, words = {0};
+    strings_split(&words, value, ',');
+    array_each (word, &words) {
+        const char *kind;
+        name_split(*word + strspn(*word, " "), &kind);
+        strings_add_once(kinds, kind);
+    }
+    strings_finish(&words);
+    return kinds->len ? NULL : "kinds of event, such as render_pass,compute";
+}
+
+static const char *parse_fail_on(void *field, const char *value)
+{
+    *(bool *)field = true;
+    return strcmp(value, "hurt") == 0 ? NULL : "hurt";
+}
+
+static const char *color_name(int mode)
+{
+    static const char *const names[] = {
+        [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never", NULL};
+    return names[mode];
+}
+
+enum {
+    COMPARE = 1 << COMMAND_COMPARE,
+    DETAILS = 1 << COMMAND_DETAILS,
+    SUMMARY = 1 << COMMAND_SUMMARY,
+    TIMELINE = 1 << COMMAND_TIMELINE,
+    TABLES = COMPARE | DETAILS | SUMMARY,
+    ONE_TRACE = DETAILS | SUMMARY | TIMELINE,
+};
+
+#define HEADING(title)                                                                             \
+    {                                                                                              \
+        .type = OPTION_HEADING, .help = (title)                                                    \
+    }
+#define ROW(kind, flag, what, field, ...)                                                          \
+    {                                                                                              \
+        .type = OPTION_##kind, .name = (flag), .value = (what),                                    \
+        .offset = offsetof(struct settings, field), .help = __VA_ARGS__                            \
+    }
+
+/* clang-format off */
+static const struct option_row options[] = {
+    HEADING("What to read"),
+    ROW(LIST, "results", "DIR", analysis.results,
+        "A results folder (./" RESULTS_DEFAULT "). Give it again to add another."),
+    ROW(STRING, "alias-a", "ALIAS", analysis.alias_a,
+        "The baseline (the alias named default, else the one declared first).",
+        .commands = COMPARE | TIMELINE),
+    ROW(LIST, "alias-b", "ALIAS", analysis.aliases_b,
+        "The candidate (every other alias). Give it again to rank several.",
+        .commands = COMPARE | TIMELINE),
+    ROW(STRING, "alias", "ALIAS", alias, "The alias to read from the results folder.",
+        .commands = ONE_TRACE),
+    ROW(STRING, "trace-name", "WORKLOAD", analysis.workload, "Read only this workload."),
+    ROW(COUNT, "loop", "N", loop, "The run to read from the results folder (0).",
+        .commands = ONE_TRACE, .max = UINT32_MAX),
+
+    HEADING("Which events"),
+    ROW(CALLBACK, "event", "KINDS", kinds,
+        "Kinds of event under any driver's naming, such as render_pass,compute, or all "
+        "(render passes, else compute; summary and timeline take all).", .parse = parse_kinds),
+    ROW(STRING, "event-start", "NAME", analysis.selection.start_event,
+        "The exact name of the rows that start a span."),
+    ROW(STRING, "event-end", "NAME", analysis.selection.end_event,
+        "The exact name of the rows that end it (follows from the start)."),
+    ROW(STRING, "filter", "EXPRESSION", analysis.filter,
+        "Keep events for which this holds, such as \"drawCount > 10\"."),
+    ROW(CALLBACK, "frames", "FIRST:LAST", analysis.selection.frames,
+        "Use only these frames, and leave none of them out as warm-up.", .parse = parse_frames),
+
+    HEADING("Matching and verdicts"),
+    ROW(CALLBACK, "loops-merged", "true|false", analysis.match.loops_merged,
+        "true: the frames of a run are samples of the same events. false: frame i is compared "
+        "with frame i of the other runs. Inferred if not given.",
+        .commands = COMPARE, .parse = parse_loops_merged),
+    ROW(CHOICE, "match", NULL, analysis.match.method,
+        "What identifies an event (auto: the index where the sides agree, else label and shape).",
+        .commands = COMPARE, .choice = match_method_name),
+    ROW(FLAG, "paired", NULL, analysis.paired,
+        "Loop i of A and of B ran next to each other, though no record says so.",
+        .commands = COMPARE),
+    ROW(NUMBER, "threshold", "PCT", analysis.criteria.threshold,
+        "A smaller change is never helped or hurt (0.5).", .commands = COMPARE),
+    ROW(NUMBER, "margin", "PCT", analysis.criteria.margin,
+        "An event is the same when its interval lies within this (2, or the threshold if larger).",
+        .commands = COMPARE),
+    ROW(NUMBER, "alpha", "P", analysis.criteria.alpha,
+        "The chance of any false verdict in the whole report (0.05).",
+        .commands = COMPARE, .min = 1e-9, .max = 0.5),
+    ROW(FLAG, "mesa", NULL, report.mesa,
+        "The rule, numbering and text of Mesa's u_trace_compare.py.",
+        .commands = COMPARE | DETAILS),
+
+    HEADING("Output"),
+    ROW(CHOICE, "format", NULL, report.format,
+        "The format (text, or what the output file's extension says).",
+        .commands = TABLES, .choice = report_format_name),
+    ROW(FLAG, "gp", NULL, report.gnuplot, "Short for --format gnuplot.", .commands = TABLES),
+    ROW(STRING, "output", "FILE", report.output, "Write to this file.", .letter = 'o'),
+    ROW(STRING, "csv", "FILE", report.mesa_csv, "Write Mesa's tab-separated table to this file.",
+        .commands = COMPARE),
+    ROW(STRING, "export-dir", "DIR", report.export_dir,
+        "Also write the devices, workloads and events tables there, as CSV.", .commands = TABLES),
+    ROW(STRING, "columns", "LIST", report.columns, "The columns and params to show, in order.",
+        .also = "features", .commands = TABLES),
+    ROW(STRING, "sort", "COLUMN", report.sort, "Sort by a column or param; -COLUMN reverses.",
+        .commands = TABLES),
+    ROW(STRING, "group-by", "LIST", report.group_by,
+        "Add up events that share a param, or label, shader or shape.", .commands = TABLES),
+    ROW(COUNT, "top", "N", report.top, "Show only the first N rows.", .commands = TABLES, .min = 1),
+    ROW(FLAG, "all", NULL, report.all, "Show every row.", .commands = TABLES),
+    ROW(FLAG, "total", NULL, report.total, "End the table with its total.", .commands = TABLES),
+    ROW(FLAG, "no-header", NULL, report.no_header, "Leave out the row of column names.",
+        .commands = TABLES),
+    ROW(CHOICE, "color", NULL, report.color,
+        "When to use colour (auto: on a terminal, unless NO_COLOR is set).",
+        .commands = TABLES, .choice = color_name),
+
+    HEADING("Gate"),
+    ROW(CALLBACK, "fail-on", "hurt", analysis.gate.fail_on_hurt, "Exit 1 if any event is hurt.",
+        .commands = COMPARE, .parse = parse_fail_on),
+    ROW(NUMBER, "max-regression", "PCT", analysis.gate.max_regression,
+        "Exit 1 if any event is hurt by more than this.", .commands = COMPARE),
+    {0},
+};
+
+static const struct program program = {
+    .name = "utc-compare",
+    .summary = "tell which GPU events a change helped and which it hurt",
+    .usage = (const struct option_entry[]){
+        {"utc-compare [compare] [OPTIONS]", "A against B."},
+        {"utc-compare details FILE", "Every span of one trace."},
+        {"utc-compare summary FILE", "Where the time of one trace goes."},
+        {"utc-compare timeline FILE", "Chrome trace JSON for Perfetto. FILE may be - for stdin, "
+                                      "or left out for --results and --alias."},
+        {0}},
+    .commands = (const struct option_entry[]){
+        [COMMAND_COMPARE] = {"compare", "A against B"},
+        [COMMAND_DETAILS] = {"details", "every span of one trace"},
+        [COMMAND_SUMMARY] = {"summary", "where the time of one trace goes"},
+        [COMMAND_TIMELINE] = {"timeline", "Chrome trace JSON for Perfetto"},
+        {0}},
+    .options = options,
+    .examples = (const struct option_entry[]){
+        {"utc-compare", "Compare the aliases in ./results"},
+        {"utc-compare --filter \"drawCount > 10\" --format markdown",
+         "Busy passes only, ready for a merge request"},
+        {"utc-compare --alias-a main --alias-b branch --max-regression 3 -o report.html",
+         "Fail CI on a regression, and keep a page to explore"},
+        {"utc-compare summary trace.csv --group-by label", "See where one trace's time goes"},
+        {0}},
+    .statuses = (const struct option_entry[]){
+        {"0", "Done."},
+        {"1", "A --fail-on or --max-regression limit was broken."},
+        {"2", "Bad usage or input."},
+        {0}},
+};
+/* clang-format on */
+
+static void complete_selection(struct settings *settings)
+{
+    struct trace_selection *selection = &settings->analysis.selection;
+    const char *kind;
+    if (selection->start_event && settings->kinds.len)
+        diag_fatal("--event and --event-start both choose the event; give one of them");
+    if (selection->end_event && !selection->start_event) {
+        if (name_split(selection->end_event, &kind) != EDGE_END)
+            diag_fatal("--event-end %s needs --event-start", selection->end_event);
+        strings_add_once(&settings->kinds, kind);
+        selection->end_event = NULL;
+    }
+    selection->kinds = settings->kinds.len ? &settings->kinds : NULL;
+    settings->analysis.match.keep_warmup = selection->frames.set;
+}
+
+void settings_init(struct settings *settings, char **argv)
+{
+    *settings = (struct settings){
+        .analysis.criteria = {.alpha = 0.05, .threshold = 0.5, .margin = NAN},
+        .analysis.gate.max_regression = NAN,
+    };
+    struct arguments *arguments = &settings->arguments;
+    arguments_parse(arguments, &program, argv, settings);
+    for (char **word = arguments->rest; word && *word; word++)
+        strings_add(&arguments->operands, *word);
+
+    if (arguments->command == COMMAND_COMPARE && arguments->operands.len) {
+        struct strings commands = {0};
+        for (const struct option_entry *command = program.commands; command->name; command++)
+            strings_add(&commands, command->name);
+        const char *word = arguments->operands.items[0], *nearest = text_nearest(word, &commands);
+        if (nearest)
+            diag_fatal("unknown command '%s'; did you mean '%s'?", word, nearest);
+        diag_fatal("unexpected '%s'; name a results folder with --results, or read one trace with "
+                   "the details, summary or timeline command",
+                   word);
+    }
+    if (settings->analysis.filter && !*settings->analysis.filter)
+        settings->analysis.filter = NULL;
+    if (isnan(settings->analysis.criteria.margin))
+        settings->analysis.criteria.margin =
+            fmax(DEFAULT_MARGIN, settings->analysis.criteria.threshold);
+    if (!strings_has(&arguments->given, "format"))
+        settings->report.format = report_format_of_path(settings->report.output);
+    complete_selection(settings);
+    if (settings->report.mesa)
+        mesa_rules_apply(&settings->analysis);
+}
+
+void settings_finish(struct settings *settings)
+{
+    arguments_finish(&settings->arguments);
+    strings_finish(&settings->analysis.results);
+    strings_finish(&settings->analysis.aliases_b);
+    strings_finish(&settings->kinds);
+}

@@ -1,0 +1,24 @@
+/* The command line of utc-compare. */
+#ifndef UTC_SETTINGS_H
+#define UTC_SETTINGS_H
+
+#include "common/options.h"
+#include "compare/analysis/analysis.h"
+#include "compare/report/table/report_options.h"
+
+enum command { COMMAND_COMPARE, COMMAND_DETAILS, COMMAND_SUMMARY, COMMAND_TIMELINE };
+
+struct settings {
+    struct arguments arguments;
+    struct analysis_options analysis; /* the other commands take their input from this too */
+    const char *alias;
+    uint64_t loop;
+    struct strings kinds;
+    struct report_options report;
+};
+
+/* Exits on bad usage. */
+void settings_init(struct settings *settings, char **argv);
+void settings_finish(struct settings *settings);
+
+#endif

@@ -1,0 +1,273 @@
+#include "compare/mesa/text.h"
+
+#include <csv.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "compare/mesa/python.h"
+
+typedef ARRAY(const struct finding *) finding_list;
+
+static finding_list list_findings(const struct comparison *comparison)
+{
+    finding_list list = {0};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->findings)
+            array_add(&list, finding);
+    }
+    return list;
+}
+
+/* In the script's order of operations, so that it rounds the same. */
+static double percent_change(const double ns[SIDES])
+{
+    if (ns[SIDE_A] == ns[SIDE_B])
+        return 0;
+    return ns[SIDE_A] > 0 ? (ns[SIDE_B] - ns[SIDE_A]) / ns[SIDE_A] * 100.0 : INFINITY;
+}
+
+static const char *sign_of(double percent)
+{
+    return percent < 0 ? "Δ" : "∇";
+}
+
+/* Unlike a difference elsewhere, volatile keys count and keys that only B has do not. */
+static bool differs_in_b(const struct event *event, struct param of_a)
+{
+    const char *other = params_get(event->sides[SIDE_B].params, of_a.key);
+    return !other || strcmp(other, of_a.value) != 0;
+}
+
+static bool has_equal_params(const struct event *event)
+{
+    const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
+    return !a || (params_size(a) == params_size(b) && memcmp(a, b, params_size(a)) == 0);
+}
+
+void mesa_closing_lines(struct strings *lines, const struct result *result,
+                        const struct comparison *comparison)
+{
+    double all[SIDES] = {0}, sums[VERDICTS][SIDES] = {0};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->findings) {
+            for (int side = 0; side < SIDES; side++) {
+                all[side] += finding->change.ns[side];
+                sums[finding->verdict][side] += finding->change.ns[side];
+            }
+        }
+    }
+
+    /* Our own total is the one at the top of the report, which need not be a ratio of sums. */
+    const struct total *total = &comparison->total;
+    bool ours = !result->criteria.frames_rule && total->events && !isnan(total->change.percent);
+    double percent = ours ? total->change.percent : percent_change(all);
+    strings_addf(lines, "TOTAL: %zu %s %.5f%%", total->events, sign_of(percent), percent);
+    strings_addf(lines, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')",
+                 total->verdicts[VERDICT_HELPED], percent_change(sums[VERDICT_HELPED]),
+                 comparison->alias_b, result->alias_a);
+    strings_addf(lines, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')",
+                 total->verdicts[VERDICT_HURT], percent_change(sums[VERDICT_HURT]),
+                 comparison->alias_b, result->alias_a);
+    strings_addf(lines, "FILTER: %s", result->filter ? result->filter : "None");
+}
+
+/* ---- Text ---- */
+
+static void write_printable(FILE *out, const char *before, const char *text, const char *after)
+{
+    char *safe = text_printable(text);
+    fprintf(out, "%s%s%s", before, safe, after);
+    free(safe);
+}
+
+static void write_identity(FILE *out, const char *workload, const char *start_event, uint32_t index)
+{
+    write_printable(out, "[", workload, "] ");
+    write_printable(out, "", start_event, " ");
+    fprintf(out, "[%" PRIu32 "] ", index);
+}
+
+static void write_differences(FILE *out, const struct event *event, enum side side,
+                              const char *alias)
+{
+    bool first = true;
+    params_each (param, event->sides[SIDE_A].params) {
+        if (!differs_in_b(event, param))
+            continue;
+        if (first)
+            write_printable(out, "\t", alias, ": {");
+        python_write_pair(out, param.key, params_get(event->sides[side].params, param.key), first);
+        first = false;
+    }
+    fputs(first ? "" : "}\n", out);
+}
+
+static void write_entry(FILE *out, const struct finding *finding, const char *const aliases[SIDES])
+{
+    const struct event *event = &finding->event;
+    double percent = percent_change(finding->change.ns);
+    write_identity(out, event->workload, event->start_event, event->sides[SIDE_A].index);
+    fprintf(out, "%s %.1f%% ks: %s pval: %.4f\n", sign_of(percent), percent,
+            python_float(finding->ks_statistic).text, finding->ks_pvalue);
+    for (int side = 0; side < SIDES; side++) {
+        write_printable(out, "\tmeasurements_", aliases[side], ": ");
+        python_write_tuple(out, &event->sides[side].samples);
+        fputc('\n', out);
+    }
+    fputc('\t', out);
+    python_write_dict(out, event->sides[SIDE_A].params);
+    fputc('\n', out);
+    for (enum side side = SIDE_A; side < SIDES && !has_equal_params(event); side++)
+        write_differences(out, event, side, aliases[side]);
+    fputc('\n', out);
+}
+
+/* Ties stay in the order of workload and index. */
+static int by_percent(const void *left, const void *right)
+{
+    const struct finding *a = *(const struct finding *const *)left;
+    const struct finding *b = *(const struct finding *const *)right;
+    int order = ORDER(percent_change(a->change.ns), percent_change(b->change.ns));
+    order = order ? order : strcmp(a->event.workload, b->event.workload);
+    return order ? order : ORDER(a, b);
+}
+
+void mesa_write_text(FILE *out, const struct result *result, const struct comparison *comparison)
+{
+    static const struct {
+        const char *heading;
+        enum verdict verdict; /* VERDICTS: any */
+    } sections[] = {
+        {"ALL:\n", VERDICTS}, {"\nHELPED:\n", VERDICT_HELPED}, {"\nHURT:\n", VERDICT_HURT}};
+    const char *const aliases[SIDES] = {result->alias_a, comparison->alias_b};
+    finding_list findings = list_findings(comparison);
+    array_sort(&findings, by_percent);
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        fputs(sections[i].heading, out);
+        array_each (finding, &findings) {
+            if (sections[i].verdict == VERDICTS || sections[i].verdict == (*finding)->verdict)
+                write_entry(out, *finding, aliases);
+        }
+    }
+
+    struct strings lines = {0};
+    mesa_closing_lines(&lines, result, comparison);
+    array_each (line, &lines)
+        write_printable(out, "", *line, "\n");
+    strings_finish(&lines);
+    array_finish(&findings);
+}
+
+void mesa_write_span(FILE *out, const char *workload, const char *start_event, uint32_t index,
+                     uint64_t duration_ns, const struct params *params)
+{
+    write_identity(out, workload, start_event, index);
+    fprintf(out, "\n\tmeasurement_0: %" PRIu64 "\tdesc: ", duration_ns);
+    python_write_dict(out, params);
+    fputs("\n\n", out);
+}
+
+/* ---- CSV ---- */
+
+struct sheet {
+    FILE *out;
+    struct strings keys, differing_keys;
+    bool in_row;
+};
+
+static PRINTF_LIKE(2, 3) void write_field(struct sheet *sheet, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *raw = xvasprintf(format, args), *printable = text_printable(raw);
+    char *text = text_for_spreadsheet(printable);
+    va_end(args);
+    fputs(sheet->in_row ? "\t" : "", sheet->out);
+    csv_fwrite(sheet->out, text, strlen(text));
+    sheet->in_row = true;
+    free(text);
+    free(printable);
+    free(raw);
+}
+
+static void write_param(struct sheet *sheet, const struct params *params, const char *key)
+{
+    const char *value = params_get(params, key);
+    write_field(sheet, "%s", value ? value : "");
+}
+
+static void end_row(struct sheet *sheet)
+{
+    fputc('\n', sheet->out);
+    sheet->in_row = false;
+}
+
+static void write_header(struct sheet *sheet, const char *alias_a, const char *alias_b)
+{
+    write_field(sheet, "workload");
+    write_field(sheet, "event_idx");
+    write_field(sheet, "event_name");
+    write_field(sheet, "mean_%s", alias_a);
+    write_field(sheet, "mean_%s", alias_b);
+    write_field(sheet, "mean_diff");
+    write_field(sheet, "ks_statistic");
+    write_field(sheet, "pvalue");
+    array_each (key, &sheet->keys)
+        write_field(sheet, "%s", *key);
+    array_each (key, &sheet->differing_keys) {
+        write_field(sheet, "%s_%s", *key, alias_a);
+        write_field(sheet, "%s_%s", *key, alias_b);
+    }
+    end_row(sheet);
+}
+
+static void write_row(struct sheet *sheet, const struct finding *finding)
+{
+    const struct event *event = &finding->event;
+    const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
+    const double *mean = finding->mean_ns;
+    char rounded[32];
+    snprintf(rounded, sizeof(rounded), "%.4f", finding->ks_pvalue);
+
+    write_field(sheet, "%s", event->workload);
+    write_field(sheet, "%" PRIu32, event->sides[SIDE_A].index);
+    write_field(sheet, "%s", event->start_event);
+    write_field(sheet, "%.0f", trunc(mean[SIDE_A]));
+    write_field(sheet, "%.0f", trunc(mean[SIDE_B]));
+    write_field(sheet, "%.0f", trunc(mean[SIDE_B] - mean[SIDE_A]) + 0.0); /* never -0 */
+    write_field(sheet, "%s", python_float(finding->ks_statistic).text);
+    write_field(sheet, "%s", python_float(strtod(rounded, NULL)).text);
+    array_each (key, &sheet->keys)
+        write_param(sheet, a, *key);
+    array_each (key, &sheet->differing_keys) {
+        struct param param = {*key, params_get(a, *key)};
+        bool differs = param.value && differs_in_b(event, param);
+        write_param(sheet, differs ? a : NULL, *key);
+        write_param(sheet, differs ? b : NULL, *key);
+    }
+    end_row(sheet);
+}
+
+void mesa_write_csv(FILE *out, const struct result *result, const struct comparison *comparison)
+{
+    struct sheet sheet = {.out = out};
+    finding_list findings = list_findings(comparison);
+    array_each (finding, &findings) {
+        const struct event *event = &(*finding)->event;
+        bool equal = has_equal_params(event);
+        params_each (param, event->sides[SIDE_A].params) {
+            strings_add_once(&sheet.keys, param.key);
+            if (!equal && differs_in_b(event, param))
+                strings_add_once(&sheet.differing_keys, param.key);
+        }
+    }
+
+    write_header(&sheet, result->alias_a, comparison->alias_b);
+    array_each (finding, &findings)
+        write_row(&sheet, *finding);
+    strings_finish(&sheet.keys);
+    strings_finish(&sheet.differing_keys);
+    array_finish(&findings);
+}

@@ -1,0 +1,17 @@
+/* The functions behind the rows of the format table in output.c. Each format has its own file. */
+#ifndef UTC_FORMATS_H
+#define UTC_FORMATS_H
+
+#include "compare/report/formats/output.h"
+
+void text_write_table(struct output *output, const struct table *table);
+void text_write_line(struct output *output, enum block block, const char *text);
+
+void markdown_write_table(struct output *output, const struct table *table);
+void markdown_write_line(struct output *output, enum block block, const char *text);
+
+void csv_write_table(struct output *output, const struct table *table);
+
+void gnuplot_write_table(struct output *output, const struct table *table);
+
+#endif

@@ -1,0 +1,138 @@
+#include "compare/report/formats/json_value.h"
+
+#include <math.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+
+enum { JSON_SCHEMA = 1 };
+
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
+json_t *json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    if (is_ascii(text))
+        return json_string_nocheck(text);
+    char *valid = text_utf8(text);
+    json_t *value = json_string_nocheck(valid);
+    free(valid);
+    return value;
+}
+
+json_t *json_number(double number)
+{
+    if (!isfinite(number))
+        return json_null();
+    if (number == trunc(number) && fabs(number) < 0x1p63)
+        return json_integer((json_int_t)number);
+    return json_real(number);
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    char *valid = is_ascii(key) ? NULL : text_utf8(key);
+    json_object_set_new_nocheck(object, valid ? valid : key, value);
+    free(valid);
+}
+
+json_t *json_quantity(const char *unit, double number)
+{
+    json_t *object = json_object();
+    json_put(object, unit, json_number(number));
+    return object;
+}
+
+json_t *json_duration(double ns)
+{
+    return json_quantity("nanoseconds", ns);
+}
+
+json_t *json_count(size_t count)
+{
+    return json_quantity("count", (double)count);
+}
+
+json_t *json_texts(const struct strings *list)
+{
+    json_t *array = json_array();
+    array_each (text, list)
+        json_array_append_new(array, json_text(*text));
+    return array;
+}
+
+json_t *json_params(const struct params *params)
+{
+    json_t *object = json_object();
+    params_each (param, params)
+        json_put(object, param.key, json_text(param.value));
+    return object;
+}
+
+json_t *json_group_key(const struct table *table, const struct table_row *row)
+{
+    json_t *object = json_object();
+    array_each (key, &table->keys)
+        json_put(object, key->name, json_text(group_key(row, key)));
+    return object;
+}
+
+static void begin_item(struct json_stream *stream, const char *key)
+{
+    if (stream->depth)
+        fprintf(stream->out, "%s\n%*s", stream->has_items ? "," : "", (int)stream->depth, "");
+    if (key)
+        fprintf(stream->out, "\"%s\": ", key);
+    stream->has_items = true;
+}
+
+void json_stream_open(struct json_stream *stream, const char *key, char bracket)
+{
+    begin_item(stream, key);
+    fputc(bracket, stream->out);
+    stream->depth++;
+    stream->has_items = false;
+}
+
+void json_stream_close(struct json_stream *stream, char bracket)
+{
+    stream->depth--;
+    if (stream->has_items)
+        fprintf(stream->out, "\n%*s", (int)stream->depth, "");
+    fprintf(stream->out, "%c%s", bracket, stream->depth ? "" : "\n");
+    stream->has_items = true;
+}
+
+/* A failed write is found when the file is published. */
+static int write_piece(const char *piece, size_t size, void *out)
+{
+    fwrite_unlocked(piece, 1, size, out);
+    return 0;
+}
+
+void json_stream_add(struct json_stream *stream, const char *key, json_t *value)
+{
+    begin_item(stream, key);
+    if (json_dump_callback(value, write_piece, stream->out,
+                           JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) != 0)
+        diag_fatal("out of memory while writing JSON");
+    json_decref(value);
+}
+
+void json_stream_begin(struct json_stream *stream)
+{
+    json_stream_open(stream, NULL, '{');
+    json_stream_add(stream, "schema", json_integer(JSON_SCHEMA));
+}
+
+void json_stream_end(struct json_stream *stream, const struct strings *warnings)
+{
+    json_stream_add(stream, "warnings", json_texts(warnings));
+    json_stream_close(stream, '}');
+}

@@ -1,0 +1,40 @@
+/* Jansson values that are always valid, and documents written a piece at a time. */
+#ifndef UTC_JSON_VALUE_H
+#define UTC_JSON_VALUE_H
+
+#include <jansson.h>
+
+#include "common/array.h"
+#include "compare/report/table/group.h"
+
+/* Each returns a new reference. */
+json_t *json_text(const char *text); /* any bytes become UTF-8; NULL becomes null */
+json_t *json_number(double number);  /* whole numbers become integers; NAN and infinity, null */
+json_t *json_quantity(const char *unit, double number); /* {"percent": 10.2} */
+json_t *json_duration(double ns);
+json_t *json_count(size_t count);
+json_t *json_texts(const struct strings *list);
+json_t *json_params(const struct params *params);
+/* {"label": "shadow"}, with null for a key that the group lacks. */
+json_t *json_group_key(const struct table *table, const struct table_row *row);
+/* Sets a member whose key is application text. Takes the value. */
+void json_put(json_t *object, const char *key, json_t *value);
+
+/* Writes a member or an item on each line, so a long list needs no memory. Zero it, then set out.
+ */
+struct json_stream {
+    FILE *out;
+    unsigned depth;
+    bool has_items;
+};
+
+/* Every document starts with its schema number and ends with its warnings. */
+void json_stream_begin(struct json_stream *stream);
+void json_stream_end(struct json_stream *stream, const struct strings *warnings);
+/* key is NULL inside an array and for the document itself. bracket is one of {}[]. */
+void json_stream_open(struct json_stream *stream, const char *key, char bracket);
+void json_stream_close(struct json_stream *stream, char bracket);
+/* Takes the value. */
+void json_stream_add(struct json_stream *stream, const char *key, json_t *value);
+
+#endif

@@ -1,0 +1,153 @@
+#include "compare/report/formats/output.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+#include "compare/report/formats/formats.h"
+
+static const struct format formats[] = {
+    {FORMAT_TEXT, "text", ".txt", text_write_table, .line = text_write_line},
+    {FORMAT_MARKDOWN, "markdown", ".md", markdown_write_table, markdown_write_line,
+     .is_kept = true},
+    {FORMAT_CSV, "csv", ".csv", .table = csv_write_table},
+    {FORMAT_JSON, "json", .extension = ".json"},
+    {FORMAT_HTML, "html", ".html", .compare_only = true},
+    {FORMAT_GNUPLOT, "gnuplot", ".dat", .table = gnuplot_write_table},
+};
+
+const char *report_format_name(int format)
+{
+    return format >= 0 && (size_t)format < COUNT_OF(formats) ? formats[format].name : NULL;
+}
+
+int report_format_of_path(const char *path)
+{
+    for (size_t i = 0; path && i < COUNT_OF(formats); i++) {
+        if (text_ends_with(path, formats[i].extension))
+            return (int)i;
+    }
+    return 0;
+}
+
+const struct format *output_format(const struct report_options *options)
+{
+    return &formats[options->gnuplot ? FORMAT_GNUPLOT : options->format];
+}
+
+const struct format *output_format_of_trace(const struct report_options *options)
+{
+    const struct format *format = output_format(options);
+    if (format->compare_only)
+        diag_fatal("only a comparison can be written as %s; choose another --format", format->name);
+    return format;
+}
+
+enum audience format_audience(const struct format *format)
+{
+    return format->line ? FOR_PEOPLE : FOR_PROGRAMS;
+}
+
+bool output_is_default(const struct report_options *options)
+{
+    return output_format(options) == formats && !table_flags_given(options);
+}
+
+bool output_is_bare(const struct output *output)
+{
+    return !output->format->line || output->options->no_header;
+}
+
+static bool wants_color(int mode, bool terminal)
+{
+    if (mode != COLOR_AUTO)
+        return mode == COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
+    return terminal && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
+}
+
+void output_open(struct output *output, const struct report_options *options)
+{
+    *output = (struct output){.format = output_format(options), .options = options};
+    output->stream = outfile_open_or_exit(&output->file, options->output);
+
+    int fd = fileno(output->stream);
+    struct winsize size;
+    bool terminal = isatty(fd);
+    output->color = wants_color(options->color, terminal);
+    if (terminal && ioctl(fd, TIOCGWINSZ, &size) == 0)
+        output->width = size.ws_col;
+}
+
+void output_publish(struct output *output)
+{
+    if (output->format->line)
+        output->format->line(output, BLOCK_NONE, "");
+    outfile_publish_or_exit(&output->file);
+}
+
+void output_line(struct output *output, enum block block, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *raw = xvasprintf(format, args), *text = text_printable(raw);
+    va_end(args);
+    output->format->line(output, block, text);
+    output->previous = block;
+    free(text);
+    free(raw);
+}
+
+void output_table(struct output *output, const struct table *table)
+{
+    output->format->table(output, table);
+    output->previous = BLOCK_TABLE;
+}
+
+void output_section(struct output *output, const struct table *table)
+{
+    if (table->rows.len)
+        output_table(output, table);
+    if (table->omitted)
+        output_line(output, BLOCK_TEXT, "... and %zu more %s%s%s", table->omitted,
+                    table->kind->noun, text_plural(table->omitted),
+                    output->options->top ? "" : " (--all shows them)");
+}
+
+void output_list(struct output *output, const char *heading, const struct strings *list,
+                 size_t limit)
+{
+    size_t count = output->options->all || list->len <= limit ? list->len : limit;
+    if (count)
+        output_line(output, BLOCK_HEADING, "%s", heading);
+    for (size_t i = 0; i < count; i++)
+        output_line(output, BLOCK_ITEM, "%s", list->items[i]);
+    if (count < list->len)
+        output_line(output, BLOCK_ITEM, "... and %zu more (--all shows them)", list->len - count);
+}
+
+void output_warnings(struct output *output, const struct strings *warnings)
+{
+    if (output->format->is_kept)
+        output_list(output, "Warnings", warnings, SIZE_MAX);
+}
+
+void output_export(const char *folder, const char *name, struct table *table)
+{
+    if (!outfile_make_folders(folder))
+        diag_fatal("cannot make the folder %s: %s; give --export-dir one that you can write to",
+                   folder, strerror(errno));
+    char *path = xasprintf("%s/%s.csv", folder, name);
+    struct report_options options = {.format = report_format_of_path(path), .output = path};
+    table_arrange(table, &options, FOR_PROGRAMS);
+
+    struct output output;
+    output_open(&output, &options);
+    output_table(&output, table);
+    output_publish(&output);
+    table_finish(table);
+    free(path);
+}

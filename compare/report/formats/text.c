@@ -1,0 +1,246 @@
+/* Plain text. On a terminal it is fitted to the width; elsewhere nothing is cut or wrapped. */
+#include <ctype.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "compare/report/formats/formats.h"
+#include "compare/report/formats/width.h"
+
+#define BOLD "\033[1m"
+#define PLAIN "\033[0m"
+
+enum {
+    WIDEST_PADDING = 60, /* one long label does not push every other row aside */
+    NARROWEST_TEXT = 22, /* rather than cut text shorter, a row takes two lines */
+    INDENT = 4,
+};
+
+static void set_style(const struct output *output, const char *style)
+{
+    if (output->color && style)
+        fputs(style, output->stream);
+}
+
+/* With its leading blanks. A duration's unit stays with its number. */
+static size_t word_length(const char *text)
+{
+    static const char *const units[] = {" ns", " µs", " ms", " s"};
+    size_t blanks = strspn(text, " "), length = blanks + strcspn(text + blanks, " ");
+    for (size_t i = 0; i < COUNT_OF(units) && isdigit((unsigned char)text[length - 1]); i++) {
+        const char *rest = text + length;
+        if (text_starts_with(rest, units[i]) && !isalpha((unsigned char)rest[strlen(units[i])]))
+            return length + 1 + strcspn(rest + 1, " ");
+    }
+    return length;
+}
+
+/* Lines after the first start with indent blanks. */
+static void write_wrapped(const struct output *output, const char *text, size_t used, size_t indent)
+{
+    for (const char *word = text; *word;) {
+        size_t blanks = strspn(word, " "), length = word_length(word);
+        size_t width = width_of_part(word, length);
+        if (output->width && word != text && used + width > output->width) {
+            fprintf(output->stream, "\n%*s%.*s", (int)indent, "", (int)(length - blanks),
+                    word + blanks);
+            used = indent + width - blanks;
+        } else {
+            fwrite(word, 1, length, output->stream);
+            used += width;
+        }
+        word += length;
+    }
+}
+
+void text_write_line(struct output *output, enum block block, const char *text)
+{
+    if (block == BLOCK_NONE)
+        return;
+    bool bold = block == BLOCK_TITLE || block == BLOCK_HEADING || block == BLOCK_ANSWER;
+    bool apart = bold || (block == BLOCK_VERBATIM && output->previous != BLOCK_VERBATIM);
+    if (apart && output->previous != BLOCK_NONE)
+        fputc('\n', output->stream);
+
+    const char *bullet = block == BLOCK_ITEM ? "- " : "";
+    set_style(output, bold ? BOLD : NULL);
+    fputs(bullet, output->stream);
+    if (block == BLOCK_VERBATIM)
+        fputs(text, output->stream);
+    else
+        write_wrapped(output, text, strlen(bullet), strlen(bullet));
+    set_style(output, bold ? PLAIN : NULL);
+    fputc('\n', output->stream);
+}
+
+struct layout {
+    const struct table *table;
+    size_t *widths; /* for each shown column */
+    size_t gap;
+    size_t second_line; /* the column that starts one; 0 if rows take one line */
+    bool elide;
+};
+
+/* Scripts get one line a row. */
+static bool is_note(const struct table *table, size_t column)
+{
+    return table->shown.items[column].type == CELL_NOTE && !table->no_header && column > 0;
+}
+
+/* The heading where row is NULL. A dash holds the place of an empty cell for awk. */
+static char *cell_text(const struct table *table, size_t column, const struct table_row *row)
+{
+    const struct column *shown = &table->shown.items[column];
+    char *text =
+        row ? table_cell(table, shown, row, FOR_PEOPLE) : column_heading(shown, FOR_PEOPLE);
+    if (*text || !table->no_header)
+        return text;
+    free(text);
+    return xstrdup("-");
+}
+
+/* Text at the end of a row needs no padding, and may run on. */
+static bool runs_on(const struct table *table, size_t column)
+{
+    return column + 1 == table->shown.len && cell_type_is_text(table->shown.items[column].type);
+}
+
+static void measure(struct layout *layout)
+{
+    const struct table *table = layout->table;
+    for (size_t column = 0; column < table->shown.len; column++) {
+        if (is_note(table, column) || runs_on(table, column))
+            continue;
+        for (size_t i = table->no_header; i <= table->rows.len; i++) {
+            char *text = cell_text(table, column, i ? table->rows.items[i - 1] : NULL);
+            size_t width = width_of(text);
+            width = width < WIDEST_PADDING ? width : WIDEST_PADDING;
+            layout->widths[column] =
+                width > layout->widths[column] ? width : layout->widths[column];
+            free(text);
+        }
+    }
+}
+
+static size_t capped(const struct layout *layout, size_t column, size_t cap)
+{
+    bool text = cell_type_is_text(layout->table->shown.items[column].type);
+    return text && layout->widths[column] > cap ? cap : layout->widths[column];
+}
+
+static size_t line_width(const struct layout *layout, size_t first, size_t end, size_t cap)
+{
+    size_t width = 0;
+    for (size_t column = first; column < end; column++) {
+        if (!is_note(layout->table, column))
+            width += capped(layout, column, cap) + (column > first ? layout->gap : 0);
+    }
+    return width;
+}
+
+/* Cuts the text of the columns before end as little as will make them fit, if anything will. */
+static bool squeeze(struct layout *layout, size_t end, size_t room)
+{
+    for (size_t cap = WIDEST_PADDING; cap >= NARROWEST_TEXT; cap--) {
+        for (layout->gap = 2; layout->gap > 0; layout->gap--) {
+            if (line_width(layout, 0, end, cap) > room)
+                continue;
+            for (size_t column = 0; column < end; column++)
+                layout->widths[column] = capped(layout, column, cap);
+            layout->elide = true;
+            return true;
+        }
+    }
+    layout->gap = 2;
+    return false;
+}
+
+static void fit(struct layout *layout, size_t room)
+{
+    size_t count = layout->table->shown.len;
+    if (squeeze(layout, count, room))
+        return;
+    for (size_t column = 1; column < count; column++) {
+        if (layout->table->shown.items[column - 1].type == CELL_TITLE)
+            layout->second_line = column;
+    }
+    if (!layout->second_line)
+        return;
+    squeeze(layout, layout->second_line, room);
+    if (INDENT + line_width(layout, layout->second_line, count, WIDEST_PADDING) > room)
+        layout->gap = 1;
+}
+
+static const char *row_style(const struct table_row *row)
+{
+    static const char *const colors[VERDICTS] = {
+        [VERDICT_HELPED] = "\033[32m", [VERDICT_HURT] = "\033[31m"};
+    return !row ? "\033[2m" : row->is_total ? BOLD : colors[row->verdict];
+}
+
+static void write_cells(const struct output *output, const struct layout *layout,
+                        const struct table_row *row, size_t first, size_t end)
+{
+    const struct table *table = layout->table;
+    size_t blanks = first ? INDENT : 0; /* held back, so that no line ends in one */
+    size_t used = 0;
+    set_style(output, row_style(row));
+    for (size_t column = first; column < end; column++) {
+        if (is_note(table, column))
+            continue;
+        char *text = cell_text(table, column, row);
+        size_t room = layout->widths[column];
+        if (layout->elide && room >= NARROWEST_TEXT)
+            width_elide(text, room);
+        size_t width = room ? width_of(text) : 0, padding = room > width ? room - width : 0;
+        bool left = cell_type_is_text(table->shown.items[column].type);
+        blanks += left ? 0 : padding;
+        if (*text) {
+            fprintf(output->stream, "%*s", (int)blanks, "");
+            used += blanks;
+            if (runs_on(table, column) && !table->no_header)
+                write_wrapped(output, text, used,
+                              used + NARROWEST_TEXT <= output->width ? used : INDENT);
+            else
+                fputs(text, output->stream);
+            used += width;
+            blanks = 0;
+        }
+        blanks += layout->gap + (left ? padding : 0);
+        free(text);
+    }
+    set_style(output, row_style(row) ? PLAIN : NULL);
+    fputc('\n', output->stream);
+}
+
+static void write_row(const struct output *output, const struct layout *layout,
+                      const struct table_row *row)
+{
+    const struct table *table = layout->table;
+    if (layout->second_line)
+        write_cells(output, layout, row, 0, layout->second_line);
+    write_cells(output, layout, row, layout->second_line, table->shown.len);
+
+    for (size_t column = 0; row && column < table->shown.len; column++) {
+        char *note = is_note(table, column) ? cell_text(table, column, row) : NULL;
+        if (note && *note) {
+            fprintf(output->stream, "%*s", INDENT, "");
+            write_wrapped(output, note, INDENT, INDENT);
+            fputc('\n', output->stream);
+        }
+        free(note);
+    }
+}
+
+void text_write_table(struct output *output, const struct table *table)
+{
+    struct layout layout = {table, xcalloc(table->shown.len, sizeof(size_t)), .gap = 2};
+    measure(&layout);
+    if (output->width && !table->no_header)
+        fit(&layout, output->width);
+
+    if (!table->no_header && table->shown.len)
+        write_row(output, &layout, NULL);
+    array_each (row, &table->rows)
+        write_row(output, &layout, *row);
+    free(layout.widths);
+}

@@ -1,0 +1,36 @@
+/* What the user asked a report to look like. */
+#ifndef UTC_REPORT_OPTIONS_H
+#define UTC_REPORT_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum format_id {
+    FORMAT_TEXT,
+    FORMAT_MARKDOWN,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_HTML,
+    FORMAT_GNUPLOT,
+    FORMATS
+};
+
+enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+/* The output flags, as given. */
+struct report_options {
+    int format; /* enum format_id */
+    bool gnuplot;
+    const char *output;
+    const char *mesa_csv;
+    const char *export_dir;
+    const char *columns;
+    const char *sort;
+    const char *group_by;
+    uint64_t top; /* 0 if not given */
+    bool all, total, no_header;
+    int color; /* enum color_mode */
+    bool mesa; /* the text of Mesa's script, where no other flag shapes the output */
+};
+
+#endif

@@ -1,0 +1,380 @@
+/* Choosing, ordering and cutting the rows and columns of a table. */
+#include "compare/report/table/table.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/diag.h"
+#include "common/text.h"
+
+#define PARAM_PREFIX "params."
+
+void *table_add(struct table *table)
+{
+    return *array_push(&table->rows, xcalloc(1, table->kind->row_size));
+}
+
+void *table_add_total(struct table *table)
+{
+    struct table_row *row = *array_push(&table->totals, xcalloc(1, table->kind->row_size));
+    row->is_total = true;
+    return row;
+}
+
+void *table_own(struct table *table, void *memory)
+{
+    return *array_push(&table->owned, memory);
+}
+
+const char *table_keep(struct table *table, const char *text)
+{
+    return table_own(table, xstrdup(text));
+}
+
+void table_finish(struct table *table)
+{
+    array_each (row, &table->rows)
+        free(*row);
+    array_each (row, &table->totals)
+        free(*row);
+    array_finish(&table->rows);
+    array_finish(&table->totals);
+    array_finish(&table->keys);
+    array_finish(&table->shown);
+    strings_finish(&table->implied);
+    array_each (memory, &table->owned)
+        free(*memory);
+    array_finish(&table->owned);
+}
+
+/* Rows mostly repeat their keys in one order, so the search starts after the last key found. */
+static void list_keys(const struct params *params, struct strings *keys, size_t *next)
+{
+    params_each (param, params) {
+        size_t tried = 0;
+        for (; tried < keys->len; tried++) {
+            *next = *next % keys->len + 1;
+            if (strcmp(keys->items[*next - 1], param.key) == 0)
+                break;
+        }
+        if (tried == keys->len)
+            strings_add(keys, param.key);
+    }
+}
+
+void table_list_params(const struct table *table, struct strings *keys)
+{
+    size_t next = 0;
+    array_each (row, &table->rows) {
+        for (int side = 0; side < SIDES; side++)
+            list_keys((*row)->params[side], keys, &next);
+    }
+}
+
+/* ---- Names ---- */
+
+static bool is_named(const struct column *column, const char *name)
+{
+    if (strcmp(name, column->name) == 0 ||
+        (column->heading && strcmp(name, column->heading) == 0) ||
+        (column->also && strcmp(name, column->also) == 0))
+        return true;
+    return text_starts_with(name, column->name) &&
+           strcmp(name + strlen(column->name), cell_type_suffix(column->type)) == 0;
+}
+
+static const struct column *find_key(const struct table *table, const char *name)
+{
+    array_each (column, &table->keys) {
+        if (is_named(column, name))
+            return column;
+    }
+    return NULL;
+}
+
+static const struct column *find_own(const struct table *table, const char *name)
+{
+    const struct column *key = find_key(table, name);
+    if (key)
+        return key;
+    for (const struct column *column = table->kind->columns; column->name; column++) {
+        if (is_named(column, name))
+            return column;
+    }
+    return NULL;
+}
+
+static struct column param_column(const char *name)
+{
+    struct column column = {.name = name, .type = CELL_TEXT, .get = cell_get_param, .key = name};
+    if (text_starts_with(name, PARAM_PREFIX)) {
+        column.key += strlen(PARAM_PREFIX);
+    } else if (text_starts_with(name, "a.") || text_starts_with(name, "b.")) {
+        column.get = cell_get_side_param;
+        column.offset = name[0] == 'a' ? SIDE_A : SIDE_B;
+        column.key += strlen("a.");
+    }
+    return column;
+}
+
+static _Noreturn void refuse_name(const struct table *table, const char *name, const char *flag)
+{
+    struct strings columns = {0}, params = {0};
+    array_each (column, &table->keys)
+        strings_add(&columns, column->name);
+    for (const struct column *column = table->kind->columns; column->name; column++)
+        strings_add_once(&columns, column->name);
+    table_list_params(table, &params);
+
+    const char *nearest = text_nearest(name, &columns);
+    nearest = nearest ? nearest : text_nearest(name, &params);
+    char *hint = nearest ? xasprintf("; did you mean '%s'?", nearest) : xstrdup("");
+    char *column_list = strings_join(&columns, ", "), *param_list = strings_join(&params, ", ");
+    diag_error("%s: unknown column or param '%s'%s\n  columns: %s%s%s", flag, name, hint,
+               column_list, params.len ? "\n  params: " : "", param_list);
+    free(hint);
+    free(column_list);
+    free(param_list);
+    strings_finish(&columns);
+    strings_finish(&params);
+    exit(EXIT_BAD_INPUT);
+}
+
+struct column table_find(struct table *table, const char *name, const char *flag)
+{
+    const struct column *own = find_own(table, name);
+    if (own)
+        return *own;
+
+    struct column column = param_column(table_keep(table, name));
+    array_each (row, &table->rows) {
+        if (params_get((*row)->params[SIDE_A], column.key) ||
+            params_get((*row)->params[SIDE_B], column.key))
+            return column;
+    }
+    refuse_name(table, name, flag);
+}
+
+void table_split_names(struct strings *names, const char *list, const char *flag)
+{
+    char *copy = xstrdup(list);
+    for (char *state, *name = strtok_r(copy, ", ", &state); name;
+         name = strtok_r(NULL, ", ", &state))
+        strings_add(names, name);
+    free(copy);
+    if (!names->len)
+        diag_fatal("%s needs one or more names, separated by commas", flag);
+}
+
+/* ---- Sorting ---- */
+
+struct sorting {
+    ARRAY(bool) descending; /* for each key */
+    struct cell *cells;     /* row after row */
+};
+
+/* A param that holds a number sorts as one. */
+static struct cell sort_cell(const struct column *column, const struct table_row *row)
+{
+    struct cell cell = cell_read(column, row);
+    if (cell.text && *cell.text) {
+        char *end;
+        double number = strtod(cell.text, &end);
+        cell.number = *end ? NAN : number;
+    }
+    return cell;
+}
+
+static int compare_cells(const struct cell *a, const struct cell *b)
+{
+    if (isnan(a->number) != isnan(b->number))
+        return isnan(a->number) ? 1 : -1;
+    int order = ORDER(a->number, b->number);
+    return order || !a->text || !b->text ? order : strverscmp(a->text, b->text);
+}
+
+static int compare_rows(const void *left, const void *right, void *context)
+{
+    const struct sorting *sorting = context;
+    size_t first = *(const size_t *)left, second = *(const size_t *)right;
+    size_t keys = sorting->descending.len;
+    for (size_t key = 0; key < keys; key++) {
+        const struct cell *a = &sorting->cells[first * keys + key];
+        const struct cell *b = &sorting->cells[second * keys + key];
+        int order = ORDER(cell_is_empty(a), cell_is_empty(b));
+        if (!order && !cell_is_empty(a))
+            order = sorting->descending.items[key] ? compare_cells(b, a) : compare_cells(a, b);
+        if (order)
+            return order;
+    }
+    return ORDER(first, second);
+}
+
+void table_sort(struct table *table, const char *order, const char *flag)
+{
+    struct strings names = {0};
+    table_split_names(&names, order, flag);
+    size_t count = table->rows.len;
+    struct sorting sorting = {.cells = xcalloc(count * names.len, sizeof(struct cell))};
+    for (size_t key = 0; key < names.len; key++) {
+        const char *name = names.items[key];
+        array_add(&sorting.descending, *name == '-');
+        struct column column = table_find(table, name + (*name == '-' || *name == '+'), flag);
+        for (size_t i = 0; i < count; i++)
+            sorting.cells[i * names.len + key] = sort_cell(&column, table->rows.items[i]);
+    }
+
+    size_t *places = xcalloc(count, sizeof(*places));
+    for (size_t i = 0; i < count; i++)
+        places[i] = i;
+    qsort_r(places, count, sizeof(*places), compare_rows, &sorting);
+    struct table_row **sorted = xcalloc(count, sizeof(*sorted));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = table->rows.items[places[i]];
+    free(table->rows.items);
+    table->rows.items = sorted;
+    table->rows.capacity = count;
+
+    for (size_t i = 0; i < count * names.len; i++)
+        free(sorting.cells[i].text);
+    free(sorting.cells);
+    array_finish(&sorting.descending);
+    free(places);
+    strings_finish(&names);
+}
+
+/* ---- Arranging ---- */
+
+static bool is_shown(const struct table *table, const char *name)
+{
+    array_each (column, &table->shown) {
+        if (strcmp(column->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void show_every_param(struct table *table)
+{
+    struct strings keys = {0};
+    table_list_params(table, &keys);
+    array_each (key, &keys) {
+        if (find_key(table, *key))
+            continue;
+        char *prefixed = xasprintf(PARAM_PREFIX "%s", *key);
+        struct column column = param_column(table_keep(table, prefixed));
+        if (!is_shown(table, *key))
+            column.name = column.key;
+        array_add(&table->shown, column);
+        free(prefixed);
+    }
+    strings_finish(&keys);
+}
+
+static void show_columns(struct table *table, const char *list, enum audience audience)
+{
+    static const char flag[] = "--columns";
+    struct strings names = {0};
+    table_split_names(&names, list, flag);
+    array_each (name, &names) {
+        if (strcmp(*name, "*") == 0) {
+            show_every_param(table);
+            continue;
+        }
+        struct column column = table_find(table, *name, flag);
+        if (column.type == CELL_INTERVAL && audience == FOR_PROGRAMS) {
+            array_add(&table->shown, table_find(table, "low", flag));
+            column = table_find(table, "high", flag);
+        }
+        array_add(&table->shown, column);
+    }
+    strings_finish(&names);
+}
+
+static void show_default_columns(struct table *table, enum audience audience)
+{
+    struct strings names = {0};
+    strings_split(&names, audience == FOR_PEOPLE ? table->kind->brief : table->kind->full, ',');
+    array_each (name, &names) {
+        if (strcmp(*name, "+") == 0) {
+            array_each (key, &table->keys) {
+                if (!is_shown(table, key->name))
+                    array_add(&table->shown, *key);
+            }
+        } else if (!is_shown(table, *name) &&
+                   !(audience == FOR_PEOPLE && strings_has(&table->implied, *name))) {
+            show_columns(table, *name, audience);
+        }
+    }
+    strings_finish(&names);
+}
+
+static bool has_content(const struct table *table, const struct column *column)
+{
+    bool found = false;
+    for (size_t i = 0; i < table->rows.len && !found; i++) {
+        struct cell cell = cell_read(column, table->rows.items[i]);
+        found = !cell_is_empty(&cell) && !(column->mostly_zero && cell.number == 0);
+        free(cell.text);
+    }
+    return found;
+}
+
+static void hide_empty_columns(struct table *table)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < table->shown.len; i++) {
+        if (has_content(table, &table->shown.items[i]))
+            table->shown.items[kept++] = table->shown.items[i];
+    }
+    table->shown.len = kept;
+}
+
+static void keep_top(struct table *table, uint64_t top)
+{
+    ARRAY(uint64_t) seen = {0};
+    size_t kept = 0;
+    array_each (row, &table->rows) {
+        while (seen.len <= (*row)->section)
+            array_add(&seen, 0);
+        if (seen.items[(*row)->section]++ < top)
+            table->rows.items[kept++] = *row;
+        else
+            free(*row);
+    }
+    table->omitted = table->rows.len - kept;
+    table->rows.len = kept;
+    array_finish(&seen);
+}
+
+bool table_flags_given(const struct report_options *options)
+{
+    return options->columns || options->sort || options->group_by || options->top ||
+           options->total || options->no_header;
+}
+
+void table_arrange(struct table *table, const struct report_options *options,
+                   enum audience audience)
+{
+    if (table->kind->rank && (audience == FOR_PEOPLE || options->top))
+        table_sort(table, table->kind->rank, "--sort");
+    if (options->sort)
+        table_sort(table, options->sort, "--sort");
+
+    /* Before rows are cut, so that a param is valid whichever rows have it. */
+    if (options->columns)
+        show_columns(table, options->columns, audience);
+    else
+        show_default_columns(table, audience);
+
+    if (options->top)
+        keep_top(table, options->top);
+    if (options->total) {
+        array_each (total, &table->totals)
+            array_add(&table->rows, *total);
+        table->totals.len = 0;
+    }
+    if (!options->columns && audience == FOR_PEOPLE)
+        hide_empty_columns(table);
+    table->no_header = options->no_header;
+}

@@ -1,0 +1,81 @@
+#include "compare/report/views/lanes.h"
+
+#include <string.h>
+
+#include "compare/trace/names.h"
+
+/* Both bound the work for one slice. Viewers also limit the depth that they show. */
+enum { MOST_DEPTH = 64, MOST_LANES_TRIED = 256 };
+
+enum slice_role slice_role_of(const char *kind)
+{
+    static const char *const work[] = {"render_pass", "compute", "trace_rays", "accel_build",
+                                       "transfer"};
+    for (size_t i = 0; i < COUNT_OF(work); i++) {
+        if (kind_answers_to(kind, work[i]))
+            return SLICE_WORK;
+    }
+    return kind_may_cross_frames(kind) || strcmp(kind, "cmd_buffer") == 0 ? SLICE_GROUP
+                                                                          : SLICE_STAGE;
+}
+
+int slice_compare(const struct slice *a, const struct slice *b)
+{
+    if (a->start_ns != b->start_ns)
+        return ORDER(a->start_ns, b->start_ns);
+    return a->end_ns != b->end_ns ? ORDER(b->end_ns, a->end_ns) : ORDER(a->position, b->position);
+}
+
+static bool fits(const slice_stack *open, const struct slice *slice)
+{
+    /* With a coarse clock, an empty span often shares its time with the start of the next. */
+    if (open->len == 0 || slice->start_ns == slice->end_ns)
+        return true;
+    if (open->len == MOST_DEPTH || array_last(open)->end_ns < slice->end_ns)
+        return false;
+    array_each (outer, open) {
+        if ((slice->role == SLICE_WORK && outer->role == SLICE_WORK) ||
+            (slice->role == SLICE_STAGE && outer->kind == slice->kind))
+            return false;
+    }
+    return true;
+}
+
+/* The true parent is the one whose start row came last before the slice's own. Next best is an
+ * empty lane, unless the holder is a group, whose rows may be written once it has ended. */
+static int64_t kinship(const slice_stack *open, const struct slice *slice)
+{
+    if (open->len == 0)
+        return 0;
+    const struct slice *outer = array_last(open);
+    if (outer->position < slice->position)
+        return 2 + (int64_t)outer->position;
+    return outer->role == SLICE_GROUP || slice->start_ns == slice->end_ns ? 1 : -1;
+}
+
+size_t lanes_place(struct lanes *lanes, const struct slice *slice)
+{
+    size_t best = lanes->len;
+    int64_t best_kinship = -1;
+    for (size_t i = lanes->len > MOST_LANES_TRIED ? lanes->len - MOST_LANES_TRIED : 0;
+         i < lanes->len; i++) {
+        slice_stack *open = &lanes->items[i];
+        while (open->len && array_last(open)->end_ns <= slice->start_ns)
+            open->len--;
+        if (fits(open, slice) && kinship(open, slice) > best_kinship) {
+            best = i;
+            best_kinship = kinship(open, slice);
+        }
+    }
+    if (best == lanes->len)
+        array_add(lanes, (slice_stack){0});
+    array_add(&lanes->items[best], *slice);
+    return best;
+}
+
+void lanes_finish(struct lanes *lanes)
+{
+    array_each (open, lanes)
+        array_finish(open);
+    array_finish(lanes);
+}
