@@ -5,6 +5,7 @@
 #include "compare/analysis/gate.h"
 #include "compare/mesa/python.h"
 #include "compare/report/formats/width.h"
+#include "compare/report/table/describe.h"
 #include "tests/unit/unit.h"
 
 static struct params *parse(const char *text)
