@@ -109,11 +109,11 @@ static void only_hurt_beyond_the_limit_breaks_the_gate(void **state)
 static void values_are_written_as_python_does(void **state)
 {
     (void)state;
-    assert_phrase(python_float(1), "1.0");
-    assert_phrase(python_float(0.0001), "0.0001");
-    assert_phrase(python_float(0.00005), "5e-05");
-    assert_phrase(python_float(1.0 / 3), "0.3333333333333333");
-    assert_phrase(python_float(0.1 + 0.2), "0.30000000000000004");
+    assert_string_equal(python_float(1).text, "1.0");
+    assert_string_equal(python_float(0.0001).text, "0.0001");
+    assert_string_equal(python_float(0.00005).text, "5e-05");
+    assert_string_equal(python_float(1.0 / 3).text, "0.3333333333333333");
+    assert_string_equal(python_float(0.1 + 0.2).text, "0.30000000000000004");
 
     static const char *const cases[][2] = {
         {"Can't", "\"Can't\""},
