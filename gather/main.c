@@ -4,18 +4,17 @@
 #include "common/diag.h"
 #include "common/outfile.h"
 #include "common/text.h"
-#include "gather/check.h"
+#include "gather/base/hash.h"
+#include "gather/base/path.h"
 #include "gather/execute.h"
-#include "gather/hash.h"
-#include "gather/icd.h"
-#include "gather/interrupt.h"
-#include "gather/journal.h"
-#include "gather/lock.h"
-#include "gather/path.h"
-#include "gather/resume.h"
-#include "gather/source.h"
-#include "gather/store.h"
-#include "gather/tell.h"
+#include "gather/host/icd.h"
+#include "gather/host/interrupt.h"
+#include "gather/messages.h"
+#include "gather/plan/preflight.h"
+#include "gather/plan/resume.h"
+#include "gather/results/journal.h"
+#include "gather/results/lock.h"
+#include "gather/results/store.h"
 
 enum { MOST_MOVES_NAMED = 8 };
 
@@ -28,54 +27,48 @@ static void open_standard_streams(void)
     close(file);
 }
 
-static char *find_layer_if_needed(const struct plan *plan)
+static void resume_if_asked(struct plan *plan)
 {
-    array_each (workload, &plan->workloads) {
-        if (workload->measuring.source == SOURCE_LAYER)
-            return source_find_layer();
-    }
-    return NULL;
-}
-
-static void schedule(struct plan *plan)
-{
-    size_t finished = plan->settings->resume ? resume_plan(plan) : 0;
-    plan_schedule(plan);
-    if (plan->settings->resume && !plan->settings->quiet)
+    if (!plan->settings->resume)
+        return;
+    size_t finished = resume_plan(plan);
+    if (!plan->settings->quiet)
         diag_note("resuming: %zu run%s finished already", finished, text_plural(finished));
 }
 
 static void print_plan(struct plan *plan)
 {
-    schedule(plan);
+    resume_if_asked(plan);
     struct outfile file;
     FILE *out = outfile_open_or_exit(&file, NULL);
-    tell_plan(plan, out);
-    tell_steps(plan, out);
+    messages_print_plan(plan, out);
+    messages_print_steps(plan, out);
     outfile_publish_or_exit(&file);
 }
 
-/* All at the start: were each workload's old runs to wait for its turn, an interrupted gather would
- * leave one alias meaning two drivers. */
+/* This is done for all workloads before the first run. Otherwise an interrupted gather would leave
+ * an alias with new runs of some workloads and old runs, of another driver, of the rest. */
 static void move_earlier_runs_aside(const struct plan *plan)
 {
     const char *which = plan->settings->resume ? "unfinished" : "earlier";
     size_t count = 0;
-    array_each (series, &plan->series) {
-        const char *workload = series->workload->name, *alias = series->alias->name;
-        char *shelf =
-            store_move_aside(series->folder, workload, alias, series->finished, series->known);
-        if (shelf && ++count <= MOST_MOVES_NAMED)
-            diag_note("moved %s runs of %s, alias %s, aside to %s/%s", which, workload, alias,
-                      plan->settings->results, path_below(shelf, plan->results));
-        free(shelf);
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            const char *workload = series->workload->name, *alias = series->alias->name;
+            char *earlier =
+                store_move_aside(series->folder, workload, alias, series->finished, series->known);
+            if (earlier && ++count <= MOST_MOVES_NAMED)
+                diag_note("moved %s runs of %s, alias %s, aside to %s/%s", which, workload, alias,
+                          plan->settings->results, path_below(earlier, plan->results));
+            free(earlier);
+        }
     }
     if (count > MOST_MOVES_NAMED)
         diag_note("and likewise %zu more, each to %s/WORKLOAD/" STORE_EARLIER,
                   count - MOST_MOVES_NAMED, plan->settings->results);
 }
 
-/* Returns a number that stands for all that was claimed. */
+/* Locks every workload and alias of the plan. Returns a hash of them, which names the journal. */
 static uint64_t claim(struct lock *lock, const struct plan *plan)
 {
     if (!outfile_make_folders(plan->results))
@@ -83,9 +76,11 @@ static uint64_t claim(struct lock *lock, const struct plan *plan)
                    plan->settings->results);
     lock_init(lock, plan->results);
     uint64_t key = 0;
-    array_each (series, &plan->series) {
-        lock_claim(lock, series->workload->name, series->alias->name);
-        key = hash_text(hash_text(key, series->workload->name), series->alias->name);
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            lock_claim(lock, series->workload->name, series->alias->name);
+            key = hash_text(hash_text(key, series->workload->name), series->alias->name);
+        }
     }
     return key;
 }
@@ -93,23 +88,24 @@ static uint64_t claim(struct lock *lock, const struct plan *plan)
 static bool gather(struct plan *plan, struct journal *journal, char **argv)
 {
     const struct settings *settings = plan->settings;
-    char *layer_share = find_layer_if_needed(plan);
+    struct run_context context;
+    run_context_init(&context, plan);
     interrupt_catch();
     struct lock lock;
     uint64_t key = claim(&lock, plan);
-    schedule(plan);
+    resume_if_asked(plan);
     if (!settings->quiet)
-        tell_plan(plan, stderr);
+        messages_print_plan(plan, stderr);
     journal_write(journal, plan->results, key, argv);
     move_earlier_runs_aside(plan);
 
-    enum outcome outcome = execute_plan(plan, layer_share);
+    enum outcome outcome = execute_plan(&context);
     if (outcome == OUTCOME_SUCCEEDED)
         journal_remove(journal);
     if (!settings->quiet && outcome != OUTCOME_STOPPED)
-        tell_next(plan, stdout);
+        messages_print_next(plan, stdout);
     lock_finish(&lock);
-    free(layer_share);
+    run_context_finish(&context);
     return outcome == OUTCOME_SUCCEEDED;
 }
 
@@ -124,7 +120,7 @@ static bool carry_out(const struct settings *settings, struct journal *journal, 
     }
     struct plan plan;
     plan_init(&plan, settings);
-    check_plan(&plan);
+    preflight_check(&plan);
     if (!plan.workloads.len)
         diag_note("shard %u/%u has no workloads", settings->shard.index, settings->shard.count);
     bool succeeded = true;

@@ -4,30 +4,20 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "common/text.h"
-#include "gather/clock.h"
+#include "gather/base/clock.h"
 
 enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80, MARGIN = 3 };
 #define REDRAW_SECONDS 0.5
 #define ERASE_LINE "\r\033[K"
 
-void progress_init(struct progress *progress, const struct steps *steps, bool quiet)
+void progress_init(struct progress *progress, const struct schedule *schedule, bool quiet)
 {
     const char *terminal = getenv("TERM");
     bool bar = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     *progress = (struct progress){.style = quiet ? PROGRESS_SILENT
                                            : bar ? PROGRESS_BAR
                                                  : PROGRESS_LINES,
-                                  .steps = steps};
-}
-
-char *progress_describe(const struct step *step)
-{
-    char *workload = text_printable(step->series->workload->name);
-    char *text = xasprintf("%s, alias %s, %s %u", workload, step->series->alias->name,
-                           step->warmup ? "warm-up" : "loop", step->loop);
-    free(workload);
-    return text;
+                                  .schedule = schedule};
 }
 
 static double tally_mean(const struct tally *tally)
@@ -35,19 +25,16 @@ static double tally_mean(const struct tally *tally)
     return tally->seconds / (double)tally->runs;
 }
 
-/* For the steps from next on. Workloads differ far more than one workload's runs do, so the rest
- * of this one goes by its own pace. */
-static char *describe_time_left(const struct progress *progress, const struct step *next,
-                                double spent)
+/* For the runs from the number next on, of which the first has had spent seconds. Workloads differ
+ * far more than one workload's runs do, so the rest of this one goes by its own pace. */
+static char *describe_time_left(const struct progress *progress, size_t next, double spent)
 {
-    const struct step *end = progress->steps->items + progress->steps->len, *other = next;
-    if (!progress->all.runs || next == end)
+    size_t job_end = progress->schedule->job_end, total = progress->schedule->total;
+    if (!progress->all.runs || next == total)
         return xstrdup("");
-    while (other < end && other->series->workload == progress->step->series->workload)
-        other++;
     double pace = tally_mean(progress->workload.runs ? &progress->workload : &progress->all);
-    double left = (double)(other - next) * pace +
-                  (double)(end - other) * tally_mean(&progress->all) -
+    double left = (double)(job_end - next) * pace +
+                  (double)(total - job_end) * tally_mean(&progress->all) -
                   (spent < pace ? spent : pace);
     char *time = clock_describe(left), *text = xasprintf(", %s left", time);
     free(time);
@@ -56,14 +43,13 @@ static char *describe_time_left(const struct progress *progress, const struct st
 
 static void draw_bar(struct progress *progress)
 {
-    size_t done = (size_t)(progress->step - progress->steps->items), total = progress->steps->len;
+    size_t done = progress->step.number, total = progress->schedule->total;
     char bar[BAR_WIDTH + 1] = "";
     for (size_t i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < done * BAR_WIDTH / total ? '#' : '-';
     progress->drawn = clock_seconds();
-    char *left =
-        describe_time_left(progress, progress->step, progress->drawn - progress->step_started);
-    char *step = progress_describe(progress->step);
+    char *left = describe_time_left(progress, done, progress->drawn - progress->step_started);
+    char *step = step_describe(&progress->step);
     char *line = xasprintf("[%s] %zu/%zu%s  %s", bar, done, total, left, step);
 
     /* A line that wraps cannot be erased, so room is left for the echo of Ctrl-C. No character is
@@ -89,9 +75,9 @@ void progress_tick(struct progress *progress)
 
 void progress_begin(struct progress *progress, const struct step *step)
 {
-    if (progress->step && progress->step->series->workload != step->series->workload)
+    if (progress->step.job != step->job)
         progress->workload = (struct tally){0};
-    progress->step = step;
+    progress->step = *step;
     progress->step_started = clock_seconds();
     if (progress->style == PROGRESS_BAR)
         draw_bar(progress);
@@ -106,10 +92,10 @@ void progress_end(struct progress *progress, const char *outcome)
     if (progress->style != PROGRESS_LINES)
         return;
 
-    char *step = progress_describe(progress->step), *took = clock_describe(seconds);
-    char *left = describe_time_left(progress, progress->step + 1, 0);
-    fprintf(stderr, "[%td/%zu] %s: %s in %s%s\n", progress->step - progress->steps->items + 1,
-            progress->steps->len, step, outcome, took, left);
+    char *step = step_describe(&progress->step), *took = clock_describe(seconds);
+    char *left = describe_time_left(progress, progress->step.number + 1, 0);
+    fprintf(stderr, "[%zu/%zu] %s: %s in %s%s\n", progress->step.number + 1,
+            progress->schedule->total, step, outcome, took, left);
     free(left);
     free(took);
     free(step);

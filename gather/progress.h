@@ -2,12 +2,12 @@
 #ifndef UTC_GATHER_PROGRESS_H
 #define UTC_GATHER_PROGRESS_H
 
-#include "gather/plan.h"
+#include "gather/plan/schedule.h"
 
 struct progress {
     enum { PROGRESS_SILENT, PROGRESS_LINES, PROGRESS_BAR } style;
-    const struct steps *steps;
-    const struct step *step; /* the one that is running */
+    const struct schedule *schedule;
+    struct step step; /* the one that is running */
     double step_started, drawn;
     /* Runs timed so far: all of them, and those of this step's workload. */
     struct tally {
@@ -17,15 +17,12 @@ struct progress {
     bool bar_is_up;
 };
 
-void progress_init(struct progress *progress, const struct steps *steps, bool quiet);
+void progress_init(struct progress *progress, const struct schedule *schedule, bool quiet);
 void progress_begin(struct progress *progress, const struct step *step);
 /* Call often while a run lasts. */
 void progress_tick(struct progress *progress);
 void progress_end(struct progress *progress, const char *outcome);
 /* Makes room for a message. The next tick brings the bar back. */
 void progress_clear(struct progress *progress);
-
-/* Such as "city.rdc, alias new, loop 3". The caller frees it. */
-NEVER_NULL char *progress_describe(const struct step *step);
 
 #endif

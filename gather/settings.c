@@ -6,7 +6,8 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
-#include "gather/kernel_log.h"
+#include "gather/host/kernel_log.h"
+#include "gather/host/process.h"
 
 enum { MOST_SHARDS = 1000000 };
 
@@ -160,6 +161,9 @@ const struct program gather_program = {
     .variables =
         (const struct option_entry[]){
             {KERNEL_LOG_VARIABLE, "File to watch for GPU faults (default: /dev/kmsg)."},
+            {GRACE_VARIABLE, "Seconds from SIGTERM to SIGKILL when a run is ended (default: 2). A "
+                             "launcher gets five "
+                             "times as long to start its workload."},
             {0},
         },
 };

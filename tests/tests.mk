@@ -17,7 +17,9 @@ $(BUILD)/obj/unit.a: $(UNIT_SUPPORT)
 	$(AR) rcs $@ $^
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/unit.a $(ARCHIVES)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(COMPARE_LIBS) -lcmocka -o $@
+	$(LINK) $(filter-out $(NOT_LINKED),$^) $(COMPARE_LIBS) -lcmocka -o $@
+# Both programs have a settings_init.
+$(BUILD)/tests/unit/test_run: private NOT_LINKED := %/compare.a
 
 TEST_PROGRAMS := $(UNIT_TESTS)
 include $(wildcard tests/*/*.mk)

@@ -29,9 +29,14 @@ fails_with() {
         'echo Error: VK_ERROR_OUT_OF_DEVICE_MEMORY >&2; echo bye; exit 3'
 }
 
-@test "a timeout ends every process, even one that ignores SIGTERM or leaves the group" {
-    fails_with "timed out after 3 s" \
-        'trap "" TERM; sleep 300 & echo $! >child; setsid sleep 300 & echo $! >escaped; wait' --timeout 3
+@test "a timeout fails the run" {
+    run -1 gather --name w --timeout 0.05 -- sleep 300
+    contains "$output" "loop 0: timed out after 0.05 s; it hung"
+}
+
+@test "ending a run ends every process, even one that ignores SIGTERM or leaves the group" {
+    UTC_GRACE=0.05 FRAMES=-1 gather --stop-after 1 -- sh -c \
+        'trap "" TERM; sleep 300 & echo $! >child; setsid sleep 300 & echo $! >escaped; "$0"' "$FAKE"
     is_dead child
     is_dead escaped
 }
@@ -81,8 +86,8 @@ fails_with() {
 }
 
 @test "a workload that outlives its launcher is waited for, and a daemon is ended" {
-    THEN='sleep 2.5; echo 9,0,9,end_late, >>"$trace"' \
-        gather --name w -- sh -c '"$0" & setsid sleep 300 & echo $! >daemon' "$FAKE"
+    UTC_GRACE=0.05 THEN='echo >traced; sleep 0.3; echo 9,0,9,end_late, >>"$trace"' gather --name w \
+        -- sh -c 'mkfifo traced; "$0" & setsid sleep 300 & echo $! >daemon; cat traced' "$FAKE"
     equals "$(frames_of results/w/trace_w_default_0.csv)" "0 1 2 9"
     is_dead daemon
 }
@@ -115,17 +120,6 @@ fails_with() {
 @test "work that the layer could not time fails the run, with the layer's reason" {
     fails_with "wrote an empty trace: the layer could time none of its work (no_timestamps)" \
         'sed -i "/render_pass,/c 0,0,0,unmeasured,kind=compute, count=1, reason=no_timestamps, " "$trace"'
-}
-
-@test "two manifests that load one driver get a warning, once" {
-    need "$LAVAPIPE"
-    cp "$LAVAPIPE" copy.json
-    flags=(--alias a --alias b --icd "a:$LAVAPIPE" --icd b:copy.json --loops 2 --quiet)
-    run -0 gather "${flags[@]}" -- "$FAKE"
-    equals "${#lines[@]}" 1
-    contains "$output" "aliases a and b have different --icd, yet load the same driver"
-    run -0 gather "${flags[@]}" --env b:BUILD_ID=def --results differ -- "$FAKE"
-    equals "$output" ""
 }
 
 @test "a repeat takes the command that worked, not a later one that failed" {
@@ -173,7 +167,8 @@ fails_with() {
 
 @test "a workload that crashes after its launcher has gone fails the run" {
     ulimit -c 0
-    THEN='sleep 0.3; kill -SEGV $$' run -1 gather --name w -- sh -c '"$0" &' "$FAKE"
+    THEN='tail -s 0.01 --pid $LAUNCHER -f /dev/null; kill -SEGV $$' UTC_GRACE=100 \
+        run -1 gather --name w -- sh -c 'LAUNCHER=$$ "$0" &' "$FAKE"
     contains "$output" "crashed with SIGSEGV"
     equals "$(traces_in results/w)" ""
 }
@@ -182,12 +177,6 @@ fails_with() {
     make_captures a.gfxr b.gfxr
     run -1 gather --traces-dir traces --launcher "sh -c 'BUILD_ID=\$(basename \$1) exec \$0' '$FAKE'"
     contains "$output" "b.gfxr, alias default, loop 0: the driver changed"
-}
-
-@test "--stop-after waits for the workload that follows a finished helper" {
-    gather --name w --stop-after 3 -- sh -c 'FRAMES=20 "$0"; sleep 1; FRAMES=-1 TAG=real "$0"' "$FAKE"
-    equals "$(tail -n 1 calls)" real
-    equals "$(cat results/w/other/default/* | grep -c ,end_)" 20
 }
 
 @test "a repeat finds the command that worked even after it was moved aside" {

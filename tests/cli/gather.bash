@@ -3,7 +3,7 @@
 
 load ../common
 
-FAKE=$BATS_TEST_DIRNAME/gather-fake
+FAKE=$ROOT/tests/cli/gather-fake
 
 setup() {
     enter_scratch
@@ -32,16 +32,6 @@ stop_gather() {
     status=0
     wait "$background" || status=$?
     background=
-}
-
-# eventually COMMAND...
-eventually() {
-    local try
-    for ((try = 0; try < 1200; try++)); do
-        "$@" && return
-        sleep 0.05
-    done
-    fail "never came true: $*"
 }
 
 # is_dead PID_FILE

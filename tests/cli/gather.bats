@@ -114,7 +114,8 @@ load gather
 }
 
 @test "a reader that goes away does not stop the gather" {
-    THEN='sleep 0.1' gather --name w --loops 3 -- "$FAKE" 2>&1 | true
+    mkfifo gone
+    THEN='((call > 1)) || cat gone' gather --name w --loops 3 -- "$FAKE" 2>&1 | (exec <&- && echo >gone)
     equals "$(traces_in results/w | wc -w)" 3
 }
 

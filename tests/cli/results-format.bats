@@ -23,7 +23,8 @@ load gather
         jq -r 'paths | select(all(type == "string")) | join(".")' "$1" | sort
     }
     equals "$(comm -23 <(keys "$DATA/results-v1/demo/demo_wide_0.json") <(keys results/w/*.json))" ""
-    for key in $(keys results/w/*.json | cut -d. -f1,2 | grep -vx 'schema\|duration.nanoseconds'); do
-        grep -qE "[\`.]${key#*.}[\`.]" "$ROOT/docs/results.md" || fail "docs/results.md lacks $key"
+    manual=$(<"$ROOT/docs/results.md")
+    for key in $(keys results/w/*.json | cut -d. -f1,2 | uniq | grep -vx 'schema\|duration.nanoseconds'); do
+        [[ $manual == *[\`.]"${key#*.}"[\`.]* ]] || fail "docs/results.md lacks $key"
     done
 }

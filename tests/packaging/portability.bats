@@ -57,7 +57,7 @@ objects_of() {
         skip "needs Vulkan 1.4 headers in UTC_EXTRA_PREFIX"
     mkdir -p sdk/include
     ln -s "$EXTRA"/include/{vulkan,vk_video} sdk/include
-    mapfile -t objects < <(objects_of gather/icd.c layer)
+    mapfile -t objects < <(objects_of gather/host/icd.c layer)
     for compiler in gcc clang; do
         accepts $compiler "$PWD/sdk" "${objects[@]}"
     done

@@ -1,12 +1,10 @@
 /* The parts of utc-gather that no workload can reach: the order of runs, quoting and sysfs. */
-#include <ftw.h>
 #include <string.h>
 
-#include "common/outfile.h"
-#include "gather/path.h"
-#include "gather/schedule.h"
-#include "gather/sensors.h"
-#include "gather/words.h"
+#include "gather/base/words.h"
+#include "gather/host/sensors.h"
+#include "gather/plan/schedule.h"
+#include "tests/unit/scratch.h"
 #include "tests/unit/unit.h"
 
 enum { MOST_ALIASES = 7 };
@@ -82,42 +80,21 @@ static void words_split_as_a_shell_would_and_expand_nothing(void **state)
     }
 }
 
-static void put_file(const char *folder, const char *name, const char *text)
-{
-    char *path = path_join(folder, name), *parent = path_parent(path);
-    assert_true(outfile_make_folders(parent));
-    struct outfile file;
-    fputs(text, outfile_open_or_exit(&file, path));
-    assert_true(outfile_publish(&file));
-    free(parent);
-    free(path);
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    (void)info, (void)type, (void)walk;
-    return remove(path);
-}
-
 static void sensors_of_the_gpu_are_read_on_both_sides(void **state)
 {
-    (void)state;
-    char *classes = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", "utc-sysfs-XXXXXX");
-    assert_non_null(mkdtemp(classes));
-    put_file(classes, "drm/card0/gt_act_freq_mhz", "300\n");
-    put_file(classes, "drm/card1/device/hwmon/hwmon2/freq1_input", "");
-    put_file(classes, "thermal/thermal_zone0/type", "cpu-thermal\n");
-    put_file(classes, "thermal/thermal_zone0/temp", "90000\n");
-    put_file(classes, "thermal/thermal_zone1/type", "gpuss0-thermal\n");
-    put_file(classes, "thermal/thermal_zone1/temp", "41500\n");
+    scratch_write("drm/card0/gt_act_freq_mhz", "300\n");
+    scratch_write("drm/card1/device/hwmon/hwmon2/freq1_input", "");
+    scratch_write("thermal/thermal_zone0/type", "cpu-thermal\n");
+    scratch_write("thermal/thermal_zone0/temp", "90000\n");
+    scratch_write("thermal/thermal_zone1/type", "gpuss0-thermal\n");
+    scratch_write("thermal/thermal_zone1/temp", "41500\n");
 
     struct sensors sensors;
     struct record record = {0};
-    sensors_init(&sensors, classes);
+    sensors_init(&sensors, *state);
     sensors_read_before(&sensors, &record.sensors);
-    put_file(classes, "drm/card0/gt_act_freq_mhz", "1200\n");
+    scratch_write("drm/card0/gt_act_freq_mhz", "1200\n");
     sensors_read_after(&sensors, &record.sensors);
-    nftw(classes, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 
     assert_int_equal(record.sensors.len, 2);
     const struct record_sensor *clock = record.sensors.items, *heat = clock + 1;
@@ -128,7 +105,6 @@ static void sensors_of_the_gpu_are_read_on_both_sides(void **state)
     assert_float_equal(heat->after, 41.5, 1e-6);
     record_finish(&record);
     sensors_finish(&sensors);
-    free(classes);
 }
 
 int main(void)
@@ -137,7 +113,7 @@ int main(void)
         cmocka_unit_test(each_block_gives_every_alias_every_place),
         cmocka_unit_test(the_order_follows_the_seed_and_is_no_fixed_pattern),
         cmocka_unit_test(words_split_as_a_shell_would_and_expand_nothing),
-        cmocka_unit_test(sensors_of_the_gpu_are_read_on_both_sides),
+        scratch_test(sensors_of_the_gpu_are_read_on_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,30 @@
+#include "gather/base/clock.h"
+
+#include <time.h>
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+char *clock_date(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct tm parts;
+    char date[32];
+    strftime(date, sizeof(date), "%FT%T", gmtime_r(&now.tv_sec, &parts));
+    return xasprintf("%s.%06ldZ", date, (long)now.tv_nsec / 1000);
+}
+
+char *clock_describe(double seconds)
+{
+    long whole = (long)seconds;
+    if (seconds < 60)
+        return xasprintf("%.*f s", seconds < 1 ? 2 : seconds < 10 ? 1 : 0, seconds);
+    if (seconds < 3600)
+        return xasprintf("%ld min %02ld s", whole / 60, whole % 60);
+    return xasprintf("%ld h %02ld min", whole / 3600, whole / 60 % 60);
+}

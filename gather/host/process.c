@@ -1,0 +1,322 @@
+#include "gather/host/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/diag.h"
+#include "common/results.h"
+#include "gather/base/clock.h"
+
+enum {
+    DEFAULT_GRACE_SECONDS = 2,
+    /* SIGKILL cannot end a process that is stuck in a hung GPU's driver, so the wait has a limit.
+     */
+    STUCK_SECONDS = 10,
+    RETRY_MILLISECONDS = 20,
+};
+
+/* The keeper and gather share a socket. The keeper sends these reports, and exits once no process
+ * is left. A byte from gather asks it to end the processes gently, and the socket's end to kill
+ * them. */
+struct keeper_report {
+    enum { KEEPER_NO_FOLDER, KEEPER_NO_PROGRAM, KEEPER_EXITED, KEEPER_ORPHAN_EXITED } event;
+    int value; /* errno, or the wait status */
+    pid_t orphan;
+};
+
+double process_grace(void)
+{
+    const char *text = getenv(GRACE_VARIABLE);
+    if (!text || !*text)
+        return DEFAULT_GRACE_SECONDS;
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds > 0))
+        diag_fatal(GRACE_VARIABLE " takes a number of seconds above 0, not '%s'", text);
+    return seconds;
+}
+
+/* ---- The keeper ---- */
+
+struct keeper {
+    int channel, children; /* children is readable after SIGCHLD */
+    pid_t leader;          /* 0 once it has been reaped */
+    bool ending;           /* processes that exit from now on were told to */
+};
+
+struct relative {
+    pid_t pid, parent, group;
+};
+
+static void report(int channel, struct keeper_report message)
+{
+    send(channel, &message, sizeof(message), MSG_NOSIGNAL);
+}
+
+static char **terminated(const struct strings *list)
+{
+    char **vector = xcalloc(list->len + 1, sizeof(*vector));
+    for (size_t i = 0; i < list->len; i++)
+        vector[i] = list->items[i];
+    return vector;
+}
+
+static _Noreturn void become_workload(const struct launch *launch, int channel)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+    bool entered = chdir(launch->folder) == 0;
+    if (entered) {
+        /* Not execvpe, which searches gather's PATH instead of the alias's. */
+        environ = terminated(launch->environment);
+        execvp(launch->command->items[0], terminated(launch->command));
+    }
+    report(channel,
+           (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, errno, 0});
+    _exit(127);
+}
+
+/* Returns whether any child is left. */
+static bool keeper_reap(struct keeper *keeper)
+{
+    struct signalfd_siginfo info;
+    while (read(keeper->children, &info, sizeof(info)) > 0)
+        continue;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid == keeper->leader) {
+            keeper->leader = 0;
+            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, status, 0});
+        } else if (!keeper->ending) {
+            report(keeper->channel, (struct keeper_report){KEEPER_ORPHAN_EXITED, status, pid});
+        }
+    }
+    return pid == 0;
+}
+
+static bool relative_read(struct relative *process, const char *pid)
+{
+    char *path = xasprintf("/proc/%s/stat", pid), line[512] = "";
+    FILE *file = fopen(path, "re");
+    free(path);
+    if (!file)
+        return false;
+    size_t length = fread(line, 1, sizeof(line) - 1, file);
+    fclose(file);
+    /* PID (NAME) STATE PARENT GROUP, where the name may hold anything. */
+    char *rest = memrchr(line, ')', length);
+    if (!rest || strlen(rest) < strlen(") S "))
+        return false;
+    process->pid = (pid_t)strtol(line, NULL, 10);
+    process->parent = (pid_t)strtol(rest + strlen(") S "), &rest, 10);
+    process->group = (pid_t)strtol(rest, NULL, 10);
+    return true;
+}
+
+static void keeper_signal_all(const struct keeper *keeper, int number)
+{
+    struct strings names = {0};
+    results_list("/proc", true, &names);
+    ARRAY(struct relative) others = {0}, family = {0};
+    array_each (name, &names) {
+        struct relative process;
+        if (**name >= '1' && **name <= '9' && relative_read(&process, *name))
+            array_add(&others, process);
+    }
+
+    if (keeper->leader)
+        kill(-keeper->leader, number);
+    array_add(&family, (struct relative){.pid = getpid()});
+    for (size_t i = 0; i < family.len; i++) {
+        array_each (process, &others) {
+            if (process->parent != family.items[i].pid)
+                continue;
+            if (process->group != keeper->leader)
+                kill(process->pid, number);
+            process->parent = 0;
+            array_add(&family, *process);
+        }
+    }
+    array_finish(&family);
+    array_finish(&others);
+    strings_finish(&names);
+}
+
+/* Returns true once no process is left, and false if gather sends a request, gather dies or the
+ * seconds pass first. With 0 seconds there is no limit. */
+static bool keeper_wait(struct keeper *keeper, double seconds)
+{
+    double deadline = clock_seconds() + seconds;
+    while (keeper_reap(keeper)) {
+        struct pollfd watched[] = {{keeper->channel, POLLIN, 0}, {keeper->children, POLLIN, 0}};
+        poll(watched, COUNT_OF(watched), seconds > 0 ? RETRY_MILLISECONDS : -1);
+        if (watched[0].revents || (seconds > 0 && clock_seconds() > deadline))
+            return false;
+    }
+    return true;
+}
+
+static void keeper_end_all(struct keeper *keeper)
+{
+    char request;
+    keeper->ending = true;
+    if (read(keeper->channel, &request, 1) == 1) {
+        keeper_signal_all(keeper, SIGTERM);
+        keeper_wait(keeper, process_grace());
+    }
+    double deadline = clock_seconds() + STUCK_SECONDS;
+    while (keeper_reap(keeper) && clock_seconds() < deadline) {
+        keeper_signal_all(keeper, SIGKILL);
+        poll(&(struct pollfd){keeper->children, POLLIN, 0}, 1, RETRY_MILLISECONDS);
+    }
+}
+
+static _Noreturn void keeper_main(const struct launch *launch, int channel)
+{
+    /* Away from the terminal: Ctrl-C is gather's to handle, and no workload can wait for a key. */
+    setsid();
+    prctl(PR_SET_NAME, "utc-keeper");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    dup2(launch->output, STDOUT_FILENO);
+    dup2(launch->output, STDERR_FILENO);
+    close(STDIN_FILENO);
+    open("/dev/null", O_RDONLY);
+
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    struct keeper keeper = {channel, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK), -1, false};
+    if (keeper.children >= 0)
+        keeper.leader = fork();
+    if (keeper.leader == 0)
+        become_workload(launch, channel);
+    if (keeper.leader < 0)
+        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, errno, 0});
+    else if (!keeper_wait(&keeper, 0))
+        keeper_end_all(&keeper);
+    _exit(EXIT_SUCCESS);
+}
+
+/* ---- Gather's side ---- */
+
+/* A keeper must not hold gather's end of another's socket open, or that one would never see it
+ * close. */
+static ARRAY(int) open_channels;
+
+void process_start(struct process *process, const struct launch *launch)
+{
+    *process = (struct process){.keeper = -1, .channel = -1};
+    int ends[2] = {-1, -1};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) {
+        array_add(&open_channels, ends[0]);
+        process->keeper = fork();
+    }
+    if (process->keeper == 0) {
+        array_each (channel, &open_channels)
+            close(*channel);
+        keeper_main(launch, ends[1]);
+    }
+    if (process->keeper < 0) {
+        process->program_error = errno;
+        process->gone = true;
+    }
+    close(ends[1]);
+    process->channel = ends[0];
+}
+
+static void process_take_report(struct process *process, const struct keeper_report *report)
+{
+    switch (report->event) {
+    case KEEPER_NO_FOLDER:
+        process->folder_error = report->value;
+        break;
+    case KEEPER_NO_PROGRAM:
+        process->program_error = report->value;
+        break;
+    case KEEPER_EXITED:
+        process->exited = true;
+        process->status = report->value;
+        break;
+    case KEEPER_ORPHAN_EXITED:
+        array_add(&process->orphans, (struct orphan){report->orphan, report->value});
+        break;
+    }
+}
+
+void process_update(struct process *process, int milliseconds)
+{
+    struct pollfd channel = {process->channel, POLLIN, 0};
+    for (; !process->gone && poll(&channel, 1, milliseconds) > 0; milliseconds = 0) {
+        struct keeper_report report;
+        ssize_t length = read(process->channel, &report, sizeof(report));
+        if (length == sizeof(report))
+            process_take_report(process, &report);
+        /* A keeper that exits with a request unread causes one ECONNRESET, ahead of its reports. */
+        else if (length >= 0 || errno != ECONNRESET)
+            process->gone = true;
+    }
+}
+
+void process_end(struct process *process)
+{
+    if (!process->gone)
+        send(process->channel, "", 1, MSG_NOSIGNAL);
+}
+
+void process_finish(struct process *process)
+{
+    array_each (channel, &open_channels) {
+        if (*channel == process->channel) {
+            close(*channel);
+            *channel = open_channels.items[--open_channels.len];
+            break;
+        }
+    }
+    if (process->keeper > 0)
+        waitpid(process->keeper, NULL, 0);
+    array_finish(&process->orphans);
+}
+
+bool process_succeeded(const struct process *process)
+{
+    return process->exited && process->status == 0;
+}
+
+const struct orphan *process_orphan(const struct process *process, pid_t pid)
+{
+    array_each (orphan, &process->orphans) {
+        if (orphan->pid == pid)
+            return orphan;
+    }
+    return NULL;
+}
+
+#define NAMED(number) [number] = #number
+
+char *process_signal_name(int number)
+{
+    /* sigabbrev_np is in glibc 2.32 and later only. */
+    static const char *const names[] = {
+        NAMED(SIGHUP),  NAMED(SIGINT),  NAMED(SIGQUIT), NAMED(SIGILL),  NAMED(SIGTRAP),
+        NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGKILL), NAMED(SIGSEGV),
+        NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM), NAMED(SIGXCPU), NAMED(SIGXFSZ),
+    };
+    if ((size_t)number < COUNT_OF(names) && names[number])
+        return xstrdup(names[number]);
+    return xasprintf("signal %d", number);
+}

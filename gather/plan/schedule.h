@@ -1,0 +1,54 @@
+/* Hands out a plan's runs, one loop at a time. Each loop is chosen only when it is asked for, so it
+ * can depend on how the earlier ones went. */
+#ifndef UTC_GATHER_SCHEDULE_H
+#define UTC_GATHER_SCHEDULE_H
+
+#include "gather/plan/plan.h"
+
+/* One failure may be chance. A second at once means a broken capture or driver, and more tries
+ * could each cost a whole timeout. */
+enum { MOST_FAILURES_IN_A_ROW = 2 };
+
+/* A workload's runs are made in this order. Only timed runs are results. */
+enum purpose { PURPOSE_WARM_UP, PURPOSE_TIMED, PURPOSE_INSPECTING, PURPOSES };
+
+/* One run to make. */
+struct step {
+    struct job *job;
+    struct series *series;
+    enum purpose purpose;
+    uint32_t loop; /* counts from 0 for each purpose */
+    size_t number; /* its place among all the planned runs, from 0 */
+};
+
+struct steps {
+    struct step *items;
+    size_t len, capacity;
+};
+
+struct schedule {
+    const struct plan *plan;
+    struct step next; /* without its series */
+    size_t total;     /* the runs that are planned */
+    size_t job_end;   /* the number of the first run after the present workload's */
+    size_t skipped;   /* timed runs that were left out after failures */
+};
+
+/* Plans the runs that are not finished. */
+void schedule_init(struct schedule *schedule, const struct plan *plan);
+/* Replaces steps with the runs of the next loop, in their order. They belong to one workload and to
+ * different aliases, so they may be alive at once. Returns false when nothing is left. */
+bool schedule_next(struct schedule *schedule, struct steps *steps);
+
+/* Fills order with a permutation of 0 to aliases - 1. In each block of as many loops as there are
+ * aliases, every alias takes every place once. The same inputs give the same order on any machine,
+ * whatever other workloads there are and however many loops follow. */
+void schedule_order(uint64_t seed, const char *workload, uint32_t loop, size_t aliases,
+                    size_t *order);
+
+/* Such as "city.rdc, alias new, loop 3". The caller frees it. */
+NEVER_NULL char *step_describe(const struct step *step);
+/* For file names, such as "warmup0". The caller frees it. */
+NEVER_NULL char *step_file_stem(const struct step *step);
+
+#endif

@@ -1,0 +1,141 @@
+/* Whether a run failed, and the likeliest reason. */
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "common/vocabulary.h"
+#include "gather/host/environment.h"
+#include "gather/run/run.h"
+
+static char *diagnose_start(const struct run *run)
+{
+    const struct series *series = run->step.series;
+    const struct strings *wrapper = &series->alias->wrapper;
+    if (run->process.folder_error)
+        return xasprintf("cannot enter %s: %s", series->workload->folder,
+                         strerror(run->process.folder_error));
+    if (run->process.program_error)
+        return xasprintf("cannot run %s: %s",
+                         (wrapper->len ? wrapper : &series->workload->command)->items[0],
+                         strerror(run->process.program_error));
+    return NULL;
+}
+
+static char *diagnose_gpu(const struct run *run)
+{
+    if (run->gpu_fault)
+        return xasprintf("GPU fault in the kernel log: %s", run->gpu_fault);
+    array_each (trace, &run->spool.traces) {
+        if (trace->device_lost)
+            return xstrdup("device lost: the GPU hung or the driver reset it");
+    }
+    return NULL;
+}
+
+static char *diagnose_timeout(const struct run *run)
+{
+    if (run->ending != ENDED_BY_TIMEOUT)
+        return NULL;
+    uint64_t frames = run->trace ? run->trace->frames : 0;
+    const char *advice = "it hung, or needs a longer --timeout";
+    if (frames > 1 && !run->frames_to_keep)
+        advice = "if it never exits, use --stop-after";
+    else if (frames == 1 && run->frames_to_keep)
+        advice = "no frame ended; if it does not present, use --frame-end submit";
+    return xasprintf("timed out after %g s; %s", run->measuring->timeout, advice);
+}
+
+/* Takes the cause. */
+static char *with_evidence(char *cause, const struct log *log)
+{
+    char *all =
+        xasprintf("%s%s%s%s%s", cause, log->hint ? "; " : "", log->hint ? log->hint : "",
+                  log->last_words ? "; it said: " : "", log->last_words ? log->last_words : "");
+    free(cause);
+    return all;
+}
+
+static char *diagnose_exit(const struct run *run)
+{
+    const struct process *process = &run->process;
+    if (run->ending == ENDED_AT_FRAME_LIMIT)
+        return NULL;
+    if (!process->exited)
+        return xstrdup("its utc-keeper process was killed");
+    int status = process->status;
+    const struct orphan *writer =
+        run->trace ? process_orphan(process, spool_writer(run->trace)) : NULL;
+    if (!status && writer)
+        status = writer->status;
+    if (!status)
+        return NULL;
+    if (!WIFSIGNALED(status))
+        return with_evidence(xasprintf("exit status %d", WEXITSTATUS(status)), &run->log);
+
+    int number = WTERMSIG(status);
+    char *name = process_signal_name(number);
+    char *cause = number == SIGKILL ? xasprintf("killed by %s, perhaps for lack of memory", name)
+                                    : xasprintf("crashed with %s (signal %d, %s)", name, number,
+                                                strsignal(number));
+    free(name);
+    return with_evidence(cause, &run->log);
+}
+
+static char *diagnose_trace(const struct run *run)
+{
+    if (run->log.write_error)
+        return xasprintf("the trace is incomplete: %s", run->log.write_error);
+    if (run->trace && run->trace->spans)
+        return NULL;
+
+    const char *what = run->trace ? "wrote an empty trace" : "wrote no trace";
+    if (run->log.hint)
+        return with_evidence(xstrdup(what), &run->log);
+    if (run->trace && run->trace->unmeasured)
+        return xasprintf("%s: the layer could time none of its work (%s)", what,
+                         run->trace->unmeasured);
+
+    const char *reason = "it used no Vulkan, timed no work of the kinds in --events, or cleared "
+                         "its environment";
+    if (run->measuring->source == SOURCE_MESA)
+        reason = "the driver that loaded has no u_trace; check --icd, or use --source layer";
+    else if (environment_get(&run->environment, UTC_ENV_DISABLE))
+        reason = UTC_ENV_DISABLE " is set";
+    else if (environment_get(&run->environment, UTC_ENV_FRAMES))
+        reason = "it used no Vulkan, or ended before the frames in " UTC_ENV_FRAMES;
+    return with_evidence(xasprintf("%s: %s", what, reason), &run->log);
+}
+
+/* Someone rebuilt the driver during the gather. Another workload may rightly load another library,
+ * such as a 32-bit one. */
+static char *diagnose_driver(const struct run *run)
+{
+    const struct series *own = run->step.series;
+    const char *now = run->record.driver_build_id, *path = run->record.driver_path;
+    array_each (job, &run->context->plan->jobs) {
+        array_each (series, &job->series) {
+            const char *before = series->driver_build_id;
+            if (series->alias != own->alias || !before || !now || strcmp(before, now) == 0)
+                continue;
+            if (series == own || (path && strcmp(series->driver_path, path) == 0))
+                return xasprintf(
+                    "the driver changed: build id %s, where earlier loops had %s; gather "
+                    "the alias again",
+                    now, before);
+        }
+    }
+    return NULL;
+}
+
+char *run_diagnose(const struct run *run)
+{
+    /* Causes come before their symptoms. */
+    static char *(*const diagnoses[])(const struct run *) = {
+        diagnose_start, diagnose_gpu,   diagnose_timeout,
+        diagnose_exit,  diagnose_trace, diagnose_driver,
+    };
+    char *failure = NULL;
+    for (size_t i = 0; i < COUNT_OF(diagnoses) && !failure; i++)
+        failure = diagnoses[i](run);
+    return failure;
+}

@@ -1,0 +1,233 @@
+#include "gather/run/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/outfile.h"
+#include "gather/base/clock.h"
+#include "gather/base/path.h"
+#include "gather/host/environment.h"
+#include "gather/host/tracing.h"
+#include "gather/results/store.h"
+#include "gather/run/shader_cache.h"
+
+void run_context_init(struct run_context *context, const struct plan *plan)
+{
+    *context = (struct run_context){.plan = plan};
+    array_each (workload, &plan->workloads) {
+        if (workload->measuring.source == SOURCE_LAYER && !context->layer_share)
+            context->layer_share = tracing_find_layer();
+    }
+    kernel_log_init(&context->kernel_log);
+    sensors_init(&context->sensors, "/sys/class");
+}
+
+void run_context_finish(struct run_context *context)
+{
+    sensors_finish(&context->sensors);
+    kernel_log_finish(&context->kernel_log);
+    free(context->layer_share);
+}
+
+static char *run_path(const struct run *run, enum results_file file)
+{
+    const struct series *series = run->step.series;
+    return results_path(run->context->plan->results, series->workload->name, series->alias->name,
+                        run->step.loop, file);
+}
+
+static char *run_side_folder(const struct run *run, const char *side)
+{
+    return store_side_folder(run->step.series->folder, side, run->step.series->alias->name);
+}
+
+/* Fails the run for the reason in errno. */
+static void run_fail_to_write(struct run *run, const char *path)
+{
+    bool full = errno == ENOSPC || errno == EDQUOT;
+    char *failure = xasprintf("%scannot write %s: %m", full ? "the disk is full: " : "", path);
+    free(run->record.failure);
+    run->record.failure = failure;
+    run->record.succeeded = false;
+    run->cannot_write |= full || errno == EROFS;
+}
+
+static void run_set_environment(struct run *run)
+{
+    const struct series *series = run->step.series;
+    alias_environment(series->alias, run->measuring, &run->environment);
+    if (series->workload->earlier)
+        environment_set(&run->environment, "PWD", series->workload->folder);
+    /* A driver that passed its trial can still clash with a program's own libraries. */
+    if (series->alias->icd && !environment_get(&run->environment, "VK_LOADER_DEBUG"))
+        environment_set(&run->environment, "VK_LOADER_DEBUG", "error");
+    shader_cache_separate(&run->environment, series->alias, run->measuring);
+    run->frames_to_keep = run->measuring->stop_after;
+    char *pattern = spool_pattern(&run->spool);
+    if (run->measuring->source == SOURCE_MESA) {
+        tracing_enable_mesa(&run->environment, pattern);
+    } else {
+        tracing_enable_layer(&run->environment, run->context->layer_share, pattern);
+        run->frames_to_keep = tracing_frames_to_keep(&run->environment, run->frames_to_keep);
+    }
+    free(pattern);
+}
+
+/* Returns the log, opened for the workload, or -1. */
+static int run_prepare(struct run *run)
+{
+    const struct series *series = run->step.series;
+    if (!spool_init(&run->spool, series->folder, series->alias->name)) {
+        run_fail_to_write(run, run->spool.folder);
+        return -1;
+    }
+    run_set_environment(run);
+    run->log_path = run->step.purpose != PURPOSE_TIMED
+                        ? xasprintf("%s/.untimed-%s.log", series->folder, series->alias->name)
+                        : run_path(run, RESULTS_LOG);
+    int output = open(run->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    if (output < 0)
+        run_fail_to_write(run, run->log_path);
+    return output;
+}
+
+void run_start(struct run *run, struct run_context *context, const struct step *step)
+{
+    const struct series *series = step->series;
+    *run = (struct run){.context = context,
+                        .step = *step,
+                        .measuring = &series->workload->measuring,
+                        .process.gone = true};
+    int output = run_prepare(run);
+    if (output < 0)
+        return;
+    struct strings command = {0};
+    series_command(series, &command);
+
+    run->faults_before = kernel_log_update(&context->kernel_log);
+    sensors_read_before(&context->sensors, &run->record.sensors);
+    run->record.started = clock_date();
+    run->watch.started = clock_seconds();
+    process_start(&run->process,
+                  &(struct launch){&command, &run->environment, series->workload->folder, output});
+    close(output);
+    strings_finish(&command);
+}
+
+static void run_read_host(struct run *run)
+{
+    struct run_context *context = run->context;
+    run->record.duration_ns = (uint64_t)((clock_seconds() - run->watch.started) * 1e9);
+    run->record.finished = clock_date();
+    sensors_read_after(&context->sensors, &run->record.sensors);
+    if (kernel_log_update(&context->kernel_log) > run->faults_before)
+        run->gpu_fault = context->kernel_log.faults.items[run->faults_before];
+}
+
+static void run_assess(struct run *run)
+{
+    run->trace = spool_update(&run->spool);
+    bool intact = !spool_is_full(&run->spool);
+    int cause = ENOSPC;
+    if (intact && run->trace && run->trace->frames && run->frames_to_keep &&
+        run->ending != ENDED_BY_TIMEOUT) {
+        intact = scan_keep_frames(run->trace, run->frames_to_keep);
+        cause = errno;
+    }
+    bool ended_well = run->ending == ENDED_AT_FRAME_LIMIT ||
+                      (process_succeeded(&run->process) && !run->process.orphans.len);
+    log_read(&run->log, run->log_path, !ended_well || !run->trace || !run->trace->spans);
+
+    run_describe(run);
+    run->record.failure = run_diagnose(run);
+    run->record.succeeded = !run->record.failure;
+    errno = cause;
+    if (!intact)
+        run_fail_to_write(run, "the trace");
+}
+
+/* Moves the traces that are not the run's result out of the spool. */
+static void run_keep_rest(struct run *run, const char *side)
+{
+    char *folder = run_side_folder(run, side), *stem = step_file_stem(&run->step);
+    struct strings names = {0};
+    spool_move_rest(&run->spool, run->record.succeeded ? run->trace : NULL, folder, stem, &names);
+    array_each (name, &names)
+        strings_addf(&run->record.other_traces, "%s/%s",
+                     path_below(folder, run->step.series->folder), *name);
+    strings_finish(&names);
+    free(stem);
+    free(folder);
+}
+
+/* Keeps only the log, and only if the run failed. */
+static void run_publish_untimed(struct run *run)
+{
+    if (run->record.succeeded || run->ending == ENDED_BY_INTERRUPT) {
+        unlink(run->log_path);
+        return;
+    }
+    char *folder = run_side_folder(run, STORE_FAILED), *stem = step_file_stem(&run->step);
+    char *kept = xasprintf("%s/%s.log", folder, stem);
+    if (outfile_make_folders(folder) && rename(run->log_path, kept) == 0) {
+        free(run->log_path);
+        run->log_path = xstrdup(kept);
+    }
+    free(kept);
+    free(stem);
+    free(folder);
+}
+
+/* The trace gets its name last, so a trace that has one always has its record. */
+static void run_publish(struct run *run)
+{
+    struct record *record = &run->record;
+    char *record_path = run_path(run, RESULTS_RECORD), *trace_path = run_path(run, RESULTS_TRACE);
+    if (!run->cannot_write)
+        run_keep_rest(run, record->succeeded ? STORE_OTHER : STORE_FAILED);
+
+    struct stat info;
+    if (record->succeeded) {
+        if (stat(run->trace->path, &info) == 0)
+            record->trace_bytes = (uint64_t)info.st_size;
+        if (!record_write(record, record_path))
+            run_fail_to_write(run, record_path);
+        else if (rename(run->trace->path, trace_path) != 0)
+            run_fail_to_write(run, trace_path);
+    }
+    if (!record->succeeded) {
+        /* On a full disk, dropping the trace makes room to say so. */
+        spool_empty(&run->spool);
+        if (!record_write(record, record_path))
+            unlink(record_path);
+    }
+    free(trace_path);
+    free(record_path);
+}
+
+void run_conclude(struct run *run)
+{
+    if (!run->record.started)
+        return;
+    run_read_host(run);
+    if (run->ending != ENDED_BY_INTERRUPT)
+        run_assess(run);
+    if (run->step.purpose != PURPOSE_TIMED)
+        run_publish_untimed(run);
+    else if (run->ending != ENDED_BY_INTERRUPT)
+        run_publish(run);
+}
+
+void run_finish(struct run *run)
+{
+    process_finish(&run->process);
+    strings_finish(&run->environment);
+    free(run->log_path);
+    spool_finish(&run->spool);
+    free(run->warning);
+    log_finish(&run->log);
+    record_finish(&run->record);
+}

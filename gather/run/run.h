@@ -1,0 +1,77 @@
+/* One run of a workload. It is started, polled until it is over, and concluded. None of these waits
+ * for the workload, so several runs can be alive at once. */
+#ifndef UTC_GATHER_RUN_H
+#define UTC_GATHER_RUN_H
+
+#include "gather/host/kernel_log.h"
+#include "gather/host/process.h"
+#include "gather/host/sensors.h"
+#include "gather/plan/schedule.h"
+#include "gather/run/log.h"
+#include "gather/run/spool.h"
+
+/* What all the runs of a gather share. */
+struct run_context {
+    const struct plan *plan;
+    char *layer_share; /* NULL if no workload uses the layer */
+    struct kernel_log kernel_log;
+    struct sensors sensors;
+};
+
+enum ending {
+    NOT_ENDED,
+    ENDED_BY_ITSELF,
+    ENDED_AT_FRAME_LIMIT,
+    ENDED_BY_TIMEOUT,
+    ENDED_BY_INTERRUPT, /* the run then neither succeeds nor fails */
+};
+
+/* When things were first seen, by clock_seconds; 0 until then. */
+struct watch {
+    double started, limit_passed, exited, writers_gone;
+    bool warned;
+};
+
+struct run {
+    struct run_context *context;
+    struct step step;
+    const struct measuring *measuring;
+    struct strings environment;
+    uint64_t frames_to_keep; /* 0: all */
+    char *log_path;
+    struct spool spool;
+    size_t faults_before; /* in the kernel's log */
+
+    struct process process;
+    struct watch watch;
+    char *warning; /* for whoever polls to print, free and clear */
+    enum ending ending;
+
+    struct scan *trace;    /* the real workload's, in the spool; NULL if there is none */
+    const char *gpu_fault; /* the context's */
+    struct log log;
+    struct record record; /* its succeeded and failure are the result */
+    bool cannot_write; /* the results folder is full or read-only, so later runs would fail too */
+};
+
+/* Exits if the layer is needed and cannot be found. */
+void run_context_init(struct run_context *context, const struct plan *plan);
+void run_context_finish(struct run_context *context);
+
+/* Runs that are alive together must differ in workload or alias. */
+void run_start(struct run *run, struct run_context *context, const struct step *step);
+/* Sleeps until it is time to poll these runs again. */
+void runs_wait(const struct run *runs, size_t count);
+/* Ends the run's processes once they have done enough or taken too long. Now is clock_seconds.
+ * Returns false when none is left. */
+bool run_poll(struct run *run, double now);
+/* After the last poll: decides whether the run succeeded, and gives its files their places. */
+void run_conclude(struct run *run);
+void run_finish(struct run *run);
+
+/* For run_conclude. */
+void run_describe(struct run *run);
+/* Returns NULL, or the likely cause of failure for the caller to free. */
+char *run_diagnose(const struct run *run);
+
+#endif

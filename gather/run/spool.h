@@ -1,0 +1,33 @@
+/* The hidden folder in which each process of one run writes a trace of its own. */
+#ifndef UTC_GATHER_SPOOL_H
+#define UTC_GATHER_SPOOL_H
+
+#include "gather/run/scan.h"
+
+struct spool {
+    char *folder;
+    ARRAY(struct scan) traces;
+};
+
+/* Clears away what a killed gather left there. Returns false with errno set. */
+bool spool_init(struct spool *spool, const char *workload_folder, const char *alias);
+void spool_empty(const struct spool *spool);
+/* Deletes the folder, with any trace still in it. */
+void spool_finish(struct spool *spool);
+
+/* The path to give a writer, in which %p stands for its process id. The caller frees it. */
+NEVER_NULL char *spool_pattern(const struct spool *spool);
+
+/* Catches up with the writers. Returns the real workload's trace, taken to be the one with most
+ * spans, or NULL if there is none. It is valid until the next call. */
+struct scan *spool_update(struct spool *spool);
+/* The process that wrote a trace, or 0 if its name does not tell. */
+pid_t spool_writer(const struct scan *trace);
+bool spool_writer_lives(const struct scan *trace);
+bool spool_is_full(const struct spool *spool);
+
+/* Moves all traces but one to FOLDER/STEM.PID.csv, and adds those names. */
+void spool_move_rest(struct spool *spool, const struct scan *except, const char *folder,
+                     const char *stem, struct strings *names);
+
+#endif

@@ -1,0 +1,145 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2154
+# utc-gather with the real layer, drivers, replayer and terminal.
+
+load ../cli/gather
+
+SCENES=$BUILD/tests/utc-scenes
+
+# capture FILE COMMAND...
+capture() {
+    mkdir -p "$(dirname "$1")"
+    VK_DRIVER_FILES=$LAVAPIPE VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct \
+        GFXRECON_CAPTURE_FILE=$1 GFXRECON_CAPTURE_FILE_TIMESTAMP=false "${@:2}" >/dev/null
+}
+
+# names_its_driver RECORD: the build id is that of the file at the recorded path, if it has one.
+names_its_driver() {
+    id=$(readelf -n "$(jq -r .driver.path "$1")" | sed -n 's/.*Build ID: //p')
+    record_holds "$1" ".driver.build_id | test(\"^${id:-[0-9a-f]+-contents}\$\")"
+}
+
+@test "one command compares two lavapipes over a folder of captures, one of them corrupt" {
+    need gfxrecon-replay vkcube xvfb-run "$LAVAPIPE" "$NEW_LAVAPIPE"
+    capture 'traces/demo scene.gfxr' "$SCENES" demo 2
+    capture traces/cube/cube.gfxr on_display vkcube --c 8
+    { head -c 64 /dev/zero; tail -c +65 traces/cube/cube.gfxr; } >traces/corrupt.gfxr
+
+    run -1 on_display utc-gather --alias old --alias new --icd "old:$LAVAPIPE" \
+        --icd "new:$NEW_LAVAPIPE" --traces-dir traces --loops 2
+    contains "${output#*runs failed:}" "corrupt.gfxr, alias new, warm-up 0: exit status 255; the capture is damaged"
+    contains "$output" "utc-compare --alias-a old --alias-b new"
+    lacks "$output" warning:
+    equals "$(traces_in results/corrupt.gfxr)" ""
+    equals "$(find results -name 'trace_*' | wc -l)" 8
+
+    old=results/cube%2Fcube.gfxr/cube%2Fcube.gfxr_old_1.json new=${old/_old_/_new_}
+    names_its_driver "$old"
+    names_its_driver "$new"
+    record_holds "$old" '.trace.spans.count == 8 and (.driver.path | startswith("/usr/lib"))'
+    contains "$(jq -r .driver.path "$new")" "$(realpath "$EXTRA")"
+    run -0 --separate-stderr utc-compare --format json
+    holds "$output" '.aliases == {a: "old", b: "new"}
+        and ([.events[].workload] | unique | length) == 2'
+}
+
+@test "a capture that lacks its end is measured with a warning, and one that lacks all fails" {
+    need gfxrecon-replay "$LAVAPIPE"
+    capture whole.gfxr "$SCENES" demo 3
+    mkdir traces
+    head -c -5 whole.gfxr >traces/late.gfxr
+    head -c 3001 whole.gfxr >traces/early.gfxr
+    run -1 gather --icd "$LAVAPIPE" --traces-dir traces
+    contains "$output" "warning: late.gfxr is cut short"
+    contains "$output" "early.gfxr, alias default, loop 0: wrote no trace; the capture is damaged"
+    equals "$(traces_in results/late.gfxr)" trace_late.gfxr_default_0.csv
+}
+
+@test "shards under GNU parallel merge by copying, or are read where they are" {
+    need parallel "$LAVAPIPE"
+    make_captures {1..3}.scene
+    printf '#!/bin/sh\nexec "%s" demo 1\n' "$SCENES" >replay
+    chmod +x replay
+    seq 2 | HOME=$PWD parallel --will-cite -q -j2 utc-gather --alias old --alias new \
+        --icd "$LAVAPIPE" --launcher ./replay --traces-dir traces --loops 2 --warmup 0 \
+        --shard '{}/2' --results 'shard-{}'
+    equals "$(folders_in shard-1) $(folders_in shard-2)" '1.scene|3.scene 2.scene'
+
+    mkdir results
+    cp -r shard-*/* results
+    merged=$(utc-compare --format json | jq .events)
+    holds "$merged" 'length == 24 and all(.a.runs.count == 2 and .b.runs.count == 2)'
+    equals "$(utc-compare --results shard-1 --results shard-2 --format json | jq .events)" "$merged"
+}
+
+@test "--stop-after ends a real program after whole frames" {
+    need vkcube xvfb-run "$LAVAPIPE"
+    on_display utc-gather --icd "$LAVAPIPE" --loops 1 --warmup 0 --timeout 100 --stop-after 6 -- vkcube
+    equals "$(frames_of results/vkcube/trace_vkcube_default_0.csv)" "0 1 2 3 4 5"
+    record_holds results/vkcube/vkcube_default_0.json '.exit.stopped and .application == "vkcube"'
+}
+
+@test "of two real processes the busier one's trace is kept, beside the user's own layer" {
+    need "$LAVAPIPE" /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
+    mkdir '100%p'
+    VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer gather --name w \
+        --icd "$LAVAPIPE" --results '100%p/%%' -- sh -c '"$0" demo 2 & "$0" demo 1; wait' "$SCENES"
+    cd '100%p/%%/w'
+    equals "$(grep -c ,end_ trace_w_default_0.csv) $(grep -c ,end_ other/default/*)" "16 8"
+    grep -q 'Insert instance layer.*VK_LAYER_KHRONOS_validation' w_default_0.log
+}
+
+@test "a trace that the layer could not write to its end fails the run" {
+    need "$LAVAPIPE"
+    run -1 gather --name w --icd "$LAVAPIPE" --env MESA_SHADER_CACHE_DISABLE=true \
+        -- bash -c 'trap "" XFSZ; ulimit -f 4; exec "$0" demo 6' "$SCENES"
+    contains "$output" "the trace is incomplete"
+    equals "$(traces_in results/w)" ""
+}
+
+@test "a device that the layer sees lost fails the run, though the program carries on" {
+    run -1 gather --name w --env "VK_DRIVER_FILES=$BUILD/tests/fake_driver.json" \
+        --env FAKE_LOSE=3 -- "$SCENES" failing_submits
+    contains "$output" "loop 0: device lost"
+    record_holds results/w/w_default_0.json '.exit.status == 0'
+}
+
+@test "--source mesa on a driver without u_trace says so, and records which driver it was" {
+    need "$LAVAPIPE"
+    run -1 gather --name w --icd "$LAVAPIPE" --source mesa -- "$SCENES" demo 1
+    contains "$output" "the driver that loaded has no u_trace"
+    contains "$(jq -r .driver.path results/w/w_default_0.json)" libvulkan_lvp
+    names_its_driver results/w/w_default_0.json
+}
+
+@test "in a narrow terminal the bar keeps to one line, and is gone after Ctrl-C" {
+    need tmux
+    terminal() {
+        tmux -S socket -f /dev/null "$@" 3>&-
+    }
+    shows() {
+        terminal capture-pane -p >screen
+        grep -qE "$1" screen
+    }
+    THEN='((call < 3)) || sleep 300' terminal new-session -d -x 50 -y 30 \
+        "trap : INT; utc-gather --name a-long-name --loops 4 --warmup 0 -- '$FAKE'; echo ended \$?; sleep 300"
+    eventually shows '^\[#{10}-{10}\] 2/4, [0-9.]+ s left'
+    equals "$(grep -c '^\[' screen) $(grep . screen | tail -1 | cut -c1)" "1 ["
+    terminal send-keys C-c
+    eventually shows '^ended 130'
+    terminal kill-server
+    lacks "$(<screen)" '[#'
+    contains "$(tr -d '\n' <screen)" "finished runs are kept"
+}
+
+@test "two manifests that load one driver get a warning, once" {
+    need "$LAVAPIPE"
+    cp "$LAVAPIPE" copy.json
+    flags=(--alias a --alias b --icd "a:$LAVAPIPE" --icd b:copy.json --loops 2 --quiet)
+    run -0 gather "${flags[@]}" -- "$FAKE"
+    equals "${#lines[@]}" 1
+    contains "$output" "aliases a and b have different --icd, yet load the same driver"
+    run -0 gather "${flags[@]}" --env b:BUILD_ID=def --results differ -- "$FAKE"
+    equals "$output" ""
+}
+
