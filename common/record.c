@@ -115,6 +115,18 @@ static void read_u64(void *field, json_t *value)
     *(uint64_t *)field = natural_of(value);
 }
 
+static json_t *write_amount(const void *field)
+{
+    const struct record_amount *amount = field;
+    return amount->known ? write_u64(&amount->value) : json_null();
+}
+
+static void read_amount(void *field, json_t *value)
+{
+    bool known = json_is_integer(value) && json_integer_value(value) >= 0;
+    *(struct record_amount *)field = (struct record_amount){known, natural_of(value)};
+}
+
 static json_t *write_real(const void *field)
 {
     return json_real(*(const double *)field);
@@ -170,13 +182,14 @@ static const struct codec list_codec = {write_list, read_list, finish_list};
 static const struct codec flag_codec = {write_flag, read_flag, NULL};
 static const struct codec u32_codec = {write_u32, read_u32, NULL};
 static const struct codec u64_codec = {write_u64, read_u64, NULL};
+static const struct codec amount_codec = {write_amount, read_amount, NULL};
 static const struct codec real_codec = {write_real, read_real, NULL};
 static const struct codec sensors_codec = {write_sensors, read_sensors, finish_sensors};
 
 #define CODEC_OF(value)                                                                            \
     _Generic(value, char *: &text_codec, struct strings: &list_codec, bool: &flag_codec,           \
              uint32_t: &u32_codec, uint64_t: &u64_codec, double: &real_codec,                      \
-             struct record_sensors: &sensors_codec)
+             struct record_amount: &amount_codec, struct record_sensors: &sensors_codec)
 #define FIELD(member, ...)                                                                         \
     {                                                                                              \
         {__VA_ARGS__}, offsetof(struct record, member), CODEC_OF((struct record){0}.member)        \
@@ -215,6 +228,10 @@ static const struct field {
     FIELD(started, "started"),
     FIELD(finished, "finished"),
     FIELD(duration_ns, "duration", "nanoseconds"),
+    FIELD(cpu_time_ns, "cpu", "time", "nanoseconds"),
+    FIELD(peak_memory, "cpu", "peak_memory", "bytes"),
+    FIELD(compile_time_ns, "cpu", "compile_time", "nanoseconds"),
+    FIELD(shader_cache, "shader_cache"),
     FIELD(exit_code, "exit", "status"),
     FIELD(signal, "exit", "signal"),
     FIELD(stopped, "exit", "stopped"),
@@ -279,9 +296,12 @@ char *record_read(struct record *record, const char *path)
     return problem;
 }
 
-static void put(json_t *object, const char *const *key, json_t *value)
+static void put(json_t *object, const struct field *field, json_t *value)
 {
-    for (; key[1]; key++) {
+    /* An unknown amount is null as a whole, so its last key, the unit, is left out. */
+    size_t after = field->codec == &amount_codec && json_is_null(value) ? 2 : 1;
+    const char *const *key = field->keys;
+    for (; key[after]; key++) {
         if (!json_object_get(object, *key))
             json_object_set_new(object, *key, json_object());
         object = json_object_get(object, *key);
@@ -296,7 +316,7 @@ bool record_write(const struct record *record, const char *path)
         return false;
     json_t *root = json_pack("{si}", "schema", RECORD_SCHEMA);
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
-        put(root, field->keys, field->codec->write((const char *)record + field->offset));
+        put(root, field, field->codec->write((const char *)record + field->offset));
     json_dumpf(root, file.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(root);
     fputc('\n', file.stream);

@@ -21,6 +21,12 @@ struct record_sensors {
     size_t len, capacity;
 };
 
+/* A figure that may be unknown, as it is in a zeroed record. */
+struct record_amount {
+    bool known;
+    uint64_t value;
+};
+
 struct record {
     char *workload;
     char *alias;
@@ -53,11 +59,15 @@ struct record {
     struct strings environment;
 
     bool succeeded;
-    char *failure;            /* the likely cause */
-    char *started, *finished; /* ISO 8601 in UTC, of fixed width: they sort as text */
-    uint64_t duration_ns;
-    bool stopped;       /* ended by --stop-after */
-    uint32_t exit_code; /* as a shell reports it: 128 + N after signal N */
+    char *failure;                    /* the likely cause */
+    char *started, *finished;         /* ISO 8601 in UTC, of fixed width: they sort as text */
+    uint64_t duration_ns;             /* of the workload's own work, without any wait of gather's */
+    struct record_amount cpu_time_ns; /* user and system, of all its processes */
+    struct record_amount peak_memory; /* resident bytes of its largest process */
+    struct record_amount compile_time_ns; /* spent creating pipelines and shaders */
+    char *shader_cache;                   /* "warm", "cold" or "off" */
+    bool stopped;                         /* ended by --stop-after */
+    uint32_t exit_code;                   /* as a shell reports it: 128 + N after signal N */
     char *signal;
     uint64_t trace_bytes, trace_spans, trace_frames;
     struct strings other_traces; /* paths below the workload's folder */

@@ -35,7 +35,7 @@ static const char *parse_shard(void *field, const char *value)
 }
 
 #define KIND_AND_COMMA(id, name) name ","
-#define EVENT_NAMES UTC_KINDS(KIND_AND_COMMA) "all"
+#define EVENT_NAMES UTC_KINDS(KIND_AND_COMMA) "cpu,all"
 
 static const char *parse_events(void *field, const char *value)
 {

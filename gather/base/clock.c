@@ -9,14 +9,21 @@ double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-char *clock_date(void)
+double clock_to_calendar(double seconds)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9 + (seconds - clock_seconds());
+}
+
+char *clock_date(double seconds)
+{
+    double calendar = clock_to_calendar(seconds);
+    time_t whole = (time_t)calendar;
     struct tm parts;
     char date[32];
-    strftime(date, sizeof(date), "%FT%T", gmtime_r(&now.tv_sec, &parts));
-    return xasprintf("%s.%06ldZ", date, (long)now.tv_nsec / 1000);
+    strftime(date, sizeof(date), "%FT%T", gmtime_r(&whole, &parts));
+    return xasprintf("%s.%06ldZ", date, (long)((calendar - (double)whole) * 1e6));
 }
 
 char *clock_describe(double seconds)

@@ -5,8 +5,10 @@
 
 /* Seconds that never step back. */
 double clock_seconds(void);
-/* Now, as a record spells it. The caller frees both. */
-NEVER_NULL char *clock_date(void);
+/* Seconds since 1970 at a time of clock_seconds. */
+double clock_to_calendar(double seconds);
+/* A time of clock_seconds, as a record spells it. The caller frees this and the next. */
+NEVER_NULL char *clock_date(double seconds);
 /* Such as "0.42 s" or "1 h 05 min". */
 NEVER_NULL char *clock_describe(double seconds);
 

@@ -6,14 +6,16 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/diag.h"
-#include "common/results.h"
 #include "gather/base/clock.h"
+#include "gather/host/family.h"
 
 enum {
     DEFAULT_GRACE_SECONDS = 2,
@@ -27,9 +29,17 @@ enum {
  * is left. A byte from gather asks it to end the processes gently, and the socket's end to kill
  * them. */
 struct keeper_report {
-    enum { KEEPER_NO_FOLDER, KEEPER_NO_PROGRAM, KEEPER_EXITED, KEEPER_ORPHAN_EXITED } event;
+    enum {
+        KEEPER_NO_FOLDER,
+        KEEPER_NO_PROGRAM,
+        KEEPER_EXITED,
+        KEEPER_ORPHAN_EXITED,
+        KEEPER_USAGE,
+    } event;
     int value; /* errno, or the wait status */
     pid_t orphan;
+    double time;
+    struct usage usage;
 };
 
 double process_grace(void)
@@ -52,12 +62,9 @@ struct keeper {
     bool ending;           /* processes that exit from now on were told to */
 };
 
-struct relative {
-    pid_t pid, parent, group;
-};
-
 static void report(int channel, struct keeper_report message)
 {
+    message.time = clock_seconds();
     send(channel, &message, sizeof(message), MSG_NOSIGNAL);
 }
 
@@ -84,7 +91,7 @@ static _Noreturn void become_workload(const struct launch *launch, int channel)
         execvp(launch->command->items[0], terminated(launch->command));
     }
     report(channel,
-           (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, errno, 0});
+           (struct keeper_report){entered ? KEEPER_NO_PROGRAM : KEEPER_NO_FOLDER, .value = errno});
     _exit(127);
 }
 
@@ -99,60 +106,40 @@ static bool keeper_reap(struct keeper *keeper)
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == keeper->leader) {
             keeper->leader = 0;
-            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, status, 0});
+            report(keeper->channel, (struct keeper_report){KEEPER_EXITED, .value = status});
         } else if (!keeper->ending) {
-            report(keeper->channel, (struct keeper_report){KEEPER_ORPHAN_EXITED, status, pid});
+            report(keeper->channel,
+                   (struct keeper_report){KEEPER_ORPHAN_EXITED, .value = status, .orphan = pid});
         }
     }
     return pid == 0;
 }
 
-static bool relative_read(struct relative *process, const char *pid)
-{
-    char *path = xasprintf("/proc/%s/stat", pid), line[512] = "";
-    FILE *file = fopen(path, "re");
-    free(path);
-    if (!file)
-        return false;
-    size_t length = fread(line, 1, sizeof(line) - 1, file);
-    fclose(file);
-    /* PID (NAME) STATE PARENT GROUP, where the name may hold anything. */
-    char *rest = memrchr(line, ')', length);
-    if (!rest || strlen(rest) < strlen(") S "))
-        return false;
-    process->pid = (pid_t)strtol(line, NULL, 10);
-    process->parent = (pid_t)strtol(rest + strlen(") S "), &rest, 10);
-    process->group = (pid_t)strtol(rest, NULL, 10);
-    return true;
-}
-
 static void keeper_signal_all(const struct keeper *keeper, int number)
 {
-    struct strings names = {0};
-    results_list("/proc", true, &names);
-    ARRAY(struct relative) others = {0}, family = {0};
-    array_each (name, &names) {
-        struct relative process;
-        if (**name >= '1' && **name <= '9' && relative_read(&process, *name))
-            array_add(&others, process);
-    }
-
+    struct family family;
+    family_init(&family, getpid());
     if (keeper->leader)
         kill(-keeper->leader, number);
-    array_add(&family, (struct relative){.pid = getpid()});
-    for (size_t i = 0; i < family.len; i++) {
-        array_each (process, &others) {
-            if (process->parent != family.items[i].pid)
-                continue;
-            if (process->group != keeper->leader)
-                kill(process->pid, number);
-            process->parent = 0;
-            array_add(&family, *process);
-        }
+    array_each (member, &family) {
+        if (member->pid != getpid() && member->group != keeper->leader)
+            kill(member->pid, number);
     }
     array_finish(&family);
-    array_finish(&others);
-    strings_finish(&names);
+}
+
+/* Every descendant's usage has reached the keeper once it has reaped its last child. */
+static void keeper_report_usage(const struct keeper *keeper)
+{
+    struct rusage used;
+    if (getrusage(RUSAGE_CHILDREN, &used) != 0)
+        return;
+    struct timeval cpu;
+    timeradd(&used.ru_utime, &used.ru_stime, &cpu);
+    struct usage usage = {.cpu_ns =
+                              (uint64_t)cpu.tv_sec * 1000000000 + (uint64_t)cpu.tv_usec * 1000,
+                          .peak_bytes = (uint64_t)used.ru_maxrss * 1024};
+    report(keeper->channel, (struct keeper_report){KEEPER_USAGE, .usage = usage});
 }
 
 /* Returns true once no process is left, and false if gather sends a request, gather dies or the
@@ -206,9 +193,11 @@ static _Noreturn void keeper_main(const struct launch *launch, int channel)
     if (keeper.leader == 0)
         become_workload(launch, channel);
     if (keeper.leader < 0)
-        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, errno, 0});
+        report(channel, (struct keeper_report){KEEPER_NO_PROGRAM, .value = errno});
     else if (!keeper_wait(&keeper, 0))
         keeper_end_all(&keeper);
+    if (!keeper_reap(&keeper))
+        keeper_report_usage(&keeper);
     _exit(EXIT_SUCCESS);
 }
 
@@ -251,9 +240,13 @@ static void process_take_report(struct process *process, const struct keeper_rep
     case KEEPER_EXITED:
         process->exited = true;
         process->status = report->value;
+        process->ended = report->time;
         break;
     case KEEPER_ORPHAN_EXITED:
-        array_add(&process->orphans, (struct orphan){report->orphan, report->value});
+        array_add(&process->orphans, (struct orphan){report->orphan, report->value, report->time});
+        break;
+    case KEEPER_USAGE:
+        process->usage = report->usage;
         break;
     }
 }
@@ -290,6 +283,17 @@ void process_finish(struct process *process)
     if (process->keeper > 0)
         waitpid(process->keeper, NULL, 0);
     array_finish(&process->orphans);
+}
+
+uint64_t process_cpu_ns(const struct process *process)
+{
+    struct family family;
+    family_init(&family, process->keeper);
+    uint64_t total = 0;
+    array_each (member, &family)
+        total += member->reaped_cpu_ns + (member->pid == process->keeper ? 0 : member->cpu_ns);
+    array_finish(&family);
+    return total;
 }
 
 bool process_succeeded(const struct process *process)

@@ -5,6 +5,7 @@
 #ifndef UTC_GATHER_PROCESS_H
 #define UTC_GATHER_PROCESS_H
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "common/array.h"
@@ -21,6 +22,13 @@ struct launch {
 struct orphan {
     pid_t pid;
     int status;
+    double ended; /* by clock_seconds */
+};
+
+/* What a set of processes used. */
+struct usage {
+    uint64_t cpu_ns;
+    uint64_t peak_bytes; /* resident, of the largest; 0 if the usage is not known */
 };
 
 struct process {
@@ -29,7 +37,9 @@ struct process {
     int folder_error, program_error; /* errno, if it could not be started */
     bool exited;                     /* the command itself has; status is its wait status */
     int status;
-    bool gone; /* nothing that it started is left */
+    double ended;
+    bool gone;          /* nothing that it started is left */
+    struct usage usage; /* of them all, once they are gone */
     ARRAY(struct orphan) orphans;
 };
 
@@ -44,6 +54,9 @@ void process_update(struct process *process, int milliseconds);
 void process_end(struct process *process);
 /* Kills whatever is left, and waits for that. Accepts a zeroed process. */
 void process_finish(struct process *process);
+
+/* The CPU time that all the processes have used so far. It reads all of /proc, so ask seldom. */
+uint64_t process_cpu_ns(const struct process *process);
 
 bool process_succeeded(const struct process *process);
 /* NULL unless that process is among the orphans. */

@@ -155,7 +155,7 @@ uint64_t tracing_frames_to_keep(struct strings *environment, uint64_t stop_after
         last - first > stop_after)
         return stop_after;
 
-    char *open = xasprintf("%" PRIu64 ":%" PRIu32, first, UINT32_MAX);
+    char *open = xasprintf("%" PRIu64 ":", first);
     environment_set(environment, UTC_ENV_FRAMES, open);
     free(open);
     return last - first < stop_after ? last - first + 1 : stop_after;

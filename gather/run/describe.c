@@ -1,4 +1,5 @@
 /* Fills in a run's record. */
+#include <string.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
@@ -79,6 +80,18 @@ static void describe_trace(struct record *record, const struct scan *trace)
     record->trace_frames = trace->frames;
 }
 
+/* The run's other processes may have compiled shaders too. */
+static void describe_compiling(struct record *record, const struct run *run)
+{
+    char *timed = scan_device_param(run->trace, "compile_time");
+    record->compile_time_ns.known = timed && strcmp(timed, "1") == 0;
+    array_each (trace, &run->spool.traces)
+        record->compile_time_ns.value += trace->compile_ns;
+    free(timed);
+    record->shader_cache =
+        xstrdup_or_null(shader_caches_state(&run->shader_caches, &run->environment, record));
+}
+
 static void describe_driver_from_log(struct record *record, const struct run *run)
 {
     if (!record->device)
@@ -95,8 +108,10 @@ void run_describe(struct run *run)
     describe_series(record, run->step.series);
     describe_host(record);
     describe_exit(record, run);
-    if (run->trace)
+    if (run->trace) {
         describe_trace(record, run->trace);
+        describe_compiling(record, run);
+    }
     if (!record->driver_path && !record->driver_build_id && run->log.driver)
         describe_driver_from_log(record, run);
     if (record->driver_path && !record->driver_build_id)

@@ -12,7 +12,6 @@
 #include "gather/host/environment.h"
 #include "gather/host/tracing.h"
 #include "gather/results/store.h"
-#include "gather/run/shader_cache.h"
 
 void run_context_init(struct run_context *context, const struct plan *plan)
 {
@@ -64,7 +63,8 @@ static void run_set_environment(struct run *run)
     /* A driver that passed its trial can still clash with a program's own libraries. */
     if (series->alias->icd && !environment_get(&run->environment, "VK_LOADER_DEBUG"))
         environment_set(&run->environment, "VK_LOADER_DEBUG", "error");
-    shader_cache_separate(&run->environment, series->alias, run->measuring);
+    shader_caches_init(&run->shader_caches, &run->environment, series->workload->folder,
+                       series->alias, run->measuring);
     run->frames_to_keep = run->measuring->stop_after;
     char *pattern = spool_pattern(&run->spool);
     if (run->measuring->source == SOURCE_MESA) {
@@ -109,8 +109,8 @@ void run_start(struct run *run, struct run_context *context, const struct step *
 
     run->faults_before = kernel_log_update(&context->kernel_log);
     sensors_read_before(&context->sensors, &run->record.sensors);
-    run->record.started = clock_date();
     run->watch.started = clock_seconds();
+    run->record.started = clock_date(run->watch.started);
     process_start(&run->process,
                   &(struct launch){&command, &run->environment, series->workload->folder, output});
     close(output);
@@ -120,8 +120,6 @@ void run_start(struct run *run, struct run_context *context, const struct step *
 static void run_read_host(struct run *run)
 {
     struct run_context *context = run->context;
-    run->record.duration_ns = (uint64_t)((clock_seconds() - run->watch.started) * 1e9);
-    run->record.finished = clock_date();
     sensors_read_after(&context->sensors, &run->record.sensors);
     if (kernel_log_update(&context->kernel_log) > run->faults_before)
         run->gpu_fault = context->kernel_log.faults.items[run->faults_before];
@@ -130,6 +128,7 @@ static void run_read_host(struct run *run)
 static void run_assess(struct run *run)
 {
     run->trace = spool_update(&run->spool);
+    run_measure(run);
     bool intact = !spool_is_full(&run->spool);
     int cause = ENOSPC;
     if (intact && run->trace && run->trace->frames && run->frames_to_keep &&

@@ -8,6 +8,7 @@
 #include "gather/host/sensors.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/log.h"
+#include "gather/run/shader_cache.h"
 #include "gather/run/spool.h"
 
 /* What all the runs of a gather share. */
@@ -28,7 +29,9 @@ enum ending {
 
 /* When things were first seen, by clock_seconds; 0 until then. */
 struct watch {
-    double started, limit_passed, exited, writers_gone;
+    double started, limit_passed, exited, writers_gone, ended;
+    uint64_t cpu_ns_at_limit;
+    pid_t writer_at_limit;
     bool warned;
 };
 
@@ -40,6 +43,7 @@ struct run {
     uint64_t frames_to_keep; /* 0: all */
     char *log_path;
     struct spool spool;
+    struct shader_caches shader_caches;
     size_t faults_before; /* in the kernel's log */
 
     struct process process;
@@ -70,6 +74,8 @@ void run_conclude(struct run *run);
 void run_finish(struct run *run);
 
 /* For run_conclude. */
+/* Fills in the record's times and memory. Call it before the trace is cut. */
+void run_measure(struct run *run);
 void run_describe(struct run *run);
 /* Returns NULL, or the likely cause of failure for the caller to free. */
 char *run_diagnose(const struct run *run);

@@ -8,26 +8,33 @@
 #include "common/text.h"
 #include "common/vocabulary.h"
 
-enum { MOST_DEVICES = 1024 };
+/* A device's predecessor is looked for among this many before it, which bounds the cost for a
+ * program that makes thousands. */
+enum { MOST_DEVICES_AT_ONCE = 16 };
 
 struct row {
-    uint64_t frame;
+    uint64_t frame, context;
     const char *event; /* runs on into the params */
     size_t event_length;
 };
 
-static bool row_parse(struct row *row, const char *line)
+static bool row_parse(struct row *row, const char *line, size_t length)
 {
     if (!isdigit((unsigned char)*line))
         return false;
     row->frame = strtoull(line, NULL, 10);
+    const char *event = line;
     for (int field = 0; field < 3; field++) {
-        if (!(line = strchr(line, ',')))
+        if (!(event = strchr(event, ',')))
             return false;
-        line++;
+        event++;
     }
-    row->event = line;
-    row->event_length = strcspn(line, ",\r\n");
+    row->event = event;
+    row->event_length = strcspn(event, ",\r\n");
+    /* ctx is a row's last param, if it has one. */
+    const char *last = memrchr(event, '=', length - (size_t)(event - line));
+    bool has_context = last && strchr(", ", last[-4]) && text_starts_with(last - 3, "ctx");
+    row->context = has_context ? strtoull(last + 1, NULL, 10) : 0;
     return true;
 }
 
@@ -61,41 +68,102 @@ static char *copy_value(const char *value)
     return length ? xstrndup(value, length) : NULL;
 }
 
+static bool times_only_cpu(const char *params)
+{
+    char *events = copy_value(find_param(params, UTC_DEVICE_EVENTS));
+    struct strings kinds = {0};
+    strings_split(&kinds, events ? events : "", '+');
+    bool only = kinds.len > 0;
+    array_each (kind, &kinds)
+        only = only && text_starts_with(*kind, "cpu");
+    strings_finish(&kinds);
+    free(events);
+    return only;
+}
+
+/* A second device row with the same ctx begins another device. */
 static struct scan_device *scan_device_of(struct scan *scan, const struct row *row)
 {
-    const char *context = find_param(row->event, "ctx");
-    size_t index = context ? strtoul(context, NULL, 10) % MOST_DEVICES : 0;
-    while (scan->devices.len <= index)
-        array_add(&scan->devices, (struct scan_device){0});
-    return &scan->devices.items[index];
+    size_t place = scan->devices.len;
+    while (place && scan->devices.items[place - 1].context != row->context)
+        place--;
+    if (place && !(scan->devices.items[place - 1].params && row_is(row, UTC_ROW_DEVICE)))
+        return &scan->devices.items[place - 1];
+    return array_push(&scan->devices, (struct scan_device){.context = row->context});
 }
 
-static void scan_add_span(struct scan *scan, const struct row *row)
+static void scan_add_span(struct scan *scan, struct scan_device *device, const struct row *row)
 {
     scan->spans++;
-    if (scan->devices.len)
-        (scan->devices.len > 1 ? scan_device_of(scan, row) : scan->devices.items)->spans++;
-    if (!scan->frames)
-        scan->first_frame = row->frame;
-    if (!scan->frames || row->frame > scan->last_frame) {
-        scan->frames++;
-        scan->last_frame = row->frame;
+    device->spans++;
+    /* The CPU's rows run ahead of the GPU's, so they do not show that a frame is whole. */
+    if (text_starts_with(row->event, "end_cpu_") && !device->cpu_only)
+        return;
+    if (!device->frames) {
+        device->first_frame = row->frame;
+        device->first_offset = scan->offset;
     }
+    if (!device->frames || row->frame > device->last_frame) {
+        device->frames++;
+        device->last_frame = row->frame;
+    }
+    device->last_offset = scan->offset;
 }
 
-static void scan_add_row(struct scan *scan, const struct row *row)
+static void scan_add_row(struct scan *scan, struct scan_device *device, const struct row *row)
 {
     if (row_ends_span(row)) {
-        scan_add_span(scan, row);
+        scan_add_span(scan, device, row);
     } else if (row_is(row, UTC_ROW_DEVICE)) {
-        struct scan_device *device = scan_device_of(scan, row);
-        free(device->params);
         device->params = xstrdup(row->event);
+        device->cpu_only = times_only_cpu(row->event);
+    } else if (row_is(row, "compiled")) {
+        const char *duration = find_param(row->event, "duration_ns");
+        scan->compile_ns += duration ? strtoull(duration, NULL, 10) : 0;
     } else if (row_is(row, UTC_ROW_UNMEASURED)) {
         const char *reason = find_param(row->event, "reason");
         scan->device_lost |= reason && text_starts_with(reason, UTC_REASON_DEVICE_LOST);
         if (!scan->unmeasured)
             scan->unmeasured = copy_value(reason);
+    }
+}
+
+/* Returns the row's device, or NULL if the line is not a row. */
+static struct scan_device *scan_add_line(struct scan *scan, struct row *row, const char *line,
+                                         size_t length)
+{
+    struct scan_device *device = row_parse(row, line, length) ? scan_device_of(scan, row) : NULL;
+    if (device)
+        scan_add_row(scan, device, row);
+    /* Mesa writes the header again for each device. */
+    else if (scan->devices.len && text_starts_with(line, UTC_TRACE_HEADER))
+        array_add(&scan->devices, (struct scan_device){0});
+    scan->offset += (off_t)length;
+    return device;
+}
+
+static void raise_to(uint64_t *value, uint64_t least)
+{
+    *value = *value > least ? *value : least;
+}
+
+static void scan_count_frames(struct scan *scan)
+{
+    scan->frames = scan->whole_frames = 0;
+    for (size_t i = 0; i < scan->devices.len; i++) {
+        struct scan_device *device = &scan->devices.items[i];
+        device->frames_before = device->length_before = 0;
+        for (size_t back = 1; device->frames && back <= i && back <= MOST_DEVICES_AT_ONCE; back++) {
+            const struct scan_device *other = device - back;
+            if (!other->frames || other->last_offset > device->first_offset)
+                continue;
+            raise_to(&device->frames_before, other->frames_before + other->frames);
+            raise_to(&device->length_before,
+                     other->length_before + (other->last_frame - other->first_frame) + 1);
+        }
+        raise_to(&scan->frames, device->frames_before + device->frames);
+        raise_to(&scan->whole_frames,
+                 device->length_before + (device->last_frame - device->first_frame));
     }
 }
 
@@ -107,26 +175,11 @@ static void scan_restart(struct scan *scan)
     scan_finish(&old);
 }
 
-/* Reads on from the offset, skipping frames from the limit on. Copy, if given, gets the rest. */
-static void scan_read(struct scan *scan, FILE *file, uint64_t limit, FILE *copy)
+/* Returns 0 at the end of the file, and at a last line that is not whole. */
+static size_t read_line(FILE *file, char **line, size_t *capacity)
 {
-    char *line = NULL;
-    size_t capacity = 0;
-    fseeko(file, scan->offset, SEEK_SET);
-    for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;) {
-        if (line[length - 1] != '\n')
-            break;
-        struct row row;
-        if (row_parse(&row, line)) {
-            if (row.frame >= limit)
-                continue;
-            scan_add_row(scan, &row);
-        }
-        scan->offset += length;
-        if (copy)
-            fwrite(line, 1, (size_t)length, copy);
-    }
-    free(line);
+    ssize_t length = getline(line, capacity, file);
+    return length > 0 && (*line)[length - 1] == '\n' ? (size_t)length : 0;
 }
 
 void scan_update(struct scan *scan)
@@ -137,10 +190,51 @@ void scan_update(struct scan *scan)
     if (info.st_size < scan->offset)
         scan_restart(scan);
     FILE *file = fopen(scan->path, "re");
-    if (file) {
-        scan_read(scan, file, UINT64_MAX, NULL);
-        fclose(file);
+    if (!file)
+        return;
+    fseeko(file, scan->offset, SEEK_SET);
+    char *line = NULL;
+    struct row row;
+    for (size_t capacity = 0, length; (length = read_line(file, &line, &capacity));)
+        scan_add_line(scan, &row, line, length);
+    scan_count_frames(scan);
+    free(line);
+    fclose(file);
+}
+
+static bool device_keeps(const struct scan_device *device, uint64_t frame, uint64_t frames)
+{
+    return device->length_before < frames &&
+           (frame < device->first_frame ||
+            frame - device->first_frame < frames - device->length_before);
+}
+
+/* Copies the lines of the first frames, and scans them into kept. */
+static void scan_copy_frames(const struct scan *scan, uint64_t frames, FILE *file, FILE *copy,
+                             struct scan *kept)
+{
+    struct scan all = {0}; /* tells which of the scan's devices each row belongs to */
+    bool past_limit = false;
+    char *line = NULL;
+    struct row row;
+    for (size_t capacity = 0, length;
+         all.offset < scan->offset && (length = read_line(file, &line, &capacity));) {
+        const struct scan_device *found = scan_add_line(&all, &row, line, length);
+        size_t place = found ? (size_t)(found - all.devices.items) : SIZE_MAX;
+        const struct scan_device *device =
+            place < scan->devices.len ? &scan->devices.items[place] : NULL;
+        /* Lines that belong to no frame are kept up to the first row that is dropped. */
+        bool keep =
+            device && device->frames ? device_keeps(device, row.frame, frames) : !past_limit;
+        past_limit |= !keep;
+        if (keep) {
+            scan_add_line(kept, &row, line, length);
+            fwrite(line, 1, length, copy);
+        }
     }
+    scan_count_frames(kept);
+    scan_finish(&all);
+    free(line);
 }
 
 bool scan_keep_frames(struct scan *scan, uint64_t frames)
@@ -151,9 +245,10 @@ bool scan_keep_frames(struct scan *scan, uint64_t frames)
     struct outfile copy;
     bool written = outfile_open(&copy, scan->path);
     if (written) {
-        uint64_t limit = scan->first_frame + frames;
-        scan_restart(scan);
-        scan_read(scan, file, limit, copy.stream);
+        struct scan kept = {.path = xstrdup(scan->path)};
+        scan_copy_frames(scan, frames, file, copy.stream, &kept);
+        scan_finish(scan);
+        *scan = kept;
     }
     fclose(file);
     return written && outfile_publish(&copy);

@@ -9,18 +9,30 @@
 #include "common/array.h"
 
 struct scan_device {
-    char *params; /* of its device row */
+    uint64_t context;
+    char *params;  /* of its device row */
+    bool cpu_only; /* no kind of GPU work is timed, so CPU spans must show its frames */
     uint64_t spans;
+    /* Of the spans that show its frames. The rest are known once frames is not 0. */
+    uint64_t frames, first_frame, last_frame;
+    off_t first_offset, last_offset;
+    /* What the devices that were done before it began add up to: their frames that have spans, and
+     * all from their first to their last. */
+    uint64_t frames_before, length_before;
 };
 
 struct scan {
     char *path;
     off_t offset; /* the end of the last whole row read */
-    uint64_t spans, frames;
-    uint64_t first_frame, last_frame; /* of the spans; known once frames is not 0 */
+    uint64_t spans;
+    /* Devices that follow each other add up. Of those that work side by side, the longest counts.
+     */
+    uint64_t frames;       /* that have spans */
+    uint64_t whole_frames; /* from the first with spans up to the one that is still open */
+    uint64_t compile_ns;
     bool device_lost;
     char *unmeasured;                  /* the first reason why work has no time, or NULL */
-    ARRAY(struct scan_device) devices; /* by ctx */
+    ARRAY(struct scan_device) devices; /* in the order of their first rows */
 };
 
 /* Reads the rows that were added since the last call. */

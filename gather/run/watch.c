@@ -1,11 +1,16 @@
-/* Decides when a run is over. */
+/* Decides when a run is over, and how long its work took. */
+#include <math.h>
 #include <poll.h>
+#include <sys/stat.h>
 
+#include "gather/base/clock.h"
 #include "gather/host/interrupt.h"
 #include "gather/run/run.h"
 
 enum {
     TICK_MILLISECONDS = 50,
+    /* With a frame limit, the poll that sees it passed sets the run's time. */
+    FINE_TICK_MILLISECONDS = 2,
     /* Rows of one queue may trail those of another. So a run goes on past its frame limit for this
      * many frames, or for SETTLE_SECONDS, which is more than the layer ever holds a row back. */
     SETTLE_FRAMES = 8,
@@ -40,15 +45,20 @@ static bool no_writer_follows(const struct run *run, struct watch *watch, double
 static bool has_enough_frames(struct run *run, struct watch *watch, double now)
 {
     const struct scan *trace = spool_update(&run->spool);
-    uint64_t reached = trace && trace->frames ? trace->last_frame - trace->first_frame : 0;
+    uint64_t reached = trace ? trace->whole_frames : 0;
     if (reached >= run->frames_to_keep) {
         if (spool_writer(trace) > 0 && !spool_writer_lives(trace))
             return no_writer_follows(run, watch, now);
-        if (watch->limit_passed == 0)
+        if (watch->limit_passed == 0 || watch->writer_at_limit != spool_writer(trace)) {
             watch->limit_passed = now;
+            watch->writer_at_limit = spool_writer(trace);
+            watch->cpu_ns_at_limit = process_cpu_ns(&run->process);
+        }
         return reached >= run->frames_to_keep + SETTLE_FRAMES ||
                now - watch->limit_passed > SETTLE_SECONDS;
     }
+    /* A second device can look like the first one's successor until the first writes again. */
+    watch->limit_passed = 0;
     if (reached == 0 && !watch->warned && now - watch->started > first_frame_seconds()) {
         watch->warned = true;
         run->warning =
@@ -97,19 +107,71 @@ static enum ending find_ending(struct run *run, double now)
 bool run_poll(struct run *run, double now)
 {
     process_update(&run->process, 0);
-    if (!run->ending && (run->ending = find_ending(run, now)))
+    if (!run->ending && (run->ending = find_ending(run, now))) {
+        run->watch.ended = now;
         process_end(&run->process);
+    }
     return !run->process.gone;
 }
 
 void runs_wait(const struct run *runs, size_t count)
 {
     ARRAY(struct pollfd) channels = {0};
+    int tick = TICK_MILLISECONDS;
     for (const struct run *run = runs; run < runs + count; run++) {
+        if (run->frames_to_keep && !run->ending)
+            tick = FINE_TICK_MILLISECONDS;
         if (!run->process.gone)
             array_add(&channels, (struct pollfd){run->process.channel, POLLIN, 0});
     }
     if (channels.len)
-        poll(channels.items, channels.len, TICK_MILLISECONDS);
+        poll(channels.items, channels.len, tick);
     array_finish(&channels);
+}
+
+/* When the trace was last written to. The limits guard against a file server's clock. */
+static double time_of_last_row(const struct run *run)
+{
+    struct stat info;
+    if (stat(run->trace->path, &info) != 0)
+        return run->watch.ended;
+    double written =
+        (double)info.st_mtim.tv_sec + (double)info.st_mtim.tv_nsec / 1e9 - clock_to_calendar(0);
+    return fmax(run->watch.started, fmin(written, run->watch.ended));
+}
+
+/* The later of the command's exit and that of the trace's writer. Where the keeper did not see the
+ * writer exit, its last row stands in. */
+static double time_of_exit(const struct run *run)
+{
+    const struct process *process = &run->process;
+    if (!run->trace || !process->orphans.len)
+        return process->ended;
+    const struct orphan *writer = process_orphan(process, spool_writer(run->trace));
+    return fmax(process->ended, writer ? writer->ended : time_of_last_row(run));
+}
+
+void run_measure(struct run *run)
+{
+    const struct watch *watch = &run->watch;
+    struct usage usage = run->process.usage;
+    double end = watch->ended;
+    if (watch->limit_passed > 0 && run->trace &&
+        watch->writer_at_limit == spool_writer(run->trace)) {
+        end = watch->limit_passed;
+        /* A process that exited just then may have been missed, or counted twice. */
+        if (watch->cpu_ns_at_limit && watch->cpu_ns_at_limit < usage.cpu_ns)
+            usage.cpu_ns = watch->cpu_ns_at_limit;
+    } else if (run->ending == ENDED_BY_ITSELF && run->process.exited) {
+        end = time_of_exit(run);
+    } else if (run->ending == ENDED_AT_FRAME_LIMIT && run->trace) {
+        end = time_of_last_row(run);
+    }
+
+    struct record *record = &run->record;
+    record->duration_ns = (uint64_t)((end - watch->started) * 1e9);
+    record->finished = clock_date(end);
+    bool known = usage.peak_bytes && !run->process.program_error && !run->process.folder_error;
+    record->cpu_time_ns = (struct record_amount){known, usage.cpu_ns};
+    record->peak_memory = (struct record_amount){known, usage.peak_bytes};
 }

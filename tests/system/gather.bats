@@ -143,3 +143,10 @@ names_its_driver() {
     equals "$output" ""
 }
 
+
+@test "lavapipe's shader cache is cold in the first run, warm in the next, and off when told so" {
+    need "$LAVAPIPE"
+    XDG_CACHE_HOME=$PWD/cache gather --name w --icd "$LAVAPIPE" --loops 2 --alias a \
+        --alias b --env b:MESA_SHADER_CACHE_DISABLE=true -- "$SCENES" demo 1
+    equals "$(jq -r .shader_cache results/w/*.json | paste -sd ' ')" "cold warm off off"
+}

@@ -1,9 +1,11 @@
-/* The parts of utc-gather that no workload can reach: the order of runs, quoting and sysfs. */
+/* The parts of utc-gather that no workload can reach: the order of runs, quoting, sysfs and
+ * odd traces. */
 #include <string.h>
 
 #include "gather/base/words.h"
 #include "gather/host/sensors.h"
 #include "gather/plan/schedule.h"
+#include "gather/run/scan.h"
 #include "tests/unit/scratch.h"
 #include "tests/unit/unit.h"
 
@@ -107,6 +109,47 @@ static void sensors_of_the_gpu_are_read_on_both_sides(void **state)
     sensors_finish(&sensors);
 }
 
+#define GPU(frame, context) #frame ",0,9,end_compute,shaders=1, ctx=" #context "\n"
+#define CPU(frame) #frame ",0,9,end_cpu_submit,\n"
+#define DEVICE(events) "0,0,0,device,events=" events ", \n"
+#define HEADER "frame,batch,time_ns,event,\n"
+
+static void frames_are_counted_and_cut_at_two(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *kept, *dropped;
+        uint64_t whole_frames;
+    } cases[] = {
+        {GPU(5, 0) GPU(6, 0), GPU(7, 0), 2},
+        {GPU(4294967295, 0) GPU(4294967296, 0), GPU(4294967297, 0), 2},
+        {GPU(18446744073709551614, 0) GPU(18446744073709551615, 0), "", 1},
+        /* Devices side by side, and one after another. */
+        {GPU(0, 0) GPU(0, 1) GPU(1, 0) GPU(1, 1), GPU(2, 1) GPU(2, 0), 2},
+        {GPU(0, 0) GPU(0, 1), GPU(1, 1) GPU(0, 2), 3},
+        {DEVICE("compute") GPU(0, 0) DEVICE("compute") GPU(0, 0), DEVICE("compute") GPU(0, 0), 2},
+        {HEADER GPU(0, 0) HEADER GPU(0, 0), GPU(1, 0) HEADER GPU(0, 0), 3},
+        /* The CPU's rows count only where there are no others. */
+        {DEVICE("compute+cpu_submit") CPU(0) CPU(1) GPU(0, 0), CPU(2) CPU(3), 0},
+        {DEVICE("cpu_record+cpu_submit") CPU(0) CPU(1), CPU(2) CPU(3), 3},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = xasprintf("%s%s", cases[i].kept, cases[i].dropped);
+        scratch_write("trace", text);
+        struct scan scan = {.path = xstrdup("trace")};
+        scan_update(&scan);
+        assert_int_equal(scan.whole_frames, cases[i].whole_frames);
+        assert_true(scan_keep_frames(&scan, 2));
+        FILE *file = fopen("trace", "r");
+        assert_non_null(file);
+        text[fread(text, 1, strlen(text), file)] = '\0';
+        assert_string_equal(text, cases[i].kept);
+        fclose(file);
+        scan_finish(&scan);
+        free(text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +157,7 @@ int main(void)
         cmocka_unit_test(the_order_follows_the_seed_and_is_no_fixed_pattern),
         cmocka_unit_test(words_split_as_a_shell_would_and_expand_nothing),
         scratch_test(sensors_of_the_gpu_are_read_on_both_sides),
+        scratch_test(frames_are_counted_and_cut_at_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,8 @@ static void every_type_of_field_reads_back(void **state)
                              .succeeded = true,
                              .timeout = 0.25,
                              .duration_ns = 1ull << 40,
+                             .compile_time_ns = {.known = true},
+                             .peak_memory = {true, 1ull << 35},
                              .folder = xstrdup("/caf\xe9")},
                   read;
     strings_add(&written.command, "\xff\x01\"");
@@ -46,6 +48,9 @@ static void every_type_of_field_reads_back(void **state)
     assert_null(read.icd);
     assert_int_equal(read.loop, 7);
     assert_true(read.succeeded && read.timeout == 0.25 && read.duration_ns == 1ull << 40);
+    assert_true(read.compile_time_ns.known && read.compile_time_ns.value == 0);
+    assert_true(read.peak_memory.known && read.peak_memory.value == 1ull << 35);
+    assert_false(read.cpu_time_ns.known);
     assert_string_equal(read.folder, "/caf\xe9");
     assert_int_equal(read.command.len, 2);
     assert_string_equal(read.command.items[0], "\xff\x01\"");

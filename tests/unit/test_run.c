@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "gather/base/clock.h"
 #include "gather/base/words.h"
 #include "gather/run/run.h"
 #include "tests/unit/scratch.h"
@@ -171,6 +172,44 @@ static void stop_after_waits_for_the_workload_that_follows_a_finished_helper(voi
     gather_end();
 }
 
+static void run_time_ends_at_the_frame_limit_and_not_after_the_waits_that_follow(void **state)
+{
+    (void)state;
+    gather_begin("--stop-after 3", "frames 4; reach enough; await go;\n"
+                                   "until [ $(cut -d' ' -f16 /proc/$$/stat) -ge 10 ]; do\n"
+                                   "    dd if=/dev/zero of=/dev/null count=9999; done\n"
+                                   "reach done; await never");
+    struct run run;
+    run_start(&run, &gather.context, gather.steps.items);
+    await("enough");
+    assert_true(poll_at(&run, 2) && !run.ending);
+    scratch_write("go", "");
+    await("done");
+    conclude_at(&run, 7);
+    assert_true(run.record.succeeded && run.record.stopped);
+    assert_between((double)run.record.duration_ns, 2e9 - 1e3, 2e9 + 1e3);
+    assert_true(run.record.cpu_time_ns.value + 90000000 < run.process.usage.cpu_ns);
+    run_finish(&run);
+    gather_end();
+}
+
+static void run_time_leaves_out_the_wait_for_a_daemon(void **state)
+{
+    (void)state;
+    gather_begin("", "frames 1; sleep 1000 &");
+    struct run run;
+    run_start(&run, &gather.context, gather.steps.items);
+    while (!run.process.exited)
+        process_update(&run.process, -1);
+    double exited_by = clock_seconds() - run.watch.started;
+    assert_true(poll_at(&run, 1000) && !run.ending);
+    conclude_at(&run, 2000);
+    assert_true(run.record.succeeded);
+    assert_between((double)run.record.duration_ns, 1, exited_by * 1e9);
+    run_finish(&run);
+    gather_end();
+}
+
 int main(void)
 {
     unsetenv(GRACE_VARIABLE);
@@ -181,6 +220,8 @@ int main(void)
         scratch_test(only_a_timed_run_leaves_a_result),
         scratch_test(the_next_loop_depends_on_how_the_last_went),
         scratch_test(stop_after_waits_for_the_workload_that_follows_a_finished_helper),
+        scratch_test(run_time_ends_at_the_frame_limit_and_not_after_the_waits_that_follow),
+        scratch_test(run_time_leaves_out_the_wait_for_a_daemon),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
