@@ -1,64 +1,40 @@
-/* A queue family, and the stock of query pools and result memory that its queues share. */
+/* A queue family: what its queues share, and the commands of our own that we record for them. */
 #ifndef UTC_LAYER_FAMILY_H
 #define UTC_LAYER_FAMILY_H
 
-#include <pthread.h>
-
-#include "layer/kind.h"
-#include "layer/loader/api.h"
-
-enum { CHUNK_QUERIES = 128, PAGE_RESULTS = 128 };
-
-/* A query pool. It has one owner at a time, so handing out its queries takes no lock. */
-struct chunk {
-    VkQueryPool pool;
-    /* Resets the whole pool. Made in advance, because a submit cannot do without a reset. */
-    VkCommandBuffer reset;
-    const void *owner;
-    uint32_t used;
-    struct chunk *next_spare;
-};
-
-/* What vkCmdCopyQueryPoolResults writes. */
-struct query_result {
-    uint64_t timestamp, available;
-};
-
-/* Room for results in mapped, coherent memory. */
-struct page {
-    VkBuffer buffer;
-    VkDeviceSize offset;
-    struct query_result *results;
-    struct page *next_spare;
-};
+#include "layer/device/device.h"
+#include "layer/gpu/query_list.h"
 
 struct family {
     struct device *device;
     uint32_t index, valid_bits, queue_count;
-    enum reason blind; /* why nothing on this family can be timed */
-
-    pthread_mutex_t lock; /* for the rest */
-    VkCommandPool reset_pool;
-    struct chunk *spare_chunks;
-    struct page *spare_pages;
-    struct block *blocks;
+    enum reason why_untimed; /* set if nothing on this family can be timed */
+    struct query_cache timestamps;
+    struct page_cache pages;
 };
 
 void family_init(struct family *family, struct device *device, uint32_t index,
                  const VkQueueFamilyProperties *properties);
-/* Every chunk must have been returned. */
+/* Every query pool must have been returned. */
 void family_finish(struct family *family);
 
-/* Both are NULL when memory has run out. Return neither while the GPU may still use it. */
-struct chunk *family_take_chunk(struct family *family);
-struct page *family_take_page(struct family *family);
-void family_return_chunk(struct family *family, struct chunk *chunk);
-void family_return_page(struct family *family, struct page *page);
-
-/* For command buffers of the layer's own. Each gives a null handle on failure. */
+/* For command buffers of the layer's own. Each gives a null handle or false on failure. */
 VkCommandPool family_create_pool(const struct family *family, VkCommandPoolCreateFlags flags);
 VkCommandBuffer family_allocate_commands(const struct family *family, VkCommandPool pool);
 bool family_begin_commands(const struct family *family, VkCommandBuffer commands,
                            VkCommandBufferUsageFlags usage);
+
+/* Takes `views` queries, as a timestamp does in a multiview pass. Resets them first if asked. */
+slot_t timestamp_write(struct query_list *stamps, VkCommandBuffer commands, uint32_t views,
+                       bool reset);
+
+/* Makes what was copied visible to the host. */
+void barrier_for_host(const struct family *family, VkCommandBuffer commands);
+/* Lets earlier copies finish before later ones start. */
+void barrier_between_copies(const struct family *family, VkCommandBuffer commands);
+/* Lets all earlier work finish before any later work starts. */
+void barrier_for_all(const struct family *family, VkCommandBuffer commands);
+/* Call after a timestamp outside a pass. Does nothing unless the driver would take it late. */
+void barrier_after_stamp(const struct family *family, VkCommandBuffer commands);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer/safe_text.h"
+#include "layer/write/safe_text.h"
 
 /*
  * Layers below us hide the driver's functions and may wrap its handles. The lowest one, though,
@@ -56,7 +56,7 @@ void driver_watch_end(void)
 
 struct search {
     uintptr_t address;
-    struct identity *identity;
+    struct device_info *info;
 };
 
 static size_t round_up(size_t size, size_t alignment)
@@ -64,7 +64,7 @@ static size_t round_up(size_t size, size_t alignment)
     return (size + alignment - 1) / alignment * alignment;
 }
 
-static void read_build_id(struct identity *identity, uintptr_t base, const ElfW(Phdr) * segment)
+static void read_build_id(struct device_info *info, uintptr_t base, const ElfW(Phdr) * segment)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the dynamic linker gives addresses as integers */
     const unsigned char *notes = (const unsigned char *)(base + segment->p_vaddr);
@@ -78,8 +78,8 @@ static void read_build_id(struct identity *identity, uintptr_t base, const ElfW(
         if (id + note.n_descsz > segment->p_memsz)
             return;
         if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && !memcmp(name, "GNU", 4)) {
-            for (size_t i = 0; i < note.n_descsz && 2 * i + 2 < sizeof identity->build_id; i++)
-                snprintf(identity->build_id + 2 * i, 3, "%02x", notes[id + i]);
+            for (size_t i = 0; i < note.n_descsz && 2 * i + 2 < sizeof info->build_id; i++)
+                snprintf(info->build_id + 2 * i, 3, "%02x", notes[id + i]);
         }
         at = round_up(id + note.n_descsz, alignment);
     }
@@ -98,16 +98,16 @@ static int examine_library(struct dl_phdr_info *library, size_t size, void *data
         return 0;
 
     char path[PATH_MAX];
-    safe_text(search->identity->path, sizeof search->identity->path,
+    safe_text(search->info->path, sizeof search->info->path,
               realpath(library->dlpi_name, path) ? path : library->dlpi_name);
     for (const ElfW(Phdr) *s = segments; s < end; s++) {
         if (s->p_type == PT_NOTE)
-            read_build_id(search->identity, library->dlpi_addr, s);
+            read_build_id(search->info, library->dlpi_addr, s);
     }
     return 1;
 }
 
-void driver_identify(struct identity *identity, const struct instance *instance,
+void driver_identify(struct device_info *info, const struct instance *instance,
                      VkPhysicalDevice physical)
 {
     VkPhysicalDeviceDriverProperties driver = {
@@ -122,18 +122,18 @@ void driver_identify(struct identity *identity, const struct instance *instance,
     else
         instance->GetPhysicalDeviceProperties(physical, &all.properties);
 
-    safe_text(identity->name, sizeof identity->name, all.properties.deviceName);
-    safe_text(identity->driver, sizeof identity->driver, driver.driverName);
-    safe_text(identity->info, sizeof identity->info, driver.driverInfo);
-    memcpy(identity->application, instance->application, sizeof identity->application);
-    memcpy(identity->engine, instance->engine, sizeof identity->engine);
-    identity->vendor_id = all.properties.vendorID;
-    identity->device_id = all.properties.deviceID;
-    identity->period = all.properties.limits.timestampPeriod;
-    identity->defers_stamps = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+    safe_text(info->name, sizeof info->name, all.properties.deviceName);
+    safe_text(info->driver, sizeof info->driver, driver.driverName);
+    safe_text(info->driver_info, sizeof info->driver_info, driver.driverInfo);
+    memcpy(info->application, instance->application, sizeof info->application);
+    memcpy(info->engine, instance->engine, sizeof info->engine);
+    info->vendor_id = all.properties.vendorID;
+    info->device_id = all.properties.deviceID;
+    info->period = all.properties.limits.timestampPeriod;
+    info->defers_stamps = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
 }
 
-void driver_find_library(struct identity *identity, PFN_vkVoidFunction function)
+void driver_find_library(struct device_info *info, PFN_vkVoidFunction function)
 {
-    dl_iterate_phdr(examine_library, &(struct search){(uintptr_t)function, identity});
+    dl_iterate_phdr(examine_library, &(struct search){(uintptr_t)function, info});
 }

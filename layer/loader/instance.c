@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer/handle_map.h"
-#include "layer/safe_text.h"
+#include "layer/base/handle_map.h"
+#include "layer/loader/hooks.h"
+#include "layer/write/safe_text.h"
 
 static struct handle_map instances = HANDLE_MAP_INIT;
 
@@ -22,7 +23,7 @@ bool extension_listed(const char *const *names, uint32_t count, const char *name
     return false;
 }
 
-/* The loader's structures are there for layers to advance, although the chain is const. */
+/* The chain is const, but each layer must advance the loader's link in it. */
 static VkLayerInstanceCreateInfo *find_link(const void *chain)
 {
     const VkLayerInstanceCreateInfo *link;
@@ -32,7 +33,7 @@ static VkLayerInstanceCreateInfo *find_link(const void *chain)
     return (VkLayerInstanceCreateInfo *)link;
 }
 
-/* Under Vulkan 1.0 a driver tells its name only through this extension, which the loader has. */
+/* Vulkan 1.0 needs an extension to ask for the driver's name. The loader always offers it. */
 static VkResult create_below(struct instance *instance, VkInstanceCreateInfo info,
                              const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
@@ -64,8 +65,10 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     VkLayerInstanceCreateInfo *link = find_link(info->pNext);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    /* Nothing may fail once the layers below have succeeded: the loader would free their part
-     * twice. */
+    /*
+     * All that can fail comes before the call down. If we destroyed the instance below us and
+     * returned an error, the loader would free it a second time.
+     */
     struct instance *instance = handle_map_reserve(&instances) ? calloc(1, sizeof *instance) : NULL;
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;

@@ -2,8 +2,8 @@
 #ifndef UTC_LAYER_INSTANCE_H
 #define UTC_LAYER_INSTANCE_H
 
-#include "layer/config.h"
-#include "layer/loader/api.h"
+#include "layer/api/headers.h"
+#include "layer/base/config.h"
 
 #define INSTANCE_COMMANDS(X)                                                                       \
     X(DestroyInstance)                                                                             \
@@ -27,11 +27,5 @@ struct instance {
 struct instance *instance_of(const void *object);
 
 bool extension_listed(const char *const *names, uint32_t count, const char *name);
-
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
-                                                   const VkAllocationCallbacks *allocator,
-                                                   VkInstance *handle);
-VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
-                                                const VkAllocationCallbacks *allocator);
 
 #endif

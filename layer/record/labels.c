@@ -1,5 +1,5 @@
 /* Debug labels in command buffers. They are paired only once the order of submission is known. */
-#include "layer/record/buffer.h"
+#include "layer/record/command_buffer.h"
 
 static const struct dispatch *begin_label(VkCommandBuffer handle, const char *name)
 {
@@ -16,7 +16,7 @@ static const struct dispatch *begin_label(VkCommandBuffer handle, const char *na
 static const struct dispatch *end_label(VkCommandBuffer handle)
 {
     struct command_buffer *buffer = buffer_of(handle);
-    stamp_t stamp = config_times(KIND_LABEL) ? buffer_stamp(buffer) : 0;
+    slot_t stamp = config_times(KIND_LABEL) ? buffer_stamp(buffer) : 0;
     recording_add(buffer->recording, (struct mark){.type = MARK_LABEL_END, .stamp = stamp});
     return buffer->vk;
 }

@@ -1,12 +1,13 @@
-/* Render passes. Their timestamps stand outside them, so loads, stores and resolves are included.
- */
-#include "layer/record/attachments.h"
-#include "layer/record/buffer.h"
+/* Render passes. They are stamped from outside, which includes loads, stores and resolves. */
+#include "layer/objects/render_passes.h"
+#include "layer/record/command_buffer.h"
 
-static void enter_subpass(struct command_buffer *buffer, uint32_t view_mask, enum reason blind)
+static void enter_subpass(struct command_buffer *buffer, uint32_t view_mask,
+                          enum reason why_untimed)
 {
     buffer->cursor.view_mask = view_mask;
-    buffer->cursor.subpass_blind = buffer->device->pass_blind ? buffer->device->pass_blind : blind;
+    buffer->cursor.why_untimed =
+        buffer->device->why_untimed_in_pass ? buffer->device->why_untimed_in_pass : why_untimed;
     buffer_move(buffer, PLACE_IN_PASS);
     buffer_expect_shaders(buffer);
 }

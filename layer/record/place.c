@@ -1,34 +1,34 @@
 /* Where in a command buffer a timestamp is legal, and what becomes of one that is not. */
-#include "layer/record/buffer.h"
+#include "layer/record/command_buffer.h"
 
-stamp_t buffer_stamp(struct command_buffer *buffer)
+slot_t buffer_stamp(struct command_buffer *buffer)
 {
     struct recording *recording = buffer->recording;
     const struct cursor *cursor = &buffer->cursor;
     uint32_t views = 1;
-    if (recording->blind)
-        return STAMP_MISSING(recording->blind);
+    if (recording->why_untimed)
+        return SLOT_MISSING(recording->why_untimed);
     if (recording->place == PLACE_UNKNOWN || recording->place == PLACE_GAP)
-        return STAMP_DEFERRED;
+        return SLOT_DEFERRED;
 
     if (recording->place == PLACE_IN_PASS) {
-        if (cursor->subpass_blind)
-            return STAMP_MISSING(cursor->subpass_blind);
+        if (cursor->why_untimed)
+            return SLOT_MISSING(cursor->why_untimed);
         /* VUID-vkCmdWriteTimestamp-query-00831 */
         if (cursor->view_mask)
             views = (uint32_t)__builtin_popcount(cursor->view_mask);
     }
-    stamp_t stamp = stamps_write(&recording->stamps, buffer->handle, views, false);
+    slot_t stamp = timestamp_write(&recording->stamps, buffer->handle, views, false);
     if (recording->place == PLACE_OUTSIDE)
-        barrier_after_stamp(recording->stamps.family, buffer->handle);
+        barrier_after_stamp(recording->family, buffer->handle);
     return stamp;
 }
 
-stamp_t buffer_stamp_start(struct command_buffer *buffer)
+slot_t buffer_stamp_start(struct command_buffer *buffer)
 {
     const struct recording *recording = buffer->recording;
-    if (layer_config.serialize && recording->place == PLACE_OUTSIDE && !recording->blind)
-        barrier_for_all(recording->stamps.family, buffer->handle);
+    if (layer_config.serialize && recording->place == PLACE_OUTSIDE && !recording->why_untimed)
+        barrier_for_all(recording->family, buffer->handle);
     return buffer_stamp(buffer);
 }
 
@@ -53,6 +53,6 @@ void buffer_note_resume(struct command_buffer *buffer)
         return;
     recording->starts_resumed = true;
     /* A repeat would need its queries reset just before it, which is in the gap. */
-    if (recording->simultaneous && !recording->blind)
-        recording->blind = REASON_SUSPENDED_PASS;
+    if (recording->simultaneous && !recording->why_untimed)
+        recording->why_untimed = REASON_SUSPENDED_PASS;
 }

@@ -3,13 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer/write/label_stack.h"
+#include "layer/base/label_stack.h"
 
 struct recording *recording_create(struct family *family)
 {
     struct recording *recording = malloc(sizeof *recording);
-    if (recording)
-        *recording = (struct recording){.references = 1, .stamps.family = family};
+    if (!recording)
+        return NULL;
+    *recording = (struct recording){.references = 1, .family = family};
+    query_list_init(&recording->stamps, &family->timestamps);
     return recording;
 }
 
@@ -23,7 +25,7 @@ void recording_release(struct recording *recording)
 {
     if (!recording || atomic_fetch_sub(&recording->references, 1) > 1)
         return;
-    stamps_finish(&recording->stamps);
+    query_list_finish(&recording->stamps);
     vector_each (secondary, &recording->secondaries)
         recording_release(*secondary);
     free(recording->secondaries.items);
@@ -38,7 +40,7 @@ void recording_add(struct recording *recording, struct mark mark)
 {
     if (!mark.source)
         mark.source = recording;
-    if (mark.stamp == STAMP_DEFERRED && !recording->has_deferred) {
+    if (mark.stamp == SLOT_DEFERRED && !recording->has_deferred) {
         recording->has_deferred = true;
         recording->first_deferred = recording->marks.count;
     }
@@ -61,12 +63,12 @@ void recording_add_named(struct recording *recording, struct mark mark, const ch
     recording_add(recording, mark);
 }
 
-void recording_settle(struct recording *recording, stamp_t stamp)
+void recording_settle(struct recording *recording, slot_t stamp)
 {
     if (!recording->has_deferred)
         return;
     for (uint32_t i = recording->first_deferred; i < recording->marks.count; i++) {
-        if (recording->marks.items[i].stamp == STAMP_DEFERRED)
+        if (recording->marks.items[i].stamp == SLOT_DEFERRED)
             recording->marks.items[i].stamp = stamp;
     }
     recording->has_deferred = false;
@@ -85,19 +87,19 @@ static bool affects_what_follows(const struct recording *recording)
     return depth;
 }
 
-struct recording *recording_outline(const struct recording *recording)
+struct recording *recording_copy_labels(const struct recording *recording)
 {
-    struct recording *outline =
-        affects_what_follows(recording) ? recording_create(recording->stamps.family) : NULL;
-    if (!outline)
+    struct recording *labels =
+        affects_what_follows(recording) ? recording_create(recording->family) : NULL;
+    if (!labels)
         return NULL;
-    outline->span_counts[KIND_LABEL] = recording->span_counts[KIND_LABEL];
+    labels->span_counts[KIND_LABEL] = recording->span_counts[KIND_LABEL];
     vector_each (mark, &recording->marks) {
-        struct mark copy = {.type = mark->type, .stamp = STAMP_MISSING(REASON_BACKLOG)};
+        struct mark copy = {.type = mark->type, .stamp = SLOT_MISSING(REASON_BACKLOG)};
         if (mark->type == MARK_LABEL_BEGIN)
-            recording_add_named(outline, copy, mark_name(mark));
+            recording_add_named(labels, copy, mark_name(mark));
         else if (mark->type == MARK_LABEL_END || mark->type == MARK_FRAME_END)
-            recording_add(outline, copy);
+            recording_add(labels, copy);
     }
-    return outline;
+    return labels;
 }

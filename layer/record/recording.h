@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "layer/gpu/stamps.h"
+#include "layer/gpu/family.h"
 #include "layer/write/span.h"
 
 enum mark_type {
@@ -23,7 +23,7 @@ enum mark_type {
 
 struct mark {
     enum mark_type type;
-    stamp_t stamp, end_stamp;       /* only work has the second */
+    slot_t stamp, end_stamp;        /* only work has the second */
     const struct recording *source; /* holds what the indices below refer to */
     union {
         struct {
@@ -39,17 +39,21 @@ struct mark {
     };
 };
 
-/* Where the next command will stand. No timestamp may be written in a gap. */
+/*
+ * Where the next command will stand. A gap lies between a suspended pass and its resumption,
+ * perhaps in another buffer. No timestamp may be written there.
+ */
 enum place {
     PLACE_UNKNOWN, /* no command has shown yet whether the buffer starts in a gap */
     PLACE_OUTSIDE,
     PLACE_IN_PASS,
-    PLACE_GAP, /* between a suspended pass and its resumption */
+    PLACE_GAP,
 };
 
 struct recording {
     atomic_uint references;
-    struct stamps stamps;
+    struct family *family;
+    struct query_list stamps;
     VECTOR(struct mark) marks; /* those of executed secondaries are copied in */
     VECTOR(struct pass_shape) passes;
     VECTOR(uint64_t) shaders;
@@ -58,14 +62,14 @@ struct recording {
     uint32_t span_counts[KIND_COUNT];
 
     enum place place;
-    enum reason blind; /* why it writes no timestamps */
+    enum reason why_untimed; /* set if it writes no timestamps */
     bool simultaneous, continues_pass, starts_resumed, is_protected;
-    bool has_deferred; /* some marks, from first_deferred on, have STAMP_DEFERRED */
+    bool has_deferred; /* some marks, from first_deferred on, have SLOT_DEFERRED */
     uint32_t first_deferred;
     bool marks_lost;   /* memory ran out, so only span_counts is whole */
     bool queries_lost; /* it runs queries that it could not list, so must not be submitted */
 
-    /* Scratch for planning a batch. A recording with stamps is never in two submits at once. */
+    /* Used while a batch is rewritten. A recording with stamps is never in two submits at once. */
     struct execution *uncopied;
 };
 
@@ -82,12 +86,12 @@ void recording_release(struct recording *recording);
 /* Appends a mark of our own or of a secondary. */
 void recording_add(struct recording *recording, struct mark mark);
 /* Gives every deferred mark this stamp. */
-void recording_settle(struct recording *recording, stamp_t stamp);
+void recording_settle(struct recording *recording, slot_t stamp);
 /*
- * A copy of the labels and frame ends alone, which holds no queries. NULL if they leave the open
- * labels and the frame as they found them, or if memory ran out.
+ * A small copy that has only the labels and frame ends, and no queries. NULL if later buffers do
+ * not depend on them, because no frame ends and all labels are balanced, or if memory ran out.
  */
-struct recording *recording_outline(const struct recording *recording);
+struct recording *recording_copy_labels(const struct recording *recording);
 /* Appends a mark with a copy of the label's name. */
 void recording_add_named(struct recording *recording, struct mark mark, const char *name);
 

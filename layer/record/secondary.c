@@ -1,6 +1,5 @@
-/* vkCmdExecuteCommands: the caller takes over each secondary's marks and answers for its queries.
- */
-#include "layer/record/buffer.h"
+/* vkCmdExecuteCommands: the caller takes over each secondary's marks and queries. */
+#include "layer/record/command_buffer.h"
 
 /*
  * A simultaneous-use secondary may run again before any submit could reset its queries, so the
@@ -9,19 +8,19 @@
  */
 static bool needs_isolation(const struct recording *inner)
 {
-    return inner && inner->simultaneous && stamps_used(&inner->stamps) && !inner->continues_pass &&
-           !inner->starts_resumed;
+    return inner && inner->simultaneous && query_list_used(&inner->stamps) &&
+           !inner->continues_pass && !inner->starts_resumed;
 }
 
-static void take_marks(struct recording *recording, struct recording *inner, stamp_t base)
+static void take_marks(struct recording *recording, struct recording *inner, slot_t base)
 {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         recording->span_counts[kind] += inner->span_counts[kind];
     recording->marks_lost |= inner->marks_lost;
     vector_each (mark, &inner->marks) {
         struct mark copy = *mark;
-        copy.stamp = stamp_renumber(copy.stamp, base);
-        copy.end_stamp = stamp_renumber(copy.end_stamp, base);
+        copy.stamp = slot_renumber(copy.stamp, base);
+        copy.end_stamp = slot_renumber(copy.end_stamp, base);
         recording_add(recording, copy);
     }
 }
@@ -31,25 +30,26 @@ static void before_secondary(struct command_buffer *buffer, const struct recordi
     buffer_flush_draws(buffer);
     if (inner->starts_resumed) {
         buffer_note_resume(buffer);
-        recording_settle(buffer->recording, STAMP_MISSING(REASON_SUSPENDED_PASS));
+        recording_settle(buffer->recording, SLOT_MISSING(REASON_SUSPENDED_PASS));
     } else if (inner->place != PLACE_UNKNOWN) {
         buffer_rule_out_gap(buffer);
     }
     if (needs_isolation(inner))
-        stamps_reset(&inner->stamps, buffer->handle);
+        query_list_reset(&inner->stamps, buffer->handle);
 }
 
-static stamp_t take_stamps(struct command_buffer *buffer, const struct recording *inner)
+static slot_t take_stamps(struct command_buffer *buffer, const struct recording *inner)
 {
     struct recording *recording = buffer->recording;
     if (!needs_isolation(inner)) {
-        stamp_t base = stamps_adopt(&recording->stamps, &inner->stamps);
-        recording->queries_lost |= base >= STAMP_DEFERRED;
+        slot_t base = query_list_adopt(&recording->stamps, &inner->stamps);
+        recording->queries_lost |= base >= SLOT_DEFERRED;
         return base;
     }
-    if (recording->blind || inner->place == PLACE_GAP)
-        return STAMP_MISSING(recording->blind ? recording->blind : REASON_SUSPENDED_PASS);
-    return stamps_save(&recording->stamps, &inner->stamps, buffer->handle);
+    if (recording->why_untimed || inner->place == PLACE_GAP)
+        return SLOT_MISSING(recording->why_untimed ? recording->why_untimed
+                                                   : REASON_SUSPENDED_PASS);
+    return query_list_save(&recording->stamps, &inner->stamps, buffer->handle);
 }
 
 static void after_secondary(struct command_buffer *buffer, struct recording *inner)

@@ -1,5 +1,7 @@
-/* Draws, dispatches and the other commands that are a span by themselves. */
-#include "layer/record/buffer.h"
+/* Draws, dispatches and the other commands that are a span by themselves, and what they have bound.
+ */
+#include "layer/objects/pipelines.h"
+#include "layer/record/command_buffer.h"
 
 void buffer_expect_shaders(struct command_buffer *buffer)
 {
@@ -39,7 +41,7 @@ static uint64_t shaders_of(const struct cursor *cursor, const struct work *work)
     return work->op ? 0 : cursor->shaders[work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS];
 }
 
-/* True if the work is a span, and the mark has been started. */
+/* Returns whether this kind of work is timed. If so, the mark gets its start stamp. */
 static bool begin_work(struct command_buffer *buffer, struct mark *mark)
 {
     struct work *work = &mark->work;
@@ -58,7 +60,7 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
 
 static void end_work(struct command_buffer *buffer, struct mark *mark)
 {
-    mark->end_stamp = mark->stamp < STAMP_DEFERRED ? buffer_stamp(buffer) : mark->stamp;
+    mark->end_stamp = mark->stamp < SLOT_DEFERRED ? buffer_stamp(buffer) : mark->stamp;
     buffer->recording->span_counts[mark->work.kind]++;
     recording_add(buffer->recording, *mark);
 }
@@ -98,3 +100,54 @@ WORK_COMMANDS(X)
 DRAW_COMMANDS(X)
 #undef X
 // NOLINTEND(bugprone-macro-parentheses)
+
+static void bind_graphics(struct command_buffer *buffer, uint64_t hash)
+{
+    if (buffer->cursor.shaders[BIND_GRAPHICS] == hash)
+        return;
+    buffer->cursor.shaders[BIND_GRAPHICS] = hash;
+    buffer_expect_shaders(buffer);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                                VkPipeline pipeline)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    uint64_t hash = pipeline_shaders(buffer->device, OBJECT_PIPELINE, HANDLE_KEY(pipeline));
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        bind_graphics(buffer, hash);
+    else if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
+        buffer->cursor.shaders[BIND_COMPUTE] = hash;
+    else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
+        buffer->cursor.shaders[BIND_RAYS] = hash;
+    buffer->vk->CmdBindPipeline(handle, point, pipeline);
+}
+
+static void bind_shader_object(struct command_buffer *buffer, VkShaderStageFlagBits stage,
+                               uint64_t hash)
+{
+    struct cursor *cursor = &buffer->cursor;
+    if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
+        cursor->shaders[BIND_COMPUTE] = hash;
+        return;
+    }
+    uint64_t sum = 0;
+    for (unsigned bit = 0; bit < SHADER_OBJECT_STAGES; bit++) {
+        if (stage == 1u << bit)
+            cursor->shader_objects[bit] = hash;
+        sum += cursor->shader_objects[bit];
+    }
+    bind_graphics(buffer, sum);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
+                                                  const VkShaderStageFlagBits *stages,
+                                                  const VkShaderEXT *shaders)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    for (uint32_t i = 0; i < count; i++)
+        bind_shader_object(
+            buffer, stages[i],
+            shaders ? pipeline_shaders(buffer->device, OBJECT_SHADER, HANDLE_KEY(shaders[i])) : 0);
+    buffer->vk->CmdBindShadersEXT(handle, count, stages, shaders);
+}

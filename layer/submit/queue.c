@@ -1,27 +1,28 @@
 /* Queues, and the calls on them other than submits. */
 #include "layer/submit/queue.h"
 
-#include "layer/loader/device.h"
+#include "layer/retire/worker.h"
 
 void queue_init(struct queue *queue, struct family *family, uint32_t index,
-                VkDeviceQueueCreateFlags flags)
+                VkDeviceQueueCreateFlags flags, struct queue_history *history)
 {
     queue->family = family;
     queue->index = index;
     queue->flags = flags;
-    kit_stock_init(&queue->kits, family);
+    queue->history = history;
+    rewrite_init(&queue->rewrite, family);
     pthread_mutex_init(&queue->lock, NULL);
-    gpu_clock_init(&queue->story.clock, family->valid_bits, family->device->identity.period);
+    queue_history_init(history, family, index);
 }
 
 void queue_finish(struct queue *queue)
 {
-    kit_stock_finish(&queue->kits);
-    plan_finish(&queue->plan);
+
+    rewrite_finish(&queue->rewrite);
     pthread_mutex_destroy(&queue->lock);
 }
 
-/* A driver that serves one queue under several names has it found under the first. */
+/* A driver may give one handle for several queues. All their work then counts as the first's. */
 struct queue *queue_of(VkQueue handle)
 {
     struct device *device = device_of(handle);
@@ -58,6 +59,11 @@ VKAPI_ATTR void VKAPI_CALL hook_GetDeviceQueue2(VkDevice handle, const VkDeviceQ
     note_queue(device, info->queueFamilyIndex, info->queueIndex, info->flags, *queue);
 }
 
+VkResult queue_leave(struct device *device, VkResult result)
+{
+    return worker_note_result(device->worker, result);
+}
+
 bool chain_ends_frame(const void *chain)
 {
     const VkFrameBoundaryEXT *boundary = chain_find(chain, VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT);
@@ -67,8 +73,8 @@ bool chain_ends_frame(const void *chain)
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR *info)
 {
     struct device *device = device_of(handle);
-    frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_PRESENT);
-    return device_watch(device, device->vk.QueuePresentKHR(handle, info));
+    frame_counter_signal(&device->frames, SIGNAL_PRESENT);
+    return queue_leave(device, device->vk.QueuePresentKHR(handle, info));
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t count,
@@ -78,15 +84,15 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t cou
     VkResult result = device->vk.QueueBindSparse(handle, count, infos, fence);
     for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++) {
         if (chain_ends_frame(infos[i].pNext))
-            frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
+            frame_counter_signal(&device->frames, SIGNAL_BOUNDARY);
     }
-    return device_watch(device, result);
+    return queue_leave(device, result);
 }
 
 static void note_label(struct device *device, const char *name)
 {
     if (config_label_ends_frame(name))
-        frame_counter_signal(&device->frames, layer_config.frame_rule, SIGNAL_LABEL);
+        frame_counter_signal(&device->frames, SIGNAL_LABEL);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle,
@@ -112,6 +118,7 @@ VKAPI_ATTR void VKAPI_CALL hook_QueueEndDebugUtilsLabelEXT(VkQueue handle)
         pthread_mutex_unlock(&queue->lock);
     }
     device->vk.QueueEndDebugUtilsLabelEXT(handle);
+    queue_leave(device, VK_SUCCESS);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_QueueInsertDebugUtilsLabelEXT(VkQueue handle,
@@ -120,4 +127,5 @@ VKAPI_ATTR void VKAPI_CALL hook_QueueInsertDebugUtilsLabelEXT(VkQueue handle,
     struct device *device = device_of(handle);
     note_label(device, label->pLabelName);
     device->vk.QueueInsertDebugUtilsLabelEXT(handle, label);
+    queue_leave(device, VK_SUCCESS);
 }

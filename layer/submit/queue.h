@@ -2,30 +2,32 @@
 #ifndef UTC_LAYER_QUEUE_H
 #define UTC_LAYER_QUEUE_H
 
-#include "layer/submit/plan.h"
-#include "layer/submit/transcript.h"
+#include "layer/retire/span_builder.h"
+#include "layer/submit/rewrite.h"
 
 struct queue {
     _Atomic(VkQueue) handle; /* NULL until the application has asked for it */
     struct family *family;
     uint32_t index;
     VkDeviceQueueCreateFlags flags;
-    struct kit_stock kits;
+    struct queue_history *history; /* the worker's, once the queue is set up */
 
     /* Uncontended, unless the queue was created as internally synchronised. */
     pthread_mutex_t lock;
-    struct plan plan;
+    struct rewrite rewrite;
     struct label_stack labels; /* queue labels, which nest apart from those of command buffers */
-
-    /* The worker's own. */
-    struct queue_story story;
-    bool stalled;
 };
 
 void queue_init(struct queue *queue, struct family *family, uint32_t index,
-                VkDeviceQueueCreateFlags flags);
+                VkDeviceQueueCreateFlags flags, struct queue_history *history);
 void queue_finish(struct queue *queue);
 struct queue *queue_of(VkQueue handle);
+
+/*
+ * Every call that can end a frame returns through here, after the driver's call and with no lock
+ * held. Returns the result.
+ */
+VkResult queue_leave(struct device *device, VkResult result);
 
 /* Whether the pNext chain of a submit, a present or a sparse bind marks the end of a frame. */
 bool chain_ends_frame(const void *chain);

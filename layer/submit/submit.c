@@ -2,27 +2,29 @@
 
 #include <string.h>
 
-#include "layer/loader/device.h"
+#include "layer/device/device.h"
+#include "layer/retire/worker.h"
 #include "layer/submit/queue.h"
 
-static bool read_batches(const struct submit_call *call, struct plan *plan)
+static bool read_batches(const struct submit_call *call, struct rewrite *rewrite)
 {
-    plan->batches.count = plan->buffers.count = 0;
+    rewrite->batches.count = rewrite->buffers.count = 0;
     for (uint32_t i = 0; i < call->count; i++) {
-        if (!call->read(plan, call->infos, i))
+        if (!call->read(rewrite, call->infos, i))
             return false;
     }
     return true;
 }
 
 /* The application's fence is never borrowed: it may be reset or destroyed before we look. */
-static VkResult send_fenced(const struct submit_call *call, struct submission *submission)
+static VkResult send_fenced(const struct submit_call *call, const struct rewrite *rewrite,
+                            struct submission *submission)
 {
-    struct device *device = submission->queue->family->device;
-    const struct plan *plan = &submission->queue->plan;
-    VkFence ours = submission->kit ? submission->kit->fence : VK_NULL_HANDLE;
-    VkResult result =
-        call->send(call, plan_adds_buffers(plan) ? plan : NULL, call->fence ? call->fence : ours);
+    struct device *device = submission->family->device;
+
+    VkFence ours = submission->fenced ? submission->fenced->fence : VK_NULL_HANDLE;
+    VkResult result = call->send(call, rewrite_adds_buffers(rewrite) ? rewrite : NULL,
+                                 call->fence ? call->fence : ours);
 
     VkResult fenced = result;
     if (result == VK_SUCCESS && call->fence && ours)
@@ -35,44 +37,45 @@ static VkResult send_fenced(const struct submit_call *call, struct submission *s
     return result;
 }
 
-static void number_batches(struct frame_counter *frames, const struct plan *plan,
+static void number_batches(struct frame_counter *frames, const struct rewrite *rewrite,
                            struct submission *submission)
 {
     uint32_t numbered = 0;
-    vector_each (batch, &plan->batches) {
+    vector_each (batch, &rewrite->batches) {
         struct position position = frame_counter_add_batch(frames, batch->buffer_count);
         for (uint32_t i = 0; i < batch->buffer_count; i++)
             submission->executions.items[numbered++].position = position;
         if (batch->ends_frame)
-            frame_counter_signal(frames, layer_config.frame_rule, SIGNAL_BOUNDARY);
+            frame_counter_signal(frames, SIGNAL_BOUNDARY);
     }
     if (numbered)
-        frame_counter_signal(frames, layer_config.frame_rule, SIGNAL_SUBMIT);
+        frame_counter_signal(frames, SIGNAL_SUBMIT);
 }
 
 static VkResult submit(const struct submit_call *call, struct queue *queue)
 {
     struct device *device = queue->family->device;
-    struct submission *submission = submission_create(queue);
+    struct submission *submission = submission_create(queue->family, queue->history);
     if (!submission)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    submission->reason = worker_refusal(&device->worker);
+    submission->reason = worker_refusal(device->worker);
     if (queue->labels.length)
         submission->queue_labels = strndup(queue->labels.path, VALUE_SIZE);
 
-    /* Without its resets the work would be invalid, so the lack of a plan fails the call. */
-    VkResult result = read_batches(call, &queue->plan) && plan_build(&queue->plan, submission)
-                          ? send_fenced(call, submission)
-                          : VK_ERROR_OUT_OF_HOST_MEMORY;
+    /* Without its resets the work would be invalid, so the call fails if they cannot be added. */
+    VkResult result =
+        read_batches(call, &queue->rewrite) && rewrite_build(&queue->rewrite, submission)
+            ? send_fenced(call, &queue->rewrite, submission)
+            : VK_ERROR_OUT_OF_HOST_MEMORY;
     bool lost = submission->reason == REASON_DEVICE_LOST;
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
-        number_batches(&device->frames, &queue->plan, submission);
-        worker_accept(&device->worker, submission);
+        number_batches(&device->frames, &queue->rewrite, submission);
+        worker_accept(device->worker, submission);
     } else {
         submission_destroy(submission);
     }
     if (lost)
-        worker_lose_device(&device->worker);
+        worker_note_result(device->worker, VK_ERROR_DEVICE_LOST);
     return result;
 }
 
@@ -84,5 +87,5 @@ VkResult submit_call_run(const struct submit_call *call)
     pthread_mutex_lock(&queue->lock);
     VkResult result = submit(call, queue);
     pthread_mutex_unlock(&queue->lock);
-    return result;
+    return queue_leave(queue->family->device, result);
 }

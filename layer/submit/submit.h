@@ -2,7 +2,7 @@
 #ifndef UTC_LAYER_SUBMIT_H
 #define UTC_LAYER_SUBMIT_H
 
-#include "layer/submit/plan.h"
+#include "layer/submit/rewrite.h"
 
 struct submit_call {
     VkQueue queue;
@@ -11,10 +11,10 @@ struct submit_call {
     VkFence fence;
     PFN_vkVoidFunction next;
 
-    /* Appends one batch and its buffers to the plan's input. False if memory ran out. */
-    bool (*read)(struct plan *plan, const void *infos, uint32_t index);
-    /* Calls down with the planned batches, or with the application's own if the plan is NULL. */
-    VkResult (*send)(const struct submit_call *call, const struct plan *plan, VkFence fence);
+    /* Appends one batch and its buffers to the rewrite's input. False if memory ran out. */
+    bool (*read)(struct rewrite *rewrite, const void *infos, uint32_t index);
+    /* Calls down with the rewritten batches, or with the application's own if given NULL. */
+    VkResult (*send)(const struct submit_call *call, const struct rewrite *rewrite, VkFence fence);
 };
 
 VkResult submit_call_run(const struct submit_call *call);

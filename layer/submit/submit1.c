@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer/loader/device.h"
+#include "layer/device/device.h"
 #include "layer/submit/queue.h"
 #include "layer/submit/submit.h"
 
@@ -61,18 +61,18 @@ static bool has_group(const VkSubmitInfo *info)
     return chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO);
 }
 
-static bool read_batch(struct plan *plan, const void *infos, uint32_t index)
+static bool read_batch(struct rewrite *rewrite, const void *infos, uint32_t index)
 {
     const VkSubmitInfo *info = (const VkSubmitInfo *)infos + index;
     union link links[MOST_LINKS];
     struct batch batch = {info->commandBufferCount,
                           has_group(info) && !copy_chain(links, info->pNext),
                           chain_ends_frame(info->pNext)};
-    if (!vector_reserve(&plan->buffers, batch.buffer_count))
+    if (!vector_reserve(&rewrite->buffers, batch.buffer_count))
         return false;
     for (uint32_t i = 0; i < batch.buffer_count; i++)
-        vector_put(&plan->buffers, info->pCommandBuffers[i]);
-    return vector_push(&plan->batches, batch);
+        vector_put(&rewrite->buffers, info->pCommandBuffers[i]);
+    return vector_push(&rewrite->batches, batch);
 }
 
 /* What the rewritten batches point to. */
@@ -83,10 +83,10 @@ struct storage {
     uint32_t *masks;
 };
 
-static void rewrite_batch(const struct storage *storage, const struct plan *plan, uint32_t index)
+static void fill_info(const struct storage *storage, const struct rewrite *rewrite, uint32_t index)
 {
-    const struct plan_batch *batch = &plan->planned.items[index];
-    const struct plan_entry *entries = plan->entries.items + batch->first;
+    const struct sent_batch *batch = &rewrite->sent_batches.items[index];
+    const struct sent_buffer *entries = rewrite->sent_buffers.items + batch->first;
     VkSubmitInfo *info = &storage->infos[index];
     if (batch->count == info->commandBufferCount)
         return;
@@ -98,7 +98,7 @@ static void rewrite_batch(const struct storage *storage, const struct plan *plan
     VkDeviceGroupSubmitInfo *group = copy_chain(storage->chains[index], info->pNext);
     if (!group)
         return;
-    /* A device of several GPUs is not timed, so ours run on the only one. */
+    /* A device of several GPUs is not timed, so our buffers always run on the first. */
     uint32_t *masks = storage->masks + batch->first;
     for (uint32_t i = 0; i < batch->count; i++)
         masks[i] = entries[i].source < group->commandBufferCount
@@ -109,24 +109,24 @@ static void rewrite_batch(const struct storage *storage, const struct plan *plan
     info->pNext = storage->chains[index];
 }
 
-static VkResult send(const struct submit_call *call, const struct plan *plan, VkFence fence)
+static VkResult send(const struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
 {
     PFN_vkQueueSubmit next = (PFN_vkQueueSubmit)call->next;
     const VkSubmitInfo *originals = call->infos, ours = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
-    if (!plan)
+    if (!rewrite)
         return next(call->queue, call->count, originals, fence);
 
-    uint32_t count = plan->planned.count;
+    uint32_t count = rewrite->sent_batches.count;
     struct storage storage = {calloc(count, sizeof *storage.infos),
                               calloc(count, sizeof *storage.chains),
-                              calloc(plan->entries.count, sizeof *storage.buffers),
-                              calloc(plan->entries.count, sizeof *storage.masks)};
+                              calloc(rewrite->sent_buffers.count, sizeof *storage.buffers),
+                              calloc(rewrite->sent_buffers.count, sizeof *storage.masks)};
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
     if (storage.infos && storage.chains && storage.buffers && storage.masks) {
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t source = plan->planned.items[i].source;
-            storage.infos[i] = source == PLAN_OURS ? ours : originals[source];
-            rewrite_batch(&storage, plan, i);
+            uint32_t source = rewrite->sent_batches.items[i].source;
+            storage.infos[i] = source == SOURCE_LAYER ? ours : originals[source];
+            fill_info(&storage, rewrite, i);
         }
         result = next(call->queue, count, storage.infos, fence);
     }

@@ -1,52 +1,52 @@
 /* vkQueueSubmit2, in which nothing but the array of command buffers depends on their number. */
 #include <stdlib.h>
 
-#include "layer/loader/dispatch.h"
+#include "layer/api/dispatch.h"
 #include "layer/submit/queue.h"
 #include "layer/submit/submit.h"
 
-static bool read_batch(struct plan *plan, const void *infos, uint32_t index)
+static bool read_batch(struct rewrite *rewrite, const void *infos, uint32_t index)
 {
     const VkSubmitInfo2 *info = (const VkSubmitInfo2 *)infos + index;
     struct batch batch = {.buffer_count = info->commandBufferInfoCount,
                           .ends_frame = chain_ends_frame(info->pNext)};
-    if (!vector_reserve(&plan->buffers, batch.buffer_count))
+    if (!vector_reserve(&rewrite->buffers, batch.buffer_count))
         return false;
     for (uint32_t i = 0; i < batch.buffer_count; i++)
-        vector_put(&plan->buffers, info->pCommandBufferInfos[i].commandBuffer);
-    return vector_push(&plan->batches, batch);
+        vector_put(&rewrite->buffers, info->pCommandBufferInfos[i].commandBuffer);
+    return vector_push(&rewrite->batches, batch);
 }
 
-static void rewrite_batch(VkSubmitInfo2 *info, const struct plan_entry *entries, uint32_t count,
-                          VkCommandBufferSubmitInfo *buffers)
+static void fill_info(VkSubmitInfo2 *info, const struct sent_buffer *entries, uint32_t count,
+                      VkCommandBufferSubmitInfo *buffers)
 {
     for (uint32_t i = 0; i < count; i++) {
         VkCommandBufferSubmitInfo ours = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                           .commandBuffer = entries[i].handle};
         buffers[i] =
-            entries[i].source == PLAN_OURS ? ours : info->pCommandBufferInfos[entries[i].source];
+            entries[i].source == SOURCE_LAYER ? ours : info->pCommandBufferInfos[entries[i].source];
     }
     info->commandBufferInfoCount = count;
     info->pCommandBufferInfos = buffers;
 }
 
-static VkResult send(const struct submit_call *call, const struct plan *plan, VkFence fence)
+static VkResult send(const struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
 {
     PFN_vkQueueSubmit2 next = (PFN_vkQueueSubmit2)call->next;
     const VkSubmitInfo2 *originals = call->infos;
-    if (!plan)
+    if (!rewrite)
         return next(call->queue, call->count, originals, fence);
 
-    VkSubmitInfo2 *infos = calloc(plan->planned.count, sizeof *infos);
-    VkCommandBufferSubmitInfo *buffers = calloc(plan->entries.count, sizeof *buffers);
+    VkSubmitInfo2 *infos = calloc(rewrite->sent_batches.count, sizeof *infos);
+    VkCommandBufferSubmitInfo *buffers = calloc(rewrite->sent_buffers.count, sizeof *buffers);
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
     if (infos && buffers) {
-        vector_each (batch, &plan->planned) {
+        vector_each (batch, &rewrite->sent_batches) {
             infos[batch->source] = originals[batch->source];
-            rewrite_batch(&infos[batch->source], plan->entries.items + batch->first, batch->count,
-                          buffers + batch->first);
+            fill_info(&infos[batch->source], rewrite->sent_buffers.items + batch->first,
+                      batch->count, buffers + batch->first);
         }
-        result = next(call->queue, plan->planned.count, infos, fence);
+        result = next(call->queue, rewrite->sent_batches.count, infos, fence);
     }
     free(infos);
     free(buffers);

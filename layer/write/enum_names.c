@@ -2,7 +2,7 @@
 
 #include <vulkan/vulkan.h>
 
-#include "layer/vector.h"
+#include "layer/base/vector.h"
 
 // clang-format off
 #define FORMAT(name) [VK_FORMAT_##name] = #name,

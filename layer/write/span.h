@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "layer/kind.h"
+#include "layer/base/kind.h"
 
 enum { LISTED_ATTACHMENTS = 18 }; /* eight colours and a depth, each with a resolve */
 

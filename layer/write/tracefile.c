@@ -10,9 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "layer/config.h"
-#include "layer/system.h"
+#include "layer/base/config.h"
+#include "layer/base/system.h"
 
+/* Once the application waits for us, a pipe that makes no progress gets two seconds. */
 enum { POLL_MS = 20, HURRIED_POLLS = 100 };
 
 static struct tracefile {
@@ -102,7 +103,7 @@ static bool claim(struct patience *patience)
         close(low);
     }
 
-    /* Anyone may write to /dev/null or a terminal. A file system without locks has to do too. */
+    /* Devices such as /dev/null are not locked. Where locks do not work, we go on without one. */
     bool claimed = !fstat(file.fd, &status);
     if (claimed && !S_ISCHR(status.st_mode))
         claimed = !flock(file.fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tests/apps/scene.h"
 
@@ -29,6 +30,19 @@ void scene_hold(void)
     fflush(stdout);
     while (getchar() != EOF)
         continue;
+}
+
+void scene_await_row(const char *text)
+{
+    const char *path = getenv("UTC_TRACEFILE");
+    for (char tail[1024] = ""; path && !strstr(tail, text); usleep(1000)) {
+        FILE *file = fopen(path, "r");
+        if (!file)
+            continue;
+        fseek(file, 1 - (long)sizeof tail, SEEK_END);
+        tail[fread(tail, 1, sizeof tail - 1, file)] = '\0';
+        fclose(file);
+    }
 }
 
 bool has_argument(const char *word)

@@ -2,7 +2,7 @@
 #ifndef UTC_SCENES_SCENE_H
 #define UTC_SCENES_SCENE_H
 
-#include "tests/apps/kit/target.h"
+#include "tests/apps/framework/target.h"
 
 struct scene {
     const char *name, *summary;
@@ -29,6 +29,8 @@ struct target scene_start(enum pass_style style);
 
 /* Prints "holding", and returns at the end of standard input. */
 void scene_hold(void);
+/* Returns once this text is among the last rows of UTC_TRACEFILE, or at once if that is not set. */
+void scene_await_row(const char *text);
 
 /* The arguments after the scene's name. */
 bool has_argument(const char *word);

@@ -25,7 +25,7 @@
 #include <pthread.h>
 #include <vulkan/vk_icd.h>
 
-#include "tests/apps/kit/gpu.h"
+#include "tests/apps/framework/gpu.h"
 
 enum { FAMILY_GRAPHICS, FAMILY_COMPUTE, FAMILY_TRANSFER, FAMILY_UNTIMED, FAMILY_COUNT };
 enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/driver/driver.h"
 
 static uint64_t counter_at(uint64_t ns)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/driver/driver.h"
 
 /* The scenes use timeline semaphores only, and at most one each way. */

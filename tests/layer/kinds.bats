@@ -103,7 +103,7 @@ load rigs
     local row
     row=$(sed -n 2p fake.csv)
     for part in "name=Fake; with:'marks', " "vendor_id=0x1234, device_id=0x5678, " \
-        "driver_path=$BUILD/asan/tests/" "application=utc-scenes, engine=kit, " \
+        "driver_path=$BUILD/asan/tests/" "application=utc-scenes, engine=framework, " \
         "events=compute+label, frame_end=submit, frames=0:9, serialize=1, "; do
         contains "$row" "$part"
     done

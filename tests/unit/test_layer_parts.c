@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "layer/handle_map.h"
-#include "layer/hash.h"
-#include "layer/write/label_stack.h"
+#include "layer/base/handle_map.h"
+#include "layer/base/hash.h"
+#include "layer/base/label_stack.h"
 #include "layer/write/tracefile.h"
 
 static void handles_are_found_until_removed(void **state)
@@ -14,8 +14,12 @@ static void handles_are_found_until_removed(void **state)
     enum { COUNT = 5 << HANDLE_MAP_BITS };
     static struct handle_map map;
     handle_map_init(&map);
-    for (uint64_t i = 1; i <= COUNT; i++)
-        assert_true(handle_map_insert_copy(&map, i << 12, &i, sizeof i));
+    for (uint64_t i = 1; i <= COUNT; i++) {
+        uint64_t *value = malloc(sizeof *value);
+        assert_non_null(value);
+        *value = i;
+        assert_true(handle_map_insert(&map, i << 12, value));
+    }
     for (uint64_t i = 1; i <= COUNT; i += 2)
         free(handle_map_remove(&map, i << 12));
 

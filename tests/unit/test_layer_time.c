@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "layer/submit/frame_counter.h"
-#include "layer/write/clock.h"
+#include "layer/device/frame_counter.h"
+#include "layer/retire/gpu_clock.h"
 
 #define SECOND UINT64_C(1000000000)
 #define WRAP_36 (UINT64_C(1) << 36)
@@ -74,11 +74,10 @@ static void assert_position(enum frame_rule rule, const char *script, uint64_t f
 {
     static const char signals[] = "pbsl";
     struct frame_counter frames;
-    frame_counter_init(&frames);
+    frame_counter_init(&frames, rule);
     for (; *script; script++) {
         if (strchr(signals, *script))
-            frame_counter_signal(&frames, rule,
-                                 (enum frame_signal)(strchr(signals, *script) - signals));
+            frame_counter_signal(&frames, (enum frame_signal)(strchr(signals, *script) - signals));
         else
             frame_counter_add_batch(&frames, *script == 'w');
     }

@@ -1,7 +1,6 @@
 /* Scenes that measure themselves, for the accuracy test and the benchmark. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -102,20 +101,6 @@ static uint64_t resident_kib(void)
     return strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
 }
 
-/* How far a starved worker falls behind is up to the scheduler, and memory grows with that. */
-static void await_in_trace(const char *text)
-{
-    const char *path = getenv("UTC_TRACEFILE");
-    for (char tail[1024] = ""; path && !strstr(tail, text); usleep(1000)) {
-        FILE *file = fopen(path, "r");
-        if (!file)
-            continue;
-        fseek(file, 1 - (long)sizeof tail, SEEK_END);
-        tail[fread(tail, 1, sizeof tail - 1, file)] = '\0';
-        fclose(file);
-    }
-}
-
 SCENE(endurance,
       "[FRAMES [paced]] a new buffer and label each frame; prints resident memory ten times")
 {
@@ -129,8 +114,10 @@ SCENE(endurance,
         submit_to(gpu->queue, fence, BUFFERS(end(cmd)));
         fence_wait(fence);
         vkFreeCommandBuffers(gpu->device, gpu->pool, 1, &cmd);
+        /* How far a starved worker falls behind is up to the scheduler, and memory grows with that.
+         */
         if (frame % 250 == 0 && has_argument("paced"))
-            await_in_trace(label);
+            scene_await_row(label);
         if (frame * 10ull % frames < 10)
             report("resident_kib", resident_kib());
     }

@@ -1,5 +1,5 @@
 /* What ends a frame. In each scene, frame N holds dispatches of 2N+1 and 2N+2 groups. */
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 enum { FRAMES = 3 };

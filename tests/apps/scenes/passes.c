@@ -1,5 +1,5 @@
 /* Render passes: their styles, subpasses, views and suspension. */
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 SCENE(styles, "a plain and a multisampled pass with depth, in each of the three styles")

@@ -1,5 +1,5 @@
 /* Shader identity, mesh shading and ray tracing. */
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 static const uint32_t empty_code[] = {

@@ -107,7 +107,7 @@ SCENE(forks, "dispatches of 1 to 3 groups, a child that exits and one that lists
     run_fenced(1);
     run_child(do_nothing);
     run_fenced(2);
-    usleep(600000);
+    scene_await_row("end_compute");
     run_child(list_open_files);
     run_fenced(3);
 }
@@ -123,7 +123,7 @@ SCENE(fork_and_draw, "a dispatch of 1 group, a child with a device of its own an
 {
     gpu_create((struct gpu_needs){0});
     run_fenced(1);
-    usleep(600000);
+    scene_await_row("end_compute");
     run_child(use_vulkan);
     run_fenced(3);
 }
@@ -132,13 +132,13 @@ SCENE(signals, "waits for a signal that it blocked after creating the device")
 {
     gpu_create((struct gpu_needs){0});
     run_fenced(1);
+    scene_await_row("end_compute");
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGUSR1);
     pthread_sigmask(SIG_BLOCK, &set, NULL);
-    /* Any thread that leaves the signal unblocked now dies of it, and the process too. */
+    /* If any thread leaves the signal unblocked, this call ends the process. */
     kill(getpid(), SIGUSR1);
-    usleep(100000);
     sigwait(&set, &(int){0});
 }
 

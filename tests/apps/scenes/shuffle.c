@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 enum { DEEPEST = 2, MOST_PIECES = 256, SCRIPT_SIZE = 4096 };

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tests/apps/kit/newer.h"
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 #define BUFFER_INFO(cmd)                                                                           \
@@ -101,7 +101,7 @@ SCENE(late_signal, "[COUNT] submits that wait for a value which the same thread 
         end(dispatch(begin(allocate(pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY), 0), 9));
     CHECK(vkResetCommandPool(gpu->device, pool, 0));
     vkFreeCommandBuffers(gpu->device, pool, 1, &spare);
-    usleep(50000);
+    scene_await_row("end_compute");
     submit(BUFFERS(one_dispatch(3)));
 
     timeline_signal(timeline, 1);

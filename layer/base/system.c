@@ -1,0 +1,53 @@
+#include "layer/base/system.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/vocabulary.h"
+
+#define SECOND MILLISECONDS(1000)
+
+static uint64_t read_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
+static struct timespec to_timespec(uint64_t nanoseconds)
+{
+    return (struct timespec){(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
+}
+
+uint64_t system_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+struct timespec system_deadline(uint64_t nanoseconds)
+{
+    return to_timespec(read_clock(CLOCK_REALTIME) + nanoseconds);
+}
+
+void system_sleep(uint64_t nanoseconds)
+{
+    struct timespec delay = to_timespec(nanoseconds);
+    nanosleep(&delay, NULL);
+}
+
+void system_notice(const char *format, ...)
+{
+    char message[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    for (char *c = message; *c; c++) {
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+    }
+    dprintf(STDERR_FILENO, UTC_LAYER_NAME ": %s\n", message);
+}

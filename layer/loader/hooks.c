@@ -1,0 +1,101 @@
+/* The one exported function, and the two through which the loader finds all our hooks. */
+#include "layer/loader/hooks.h"
+
+#include <string.h>
+
+#include "layer/base/vector.h"
+#include "layer/loader/instance.h"
+#include "layer/retire/worker.h"
+
+static const struct command {
+    const char *name;
+    size_t slot; /* its offset in struct dispatch */
+    PFN_vkVoidFunction hook;
+} commands[] = {
+#define NAMED(name) {"vk" #name, offsetof(struct dispatch, name), (PFN_vkVoidFunction)hook_##name},
+#define SIGNED(result, name, parameters) NAMED(name)
+#define CALLED(name) {"vk" #name, offsetof(struct dispatch, name), NULL},
+    EACH_HOOK CALLED_COMMANDS(CALLED)};
+
+void dispatch_init(struct dispatch *vk, VkDevice device, PFN_vkGetDeviceProcAddr from_device,
+                   VkInstance instance, PFN_vkGetInstanceProcAddr from_instance)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        PFN_vkVoidFunction next = from_device(device, commands[i].name);
+        memcpy((char *)vk + commands[i].slot, &next, sizeof next);
+    }
+#define X(name)                                                                                    \
+    if (!vk->name)                                                                                 \
+        vk->name = (PFN_vk##name)from_instance(instance, "vk" #name);
+    DEBUG_UTILS_COMMANDS(X)
+#undef X
+}
+
+/* What to hand out for a device command, given what the next layer offers for it. */
+static PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next)
+{
+    if (!next || layer_config.disabled)
+        return next;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (commands[i].hook && !strcmp(commands[i].name, name))
+            return commands[i].hook;
+    }
+    return next;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define X(name, types, result, type, handler)                                                      \
+    VKAPI_ATTR result VKAPI_CALL hook_##name(type handle PARAMETERS types)                         \
+    {                                                                                              \
+        return handler(device_of(handle)->vk.name, handle ARGUMENTS types);                        \
+    }
+ALIASED_COMMANDS(X)
+#undef X
+
+#define X(name, types, type)                                                                       \
+    VKAPI_ATTR VkResult VKAPI_CALL hook_##name(type handle PARAMETERS types)                       \
+    {                                                                                              \
+        struct device *device = device_of(handle);                                                 \
+        return worker_note_result(device->worker, device->vk.name(handle ARGUMENTS types));        \
+    }
+WATCHED_COMMANDS(X)
+#undef X
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define OFFER(wanted, name)                                                                        \
+    if (!strcmp(wanted, "vk" #name))                                                               \
+    return (PFN_vkVoidFunction)hook_##name
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle,
+                                                                       const char *name)
+{
+    OFFER(name, GetDeviceProcAddr);
+    OFFER(name, DestroyDevice);
+    struct device *device = handle ? device_of(handle) : NULL;
+    return device ? intercept(name, device->next_address(handle, name)) : NULL;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
+                                                                         const char *name)
+{
+    OFFER(name, GetInstanceProcAddr);
+    OFFER(name, CreateInstance);
+    OFFER(name, DestroyInstance);
+    OFFER(name, CreateDevice);
+    OFFER(name, GetDeviceProcAddr);
+    struct instance *instance = handle ? instance_of(handle) : NULL;
+    return instance ? intercept(name, instance->next_address(handle, name)) : NULL;
+}
+
+__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+{
+    enum { INTERFACE_VERSION = 2 };
+    if (pVersionStruct->loaderLayerInterfaceVersion < INTERFACE_VERSION)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    pVersionStruct->loaderLayerInterfaceVersion = INTERFACE_VERSION;
+    pVersionStruct->pfnGetInstanceProcAddr = hook_GetInstanceProcAddr;
+    pVersionStruct->pfnGetDeviceProcAddr = hook_GetDeviceProcAddr;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

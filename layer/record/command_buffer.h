@@ -1,0 +1,62 @@
+/* An application's command buffer. Vulkan lets one thread at a time use a pool's buffers. */
+#ifndef UTC_LAYER_COMMAND_BUFFER_H
+#define UTC_LAYER_COMMAND_BUFFER_H
+
+#include "layer/device/device.h"
+#include "layer/record/recording.h"
+
+enum bind_point { BIND_GRAPHICS, BIND_COMPUTE, BIND_RAYS, BIND_POINT_COUNT };
+enum { SHADER_OBJECT_STAGES = 8 };
+
+/* The state that commands leave for later ones, from vkBeginCommandBuffer to its end. */
+struct cursor {
+    uint64_t draws;       /* since the last MARK_DRAWS */
+    bool shaders_unnoted; /* the next draw must list its shaders; room is reserved */
+    uint32_t first_shader;
+    uint64_t shaders[BIND_POINT_COUNT];
+    uint64_t shader_objects[SHADER_OBJECT_STAGES];
+
+    /* Within a pass. */
+    VkRenderPass render_pass;
+    uint32_t subpass, view_mask;
+    enum reason why_untimed; /* set if this subpass allows no timestamp */
+    bool suspends;
+};
+
+struct command_buffer {
+    const struct dispatch *vk;
+    struct recording *recording; /* NULL in the initial state */
+    struct cursor cursor;
+
+    VkCommandBuffer handle;
+    struct device *device;
+    struct command_pool *pool;
+    bool secondary;
+    struct command_buffer *next, **link; /* in the pool */
+};
+
+extern struct handle_map layer_buffers;
+
+static inline struct command_buffer *buffer_of(VkCommandBuffer handle)
+{
+    return handle_map_find(&layer_buffers, (uintptr_t)handle);
+}
+
+/* Both write a timestamp if that is legal here. The second first adds UTC_SERIALIZE's barrier. */
+slot_t buffer_stamp(struct command_buffer *buffer);
+slot_t buffer_stamp_start(struct command_buffer *buffer);
+/* Call on reaching a new place, before the work there: stamps the labels that had to wait. */
+void buffer_move(struct command_buffer *buffer, enum place place);
+/* Call before a command that is illegal in a gap. */
+void buffer_rule_out_gap(struct command_buffer *buffer);
+/* Call before a pass is resumed, here or by a secondary. */
+void buffer_note_resume(struct command_buffer *buffer);
+
+/* Call when the next draw may be the first with its shaders in this pass. */
+void buffer_expect_shaders(struct command_buffer *buffer);
+/* Turns the draws counted so far into a mark. */
+void buffer_flush_draws(struct command_buffer *buffer);
+/* Sets up a secondary that continues its caller's pass. */
+void buffer_inherit_pass(struct command_buffer *buffer, const VkCommandBufferInheritanceInfo *info);
+
+#endif

@@ -1,0 +1,54 @@
+/*
+ * Holds spans back until their ends are known. If a span's end has no time, its start row must not
+ * be written either; an unmeasured row takes its place. Also applies UTC_FRAMES, and writes the
+ * device row first.
+ */
+#ifndef UTC_LAYER_PENDING_SPANS_H
+#define UTC_LAYER_PENDING_SPANS_H
+
+#include "layer/base/vector.h"
+#include "layer/write/csv_writer.h"
+
+#define NO_SPAN UINT32_MAX
+
+struct pending_span {
+    struct layer_span span;
+    uint32_t name, labels; /* into text, which moves as it grows */
+    bool withdrawn;
+};
+
+/* The start or the end of a span. */
+struct span_edge {
+    uint32_t span;
+    bool is_end;
+};
+
+struct pending_spans {
+    const struct device_info *info;
+    bool wrote_device, wrote_loss;
+    VECTOR(struct pending_span) spans;
+    VECTOR(struct span_edge) edges; /* in the order of the trace */
+    VECTOR(char) text;
+    struct csv_writer writer;
+};
+
+/* Makes room for this many more spans, and for the end of every span. */
+bool pending_spans_reserve(struct pending_spans *pending, uint32_t count);
+/* Copies the span's name. Its labels are the two paths joined; the first may be NULL. */
+uint32_t pending_spans_open(struct pending_spans *pending, const struct layer_span *span,
+                            const char *outer_labels, const char *labels);
+void pending_spans_close(struct pending_spans *pending, uint32_t span, struct moment end);
+void pending_spans_withdraw(struct pending_spans *pending, uint32_t span);
+
+static inline struct layer_span *pending_spans_at(struct pending_spans *pending, uint32_t span)
+{
+    return &pending->spans.items[span].span;
+}
+
+/* Hands all spans to the writer and forgets them. */
+void pending_spans_write(struct pending_spans *pending);
+void pending_spans_write_missing(struct pending_spans *pending, struct position position,
+                                 enum kind kind, uint64_t count, enum reason reason);
+void pending_spans_finish(struct pending_spans *pending);
+
+#endif

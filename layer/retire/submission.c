@@ -1,0 +1,84 @@
+#include "layer/retire/submission.h"
+
+#include <stdlib.h>
+
+/* Bounds the memory of a backlog. Beyond it, the counts of several frames share a row. */
+enum { MOST_TALLIES = 1 << 16 };
+
+struct submission *submission_create(struct family *family, struct queue_history *history)
+{
+    struct submission *submission = malloc(sizeof *submission);
+    if (!submission)
+        return NULL;
+    *submission = (struct submission){
+        .family = family, .history = history, .results.cache = &family->timestamps};
+    query_list_init(&submission->stamps, &family->timestamps);
+    return submission;
+}
+
+void submission_release_gpu(struct submission *submission)
+{
+    fenced_commands_return(submission->fenced);
+    submission->fenced = NULL;
+    query_list_finish(&submission->stamps);
+    query_results_finish(&submission->results);
+}
+
+void submission_destroy(struct submission *submission)
+{
+    submission_release_gpu(submission);
+    vector_each (execution, &submission->executions)
+        recording_release(execution->recording);
+    free(submission->executions.items);
+    free(submission->tallies.items);
+    free(submission->queue_labels);
+    free(submission);
+}
+
+void tally_add(struct tally *tally, const struct execution *execution)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        tally->counts[kind] += execution->recording->span_counts[kind];
+    tally->counts[KIND_CMD_BUFFER] += config_times(KIND_CMD_BUFFER);
+}
+
+bool submission_has_spans(const struct submission *submission)
+{
+    struct tally tally = {0};
+    uint64_t total = 0;
+    vector_each (execution, &submission->executions)
+        tally_add(&tally, execution);
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        total += tally.counts[kind];
+    return total;
+}
+
+void submission_add_tally(struct submission *submission, const struct tally *tally)
+{
+    uint32_t count = submission->tallies.count;
+    struct tally *last = count ? &vector_last(&submission->tallies) : NULL;
+    bool apart = !last || (last->position.frame != tally->position.frame && count < MOST_TALLIES);
+    if (apart && vector_push(&submission->tallies, *tally))
+        return;
+    for (enum kind kind = 0; last && kind < KIND_COUNT; kind++)
+        last->counts[kind] += tally->counts[kind];
+}
+
+void submission_reduce_to_tallies(struct submission *submission)
+{
+    uint32_t kept = 0;
+    vector_each (execution, &submission->executions) {
+        struct tally tally = {.position = execution->position};
+        struct recording *labels = recording_copy_labels(execution->recording);
+        tally_add(&tally, execution);
+        recording_release(execution->recording);
+        if (labels) {
+            /* These two kinds get their rows when the labels are read. */
+            tally.counts[KIND_LABEL] = tally.counts[KIND_CMD_BUFFER] = 0;
+            execution->recording = labels;
+            submission->executions.items[kept++] = *execution;
+        }
+        submission_add_tally(submission, &tally);
+    }
+    submission->executions.count = kept;
+}
