@@ -19,29 +19,24 @@ check_rig() {
         grep -oE '\bVK_LAYER_(UTC|KHRONOS)\w+' | in_brief)" \
         "VK_LAYER_UTC_trace VK_LAYER_KHRONOS_validation"
 
+    UTC_EVENTS=render_pass play_on "$1" hazard
+    contains "$(complaints "$1.log")" SYNC-HAZARD
+
     break_layer "$BUILD"
     LAYER_PREFIX=$PWD/broken play_on "$1" resubmit || true
     grep -aqiE 'vkCmdWriteTimestamp.*not reset' "$1.log" || fail "$(head -c 3000 "$1.log")"
 }
 
-@test "on Debian's lavapipe, validation is below the layer and reports a skipped reset" {
+@test "on Debian's lavapipe, validation is below the layer and sees a hazard and a skipped reset" {
     check_rig lavapipe "$LAVAPIPE"
 }
 
-@test "on the newest lavapipe and loader, validation is below the layer and reports a skipped reset" {
+@test "on the newest lavapipe and loader, validation is below the layer and sees a hazard and a skipped reset" {
     check_rig newest "a newer lavapipe in UTC_EXTRA_PREFIX"
 }
 
-@test "on SwiftShader, validation is below the layer and reports a skipped reset" {
+@test "on SwiftShader, validation is below the layer and sees a hazard and a skipped reset" {
     check_rig swiftshader "$SWIFTSHADER"
-}
-
-@test "synchronisation validation is on" {
-    for name in lavapipe newest swiftshader; do
-        rig_exists $name || continue
-        UTC_EVENTS=render_pass play_on $name hazard
-        contains "$(complaints $name.log)" SYNC-HAZARD
-    done
 }
 
 @test "the fake driver reports a skipped reset" {

@@ -43,9 +43,14 @@ load rigs
     spans_are "compute:1 compute:2 compute:3!unfinished"
 }
 
-@test "after SIGKILL the trace holds all that finished half a second earlier" {
+ends_are() {
+    [ "$(grep -sc ,end_ "$1")" = "$2" ]
+}
+
+@test "finished work is written while the program idles, and survives SIGKILL" {
+    need "$LAVAPIPE"
     VALIDATE=no hold lavapipe hold
-    sleep 0.5
+    eventually ends_are lavapipe.csv 100
     kill -KILL "$held"
     equals "$(list_spans lavapipe.csv | in_brief)" "compute:1*100"
 }

@@ -15,7 +15,7 @@ load ../common
 
 RIGS="lavapipe newest swiftshader fake fake-tsan"
 FAKES="fake fake-tsan"
-VALIDATE=yes
+VALIDATE=yes # or no, or core for validation without its synchronisation checks
 
 rig_exists() {
     case $1 in
@@ -42,8 +42,9 @@ rig_command() {
     esac
     if [[ $1 == fake* ]]; then
         driver=$build/tests/fake_driver.json
-    elif [ "$VALIDATE" = yes ]; then
-        more+=(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "$sync")
+    elif [ "$VALIDATE" != no ]; then
+        more+=(VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation)
+        [ "$VALIDATE" = core ] || more+=("$sync")
     fi
     [ "${LAYER:-yes}" = no ] || more+=(VK_LOADER_LAYERS_ENABLE=VK_LAYER_UTC_trace)
     events=${UTC_EVENTS-$events}

@@ -20,7 +20,13 @@ load rigs
 }
 
 @test "submits that wait for a later signal from the same thread do not block" {
-    play late_signal 3
+    # Debian's synchronisation validation can deadlock on this; see docs/layer-internals.md.
+    VALIDATE=core RIGS="lavapipe swiftshader $FAKES" play late_signal 3
+    spans_are "compute:1 compute:2*3 compute:3"
+}
+
+@test "submits that wait for a later signal are clean under synchronisation validation 1.4" {
+    RIGS=newest play late_signal 3
     spans_are "compute:1 compute:2*3 compute:3"
 }
 
