@@ -25,6 +25,11 @@
     X(CMD_BUFFER, "cmd_buffer")                                                                    \
     X(DRAW, "draw")
 
+/* Params that say which work a span is. docs/layer.md defines them. */
+#define UTC_PARAM_PIPELINE "pipeline"
+#define UTC_PARAM_VARIANT "variant"
+#define UTC_PARAM_TARGET "target"
+
 /* Work that ran but has no time: kind=, count=, reason=, and a single span's own params. */
 #define UTC_ROW_UNMEASURED "unmeasured"
 #define UTC_REASON_DEVICE_LOST "device_lost"

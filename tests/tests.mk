@@ -20,6 +20,8 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/unit.a $(ARCHIVE
 	$(LINK) $(filter-out $(NOT_LINKED),$^) $(COMPARE_LIBS) -lcmocka -o $@
 # Both programs have a settings_init.
 $(BUILD)/tests/unit/test_run: private NOT_LINKED := %/compare.a
+# The layer and gather share names too.
+$(BUILD)/tests/unit/test_layer_%: private NOT_LINKED := %/gather.a
 
 TEST_PROGRAMS := $(UNIT_TESTS)
 include $(wildcard tests/*/*.mk)

@@ -24,7 +24,8 @@
     X(AllocateCommandBuffers) X(FreeCommandBuffers) \
     X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) X(CmdExecuteCommands) \
     X(CreateImage) X(DestroyImage) X(CreateImageView) X(DestroyImageView) \
-    X(CreateRenderPass) X(DestroyRenderPass) \
+    X(GetSwapchainImagesKHR) X(DestroySwapchainKHR) X(CreateFramebuffer) X(DestroyFramebuffer) \
+    X(CreateRenderPass) X(DestroyRenderPass) X(DebugMarkerSetObjectNameEXT) \
     X(CmdBeginRenderPass) X(CmdNextSubpass) X(CmdEndRenderPass) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreateShadersEXT) X(DestroyShaderEXT) \
     X(CreateGraphicsPipelines) X(CreateComputePipelines) X(CreateRayTracingPipelinesKHR) \
@@ -33,6 +34,7 @@
 
 /* The same, but of an instance extension: some loaders offer these only through the instance. */
 #define DEBUG_UTILS_COMMANDS(X) \
+    X(SetDebugUtilsObjectNameEXT) \
     X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CmdInsertDebugUtilsLabelEXT) \
     X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) X(QueueInsertDebugUtilsLabelEXT)
 

@@ -49,6 +49,12 @@ EACH_HOOK
 #undef NAMED
 #undef SIGNED
 
+/* Handed out in place of a draw's hook if draws are timed, so that the usual hook need not ask. */
+#define X(name, types, ...)                                                                        \
+    VKAPI_ATTR void VKAPI_CALL timing_hook_##name(VkCommandBuffer handle PARAMETERS types);
+DRAW_COMMANDS(X)
+#undef X
+
 #define X(name, types, result, type, handler)                                                      \
     result handler(result(VKAPI_PTR *next)(type handle PARAMETERS types),                          \
                    type handle PARAMETERS types);

@@ -25,6 +25,7 @@ typedef struct VkFrameBoundaryEXT {
 #endif
 
 #ifndef VK_EXT_shader_object
+#define VK_OBJECT_TYPE_SHADER_EXT ((VkObjectType)1000482000)
 #define VK_SHADER_CODE_TYPE_SPIRV_EXT 1u
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
 typedef struct VkShaderCreateInfoEXT {

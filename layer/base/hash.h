@@ -1,4 +1,4 @@
-/* The hash behind shaders=. Traces of different releases are matched by it: never change it. */
+/* The hash behind shaders= and variant=. Stored traces are matched by it: never change it. */
 #ifndef UTC_LAYER_HASH_H
 #define UTC_LAYER_HASH_H
 

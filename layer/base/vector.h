@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifndef COUNT_OF
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -17,11 +18,15 @@
         uint32_t count, capacity;                                                                  \
     }
 
-/* Both are false, and leave the vector as it was, when memory has run out. */
+/* These three are false, and leave the vector as it was, when memory has run out. */
 #define vector_reserve(v, extra)                                                                   \
     (((v)->items ? (uint64_t)(v)->count + (extra) <= (v)->capacity : !(extra)) ||                  \
      vector_grow(&(v)->items, &(v)->capacity, (uint64_t)(v)->count + (extra), sizeof *(v)->items))
 #define vector_push(v, item) (vector_reserve(v, 1) && (vector_put(v, item), true))
+#define vector_append(v, source, extra)                                                            \
+    (vector_reserve(v, extra) && (v)->items &&                                                     \
+     (memcpy((v)->items + (v)->count, source, (extra) * sizeof *(v)->items),                       \
+      (v)->count += (uint32_t)(extra), true))
 /* Appends within room that was reserved. */
 #define vector_put(v, item) ((v)->items[(v)->count++] = (item))
 #define vector_last(v) ((v)->items[(v)->count - 1])

@@ -1,6 +1,9 @@
 #include "layer/device/registry.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "layer/base/label_stack.h"
 
 void *object_create(size_t size, void (*finish)(void *object))
 {
@@ -25,19 +28,28 @@ void object_release(void *object)
         return;
     if (self->finish)
         self->finish(self);
+    free(self->name);
     free(self);
+}
+
+void object_set_name(struct object *object, const char *name)
+{
+    free(object->name);
+    object->name = name && *name ? strndup(name, label_length(name)) : NULL;
 }
 
 void registry_init(struct registry *registry)
 {
     for (size_t type = 0; type < OBJECT_TYPE_COUNT; type++)
         handle_map_init(&registry->maps[type]);
+    pthread_mutex_init(&registry->name_lock, NULL);
 }
 
 void registry_finish(struct registry *registry)
 {
     for (size_t type = 0; type < OBJECT_TYPE_COUNT; type++)
         handle_map_finish(&registry->maps[type], object_release);
+    pthread_mutex_destroy(&registry->name_lock);
 }
 
 bool registry_add(struct registry *registry, enum object_type type, uint64_t key, void *object)

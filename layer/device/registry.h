@@ -13,6 +13,8 @@ enum object_type {
     OBJECT_COMMAND_POOL, /* struct command_pool */
     OBJECT_IMAGE,        /* struct image */
     OBJECT_VIEW,         /* struct view */
+    OBJECT_SWAPCHAIN,    /* struct swapchain */
+    OBJECT_FRAMEBUFFER,  /* struct framebuffer */
     OBJECT_RENDER_PASS,  /* struct render_pass */
     OBJECT_MODULE,       /* struct module */
     OBJECT_PIPELINE,     /* struct pipeline */
@@ -24,10 +26,12 @@ enum object_type {
 struct object {
     atomic_uint references;
     void (*finish)(void *object); /* may be NULL */
+    char *name;                   /* its debug name or NULL, under the registry's name_lock */
 };
 
 struct registry {
     struct handle_map maps[OBJECT_TYPE_COUNT];
+    pthread_mutex_t name_lock;
 };
 
 /* A zeroed object of that size, with one reference. NULL if memory ran out. */
@@ -35,6 +39,9 @@ void *object_create(size_t size, void (*finish)(void *object));
 /* Both accept NULL. */
 void *object_retain(void *object);
 void object_release(void *object);
+
+/* Keeps a copy. NULL or an empty name removes it. Hold the lock, once others can see the object. */
+void object_set_name(struct object *object, const char *name);
 
 /* The registry must be zeroed. */
 void registry_init(struct registry *registry);

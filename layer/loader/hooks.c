@@ -17,6 +17,10 @@ static const struct command {
 #define CALLED(name) {"vk" #name, offsetof(struct dispatch, name), NULL},
     EACH_HOOK CALLED_COMMANDS(CALLED)};
 
+#define X(name, ...) {"vk" #name, 0, (PFN_vkVoidFunction)timing_hook_##name},
+static const struct command timed_draws[] = {DRAW_COMMANDS(X)};
+#undef X
+
 void dispatch_init(struct dispatch *vk, VkDevice device, PFN_vkGetDeviceProcAddr from_device,
                    VkInstance instance, PFN_vkGetInstanceProcAddr from_instance)
 {
@@ -31,16 +35,25 @@ void dispatch_init(struct dispatch *vk, VkDevice device, PFN_vkGetDeviceProcAddr
 #undef X
 }
 
+static PFN_vkVoidFunction find_hook(const struct command *list, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!strcmp(list[i].name, name))
+            return list[i].hook;
+    }
+    return NULL;
+}
+
 /* What to hand out for a device command, given what the next layer offers for it. */
 static PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next)
 {
     if (!next || layer_config.disabled)
         return next;
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (commands[i].hook && !strcmp(commands[i].name, name))
-            return commands[i].hook;
-    }
-    return next;
+    PFN_vkVoidFunction hook =
+        config_times(KIND_DRAW) ? find_hook(timed_draws, COUNT_OF(timed_draws), name) : NULL;
+    if (!hook)
+        hook = find_hook(commands, COUNT_OF(commands), name);
+    return hook ? hook : next;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -1,5 +1,14 @@
 #include "layer/objects/images.h"
 
+#include <stdlib.h>
+
+#include "layer/base/vector.h"
+
+struct swapchain {
+    struct object object;
+    VECTOR(VkImage) images; /* those that the application has asked for */
+};
+
 static void add_image(struct device *device, VkImage handle, VkSampleCountFlagBits samples)
 {
     struct image *image = object_create(sizeof *image, NULL);
@@ -17,6 +26,61 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle, const VkImageCr
     if (result == VK_SUCCESS)
         add_image(device, *created, info->samples);
     return result;
+}
+
+static void swapchain_finish(void *swapchain)
+{
+    free(((struct swapchain *)swapchain)->images.items);
+}
+
+/* Tracking starts with the first request for its images, however the swapchain was created. */
+static void add_swapchain_images(struct device *device, VkSwapchainKHR handle,
+                                 const VkImage *images, uint32_t count)
+{
+    struct registry *objects = &device->objects;
+    if (!registry_find(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle)))
+        registry_add(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle),
+                     object_create(sizeof(struct swapchain), swapchain_finish));
+    struct swapchain *swapchain = registry_find(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle));
+    while (swapchain && swapchain->images.count < count && vector_reserve(&swapchain->images, 1)) {
+        VkImage image = images[swapchain->images.count];
+        vector_put(&swapchain->images, image);
+        add_image(device, image, VK_SAMPLE_COUNT_1_BIT);
+    }
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetSwapchainImagesKHR(VkDevice handle, VkSwapchainKHR swapchain,
+                                                          uint32_t *count, VkImage *images)
+{
+    /* Vulkan lets several threads ask for one swapchain's images at once. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    struct device *device = device_of(handle);
+    VkResult result = device->vk.GetSwapchainImagesKHR(handle, swapchain, count, images);
+    if (result < VK_SUCCESS || !images)
+        return result;
+    pthread_mutex_lock(&lock);
+    add_swapchain_images(device, swapchain, images, *count);
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroySwapchainKHR(VkDevice handle, VkSwapchainKHR destroyed,
+                                                    const VkAllocationCallbacks *allocator)
+{
+    struct device *device = device_of(handle);
+    const struct swapchain *swapchain =
+        registry_find(&device->objects, OBJECT_SWAPCHAIN, HANDLE_KEY(destroyed));
+    for (uint32_t i = 0; swapchain && i < swapchain->images.count; i++)
+        registry_remove(&device->objects, OBJECT_IMAGE, HANDLE_KEY(swapchain->images.items[i]));
+    registry_remove(&device->objects, OBJECT_SWAPCHAIN, HANDLE_KEY(destroyed));
+    device->vk.DestroySwapchainKHR(handle, destroyed, allocator);
+}
+
+const char *view_name(const struct view *view)
+{
+    if (!view)
+        return NULL;
+    return view->object.name || !view->image ? view->object.name : view->image->object.name;
 }
 
 static void view_finish(void *view)

@@ -1,4 +1,4 @@
-/* Images and their views, as far as a pass's description needs them. */
+/* Images, those of swapchains included, and their views. */
 #ifndef UTC_LAYER_IMAGES_H
 #define UTC_LAYER_IMAGES_H
 
@@ -14,5 +14,8 @@ struct view {
     VkFormat format;
     struct image *image; /* a reference, or NULL if the image is not tracked */
 };
+
+/* Its debug name, else its image's, else NULL. Accepts NULL. Hold the registry's name_lock. */
+const char *view_name(const struct view *view);
 
 #endif

@@ -1,52 +1,151 @@
 #include "layer/objects/pipelines.h"
 
+#include <stdlib.h>
+
 #include "layer/base/hash.h"
+#include "layer/base/label_stack.h"
 
-static uint64_t module_code(struct device *device, VkShaderModule handle)
+static uint64_t hash_entry_point(uint64_t seed, VkShaderStageFlagBits stage, const char *name)
 {
-    const struct module *module =
-        registry_find(&device->objects, OBJECT_MODULE, HANDLE_KEY(handle));
-    return module ? module->code : 0;
+    return hash_memory(hash_step(seed, stage), name, strlen(name));
 }
 
-static void keep_hash(struct device *device, enum object_type type, uint64_t key, uint64_t hash)
-{
-    struct pipeline *pipeline = key ? object_create(sizeof *pipeline, NULL) : NULL;
-    if (pipeline)
-        pipeline->shaders = hash;
-    registry_add(&device->objects, type, key, pipeline);
-}
-
-static uint64_t hash_entry_point(uint64_t code, VkShaderStageFlagBits stage, const char *name)
-{
-    return code && name ? hash_memory(hash_step(code, stage), name, strlen(name)) : 0;
-}
-
-static uint64_t hash_stages(struct device *device, const VkPipelineShaderStageCreateInfo *stages,
-                            uint32_t count)
+/* Only the bytes that entries point to count, and a sum does not depend on their order. */
+uint64_t variant_hash(VkShaderStageFlagBits stage, const char *entry_point,
+                      const VkSpecializationInfo *constants)
 {
     uint64_t sum = 0;
-    for (uint32_t i = 0; stages && i < count; i++) {
-        const VkShaderModuleCreateInfo *inline_code =
-            chain_find(stages[i].pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-        uint64_t code = inline_code && !stages[i].module
-                            ? hash_memory(0, inline_code->pCode, inline_code->codeSize)
-                            : module_code(device, stages[i].module);
-        sum += hash_entry_point(code, stages[i].stage, stages[i].pName);
+    for (uint32_t i = 0; constants && constants->pData && i < constants->mapEntryCount; i++) {
+        const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
+        if (entry->offset <= constants->dataSize &&
+            entry->size <= constants->dataSize - entry->offset)
+            sum += hash_memory(hash_step(0, entry->constantID),
+                               (const char *)constants->pData + entry->offset, entry->size);
     }
-    return sum;
+    return hash_step(hash_entry_point(0, stage, entry_point), sum);
 }
 
-static uint64_t hash_libraries(struct device *device, const VkPipelineLibraryCreateInfoKHR *info)
+static void pipeline_finish(void *pipeline)
 {
-    uint64_t sum = 0;
-    for (uint32_t i = 0; info && i < info->libraryCount; i++)
-        sum += pipeline_shaders(device, OBJECT_PIPELINE, HANDLE_KEY(info->pLibraries[i]));
-    return sum;
+    struct pipeline *self = pipeline;
+    vector_each (stage, &self->stages) {
+        object_release(stage->module);
+        free(stage->entry_point);
+    }
+    free(self->stages.items);
 }
 
-static uint64_t hash_graphics(struct device *device, const VkGraphicsPipelineCreateInfo *info)
+struct pipeline *pipeline_create(void)
 {
+    return object_create(sizeof(struct pipeline), pipeline_finish);
+}
+
+enum name_origin { FROM_PIPELINE, FROM_MODULE, FROM_ENTRY_POINT };
+
+/* The fragment and ray generation stages say most about the work. The others go by their bits. */
+static void offer_name(struct name_choice *choice, const char *name, enum name_origin origin,
+                       VkShaderStageFlags stage)
+{
+    bool leads = stage & (VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR);
+    uint64_t rank = (uint64_t)origin << 32 | (leads ? 0 : stage);
+    if (name && (!choice->name || rank < choice->rank))
+        *choice = (struct name_choice){name, rank};
+}
+
+void pipeline_offer_names(const struct pipeline *pipeline, struct name_choice *choice)
+{
+    if (!pipeline)
+        return;
+    offer_name(choice, pipeline->object.name, FROM_PIPELINE,
+               pipeline->stages.count ? pipeline->stages.items[0].bit : 0);
+    vector_each (stage, &pipeline->stages) {
+        offer_name(choice, stage->module->object.name, FROM_MODULE, stage->bit);
+        offer_name(choice, stage->entry_point, FROM_ENTRY_POINT, stage->bit);
+    }
+}
+
+/* The code may be NULL. */
+static struct module *module_create(const void *code, size_t size)
+{
+    struct module *module = object_create(sizeof *module, NULL);
+    if (module && code)
+        module->code = hash_memory(0, code, size);
+    return module;
+}
+
+/* This and the other add_ functions are false if memory ran out, now or for a module before. */
+static bool add_to_list(struct pipeline *pipeline, VkShaderStageFlagBits bit, struct module *module,
+                        const char *entry_point)
+{
+    bool is_main = !entry_point || !strcmp(entry_point, "main");
+    if (!module || !vector_reserve(&pipeline->stages, 1))
+        return false;
+    char *copy = is_main ? NULL : strndup(entry_point, label_length(entry_point));
+    vector_put(&pipeline->stages, ((struct stage){bit, object_retain(module), copy}));
+    return is_main || copy;
+}
+
+static bool add_stage(struct pipeline *pipeline, struct module *module,
+                      const VkPipelineShaderStageCreateInfo *info)
+{
+    /* Only a binary shader object may lack an entry point. */
+    if (info->pName && module && module->code)
+        pipeline->shaders += hash_entry_point(module->code, info->stage, info->pName);
+    if (info->pName)
+        pipeline->variant += variant_hash(info->stage, info->pName, info->pSpecializationInfo);
+    return add_to_list(pipeline, info->stage, module, info->pName);
+}
+
+/* A reference to the stage's module, which is made here if the stage has no handle for one. */
+static struct module *module_of(struct device *device, const VkPipelineShaderStageCreateInfo *stage)
+{
+    if (stage->module)
+        return object_retain(
+            registry_find(&device->objects, OBJECT_MODULE, HANDLE_KEY(stage->module)));
+
+    const VkShaderModuleCreateInfo *code =
+        chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const VkDebugUtilsObjectNameInfoEXT *name =
+        chain_find(stage->pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
+    struct module *module =
+        code ? module_create(code->pCode, code->codeSize) : module_create(NULL, 0);
+    if (module && name)
+        object_set_name(&module->object, name->pObjectName);
+    return module;
+}
+
+static bool add_stages(struct pipeline *pipeline, struct device *device,
+                       const VkPipelineShaderStageCreateInfo *stages, uint32_t count)
+{
+    bool whole = true;
+    for (uint32_t i = 0; stages && i < count; i++) {
+        struct module *module = module_of(device, &stages[i]);
+        whole &= add_stage(pipeline, module, &stages[i]);
+        object_release(module);
+    }
+    return whole;
+}
+
+static bool add_libraries(struct pipeline *pipeline, struct device *device,
+                          const VkPipelineLibraryCreateInfoKHR *info)
+{
+    bool whole = true;
+    for (uint32_t i = 0; info && i < info->libraryCount; i++) {
+        const struct pipeline *library =
+            registry_find(&device->objects, OBJECT_PIPELINE, HANDLE_KEY(info->pLibraries[i]));
+        if (!library)
+            continue;
+        pipeline->shaders += library->shaders;
+        pipeline->variant += library->variant;
+        vector_each (stage, &library->stages)
+            whole &= add_to_list(pipeline, stage->bit, stage->module, stage->entry_point);
+    }
+    return whole;
+}
+
+static bool add_graphics(struct pipeline *pipeline, struct device *device, const void *create_info)
+{
+    const VkGraphicsPipelineCreateInfo *info = create_info;
     const VkPipelineLibraryCreateInfoKHR *libraries =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     const VkGraphicsPipelineLibraryCreateInfoEXT *part =
@@ -57,53 +156,125 @@ static uint64_t hash_graphics(struct device *device, const VkGraphicsPipelineCre
                               VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
              : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
                    !(libraries && libraries->libraryCount);
-    return hash_libraries(device, libraries) +
-           hash_stages(device, info->pStages, has_stages ? info->stageCount : 0);
+    return add_libraries(pipeline, device, libraries) &&
+           add_stages(pipeline, device, info->pStages, has_stages ? info->stageCount : 0);
 }
 
-static uint64_t hash_compute(struct device *device, const VkComputePipelineCreateInfo *info)
+static bool add_compute(struct pipeline *pipeline, struct device *device, const void *create_info)
 {
-    return hash_stages(device, &info->stage, 1);
+    const VkComputePipelineCreateInfo *info = create_info;
+    return add_stages(pipeline, device, &info->stage, 1);
 }
 
-static uint64_t hash_rays_nv(struct device *device, const VkRayTracingPipelineCreateInfoNV *info)
+static bool add_rays(struct pipeline *pipeline, struct device *device, const void *create_info)
 {
-    return hash_stages(device, info->pStages, info->stageCount);
+    const VkRayTracingPipelineCreateInfoKHR *info = create_info;
+    return add_stages(pipeline, device, info->pStages, info->stageCount) &&
+           add_libraries(pipeline, device, info->pLibraryInfo);
 }
 
-/* Even when the call fails, some pipelines may have been made; the others are null. */
+static bool add_rays_nv(struct pipeline *pipeline, struct device *device, const void *create_info)
+{
+    const VkRayTracingPipelineCreateInfoNV *info = create_info;
+    return add_stages(pipeline, device, info->pStages, info->stageCount);
+}
+
+static bool add_shader_object(struct pipeline *pipeline, struct device *device,
+                              const void *create_info)
+{
+    (void)device;
+    const VkShaderCreateInfoEXT *info = create_info;
+    bool is_spirv = info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT;
+    struct module *module = module_create(is_spirv ? info->pCode : NULL, info->codeSize);
+    bool whole = add_stage(
+        pipeline, module,
+        &(VkPipelineShaderStageCreateInfo){.stage = info->stage,
+                                           .pName = is_spirv ? info->pName : NULL,
+                                           .pSpecializationInfo = info->pSpecializationInfo});
+    object_release(module);
+    return whole;
+}
+
+/* One call that creates pipelines or shader objects. */
+struct creation {
+    struct device *device;
+    enum object_type type;
+    bool (*describe)(struct pipeline *pipeline, struct device *device, const void *create_info);
+    const void *infos;
+    size_t info_size;
+    const void *handles; /* which have 64 bits on every target */
+    uint32_t count;
+};
+
+#define CREATION(type, describe)                                                                   \
+    {                                                                                              \
+        device_of(handle), type, describe, infos, sizeof *infos, created, count                    \
+    }
+
+static uint64_t created_key(const struct creation *creation, uint32_t index)
+{
+    uint64_t key;
+    memcpy(&key, (const char *)creation->handles + index * sizeof key, sizeof key);
+    return key;
+}
+
+/* A pipeline that could be described only in part is not tracked, so no hash is ever wrong. */
+static void track(const struct creation *creation, uint32_t index)
+{
+    struct pipeline *pipeline = pipeline_create();
+    const void *info = (const char *)creation->infos + index * creation->info_size;
+    if (pipeline && creation->describe(pipeline, creation->device, info))
+        registry_add(&creation->device->objects, creation->type, created_key(creation, index),
+                     pipeline);
+    else
+        object_release(pipeline);
+}
+
+/* Even when the call fails, some may have been made; the others are null. Returns the result. */
+static VkResult creation_end(const struct creation *creation, VkResult result)
+{
+    /* A deferred operation has not written its handles yet. */
+    for (uint32_t i = 0; i < creation->count && result != VK_OPERATION_DEFERRED_KHR; i++) {
+        if (created_key(creation, i))
+            track(creation, i);
+    }
+    return result;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define DEFINE_PIPELINES_HOOK(name, type, hash)                                                    \
+#define DEFINE_PIPELINES_HOOK(name, type, describe)                                                \
     VKAPI_ATTR VkResult VKAPI_CALL hook_##name(                                                    \
         VkDevice handle, VkPipelineCache cache, uint32_t count, const type *infos,                 \
         const VkAllocationCallbacks *allocator, VkPipeline *created)                               \
     {                                                                                              \
-        struct device *device = device_of(handle);                                                 \
-        VkResult result = device->vk.name(handle, cache, count, infos, allocator, created);        \
-        for (uint32_t i = 0; i < count; i++)                                                       \
-            keep_hash(device, OBJECT_PIPELINE, HANDLE_KEY(created[i]), hash(device, &infos[i]));   \
-        return result;                                                                             \
+        struct creation call = CREATION(OBJECT_PIPELINE, describe);                                \
+        return creation_end(                                                                       \
+            &call, call.device->vk.name(handle, cache, count, infos, allocator, created));         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-DEFINE_PIPELINES_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, hash_graphics)
-DEFINE_PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, hash_compute)
-DEFINE_PIPELINES_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV, hash_rays_nv)
+DEFINE_PIPELINES_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, add_graphics)
+DEFINE_PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, add_compute)
+DEFINE_PIPELINES_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV, add_rays_nv)
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
     VkPipeline *created)
 {
-    struct device *device = device_of(handle);
-    VkResult result = device->vk.CreateRayTracingPipelinesKHR(handle, operation, cache, count,
-                                                              infos, allocator, created);
-    /* A deferred operation has not written its handles yet, so its pipelines get no hash. */
-    for (uint32_t i = 0; i < count && result != VK_OPERATION_DEFERRED_KHR; i++)
-        keep_hash(device, OBJECT_PIPELINE, HANDLE_KEY(created[i]),
-                  hash_stages(device, infos[i].pStages, infos[i].stageCount) +
-                      hash_libraries(device, infos[i].pLibraryInfo));
-    return result;
+    struct creation call = CREATION(OBJECT_PIPELINE, add_rays);
+    return creation_end(&call, call.device->vk.CreateRayTracingPipelinesKHR(
+                                   handle, operation, cache, count, infos, allocator, created));
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
+                                                     const VkShaderCreateInfoEXT *infos,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkShaderEXT *created)
+{
+    struct creation call = CREATION(OBJECT_SHADER, add_shader_object);
+    return creation_end(&call,
+                        call.device->vk.CreateShadersEXT(handle, count, infos, allocator, created));
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
@@ -113,28 +284,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
 {
     struct device *device = device_of(handle);
     VkResult result = device->vk.CreateShaderModule(handle, info, allocator, created);
-    struct module *module = result ? NULL : object_create(sizeof *module, NULL);
-    if (!module)
-        return result;
-    module->code = hash_memory(0, info->pCode, info->codeSize);
-    registry_add(&device->objects, OBJECT_MODULE, HANDLE_KEY(*created), module);
-    return result;
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
-                                                     const VkShaderCreateInfoEXT *infos,
-                                                     const VkAllocationCallbacks *allocator,
-                                                     VkShaderEXT *created)
-{
-    struct device *device = device_of(handle);
-    VkResult result = device->vk.CreateShadersEXT(handle, count, infos, allocator, created);
-    for (uint32_t i = 0; i < count; i++) {
-        const VkShaderCreateInfoEXT *info = &infos[i];
-        if (info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT)
-            keep_hash(device, OBJECT_SHADER, HANDLE_KEY(created[i]),
-                      hash_entry_point(hash_memory(0, info->pCode, info->codeSize), info->stage,
-                                       info->pName));
-    }
+    if (result == VK_SUCCESS)
+        registry_add(&device->objects, OBJECT_MODULE, HANDLE_KEY(*created),
+                     module_create(info->pCode, info->codeSize));
     return result;
 }
 

@@ -2,25 +2,46 @@
 #ifndef UTC_LAYER_PIPELINES_H
 #define UTC_LAYER_PIPELINES_H
 
+#include "layer/base/vector.h"
 #include "layer/device/device.h"
 
+/* SPIR-V that is given inline, or to a shader object, gets a module that has no handle. */
 struct module {
     struct object object;
-    uint64_t code; /* a hash of its SPIR-V */
+    uint64_t code; /* a hash of its SPIR-V; 0 for a module identifier or a binary */
 };
 
-/* A shader object counts as a pipeline of one stage. */
+struct stage {
+    VkShaderStageFlagBits bit;
+    struct module *module; /* a reference */
+    char *entry_point;     /* NULL if it is main */
+};
+
+/* A shader object counts as a pipeline of one stage. Only its name changes after creation. */
 struct pipeline {
     struct object object;
-    /* The sum of the stages' hashes, so that libraries and shader objects add up to the same. */
-    uint64_t shaders;
+    /* Sums over the stages, so that libraries and shader objects add up to the same. 0 if unknown.
+     */
+    uint64_t shaders, variant;
+    VECTOR(struct stage) stages; /* those of its libraries included */
 };
 
-/* The type is OBJECT_PIPELINE or OBJECT_SHADER. 0 if the shaders are unknown. */
-static inline uint64_t pipeline_shaders(struct device *device, enum object_type type, uint64_t key)
-{
-    const struct pipeline *pipeline = registry_find(&device->objects, type, key);
-    return pipeline ? pipeline->shaders : 0;
-}
+/* The best name so far. Zeroed at first. */
+struct name_choice {
+    const char *name;
+    uint64_t rank; /* the lower the better */
+};
+
+/* It has no stages. NULL if memory ran out. */
+struct pipeline *pipeline_create(void);
+/*
+ * Offers its debug name, its modules' and its entry points, in that order of preference. Accepts
+ * NULL. Hold the registry's name_lock.
+ */
+void pipeline_offer_names(const struct pipeline *pipeline, struct name_choice *choice);
+
+/* One stage's term of variant=. The constants may be NULL. */
+uint64_t variant_hash(VkShaderStageFlagBits stage, const char *entry_point,
+                      const VkSpecializationInfo *constants);
 
 #endif

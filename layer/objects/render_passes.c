@@ -2,6 +2,11 @@
 
 #include "layer/objects/images.h"
 
+struct framebuffer {
+    struct object object;
+    VkImageView first_view; /* null if it is imageless or has no attachment */
+};
+
 static void add_attachment(struct pass_shape *shape, VkFormat format, VkSampleCountFlagBits samples,
                            VkAttachmentLoadOp load, VkAttachmentStoreOp store)
 {
@@ -50,6 +55,49 @@ void pass_shape_from_rendering(struct pass_shape *shape, struct device *device,
     /* A depth and a stencil attachment always share one view, so they count once. */
     shape->has_depth = add_rendering_attachment(shape, device, info->pDepthAttachment) ||
                        add_rendering_attachment(shape, device, info->pStencilAttachment);
+}
+
+static VkImageView view_of(const VkRenderingAttachmentInfo *attachment)
+{
+    return attachment ? attachment->imageView : VK_NULL_HANDLE;
+}
+
+VkImageView first_view_of_rendering(const VkRenderingInfo *info)
+{
+    for (uint32_t i = 0; i < info->colorAttachmentCount; i++) {
+        if (info->pColorAttachments[i].imageView)
+            return info->pColorAttachments[i].imageView;
+    }
+    VkImageView depth = view_of(info->pDepthAttachment);
+    return depth ? depth : view_of(info->pStencilAttachment);
+}
+
+VkImageView first_view_of_pass(struct device *device, const VkRenderPassBeginInfo *info)
+{
+    const VkRenderPassAttachmentBeginInfo *imageless =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    if (imageless && imageless->attachmentCount)
+        return imageless->pAttachments[0];
+    const struct framebuffer *framebuffer =
+        registry_find(&device->objects, OBJECT_FRAMEBUFFER, HANDLE_KEY(info->framebuffer));
+    return framebuffer ? framebuffer->first_view : VK_NULL_HANDLE;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateFramebuffer(VkDevice handle,
+                                                      const VkFramebufferCreateInfo *info,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkFramebuffer *created)
+{
+    struct device *device = device_of(handle);
+    VkResult result = device->vk.CreateFramebuffer(handle, info, allocator, created);
+    struct framebuffer *framebuffer = result ? NULL : object_create(sizeof *framebuffer, NULL);
+    if (!framebuffer)
+        return result;
+
+    if (info->attachmentCount && !(info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT))
+        framebuffer->first_view = info->pAttachments[0];
+    registry_add(&device->objects, OBJECT_FRAMEBUFFER, HANDLE_KEY(*created), framebuffer);
+    return result;
 }
 
 static struct render_pass *create_render_pass(uint32_t subpass_count)
@@ -117,3 +165,4 @@ VkResult handle_create_render_pass2(PFN_vkCreateRenderPass2 next, VkDevice handl
 }
 
 DEFINE_DESTROY_HOOK(DestroyRenderPass, VkRenderPass, OBJECT_RENDER_PASS)
+DEFINE_DESTROY_HOOK(DestroyFramebuffer, VkFramebuffer, OBJECT_FRAMEBUFFER)

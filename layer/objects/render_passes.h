@@ -1,4 +1,4 @@
-/* Render pass objects, and the description of a pass that begins without one. */
+/* Render passes and framebuffers, and what a pass draws into when it begins. */
 #ifndef UTC_LAYER_RENDER_PASSES_H
 #define UTC_LAYER_RENDER_PASSES_H
 
@@ -21,5 +21,9 @@ static inline const struct render_pass *render_pass_of(struct device *device, Vk
 /* Fills in a zeroed shape, but for its size. */
 void pass_shape_from_rendering(struct pass_shape *shape, struct device *device,
                                const VkRenderingInfo *info);
+
+/* The view of a pass's first attachment, or a null handle. */
+VkImageView first_view_of_pass(struct device *device, const VkRenderPassBeginInfo *info);
+VkImageView first_view_of_rendering(const VkRenderingInfo *info);
 
 #endif

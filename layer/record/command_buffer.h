@@ -6,15 +6,23 @@
 #include "layer/record/recording.h"
 
 enum bind_point { BIND_GRAPHICS, BIND_COMPUTE, BIND_RAYS, BIND_POINT_COUNT };
+/* The bits of VkShaderStageFlagBits that a shader object can have. */
 enum { SHADER_OBJECT_STAGES = 8 };
+
+/* A bound pipeline or shader object. */
+struct binding {
+    uint64_t key, shaders, variant;
+};
 
 /* The state that commands leave for later ones, from vkBeginCommandBuffer to its end. */
 struct cursor {
-    uint64_t draws;       /* since the last MARK_DRAWS */
-    bool shaders_unnoted; /* the next draw must list its shaders; room is reserved */
+    /* Since the last MARK_DRAWS. The two add up to the number of draws, modulo 2^64. */
+    uint64_t draw_commands, extra_draws;
+    uint64_t noted_commands; /* of the draw commands, those whose shaders have been listed */
     uint32_t first_shader;
-    uint64_t shaders[BIND_POINT_COUNT];
-    uint64_t shader_objects[SHADER_OBJECT_STAGES];
+    /* Where shader objects are bound, this has no key, and their hashes added up. */
+    struct binding bound[BIND_POINT_COUNT];
+    struct binding shader_objects[SHADER_OBJECT_STAGES];
 
     /* Within a pass. */
     VkRenderPass render_pass;
@@ -52,8 +60,6 @@ void buffer_rule_out_gap(struct command_buffer *buffer);
 /* Call before a pass is resumed, here or by a secondary. */
 void buffer_note_resume(struct command_buffer *buffer);
 
-/* Call when the next draw may be the first with its shaders in this pass. */
-void buffer_expect_shaders(struct command_buffer *buffer);
 /* Turns the draws counted so far into a mark. */
 void buffer_flush_draws(struct command_buffer *buffer);
 /* Sets up a secondary that continues its caller's pass. */

@@ -9,7 +9,6 @@ static void enter_subpass(struct command_buffer *buffer, uint32_t view_mask,
     buffer->cursor.why_untimed =
         buffer->device->why_untimed_in_pass ? buffer->device->why_untimed_in_pass : why_untimed;
     buffer_move(buffer, PLACE_IN_PASS);
-    buffer_expect_shaders(buffer);
 }
 
 static void enter_classic_subpass(struct command_buffer *buffer, VkRenderPass handle,
@@ -37,7 +36,8 @@ void buffer_inherit_pass(struct command_buffer *buffer, const VkCommandBufferInh
     enter_subpass(buffer, rendering ? rendering->viewMask : 0, REASON_NONE);
 }
 
-static void begin_pass(struct command_buffer *buffer, struct pass_shape *shape, VkRect2D area)
+static void begin_pass(struct command_buffer *buffer, struct pass_shape *shape, VkRect2D area,
+                       VkImageView target)
 {
     struct recording *recording = buffer->recording;
     buffer_move(buffer, PLACE_OUTSIDE);
@@ -47,9 +47,11 @@ static void begin_pass(struct command_buffer *buffer, struct pass_shape *shape, 
     shape->width = area.extent.width;
     shape->height = area.extent.height;
     recording->span_counts[KIND_RENDER_PASS]++;
-    recording_add(recording, (struct mark){.type = MARK_PASS_BEGIN,
-                                           .stamp = buffer_stamp_start(buffer),
-                                           .pass = recording->passes.count});
+    struct mark mark = {.type = MARK_PASS_BEGIN,
+                        .stamp = buffer_stamp_start(buffer),
+                        .pass = recording->passes.count};
+    recording_add_handle(recording, &mark.named_by, OBJECT_VIEW, HANDLE_KEY(target));
+    recording_add(recording, mark);
     recording->marks_lost |= !vector_push(&recording->passes, *shape);
 }
 
@@ -58,7 +60,7 @@ static void begin_classic_pass(struct command_buffer *buffer, const VkRenderPass
     const struct render_pass *pass = render_pass_of(buffer->device, info->renderPass);
     struct pass_shape shape = pass ? pass->shape : (struct pass_shape){0};
     buffer->recording->marks_lost |= !pass;
-    begin_pass(buffer, &shape, info->renderArea);
+    begin_pass(buffer, &shape, info->renderArea, first_view_of_pass(buffer->device, info));
 }
 
 static void end_pass(struct command_buffer *buffer)
@@ -119,7 +121,7 @@ void handle_begin_rendering(PFN_vkCmdBeginRendering next, VkCommandBuffer handle
     } else {
         struct pass_shape shape = {0};
         pass_shape_from_rendering(&shape, buffer->device, a);
-        begin_pass(buffer, &shape, a->renderArea);
+        begin_pass(buffer, &shape, a->renderArea, first_view_of_rendering(a));
     }
     next(handle, a);
 

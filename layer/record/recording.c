@@ -32,6 +32,7 @@ void recording_release(struct recording *recording)
     free(recording->marks.items);
     free(recording->passes.items);
     free(recording->shaders.items);
+    free(recording->handles.items);
     free(recording->text.items);
     free(recording);
 }
@@ -61,6 +62,19 @@ void recording_add_named(struct recording *recording, struct mark mark, const ch
     recording->text.count += (uint32_t)length;
     vector_put(&recording->text, '\0');
     recording_add(recording, mark);
+}
+
+void recording_add_handle(struct recording *recording, struct name_source *source,
+                          enum object_type type, uint64_t key)
+{
+    if (!key)
+        return;
+    if (!source->count)
+        *source = (struct name_source){.type = type, .first = recording->handles.count};
+    if (vector_push(&recording->handles, key))
+        source->count++;
+    else
+        recording->marks_lost = true;
 }
 
 void recording_settle(struct recording *recording, slot_t stamp)

@@ -21,14 +21,21 @@ enum mark_type {
     MARK_FRAME_END, /* an inserted label that UTC_FRAME_END names */
 };
 
+/* Some of a recording's handles, whose debug name the span is given when it is submitted. */
+struct name_source {
+    enum object_type type;
+    uint32_t first, count;
+};
+
 struct mark {
     enum mark_type type;
     slot_t stamp, end_stamp;        /* only work has the second */
     const struct recording *source; /* holds what the indices below refer to */
+    struct name_source named_by;    /* of work, and of a pass's beginning */
     union {
         struct {
             struct work work;
-            uint64_t shaders;
+            uint64_t shaders, variant;
         };
         struct {
             uint64_t count;
@@ -57,6 +64,7 @@ struct recording {
     VECTOR(struct mark) marks; /* those of executed secondaries are copied in */
     VECTOR(struct pass_shape) passes;
     VECTOR(uint64_t) shaders;
+    VECTOR(uint64_t) handles;
     VECTOR(char) text;
     VECTOR(struct recording *) secondaries; /* a reference to each */
     uint32_t span_counts[KIND_COUNT];
@@ -85,6 +93,9 @@ void recording_release(struct recording *recording);
 
 /* Appends a mark of our own or of a secondary. */
 void recording_add(struct recording *recording, struct mark mark);
+/* Adds one more handle to a source that is the latest. A null handle is left out. */
+void recording_add_handle(struct recording *recording, struct name_source *source,
+                          enum object_type type, uint64_t key);
 /* Gives every deferred mark this stamp. */
 void recording_settle(struct recording *recording, slot_t stamp);
 /*

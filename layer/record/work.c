@@ -3,42 +3,59 @@
 #include "layer/objects/pipelines.h"
 #include "layer/record/command_buffer.h"
 
-void buffer_expect_shaders(struct command_buffer *buffer)
+/* Lists the bound graphics shaders, if anything has been drawn with them. */
+static inline void note_shaders(struct command_buffer *buffer)
 {
+    struct cursor *cursor = &buffer->cursor;
     struct recording *recording = buffer->recording;
-    buffer->cursor.shaders_unnoted = vector_reserve(&recording->shaders, 1);
-    recording->marks_lost |= !buffer->cursor.shaders_unnoted;
+    if (cursor->noted_commands == cursor->draw_commands)
+        return;
+    cursor->noted_commands = cursor->draw_commands;
+    recording->marks_lost |=
+        !vector_push(&recording->shaders, cursor->bound[BIND_GRAPHICS].shaders);
 }
 
 void buffer_flush_draws(struct command_buffer *buffer)
 {
     struct cursor *cursor = &buffer->cursor;
+    note_shaders(buffer);
+    uint64_t draws = cursor->draw_commands + cursor->extra_draws;
     uint32_t first = cursor->first_shader, end = buffer->recording->shaders.count;
-    if (cursor->draws && config_times(KIND_RENDER_PASS))
-        recording_add(
-            buffer->recording,
-            (struct mark){.type = MARK_DRAWS, .draws = {cursor->draws, first, end - first}});
-    cursor->draws = 0;
+    if (draws && config_times(KIND_RENDER_PASS))
+        recording_add(buffer->recording,
+                      (struct mark){.type = MARK_DRAWS, .draws = {draws, first, end - first}});
+    cursor->draw_commands = cursor->extra_draws = cursor->noted_commands = 0;
     cursor->first_shader = end;
 }
 
-/* All that a draw costs unless draws are timed: no call, no lock and no allocation. */
+/* All that a draw costs unless draws are timed. For a single draw it is one increment. */
 static inline void count_draws(struct command_buffer *buffer, uint32_t count)
 {
-    struct cursor *cursor = &buffer->cursor;
-    cursor->draws += count;
-    if (cursor->shaders_unnoted) {
-        cursor->shaders_unnoted = false;
-        vector_put(&buffer->recording->shaders, cursor->shaders[BIND_GRAPHICS]);
-    }
+    buffer->cursor.draw_commands++;
+    if (count != 1)
+        buffer->cursor.extra_draws += (uint64_t)count - 1;
 }
 
-static uint64_t shaders_of(const struct cursor *cursor, const struct work *work)
+/* The stages whose shader objects run at a bind point. */
+static VkShaderStageFlags stages_at(enum bind_point point)
 {
-    if (work->kind == KIND_DRAW)
-        return cursor->shaders[BIND_GRAPHICS];
-    /* Other work that names an op does not run the bound pipeline. */
-    return work->op ? 0 : cursor->shaders[work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS];
+    const VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
+    return point == BIND_GRAPHICS ? ~compute : point == BIND_COMPUTE ? compute : 0;
+}
+
+static void describe_pipeline(struct command_buffer *buffer, struct mark *mark,
+                              enum bind_point point)
+{
+    const struct cursor *cursor = &buffer->cursor;
+    const struct binding *bound = &cursor->bound[point];
+    mark->shaders = bound->shaders;
+    mark->variant = bound->variant;
+    recording_add_handle(buffer->recording, &mark->named_by, OBJECT_PIPELINE, bound->key);
+    for (unsigned bit = 0; !bound->key && bit < SHADER_OBJECT_STAGES; bit++) {
+        if (stages_at(point) >> bit & 1)
+            recording_add_handle(buffer->recording, &mark->named_by, OBJECT_SHADER,
+                                 cursor->shader_objects[bit].key);
+    }
 }
 
 /* Returns whether this kind of work is timed. If so, the mark gets its start stamp. */
@@ -53,7 +70,11 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
     }
     if (!config_times(work->kind))
         return false;
-    mark->shaders = shaders_of(&buffer->cursor, work);
+    /* Other work that names an op does not run the bound pipeline. */
+    if (work->kind == KIND_DRAW)
+        describe_pipeline(buffer, mark, BIND_GRAPHICS);
+    else if (!work->op)
+        describe_pipeline(buffer, mark, work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS);
     mark->stamp = buffer_stamp_start(buffer);
     return true;
 }
@@ -66,34 +87,29 @@ static void end_work(struct command_buffer *buffer, struct mark *mark)
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RECORD_WORK(name, types, ...)                                                              \
-    struct mark mark = {.type = MARK_WORK, .work = {__VA_ARGS__}};                                 \
-    bool timed = begin_work(buffer, &mark);                                                        \
-    buffer->vk->name(buffer->handle ARGUMENTS types);                                              \
-    if (timed)                                                                                     \
-        end_work(buffer, &mark);
+#define DEFINE_TIMING_HOOK(function, name, types, ...)                                             \
+    VKAPI_ATTR void VKAPI_CALL function(VkCommandBuffer handle PARAMETERS types)                   \
+    {                                                                                              \
+        struct command_buffer *buffer = buffer_of(handle);                                         \
+        struct mark mark = {.type = MARK_WORK, .work = {__VA_ARGS__}};                             \
+        bool timed = begin_work(buffer, &mark);                                                    \
+        buffer->vk->name(handle ARGUMENTS types);                                                  \
+        if (timed)                                                                                 \
+            end_work(buffer, &mark);                                                               \
+    }
+
+#define X(name, ...) DEFINE_TIMING_HOOK(hook_##name, name, __VA_ARGS__)
+WORK_COMMANDS(X)
+#undef X
+
+#define X(name, ...) DEFINE_TIMING_HOOK(timing_hook_##name, name, __VA_ARGS__)
+DRAW_COMMANDS(X)
+#undef X
 
 #define X(name, types, ...)                                                                        \
     VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle PARAMETERS types)                \
     {                                                                                              \
         struct command_buffer *buffer = buffer_of(handle);                                         \
-        RECORD_WORK(name, types, __VA_ARGS__)                                                      \
-    }
-WORK_COMMANDS(X)
-#undef X
-
-/* The timed path is kept apart so that the usual one needs no stack frame and ends in a jump. */
-#define X(name, types, ...)                                                                        \
-    __attribute__((noinline)) static void time_##name(                                             \
-        struct command_buffer *buffer PARAMETERS types){                                           \
-        RECORD_WORK(name, types, __VA_ARGS__)} VKAPI_ATTR void VKAPI_CALL                          \
-        hook_##name(VkCommandBuffer handle PARAMETERS types)                                       \
-    {                                                                                              \
-        struct command_buffer *buffer = buffer_of(handle);                                         \
-        if (config_times(KIND_DRAW)) {                                                             \
-            time_##name(buffer ARGUMENTS types);                                                   \
-            return;                                                                                \
-        }                                                                                          \
         count_draws(buffer, (struct work){__VA_ARGS__}.draws);                                     \
         buffer->vk->name(handle ARGUMENTS types);                                                  \
     }
@@ -101,43 +117,40 @@ DRAW_COMMANDS(X)
 #undef X
 // NOLINTEND(bugprone-macro-parentheses)
 
-static void bind_graphics(struct command_buffer *buffer, uint64_t hash)
+static inline struct binding binding_of(struct device *device, enum object_type type, uint64_t key)
 {
-    if (buffer->cursor.shaders[BIND_GRAPHICS] == hash)
-        return;
-    buffer->cursor.shaders[BIND_GRAPHICS] = hash;
-    buffer_expect_shaders(buffer);
+    const struct pipeline *pipeline = registry_find(&device->objects, type, key);
+    return pipeline ? (struct binding){key, pipeline->shaders, pipeline->variant}
+                    : (struct binding){.key = key};
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
                                                 VkPipeline pipeline)
 {
     struct command_buffer *buffer = buffer_of(handle);
-    uint64_t hash = pipeline_shaders(buffer->device, OBJECT_PIPELINE, HANDLE_KEY(pipeline));
-    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
-        bind_graphics(buffer, hash);
-    else if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
-        buffer->cursor.shaders[BIND_COMPUTE] = hash;
-    else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
-        buffer->cursor.shaders[BIND_RAYS] = hash;
+    struct binding *bound = buffer->cursor.bound;
+    struct binding binding = binding_of(buffer->device, OBJECT_PIPELINE, HANDLE_KEY(pipeline));
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+        note_shaders(buffer);
+        bound[BIND_GRAPHICS] = binding;
+    } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+        bound[BIND_COMPUTE] = binding;
+    } else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) {
+        bound[BIND_RAYS] = binding;
+    }
     buffer->vk->CmdBindPipeline(handle, point, pipeline);
 }
 
-static void bind_shader_object(struct command_buffer *buffer, VkShaderStageFlagBits stage,
-                               uint64_t hash)
+static void add_up_shader_objects(struct cursor *cursor, enum bind_point point)
 {
-    struct cursor *cursor = &buffer->cursor;
-    if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
-        cursor->shaders[BIND_COMPUTE] = hash;
-        return;
-    }
-    uint64_t sum = 0;
+    struct binding sum = {0};
     for (unsigned bit = 0; bit < SHADER_OBJECT_STAGES; bit++) {
-        if (stage == 1u << bit)
-            cursor->shader_objects[bit] = hash;
-        sum += cursor->shader_objects[bit];
+        if (stages_at(point) >> bit & 1) {
+            sum.shaders += cursor->shader_objects[bit].shaders;
+            sum.variant += cursor->shader_objects[bit].variant;
+        }
     }
-    bind_graphics(buffer, sum);
+    cursor->bound[point] = sum;
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
@@ -145,9 +158,18 @@ VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32
                                                   const VkShaderEXT *shaders)
 {
     struct command_buffer *buffer = buffer_of(handle);
-    for (uint32_t i = 0; i < count; i++)
-        bind_shader_object(
-            buffer, stages[i],
-            shaders ? pipeline_shaders(buffer->device, OBJECT_SHADER, HANDLE_KEY(shaders[i])) : 0);
+    VkShaderStageFlags changed = 0;
+    note_shaders(buffer);
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned bit = (unsigned)__builtin_ffs((int)stages[i]) - 1;
+        changed |= stages[i];
+        if (bit < SHADER_OBJECT_STAGES)
+            buffer->cursor.shader_objects[bit] =
+                binding_of(buffer->device, OBJECT_SHADER, shaders ? HANDLE_KEY(shaders[i]) : 0);
+    }
+    for (enum bind_point point = 0; point < BIND_POINT_COUNT; point++) {
+        if (changed & stages_at(point))
+            add_up_shader_objects(&buffer->cursor, point);
+    }
     buffer->vk->CmdBindShadersEXT(handle, count, stages, shaders);
 }

@@ -11,7 +11,8 @@ struct reading {
     struct queue_history *history;
     const struct submission *submission;
     const struct execution *execution;
-    uint32_t pass; /* the open one, or NO_SPAN */
+    uint32_t pass;      /* the open one, or NO_SPAN */
+    uint32_t next_name; /* in the submission's names */
 };
 
 void queue_history_init(struct queue_history *history, const struct family *family, uint32_t index)
@@ -52,6 +53,17 @@ static uint32_t open_span(struct reading *reading, struct layer_span span)
                               history->labels.path);
 }
 
+/* The debug name that goes with this mark, or NULL. Call it once for each mark that may have one.
+ */
+static const char *take_name(struct reading *reading, const struct mark *mark)
+{
+    if (!mark->named_by.count)
+        return NULL;
+    const char *name = reading->submission->names.items + reading->next_name;
+    reading->next_name += (uint32_t)strlen(name) + 1;
+    return *name ? name : NULL;
+}
+
 static int compare_hashes(const void *a, const void *b)
 {
     uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
@@ -77,6 +89,8 @@ static void read_work(struct reading *reading, const struct mark *mark)
     uint32_t span = open_span(reading, (struct layer_span){.kind = mark->work.kind,
                                                            .start = moment_of(reading, mark->stamp),
                                                            .work = &mark->work,
+                                                           .name = take_name(reading, mark),
+                                                           .variant = mark->variant,
                                                            .draws = mark->work.draws,
                                                            .shaders = hash_set(&shaders, 1)});
     pending_spans_close(reading->pending, span, moment_of(reading, mark->end_stamp));
@@ -88,6 +102,7 @@ static void read_pass_begin(struct reading *reading, const struct mark *mark)
     reading->pass =
         open_span(reading, (struct layer_span){.kind = KIND_RENDER_PASS,
                                                .start = moment_of(reading, mark->stamp),
+                                               .name = take_name(reading, mark),
                                                .pass = &mark->source->passes.items[mark->pass]});
 }
 
@@ -218,8 +233,11 @@ static void write_tally(struct span_builder *builder, const struct tally *tally,
 
 void span_builder_add(struct span_builder *builder, const struct submission *submission)
 {
-    struct reading reading = {builder, &builder->pending, submission->history, submission, NULL,
-                              NO_SPAN};
+    struct reading reading = {.builder = builder,
+                              .pending = &builder->pending,
+                              .history = submission->history,
+                              .submission = submission,
+                              .pass = NO_SPAN};
     gpu_clock_advance(&submission->history->clock, submission->done_at);
     vector_each (tally, &submission->tallies)
         write_tally(builder, tally, submission->reason);
@@ -227,7 +245,8 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
     vector_each (execution, &submission->executions) {
         const struct recording *recording = execution->recording;
         reading.execution = execution;
-        if (!recording->marks_lost &&
+        reading.next_name = execution->first_name;
+        if (!recording->marks_lost && execution->first_name != NAMES_LOST &&
             pending_spans_reserve(reading.pending, recording->marks.count + 1)) {
             read_execution(&reading);
             continue;
@@ -243,12 +262,12 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
 void span_builder_end_queue(struct span_builder *builder, struct queue_history *history)
 {
     struct label_stack *labels = &history->labels;
-    struct reading reading = {builder,
-                              &builder->pending,
-                              history,
-                              &(struct submission){0},
-                              &(struct execution){.position = builder->frames.latest},
-                              NO_SPAN};
+    struct reading reading = {.builder = builder,
+                              .pending = &builder->pending,
+                              .history = history,
+                              .submission = &(struct submission){0},
+                              .execution = &(struct execution){.position = builder->frames.latest},
+                              .pass = NO_SPAN};
     if (!config_times(KIND_LABEL) || !pending_spans_reserve(reading.pending, LABEL_DEPTH))
         return;
     if (labels->depth > LABEL_DEPTH)

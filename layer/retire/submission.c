@@ -1,6 +1,9 @@
 #include "layer/retire/submission.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "layer/objects/names.h"
 
 /* Bounds the memory of a backlog. Beyond it, the counts of several frames share a row. */
 enum { MOST_TALLIES = 1 << 16 };
@@ -31,8 +34,36 @@ void submission_destroy(struct submission *submission)
         recording_release(execution->recording);
     free(submission->executions.items);
     free(submission->tallies.items);
+    free(submission->names.items);
     free(submission->queue_labels);
     free(submission);
+}
+
+static bool copy_names(struct submission *submission, const struct recording *recording)
+{
+    struct registry *objects = &submission->family->device->objects;
+    vector_each (mark, &recording->marks) {
+        const struct name_source *source = &mark->named_by;
+        if (!source->count)
+            continue;
+        const char *name = names_find(objects, source->type,
+                                      mark->source->handles.items + source->first, source->count);
+        size_t size = strlen(name) + 1;
+        if (!vector_append(&submission->names, name, size))
+            return false;
+    }
+    return true;
+}
+
+void submission_copy_names(struct submission *submission)
+{
+    pthread_mutex_t *lock = &submission->family->device->objects.name_lock;
+    pthread_mutex_lock(lock);
+    vector_each (execution, &submission->executions) {
+        uint32_t first = submission->names.count;
+        execution->first_name = copy_names(submission, execution->recording) ? first : NAMES_LOST;
+    }
+    pthread_mutex_unlock(lock);
 }
 
 void tally_add(struct tally *tally, const struct execution *execution)

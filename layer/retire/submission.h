@@ -11,7 +11,10 @@ struct execution {
     struct position position;
     slot_t base;          /* where the recording's slot 0 lands */
     slot_t before, after; /* written by our own buffers on either side */
+    uint32_t first_name;  /* in the submission's names, or NAMES_LOST if memory ran out */
 };
+
+#define NAMES_LOST UINT32_MAX
 
 /* Spans that are only counted. */
 struct tally {
@@ -25,8 +28,9 @@ struct submission {
     struct queue_history *history; /* of its queue; only the worker looks inside */
     VECTOR(struct execution) executions;
     VECTOR(struct tally) tallies; /* in place of the executions, if the worker is far behind */
-    char *queue_labels;           /* or NULL */
-    uint64_t weight;              /* roughly, the memory it holds */
+    VECTOR(char) names; /* a string for each mark that has a name source, in their order */
+    char *queue_labels; /* or NULL */
+    uint64_t weight;    /* roughly, the memory it holds */
 
     struct fenced_commands *fenced; /* NULL if there are no results to wait for */
     struct query_list stamps;
@@ -41,6 +45,12 @@ struct submission *submission_create(struct family *family, struct queue_history
 void submission_destroy(struct submission *submission);
 /* Gives back our commands, queries and result memory. The GPU must not be using them. */
 void submission_release_gpu(struct submission *submission);
+
+/*
+ * Copies the debug names that the executions' objects have now. Call it before the driver has the
+ * work, since the objects may be destroyed as soon as that is done.
+ */
+void submission_copy_names(struct submission *submission);
 
 /* Adds the spans of an execution. */
 void tally_add(struct tally *tally, const struct execution *execution);

@@ -338,7 +338,8 @@ void worker_accept(struct worker *worker, struct submission *submission)
     if (submission->reason == REASON_BACKLOG)
         submission_reduce_to_tallies(submission);
     else
-        submission->weight = SUBMISSION_WEIGHT + marks;
+        submission->weight =
+            SUBMISSION_WEIGHT + marks + submission->names.count / sizeof(struct mark);
     bool wanted = has_spans || submission->fenced || (marks && submission->executions.count);
 
     pthread_mutex_lock(&worker->lock);

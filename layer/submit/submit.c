@@ -23,6 +23,8 @@ static VkResult send_fenced(const struct submit_call *call, const struct rewrite
     struct device *device = submission->family->device;
 
     VkFence ours = submission->fenced ? submission->fenced->fence : VK_NULL_HANDLE;
+    if (submission->reason != REASON_BACKLOG)
+        submission_copy_names(submission);
     VkResult result = call->send(call, rewrite_adds_buffers(rewrite) ? rewrite : NULL,
                                  call->fence ? call->fence : ours);
 

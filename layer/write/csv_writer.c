@@ -132,6 +132,13 @@ static void work_params(struct csv_writer *writer, const struct work *work)
         flag_param(writer, "indirect", work->indirect);
 }
 
+static const char *name_key(enum kind kind)
+{
+    return kind == KIND_LABEL         ? "str"
+           : kind == KIND_RENDER_PASS ? UTC_PARAM_TARGET
+                                      : UTC_PARAM_PIPELINE;
+}
+
 static void start_params(struct csv_writer *writer, const struct layer_span *span)
 {
     if (span->pass)
@@ -139,7 +146,9 @@ static void start_params(struct csv_writer *writer, const struct layer_span *spa
     if (span->work)
         work_params(writer, span->work);
     if (span->name)
-        text_param(writer, "str", span->name);
+        text_param(writer, name_key(span->kind), span->name);
+    if (span->variant)
+        hex_param(writer, UTC_PARAM_VARIANT, "", span->variant, 16);
     put_key(writer, "queue");
     put_number(writer, span->family, ".");
     put_number(writer, span->queue, ", ");

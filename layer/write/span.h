@@ -48,9 +48,11 @@ struct layer_span {
     struct moment start, end;
     const struct pass_shape *pass; /* each of these two is set for its kinds only */
     const struct work *work;
-    const char *name, *labels; /* raw application text, or NULL */
+    /* Raw application text, or NULL. The name is a label's own, a pass's target's or a pipeline's.
+     */
+    const char *name, *labels;
     uint64_t draws;
-    uint64_t shaders; /* 0 when unknown */
+    uint64_t shaders, variant; /* 0 when unknown */
 };
 
 #endif

@@ -250,6 +250,7 @@ const struct entry command_entries[] = {
     ENTRY(CmdResetQueryPool, reset_queries),
     ENTRY(CmdCopyQueryPoolResults, copy_results),
     ENTRY(CmdBindPipeline, succeed),
+    ENTRY(CmdBindShadersEXT, succeed),
     ENTRY(CmdBindDescriptorSets, succeed),
     ENTRY(CmdBindIndexBuffer, succeed),
     ENTRY(CmdPushConstants, succeed),

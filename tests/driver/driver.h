@@ -17,6 +17,7 @@
  *   FAKE_LOSE=N       the device is lost as it starts on the program's Nth submit
  *   FAKE_QUIET_LOSS=1 fences of lost work still signal
  *   FAKE_TEARDOWN=1   like a C++ static built on first use, the driver dies early in exit
+ *   FAKE_REUSE=1      a new module, pipeline or image takes the oldest handle that is free
  *   FAKE_ECHO=1       prints each command as it runs
  */
 #ifndef UTC_FAKE_DRIVER_H

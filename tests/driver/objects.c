@@ -40,11 +40,30 @@ static void destroy_device(struct device *device)
     free(device);
 }
 
+static bool revive(struct device *device, struct object initial, size_t bytes, struct object **out)
+{
+    pthread_mutex_lock(&driver_lock);
+    struct object *object = NULL;
+    for (struct object *older = device->objects; older; older = older->next)
+        object = older->dead ? older : object;
+    if (object) {
+        free(object->data);
+        initial.next = object->next;
+        initial.data = must_allocate(bytes);
+        *object = initial;
+        *out = object;
+    }
+    pthread_mutex_unlock(&driver_lock);
+    return object;
+}
+
 static VkResult add(struct device *device, const char *fallible, struct object initial,
                     size_t bytes, struct object **out)
 {
     if (fallible && fails(fallible))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (!fallible && getenv("FAKE_REUSE") && revive(device, initial, bytes, out))
+        return VK_SUCCESS;
     struct object *object = *out = must_allocate(sizeof *object);
     *object = initial;
     object->data = must_allocate(bytes);
@@ -95,12 +114,19 @@ CREATOR(create_pool, VkCommandPoolCreateInfo, "vkCreateCommandPool",
                         .protect = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT},
         0)
 
+static VkResult create_several(struct device *device, uint32_t count, const void *infos,
+                               const void *allocator, struct object **out)
+{
+    for (uint32_t i = 0; i < count; i++)
+        create_plain(device, infos, allocator, &out[i]);
+    return VK_SUCCESS;
+}
+
 static VkResult create_pipeline(struct device *device, VkPipelineCache cache, uint32_t count,
                                 const void *infos, const void *allocator, struct object **out)
 {
     (void)cache;
-    require(count == 1, "one pipeline at a time, please");
-    return create_plain(device, infos, allocator, out);
+    return create_several(device, count, infos, allocator, out);
 }
 
 static void destroy(struct device *device, struct object *object)
@@ -182,6 +208,9 @@ const struct entry object_entries[] = {
     ENTRY(CreateGraphicsPipelines, create_pipeline),
     ENTRY(CreateComputePipelines, create_pipeline),
     ENTRY(DestroyPipeline, destroy),
+    ENTRY(CreateShadersEXT, create_several),
+    ENTRY(DestroyShaderEXT, destroy),
+    ENTRY(DebugMarkerSetObjectNameEXT, succeed),
     ENTRY(AllocateMemory, create_memory),
     ENTRY(FreeMemory, destroy),
     ENTRY(GetBufferMemoryRequirements, get_requirements),

@@ -61,7 +61,8 @@ static VkResult device_extensions(VkPhysicalDevice physical, const char *layer, 
                            "VK_KHR_depth_stencil_resolve VK_KHR_device_group "
                            "VK_KHR_draw_indirect_count VK_KHR_dynamic_rendering "
                            "VK_KHR_maintenance10 VK_KHR_swapchain VK_KHR_synchronization2 "
-                           "VK_QCOM_tile_shading ",
+                           "VK_EXT_graphics_pipeline_library VK_KHR_pipeline_library "
+                           "VK_EXT_shader_object VK_QCOM_tile_shading ",
                            count, items);
 }
 

@@ -6,6 +6,7 @@
 #include "layer/base/handle_map.h"
 #include "layer/base/hash.h"
 #include "layer/base/label_stack.h"
+#include "layer/objects/pipelines.h"
 #include "layer/write/tracefile.h"
 
 static void handles_are_found_until_removed(void **state)
@@ -109,6 +110,28 @@ static void every_bit_of_a_shader_changes_its_hash(void **state)
     }
 }
 
+static int compare_hashes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(uint64_t));
+}
+
+/* A sum of weak hashes would let one constant's rise cancel another's fall. */
+static void small_constants_never_share_a_variant(void **state)
+{
+    (void)state;
+    enum { SIDE = 64, COUNT = SIDE * SIDE * SIDE };
+    static uint64_t hashes[COUNT];
+    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t values[] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
+        hashes[i] = variant_hash(VK_SHADER_STAGE_COMPUTE_BIT, "main",
+                                 &(VkSpecializationInfo){3, entries, sizeof values, values});
+    }
+    qsort(hashes, COUNT, sizeof *hashes, compare_hashes);
+    for (uint32_t i = 1; i < COUNT; i++)
+        assert_true(hashes[i] != hashes[i - 1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +142,7 @@ int main(void)
         cmocka_unit_test(paths_expand_only_pid_and_percent),
         cmocka_unit_test(a_sibling_has_the_pid_before_its_extension),
         cmocka_unit_test(every_bit_of_a_shader_changes_its_hash),
+        cmocka_unit_test(small_constants_never_share_a_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,7 +139,8 @@ static void create_device(void)
                  .multiview = true, .protectedMemory = needs->protect));
     link_if(modern, &chain,
             INFO(PhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                 .timelineSemaphore = true, .bufferDeviceAddress = true));
+                 .imagelessFramebuffer = true, .timelineSemaphore = true,
+                 .bufferDeviceAddress = true));
     link_if(modern, &chain,
             INFO(PhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                  .dynamicRendering = true, .synchronization2 = true, .maintenance4 = true));

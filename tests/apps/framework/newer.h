@@ -10,6 +10,7 @@
 #define TYPE_MAINTENANCE_10_FEATURES ((VkStructureType)1000630000)
 #define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
 #define TYPE_SHADER_INFO ((VkStructureType)1000482002)
+#define VK_OBJECT_TYPE_SHADER ((VkObjectType)1000482000)
 /* A struct of an extension that no header has. */
 #define TYPE_UNKNOWN ((VkStructureType)1000999000)
 
@@ -30,7 +31,8 @@ struct shader_info {
     size_t size;
     const void *code;
     const char *name;
-    uint64_t unused[5];
+    uint64_t unused[4];
+    const VkSpecializationInfo *constants;
 };
 
 struct frame_boundary {

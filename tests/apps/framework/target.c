@@ -41,12 +41,19 @@ static void add_attachment(struct target *target, bool depth)
     target->attachment_count++;
 }
 
-VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
-                           VkPipelineShaderStageCreateInfo first_stage)
+VkPipelineShaderStageCreateInfo vertex_stage(void)
+{
+    return shader_stage(VK_SHADER_STAGE_VERTEX_BIT, band_code, sizeof band_code);
+}
+
+VkPipelineShaderStageCreateInfo fragment_stage(void)
+{
+    return shader_stage(VK_SHADER_STAGE_FRAGMENT_BIT, shade_code, sizeof shade_code);
+}
+
+VkPipeline target_pipeline_from(const struct target *target, VkGraphicsPipelineCreateInfo given)
 {
     const struct shape *shape = &target->shape;
-    VkPipelineShaderStageCreateInfo stages[] = {
-        first_stage, shader_stage(VK_SHADER_STAGE_FRAGMENT_BIT, shade_code, sizeof shade_code)};
     VkViewport viewport = {0, 0, (float)shape->width, (float)shape->height, 0, 1};
     VkRect2D scissor = {.extent = {shape->width, shape->height}};
     const void *rendering =
@@ -57,7 +64,8 @@ VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
 
     const VkGraphicsPipelineCreateInfo *info = INFO(
         GraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO,
-        .pNext = target->pass ? NULL : rendering, .stageCount = 2, .pStages = stages,
+        .pNext = target->pass ? given.pNext : rendering, .flags = given.flags,
+        .stageCount = given.stageCount, .pStages = given.pStages,
         .pVertexInputState = INFO(PipelineVertexInputStateCreateInfo,
                                   PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, .flags = 0),
         .pInputAssemblyState =
@@ -79,11 +87,20 @@ VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
             INFO(PipelineColorBlendStateCreateInfo, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                  .attachmentCount = 1,
                  .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}),
-        .layout = gpu->layout, .renderPass = target->pass, .subpass = subpass);
+        .layout = gpu->layout, .renderPass = target->pass, .subpass = given.subpass);
 
     VkPipeline pipeline;
     CHECK(vkCreateGraphicsPipelines(gpu->device, VK_NULL_HANDLE, 1, info, NULL, &pipeline));
     return own_Pipeline(pipeline);
+}
+
+VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
+                           VkPipelineShaderStageCreateInfo first_stage)
+{
+    VkPipelineShaderStageCreateInfo stages[] = {first_stage, fragment_stage()};
+    return target_pipeline_from(
+        target,
+        (VkGraphicsPipelineCreateInfo){.stageCount = 2, .pStages = stages, .subpass = subpass});
 }
 
 static uint32_t or_else(uint32_t value, uint32_t fallback)
@@ -111,8 +128,7 @@ struct target target_create(struct shape shape)
                &target.framebuffer);
     }
     for (uint32_t i = 0; i < shape.subpasses; i++)
-        target.pipelines[i] = target_pipeline(
-            &target, i, shader_stage(VK_SHADER_STAGE_VERTEX_BIT, band_code, sizeof band_code));
+        target.pipelines[i] = target_pipeline(&target, i, vertex_stage());
     return target;
 }
 

@@ -40,6 +40,11 @@ VkRenderPass render_pass_create(const struct shape *shape);
 /* A pipeline whose first stage is this vertex or mesh shader. */
 VkPipeline target_pipeline(const struct target *target, uint32_t subpass,
                            VkPipelineShaderStageCreateInfo first_stage);
+/* Takes the stages, flags and subpass, and for a pass that is not dynamic the chain. */
+VkPipeline target_pipeline_from(const struct target *target, VkGraphicsPipelineCreateInfo given);
+/* Each makes a new module. */
+VkPipelineShaderStageCreateInfo vertex_stage(void);
+VkPipelineShaderStageCreateInfo fragment_stage(void);
 void image_discard(VkCommandBuffer cmd, VkImage image, VkImageLayout layout, bool depth);
 /* Moves the images to the general layout, discarding their contents. */
 VkCommandBuffer target_prepare(VkCommandBuffer cmd, const struct target *target);

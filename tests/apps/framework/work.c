@@ -25,6 +25,13 @@ VkPipeline compute_pipeline(VkPipelineShaderStageCreateInfo stage)
     return own_Pipeline(pipeline);
 }
 
+void set_name(VkObjectType type, uint64_t handle, const char *text)
+{
+    CHECK(PROC(vkSetDebugUtilsObjectNameEXT)(
+        gpu->device, INFO(DebugUtilsObjectNameInfoEXT, DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                          .objectType = type, .objectHandle = handle, .pObjectName = text)));
+}
+
 static void create_tally_set(VkDescriptorSetLayout layout)
 {
     const VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;

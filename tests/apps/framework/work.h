@@ -24,6 +24,10 @@ VkPipelineShaderStageCreateInfo shader_stage(VkShaderStageFlagBits stage, const 
                                              size_t size);
 VkPipeline compute_pipeline(VkPipelineShaderStageCreateInfo stage);
 
+/* Gives an object a debug name. */
+#define NAME(TYPE, handle, text) set_name(VK_OBJECT_TYPE_##TYPE, (uint64_t)(handle), text)
+void set_name(VkObjectType type, uint64_t handle, const char *text);
+
 VkCommandPool pool_create(uint32_t family, VkCommandPoolCreateFlags flags);
 VkCommandBuffer allocate(VkCommandPool pool, VkCommandBufferLevel level);
 VkCommandBuffer begin(VkCommandBuffer cmd, VkCommandBufferUsageFlags flags);

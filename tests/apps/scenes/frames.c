@@ -76,15 +76,21 @@ static uint32_t acquire(VkSwapchainKHR swapchain, VkCommandBuffer cmd)
     return index;
 }
 
-SCENE(present, "[boundary] three presented frames, whose last submits may mark the end as well")
+static VkSurfaceKHR create_surface(void)
 {
-    bool marked = has_argument("boundary");
-    create_device(true, marked);
     VkSurfaceKHR surface;
     CHECK(vkCreateHeadlessSurfaceEXT(
         gpu->instance,
         INFO(HeadlessSurfaceCreateInfoEXT, HEADLESS_SURFACE_CREATE_INFO_EXT, .flags = 0), NULL,
         &surface));
+    return surface;
+}
+
+SCENE(present, "[boundary] three presented frames, whose last submits may mark the end as well")
+{
+    bool marked = has_argument("boundary");
+    create_device(true, marked);
+    VkSurfaceKHR surface = create_surface();
     VkSwapchainKHR swapchain = create_swapchain(surface);
 
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -102,5 +108,43 @@ SCENE(present, "[boundary] three presented frames, whose last submits may mark t
     }
     wait_idle();
     vkDestroySwapchainKHR(gpu->device, swapchain, NULL);
+    vkDestroySurfaceKHR(gpu->instance, surface, NULL);
+}
+
+static void clear_image(VkCommandBuffer cmd, VkImageView view)
+{
+    struct target target = {.shape = {.width = 16, .height = 16}, .views = {view}};
+    rendering_begin(cmd, &target, 0, vkCmdBeginRendering);
+    vkCmdEndRendering(cmd);
+}
+
+SCENE(swapchain_names,
+      "a pass into each of two swapchains in turn; only the first names its images")
+{
+    create_device(true, false);
+    VkSurfaceKHR surface = create_surface();
+    for (int round = 0; round < 2; round++) {
+        VkSwapchainKHR swapchain = create_swapchain(surface);
+        VkImage images[16];
+        uint32_t count = COUNT_OF(images);
+        CHECK(vkGetSwapchainImagesKHR(gpu->device, swapchain, &count, images));
+        for (uint32_t i = 0; !round && i < count; i++)
+            NAME(IMAGE, images[i], "screen");
+
+        VkCommandBuffer cmd = primary(0);
+        VkImage image = images[acquire(swapchain, cmd)];
+        VkImageView view;
+        CHECK(vkCreateImageView(gpu->device,
+                                INFO(ImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image,
+                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = VK_FORMAT_B8G8R8A8_UNORM,
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}),
+                                NULL, &view));
+        image_discard(cmd, image, VK_IMAGE_LAYOUT_GENERAL, false);
+        clear_image(cmd, view);
+        run(BUFFERS(end(cmd)));
+        vkDestroyImageView(gpu->device, view, NULL);
+        vkDestroySwapchainKHR(gpu->device, swapchain, NULL);
+    }
     vkDestroySurfaceKHR(gpu->instance, surface, NULL);
 }

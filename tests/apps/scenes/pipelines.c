@@ -147,6 +147,7 @@ static void trace_rays(VkCommandBuffer cmd)
         addressable(32, VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR, &table.deviceAddress);
     CHECK(PROC(vkGetRayTracingShaderGroupHandlesKHR)(gpu->device, pipeline, 0, 1, 32,
                                                      handles.mapped));
+    NAME(SHADER_MODULE, stage.module, "sun");
     vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, own_Pipeline(pipeline));
     PROC(vkCmdTraceRaysKHR)(cmd, &table, &none, &none, &none, 8, 4, 2);
 }
