@@ -177,6 +177,33 @@ static void finish_sensors(void *field)
     array_finish(sensors);
 }
 
+static json_t *write_inputs(const void *field)
+{
+    const struct record_inputs *inputs = field;
+    json_t *value = json_array();
+    array_each (input, inputs)
+        json_array_append_new(value, json_pack("{soso}", "path", write_text(&input->path),
+                                               "build_id", write_text(&input->build_id)));
+    return value;
+}
+
+static void read_inputs(void *field, json_t *value)
+{
+    struct record_inputs *inputs = field;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        json_t *input = json_array_get(value, i);
+        const char *build_id = json_string_value(json_object_get(input, "build_id"));
+        char *path = build_id ? text_of(json_object_get(input, "path")) : NULL;
+        if (path)
+            array_add(inputs, (struct record_input){path, xstrdup(build_id)});
+    }
+}
+
+static void finish_inputs(void *field)
+{
+    record_inputs_finish(field);
+}
+
 static const struct codec text_codec = {write_text, read_text, finish_text};
 static const struct codec list_codec = {write_list, read_list, finish_list};
 static const struct codec flag_codec = {write_flag, read_flag, NULL};
@@ -184,12 +211,13 @@ static const struct codec u32_codec = {write_u32, read_u32, NULL};
 static const struct codec u64_codec = {write_u64, read_u64, NULL};
 static const struct codec amount_codec = {write_amount, read_amount, NULL};
 static const struct codec real_codec = {write_real, read_real, NULL};
+static const struct codec inputs_codec = {write_inputs, read_inputs, finish_inputs};
 static const struct codec sensors_codec = {write_sensors, read_sensors, finish_sensors};
 
 #define CODEC_OF(value)                                                                            \
     _Generic(value, char *: &text_codec, struct strings: &list_codec, bool: &flag_codec,           \
              uint32_t: &u32_codec, uint64_t: &u64_codec, double: &real_codec,                      \
-             struct record_amount: &amount_codec, struct record_sensors: &sensors_codec)
+             struct record_amount: &amount_codec, struct record_inputs: &inputs_codec, struct record_sensors: &sensors_codec)
 #define FIELD(member, ...)                                                                         \
     {                                                                                              \
         {__VA_ARGS__}, offsetof(struct record, member), CODEC_OF((struct record){0}.member)        \
@@ -207,14 +235,20 @@ static const struct field {
     FIELD(succeeded, "succeeded"),
     FIELD(failure, "failure"),
     FIELD(command, "command"),
+    FIELD(command_template, "command_template"),
     FIELD(capture, "capture"),
+    FIELD(inputs, "inputs"),
     FIELD(folder, "folder"),
     FIELD(icd, "icd"),
     FIELD(wrapper, "wrapper"),
+    FIELD(vars, "vars"),
     FIELD(environment, "environment"),
     FIELD(gather_id, "gather", "id"),
     FIELD(aliases, "gather", "aliases"),
     FIELD(order, "gather", "order"),
+    FIELD(baseline, "gather", "baseline"),
+    FIELD(sweep, "gather", "sweep"),
+    FIELD(workloads, "gather", "workloads", "count"),
     FIELD(seed, "gather", "seed"),
     FIELD(shard, "gather", "shard"),
     FIELD(version, "gather", "version"),
@@ -321,6 +355,27 @@ bool record_write(const struct record *record, const char *path)
     json_decref(root);
     fputc('\n', file.stream);
     return outfile_publish(&file);
+}
+
+const struct record_input *record_inputs_changed(const struct record_inputs *before,
+                                                 const struct record_inputs *now)
+{
+    array_each (old, before) {
+        array_each (input, now) {
+            if (strcmp(old->path, input->path) == 0 && strcmp(old->build_id, input->build_id) != 0)
+                return old;
+        }
+    }
+    return NULL;
+}
+
+void record_inputs_finish(struct record_inputs *inputs)
+{
+    array_each (input, inputs) {
+        free(input->path);
+        free(input->build_id);
+    }
+    array_finish(inputs);
 }
 
 void record_finish(struct record *record)

@@ -21,6 +21,17 @@ struct record_sensors {
     size_t len, capacity;
 };
 
+/* A file that decides what work a run does: a program or a capture. */
+struct record_input {
+    char *path;
+    char *build_id; /* or a hash of its contents */
+};
+
+struct record_inputs {
+    struct record_input *items;
+    size_t len, capacity;
+};
+
 /* A figure that may be unknown, as it is in a zeroed record. */
 struct record_amount {
     bool known;
@@ -39,13 +50,18 @@ struct record {
     struct strings aliases;
     /* The same aliases, in the order this loop ran them. */
     struct strings order;
+    char *baseline; /* the alias to compare with, which may be this one or of an earlier gather */
+    char *sweep;    /* the variable that --sweep varied; this alias's value is in vars */
+    uint64_t workloads; /* how many the gather had, in all its shards; 0 in the first release */
     uint64_t seed;
     char *shard; /* I/N */
     char *version;
 
-    struct strings command; /* without the alias's wrapper */
-    char *capture;          /* the command's last word, where a launcher replays a file */
-    char *folder;           /* where it ran */
+    struct strings command;          /* as it ran, without the alias's wrapper */
+    struct strings command_template; /* before vars were put in; empty if it has no {NAME} */
+    struct record_inputs inputs;
+    char *capture; /* the command's last word, where a launcher replays a file */
+    char *folder;  /* where it ran */
 
     /* The measuring flags. A limit of 0 is no limit. */
     uint64_t loops, warmup, stop_after;
@@ -54,6 +70,7 @@ struct record {
 
     char *icd;
     struct strings wrapper;
+    struct strings vars; /* NAME=VALUE, from --var and --sweep */
     /* NAME=VALUE, sorted: what the alias set and the inherited graphics variables. Nothing that
      * gather itself varies from run to run, so that two aliases can be compared by it. */
     struct strings environment;
@@ -93,6 +110,10 @@ bool record_write(const struct record *record, const char *path);
  * NULL for a value that is missing or empty. */
 void record_take_device(struct record *record, char *(*param)(const void *row, const char *key),
                         const void *row);
+/* The first input of before that is another build in now, or NULL. */
+const struct record_input *record_inputs_changed(const struct record_inputs *before,
+                                                 const struct record_inputs *now);
+void record_inputs_finish(struct record_inputs *inputs);
 void record_finish(struct record *record);
 
 #endif

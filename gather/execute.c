@@ -20,7 +20,7 @@ struct execution {
     size_t kept;
     struct strings failures;
     struct strings said; /* messages that are given only once */
-    bool cannot_write;
+    bool cannot_write, cannot_resume;
 };
 
 /* Takes the message. */
@@ -84,10 +84,12 @@ static void count_success(struct execution *execution, const struct run *run)
     print_findings(execution, run);
 
     series->failures_in_a_row = 0;
+    series->has_worked = true;
+    series->bound_to_fail = false;
     if (run->step.purpose != PURPOSE_TIMED)
         return;
     execution->kept++;
-    if (series_note_driver(series, record) && series->alias->icd)
+    if (series_note_run(series, record) && series->alias->icd)
         check_drivers_differ(execution, run);
 }
 
@@ -95,7 +97,12 @@ static void count_failure(struct execution *execution, const struct run *run)
 {
     const struct plan *plan = execution->plan;
     progress_end(&execution->progress, "failed");
-    run->step.series->failures_in_a_row++;
+    struct series *series = run->step.series;
+    series->failures_in_a_row++;
+    series->lost_loop |= run->step.purpose == PURPOSE_TIMED;
+    series->bound_to_fail =
+        !series->has_worked && (run->failure_kind == FAILURE_LASTING || series_gave_up(series));
+    execution->cannot_resume |= run->failure_kind == FAILURE_CHANGED;
     execution->cannot_write = run->cannot_write;
 
     char *step = step_describe(&run->step);
@@ -109,19 +116,25 @@ static void count_failure(struct execution *execution, const struct run *run)
     free(step);
 }
 
+static void print_warning(struct execution *execution, struct run *run)
+{
+    if (run->warning)
+        say_once(execution, diag_warn, run->warning);
+    run->warning = NULL;
+}
+
 static void execute_step(struct execution *execution, const struct step *step)
 {
     progress_begin(&execution->progress, step);
     struct run run;
     run_start(&run, execution->context, step);
     while (run_poll(&run, clock_seconds())) {
-        if (run.warning)
-            say_once(execution, diag_warn, run.warning);
-        run.warning = NULL;
+        print_warning(execution, &run);
         progress_tick(&execution->progress);
         runs_wait(&run, 1);
     }
     run_conclude(&run);
+    print_warning(execution, &run);
     if (run.record.succeeded)
         count_success(execution, &run);
     else if (run.record.failure)
@@ -129,10 +142,39 @@ static void execute_step(struct execution *execution, const struct step *step)
     run_finish(&run);
 }
 
+/* --resume is proposed only for runs that it could complete. */
+static void print_follow_up(const struct execution *execution)
+{
+    bool retry = false, mend = false;
+    array_each (job, &execution->plan->jobs) {
+        array_each (series, &job->series) {
+            retry |= series->lost_loop && !series->bound_to_fail;
+            mend |= series->lost_loop && series->bound_to_fail;
+        }
+    }
+    char *resume = messages_command(execution->plan, FOLLOW_UP_RESUME);
+    char *again = messages_command(execution->plan, FOLLOW_UP_AGAIN);
+    if (execution->cannot_resume)
+        diag_note("new runs would not match the finished ones; start afresh with: %s", again);
+    else if (interrupt_pending())
+        diag_note("interrupted; finished runs are kept. Do the rest with: %s", resume);
+    else if (execution->cannot_write)
+        diag_note("stopped; finished runs are kept. Free some space, then: %s", resume);
+    else if (retry)
+        diag_note("try the missing runs again with: %s%s", resume,
+                  mend ? "\nthose that never worked will fail again until their cause is mended"
+                       : "");
+    else if (mend)
+        diag_note("another try would fail too; mend the cause, then: %s%s", again,
+                  execution->plan->jobs.len > 1 ? "\n--name limits that to one workload" : "");
+    free(again);
+    free(resume);
+}
+
 static void print_totals(const struct execution *execution, double seconds)
 {
     const struct plan *plan = execution->plan;
-    char *took = clock_describe(seconds), *resume = messages_resume_command(plan);
+    char *took = clock_describe(seconds);
     if (!plan->settings->quiet)
         diag_note("gathered %zu run%s into %s in %s", execution->kept, text_plural(execution->kept),
                   plan->settings->results, took);
@@ -147,13 +189,11 @@ static void print_totals(const struct execution *execution, double seconds)
                   "a row",
                   execution->schedule.skipped, text_plural(execution->schedule.skipped),
                   MOST_FAILURES_IN_A_ROW);
-    if (interrupt_pending())
-        diag_note("interrupted; finished runs are kept. Do the rest with: %s", resume);
-    else if (execution->cannot_write)
-        diag_note("stopped; finished runs are kept. Free some space, then: %s", resume);
-    else if (execution->failures.len)
-        diag_note("try the missing runs again with: %s", resume);
-    free(resume);
+    size_t alone = execution->schedule.skipped_alone;
+    if (alone)
+        diag_note("%zu run%s of their other alias not made, with nothing left to compare it with",
+                  alone, text_plural(alone));
+    print_follow_up(execution);
     free(took);
 }
 
@@ -170,10 +210,16 @@ enum outcome execute_plan(struct run_context *context)
 
     double started = clock_seconds();
     struct steps steps = {0};
+    const struct job *job = NULL;
     while (!must_stop(&execution) && schedule_next(&execution.schedule, &steps)) {
+        if (job && job != steps.items->job)
+            job_unmark_pending(job);
+        job = steps.items->job;
         for (size_t i = 0; i < steps.len && !must_stop(&execution); i++)
             execute_step(&execution, &steps.items[i]);
     }
+    if (job && !must_stop(&execution))
+        job_unmark_pending(job);
     progress_clear(&execution.progress);
     print_totals(&execution, clock_seconds() - started);
 

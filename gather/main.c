@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "gather/base/hash.h"
 #include "gather/base/path.h"
+#include "gather/comparison.h"
 #include "gather/execute.h"
 #include "gather/host/icd.h"
 #include "gather/host/interrupt.h"
@@ -64,7 +65,7 @@ static void move_earlier_runs_aside(const struct plan *plan)
         }
     }
     if (count > MOST_MOVES_NAMED)
-        diag_note("and likewise %zu more, each to %s/WORKLOAD/" STORE_EARLIER,
+        diag_note("and likewise %zu more, each to %s/WORKLOAD/" RESULTS_EARLIER,
                   count - MOST_MOVES_NAMED, plan->settings->results);
 }
 
@@ -85,51 +86,77 @@ static uint64_t claim(struct lock *lock, const struct plan *plan)
     return key;
 }
 
-static bool gather(struct plan *plan, struct journal *journal, char **argv)
+static enum outcome gather(struct plan *plan, struct journal *journal, char **argv)
 {
-    const struct settings *settings = plan->settings;
     struct run_context context;
     run_context_init(&context, plan);
     interrupt_catch();
     struct lock lock;
     uint64_t key = claim(&lock, plan);
     resume_if_asked(plan);
-    if (!settings->quiet)
+    if (!plan->settings->quiet)
         messages_print_plan(plan, stderr);
     journal_write(journal, plan->results, key, argv);
+    plan_mark_pending(plan);
     move_earlier_runs_aside(plan);
 
     enum outcome outcome = execute_plan(&context);
     if (outcome == OUTCOME_SUCCEEDED)
         journal_remove(journal);
-    if (!settings->quiet && outcome != OUTCOME_STOPPED)
-        messages_print_next(plan, stdout);
     lock_finish(&lock);
     run_context_finish(&context);
-    return outcome == OUTCOME_SUCCEEDED;
+    return outcome;
 }
 
-static bool carry_out(const struct settings *settings, struct journal *journal, char **argv)
+/* Compare is the program to run, or NULL. Returns false if it ran and failed. */
+static bool compare_or_say_how(const struct plan *plan, const char *compare)
 {
-    if (settings->resume && !settings->aliases.len && !settings_name_workloads(settings)) {
+    struct strings sides = {0};
+    comparison_list_sides(&sides, plan);
+    bool well = true;
+    if (compare && sides.len > 1) {
+        well = comparison_run(compare, plan, &sides);
+    } else {
+        if (compare)
+            diag_note("nothing to compare: %s",
+                      sides.len ? "there is only one alias so far" : "a side has no runs");
+        if (!plan->settings->quiet)
+            messages_print_next(plan, &sides, stdout);
+    }
+    strings_finish(&sides);
+    return well;
+}
+
+/* Returns the exit status. */
+static int carry_out(const struct settings *settings, struct journal *journal, char **argv)
+{
+    if (settings->resume && !settings->again && !settings->aliases.len &&
+        !settings_name_workloads(settings)) {
         if (access(settings->results, F_OK) != 0)
             diag_fatal("cannot resume in %s: %m; name the folder with --results",
                        settings->results);
         diag_note("nothing to resume: %s has no unfinished gather", settings->results);
-        return true;
+        return EXIT_SUCCESS;
     }
+    char *compare = settings->compare ? comparison_find_program() : NULL;
     struct plan plan;
     plan_init(&plan, settings);
     preflight_check(&plan);
     if (!plan.workloads.len)
         diag_note("shard %u/%u has no workloads", settings->shard.index, settings->shard.count);
-    bool succeeded = true;
-    if (settings->dry_run)
+    int status = EXIT_SUCCESS;
+    if (settings->dry_run) {
         print_plan(&plan);
-    else
-        succeeded = gather(&plan, journal, argv);
+    } else {
+        enum outcome outcome = gather(&plan, journal, argv);
+        if (outcome != OUTCOME_STOPPED && !compare_or_say_how(&plan, compare))
+            status = EXIT_BAD_INPUT;
+        if (outcome != OUTCOME_SUCCEEDED)
+            status = EXIT_RUN_FAILED;
+    }
     plan_finish(&plan);
-    return succeeded;
+    free(compare);
+    return status;
 }
 
 int main(int argc, char **argv)
@@ -142,10 +169,10 @@ int main(int argc, char **argv)
     struct journal journal = {0};
     settings_init(&settings, argv);
     journal_recall(&journal, &settings, argv);
-    bool succeeded = carry_out(&settings, &journal, argv);
+    int status = carry_out(&settings, &journal, argv);
     settings_finish(&settings);
     journal_finish(&journal);
 
     interrupt_deliver();
-    return succeeded ? EXIT_SUCCESS : EXIT_RUN_FAILED;
+    return status;
 }

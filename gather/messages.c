@@ -4,11 +4,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/results.h"
 #include "common/text.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/comparison.h"
 #include "gather/plan/schedule.h"
-#include "gather/results/store.h"
 
 static PRINTF_LIKE(2, 3) void print_line(FILE *out, const char *format, ...)
 {
@@ -30,32 +31,23 @@ static void print_words(FILE *out, const char *before, struct strings *words)
     strings_finish(words);
 }
 
-static void add_flag(struct strings *words, const char *flag, const char *value)
-{
-    if (value) {
-        strings_add(words, flag);
-        strings_add(words, value);
-    }
-}
-
 static void print_alias(const struct alias *alias, FILE *out)
 {
     struct strings flags = {0};
-    add_flag(&flags, "--icd", alias->icd);
-    array_each (variable, &alias->variables)
-        add_flag(&flags, "--env", *variable);
-    char *wrapper = words_quote(&alias->wrapper);
-    add_flag(&flags, "--wrapper", *wrapper ? wrapper : NULL);
+    alias_flags(alias, &flags);
     char *title = xasprintf("alias %s%s", alias->name, flags.len ? ": " : "");
     print_words(out, title, &flags);
     free(title);
-    free(wrapper);
 }
 
-static void print_workload(const struct workload *workload, FILE *out)
+/* Alias is NULL where all the workload's aliases run this command. */
+static void print_workload(const struct series *series, const char *alias, FILE *out)
 {
+    const struct workload *workload = series->workload;
     const struct measuring *measuring = &workload->measuring;
     struct strings notes = {0};
+    if (alias)
+        strings_addf(&notes, "alias %s", alias);
     strings_addf(&notes, "%" PRIu64 " loop%s", measuring->loops,
                  text_plural((size_t)measuring->loops));
     strings_addf(&notes, "%" PRIu64 " warm-up%s", measuring->warmup,
@@ -71,10 +63,10 @@ static void print_workload(const struct workload *workload, FILE *out)
     if (measuring->frame_end)
         strings_addf(&notes, "frame end %s", measuring->frame_end);
     char *here = path_absolute(".");
-    if (strcmp(here, workload->folder) != 0)
-        strings_addf(&notes, "in %s", workload->folder);
+    if (strcmp(here, series->working_folder) != 0)
+        strings_addf(&notes, "in %s", series->working_folder);
 
-    char *command = words_quote(&workload->command), *details = strings_join(&notes, ", ");
+    char *command = words_quote(&series->command), *details = strings_join(&notes, ", ");
     print_line(out, "%s %s (%s): %s", workload->earlier ? "repeating" : "workload", workload->name,
                details, command);
     free(details);
@@ -86,9 +78,16 @@ static void print_workload(const struct workload *workload, FILE *out)
 void messages_print_plan(const struct plan *plan, FILE *out)
 {
     array_each (alias, &plan->aliases)
-        print_alias(alias, out);
-    array_each (workload, &plan->workloads)
-        print_workload(workload, out);
+        print_alias(*alias, out);
+    array_each (job, &plan->jobs) {
+        const struct series *first = job->series.items;
+        bool alike = true;
+        array_each (series, &job->series)
+            alike = alike && strings_equal(&series->command, &first->command) &&
+                    strcmp(series->working_folder, first->working_folder) == 0;
+        for (size_t i = 0; i < (alike ? 1 : job->series.len); i++)
+            print_workload(&first[i], alike ? NULL : first[i].alias->name, out);
+    }
 }
 
 void messages_print_steps(const struct plan *plan, FILE *out)
@@ -96,7 +95,7 @@ void messages_print_steps(const struct plan *plan, FILE *out)
     struct schedule schedule;
     schedule_init(&schedule, plan);
     print_line(out, "%zu run%s into %s, with seed %" PRIu64 ":", schedule.total,
-               text_plural(schedule.total), plan->settings->results, plan->settings->seed);
+               text_plural(schedule.total), plan->settings->results, plan->seed);
     struct steps steps = {0};
     while (schedule_next(&schedule, &steps)) {
         array_each (step, &steps) {
@@ -114,80 +113,45 @@ static void begin_command(struct strings *words, const char *tool, const struct 
     const char *called = program_invocation_name, *results = plan->settings->results;
     char *folder = xstrndup(called, (size_t)(basename(called) - called));
     char *path = xasprintf("%s%s", folder, tool);
-    strings_add(words, path_has_program(path, ".", "") && *folder ? path : tool);
-    add_flag(words, "--results", strcmp(results, RESULTS_DEFAULT) == 0 ? NULL : results);
+    char *found = path_find_program(path, ".", "");
+    strings_add(words, found && *folder ? path : tool);
+    free(found);
+    words_add_flag(words, "--results", strcmp(results, RESULTS_DEFAULT) == 0 ? NULL : results);
     free(path);
     free(folder);
 }
 
-/* The aliases that have traces of this gather's workloads: earlier ones, then its own. */
-static void list_aliases(struct strings *names, const struct plan *plan)
-{
-    struct strings present = {0};
-    array_each (job, &plan->jobs) {
-        const struct series *series = job->series.items;
-        struct store_files files = {0};
-        store_list(&files, series->folder, series->workload->name, NULL);
-        array_each (file, &files) {
-            if (file->kind == RESULTS_TRACE)
-                strings_add_once(&present, file->alias);
-        }
-        store_files_finish(&files);
-    }
-    const struct strings *own = &plan->settings->aliases;
-    if (strings_has(&present, "default") && (own->len == 1 || strings_has(own, "default")))
-        strings_add(names, "default");
-    array_each (name, &present) {
-        if (own->len == 1 && !names->len && !strings_has(own, *name))
-            strings_add(names, *name);
-    }
-    array_each (name, own) {
-        if (strings_has(&present, *name))
-            strings_add_once(names, *name);
-    }
-    /* A baseline gathered again is compared with whatever else is there. */
-    bool alone = own->len == 1 && names->len == 1;
-    array_each (name, &present) {
-        if (alone)
-            strings_add_once(names, *name);
-    }
-    strings_finish(&present);
-}
-
-void messages_print_next(const struct plan *plan, FILE *out)
+void messages_print_next(const struct plan *plan, const struct strings *sides, FILE *out)
 {
     struct strings names = {0}, words = {0};
-    list_aliases(&names, plan);
-    /* Where a side has failed, the list of failures says what to do next. */
-    const struct strings *own = &plan->settings->aliases;
-    if (own->len == 1 ? !strings_has(&names, own->items[0]) : names.len < 2)
-        strings_finish(&names);
+    words_append(&names, sides);
     if (names.len == 1) {
-        const char *other = strcmp(names.items[0], "new") == 0 ? "newer" : "new";
+        strings_add(&names, sides_other_name(names.items[0]));
         begin_command(&words, "utc-gather", plan);
-        add_flag(&words, "--alias", other);
+        words_add_flag(&words, "--alias", names.items[1]);
+        alias_flags(plan->aliases.items[0], &words);
         fputs("Next, make your change and gather the other side:\n", out);
         print_words(out, "  ", &words);
-        strings_add(&names, other);
     }
     if (names.len) {
         begin_command(&words, "utc-compare", plan);
-        for (size_t i = 0; i < names.len; i++)
-            add_flag(&words, i ? "--alias-b" : "--alias-a", names.items[i]);
+        comparison_add_flags(&words, &names);
         fputs("Compare with:\n", out);
         print_words(out, "  ", &words);
     }
     strings_finish(&names);
 }
 
-char *messages_resume_command(const struct plan *plan)
+char *messages_command(const struct plan *plan, enum follow_up follow_up)
 {
     struct strings words = {0};
     begin_command(&words, "utc-gather", plan);
     struct shard shard = plan->settings->shard;
     if (shard.count)
         strings_addf(&words, "--shard=%u/%u", shard.index, shard.count);
-    strings_add(&words, "--resume");
+    strings_add(&words, follow_up == FOLLOW_UP_RESUME ? "--resume" : "--again");
+    for (size_t i = 0; follow_up == FOLLOW_UP_AGAIN && i < plan->sides.names.len; i++)
+        words_add_flag(&words, "--alias", plan->sides.names.items[i]);
     char *command = words_quote(&words);
     strings_finish(&words);
     return command;

@@ -8,9 +8,11 @@
 void messages_print_plan(const struct plan *plan, FILE *out);
 /* Every run, in order. */
 void messages_print_steps(const struct plan *plan, FILE *out);
-/* The command to run next. */
-void messages_print_next(const struct plan *plan, FILE *out);
-/* The command that completes this gather. The caller frees it. */
-NEVER_NULL char *messages_resume_command(const struct plan *plan);
+/* The commands to run next, given the comparison's sides. */
+void messages_print_next(const struct plan *plan, const struct strings *sides, FILE *out);
+
+enum follow_up { FOLLOW_UP_RESUME, FOLLOW_UP_AGAIN };
+/* The command that completes this gather, or does it again. The caller frees it. */
+NEVER_NULL char *messages_command(const struct plan *plan, enum follow_up follow_up);
 
 #endif

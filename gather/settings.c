@@ -59,6 +59,25 @@ static const char *parse_frame_end(void *field, const char *value)
     return valid ? NULL : "present, submit or label:NAME";
 }
 
+static const char *parse_sweep(void *field, const char *value)
+{
+    struct sweep *sweep = field;
+    size_t length = strspn(value, ALIAS_CHARACTERS);
+    if (sweep->name)
+        diag_fatal("--sweep is given twice; to vary two variables, give each --alias its --env");
+    if (!length || value[length] != '=' || !strchr(value, ','))
+        return "a name and two or more values, such as LP_NUM_THREADS=1,2,4";
+    sweep->name = xstrndup(value, length);
+    char *values = xstrdup(value + length + 1);
+    for (char *rest = values, *one; (one = strsep(&rest, ","));) {
+        if (strings_has(&sweep->values, one))
+            diag_fatal("--sweep %s has the value '%s' twice; give each once", value, one);
+        strings_add(&sweep->values, one);
+    }
+    free(values);
+    return NULL;
+}
+
 #define AT(member) offsetof(struct settings, member)
 
 static const struct option_row options[] = {
@@ -72,6 +91,14 @@ static const struct option_row options[] = {
      .help = "Variable to set, for every alias or for one."},
     {OPTION_LIST, "wrapper", "[ALIAS:]COMMAND", AT(wrappers),
      .help = "Command to put in front of the workload, for every alias or for one."},
+    {OPTION_LIST, "var", "[ALIAS:]NAME=VALUE", AT(vars),
+     .help = "Replace {NAME} in the command or launcher, for every alias or for one."},
+    {OPTION_CALLBACK, "sweep", "NAME=V1,V2,...", AT(sweep), .parse = parse_sweep,
+     .help = "Make an alias for each value, with NAME as its --env and its --var. The first is "
+             "the baseline."},
+    {OPTION_FLAG, "again", NULL, AT(again),
+     .help = "Gather the aliases (default: all) as they last ran, with their --icd, --env, "
+             "--wrapper and --var."},
 
     {OPTION_HEADING, .help = "Workloads"},
     {OPTION_STRING, "name", "NAME", AT(name),
@@ -112,6 +139,7 @@ static const struct option_row options[] = {
     {OPTION_FLAG, "resume", NULL, AT(resume),
      .help = "Keep the finished runs and do the rest. Alone, it continues the last unfinished "
              "gather."},
+    {OPTION_FLAG, "compare", NULL, AT(compare), .help = "Print the comparison at the end."},
     {OPTION_FLAG, "dry-run", NULL, AT(dry_run), .letter = 'n',
      .help = "Print the plan; run and change nothing."},
     {OPTION_FLAG, "quiet", NULL, AT(quiet), .letter = 'q',
@@ -146,6 +174,9 @@ const struct program gather_program = {
             {"utc-gather --alias old --alias new --icd old:a.json --icd new:b.json --traces-dir "
              "traces",
              "Two driver builds, interleaved, over a folder of captures"},
+            {"utc-gather --again --compare", "After each rebuild: gather as before, and compare"},
+            {"utc-gather --sweep LP_NUM_THREADS=1,2,4 --compare -- vkcube --c 100",
+             "Try the values of a variable"},
             {"utc-gather --alias default --stop-after 200 -- vkd3d-gears",
              "A program that never exits"},
             {"utc-gather --resume", "Finish an interrupted gather"},
@@ -155,12 +186,15 @@ const struct program gather_program = {
         (const struct option_entry[]){
             {"0", "Every run succeeded."},
             {"1", "Some run failed."},
-            {"2", "Bad usage or input."},
+            {"2", "Bad usage or input, or --compare could not compare."},
             {0},
         },
     .variables =
         (const struct option_entry[]){
             {KERNEL_LOG_VARIABLE, "File to watch for GPU faults (default: /dev/kmsg)."},
+            {ALIAS_VARIABLE, "Set for each workload, to the name of its alias."},
+            {LOOP_VARIABLE,
+             "Set for each workload: its loop, from 0, or warmup0, warmup1 and so on."},
             {GRACE_VARIABLE, "Seconds from SIGTERM to SIGKILL when a run is ended (default: 2). A "
                              "launcher gets five "
                              "times as long to start its workload."},
@@ -200,13 +234,33 @@ static void check(const struct settings *settings)
                    "leave them out");
 }
 
+/* NAME-VALUE, with _ for what an alias's name cannot hold. */
+static void declare_sweep(struct settings *settings)
+{
+    if (settings->aliases.len || settings->again)
+        diag_fatal("--sweep makes its own aliases; leave out --%s",
+                   settings->again ? "again" : "alias");
+    array_each (value, &settings->sweep.values) {
+        char *name = xasprintf("%s-%s", settings->sweep.name, **value ? *value : "empty");
+        for (char *c = name; *(c += strspn(c, ALIAS_CHARACTERS));)
+            *c = '_';
+        if (strings_has(&settings->aliases, name))
+            strings_addf(&settings->aliases, "%s.%zu", name, settings->aliases.len);
+        else
+            strings_add(&settings->aliases, name);
+        free(name);
+    }
+}
+
 void settings_init(struct settings *settings, char **argv)
 {
     *settings =
         (struct settings){.results = RESULTS_DEFAULT, .measuring = {.loops = 10, .warmup = 1}};
     arguments_parse(&settings->arguments, &gather_program, argv, settings);
     check(settings);
-    if (!settings->aliases.len && settings_name_workloads(settings))
+    if (settings->sweep.name)
+        declare_sweep(settings);
+    if (!settings->aliases.len && !settings->again && settings_name_workloads(settings))
         strings_add(&settings->aliases, "default");
 }
 
@@ -231,4 +285,7 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->icds);
     strings_finish(&settings->variables);
     strings_finish(&settings->wrappers);
+    strings_finish(&settings->vars);
+    strings_finish(&settings->sweep.values);
+    free(settings->sweep.name);
 }

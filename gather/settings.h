@@ -6,6 +6,10 @@
 
 enum { EXIT_RUN_FAILED = 1, MOST_RUNS = 100000 };
 
+#define ALIAS_VARIABLE "UTC_ALIAS"
+#define LOOP_VARIABLE "UTC_LOOP"
+#define ALIAS_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+
 enum source { SOURCE_LAYER, SOURCE_MESA };
 
 /* The flags that carry over when a workload is repeated. A limit of 0 is no limit. */
@@ -21,14 +25,21 @@ struct shard {
     uint32_t index, count;
 };
 
+/* Each value has the alias at the same place in the settings. */
+struct sweep {
+    char *name;
+    struct strings values;
+};
+
 struct settings {
     struct arguments arguments; /* rest is the workload's command */
-    struct strings aliases, icds, variables, wrappers;
+    struct strings aliases, icds, variables, wrappers, vars;
+    struct sweep sweep;
     const char *name, *launcher, *traces_list, *traces_dir, *results;
     struct measuring measuring;
     struct shard shard;
     uint64_t seed;
-    bool resume, dry_run, quiet;
+    bool again, compare, resume, dry_run, quiet;
 };
 
 extern const struct program gather_program;

@@ -69,18 +69,16 @@ char *path_find(const struct strings *folders, const char *name, int mode)
     return NULL;
 }
 
-bool path_has_program(const char *program, const char *folder, const char *search)
+char *path_find_program(const char *program, const char *folder, const char *search)
 {
     struct strings folders = {0};
     char *list = xstrdup(strchr(program, '/') ? "" : search ? search : "/bin:/usr/bin");
     for (char *rest = list, *entry; (entry = strsep(&rest, ":"));)
         array_add(&folders, path_join(folder, entry));
     char *found = path_find(&folders, program, X_OK);
-    bool exists = found != NULL;
-    free(found);
     free(list);
     strings_finish(&folders);
-    return exists;
+    return found;
 }
 
 char *path_of_self(void)

@@ -15,8 +15,8 @@ const char *path_below(const char *path, const char *folder);
 
 /* The first regular file called name in one of the folders that access(2) allows, or NULL. */
 char *path_find(const struct strings *folders, const char *name, int mode);
-/* Whether exec would find the program, from that working folder and with that PATH. */
-bool path_has_program(const char *program, const char *folder, const char *search);
+/* The file that exec would run, from that working folder and with that PATH, or NULL. */
+char *path_find_program(const char *program, const char *folder, const char *search);
 
 /* This program's own file. */
 NEVER_NULL char *path_of_self(void);

@@ -51,10 +51,59 @@ void words_split_flag(struct strings *words, const char *flag, const char *text)
         diag_fatal("--%s is empty; give it a command or leave it out", flag);
 }
 
+/* Whether the place in the word is the {NAME} of a NAME=VALUE. */
+static bool is_placeholder(const char *word, const char *place, const char *var)
+{
+    size_t length = strcspn(var, "=");
+    return *place == '{' && (place == word || place[-1] != '$') &&
+           strncmp(place + 1, var, length) == 0 && place[1 + length] == '}';
+}
+
+void words_substitute(struct strings *words, const struct strings *from, const struct strings *vars)
+{
+    array_each (word, from) {
+        char *text;
+        size_t length;
+        FILE *out = xmemstream(&text, &length);
+        for (const char *place = *word; *place; place++) {
+            const char *found = NULL;
+            array_each (var, vars)
+                found = is_placeholder(*word, place, *var) ? *var : found;
+            if (found) {
+                fputs(strchr(found, '=') + 1, out);
+                place = strchr(place, '}');
+            } else {
+                fputc(*place, out);
+            }
+        }
+        fclose(out);
+        array_add(words, text);
+    }
+}
+
+bool words_use(const struct strings *words, const char *var)
+{
+    array_each (word, words) {
+        for (const char *place = *word; (place = strchr(place, '{')); place++) {
+            if (is_placeholder(*word, place, var))
+                return true;
+        }
+    }
+    return false;
+}
+
 void words_append(struct strings *words, const struct strings *more)
 {
     array_each (word, more)
         strings_add(words, *word);
+}
+
+void words_add_flag(struct strings *words, const char *flag, const char *value)
+{
+    if (value) {
+        strings_add(words, flag);
+        strings_add(words, value);
+    }
 }
 
 char *words_quote(const struct strings *words)

@@ -85,6 +85,11 @@ const char *environment_get(const struct strings *environment, const char *name)
     return *value ? value : NULL;
 }
 
+bool environment_has(const struct strings *environment, const char *name)
+{
+    return find(environment, name) != NULL;
+}
+
 void environment_unset(struct strings *environment, const char *name)
 {
     char **variable = find(environment, name);
@@ -113,10 +118,12 @@ void environment_put_all(struct strings *environment, const struct strings *vari
         environment_put(environment, *variable);
 }
 
-void environment_inherit(struct strings *environment)
+void environment_inherit(struct strings *environment, bool graphics)
 {
-    for (char **variable = environ; *variable; variable++)
-        environment_put(environment, *variable);
+    for (char **variable = environ; *variable; variable++) {
+        if (graphics || !environment_is_graphics(*variable))
+            environment_put(environment, *variable);
+    }
 }
 
 static bool matches(const char *name, const char *const *pattern)

@@ -6,6 +6,8 @@
 
 /* NULL if the variable is unset or empty. */
 const char *environment_get(const struct strings *environment, const char *name);
+/* Takes a name, or NAME=VALUE. An empty variable counts. */
+bool environment_has(const struct strings *environment, const char *name);
 void environment_set(struct strings *environment, const char *name, const char *value);
 /* Takes NAME=VALUE. */
 void environment_put(struct strings *environment, const char *variable);
@@ -13,8 +15,8 @@ void environment_put_all(struct strings *environment, const struct strings *vari
 /* Takes a name, or NAME=VALUE. */
 void environment_unset(struct strings *environment, const char *name);
 
-/* Adds this process's variables. */
-void environment_inherit(struct strings *environment);
+/* Adds this process's variables, with or without those for graphics. */
+void environment_inherit(struct strings *environment, bool graphics);
 /* Whether NAME=VALUE steers a graphics driver and is fit to be written down. */
 bool environment_is_graphics(const char *variable);
 

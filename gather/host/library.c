@@ -46,6 +46,21 @@ enum library_kind library_kind_of(const char *path)
     return kind;
 }
 
+bool library_is_program(const char *path)
+{
+    /* Merely opening a pipe or a device could disturb the workload. */
+    struct stat info;
+    int file =
+        stat(path, &info) == 0 && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    char start[SELFMAG + 1] = "";
+    read_at(file, start, SELFMAG, 0);
+    close(file);
+    return strcmp(start, ELFMAG) == 0 || text_starts_with(start, "MZ") ||
+           text_starts_with(start, "#!");
+}
+
 static char *find_build_id(int file, const elf_segment *segment)
 {
     uint64_t mask = segment->p_align == 8 ? 7 : 3, end = segment->p_offset + segment->p_filesz;
@@ -74,7 +89,7 @@ static uint64_t hash_contents(int file)
 }
 
 /* Every run asks, so a file is read again only when it has changed. */
-static char *invent_build_id(int file)
+static char *hash_as_build_id(int file)
 {
     struct hashed {
         struct stat info;
@@ -82,10 +97,11 @@ static char *invent_build_id(int file)
     };
     static ARRAY(struct hashed) seen;
     struct stat info;
-    if (fstat(file, &info) != 0)
+    if (fstat(file, &info) != 0 || !S_ISREG(info.st_mode))
         return NULL;
     const struct hashed *known = NULL;
-    array_each (entry, &seen) {
+    for (size_t i = seen.len; i-- > 0 && !known;) {
+        const struct hashed *entry = &seen.items[i];
         if (entry->info.st_dev == info.st_dev && entry->info.st_ino == info.st_ino &&
             entry->info.st_size == info.st_size && entry->info.st_ctime == info.st_ctime &&
             entry->info.st_ctim.tv_nsec == info.st_ctim.tv_nsec)
@@ -98,7 +114,7 @@ static char *invent_build_id(int file)
 
 char *library_build_id(const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return NULL;
     char *id = NULL;
@@ -110,8 +126,8 @@ char *library_build_id(const char *path)
             segment.p_type == PT_NOTE)
             id = find_build_id(file, &segment);
     }
-    if (count && !id)
-        id = invent_build_id(file);
+    if (!id)
+        id = hash_as_build_id(file);
     close(file);
     return id;
 }

@@ -1,4 +1,4 @@
-/* Shared libraries, read as files and never loaded. */
+/* Shared libraries and programs, read as files and never loaded. */
 #ifndef UTC_GATHER_LIBRARY_H
 #define UTC_GATHER_LIBRARY_H
 
@@ -9,8 +9,11 @@ enum library_kind { LIBRARY_INVALID, LIBRARY_FOREIGN, LIBRARY_NATIVE };
 /* Foreign: for another word size or processor than this program's. */
 enum library_kind library_kind_of(const char *path);
 
+/* Whether the file begins as an ELF program, a Windows one or a script does. */
+bool library_is_program(const char *path);
+
 /* Both return a string for the caller to free, or NULL. */
-/* A native library that was linked without one gets a hash of its file instead: HEX-contents. */
+/* Any other file than a native one with a build id gets a hash instead: HEX-contents. */
 char *library_build_id(const char *path);
 /* The file that dlopen finds for a name, given that environment. */
 char *library_find(const char *name, const struct strings *environment);

@@ -19,6 +19,7 @@
 
 enum {
     DEFAULT_GRACE_SECONDS = 2,
+    MOST_GRACE_SECONDS = 86400,
     /* SIGKILL cannot end a process that is stuck in a hung GPU's driver, so the wait has a limit.
      */
     STUCK_SECONDS = 10,
@@ -49,8 +50,9 @@ double process_grace(void)
         return DEFAULT_GRACE_SECONDS;
     char *end;
     double seconds = strtod(text, &end);
-    if (*end || !(seconds > 0))
-        diag_fatal(GRACE_VARIABLE " takes a number of seconds above 0, not '%s'", text);
+    if (*end || !(seconds > 0 && seconds <= MOST_GRACE_SECONDS))
+        diag_fatal(GRACE_VARIABLE " takes seconds above 0 and up to %d, not '%s'",
+                   MOST_GRACE_SECONDS, text);
     return seconds;
 }
 

@@ -9,46 +9,34 @@
 #include "gather/base/words.h"
 #include "gather/host/environment.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-
 /* Loaders before 1.3.207 know only the second. */
 static const char *const driver_variables[] = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
 
-static void check_name(const struct aliases *earlier, const char *name)
-{
-    if (name[strspn(name, NAME_CHARACTERS)] || !name[strspn(name, ".")])
-        diag_fatal("'%s' cannot be an alias name; use letters, digits and ._-", name);
-    array_each (alias, earlier) {
-        if (strcmp(alias->name, name) == 0)
-            diag_fatal("--alias %s is given twice; give each alias its own name", name);
-    }
-}
-
-static _Noreturn void refuse_scope(const struct settings *settings, const char *flag,
+static _Noreturn void refuse_scope(const struct strings *declared, const char *flag,
                                    const char *text, const char *scope)
 {
-    const char *nearest = text_nearest(scope, &settings->aliases);
+    const char *nearest = text_nearest(scope, declared);
     if (nearest)
         diag_fatal("--%s %s: no alias '%s' is declared; did you mean %s?", flag, text, scope,
                    nearest);
     diag_fatal("--%s %s: no alias '%s' is declared; add --alias %s, or use one of: %s", flag, text,
-               scope, scope, strings_join(&settings->aliases, ", "));
+               scope, scope, strings_join(declared, ", "));
 }
 
 /* Adds the values of a flag that are meant for one alias alone or, given NULL, for all. */
-static void select_values(struct strings *values, const struct settings *settings, const char *flag,
+static void select_values(struct strings *values, const struct strings *declared, const char *flag,
                           const struct strings *given, const char *alias)
 {
     array_each (text, given) {
-        size_t length = strspn(*text, NAME_CHARACTERS);
+        size_t length = strspn(*text, ALIAS_CHARACTERS);
         if (!length || (*text)[length] != ':') {
             if (!alias)
                 strings_add(values, *text);
             continue;
         }
         char *scope = xstrndup(*text, length);
-        if (!strings_has(&settings->aliases, scope))
-            refuse_scope(settings, flag, *text, scope);
+        if (!strings_has(declared, scope))
+            refuse_scope(declared, flag, *text, scope);
         if (alias && strcmp(scope, alias) == 0)
             strings_add(values, *text + length + 1);
         free(scope);
@@ -74,14 +62,24 @@ static void set_icd(struct alias *alias, const struct strings *values)
     }
 }
 
+static void put_pairs(struct strings *pairs, const char *flag, const struct strings *values)
+{
+    array_each (pair, values) {
+        size_t length = strcspn(*pair, "= \t{}");
+        if (!length || (*pair)[length] != '=')
+            diag_fatal("--%s takes NAME=VALUE or ALIAS:NAME=VALUE, not '%s'", flag, *pair);
+        environment_put(pairs, *pair);
+    }
+}
+
 static void set_variables(struct alias *alias, const struct strings *values)
 {
-    array_each (variable, values) {
-        size_t length = strcspn(*variable, "= \t");
-        if (!length || (*variable)[length] != '=')
-            diag_fatal("--env takes NAME=VALUE or ALIAS:NAME=VALUE, not '%s'", *variable);
-        environment_put(&alias->variables, *variable);
-    }
+    put_pairs(&alias->variables, "env", values);
+}
+
+static void set_vars(struct alias *alias, const struct strings *values)
+{
+    put_pairs(&alias->vars, "var", values);
 }
 
 static void add_wrappers(struct alias *alias, const struct strings *values)
@@ -90,7 +88,8 @@ static void add_wrappers(struct alias *alias, const struct strings *values)
         words_split_flag(&alias->wrapper, "wrapper", *wrapper);
 }
 
-static void apply_flags(struct alias *alias, const struct settings *settings, const char *scope)
+static void apply_flags(struct alias *alias, const struct settings *settings,
+                        const struct strings *declared, const char *scope)
 {
     const struct {
         const char *name;
@@ -100,43 +99,104 @@ static void apply_flags(struct alias *alias, const struct settings *settings, co
         {"icd", &settings->icds, set_icd},
         {"env", &settings->variables, set_variables},
         {"wrapper", &settings->wrappers, add_wrappers},
+        {"var", &settings->vars, set_vars},
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         struct strings values = {0};
-        select_values(&values, settings, flags[i].name, flags[i].given, scope);
+        select_values(&values, declared, flags[i].name, flags[i].given, scope);
         flags[i].apply(alias, &values);
         strings_finish(&values);
     }
 }
 
-void aliases_init(struct aliases *aliases, const struct settings *settings)
+static void alias_restore(struct alias *alias, const struct settings *settings,
+                          const struct record *earlier)
 {
-    *aliases = (struct aliases){0};
-    if (!settings->aliases.len)
-        diag_fatal("name what to measure, as in: utc-gather --alias default -- vkcube --c 100\n"
-                   "'utc-gather --help' shows the other forms");
-    array_each (name, &settings->aliases) {
-        check_name(aliases, *name);
-        struct alias *alias = array_push(aliases, (struct alias){.name = *name});
-        apply_flags(alias, settings, NULL);
-        apply_flags(alias, settings, *name);
+    alias->restored = true;
+    alias->icd = xstrdup_or_null(earlier->icd);
+    alias->sweep = xstrdup_or_null(earlier->sweep);
+    environment_put_all(&alias->variables, &earlier->environment);
+    array_each (var, &earlier->vars) {
+        if (strchr(*var, '='))
+            environment_put(&alias->vars, *var);
+    }
+    /* These two come from the measuring flags, which carry over with the workload. */
+    if (earlier->events || settings->measuring.events)
+        environment_unset(&alias->variables, UTC_ENV_EVENTS);
+    if (earlier->frame_end || settings->measuring.frame_end)
+        environment_unset(&alias->variables, UTC_ENV_FRAME_END);
+}
+
+static void alias_take_sweep(struct alias *alias, const struct settings *settings)
+{
+    const struct sweep *sweep = &settings->sweep;
+    for (size_t i = 0; i < sweep->values.len; i++) {
+        if (strcmp(settings->aliases.items[i], alias->name) != 0)
+            continue;
+        alias->sweep = xstrdup(sweep->name);
+        environment_set(&alias->variables, sweep->name, sweep->values.items[i]);
+        environment_set(&alias->vars, sweep->name, sweep->values.items[i]);
     }
 }
 
-void aliases_finish(struct aliases *aliases)
+struct alias *alias_create(const char *name, const struct settings *settings,
+                           const struct strings *declared, const struct record *earlier)
 {
-    array_each (alias, aliases) {
-        free(alias->icd);
-        strings_finish(&alias->variables);
-        strings_finish(&alias->wrapper);
+    struct alias *alias = xcalloc(1, sizeof(*alias));
+    alias->name = xstrdup(name);
+    if (earlier)
+        alias_restore(alias, settings, earlier);
+    apply_flags(alias, settings, declared, NULL);
+    alias_take_sweep(alias, settings);
+    apply_flags(alias, settings, declared, name);
+    if (earlier && !alias->wrapper.len)
+        words_append(&alias->wrapper, &earlier->wrapper);
+    return alias;
+}
+
+void alias_destroy(struct alias *alias)
+{
+    free(alias->name);
+    free(alias->icd);
+    strings_finish(&alias->variables);
+    strings_finish(&alias->wrapper);
+    strings_finish(&alias->vars);
+    free(alias->sweep);
+    free(alias);
+}
+
+bool alias_equal(const struct alias *a, const struct alias *b)
+{
+    return strcmp(a->name, b->name) == 0 &&
+           strcmp(a->icd ? a->icd : "", b->icd ? b->icd : "") == 0 &&
+           strings_equal(&a->variables, &b->variables) && strings_equal(&a->wrapper, &b->wrapper) &&
+           strings_equal(&a->vars, &b->vars);
+}
+
+void alias_flags(const struct alias *alias, struct strings *words)
+{
+    words_add_flag(words, "--icd", alias->icd);
+    array_each (variable, &alias->variables)
+        words_add_flag(words, "--env", *variable);
+    char *wrapper = words_quote(&alias->wrapper);
+    words_add_flag(words, "--wrapper", *wrapper ? wrapper : NULL);
+    free(wrapper);
+    array_each (var, &alias->vars) {
+        if (!alias->sweep || !strings_has(&alias->variables, *var))
+            words_add_flag(words, "--var", *var);
     }
-    array_finish(aliases);
+}
+
+const char *alias_search_path(const struct alias *alias)
+{
+    return environment_has(&alias->variables, "PATH") ? environment_get(&alias->variables, "PATH")
+                                                      : getenv("PATH");
 }
 
 void alias_environment(const struct alias *alias, const struct measuring *measuring,
                        struct strings *environment)
 {
-    environment_inherit(environment);
+    environment_inherit(environment, !alias->restored);
     if (measuring->events)
         environment_set(environment, UTC_ENV_EVENTS, measuring->events);
     if (measuring->frame_end)

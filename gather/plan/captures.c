@@ -34,6 +34,17 @@ static const char *launcher_for(const char *path)
     return NULL;
 }
 
+bool capture_is_replayed_by(const char *path, const struct strings *command)
+{
+    const char *launcher = launcher_for(path);
+    array_each (word, command) {
+        const char *program = basename(*word);
+        if (launcher && text_starts_with(launcher, program) && launcher[strlen(program)] == ' ')
+            return true;
+    }
+    return false;
+}
+
 static bool is_note(const char *path)
 {
     for (size_t i = 0; i < COUNT_OF(notes); i++) {
@@ -49,18 +60,15 @@ static bool add_capture(struct workloads *workloads, const struct settings *sett
 {
     const char *below = path_below(path, folder);
     char *name = workload_name_of(below ? below : path + 1);
-    bool fresh = true;
-    array_each (other, workloads)
-        fresh = fresh && strcmp(other->name, name) != 0;
-    if (fresh) {
-        struct workload *workload = workloads_add(workloads, settings, name);
+    struct workload *workload = workloads_add(workloads, settings, name);
+    if (workload) {
         words_split_flag(&workload->command, "launcher",
                          settings->launcher ? settings->launcher : launcher_for(path));
         strings_add(&workload->command, path);
         workload->capture = xstrdup(path);
     }
     free(name);
-    return fresh;
+    return workload != NULL;
 }
 
 static char *open_traces_folder(const char *given)

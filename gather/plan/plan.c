@@ -2,11 +2,16 @@
 
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include "common/diag.h"
+#include "common/outfile.h"
 #include "common/text.h"
+#include "common/version.h"
+#include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/results/store.h"
 
 static char *new_gather_id(void)
 {
@@ -16,43 +21,54 @@ static char *new_gather_id(void)
     return text_hex(bytes, sizeof(bytes));
 }
 
-void plan_init(struct plan *plan, const struct settings *settings)
+static const struct alias *plan_get_alias(struct plan *plan, const char *name,
+                                          const struct record *model)
 {
-    *plan = (struct plan){.settings = settings, .results = path_absolute(settings->results)};
-    aliases_init(&plan->aliases, settings);
-    workloads_init(&plan->workloads, settings);
-
-    char *id = new_gather_id();
-    array_each (workload, &plan->workloads) {
-        struct job *job = array_push(&plan->jobs, (struct job){.workload = workload});
-        size_t loops = (size_t)workload->measuring.loops;
-        array_each (alias, &plan->aliases) {
-            struct series series = {.workload = workload,
-                                    .alias = alias,
-                                    .folder = path_join(plan->results, workload->name),
-                                    .gather_id = xstrdup(id),
-                                    .finished = xcalloc(loops, sizeof(bool)),
-                                    .known = loops};
-            words_append(&series.aliases, &settings->aliases);
-            array_add(&job->series, series);
+    struct alias *alias = alias_create(name, plan->settings, &plan->sides.names, model);
+    array_each (known, &plan->aliases) {
+        if (alias_equal(*known, alias)) {
+            alias_destroy(alias);
+            return *known;
         }
     }
+    return *array_push(&plan->aliases, alias);
+}
+
+static void plan_add_job(struct plan *plan, const struct workload *workload, const char *id)
+{
+    struct job job = {.workload = workload};
+    bool again = plan->settings->again;
+    array_each (name, &plan->sides.names) {
+        const struct record *model = again ? sides_find_model(&plan->sides, *name, workload) : NULL;
+        if (again && !model)
+            continue;
+        struct series *series = array_push(&job.series, (struct series){0});
+        series_init(series, workload, plan_get_alias(plan, *name, model),
+                    workload->earlier ? model : NULL, plan->settings);
+        series->gather_id = xstrdup(id);
+    }
+    array_each (series, &job.series) {
+        array_each (other, &job.series)
+            strings_add(&series->aliases, other->alias->name);
+    }
+    if (job.series.len)
+        array_add(&plan->jobs, job);
+}
+
+void plan_init(struct plan *plan, const struct settings *settings)
+{
+    *plan = (struct plan){
+        .settings = settings, .results = path_absolute(settings->results), .seed = settings->seed};
+    sides_check_names(settings);
+    workloads_init(&plan->workloads, settings);
+    sides_init(&plan->sides, settings, &plan->workloads);
+    if (settings->again && plan->sides.newest.len && !settings_given(settings, "seed"))
+        plan->seed = (*array_last(&plan->sides.newest))->seed;
+
+    char *id = new_gather_id();
+    array_each (workload, &plan->workloads)
+        plan_add_job(plan, workload, id);
     free(id);
-}
-
-bool series_is_complete(const struct series *series)
-{
-    return !memchr(series->finished, false, (size_t)series->workload->measuring.loops);
-}
-
-static void series_finish(struct series *series)
-{
-    free(series->folder);
-    free(series->gather_id);
-    strings_finish(&series->aliases);
-    free(series->finished);
-    free(series->driver_path);
-    free(series->driver_build_id);
 }
 
 void plan_finish(struct plan *plan)
@@ -63,22 +79,89 @@ void plan_finish(struct plan *plan)
         array_finish(&job->series);
     }
     array_finish(&plan->jobs);
+    array_each (alias, &plan->aliases)
+        alias_destroy(*alias);
+    array_finish(&plan->aliases);
+    sides_finish(&plan->sides);
     workloads_finish(&plan->workloads);
-    aliases_finish(&plan->aliases);
     free(plan->results);
 }
 
-void series_command(const struct series *series, struct strings *command)
+static void describe_gather(const struct plan *plan, const struct series *series,
+                            struct record *record)
 {
-    words_append(command, &series->alias->wrapper);
-    words_append(command, &series->workload->command);
+    struct shard shard = plan->settings->shard;
+    record->gather_id = xstrdup(series->gather_id);
+    words_append(&record->aliases, &series->aliases);
+    record->baseline = xstrdup(plan->sides.baseline);
+    record->sweep = xstrdup_or_null(series->alias->sweep);
+    record->workloads = plan->workloads.in_all_shards;
+    record->seed = plan->seed;
+    if (shard.count)
+        record->shard = xasprintf("%u/%u", shard.index, shard.count);
+    record->version = xstrdup(UTC_VERSION);
 }
 
-bool series_note_driver(struct series *series, const struct record *record)
+void plan_describe(const struct plan *plan, const struct series *series, struct record *record)
 {
-    if (series->driver_build_id || !record->driver_build_id)
-        return false;
-    series->driver_build_id = xstrdup(record->driver_build_id);
-    series->driver_path = xstrdup(record->driver_path ? record->driver_path : "");
-    return true;
+    describe_gather(plan, series, record);
+    record->workload = xstrdup(series->workload->name);
+    words_append(&record->command, &series->command);
+    array_each (var, &series->alias->vars) {
+        if (!record->command_template.len && words_use(&series->command_template, *var))
+            words_append(&record->command_template, &series->command_template);
+    }
+    record->capture = xstrdup_or_null(series->capture);
+    record->folder = xstrdup(series->working_folder);
+
+    const struct measuring *measuring = &series->workload->measuring;
+    record->source = xstrdup(source_name(measuring->source));
+    record->loops = measuring->loops;
+    record->warmup = measuring->warmup;
+    record->timeout = measuring->timeout;
+    record->stop_after = measuring->stop_after;
+    record->events = xstrdup_or_null(measuring->events);
+    record->frame_end = xstrdup_or_null(measuring->frame_end);
+
+    record->alias = xstrdup(series->alias->name);
+    record->icd = xstrdup_or_null(series->alias->icd);
+    words_append(&record->wrapper, &series->alias->wrapper);
+    words_append(&record->vars, &series->alias->vars);
+    alias_recorded_environment(series->alias, measuring, &record->environment);
+}
+
+static void mark_pending(const struct plan *plan, const struct series *series)
+{
+    char *path = store_pending_path(series->folder, series->alias->name);
+    struct record record = {.started = clock_date(clock_seconds())};
+    plan_describe(plan, series, &record);
+    if (!outfile_make_folders(series->folder) || !record_write(&record, path))
+        diag_fatal("cannot write %s: %m; free some space or use other --results", path);
+    record_finish(&record);
+    free(path);
+}
+
+static void unmark_pending(const struct series *series)
+{
+    char *path = store_pending_path(series->folder, series->alias->name);
+    unlink(path);
+    free(path);
+}
+
+void plan_mark_pending(const struct plan *plan)
+{
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            if (series_is_complete(series))
+                unmark_pending(series);
+            else
+                mark_pending(plan, series);
+        }
+    }
+}
+
+void job_unmark_pending(const struct job *job)
+{
+    array_each (series, &job->series)
+        unmark_pending(series);
 }

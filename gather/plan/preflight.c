@@ -1,15 +1,22 @@
 #include "gather/plan/preflight.h"
 
 #include <limits.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/diag.h"
 #include "common/results.h"
+#include "common/text.h"
+#include "common/vocabulary.h"
 #include "gather/base/path.h"
+#include "gather/base/words.h"
 #include "gather/host/environment.h"
 #include "gather/host/icd.h"
 #include "gather/host/process.h"
+
+/* More would only repeat one cause, such as a folder that has moved. */
+enum { MOST_PROBLEMS = 20 };
 
 static void check_names(const struct plan *plan, const struct series *series)
 {
@@ -28,50 +35,162 @@ static void check_names(const struct plan *plan, const struct series *series)
     free(record);
 }
 
-/* Returns NULL, or a message for the caller to free. */
-static char *why_it_cannot_start(const struct series *series)
+/* Returns NULL, or a message for the caller to free. Search is the alias's PATH. */
+static char *why_it_cannot_start(const struct series *series, const char *search)
 {
-    const struct workload *workload = series->workload;
-    if (access(workload->folder, X_OK) != 0)
+    if (access(series->working_folder, X_OK) != 0)
         return xasprintf("cannot enter %s, where %s ran before: %m; give its command again",
-                         workload->folder, workload->name);
+                         series->working_folder, series->workload->name);
 
-    struct strings environment = {0}, command = {0};
-    alias_environment(series->alias, &workload->measuring, &environment);
-    series_command(series, &command);
-    char *problem = NULL;
-    if (!path_has_program(command.items[0], workload->folder,
-                          environment_get(&environment, "PATH")))
+    const struct strings *wrapper = &series->alias->wrapper;
+    const char *program = (wrapper->len ? wrapper : &series->command)->items[0];
+    char *found = path_find_program(program, series->working_folder, search), *problem = NULL;
+    if (!found)
         problem = xasprintf("cannot run %s: not found, or not executable; install it or give its "
                             "path%s",
-                            command.items[0],
-                            series->alias->wrapper.len ? " in --wrapper"
-                            : workload->capture        ? " in --launcher"
-                                                       : "");
-    strings_finish(&command);
-    strings_finish(&environment);
+                            program,
+                            wrapper->len      ? " in --wrapper"
+                            : series->capture ? " in --launcher"
+                                              : "");
+    free(found);
     return problem;
 }
 
 /* One capture that lacks its replayer need not hold up the rest. An alias that can run nothing
  * leaves nothing to compare. */
-static void check_programs(const struct plan *plan, const struct alias *alias,
-                           struct strings *problems)
+static void check_programs(const struct plan *plan, const char *alias, struct strings *problems)
 {
     bool any_starts = false;
     array_each (job, &plan->jobs) {
         array_each (series, &job->series) {
-            if (series->alias != alias)
+            if (strcmp(series->alias->name, alias) != 0)
                 continue;
-            char *problem = why_it_cannot_start(series);
+            char *problem = why_it_cannot_start(series, alias_search_path(series->alias));
             any_starts = any_starts || !problem;
-            if (problem)
+            if (problem && problems->len < MOST_PROBLEMS)
                 strings_add_once(problems, problem);
             free(problem);
         }
     }
     if (!any_starts && problems->len && !plan->settings->dry_run)
         diag_fatal("%s", strings_join(problems, "\n"));
+}
+
+/* Vars are those of another alias or of an earlier run, and show which braces are placeholders. */
+static void check_has_vars(const struct series *series, const struct strings *vars)
+{
+    array_each (var, vars) {
+        int length = (int)strcspn(*var, "=");
+        if (words_use(&series->command_template, *var) &&
+            !environment_has(&series->alias->vars, *var))
+            diag_fatal("the command of %s has {%.*s}, and alias %s has no value for it; add --var "
+                       "%s:%.*s=VALUE%s",
+                       series->workload->name, length, *var, series->alias->name,
+                       series->alias->name, length, *var,
+                       series->workload->earlier ? ", or use --again" : "");
+    }
+}
+
+static void check_vars(const struct plan *plan)
+{
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            array_each (other, &job->series)
+                check_has_vars(series, &other->alias->vars);
+            if (job->workload->earlier)
+                check_has_vars(series, &job->workload->earlier->vars);
+        }
+    }
+    /* A misspelt name would leave every alias running the same thing. */
+    array_each (given, &plan->settings->vars) {
+        const char *after_scope = *given + strspn(*given, ALIAS_CHARACTERS);
+        const char *var = *after_scope == ':' ? after_scope + 1 : *given;
+        bool used = !plan->jobs.len;
+        array_each (job, &plan->jobs) {
+            array_each (series, &job->series)
+                used = used || words_use(&series->command_template, var);
+        }
+        if (!used)
+            diag_fatal(
+                "--var %s: no command has {%.*s}; put it there, or set a variable with --env",
+                *given, (int)strcspn(var, "="), var);
+    }
+}
+
+/* Adds the flags that the alias's last run of this workload had, and that it now has nothing for.
+ */
+static void list_lost_flags(struct strings *flags, const struct series *series,
+                            const struct record *last)
+{
+    struct strings now = {0};
+    alias_environment(series->alias, &series->workload->measuring, &now);
+    struct alias lost = {.icd = series->alias->icd ? NULL : last->icd};
+    if (!series->alias->wrapper.len)
+        lost.wrapper = last->wrapper;
+    array_each (variable, &last->environment) {
+        bool from_flag = (last->events && text_starts_with(*variable, UTC_ENV_EVENTS "=")) ||
+                         (last->frame_end && text_starts_with(*variable, UTC_ENV_FRAME_END "="));
+        if (!from_flag && !environment_has(&now, *variable))
+            strings_add(&lost.variables, *variable);
+    }
+    alias_flags(&lost, flags);
+    strings_finish(&lost.variables);
+    strings_finish(&now);
+}
+
+/* Returns whether it warned. */
+static bool warn_of_lost_flags(const struct plan *plan)
+{
+    struct strings warned = {0};
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            const char *name = series->alias->name;
+            const struct record *last = history_find(&job->workload->history, name);
+            struct strings flags = {0};
+            if (last && !strings_has(&warned, name))
+                list_lost_flags(&flags, series, last);
+            if (!flags.len)
+                continue;
+            char *line = words_quote(&flags);
+            diag_warn("alias %s last ran with %s, which does not carry over\n"
+                      "its runs will be moved aside for runs without that; to measure it as "
+                      "before, use --again",
+                      name, line);
+            strings_add(&warned, name);
+            strings_finish(&flags);
+            free(line);
+        }
+    }
+    bool any = warned.len > 0;
+    strings_finish(&warned);
+    return any;
+}
+
+/* With --again, an alias has the graphics variables of its last run and not those of this shell. */
+static void warn_of_unused_variables(const struct plan *plan)
+{
+    for (char **variable = environ; *variable && plan->aliases.len; variable++) {
+        bool used = !environment_is_graphics(*variable);
+        array_each (alias, &plan->aliases) {
+            used = used || strings_has(&(*alias)->variables, *variable) ||
+                   ((*alias)->icd && (text_starts_with(*variable, "VK_DRIVER_FILES=") ||
+                                      text_starts_with(*variable, "VK_ICD_FILENAMES=")));
+        }
+        if (!used)
+            diag_warn("--again leaves out %s, which the earlier runs did not have; give it with "
+                      "--env to use it",
+                      *variable);
+    }
+}
+
+/* Someone at a terminal can still stop the gather with nothing changed. */
+static void pause_for_ctrl_c(void)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
+        return;
+    double seconds = 2 * process_grace();
+    diag_note("starting in %g s; until then, Ctrl-C changes nothing", seconds);
+    poll(NULL, 0, (int)(seconds * 1000));
 }
 
 static void check_driver(const struct alias *alias)
@@ -98,13 +217,22 @@ void preflight_check(const struct plan *plan)
             check_names(plan, series);
     }
 
-    struct strings problems = {0};
+    check_vars(plan);
+
+    const struct settings *settings = plan->settings;
     array_each (alias, &plan->aliases) {
-        if (alias->icd && icd_check_manifests(alias->icd) && !plan->settings->dry_run)
-            check_driver(alias);
-        check_programs(plan, alias, &problems);
+        if ((*alias)->icd && icd_check_manifests((*alias)->icd) && !settings->dry_run)
+            check_driver(*alias);
     }
+    struct strings problems = {0};
+    array_each (name, &plan->sides.names)
+        check_programs(plan, *name, &problems);
     array_each (problem, &problems)
         diag_warn("%s", *problem);
     strings_finish(&problems);
+
+    if (settings->again)
+        warn_of_unused_variables(plan);
+    else if (!settings->resume && warn_of_lost_flags(plan) && !settings->dry_run)
+        pause_for_ctrl_c();
 }

@@ -3,50 +3,66 @@
 
 #include "common/diag.h"
 #include "common/results.h"
+#include "gather/base/path.h"
 #include "gather/base/words.h"
 #include "gather/plan/workload.h"
 #include "gather/results/store.h"
 
 /* A run that succeeded wins over a later one that failed, whose command may have been mistyped. */
-static bool is_better(const struct record *record, const struct record *best)
+static const struct record *find_best(const struct history *history, const struct record *best)
 {
-    if (!record->command.len || !record->started)
-        return false;
-    if (!best->started || record->succeeded != best->succeeded)
-        return !best->succeeded;
-    return strcmp(record->started, best->started) > 0;
-}
-
-static void keep_newest(struct record *newest, const char *folder, const char *workload)
-{
-    struct store_files files = {0};
-    store_list(&files, folder, workload, NULL);
-    array_each (file, &files) {
-        if (file->kind != RESULTS_RECORD)
-            continue;
-        struct record record;
-        char *problem = record_read(&record, file->path);
-        if (problem)
-            diag_warn("%s", problem);
-        free(problem);
-        if (is_better(&record, newest)) {
-            record_finish(newest);
-            *newest = record;
-        } else {
-            record_finish(&record);
-        }
+    array_each (record, &history->records) {
+        if (best && record->succeeded != best->succeeded ? record->succeeded
+                                                         : history_is_later(record, best))
+            best = record;
     }
-    store_files_finish(&files);
+    return best;
 }
 
 /* A gather that failed or was cut short has moved aside the only records of runs that worked. */
-static void keep_newest_moved_aside(struct record *newest, const char *folder, const char *workload)
+static void look_among_moved_aside(struct workload *workload, const char *results)
 {
+    char *folder = path_join(results, workload->name);
     struct strings folders = {0};
     store_list_earlier(&folders, folder);
-    array_each (earlier, &folders)
-        keep_newest(newest, *earlier, workload);
+    array_each (earlier, &folders) {
+        struct history history;
+        history_init(&history, *earlier, workload->name);
+        const struct record *best = find_best(&history, workload->earlier);
+        if (best == workload->earlier) {
+            history_finish(&history);
+            continue;
+        }
+        history_finish(&workload->moved_aside);
+        workload->moved_aside = history;
+        workload->earlier = best;
+    }
     strings_finish(&folders);
+    free(folder);
+}
+
+/* The last run of the aliases that were asked for, whether or not it worked. */
+static const struct record *find_last(const struct workload *workload,
+                                      const struct settings *settings)
+{
+    const struct record *last = NULL;
+    array_each (record, &workload->history.records) {
+        if ((!settings->aliases.len || strings_has(&settings->aliases, record->alias)) &&
+            history_is_later(record, last))
+            last = record;
+    }
+    return last;
+}
+
+static void choose_record(struct workload *workload, const struct settings *settings)
+{
+    array_each (problem, &workload->history.problems)
+        diag_warn("%s", *problem);
+    if (settings->again && (workload->earlier = find_last(workload, settings)))
+        return;
+    workload->earlier = find_best(&workload->history, NULL);
+    if (!workload->earlier || !workload->earlier->succeeded)
+        look_among_moved_aside(workload, settings->results);
 }
 
 static void carry_over(struct measuring *measuring, const struct record *earlier,
@@ -71,25 +87,35 @@ static void carry_over(struct measuring *measuring, const struct record *earlier
         measuring->frame_end = earlier->frame_end;
 }
 
-/* Takes the record. */
-static void add_repeat(struct workloads *workloads, const struct settings *settings,
-                       const char *name, const struct record *record)
+void repeat_measuring(struct workload *workload, const struct settings *settings)
 {
-    struct workload *workload = workloads_add(workloads, settings, name);
-    workload->earlier = xmemdup(record, sizeof(*record));
+    const struct record *last = find_last(workload, settings);
+    if (last)
+        carry_over(&workload->measuring, last, settings);
+}
+
+void repeat_command(struct strings *command, const struct record *record,
+                    const struct settings *settings)
+{
+    if (record->capture && settings->launcher) {
+        words_split_flag(command, "launcher", settings->launcher);
+        strings_add(command, record->capture);
+    } else {
+        words_append(command,
+                     record->command_template.len ? &record->command_template : &record->command);
+    }
+}
+
+static void take_from_record(struct workload *workload, const struct settings *settings)
+{
+    const struct record *record = workload->earlier;
     carry_over(&workload->measuring, record, settings);
     if (record->folder) {
         free(workload->folder);
         workload->folder = xstrdup(record->folder);
     }
-    if (record->capture)
-        workload->capture = xstrdup(record->capture);
-    if (record->capture && settings->launcher) {
-        words_split_flag(&workload->command, "launcher", settings->launcher);
-        strings_add(&workload->command, record->capture);
-    } else {
-        words_append(&workload->command, &record->command);
-    }
+    workload->capture = xstrdup_or_null(record->capture);
+    repeat_command(&workload->command, record, settings);
 }
 
 static void keep_only_named(struct strings *names, const struct settings *settings)
@@ -112,16 +138,15 @@ void workloads_add_earlier(struct workloads *workloads, const struct settings *s
         keep_only_named(&names, settings);
 
     array_each (name, &names) {
-        char *folder = xasprintf("%s/%s", settings->results, *name);
-        struct record newest = {0};
-        keep_newest(&newest, folder, *name);
-        if (!newest.succeeded)
-            keep_newest_moved_aside(&newest, folder, *name);
-        if (newest.started)
-            add_repeat(workloads, settings, *name, &newest);
-        else if (**name != '.')
+        struct workload *workload = workloads_add(workloads, settings, *name);
+        choose_record(workload, settings);
+        if (workload->earlier) {
+            take_from_record(workload, settings);
+            continue;
+        }
+        workload_finish(&workloads->items[--workloads->len]);
+        if (**name != '.')
             strings_add(&unknown, *name);
-        free(folder);
     }
     if (workloads->len) {
         array_each (name, &unknown)

@@ -91,20 +91,30 @@ static bool driver_was_rebuilt(const struct series *series, const struct record 
     return rebuilt;
 }
 
-/* These two return NULL if the remaining runs would be made as the finished ones were. Otherwise
+/* These three return NULL if the remaining runs would be made as the finished ones were. Otherwise
  * they return the end of the sentence "its finished runs ran ...". */
 static char *find_workload_change(const struct series *series, const struct record *then)
 {
     const struct workload *workload = series->workload;
-    if (!strings_equal(&then->command, &workload->command))
+    if (!strings_equal(&then->command, &series->command))
         return xasprintf("as: %s", words_quote(&then->command));
-    if (!workload->capture && then->folder && differ(then->folder, workload->folder))
+    if (!series->capture && then->folder && differ(then->folder, series->working_folder))
         return xasprintf("in %s", then->folder);
     if (differ(then->source, source_name(workload->measuring.source)))
         return xstrdup("with another --source");
     if (then->stop_after != workload->measuring.stop_after)
         return xstrdup("with another --stop-after");
     return NULL;
+}
+
+static char *find_input_change(const struct series *series, const struct record *then)
+{
+    struct record_inputs inputs = {0};
+    if (then->inputs.len)
+        series_find_inputs(series, &inputs);
+    const struct record_input *changed = record_inputs_changed(&then->inputs, &inputs);
+    record_inputs_finish(&inputs);
+    return changed ? xasprintf("on an earlier version of %s", changed->path) : NULL;
 }
 
 static char *find_alias_change(const struct series *series, const struct record *then)
@@ -126,39 +136,36 @@ static void join_gather(struct series *series, const struct record *record)
     words_append(&series->aliases, &record->aliases);
 }
 
-static bool alias_is_complete(const struct plan *plan, const struct alias *alias)
-{
-    array_each (job, &plan->jobs) {
-        array_each (series, &job->series) {
-            if (series->alias == alias && !series_is_complete(series))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* An alias must mean one driver in all workloads, so its complete ones are checked for that too. */
-static void resume_series(const struct plan *plan, struct series *series,
-                          const struct record *sample)
+/* Runs that are complete must still match those of the job's other aliases, and an alias must mean
+ * one driver in all workloads. So a series is checked if its job or its alias has runs to make. */
+static void resume_series(struct series *series, const struct record *sample, bool job_is_open,
+                          const struct strings *open_aliases)
 {
     char *change = series_is_complete(series) ? NULL : find_workload_change(series, sample);
-    if (!change && !alias_is_complete(plan, series->alias))
+    if (!change && job_is_open)
+        change = find_input_change(series, sample);
+    if (!change && strings_has(open_aliases, series->alias->name))
         change = find_alias_change(series, sample);
     if (change)
         diag_fatal("cannot resume workload %s, alias %s: its finished runs ran %s\n"
                    "resume with the same settings, or leave out --resume to start again",
                    series->workload->name, series->alias->name, change);
     join_gather(series, sample);
-    series_note_driver(series, sample);
+    series_note_run(series, sample);
+    series->has_worked = true;
 }
 
 /* Samples has a record for each of the job's series, empty where no run is finished. */
-static void resume_job(const struct plan *plan, struct job *job, const struct record *samples)
+static void resume_job(struct job *job, const struct record *samples,
+                       const struct strings *open_aliases)
 {
+    bool open = false;
+    array_each (series, &job->series)
+        open = open || !series_is_complete(series);
     struct series *series = job->series.items;
     for (size_t i = 0; i < job->series.len; i++) {
         if (samples[i].gather_id) {
-            resume_series(plan, &series[i], &samples[i]);
+            resume_series(&series[i], &samples[i], open, open_aliases);
             continue;
         }
         /* An alias with no finished run yet still belongs with those it was declared with. */
@@ -173,16 +180,21 @@ size_t resume_plan(struct plan *plan)
 {
     size_t finished = 0, first = 0;
     ARRAY(struct record) samples = {0};
+    struct strings open_aliases = {0};
     array_each (job, &plan->jobs) {
-        array_each (series, &job->series)
+        array_each (series, &job->series) {
             finished += find_finished(plan, series, array_push(&samples, (struct record){0}));
+            if (!series_is_complete(series))
+                strings_add_once(&open_aliases, series->alias->name);
+        }
     }
     array_each (job, &plan->jobs) {
-        resume_job(plan, job, samples.items + first);
+        resume_job(job, samples.items + first, &open_aliases);
         first += job->series.len;
     }
     array_each (sample, &samples)
         record_finish(sample);
     array_finish(&samples);
+    strings_finish(&open_aliases);
     return finished;
 }

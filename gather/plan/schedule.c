@@ -102,28 +102,42 @@ static bool schedule_find_loop(struct schedule *schedule)
     return next->number < schedule->total;
 }
 
+/* Whether all aliases but one have given up, and no earlier gather left runs to compare it with. */
+static bool job_has_one_side_left(const struct job *job)
+{
+    size_t alive = 0, others = job->workload->history.traced.len;
+    array_each (series, &job->series) {
+        alive += !series_gave_up(series);
+        others -= strings_has(&job->workload->history.traced, series->alias->name);
+    }
+    return job->series.len > 1 && alive == 1 && !others;
+}
+
+/* After a failed warm-up, the first timed run is the second try. */
 static bool is_worth_trying(const struct step *step)
 {
-    unsigned limit = step->purpose == PURPOSE_WARM_UP ? 1 : MOST_FAILURES_IN_A_ROW;
-    return step->series->failures_in_a_row < limit;
+    return step->purpose == PURPOSE_WARM_UP ? !step->series->failures_in_a_row
+                                            : !series_gave_up(step->series);
 }
 
 static void schedule_take_loop(struct schedule *schedule, struct steps *steps)
 {
     struct step *next = &schedule->next;
     size_t count = next->job->series.len, *order = xcalloc(count, sizeof(*order));
-    schedule_order(schedule->plan->settings->seed, next->job->workload->name, next->loop, count,
-                   order);
+    schedule_order(schedule->plan->seed, next->job->workload->name, next->loop, count, order);
+    bool alone = job_has_one_side_left(next->job);
     for (size_t i = 0; i < count; i++) {
         struct step step = *next;
         step.series = &step.job->series.items[step.purpose == PURPOSE_TIMED ? order[i] : i];
         if (!series_needs(step.series, step.purpose, step.loop))
             continue;
         next->number++;
-        if (is_worth_trying(&step))
-            array_add(steps, step);
-        else
+        if (!is_worth_trying(&step))
             schedule->skipped += step.purpose == PURPOSE_TIMED;
+        else if (alone)
+            schedule->skipped_alone += step.purpose == PURPOSE_TIMED;
+        else
+            array_add(steps, step);
     }
     next->loop++;
     free(order);

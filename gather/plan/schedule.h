@@ -5,10 +5,6 @@
 
 #include "gather/plan/plan.h"
 
-/* One failure may be chance. A second at once means a broken capture or driver, and more tries
- * could each cost a whole timeout. */
-enum { MOST_FAILURES_IN_A_ROW = 2 };
-
 /* A workload's runs are made in this order. Only timed runs are results. */
 enum purpose { PURPOSE_WARM_UP, PURPOSE_TIMED, PURPOSE_INSPECTING, PURPOSES };
 
@@ -31,7 +27,8 @@ struct schedule {
     struct step next; /* without its series */
     size_t total;     /* the runs that are planned */
     size_t job_end;   /* the number of the first run after the present workload's */
-    size_t skipped;   /* timed runs that were left out after failures */
+    /* Timed runs that were left out: of aliases that kept failing, and of those then left alone. */
+    size_t skipped, skipped_alone;
 };
 
 /* Plans the runs that are not finished. */

@@ -5,6 +5,7 @@
 
 #include "common/diag.h"
 #include "common/text.h"
+#include "gather/base/hash.h"
 #include "gather/base/path.h"
 
 #define DEFAULT_LIST "traces.txt"
@@ -26,20 +27,28 @@ struct workload *workloads_add(struct workloads *workloads, const struct setting
 {
     if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         diag_fatal("'%s' cannot be a workload's name; choose another with --name", name);
-    return array_push(workloads, (struct workload){.name = xstrdup(name),
-                                                   .folder = path_absolute("."),
-                                                   .measuring = settings->measuring});
+    uint32_t *slot = map_slot(&workloads->names, hash_text(0, name));
+    if (*slot != MAP_NONE)
+        return NULL;
+    *slot = 0;
+    struct workload *workload =
+        array_push(workloads, (struct workload){.name = xstrdup(name),
+                                                .folder = path_absolute("."),
+                                                .measuring = settings->measuring});
+    char *folder = path_join(settings->results, name);
+    history_init(&workload->history, folder, name);
+    free(folder);
+    return workload;
 }
 
-static void workload_finish(struct workload *workload)
+void workload_finish(struct workload *workload)
 {
     free(workload->name);
     strings_finish(&workload->command);
     free(workload->capture);
     free(workload->folder);
-    if (workload->earlier)
-        record_finish(workload->earlier);
-    free(workload->earlier);
+    history_finish(&workload->history);
+    history_finish(&workload->moved_aside);
 }
 
 void workloads_finish(struct workloads *workloads)
@@ -47,6 +56,13 @@ void workloads_finish(struct workloads *workloads)
     array_each (workload, workloads)
         workload_finish(workload);
     array_finish(workloads);
+    map_finish(&workloads->names);
+}
+
+static void drop_braces(char *name)
+{
+    for (char *brace; (brace = strpbrk(name, "{}"));)
+        memmove(brace, brace + 1, strlen(brace));
 }
 
 static void add_command(struct workloads *workloads, const struct settings *settings)
@@ -57,6 +73,8 @@ static void add_command(struct workloads *workloads, const struct settings *sett
         diag_fatal("--name %s points out of the results folder; give a plain name", given);
 
     char *name = workload_name_of(given ? given : basename(command[0]));
+    if (!given && (settings->vars.len || settings->sweep.name || settings->again))
+        drop_braces(name);
     struct workload *workload = workloads_add(workloads, settings, name);
     free(name);
     for (; *command; command++)
@@ -68,6 +86,9 @@ static void add_earlier_or_default(struct workloads *workloads, const struct set
     workloads_add_earlier(workloads, settings);
     if (workloads->len)
         return;
+    if (settings->again)
+        diag_fatal("%s holds no record of a gather to do --again; name its folder with --results",
+                   settings->results);
     if (access(DEFAULT_LIST, F_OK) != 0)
         diag_fatal("nothing to run: %s holds no record of an earlier gather, and there is no "
                    "./" DEFAULT_LIST "\ngive a command after --, or captures with --traces-dir",
@@ -109,6 +130,11 @@ void workloads_init(struct workloads *workloads, const struct settings *settings
         workloads_add_folder(workloads, settings);
     else
         add_earlier_or_default(workloads, settings);
+    array_each (workload, workloads) {
+        if (settings->again && !workload->earlier)
+            repeat_measuring(workload, settings);
+    }
+    workloads->in_all_shards = workloads->len;
     if (settings->shard.count)
         keep_shard(workloads, settings->shard);
 }

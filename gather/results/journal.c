@@ -73,7 +73,7 @@ void journal_recall(struct journal *journal, struct settings *settings, char **a
 {
     if (!settings->resume || settings_name_workloads(settings) || settings->name ||
         settings->launcher || settings->icds.len || settings->variables.len ||
-        settings->wrappers.len)
+        settings->wrappers.len || settings->vars.len || settings->sweep.name || settings->again)
         return;
     journal->results = path_absolute(settings->results);
     size_t count = find_newest(journal, settings);

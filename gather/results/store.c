@@ -41,13 +41,18 @@ void store_files_finish(struct store_files *files)
 
 void store_list_earlier(struct strings *paths, const char *folder)
 {
-    char *earlier = path_join(folder, STORE_EARLIER);
+    char *earlier = path_join(folder, RESULTS_EARLIER);
     struct strings names = {0};
     results_list(earlier, true, &names);
     array_each (name, &names)
         array_add(paths, path_join(earlier, *name));
     strings_finish(&names);
     free(earlier);
+}
+
+char *store_pending_path(const char *folder, const char *alias)
+{
+    return xasprintf("%s/%s" RESULTS_PENDING, folder, alias);
 }
 
 char *store_side_folder(const char *folder, const char *side, const char *alias)
@@ -58,7 +63,7 @@ char *store_side_folder(const char *folder, const char *side, const char *alias)
 static char *make_earlier_folder(const char *folder, const char *alias)
 {
     for (unsigned number = 1;; number++) {
-        char *earlier = xasprintf("%s/" STORE_EARLIER "/%s.%u", folder, alias, number);
+        char *earlier = xasprintf("%s/" RESULTS_EARLIER "/%s.%u", folder, alias, number);
         if (access(earlier, F_OK) != 0) {
             if (!outfile_make_folders(earlier))
                 diag_fatal("cannot make %s: %m; free some space or use other --results", earlier);

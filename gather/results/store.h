@@ -5,9 +5,8 @@
 
 #include "common/results.h"
 
-#define STORE_EARLIER "earlier" /* a folder for each set of runs that was moved aside */
-#define STORE_OTHER "other"     /* traces of a run's other processes */
-#define STORE_FAILED "failed"   /* traces of failed runs, and logs of failed warm-ups */
+#define STORE_OTHER "other"   /* traces of a run's other processes */
+#define STORE_FAILED "failed" /* traces of failed runs, and logs of failed warm-ups */
 
 struct store_file {
     char *path;
@@ -27,10 +26,12 @@ void store_list(struct store_files *files, const char *folder, const char *workl
 void store_files_finish(struct store_files *files);
 void store_list_earlier(struct strings *paths, const char *folder);
 
+/* The caller frees it. */
+NEVER_NULL char *store_pending_path(const char *folder, const char *alias);
 /* Where one alias keeps what belongs in STORE_OTHER or STORE_FAILED. The caller frees it. */
 NEVER_NULL char *store_side_folder(const char *folder, const char *side, const char *alias);
 
-/* Moves an alias's files to a new folder in STORE_EARLIER, except those of the first count loops
+/* Moves an alias's files to a new folder in RESULTS_EARLIER, except those of the first count loops
  * that keep marks. Returns that folder for the caller to free, or NULL if nothing had to move.
  * Exits on failure. */
 char *store_move_aside(const char *folder, const char *workload, const char *alias,

@@ -3,50 +3,17 @@
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
-#include "common/version.h"
-#include "gather/base/words.h"
 #include "gather/host/library.h"
 #include "gather/run/run.h"
 
-static void describe_place_in_gather(struct record *record, const struct plan *plan,
-                                     const struct step *step)
+static void describe_loop(struct record *record, const struct step *step)
 {
-    const struct settings *settings = plan->settings;
     record->loop = step->loop;
-    record->gather_id = xstrdup_or_null(step->series->gather_id);
-    words_append(&record->aliases, &step->series->aliases);
     size_t count = step->job->series.len, *order = xcalloc(count, sizeof(*order));
-    schedule_order(settings->seed, step->job->workload->name, step->loop, count, order);
+    schedule_order(record->seed, step->job->workload->name, step->loop, count, order);
     for (size_t i = 0; i < count; i++)
         strings_add(&record->order, step->job->series.items[order[i]].alias->name);
     free(order);
-    record->seed = settings->seed;
-    if (settings->shard.count)
-        record->shard = xasprintf("%u/%u", settings->shard.index, settings->shard.count);
-    record->version = xstrdup_or_null(UTC_VERSION);
-}
-
-static void describe_series(struct record *record, const struct series *series)
-{
-    const struct workload *workload = series->workload;
-    record->workload = xstrdup_or_null(workload->name);
-    words_append(&record->command, &workload->command);
-    record->capture = xstrdup_or_null(workload->capture);
-    record->folder = xstrdup_or_null(workload->folder);
-
-    const struct measuring *measuring = &workload->measuring;
-    record->source = xstrdup_or_null(source_name(measuring->source));
-    record->loops = measuring->loops;
-    record->warmup = measuring->warmup;
-    record->timeout = measuring->timeout;
-    record->stop_after = measuring->stop_after;
-    record->events = xstrdup_or_null(measuring->events);
-    record->frame_end = xstrdup_or_null(measuring->frame_end);
-
-    record->alias = xstrdup_or_null(series->alias->name);
-    record->icd = xstrdup_or_null(series->alias->icd);
-    words_append(&record->wrapper, &series->alias->wrapper);
-    alias_recorded_environment(series->alias, measuring, &record->environment);
 }
 
 static void describe_host(struct record *record)
@@ -104,8 +71,8 @@ static void describe_driver_from_log(struct record *record, const struct run *ru
 void run_describe(struct run *run)
 {
     struct record *record = &run->record;
-    describe_place_in_gather(record, run->context->plan, &run->step);
-    describe_series(record, run->step.series);
+    plan_describe(run->context->plan, run->step.series, record);
+    describe_loop(record, &run->step);
     describe_host(record);
     describe_exit(record, run);
     if (run->trace) {

@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "common/text.h"
 #include "common/vocabulary.h"
+#include "gather/base/words.h"
 #include "gather/host/environment.h"
 #include "gather/run/run.h"
 
@@ -12,11 +14,10 @@ static char *diagnose_start(const struct run *run)
     const struct series *series = run->step.series;
     const struct strings *wrapper = &series->alias->wrapper;
     if (run->process.folder_error)
-        return xasprintf("cannot enter %s: %s", series->workload->folder,
+        return xasprintf("cannot enter %s: %s", series->working_folder,
                          strerror(run->process.folder_error));
     if (run->process.program_error)
-        return xasprintf("cannot run %s: %s",
-                         (wrapper->len ? wrapper : &series->workload->command)->items[0],
+        return xasprintf("cannot run %s: %s", (wrapper->len ? wrapper : &series->command)->items[0],
                          strerror(run->process.program_error));
     return NULL;
 }
@@ -32,17 +33,48 @@ static char *diagnose_gpu(const struct run *run)
     return NULL;
 }
 
+char *run_explain_frame_end(const struct run *run)
+{
+    const char *rule = environment_get(&run->environment, UTC_ENV_FRAME_END);
+    const struct scan *trace = spool_busiest(&run->spool);
+    if (!rule || !text_starts_with(rule, "label:") || run->measuring->source != SOURCE_LAYER ||
+        !trace || !trace->frames || scan_has_frame_end(trace))
+        return NULL;
+
+    const char *name = rule + strlen("label:");
+    struct strings labels = {0};
+    scan_list_labels(trace, &labels);
+    const char *nearest = text_nearest(name, &labels);
+    char *text = NULL;
+    if (!strings_has(&labels, name)) {
+        char *list = words_quote(&labels);
+        text = xasprintf("--frame-end %s ended no frame; %s%s%s%s%s", rule,
+                         labels.len ? "the labels around its work are: "
+                                    : "its work has no labels, so use present or submit",
+                         list, nearest ? " (did you mean '" : "", nearest ? nearest : "",
+                         nearest ? "'?)" : "");
+        free(list);
+    }
+    strings_finish(&labels);
+    return text;
+}
+
 static char *diagnose_timeout(const struct run *run)
 {
     if (run->ending != ENDED_BY_TIMEOUT)
         return NULL;
     uint64_t frames = run->trace ? run->trace->frames : 0;
+    char *label = run_explain_frame_end(run);
     const char *advice = "it hung, or needs a longer --timeout";
-    if (frames > 1 && !run->frames_to_keep)
+    if (label)
+        advice = label;
+    else if (frames > 1 && !run->frames_to_keep)
         advice = "if it never exits, use --stop-after";
     else if (frames == 1 && run->frames_to_keep)
         advice = "no frame ended; if it does not present, use --frame-end submit";
-    return xasprintf("timed out after %g s; %s", run->measuring->timeout, advice);
+    char *cause = xasprintf("timed out after %g s; %s", run->measuring->timeout, advice);
+    free(label);
+    return cause;
 }
 
 /* Takes the cause. */
@@ -81,10 +113,15 @@ static char *diagnose_exit(const struct run *run)
     return with_evidence(cause, &run->log);
 }
 
-static char *diagnose_trace(const struct run *run)
+static char *diagnose_cut_trace(const struct run *run)
 {
     if (run->log.write_error)
         return xasprintf("the trace is incomplete: %s", run->log.write_error);
+    return NULL;
+}
+
+static char *diagnose_no_spans(const struct run *run)
+{
     if (run->trace && run->trace->spans)
         return NULL;
 
@@ -127,15 +164,32 @@ static char *diagnose_driver(const struct run *run)
     return NULL;
 }
 
-char *run_diagnose(const struct run *run)
+static char *diagnose_inputs(const struct run *run)
+{
+    array_each (series, &run->step.job->series) {
+        const struct record_input *changed =
+            record_inputs_changed(&series->inputs, &run->record.inputs);
+        if (changed)
+            return xasprintf("%s changed since the earlier loops; gather the workload again",
+                             changed->path);
+    }
+    return NULL;
+}
+
+void run_diagnose(struct run *run)
 {
     /* Causes come before their symptoms. */
-    static char *(*const diagnoses[])(const struct run *) = {
-        diagnose_start, diagnose_gpu,   diagnose_timeout,
-        diagnose_exit,  diagnose_trace, diagnose_driver,
+    static const struct {
+        char *(*find)(const struct run *run);
+        enum failure_kind kind;
+    } diagnoses[] = {
+        {diagnose_start, FAILURE_LASTING},    {diagnose_inputs, FAILURE_CHANGED},
+        {diagnose_gpu, FAILURE_MAY_PASS},     {diagnose_cut_trace, FAILURE_MAY_PASS},
+        {diagnose_timeout, FAILURE_MAY_PASS}, {diagnose_exit, FAILURE_MAY_PASS},
+        {diagnose_no_spans, FAILURE_LASTING}, {diagnose_driver, FAILURE_CHANGED},
     };
-    char *failure = NULL;
-    for (size_t i = 0; i < COUNT_OF(diagnoses) && !failure; i++)
-        failure = diagnoses[i](run);
-    return failure;
+    for (size_t i = 0; i < COUNT_OF(diagnoses) && !run->record.failure; i++) {
+        run->record.failure = diagnoses[i].find(run);
+        run->failure_kind = diagnoses[i].kind;
+    }
 }

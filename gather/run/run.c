@@ -51,6 +51,7 @@ static void run_fail_to_write(struct run *run, const char *path)
     free(run->record.failure);
     run->record.failure = failure;
     run->record.succeeded = false;
+    run->failure_kind = FAILURE_MAY_PASS;
     run->cannot_write |= full || errno == EROFS;
 }
 
@@ -59,11 +60,16 @@ static void run_set_environment(struct run *run)
     const struct series *series = run->step.series;
     alias_environment(series->alias, run->measuring, &run->environment);
     if (series->workload->earlier)
-        environment_set(&run->environment, "PWD", series->workload->folder);
+        environment_set(&run->environment, "PWD", series->working_folder);
+    char *loop = run->step.purpose == PURPOSE_TIMED ? xasprintf("%u", run->step.loop)
+                                                    : step_file_stem(&run->step);
+    environment_set(&run->environment, ALIAS_VARIABLE, series->alias->name);
+    environment_set(&run->environment, LOOP_VARIABLE, loop);
+    free(loop);
     /* A driver that passed its trial can still clash with a program's own libraries. */
     if (series->alias->icd && !environment_get(&run->environment, "VK_LOADER_DEBUG"))
         environment_set(&run->environment, "VK_LOADER_DEBUG", "error");
-    shader_caches_init(&run->shader_caches, &run->environment, series->workload->folder,
+    shader_caches_init(&run->shader_caches, &run->environment, series->working_folder,
                        series->alias, run->measuring);
     run->frames_to_keep = run->measuring->stop_after;
     char *pattern = spool_pattern(&run->spool);
@@ -107,12 +113,13 @@ void run_start(struct run *run, struct run_context *context, const struct step *
     struct strings command = {0};
     series_command(series, &command);
 
+    series_find_inputs(series, &run->record.inputs);
     run->faults_before = kernel_log_update(&context->kernel_log);
     sensors_read_before(&context->sensors, &run->record.sensors);
     run->watch.started = clock_seconds();
     run->record.started = clock_date(run->watch.started);
     process_start(&run->process,
-                  &(struct launch){&command, &run->environment, series->workload->folder, output});
+                  &(struct launch){&command, &run->environment, series->working_folder, output});
     close(output);
     strings_finish(&command);
 }
@@ -129,6 +136,12 @@ static void run_assess(struct run *run)
 {
     run->trace = spool_update(&run->spool);
     run_measure(run);
+    char *label = run->ending == ENDED_BY_ITSELF ? run_explain_frame_end(run) : NULL;
+    if (label) {
+        free(run->warning);
+        run->warning = xasprintf("%s is all one frame: %s", run->step.job->workload->name, label);
+        free(label);
+    }
     bool intact = !spool_is_full(&run->spool);
     int cause = ENOSPC;
     if (intact && run->trace && run->trace->frames && run->frames_to_keep &&
@@ -141,7 +154,7 @@ static void run_assess(struct run *run)
     log_read(&run->log, run->log_path, !ended_well || !run->trace || !run->trace->spans);
 
     run_describe(run);
-    run->record.failure = run_diagnose(run);
+    run_diagnose(run);
     run->record.succeeded = !run->record.failure;
     errno = cause;
     if (!intact)

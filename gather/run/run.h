@@ -27,6 +27,12 @@ enum ending {
     ENDED_BY_INTERRUPT, /* the run then neither succeeds nor fails */
 };
 
+enum failure_kind {
+    FAILURE_MAY_PASS, /* another try could succeed */
+    FAILURE_LASTING,  /* another try with the same flags would fail too */
+    FAILURE_CHANGED,  /* a driver or input was replaced, so the gather cannot be resumed */
+};
+
 /* When things were first seen, by clock_seconds; 0 until then. */
 struct watch {
     double started, limit_passed, exited, writers_gone, ended;
@@ -48,13 +54,14 @@ struct run {
 
     struct process process;
     struct watch watch;
-    char *warning; /* for whoever polls to print, free and clear */
+    char *warning; /* after a poll or the conclusion, for the caller to print, free and clear */
     enum ending ending;
 
     struct scan *trace;    /* the real workload's, in the spool; NULL if there is none */
     const char *gpu_fault; /* the context's */
     struct log log;
     struct record record; /* its succeeded and failure are the result */
+    enum failure_kind failure_kind;
     bool cannot_write; /* the results folder is full or read-only, so later runs would fail too */
 };
 
@@ -77,7 +84,10 @@ void run_finish(struct run *run);
 /* Fills in the record's times and memory. Call it before the trace is cut. */
 void run_measure(struct run *run);
 void run_describe(struct run *run);
-/* Returns NULL, or the likely cause of failure for the caller to free. */
-char *run_diagnose(const struct run *run);
+/* Sets the record's failure to its likely cause, or leaves it NULL. */
+void run_diagnose(struct run *run);
+/* For a run that has one frame: NULL, or why --frame-end label:NAME ended none. The caller frees
+ * it. */
+char *run_explain_frame_end(const struct run *run);
 
 #endif

@@ -11,6 +11,8 @@
 /* A device's predecessor is looked for among this many before it, which bounds the cost for a
  * program that makes thousands. */
 enum { MOST_DEVICES_AT_ONCE = 16 };
+/* As many as one message can usefully list. */
+enum { MOST_LABELS = 24 };
 
 struct row {
     uint64_t frame, context;
@@ -252,6 +254,44 @@ bool scan_keep_frames(struct scan *scan, uint64_t frames)
     }
     fclose(file);
     return written && outfile_publish(&copy);
+}
+
+bool scan_has_frame_end(const struct scan *scan)
+{
+    array_each (device, &scan->devices) {
+        if (device->last_frame)
+            return true;
+    }
+    return false;
+}
+
+static void add_labels(struct strings *labels, const char *value, char separator)
+{
+    char *path = copy_value(value);
+    struct strings names = {0};
+    strings_split(&names, path ? path : "", separator);
+    array_each (name, &names) {
+        if (labels->len < MOST_LABELS)
+            strings_add_once(labels, *name);
+    }
+    strings_finish(&names);
+    free(path);
+}
+
+void scan_list_labels(const struct scan *scan, struct strings *labels)
+{
+    FILE *file = fopen(scan->path, "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (labels->len < MOST_LABELS && ftello(file) < scan->offset &&
+           read_line(file, &line, &capacity)) {
+        add_labels(labels, find_param(line, "label"), '/');
+        add_labels(labels, find_param(line, "str"), '\n');
+    }
+    free(line);
+    fclose(file);
 }
 
 char *scan_device_param(const struct scan *scan, const char *key)

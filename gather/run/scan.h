@@ -39,6 +39,10 @@ struct scan {
 void scan_update(struct scan *scan);
 /* Rewrites the finished trace to hold only whole rows of the first frames. False sets errno. */
 bool scan_keep_frames(struct scan *scan, uint64_t frames);
+/* Whether any device got past its frame 0. */
+bool scan_has_frame_end(const struct scan *scan);
+/* Adds the names of the first few labels in the trace, each once. */
+void scan_list_labels(const struct scan *scan, struct strings *labels);
 /* A param of the busiest device's row, for the caller to free, or NULL. */
 char *scan_device_param(const struct scan *scan, const char *key);
 void scan_finish(struct scan *scan);

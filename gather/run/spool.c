@@ -76,17 +76,23 @@ static void spool_discover(struct spool *spool)
     strings_finish(&names);
 }
 
-struct scan *spool_update(struct spool *spool)
+struct scan *spool_busiest(const struct spool *spool)
 {
-    spool_discover(spool);
     struct scan *best = NULL;
     array_each (trace, &spool->traces) {
-        scan_update(trace);
         if (!best || trace->spans > best->spans ||
             (trace->spans == best->spans && trace->offset > best->offset))
             best = trace;
     }
     return best;
+}
+
+struct scan *spool_update(struct spool *spool)
+{
+    spool_discover(spool);
+    array_each (trace, &spool->traces)
+        scan_update(trace);
+    return spool_busiest(spool);
 }
 
 pid_t spool_writer(const struct scan *trace)

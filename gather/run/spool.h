@@ -18,8 +18,10 @@ void spool_finish(struct spool *spool);
 /* The path to give a writer, in which %p stands for its process id. The caller frees it. */
 NEVER_NULL char *spool_pattern(const struct spool *spool);
 
-/* Catches up with the writers. Returns the real workload's trace, taken to be the one with most
- * spans, or NULL if there is none. It is valid until the next call. */
+/* The real workload's trace, taken to be the one with most spans, or NULL if there is none. It is
+ * valid until the next update. */
+struct scan *spool_busiest(const struct spool *spool);
+/* Catches up with the writers, and returns the busiest trace. */
 struct scan *spool_update(struct spool *spool);
 /* The process that wrote a trace, or 0 if its name does not tell. */
 pid_t spool_writer(const struct scan *trace);

@@ -61,10 +61,14 @@ static bool has_enough_frames(struct run *run, struct watch *watch, double now)
     watch->limit_passed = 0;
     if (reached == 0 && !watch->warned && now - watch->started > first_frame_seconds()) {
         watch->warned = true;
+        char *label = run_explain_frame_end(run);
         run->warning =
             xasprintf("%s has not finished a frame in %g s, so --stop-after may never end it; %s",
                       run->step.series->workload->name, first_frame_seconds(),
-                      trace ? "if it does not present, use --frame-end submit" : "add --timeout");
+                      label   ? label
+                      : trace ? "if it does not present, use --frame-end submit"
+                              : "add --timeout");
+        free(label);
     }
     return false;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 # Runs that go wrong, with a fake workload.
 
 load gather
@@ -64,11 +64,49 @@ fails_with() {
     contains "$output" "2 runs failed"
     contains "$output" "3 later runs"
     [ -s results/w/failed/a/warmup0.log ]
-    equals "$(traces_in results/w)" "$(echo trace_w_b_{0..3}.csv)"
+    contains "$output" "3 runs of their other alias not made"
+    equals "$(traces_in results/w)" trace_w_b_0.csv
 
     rm calls
     THEN='((call % 2))' run -1 gather --name v --loops 5 -- "$FAKE"
     equals "$(traces_in results/v)" "$(echo trace_v_default_{0,2,4}.csv)"
+}
+
+@test "an alias goes on alone while there is something to compare it with" {
+    gather --alias base --name w -- "$FAKE"
+    run -1 gather --alias a --alias b --env a:THEN=false --loops 3
+    equals "$(traces_in results/w)" "$(echo trace_w_b_{0..2}.csv trace_w_base_0.csv)"
+}
+
+@test "--resume is proposed only where it could help" {
+    THEN='((call != 1))' run -1 gather --name chance --loops 2 -- "$FAKE"
+    contains "$output" "try the missing runs again with: utc-gather --resume"
+    for script in 'exit 1' true '[ $UTC_LOOP = 0 ] || export BUILD_ID=fff; exec "$0"'; do
+        run -1 gather --name w --loops 2 -- sh -c "$script" "$FAKE"
+        lacks "$output" --resume
+        contains "$output" "utc-gather --again --alias default"
+    done
+}
+
+@test "a program or a capture that is replaced during the gather fails the later runs" {
+    make_captures a.gfxr
+    THEN='echo >>"$1"' run -1 gather --launcher "'$FAKE'" --traces-dir traces --loops 2
+    contains "$output" "loop 1: $PWD/traces/a.gfxr changed since the earlier loops"
+    cp "$FAKE" app
+    THEN='echo >>app' run -1 gather --name w --loops 2 -- env bash app
+    contains "$output" "loop 1: $PWD/app changed since the earlier loops"
+    THEN='echo >>"$1"' gather --name output --loops 3 -- "$FAKE" out.trace
+}
+
+@test "a --frame-end label that ends no frame is reported, with the labels that occur" {
+    export FRAMES=1 THEN='sed -i "s|width=64|label=Frame/shadow map|" "$trace"'
+    run -0 gather --quiet --loops 2 --name w --frame-end label:frame -- "$FAKE"
+    equals "${#lines[@]}" 1
+    contains "$output" "label:frame ended no frame; the labels around its work are: Frame 'shadow map' (did you mean 'Frame'?)"
+    run -0 gather --quiet --name once --frame-end label:Frame -- "$FAKE"
+    equals "$output" ""
+    FRAMES=2 run -0 gather --quiet --name inserted --frame-end label:other -- "$FAKE"
+    equals "$output" ""
 }
 
 @test "a driver that is rebuilt during the gather fails the later runs" {

@@ -25,7 +25,7 @@ is_completed() {
         equals "$(traces_in results/$workload)" "$(echo trace_${workload}_{a,b}_{0,1,2}.csv)"
         equals "$(jq -r .gather.id results/$workload/*.json | sort -u | wc -l)" 1
     done
-    equals "$(find results -name '.*')" ""
+    equals "$(find results -name '.*' -o -name '*.pending')" ""
 }
 
 @test "Ctrl-C keeps the finished runs, and the same line with --resume does the rest" {
@@ -51,6 +51,7 @@ is_completed() {
     cut_short TERM
     equals "$status" 143
     equals "$(traces_in results/two.gfxr)" ""
+    record_holds results/two.gfxr/b.pending '.settings.loops.count == 3'
     run -0 utc-gather --alias c --dry-run
     contains "$output" "repeating two.gfxr"
     utc-gather --alias a --alias b --resume
@@ -107,6 +108,34 @@ is_completed() {
     run -2 gather "${flags[@]}" --loops 3 -- "$FAKE"
     contains "$output" "on an earlier build of $PWD/driver.so"
     equals "$(wc -l <calls)" 2
+}
+
+@test "--resume refuses another version of the program or the capture" {
+    make_captures a.gfxr
+    cp "$FAKE" replay
+    flags=(--alias a --alias b --launcher ./replay --traces-dir traces --resume)
+    THEN='[ $UTC_ALIAS = a ]' run -1 gather "${flags[@]}"
+    for file in replay traces/a.gfxr; do
+        cp $file saved
+        echo >>$file
+        run -2 gather "${flags[@]}"
+        contains "$output" "alias a: its finished runs ran on an earlier version of $PWD/$file"
+        cp saved $file
+    done
+    gather "${flags[@]}"
+}
+
+@test "--resume finishes an interrupted --again" {
+    make_captures one.gfxr two.gfxr
+    gather "${SUITE[@]}"
+    rm calls
+    THEN='((call != 4)) || { touch waiting; sleep 300; }' start_gather --again --loops 3
+    eventually test -e waiting
+    stop_gather KILL
+    find results/one.gfxr -maxdepth 1 -name 'trace_*' -exec cksum {} + >finished
+    utc-gather --resume
+    is_completed
+    equals "$(grep -c '^b' calls)" "$((6 + $(sed -n 4p calls | grep -c '^b' || true)))"
 }
 
 @test "--resume refuses a change to an alias that has a complete workload" {

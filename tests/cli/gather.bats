@@ -152,6 +152,15 @@ label:NAME|--frame-end swap -- "$FAKE"
 I from 1 to N|--shard 0/2 -- "$FAKE"
 from 1 to|--loops 0 -- "$FAKE"
 does not use|--source mesa --events all -- "$FAKE"
+no record of a gather to do --again|--again
+has no flags to take|--again -- "$FAKE"
+--var takes NAME=VALUE|--var n -- "$FAKE" {n}
+no command has {n}|--var n=1 -- "$FAKE" {m}
+alias b has no value|--alias a --alias b --var a:n=1 -- "$FAKE" {n}
+two or more values|--sweep N=1 -- "$FAKE"
+value '1' twice|--sweep N=1,2,1 -- "$FAKE"
+--sweep is given twice|--sweep N=1,2 --sweep M=1,2 -- "$FAKE"
+leave out --alias|--sweep N=1,2 --alias a -- "$FAKE"
 cannot make the results folder|--results kernel.log/r -- "$FAKE"
 END
     equals "$(ls -A)" kernel.log

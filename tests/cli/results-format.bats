@@ -15,6 +15,9 @@ load gather
     contains "$output" "repeating demo (6 loops, 1 warm-up, frame end submit, in /): utc-scenes demo 3"
     run -0 utc-gather --results "$DATA/results-v1" --alias wide --alias narrow --resume --dry-run
     contains "$output" "12 runs finished already"
+    echo '{"ICD": {"library_path": "driver.so"}}' >icd.json
+    run -0 utc-gather --results "$DATA/results-v1" --again --dry-run --icd "$PWD/icd.json"
+    contains "$output" "alias narrow: --icd $PWD/icd.json --env LP_NATIVE_VECTOR_WIDTH=128"
 }
 
 @test "a record has every key of the first release's, and the manual describes them all" {

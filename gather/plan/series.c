@@ -1,0 +1,98 @@
+#include "gather/plan/series.h"
+
+#include <string.h>
+
+#include "gather/base/path.h"
+#include "gather/base/words.h"
+#include "gather/host/library.h"
+
+void series_init(struct series *series, const struct workload *workload, const struct alias *alias,
+                 const struct record *model, const struct settings *settings)
+{
+    size_t loops = (size_t)workload->measuring.loops;
+    char *results = path_absolute(settings->results);
+    *series = (struct series){
+        .workload = workload,
+        .alias = alias,
+        .folder = path_join(results, workload->name),
+        .capture = model ? model->capture : workload->capture,
+        .working_folder = model && model->folder ? model->folder : workload->folder,
+        .finished = xcalloc(loops, sizeof(bool)),
+        .known = loops,
+    };
+    free(results);
+    if (model)
+        repeat_command(&series->command_template, model, settings);
+    else
+        words_append(&series->command_template, &workload->command);
+
+    /* A capture's name may have braces of its own. */
+    struct strings launcher = series->command_template;
+    launcher.len -= series->capture != NULL;
+    words_substitute(&series->command, &launcher, &alias->vars);
+    if (series->capture)
+        strings_add(&series->command, series->capture);
+}
+
+void series_finish(struct series *series)
+{
+    free(series->folder);
+    strings_finish(&series->command_template);
+    strings_finish(&series->command);
+    free(series->gather_id);
+    strings_finish(&series->aliases);
+    free(series->finished);
+    free(series->driver_path);
+    free(series->driver_build_id);
+    record_inputs_finish(&series->inputs);
+}
+
+bool series_is_complete(const struct series *series)
+{
+    return !memchr(series->finished, false, (size_t)series->workload->measuring.loops);
+}
+
+bool series_gave_up(const struct series *series)
+{
+    return series->failures_in_a_row >= MOST_FAILURES_IN_A_ROW;
+}
+
+void series_command(const struct series *series, struct strings *command)
+{
+    words_append(command, &series->alias->wrapper);
+    words_append(command, &series->command);
+}
+
+/* Any word may be the real program, as after env, sh or wine. Other files are left out, since the
+ * command may write them. */
+void series_find_inputs(const struct series *series, struct record_inputs *inputs)
+{
+    const char *search = alias_search_path(series->alias);
+    array_each (word, &series->command) {
+        bool is_capture = series->capture ? word == array_last(&series->command)
+                                          : capture_is_replayed_by(*word, &series->command);
+        char *path = is_capture ? NULL : path_find_program(*word, series->working_folder, search);
+        if (!path)
+            path = path_join(series->working_folder, *word);
+        bool counts = is_capture || word == series->command.items || library_is_program(path);
+        char *build_id = counts ? library_build_id(path) : NULL;
+        if (build_id)
+            array_add(inputs, (struct record_input){path, build_id});
+        else
+            free(path);
+    }
+}
+
+bool series_note_run(struct series *series, const struct record *record)
+{
+    if (!series->inputs.len) {
+        array_each (input, &record->inputs)
+            array_add(&series->inputs,
+                      (struct record_input){xstrdup(input->path), xstrdup(input->build_id)});
+    }
+    if (series->driver_build_id || !record->driver_build_id)
+        return false;
+    series->driver_build_id = xstrdup(record->driver_build_id);
+    series->driver_path = xstrdup(record->driver_path ? record->driver_path : "");
+    return true;
+}

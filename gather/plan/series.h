@@ -1,0 +1,52 @@
+/* The loops of one workload under one alias. */
+#ifndef UTC_GATHER_SERIES_H
+#define UTC_GATHER_SERIES_H
+
+#include "gather/plan/alias.h"
+#include "gather/plan/workload.h"
+
+/* One failure may be chance. A second at once means a broken capture or driver, and more tries
+ * could each cost a whole timeout. */
+enum { MOST_FAILURES_IN_A_ROW = 2 };
+
+struct series {
+    const struct workload *workload;
+    const struct alias *alias;
+    char *folder; /* the workload's in the results, absolute */
+
+    /* The workload's own, or with --again those that this alias last ran. */
+    struct strings command_template, command;
+    const char *capture, *working_folder;
+
+    /* The gather that the runs belong to, which for resumed ones is an earlier one. */
+    char *gather_id;
+    struct strings aliases;
+    bool *finished; /* for each loop: whether it was, before this gather began */
+    size_t known;   /* the length of finished: the loops to run, and any beyond them */
+
+    /* What the finished runs loaded and read, which the rest must too. */
+    char *driver_path, *driver_build_id;
+    struct record_inputs inputs;
+
+    unsigned failures_in_a_row;
+    bool has_worked;    /* some run succeeded */
+    bool lost_loop;     /* some timed run failed */
+    bool bound_to_fail; /* its last failure has a cause that another try would meet too */
+};
+
+/* Model, if given, is the run whose command is repeated. The settings give any new launcher. */
+void series_init(struct series *series, const struct workload *workload, const struct alias *alias,
+                 const struct record *model, const struct settings *settings);
+void series_finish(struct series *series);
+
+bool series_is_complete(const struct series *series);
+bool series_gave_up(const struct series *series);
+/* Adds the wrapper and the command. */
+void series_command(const struct series *series, struct strings *command);
+/* Adds the programs and captures that the command names, as they are now. */
+void series_find_inputs(const struct series *series, struct record_inputs *inputs);
+/* Remembers the driver and inputs of a finished run. Returns whether the driver was not yet known.
+ */
+bool series_note_run(struct series *series, const struct record *record);
+
+#endif
