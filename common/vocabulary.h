@@ -14,6 +14,12 @@
 
 #define UTC_TRACE_HEADER "frame,batch,time_ns,event,"
 
+/*
+ * A trace that has lost rows has this bit in its mode: the sticky bit, from <sys/stat.h>. Setting
+ * it needs no space, so it works on a disk that is too full for any message.
+ */
+#define UTC_TRACE_CUT_MODE S_ISVTX
+
 /* Each kind is written as a start_NAME row and an end_NAME row. */
 #define UTC_KINDS(X)                                                                               \
     X(RENDER_PASS, "render_pass")                                                                  \

@@ -30,7 +30,8 @@
     X(CreateShaderModule) X(DestroyShaderModule) X(CreateShadersEXT) X(DestroyShaderEXT) \
     X(CreateGraphicsPipelines) X(CreateComputePipelines) X(CreateRayTracingPipelinesKHR) \
     X(CreateRayTracingPipelinesNV) X(DestroyPipeline) X(CmdBindPipeline) X(CmdBindShadersEXT) \
-    X(CmdDebugMarkerBeginEXT) X(CmdDebugMarkerEndEXT) X(CmdDebugMarkerInsertEXT)
+    X(CmdDebugMarkerBeginEXT) X(CmdDebugMarkerEndEXT) X(CmdDebugMarkerInsertEXT) \
+    X(CmdSetPerformanceMarkerINTEL) X(CmdSetPerformanceStreamMarkerINTEL)
 
 /* The same, but of an instance extension: some loaders offer these only through the instance. */
 #define DEBUG_UTILS_COMMANDS(X) \
@@ -83,10 +84,13 @@
 
 /* Parameter lists that several commands share. INFO is a structure that we do not read. */
 #define INFO const void *
+#define HANDLE uint64_t /* of a type that the oldest headers lack */
 #define DRAWS_INFO const VkDrawIndirect2InfoKHR *
 #define XYZ uint32_t, uint32_t, uint32_t
 #define AT VkBuffer, VkDeviceSize
 #define IMAGE VkImage, VkImageLayout
+#define QUERIES VkQueryPool, uint32_t, uint32_t
+#define PROPERTIES uint32_t, INFO, VkQueryType, VkQueryPool, uint32_t
 
 /* The rest of each entry initialises a struct work. Counts that only the GPU knows count as one. */
 #define DRAW(name, count) .kind = KIND_DRAW, .op = (name), .draws = (count)
@@ -107,6 +111,8 @@
     X(CmdDrawIndexedIndirectCount2KHR, (INFO), DRAW_INDIRECT("indexed", 1)) \
     X(CmdDrawIndirectByteCountEXT, (uint32_t, uint32_t, AT, uint32_t, uint32_t), \
       DRAW_INDIRECT("draw", 1)) \
+    X(CmdDrawIndirectByteCount2EXT, (uint32_t, uint32_t, INFO, uint32_t, uint32_t), \
+      DRAW_INDIRECT("draw", 1)) \
     X(CmdDrawMeshTasksEXT, (XYZ), DRAW("mesh", 1)) \
     X(CmdDrawMeshTasksNV, (uint32_t, uint32_t), DRAW("mesh", 1)) \
     X(CmdDrawMeshTasksIndirectEXT, (AT, uint32_t, uint32_t), DRAW_INDIRECT("mesh", c)) \
@@ -121,11 +127,12 @@
 #define SIZED(name, x, y, z) .kind = KIND_##name, .size = {x, y, z}
 #define INDIRECT(name) .kind = KIND_##name, .indirect = true
 #define GENERATED INDIRECT(COMPUTE), .op = "generated", .draws = 1
-#define KERNEL .kind = KIND_COMPUTE, .op = "kernel"
+#define COMPUTE(name) .kind = KIND_COMPUTE, .op = (name)
+#define GRAPH COMPUTE("graph"), .draws = 1
+/* Work within a pass that is no draw. It is timed when draws are, but not counted as one. */
+#define PASS_PART(name) .kind = KIND_DRAW, .op = (name), .no_pipeline = true
 #define BUILD(name) .kind = KIND_ACCEL_BUILD, .op = (name)
 #define TRANSFER(name) .kind = KIND_TRANSFER, .op = (name)
-/* Never a span, but proof that no render pass is suspended. */
-#define UNTIMED .kind = KIND_COUNT
 #define WORK_COMMANDS(X) \
     X(CmdDispatch, (XYZ), SIZED(COMPUTE, a, b, c)) \
     WITH_KHR(X, CmdDispatchBase, (XYZ, XYZ), SIZED(COMPUTE, d, e, f)) \
@@ -133,8 +140,21 @@
     X(CmdDispatchIndirect2KHR, (INFO), INDIRECT(COMPUTE)) \
     X(CmdExecuteGeneratedCommandsEXT, (VkBool32, INFO), GENERATED) \
     X(CmdExecuteGeneratedCommandsNV, (VkBool32, INFO), GENERATED) \
-    X(CmdCuLaunchKernelNVX, (INFO), KERNEL) \
-    X(CmdCudaLaunchKernelNV, (INFO), KERNEL) \
+    X(CmdCuLaunchKernelNVX, (INFO), COMPUTE("kernel")) \
+    X(CmdCudaLaunchKernelNV, (INFO), COMPUTE("kernel")) \
+    X(CmdPreprocessGeneratedCommandsEXT, (INFO, VkCommandBuffer), COMPUTE("preprocess")) \
+    X(CmdPreprocessGeneratedCommandsNV, (INFO), COMPUTE("preprocess")) \
+    X(CmdDispatchGraphAMDX, (VkDeviceAddress, VkDeviceSize, INFO), GRAPH) \
+    X(CmdDispatchGraphIndirectAMDX, (VkDeviceAddress, VkDeviceSize, INFO), GRAPH, .indirect = true) \
+    X(CmdDispatchGraphIndirectCountAMDX, (VkDeviceAddress, VkDeviceSize, VkDeviceAddress), \
+      GRAPH, .indirect = true) \
+    X(CmdDispatchDataGraphARM, (HANDLE, INFO), COMPUTE("data_graph")) \
+    X(CmdDispatchTileQCOM, (INFO), COMPUTE("tile")) \
+    X(CmdDecodeVideoKHR, (INFO), COMPUTE("decode_video")) \
+    X(CmdEncodeVideoKHR, (INFO), COMPUTE("encode_video")) \
+    X(CmdOpticalFlowExecuteNV, (HANDLE, INFO), COMPUTE("optical_flow")) \
+    X(CmdClearAttachments, (uint32_t, INFO, uint32_t, INFO), PASS_PART("clear_attachments")) \
+    X(CmdSubpassShadingHUAWEI, (), PASS_PART("subpass_shading")) \
     X(CmdTraceRaysKHR, (INFO, INFO, INFO, INFO, XYZ), SIZED(TRACE_RAYS, e, f, g)) \
     X(CmdTraceRaysNV, (AT, AT, VkDeviceSize, AT, VkDeviceSize, AT, VkDeviceSize, XYZ), \
       SIZED(TRACE_RAYS, l, m, n)) \
@@ -188,25 +208,50 @@
       (VkFlags64, VkDeviceAddress, VkDeviceAddress, uint32_t, uint32_t), TRANSFER("decompress")) \
     X(CmdDecompressMemoryIndirectCountNV, (VkDeviceAddress, VkDeviceAddress, uint32_t), \
       TRANSFER("decompress")) \
-    X(CmdPreprocessGeneratedCommandsEXT, (INFO, VkCommandBuffer), UNTIMED) \
-    X(CmdPreprocessGeneratedCommandsNV, (INFO), UNTIMED) \
-    X(CmdResetQueryPool, (VkQueryPool, uint32_t, uint32_t), UNTIMED) \
-    X(CmdBeginQuery, (VkQueryPool, uint32_t, VkFlags), UNTIMED) \
-    X(CmdWriteTimestamp, (VkPipelineStageFlagBits, VkQueryPool, uint32_t), UNTIMED) \
-    WITH_KHR(X, CmdWriteTimestamp2, (VkFlags64, VkQueryPool, uint32_t), UNTIMED) \
-    X(CmdCopyQueryPoolResults, (VkQueryPool, uint32_t, uint32_t, AT, VkDeviceSize, VkFlags), \
-      UNTIMED) \
-    X(CmdWriteAccelerationStructuresPropertiesKHR, \
-      (uint32_t, INFO, VkQueryType, VkQueryPool, uint32_t), UNTIMED) \
-    X(CmdSetEvent, (VkEvent, VkFlags), UNTIMED) \
-    WITH_KHR(X, CmdSetEvent2, (VkEvent, INFO), UNTIMED) \
-    X(CmdResetEvent, (VkEvent, VkFlags), UNTIMED) \
-    WITH_KHR(X, CmdResetEvent2, (VkEvent, VkFlags64), UNTIMED) \
-    X(CmdBeginVideoCodingKHR, (INFO), UNTIMED) \
-    X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO), UNTIMED) \
-    WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO), UNTIMED) \
-    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO), UNTIMED) \
-    WITH_KHR(X, CmdPipelineBarrier2, (INFO), UNTIMED)
+    X(CmdFillMemoryKHR, (INFO, VkFlags, uint32_t), TRANSFER("fill_memory")) \
+    X(CmdUpdateMemoryKHR, (INFO, VkFlags, VkDeviceSize, INFO), TRANSFER("update_memory")) \
+    X(CmdCopyTensorARM, (INFO), TRANSFER("copy_tensor")) \
+    X(CmdConvertCooperativeVectorMatrixNV, (uint32_t, INFO), TRANSFER("convert_matrix")) \
+    X(CmdInitializeGraphScratchMemoryAMDX, (VkPipeline, VkDeviceAddress, VkDeviceSize), \
+      TRANSFER("initialize_graph")) \
+    X(CmdUpdatePipelineIndirectBufferNV, (VkPipelineBindPoint, VkPipeline), \
+      TRANSFER("update_pipeline_buffer")) \
+    X(CmdCopyQueryPoolResults, (QUERIES, AT, VkDeviceSize, VkFlags), TRANSFER("copy_queries")) \
+    X(CmdCopyQueryPoolResultsToMemoryKHR, (QUERIES, INFO, VkFlags, VkFlags), \
+      TRANSFER("copy_queries"))
+
+/*
+ * Commands that order, bracket or mark other work and do none themselves. They are never spans, but
+ * each is illegal while a render pass is suspended, and so proves that none is.
+ */
+#define CONTROL_COMMANDS(X) \
+    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO),) \
+    WITH_KHR(X, CmdPipelineBarrier2, (INFO),) \
+    X(CmdSetEvent, (VkEvent, VkFlags),) \
+    WITH_KHR(X, CmdSetEvent2, (VkEvent, INFO),) \
+    X(CmdResetEvent, (VkEvent, VkFlags),) \
+    WITH_KHR(X, CmdResetEvent2, (VkEvent, VkFlags64),) \
+    X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO),) \
+    WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO),) \
+    X(CmdResetQueryPool, (QUERIES),) \
+    X(CmdBeginQuery, (VkQueryPool, uint32_t, VkFlags),) \
+    X(CmdBeginQueryIndexedEXT, (VkQueryPool, uint32_t, VkFlags, uint32_t),) \
+    X(CmdEndQuery, (VkQueryPool, uint32_t),) \
+    X(CmdEndQueryIndexedEXT, (VkQueryPool, uint32_t, uint32_t),) \
+    X(CmdWriteTimestamp, (VkPipelineStageFlagBits, VkQueryPool, uint32_t),) \
+    WITH_KHR(X, CmdWriteTimestamp2, (VkFlags64, VkQueryPool, uint32_t),) \
+    X(CmdWriteAccelerationStructuresPropertiesKHR, (PROPERTIES),) \
+    X(CmdWriteAccelerationStructuresPropertiesNV, (PROPERTIES),) \
+    X(CmdWriteMicromapsPropertiesEXT, (PROPERTIES),) \
+    X(CmdWriteBufferMarkerAMD, (VkPipelineStageFlagBits, AT, uint32_t),) \
+    X(CmdWriteBufferMarker2AMD, (VkFlags64, AT, uint32_t),) \
+    X(CmdSetCheckpointNV, (INFO),) \
+    X(CmdBeginConditionalRenderingEXT, (INFO),) \
+    X(CmdEndConditionalRenderingEXT, (),) \
+    X(CmdBeginCustomResolveEXT, (INFO),) \
+    X(CmdBeginVideoCodingKHR, (INFO),) \
+    X(CmdControlVideoCodingKHR, (INFO),) \
+    X(CmdEndVideoCodingKHR, (INFO),)
 
 // clang-format on
 

@@ -25,6 +25,7 @@
 #define EACH_HOOK                                                                                  \
     DRAW_COMMANDS(RECORDED)                                                                        \
     WORK_COMMANDS(RECORDED)                                                                        \
+    CONTROL_COMMANDS(RECORDED)                                                                     \
     ALIASED_COMMANDS(ALIASED)                                                                      \
     WATCHED_COMMANDS(WATCHED)                                                                      \
     HOOKED_COMMANDS(NAMED)                                                                         \

@@ -63,7 +63,7 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
 {
     struct work *work = &mark->work;
     buffer_rule_out_gap(buffer);
-    /* Generated commands are draws within a pass and dispatches outside one. */
+    /* Generated commands and graphs are draws within a pass and dispatches outside one. */
     if (work->draws && buffer->recording->place == PLACE_IN_PASS) {
         work->kind = KIND_DRAW;
         count_draws(buffer, work->draws);
@@ -71,7 +71,7 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
     if (!config_times(work->kind))
         return false;
     /* Other work that names an op does not run the bound pipeline. */
-    if (work->kind == KIND_DRAW)
+    if (work->kind == KIND_DRAW && !work->no_pipeline)
         describe_pipeline(buffer, mark, BIND_GRAPHICS);
     else if (!work->op)
         describe_pipeline(buffer, mark, work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS);
@@ -84,6 +84,13 @@ static void end_work(struct command_buffer *buffer, struct mark *mark)
     mark->end_stamp = mark->stamp < SLOT_DEFERRED ? buffer_stamp(buffer) : mark->stamp;
     buffer->recording->span_counts[mark->work.kind]++;
     recording_add(buffer->recording, *mark);
+}
+
+static const struct dispatch *before_control(VkCommandBuffer handle)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    buffer_rule_out_gap(buffer);
+    return buffer->vk;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -115,6 +122,23 @@ DRAW_COMMANDS(X)
     }
 DRAW_COMMANDS(X)
 #undef X
+
+#define X(name, types, ...)                                                                        \
+    VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle PARAMETERS types)                \
+    {                                                                                              \
+        before_control(handle)->name(handle ARGUMENTS types);                                      \
+    }
+CONTROL_COMMANDS(X)
+#undef X
+
+/* The only control commands that return a result. */
+#define DEFINE_MARKER_HOOK(name, type)                                                             \
+    VKAPI_ATTR VkResult VKAPI_CALL hook_##name(VkCommandBuffer handle, const type *info)           \
+    {                                                                                              \
+        return before_control(handle)->name(handle, info);                                         \
+    }
+DEFINE_MARKER_HOOK(CmdSetPerformanceMarkerINTEL, VkPerformanceMarkerInfoINTEL)
+DEFINE_MARKER_HOOK(CmdSetPerformanceStreamMarkerINTEL, VkPerformanceStreamMarkerInfoINTEL)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline struct binding binding_of(struct device *device, enum object_type type, uint64_t key)

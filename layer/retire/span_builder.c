@@ -11,8 +11,11 @@ struct reading {
     struct queue_history *history;
     const struct submission *submission;
     const struct execution *execution;
-    uint32_t pass;      /* the open one, or NO_SPAN */
-    uint32_t next_name; /* in the submission's names */
+    uint32_t pass;             /* the open one, or NO_SPAN */
+    uint32_t next_name;        /* in the submission's names */
+    uint32_t inherited_labels; /* of the open labels, how many earlier executions opened */
+    uint64_t first_ns;         /* the submission's first time, once that has been read */
+    uint64_t earlier_ns;       /* the last time of the submission before it */
 };
 
 void queue_history_init(struct queue_history *history, const struct family *family, uint32_t index)
@@ -20,6 +23,20 @@ void queue_history_init(struct queue_history *history, const struct family *fami
     history->family = family->index;
     history->index = index;
     gpu_clock_init(&history->clock, family->valid_bits, family->device->info.period);
+}
+
+/*
+ * Stamps are read in the order in which they were written, and each waits for all earlier work. So
+ * within a submission, one that lies before the last is wrong.
+ */
+static struct moment check_order(struct reading *reading, uint64_t ns)
+{
+    if (!ns || (reading->first_ns && ns < reading->history->latest_ns))
+        return (struct moment){.reason = REASON_BAD_TIMESTAMP};
+    if (!reading->first_ns)
+        reading->first_ns = ns;
+    reading->history->latest_ns = ns;
+    return (struct moment){.ns = ns};
 }
 
 /* The time in a slot of the submission. */
@@ -31,7 +48,7 @@ static struct moment moment_at(struct reading *reading, slot_t stamp)
     const uint64_t *ticks = query_results_get(&submission->results, stamp);
     if (!ticks)
         return (struct moment){0, submission->reason ? submission->reason : REASON_BAD_TIMESTAMP};
-    return (struct moment){.ns = gpu_clock_read(&reading->history->clock, *ticks)};
+    return check_order(reading, gpu_clock_read(&reading->history->clock, *ticks));
 }
 
 /* The time in a slot of the recording that is being read. */
@@ -51,6 +68,19 @@ static uint32_t open_span(struct reading *reading, struct layer_span span)
     span.end.reason = REASON_UNFINISHED;
     return pending_spans_open(reading->pending, &span, reading->submission->queue_labels,
                               history->labels.path);
+}
+
+/*
+ * A GPU may reset its clock between submissions, so the first time of one may lie before the last
+ * of another. It is wrong only if the span's end shows that the clock ran on.
+ */
+static void close_span(struct reading *reading, uint32_t span, struct moment end)
+{
+    struct moment *start = &pending_spans_at(reading->pending, span)->start;
+    if (!start->reason && start->ns == reading->first_ns && start->ns < reading->earlier_ns &&
+        end.ns >= reading->earlier_ns)
+        start->reason = REASON_BAD_TIMESTAMP;
+    pending_spans_close(reading->pending, span, end);
 }
 
 /* The debug name that goes with this mark, or NULL. Call it once for each mark that may have one.
@@ -93,7 +123,7 @@ static void read_work(struct reading *reading, const struct mark *mark)
                                                            .variant = mark->variant,
                                                            .draws = mark->work.draws,
                                                            .shaders = hash_set(&shaders, 1)});
-    pending_spans_close(reading->pending, span, moment_of(reading, mark->end_stamp));
+    close_span(reading, span, moment_of(reading, mark->end_stamp));
 }
 
 static void read_pass_begin(struct reading *reading, const struct mark *mark)
@@ -128,14 +158,58 @@ static void read_pass_end(struct reading *reading, const struct mark *mark)
         return;
     pending_spans_at(reading->pending, reading->pass)->shaders =
         hash_set(builder->shaders.items, builder->shaders.count);
-    pending_spans_close(reading->pending, reading->pass, moment_of(reading, mark->stamp));
+    close_span(reading, reading->pass, moment_of(reading, mark->stamp));
     reading->pass = NO_SPAN;
+}
+
+static void read_frame_end(struct reading *reading, const struct mark *mark)
+{
+    (void)mark;
+    label_frames_end(&reading->builder->frames, reading->execution->position);
+}
+
+/* The span of the label that was just popped. One from an earlier submission is opened anew. */
+static uint32_t span_of_popped(struct reading *reading, const char *name)
+{
+    const struct open_label *open = &reading->history->open[reading->history->labels.depth];
+    if (open->span != NO_SPAN)
+        return open->span;
+    return open_span(reading,
+                     (struct layer_span){.kind = KIND_LABEL, .start = open->start, .name = name});
+}
+
+/*
+ * Closes the innermost label at this mark. Without one it is abandoned, and its span unfinished.
+ * Returns whether it is the label that ends frames.
+ */
+static bool leave_label(struct reading *reading, const struct mark *end)
+{
+    struct label_stack *labels = &reading->history->labels;
+    const char *top = label_stack_top(labels);
+    char name[LABEL_SIZE];
+    stpcpy(name, top ? top : "");
+    if (end)
+        label_stack_pop(labels);
+    else
+        label_stack_abandon(labels);
+    if (reading->inherited_labels > labels->depth)
+        reading->inherited_labels = labels->depth;
+
+    uint32_t span = top && config_times(KIND_LABEL) ? span_of_popped(reading, name) : NO_SPAN;
+    if (end && span != NO_SPAN)
+        close_span(reading, span, moment_of(reading, end->stamp));
+    return top && config_label_ends_frame(name);
 }
 
 static void read_label_begin(struct reading *reading, const struct mark *mark)
 {
     struct queue_history *history = reading->history;
     const char *name = mark_name(mark);
+    uint32_t level = label_stack_find(&history->labels, name, reading->inherited_labels);
+    while (history->labels.depth > level) {
+        if (leave_label(reading, NULL))
+            read_frame_end(reading, mark);
+    }
     if (config_times(KIND_LABEL)) {
         bool kept = history->labels.depth < LABEL_DEPTH;
         struct moment start =
@@ -148,37 +222,9 @@ static void read_label_begin(struct reading *reading, const struct mark *mark)
     label_stack_push(&history->labels, name);
 }
 
-/* Pops the innermost label, which must be a kept one, and returns its span among the pending ones.
- */
-static uint32_t pop_label(struct reading *reading)
-{
-    struct queue_history *history = reading->history;
-    const struct open_label *open = &history->open[history->labels.depth - 1];
-    char name[LABEL_SIZE];
-    stpcpy(name, label_stack_top(&history->labels));
-    label_stack_pop(&history->labels);
-    if (open->span != NO_SPAN)
-        return open->span;
-    return open_span(reading,
-                     (struct layer_span){.kind = KIND_LABEL, .start = open->start, .name = name});
-}
-
-static void read_frame_end(struct reading *reading, const struct mark *mark)
-{
-    (void)mark;
-    label_frames_end(&reading->builder->frames, reading->execution->position);
-}
-
 static void read_label_end(struct reading *reading, const struct mark *mark)
 {
-    struct label_stack *labels = &reading->history->labels;
-    const char *name = label_stack_top(labels);
-    bool ends_frame = config_label_ends_frame(name);
-    if (name && config_times(KIND_LABEL))
-        pending_spans_close(reading->pending, pop_label(reading), moment_of(reading, mark->stamp));
-    else
-        label_stack_pop(labels);
-    if (ends_frame)
+    if (!label_stack_absorb_end(&reading->history->labels) && leave_label(reading, mark))
         read_frame_end(reading, mark);
 }
 
@@ -195,6 +241,7 @@ static void read_execution(struct reading *reading)
     };
     const struct execution *execution = reading->execution;
     uint32_t buffer = NO_SPAN;
+    reading->inherited_labels = reading->history->labels.depth;
     if (config_times(KIND_CMD_BUFFER))
         buffer =
             open_span(reading, (struct layer_span){.kind = KIND_CMD_BUFFER,
@@ -202,7 +249,7 @@ static void read_execution(struct reading *reading)
     vector_each (mark, &execution->recording->marks)
         readers[mark->type](reading, mark);
     if (buffer != NO_SPAN)
-        pending_spans_close(reading->pending, buffer, moment_at(reading, execution->after));
+        close_span(reading, buffer, moment_at(reading, execution->after));
 }
 
 /*
@@ -237,6 +284,7 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
                               .pending = &builder->pending,
                               .history = submission->history,
                               .submission = submission,
+                              .earlier_ns = submission->history->latest_ns,
                               .pass = NO_SPAN};
     gpu_clock_advance(&submission->history->clock, submission->done_at);
     vector_each (tally, &submission->tallies)
@@ -244,10 +292,12 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
 
     vector_each (execution, &submission->executions) {
         const struct recording *recording = execution->recording;
+        /* One for each mark, one for the buffer, and one for each label that it abandons. */
+        uint32_t most_spans = recording->marks.count + 1 + LABEL_DEPTH;
         reading.execution = execution;
         reading.next_name = execution->first_name;
         if (!recording->marks_lost && execution->first_name != NAMES_LOST &&
-            pending_spans_reserve(reading.pending, recording->marks.count + 1)) {
+            pending_spans_reserve(reading.pending, most_spans)) {
             read_execution(&reading);
             continue;
         }
@@ -270,10 +320,8 @@ void span_builder_end_queue(struct span_builder *builder, struct queue_history *
                               .pass = NO_SPAN};
     if (!config_times(KIND_LABEL) || !pending_spans_reserve(reading.pending, LABEL_DEPTH))
         return;
-    if (labels->depth > LABEL_DEPTH)
-        labels->depth = LABEL_DEPTH;
     while (labels->depth)
-        pop_label(&reading);
+        leave_label(&reading, NULL);
     write_pending(&reading);
 }
 

@@ -12,6 +12,7 @@ struct queue_history {
     uint32_t family, index;
     bool stalled; /* the worker found an earlier submission still running */
     struct gpu_clock clock;
+    uint64_t latest_ns; /* the last sound time that was read */
     struct label_stack labels;
     struct open_label {
         uint32_t span; /* among the pending spans, or NO_SPAN if an earlier submission opened it */

@@ -95,28 +95,45 @@ static void note_label(struct device *device, const char *name)
         frame_counter_signal(&device->frames, SIGNAL_LABEL);
 }
 
+static void begin_label(struct queue *queue, const char *name)
+{
+    struct label_stack *labels = &queue->labels;
+    pthread_mutex_lock(&queue->lock);
+    for (uint32_t level = label_stack_find(labels, name, labels->depth); labels->depth > level;) {
+        note_label(queue->family->device, label_stack_top(labels));
+        label_stack_abandon(labels);
+    }
+    label_stack_push(labels, name);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void end_label(struct queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    if (!label_stack_absorb_end(&queue->labels)) {
+        note_label(queue->family->device, label_stack_top(&queue->labels));
+        label_stack_pop(&queue->labels);
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
 VKAPI_ATTR void VKAPI_CALL hook_QueueBeginDebugUtilsLabelEXT(VkQueue handle,
                                                              const VkDebugUtilsLabelEXT *label)
 {
+    struct device *device = device_of(handle);
     struct queue *queue = queue_of(handle);
-    if (queue) {
-        pthread_mutex_lock(&queue->lock);
-        label_stack_push(&queue->labels, label->pLabelName ? label->pLabelName : "");
-        pthread_mutex_unlock(&queue->lock);
-    }
-    device_of(handle)->vk.QueueBeginDebugUtilsLabelEXT(handle, label);
+    if (queue)
+        begin_label(queue, label->pLabelName ? label->pLabelName : "");
+    device->vk.QueueBeginDebugUtilsLabelEXT(handle, label);
+    queue_leave(device, VK_SUCCESS);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_QueueEndDebugUtilsLabelEXT(VkQueue handle)
 {
     struct device *device = device_of(handle);
     struct queue *queue = queue_of(handle);
-    if (queue) {
-        pthread_mutex_lock(&queue->lock);
-        note_label(device, label_stack_top(&queue->labels));
-        label_stack_pop(&queue->labels);
-        pthread_mutex_unlock(&queue->lock);
-    }
+    if (queue)
+        end_label(queue);
     device->vk.QueueEndDebugUtilsLabelEXT(handle);
     queue_leave(device, VK_SUCCESS);
 }

@@ -29,6 +29,7 @@ struct work {
     uint32_t size[3]; /* of direct work that has no op */
     uint32_t draws;
     bool indirect;
+    bool no_pipeline; /* it is of the kind draw, but does not run the bound pipeline */
 };
 
 struct position {

@@ -107,12 +107,15 @@ static bool claim(struct patience *patience)
     bool claimed = !fstat(file.fd, &status);
     if (claimed && !S_ISCHR(status.st_mode))
         claimed = !flock(file.fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
-    if (claimed && layer_config.no_replace && status.st_size) {
+    bool is_cut = claimed && S_ISREG(status.st_mode) && status.st_mode & UTC_TRACE_CUT_MODE;
+    if (claimed && layer_config.no_replace && (status.st_size || is_cut)) {
         claimed = false;
         errno = EWOULDBLOCK;
     }
     if (claimed && S_ISREG(status.st_mode))
         claimed = !ftruncate(file.fd, 0);
+    if (claimed && is_cut)
+        fchmod(file.fd, status.st_mode & ALLPERMS & ~(mode_t)UTC_TRACE_CUT_MODE);
     if (!claimed) {
         int error = errno;
         close(file.fd);
@@ -138,16 +141,22 @@ static bool open_file(struct patience *patience)
     return true;
 }
 
+/* The file stays writable, so that a later process can replace it. */
+static void mark_as_cut(void)
+{
+    struct stat status;
+    if (!fstat(file.fd, &status) && S_ISREG(status.st_mode))
+        fchmod(file.fd, (status.st_mode & ALLPERMS) | UTC_TRACE_CUT_MODE);
+}
+
 /* A full disk takes part of a write, and that part may end inside a row. */
 static void drop_torn_row(const char *text, size_t written)
 {
-    int error = errno;
     const char *newline = memrchr(text, '\n', written);
     size_t torn = newline ? (size_t)(text + written - newline - 1) : written;
     off_t size = lseek(file.fd, 0, SEEK_END);
     if (torn && size >= (off_t)torn && ftruncate(file.fd, size - (off_t)torn))
         system_notice("the last row of %s is incomplete", file.path);
-    errno = error;
 }
 
 static bool append(const char *text, size_t length, struct patience *patience)
@@ -159,7 +168,10 @@ static bool append(const char *text, size_t length, struct patience *patience)
             patience->polls = 0;
         } else if (!count || (errno != EAGAIN && errno != EINTR) ||
                    !wait_for_reader(patience, file.fd)) {
+            int error = errno;
+            mark_as_cut();
             drop_torn_row(text, written);
+            errno = error;
             return false;
         }
     }

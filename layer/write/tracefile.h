@@ -7,8 +7,9 @@
 #include <stddef.h>
 
 /*
- * Appends whole rows, opening the file first if need be. After an error, which gets one line on
- * stderr, rows are discarded. A pipe's reader is waited for, but only briefly once *hurry is set.
+ * Appends whole rows, opening the file first if need be. An error gets one line on stderr and
+ * marks the file with UTC_TRACE_CUT_MODE, and later rows are discarded. A pipe's reader is waited
+ * for, but only briefly once *hurry is set.
  * The caller must have SIGPIPE and SIGXFSZ blocked.
  */
 void tracefile_write(const char *text, size_t length, const atomic_bool *hurry);

@@ -54,6 +54,11 @@ bool has_argument(const char *word)
     return false;
 }
 
+const char *word_argument(int index)
+{
+    return index < argument_count ? arguments[index] : NULL;
+}
+
 uint32_t number_argument(int index, uint32_t fallback)
 {
     if (index >= argument_count)

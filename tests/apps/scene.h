@@ -34,6 +34,7 @@ void scene_await_row(const char *text);
 
 /* The arguments after the scene's name. */
 bool has_argument(const char *word);
+const char *word_argument(int index); /* NULL past the last */
 uint32_t number_argument(int index, uint32_t fallback);
 
 #endif

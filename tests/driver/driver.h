@@ -9,6 +9,7 @@
  *   FAKE_PERIOD=NS    nanoseconds a tick (1)
  *   FAKE_FIRST_TICK=N the value of the first timestamp written
  *   FAKE_BACKWARDS=N  the Nth timestamp lies one millisecond in the past
+ *   FAKE_RESTART=N    the counter is set back by 100 s before the Nth timestamp
  *   FAKE_GROUP=N      physical devices in the group (1)
  *   FAKE_LAG=MS       a submit without batches completes this late
  *   FAKE_FAIL=N       of the calls that the program did not make itself, the Nth fails

@@ -14,6 +14,8 @@ static uint64_t counter_at(uint64_t ns)
     double elapsed = (double)(int64_t)(ns - first_ns);
     if ((double)written == setting("FAKE_BACKWARDS", 0))
         elapsed -= 1e6;
+    if ((double)written >= setting("FAKE_RESTART", 1e18))
+        elapsed -= 1e11;
 
     const char *first = getenv("FAKE_FIRST_TICK");
     uint64_t ticks = first ? strtoull(first, NULL, 0) : 1000000000;

@@ -77,6 +77,7 @@ shuffle_agrees() {
     local name
     for name in "${PLAYED[@]}"; do
         [ -s "$name.log" ]
+        equals "$(grep -c bad_timestamp "$name.csv")" 0
         list_spans "$name.csv" "kind size label" | sed "s/!$1\$//" | diff "$name.log" - | head -n 20 >wrong
         equals "$name: $(<wrong)" "$name: "
     done

@@ -40,6 +40,20 @@ load rigs
     spans_are "compute:5!bad_timestamp compute:5*2"
 }
 
+@test "a start that lies before the previous end is unmeasured, and its neighbours are not" {
+    export RIGS=fake-tsan
+    FAKE_BACKWARDS=3 play resubmit
+    spans_are "pass:3 compute:2!bad_timestamp $(repeat 2 'pass:3 compute:2')"
+    # Dispatches of a minute keep the fake GPU busy, so that one submit follows right on another.
+    FAKE_BACKWARDS=3 play pauses 0 60000000
+    spans_are "compute compute!bad_timestamp compute" kind
+}
+
+@test "a counter that is reset between submits costs no span" {
+    FAKE_FIRST_TICK=$((10 ** 12)) FAKE_RESTART=3 RIGS=fake-tsan play pauses 0 5
+    equals "$(list_spans fake-tsan.csv duration | grep -v 'starts before the previous' | in_brief)" "5000*3"
+}
+
 @test "spans agree with the program's own timestamps" {
     VALIDATE=no RIGS="lavapipe swiftshader newest" UTC_EVENTS=render_pass,compute \
         play heavy 3 100 stamped

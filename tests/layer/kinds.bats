@@ -15,6 +15,17 @@ load rigs
         "kind size op indirect"
 }
 
+@test "a clear within a pass is timed with the draws, but is not counted as one" {
+    UTC_EVENTS=render_pass,draw RIGS="lavapipe newest swiftshader" play clear_attachments
+    KINDS=render_pass,draw spans_are "pass:1: draw:1:draw draw:0:clear_attachments" "kind size op"
+    equals "$(KINDS=draw list_spans "${PLAYED[0]}.csv" variant | grep -c .)" 1
+}
+
+@test "work of rare extensions is timed or unmeasured" {
+    UTC_EVENTS=compute,transfer RIGS=fake play rare_commands
+    KINDS=all spans_are "compute:preprocess transfer:copy_tensor compute:decode_video!queue_family" "kind op"
+}
+
 @test "a multi-draw counts as its draws" {
     export UTC_EVENTS=render_pass,draw
     RIGS="lavapipe newest" play multi_draw

@@ -47,6 +47,35 @@ load rigs
     spans_are "1:outer/inner 2:" "size label"
 }
 
+# paths_are EXPECTED STEPS: as queue labels and as labels in command buffers.
+paths_are() {
+    local where
+    for where in queue buffer; do
+        # shellcheck disable=SC2086 # a list of words
+        RIGS=fake play label_script $where $2
+        spans_are "$1" "frame label" || return
+    done
+}
+
+@test "a label that is never closed keeps its path short and the same" {
+    paths_are "0:graph*100" "$(repeat 100 '+graph .')"
+    paths_are "$(repeat 3 '0:a 0:a/b 0:a/b/c') 0:a/b" "$(repeat 3 '+a . +b . +c . -') ."
+    equals "$(KINDS=label list_spans fake.csv str | sort | in_brief)" "a!unfinished*3 b!unfinished*3 c*3"
+}
+
+@test "a label that is never closed ends a frame where it begins again" {
+    UTC_FRAME_END=label:graph paths_are "0:graph*2 1:graph 2:graph" "+graph . . +graph . +graph ."
+}
+
+@test "the late end of a label that began again closes no other" {
+    paths_are "0:x/a*2 0:x*2 0:" "+x +a . +a . - . - . - ."
+}
+
+@test "a label may nest in itself within one command buffer" {
+    RIGS=fake play label_script +a +a . - . - .
+    spans_are "compute:a/a compute:a compute:" "kind label"
+}
+
 @test "a backlog leaves later spans their true labels and frames" {
     UTC_FRAME_END=label:flip hold fake-tsan labels_backlog
     eventually counts 6001

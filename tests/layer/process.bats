@@ -137,6 +137,25 @@ ends_are() {
     [[ $(list_spans fake-tsan.csv | grep -vE 'never ends|^pass:$' | in_brief) =~ ^(pass:[012] ?){6,}$ ]]
 }
 
+# cut_short BLOCKS: writes fake.csv with so little room, and none for a message.
+cut_short() {
+    rig_command fake
+    (ulimit -f "$1" && "${rig[@]}" many_passes 300 2>/dev/full)
+}
+
+@test "a trace that lost rows is marked, until another replaces it" {
+    umask 027
+    for blocks in 0 4; do
+        cut_short $blocks
+        equals "$(stat -c %a fake.csv)" 1640
+        UTC_NO_REPLACE=1 cut_short unlimited
+        equals "$(stat -c %a fake.csv fake.*.csv | in_brief)" "1640 640"
+        rm fake.*.csv
+        cut_short unlimited
+        equals "$(stat -c %a fake.csv)" 640
+    done
+}
+
 @test "the library exports one symbol and is never unloaded" {
     local library=$BUILD/lib/libVkLayer_utc_trace.so
     equals "$(nm -D --defined-only "$library" | cut -d ' ' -f 3)" vkNegotiateLoaderLayerInterfaceVersion

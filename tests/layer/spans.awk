@@ -49,7 +49,7 @@ function add(kind) {
 function fake_duration(id) {
     if (span[id, "kind"] == "pass")
         return 1000 * span[id, "drawCount"] + 200
-    if (span[id, "kind"] == "draw" || span[id, "indirect"] == "true")
+    if (span[id, "kind"] == "draw" || span[id, "indirect"] == "true" || span[id, "op"] != "")
         return 1000
     return 1000 * span[id, "num_groups_x"] * span[id, "num_groups_y"] * span[id, "num_groups_z"]
 }

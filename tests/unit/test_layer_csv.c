@@ -67,7 +67,8 @@ static void describe_at_random(struct sample *sample)
         random_text(sample->name);
         span->name = sample->name;
     } else if (span->kind != KIND_CMD_BUFFER) {
-        sample->work = (struct work){span->kind, NULL, {below(65536), 2, 3}, 1, !below(3)};
+        sample->work =
+            (struct work){span->kind, NULL, {below(65536), 2, 3}, 1, .indirect = !below(3)};
         span->work = &sample->work;
     }
 }

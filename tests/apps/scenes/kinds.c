@@ -39,6 +39,15 @@ SCENE(draws, "a pass with one draw of each core form")
     run(BUFFERS(end(pass_end(cmd, &target))));
 }
 
+SCENE(clear_attachments, "a pass with a draw and then a clear of its attachment")
+{
+    struct target target = scene_start(PASS_CLASSIC);
+    VkCommandBuffer cmd = draw(pass_begin(primary(0), &target, 0), target.pipelines[0], 1);
+    vkCmdClearAttachments(cmd, 1, &(VkClearAttachment){.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT}, 1,
+                          &(VkClearRect){.rect.extent = {8, 8}, .layerCount = 1});
+    run(BUFFERS(end(pass_end(cmd, &target))));
+}
+
 SCENE(multi_draw, "a pass with a multi-draw of 3 and an indexed one of 2")
 {
     MODERN_GPU(.extensions = {VK_EXT_MULTI_DRAW_EXTENSION_NAME},

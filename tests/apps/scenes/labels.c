@@ -132,3 +132,30 @@ SCENE(queue_labels, "a queue label around a submit that has a label of its own, 
     PROC(vkQueueEndDebugUtilsLabelEXT)(gpu->queue);
     run(BUFFERS(one_dispatch(2)));
 }
+
+static void queue_label(const char *name)
+{
+    if (name)
+        PROC(vkQueueBeginDebugUtilsLabelEXT)
+    (gpu->queue, INFO(DebugUtilsLabelEXT, DEBUG_UTILS_LABEL_EXT, .pLabelName = name));
+    else PROC(vkQueueEndDebugUtilsLabelEXT)(gpu->queue);
+}
+
+SCENE(label_script, "[queue] STEP...: +NAME opens a label, - closes one, . dispatches and submits")
+{
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer cmd = primary(0);
+    for (int i = 0; word_argument(i); i++) {
+        const char *step = word_argument(i);
+        if (*step == '.') {
+            run(BUFFERS(end(dispatch(cmd, 1))));
+            cmd = primary(0);
+        } else if (has_argument("queue") && strchr("+-", *step)) {
+            queue_label(*step == '+' ? step + 1 : NULL);
+        } else if (*step == '+') {
+            label_begin(cmd, step + 1);
+        } else if (*step == '-') {
+            label_end(cmd);
+        }
+    }
+}

@@ -26,6 +26,23 @@ SCENE(families, "on each queue a buffer fill and, where it can, a dispatch")
     }
 }
 
+static VkCommandBuffer command_with_info(VkCommandBuffer cmd, const char *name)
+{
+    ((void (*)(VkCommandBuffer, const void *))gpu_proc(name))(cmd, NULL);
+    return cmd;
+}
+
+SCENE(rare_commands,
+      "for the fake driver: preprocessing, a tensor copy, and a video decode on family 2")
+{
+    MODERN_GPU(.all_queues = true);
+    VkCommandBuffer cmd = command_with_info(primary(0), "vkCmdPreprocessGeneratedCommandsNV");
+    run(BUFFERS(end(command_with_info(cmd, "vkCmdCopyTensorARM"))));
+    cmd = command_with_info(primary_of(2, 0), "vkCmdDecodeVideoKHR");
+    submit_to(gpu_queue(2, 0), VK_NULL_HANDLE, BUFFERS(end(cmd)));
+    wait_idle();
+}
+
 SCENE(two_queues_one_buffer, "[secondary] the same commands running on two queues at once")
 {
     MODERN_GPU(.all_queues = true);
