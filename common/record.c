@@ -289,6 +289,7 @@ static const struct field {
     FIELD(layer_frame_end, "layer", "frame_end"),
     FIELD(layer_frames, "layer", "frames"),
     FIELD(layer_serialize, "layer", "serialize"),
+    FIELD(layers, "layers"),
     FIELD(sensors, "sensors"),
 };
 

@@ -98,6 +98,8 @@ struct record {
     char *application, *engine;
     /* The settings that the layer itself reported. */
     char *layer_events, *layer_frame_end, *layer_frames, *layer_serialize;
+    struct strings
+        layers; /* all that were loaded, the nearest to the program first; may be unknown */
     struct record_sensors sensors;
 };
 

@@ -5,6 +5,7 @@
 
 #include "common/diag.h"
 #include "common/text.h"
+#include "common/vocabulary.h"
 #include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/host/interrupt.h"
@@ -66,6 +67,18 @@ static void print_findings(struct execution *execution, const struct run *run)
                  xasprintf("%s starts several Vulkan processes: the trace with most spans is "
                            "the run's, and the rest are in %s/%s/" STORE_OTHER,
                            record->workload, execution->plan->settings->results, record->workload));
+    if (strings_has(&record->layers, UTC_LAYER_NAME) &&
+        strcmp(record->layers.items[0], UTC_LAYER_NAME) != 0)
+        say_once(
+            execution, diag_warn,
+            xasprintf("layer %s loads above utc's, so any work that it adds is timed too; turn "
+                      "it off, or move its manifest out of ~/.config",
+                      record->layers.items[0]));
+    if (run->log.crash && !record->stopped)
+        say_once(execution, diag_warn,
+                 xasprintf("a process of %s crashed, and its launcher went on; if that was the "
+                           "workload, its runs are cut short. See their logs",
+                           record->workload));
     if (run->log.capture_is_cut)
         say_once(execution, diag_warn,
                  xasprintf("%s is cut short, and only its first part is measured; capture it again "
@@ -123,7 +136,8 @@ static void print_warning(struct execution *execution, struct run *run)
     run->warning = NULL;
 }
 
-static void execute_step(struct execution *execution, const struct step *step)
+/* Returns false if the step must be made again. */
+static bool execute_step(struct execution *execution, const struct step *step)
 {
     progress_begin(&execution->progress, step);
     struct run run;
@@ -139,7 +153,14 @@ static void execute_step(struct execution *execution, const struct step *step)
         count_success(execution, &run);
     else if (run.record.failure)
         count_failure(execution, &run);
+    bool done = !run.start_over;
+    if (!done)
+        say_once(
+            execution, diag_note,
+            xstrdup("the driver wrote no CSV, as Mesa before 24.3 cannot; asking for u_trace's "
+                    "text form too"));
     run_finish(&run);
+    return done;
 }
 
 /* --resume is proposed only for runs that it could complete. */
@@ -215,8 +236,8 @@ enum outcome execute_plan(struct run_context *context)
         if (job && job != steps.items->job)
             job_unmark_pending(job);
         job = steps.items->job;
-        for (size_t i = 0; i < steps.len && !must_stop(&execution); i++)
-            execute_step(&execution, &steps.items[i]);
+        for (size_t i = 0; i < steps.len && !must_stop(&execution);)
+            i += execute_step(&execution, &steps.items[i]);
     }
     if (job && !must_stop(&execution))
         job_unmark_pending(job);

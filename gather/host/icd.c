@@ -43,7 +43,34 @@ void icd_answer_probe(void)
     _exit(devices ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-/* The library that a manifest names: a path, or a bare name for dlopen to look for. */
+/* The library that a manifest names: a path, a bare name for dlopen to look for, or NULL. */
+static char *library_of(json_t *root, const char *manifest)
+{
+    const char *name;
+    if (json_unpack(root, "{s{ss}}", "ICD", "library_path", &name) != 0)
+        return NULL;
+    char *folder = path_parent(manifest);
+    char *library = strchr(name, '/') ? path_join(folder, name) : xstrdup(name);
+    free(folder);
+    return library;
+}
+
+void icd_list_folders(struct strings *folders, const char *list)
+{
+    struct strings manifests = {0};
+    strings_split(&manifests, list, ':');
+    array_each (manifest, &manifests) {
+        json_t *root = json_load_file(*manifest, JSON_DISABLE_EOF_CHECK, NULL);
+        char *library = library_of(root, *manifest);
+        array_add(folders, path_parent(*manifest));
+        if (library && *library == '/')
+            array_add(folders, path_parent(library));
+        free(library);
+        json_decref(root);
+    }
+    strings_finish(&manifests);
+}
+
 static char *read_manifest(const char *manifest)
 {
     if (access(manifest, R_OK) != 0)
@@ -52,13 +79,9 @@ static char *read_manifest(const char *manifest)
     json_t *root = json_load_file(manifest, JSON_DISABLE_EOF_CHECK, &error);
     if (!root)
         diag_fatal("--icd %s:%d: not JSON (%s); " REMEDY, manifest, error.line, error.text);
-    const char *name;
-    if (json_unpack(root, "{s{ss}}", "ICD", "library_path", &name) != 0)
+    char *library = library_of(root, manifest);
+    if (!library)
         diag_fatal("--icd %s has no ICD.library_path; " REMEDY, manifest);
-
-    char *folder = path_parent(manifest);
-    char *library = strchr(name, '/') ? path_join(folder, name) : xstrdup(name);
-    free(folder);
     json_decref(root);
     return library;
 }
@@ -74,7 +97,7 @@ static bool check_manifest(const char *manifest)
                    manifest, library,
                    access(library, R_OK) == 0 ? "is not a shared library" : "does not exist");
     free(library);
-    return kind != LIBRARY_FOREIGN;
+    return kind == LIBRARY_NATIVE || kind == LIBRARY_INVALID;
 }
 
 bool icd_check_manifests(const char *list)

@@ -13,12 +13,57 @@
 /* /dev/kmsg refuses a read that is shorter than its next record. */
 enum { BUFFER_BYTES = 16384 };
 
+/* From drivers/gpu/drm in Linux 6.12, Asahi's tree and NVIDIA's open modules. Letter case is
+ * ignored. Text that other subsystems print too is tied to its driver's name. */
 static const char *const faults[] = {
-    "*gpu fault*",           "*gpu hang*",           "*gpu lockup*",
-    "*gpu reset*",           "*gpu sched timeout*",  "*hangcheck*",
-    "*amdgpu*page fault*",   "*ring * timeout*seq*", "*NVRM: Xid*",
-    "*nouveau*fifo: fault*", "*xe *Engine reset*",   "*Unhandled Page fault in AS*",
-    "*v3d*MMU error*",
+    /* Several drivers */
+    "*gpu fault*",
+    "*gpu hang*",
+    "*gpu lockup*",
+    "*gpu reset*",
+    /* amdgpu */
+    "*ring * timeout, signaled seq*",
+    "*ring * timeout, but soft recovered*",
+    "*amdgpu*page fault*",
+    "*VM fault (0x*",
+    "*Illegal * in *command stream*",
+    /* i915 and xe */
+    "*Resetting [bcrv]*cs*[0-9] for *",
+    "*Resetting chip for *",
+    "*Fence expiration time out*",
+    "*xe *Engine reset*",
+    "*Timedout job: seqno*",
+    "*Engine memory cat error*",
+    "*Fault response: Unsuccessful*",
+    "*has declared device * as wedged*",
+    /* nouveau and NVIDIA */
+    "*fifo: fault *",
+    "*mmu fault queued*",
+    "*gsp: rc engn:*",
+    "*errored - disabling channel*",
+    "*channel [0-9]* killed!*",
+    "*nouveau*job timeout*",
+    "*nouveau*gr: TRAP ch*",
+    "*fifo: SCHED_ERROR*",
+    "*NVRM: Xid*",
+    /* msm */
+    "*hangcheck recover*",
+    "*CP | *error*",
+    "*CP | HW fault*",
+    "*CP illegal instruction error*",
+    "*GMU firmware fault*",
+    /* panfrost and panthor */
+    "*gpu sched timeout*",
+    "*js fault, js=*",
+    "*Unhandled Page fault in AS*",
+    "*CSG slot * progress timeout*",
+    "*CSG slot * CS slot*",
+    "*panthor*job timeout*",
+    /* v3d, powervr and asahi */
+    "*Resetting GPU for hang*",
+    "*MMU error from client*",
+    "*powervr*Job timeout*",
+    "*GPU timeout*",
 };
 
 void kernel_log_init(struct kernel_log *log)
@@ -37,6 +82,10 @@ void kernel_log_init(struct kernel_log *log)
 
 static bool is_fault(const char *line)
 {
+    /* Programs can write to the log too. Their records have a facility, so a level of 8 or more. */
+    char *end;
+    if (strtol(line, &end, 10) >= 8 && *end == ',')
+        return false;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         if (fnmatch(faults[i], line, FNM_CASEFOLD) == 0)
             return true;

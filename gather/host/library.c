@@ -30,9 +30,9 @@ static enum library_kind read_header(int file, elf_header *header)
 {
     if (!read_at(file, header, sizeof(*header), 0) || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
         return LIBRARY_INVALID;
-    bool native = header->e_ident[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS] &&
-                  header->e_machine == __ehdr_start.e_machine;
-    return native ? LIBRARY_NATIVE : LIBRARY_FOREIGN;
+    if (header->e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
+        return LIBRARY_OTHER_WORD_SIZE;
+    return header->e_machine == __ehdr_start.e_machine ? LIBRARY_NATIVE : LIBRARY_OTHER_PROCESSOR;
 }
 
 enum library_kind library_kind_of(const char *path)

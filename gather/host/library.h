@@ -4,9 +4,14 @@
 
 #include "common/array.h"
 
-enum library_kind { LIBRARY_INVALID, LIBRARY_FOREIGN, LIBRARY_NATIVE };
+enum library_kind {
+    LIBRARY_INVALID,
+    LIBRARY_OTHER_WORD_SIZE,
+    LIBRARY_OTHER_PROCESSOR,
+    LIBRARY_NATIVE
+};
 
-/* Foreign: for another word size or processor than this program's. */
+/* As seen from this program. */
 enum library_kind library_kind_of(const char *path);
 
 /* Whether the file begins as an ELF program, a Windows one or a script does. */

@@ -312,6 +312,8 @@ const struct orphan *process_orphan(const struct process *process, pid_t pid)
     return NULL;
 }
 
+const int process_crash_signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, 0};
+
 #define NAMED(number) [number] = #number
 
 char *process_signal_name(int number)

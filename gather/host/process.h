@@ -61,6 +61,8 @@ uint64_t process_cpu_ns(const struct process *process);
 bool process_succeeded(const struct process *process);
 /* NULL unless that process is among the orphans. */
 const struct orphan *process_orphan(const struct process *process, pid_t pid);
+/* The signals that a faulty program raises in itself, and then 0. */
+extern const int process_crash_signals[];
 /* Such as "SIGSEGV". The caller frees it. */
 NEVER_NULL char *process_signal_name(int number);
 

@@ -89,7 +89,7 @@ static char *entry_of(char *line)
     if (text_starts_with(line, "\xef\xbb\xbf"))
         line += 3;
     line += strspn(line, " \t");
-    for (char *end = line + strlen(line); end > line && strchr(" \t\r\n", end[-1]);)
+    for (char *end = line + strlen(line); end > line && strchr(" \t", end[-1]);)
         *--end = '\0';
     return *line && *line != ';' && *line != '#' ? line : NULL;
 }
@@ -124,23 +124,27 @@ void workloads_add_list(struct workloads *workloads, const struct settings *sett
     char *beside = path_parent(list);
     char *folder = open_traces_folder(settings->traces_dir ? settings->traces_dir : beside);
 
-    char *line = NULL;
+    char *text = NULL;
     size_t capacity = 0, number = 0;
-    for (ssize_t length; (length = getline(&line, &capacity, file)) >= 0;) {
-        char *where = xasprintf("%s:%zu", list, ++number);
-        if (strlen(line) != (size_t)length)
+    ssize_t length = getdelim(&text, &capacity, '\0', file);
+    if (ferror(file))
+        diag_fatal("cannot read the traces list %s: %m; for a folder, use --traces-dir", list);
+    /* A line ends in LF, CRLF or CR. */
+    for (char *line = length > 0 ? text : NULL, *next; line; line = next) {
+        char *where = xasprintf("%s:%zu", list, ++number), *end = line + strcspn(line, "\r\n");
+        if (!*end && end < text + length)
             diag_fatal("%s: this is not plain text; save the list as UTF-8", where);
+        next = *end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
+        *end = '\0';
         const char *entry = entry_of(line);
         if (entry)
             add_entry(workloads, settings, folder, entry, where);
         free(where);
     }
-    if (ferror(file))
-        diag_fatal("cannot read the traces list %s: %m; for a folder, use --traces-dir", list);
     if (!workloads->len)
         diag_fatal("%s names no capture; write one a line, without ; or # in front", list);
     fclose(file);
-    free(line);
+    free(text);
     free(folder);
     free(beside);
 }

@@ -93,10 +93,10 @@ static bool driver_was_rebuilt(const struct series *series, const struct record 
 
 /* These three return NULL if the remaining runs would be made as the finished ones were. Otherwise
  * they return the end of the sentence "its finished runs ran ...". */
-static char *find_workload_change(const struct series *series, const struct record *then)
+static char *find_workload_change(struct series *series, const struct record *then)
 {
     const struct workload *workload = series->workload;
-    if (!strings_equal(&then->command, &series->command))
+    if (!series_continue_command(series, &then->command))
         return xasprintf("as: %s", words_quote(&then->command));
     if (!series->capture && then->folder && differ(then->folder, series->working_folder))
         return xasprintf("in %s", then->folder);

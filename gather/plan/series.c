@@ -6,6 +6,25 @@
 #include "gather/base/words.h"
 #include "gather/host/library.h"
 
+#define OMIT_CACHE "--omit-pipeline-cache-data"
+
+/* gfxrecon-replay hands the driver the capture's own pipeline cache. Every alias would then run the
+ * binaries that were compiled when the capture was made. */
+static void omit_captured_binaries(struct strings *command)
+{
+    if (strings_has(command, OMIT_CACHE) || strings_has(command, "--opcd"))
+        return;
+    for (size_t i = 0; i < command->len; i++) {
+        if (strcmp(basename(command->items[i]), "gfxrecon-replay") != 0)
+            continue;
+        char *flag = *array_push(command, xstrdup(OMIT_CACHE));
+        memmove(command->items + i + 2, command->items + i + 1,
+                (command->len - i - 2) * sizeof(flag));
+        command->items[i + 1] = flag;
+        return;
+    }
+}
+
 void series_init(struct series *series, const struct workload *workload, const struct alias *alias,
                  const struct record *model, const struct settings *settings)
 {
@@ -32,6 +51,7 @@ void series_init(struct series *series, const struct workload *workload, const s
     words_substitute(&series->command, &launcher, &alias->vars);
     if (series->capture)
         strings_add(&series->command, series->capture);
+    omit_captured_binaries(&series->command);
 }
 
 void series_finish(struct series *series)
@@ -45,6 +65,20 @@ void series_finish(struct series *series)
     free(series->driver_path);
     free(series->driver_build_id);
     record_inputs_finish(&series->inputs);
+}
+
+bool series_continue_command(struct series *series, const struct strings *earlier)
+{
+    struct strings today = {0};
+    words_append(&today, earlier);
+    omit_captured_binaries(&today);
+    bool same = strings_equal(&today, &series->command);
+    strings_finish(&today);
+    if (same) {
+        strings_finish(&series->command);
+        words_append(&series->command, earlier);
+    }
+    return same;
 }
 
 bool series_is_complete(const struct series *series)

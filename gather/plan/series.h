@@ -39,6 +39,10 @@ void series_init(struct series *series, const struct workload *workload, const s
                  const struct record *model, const struct settings *settings);
 void series_finish(struct series *series);
 
+/* For --resume: whether finished runs had this command. The first release added no flag of its own
+ * to a replay, and the series then does not either, so that its runs stay alike. */
+bool series_continue_command(struct series *series, const struct strings *earlier);
+
 bool series_is_complete(const struct series *series);
 bool series_gave_up(const struct series *series);
 /* Adds the wrapper and the command. */

@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
+#include "gather/base/words.h"
 #include "gather/host/library.h"
 #include "gather/run/run.h"
 
@@ -28,9 +29,9 @@ static void describe_host(struct record *record)
 
 static void describe_exit(struct record *record, const struct run *run)
 {
-    int number = WIFSIGNALED(run->process.status) ? WTERMSIG(run->process.status) : 0;
+    int status = run_status(run), number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     record->stopped = run->ending == ENDED_AT_FRAME_LIMIT;
-    record->exit_code = (uint32_t)(number ? 128 + number : WEXITSTATUS(run->process.status));
+    record->exit_code = (uint32_t)(number ? 128 + number : WEXITSTATUS(status));
     if (number)
         record->signal = process_signal_name(number);
 }
@@ -75,6 +76,7 @@ void run_describe(struct run *run)
     describe_loop(record, &run->step);
     describe_host(record);
     describe_exit(record, run);
+    words_append(&record->layers, &run->log.layers);
     if (run->trace) {
         describe_trace(record, run->trace);
         describe_compiling(record, run);

@@ -7,6 +7,7 @@
 #include "common/vocabulary.h"
 #include "gather/base/words.h"
 #include "gather/host/environment.h"
+#include "gather/host/library.h"
 #include "gather/run/run.h"
 
 static char *diagnose_start(const struct run *run)
@@ -87,18 +88,41 @@ static char *with_evidence(char *cause, const struct log *log)
     return all;
 }
 
-static char *diagnose_exit(const struct run *run)
+/* A shell exits with 128 + N when its last command dies of signal N. */
+static int read_through_shell(int status)
+{
+    for (const int *number = process_crash_signals; *number; number++) {
+        if (WIFEXITED(status) && WEXITSTATUS(status) == 128 + *number)
+            return W_EXITCODE(0, *number);
+    }
+    return status;
+}
+
+int run_status(const struct run *run)
 {
     const struct process *process = &run->process;
+    if (process->status || run->ending != ENDED_BY_ITSELF)
+        return read_through_shell(process->status);
+    /* With spans, the writer is the workload and others may fail. Without, any crash is the cause.
+     */
+    bool has_spans = run->trace && run->trace->spans;
+    pid_t writer = run->trace ? spool_writer(run->trace) : 0;
+    array_each (orphan, &process->orphans) {
+        int status = read_through_shell(orphan->status);
+        if (orphan->pid == writer ? status != 0 : !has_spans && WIFSIGNALED(status))
+            return status;
+    }
+    bool is_workload = !has_spans || (writer && run->log.crashed == writer);
+    return is_workload ? W_EXITCODE(0, run->log.crash) : 0;
+}
+
+static char *diagnose_exit(const struct run *run)
+{
     if (run->ending == ENDED_AT_FRAME_LIMIT)
         return NULL;
-    if (!process->exited)
+    if (!run->process.exited)
         return xstrdup("its utc-keeper process was killed");
-    int status = process->status;
-    const struct orphan *writer =
-        run->trace ? process_orphan(process, spool_writer(run->trace)) : NULL;
-    if (!status && writer)
-        status = writer->status;
+    int status = run_status(run);
     if (!status)
         return NULL;
     if (!WIFSIGNALED(status))
@@ -117,7 +141,25 @@ static char *diagnose_cut_trace(const struct run *run)
 {
     if (run->log.write_error)
         return xasprintf("the trace is incomplete: %s", run->log.write_error);
+    if (spool_lost_rows(&run->spool))
+        return xstrdup("the trace is incomplete: the layer could not write all of it; was the disk "
+                       "full for a moment?");
+    if (run->watch.disk_was_full)
+        return xstrdup("the trace may be incomplete: the disk was full during the run");
     return NULL;
+}
+
+/* The loader knows of every process. Where its word is lost, the programs' own files may tell. */
+static bool has_other_word_size(const struct run *run)
+{
+    if (run->measuring->source != SOURCE_LAYER || run->trace)
+        return false;
+    array_each (input, &run->record.inputs) {
+        if (library_kind_of(input->path) == LIBRARY_OTHER_WORD_SIZE &&
+            !strings_has(&run->log.layers, UTC_LAYER_NAME))
+            return true;
+    }
+    return run->log.wrong_word_size;
 }
 
 static char *diagnose_no_spans(const struct run *run)
@@ -126,6 +168,10 @@ static char *diagnose_no_spans(const struct run *run)
         return NULL;
 
     const char *what = run->trace ? "wrote an empty trace" : "wrote no trace";
+    if (has_other_word_size(run))
+        return xasprintf("%s: it is a %d-bit program, and the layer is not installed for that word "
+                         "size; docs/install.md shows how to add it",
+                         what, sizeof(void *) == 8 ? 32 : 64);
     if (run->log.hint)
         return with_evidence(xstrdup(what), &run->log);
     if (run->trace && run->trace->unmeasured)

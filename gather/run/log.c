@@ -3,8 +3,10 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "common/array.h"
+#include "common/outfile.h"
+#include "common/text.h"
 #include "common/vocabulary.h"
+#include "gather/host/process.h"
 
 enum { LONGEST_QUOTE = 200 };
 
@@ -14,6 +16,9 @@ enum { LONGEST_QUOTE = 200 };
 /* gfxrecon-replay then plays what there is, and exits with 0. */
 #define CUT_SHORT "Incomplete block at end of file"
 
+#define REBIND                                                                                     \
+    "the capture may be from another GPU; replay it with --launcher 'gfxrecon-replay "             \
+    "--remove-unsupported -m rebind'"
 #define CLASH                                                                                      \
     "libraries do not match; put the driver's own first with --env ALIAS:LD_LIBRARY_PATH=DIR"
 
@@ -26,6 +31,9 @@ static const struct {
     {"undefined symbol", CLASH},
     {"not found (required by", CLASH},
     {"ERROR_INCOMPATIBLE_DRIVER", "no Vulkan driver loaded; check --icd"},
+    {"memory type index exceeds", REBIND},
+    {"not compatible with the specified memory type", REBIND},
+    {"Try replay with", REBIND},
     {"ERROR_OUT_OF_DEVICE_MEMORY", "the GPU ran out of memory"},
     {"ERROR_LAYER_NOT_PRESENT", "a layer that was asked for is missing"},
     {"ERROR_EXTENSION_NOT_PRESENT", "the driver lacks an extension that it needs"},
@@ -72,6 +80,57 @@ static void log_take_driver(struct log *log, const char *line)
     replace(&log->driver, path, (size_t)(end - path));
 }
 
+/* Whether the line begins with the loader's tags, as in "INFO | LAYER:", and is not an error. */
+static bool is_loader_note(const char *line)
+{
+    static const char *const tags[] = {"[Vulkan Loader] ", "WARNING | ", "INFO | ", "DEBUG | ",
+                                       "PERF | "};
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        line += text_starts_with(line, tags[i]) ? strlen(tags[i]) : 0;
+    return text_starts_with(line, "LAYER: ") || text_starts_with(line, "DRIVER: ") ||
+           text_starts_with(line, "DRIVER | LAYER: ");
+}
+
+/* Insert instance layer "NAME" (PATH), from the driver's end of the chain upward. */
+static void log_take_layer(struct log *log, const char *line)
+{
+    static const char opening[] = "Insert instance layer ";
+    const char *start = strstr(line, opening);
+    if (!start)
+        return;
+    start += strlen(opening);
+    start += *start == '"';
+    char *name = xstrndup(start, strcspn(start, "\" "));
+    if (strings_has(&log->layers, name))
+        strings_finish(&log->layers);
+    array_add(&log->layers, name);
+    memmove(log->layers.items + 1, log->layers.items, (log->layers.len - 1) * sizeof(name));
+    log->layers.items[0] = name;
+}
+
+/* dash prints the signal's description alone, and bash "SCRIPT: line 1: PID DESCRIPTION COMMAND".
+ */
+static void log_take_crash(struct log *log, const char *line)
+{
+    const char *place = strstr(line, ": line "), *text = line;
+    long pid = 0;
+    if (place && (place = strchr(place + 1, ':'))) {
+        char *end;
+        pid = strtol(place + 1, &end, 10);
+        text = end + strspn(end, " ");
+    }
+    for (const int *number = process_crash_signals; *number; number++) {
+        const char *description = strsignal(*number);
+        if (!text_starts_with(text, description))
+            continue;
+        const char *rest = text + strlen(description);
+        if (pid > 0 || (text == line && (!*rest || strcmp(rest, " (core dumped)") == 0))) {
+            log->crash = *number;
+            log->crashed = (pid_t)pid;
+        }
+    }
+}
+
 /* Keeps the most telling line, of which best is the rank: a hint's, then complaints, then any. */
 static void log_weigh(struct log *log, const char *line, size_t *best)
 {
@@ -97,10 +156,17 @@ void log_read(struct log *log, const char *path, bool explain)
     size_t best = SIZE_MAX;
     while (getline(&line, &capacity, file) > 0) {
         line[strcspn(line, "\r\n")] = '\0';
-        if (strstr(line, "DRIVER: ")) {
+        /* The workload may have left a line unfinished, so these are looked for anywhere in one. */
+        if (strstr(line, "DRIVER: ") || strstr(line, "LAYER: ")) {
             log_take_driver(log, line);
+            log_take_layer(log, line);
+            log->wrong_word_size |= strstr(line, UTC_LAYER_NAME) && strstr(line, "wrong bit-type");
+        }
+        if (is_loader_note(line)) {
+            log->has_loader_notes = true;
             continue;
         }
+        log_take_crash(log, line);
         if (strstr(line, UTC_LAYER_NAME ": cannot write"))
             replace(&log->write_error, line, strlen(line));
         log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
@@ -111,8 +177,31 @@ void log_read(struct log *log, const char *path, bool explain)
     fclose(file);
 }
 
+void log_drop_loader_notes(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    struct outfile copy;
+    if (!file)
+        return;
+    if (outfile_open(&copy, path)) {
+        char *line = NULL;
+        size_t capacity = 0;
+        bool dropped = false;
+        for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;) {
+            /* Some notes end with an empty line. */
+            dropped = is_loader_note(line) || (dropped && *line == '\n');
+            if (!dropped)
+                fwrite(line, 1, (size_t)length, copy.stream);
+        }
+        free(line);
+        outfile_publish(&copy);
+    }
+    fclose(file);
+}
+
 void log_finish(struct log *log)
 {
+    strings_finish(&log->layers);
     free(log->last_words);
     free(log->write_error);
     free(log->device);

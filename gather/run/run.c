@@ -10,15 +10,15 @@
 #include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/host/environment.h"
-#include "gather/host/tracing.h"
+#include "gather/host/icd.h"
 #include "gather/results/store.h"
 
 void run_context_init(struct run_context *context, const struct plan *plan)
 {
     *context = (struct run_context){.plan = plan};
     array_each (workload, &plan->workloads) {
-        if (workload->measuring.source == SOURCE_LAYER && !context->layer_share)
-            context->layer_share = tracing_find_layer();
+        if (workload->measuring.source == SOURCE_LAYER && !context->layer.manifest)
+            tracing_layer_init(&context->layer);
     }
     kernel_log_init(&context->kernel_log);
     sensors_init(&context->sensors, "/sys/class");
@@ -28,7 +28,7 @@ void run_context_finish(struct run_context *context)
 {
     sensors_finish(&context->sensors);
     kernel_log_finish(&context->kernel_log);
-    free(context->layer_share);
+    tracing_layer_finish(&context->layer);
 }
 
 static char *run_path(const struct run *run, enum results_file file)
@@ -66,31 +66,51 @@ static void run_set_environment(struct run *run)
     environment_set(&run->environment, ALIAS_VARIABLE, series->alias->name);
     environment_set(&run->environment, LOOP_VARIABLE, loop);
     free(loop);
+    run->wants_loader_notes = environment_get(&run->environment, "VK_LOADER_DEBUG");
     /* A driver that passed its trial can still clash with a program's own libraries. */
-    if (series->alias->icd && !environment_get(&run->environment, "VK_LOADER_DEBUG"))
+    if (series->alias->icd && !run->wants_loader_notes)
         environment_set(&run->environment, "VK_LOADER_DEBUG", "error");
+    struct strings folders = {0};
+    icd_list_folders(&folders, series->alias->icd ? series->alias->icd : "");
+    array_each (folder, &folders)
+        tracing_share_folder(&run->environment, *folder, false);
+    strings_finish(&folders);
     shader_caches_init(&run->shader_caches, &run->environment, series->working_folder,
                        series->alias, run->measuring);
+}
+
+/* Returns false with errno set. */
+static bool run_enable_tracing(struct run *run)
+{
+    struct strings *environment = &run->environment;
+    const struct tracing_layer *layer = &run->context->layer;
+    char *pattern = spool_pattern(&run->spool), *folder = NULL;
+    bool is_mesa = run->measuring->source == SOURCE_MESA;
+    tracing_share_folder(environment, run->spool.folder, true);
     run->frames_to_keep = run->measuring->stop_after;
-    char *pattern = spool_pattern(&run->spool);
-    if (run->measuring->source == SOURCE_MESA) {
-        tracing_enable_mesa(&run->environment, pattern);
-    } else {
-        tracing_enable_layer(&run->environment, run->context->layer_share, pattern);
-        run->frames_to_keep = tracing_frames_to_keep(&run->environment, run->frames_to_keep);
+    if (is_mesa) {
+        run->asked_for_text = run->context->mesa_needs_text;
+        tracing_enable_mesa(environment, pattern, run->asked_for_text);
+    } else if ((folder = spool_offer_manifest(&run->spool, layer->manifest))) {
+        tracing_enable_layer(environment, folder, pattern);
+        tracing_share_folder(environment, layer->prefix, false);
+        run->frames_to_keep = tracing_frames_to_keep(environment, run->frames_to_keep);
     }
+    bool enabled = is_mesa || folder;
+    free(folder);
     free(pattern);
+    return enabled;
 }
 
 /* Returns the log, opened for the workload, or -1. */
 static int run_prepare(struct run *run)
 {
     const struct series *series = run->step.series;
-    if (!spool_init(&run->spool, series->folder, series->alias->name)) {
+    run_set_environment(run);
+    if (!spool_init(&run->spool, series->folder, series->alias->name) || !run_enable_tracing(run)) {
         run_fail_to_write(run, run->spool.folder);
         return -1;
     }
-    run_set_environment(run);
     run->log_path = run->step.purpose != PURPOSE_TIMED
                         ? xasprintf("%s/.untimed-%s.log", series->folder, series->alias->name)
                         : run_path(run, RESULTS_LOG);
@@ -134,7 +154,6 @@ static void run_read_host(struct run *run)
 
 static void run_assess(struct run *run)
 {
-    run->trace = spool_update(&run->spool);
     run_measure(run);
     char *label = run->ending == ENDED_BY_ITSELF ? run_explain_frame_end(run) : NULL;
     if (label) {
@@ -152,6 +171,9 @@ static void run_assess(struct run *run)
     bool ended_well = run->ending == ENDED_AT_FRAME_LIMIT ||
                       (process_succeeded(&run->process) && !run->process.orphans.len);
     log_read(&run->log, run->log_path, !ended_well || !run->trace || !run->trace->spans);
+
+    if (run->log.has_loader_notes && !run->wants_loader_notes)
+        log_drop_loader_notes(run->log_path);
 
     run_describe(run);
     run_diagnose(run);
@@ -220,11 +242,28 @@ static void run_publish(struct run *run)
     free(record_path);
 }
 
+bool run_may_need_text(const struct run *run)
+{
+    const struct scan *trace = spool_busiest(&run->spool);
+    return run->measuring->source == SOURCE_MESA && !run->asked_for_text && trace && !trace->offset;
+}
+
 void run_conclude(struct run *run)
 {
     if (!run->record.started)
         return;
     run_read_host(run);
+    run->trace = spool_update(&run->spool);
+    if (run_may_need_text(run)) {
+        run->context->mesa_needs_text = true;
+        /* A crash leaves the file empty too, and must not be passed over. */
+        run->start_over = run->ending == ENDED_AS_FUTILE ||
+                          (run->ending == ENDED_BY_ITSELF && !run_status(run) && !run->gpu_fault);
+    }
+    if (run->start_over) {
+        unlink(run->log_path);
+        return;
+    }
     if (run->ending != ENDED_BY_INTERRUPT)
         run_assess(run);
     if (run->step.purpose != PURPOSE_TIMED)

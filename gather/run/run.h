@@ -6,6 +6,7 @@
 #include "gather/host/kernel_log.h"
 #include "gather/host/process.h"
 #include "gather/host/sensors.h"
+#include "gather/host/tracing.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/log.h"
 #include "gather/run/shader_cache.h"
@@ -14,7 +15,8 @@
 /* What all the runs of a gather share. */
 struct run_context {
     const struct plan *plan;
-    char *layer_share; /* NULL if no workload uses the layer */
+    struct tracing_layer layer; /* zeroed if no workload uses it */
+    bool mesa_needs_text;       /* some driver has ignored the request for CSV */
     struct kernel_log kernel_log;
     struct sensors sensors;
 };
@@ -24,6 +26,7 @@ enum ending {
     ENDED_BY_ITSELF,
     ENDED_AT_FRAME_LIMIT,
     ENDED_BY_TIMEOUT,
+    ENDED_AS_FUTILE,    /* its trace could never have reached the frame limit */
     ENDED_BY_INTERRUPT, /* the run then neither succeeds nor fails */
 };
 
@@ -38,7 +41,8 @@ struct watch {
     double started, limit_passed, exited, writers_gone, ended;
     uint64_t cpu_ns_at_limit;
     pid_t writer_at_limit;
-    bool warned;
+    double disk_checked;
+    bool disk_was_full, warned;
 };
 
 struct run {
@@ -48,6 +52,8 @@ struct run {
     struct strings environment;
     uint64_t frames_to_keep; /* 0: all */
     char *log_path;
+    bool wants_loader_notes; /* the user set VK_LOADER_DEBUG */
+    bool asked_for_text;
     struct spool spool;
     struct shader_caches shader_caches;
     size_t faults_before; /* in the kernel's log */
@@ -62,6 +68,7 @@ struct run {
     struct log log;
     struct record record; /* its succeeded and failure are the result */
     enum failure_kind failure_kind;
+    bool start_over;   /* it neither succeeded nor failed, and its step must be made again */
     bool cannot_write; /* the results folder is full or read-only, so later runs would fail too */
 };
 
@@ -84,6 +91,11 @@ void run_finish(struct run *run);
 /* Fills in the record's times and memory. Call it before the trace is cut. */
 void run_measure(struct run *run);
 void run_describe(struct run *run);
+/* The wait status that tells how the workload ended: the command's own, or that of a failure which
+ * the command did not pass on. */
+int run_status(const struct run *run);
+/* Mesa before 24.3 does not know print_csv. It makes the trace's file and leaves it empty. */
+bool run_may_need_text(const struct run *run);
 /* Sets the record's failure to its likely cause, or leaves it NULL. */
 void run_diagnose(struct run *run);
 /* For a run that has one frame: NULL, or why --frame-end label:NAME ended none. The caller frees

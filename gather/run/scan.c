@@ -20,6 +20,17 @@ struct row {
     size_t event_length;
 };
 
+/* u_trace's text form: TIME DELTA: EVENT, and then any params. */
+static bool row_parse_text(struct row *row, const char *line, uint64_t frame)
+{
+    const char *event = line + strspn(line, "0123456789 +-");
+    if (!isdigit((unsigned char)*line) || *event != ':')
+        return false;
+    event += 1 + strspn(event + 1, " ");
+    *row = (struct row){.frame = frame, .event = event, .event_length = strcspn(event, ": \r\n")};
+    return true;
+}
+
 static bool row_parse(struct row *row, const char *line, size_t length)
 {
     if (!isdigit((unsigned char)*line))
@@ -134,9 +145,12 @@ static void scan_add_row(struct scan *scan, struct scan_device *device, const st
 static struct scan_device *scan_add_line(struct scan *scan, struct row *row, const char *line,
                                          size_t length)
 {
-    struct scan_device *device = row_parse(row, line, length) ? scan_device_of(scan, row) : NULL;
+    bool is_row = row_parse_text(row, line, scan->text_frame) || row_parse(row, line, length);
+    struct scan_device *device = is_row ? scan_device_of(scan, row) : NULL;
     if (device)
         scan_add_row(scan, device, row);
+    else if (text_starts_with(line, "END OF FRAME"))
+        scan->text_frame++;
     /* Mesa writes the header again for each device. */
     else if (scan->devices.len && text_starts_with(line, UTC_TRACE_HEADER))
         array_add(&scan->devices, (struct scan_device){0});
@@ -187,11 +201,12 @@ static size_t read_line(FILE *file, char **line, size_t *capacity)
 void scan_update(struct scan *scan)
 {
     struct stat info;
-    if (stat(scan->path, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size == scan->offset)
+    if (stat(scan->path, &info) != 0 || !S_ISREG(info.st_mode))
         return;
     if (info.st_size < scan->offset)
         scan_restart(scan);
-    FILE *file = fopen(scan->path, "re");
+    scan->lost_rows = info.st_mode & S_ISVTX;
+    FILE *file = info.st_size > scan->offset ? fopen(scan->path, "re") : NULL;
     if (!file)
         return;
     fseeko(file, scan->offset, SEEK_SET);
@@ -247,7 +262,7 @@ bool scan_keep_frames(struct scan *scan, uint64_t frames)
     struct outfile copy;
     bool written = outfile_open(&copy, scan->path);
     if (written) {
-        struct scan kept = {.path = xstrdup(scan->path)};
+        struct scan kept = {.path = xstrdup(scan->path), .lost_rows = scan->lost_rows};
         scan_copy_frames(scan, frames, file, copy.stream, &kept);
         scan_finish(scan);
         *scan = kept;

@@ -30,8 +30,10 @@ struct scan {
     uint64_t frames;       /* that have spans */
     uint64_t whole_frames; /* from the first with spans up to the one that is still open */
     uint64_t compile_ns;
+    uint64_t text_frame; /* u_trace's text form has no frame numbers in its rows */
     bool device_lost;
-    char *unmeasured;                  /* the first reason why work has no time, or NULL */
+    bool lost_rows;   /* its writer has marked it with the sticky bit, which needs no disk space */
+    char *unmeasured; /* the first reason why work has no time, or NULL */
     ARRAY(struct scan_device) devices; /* in the order of their first rows */
 };
 

@@ -11,6 +11,7 @@
 #include "gather/base/hash.h"
 #include "gather/base/path.h"
 #include "gather/host/environment.h"
+#include "gather/host/tracing.h"
 
 /* A cache file no longer than this holds a header and no shader. */
 enum { HEADER_BYTES = 64 };
@@ -53,10 +54,12 @@ static void give_folder(const struct kind *kind, struct strings *environment, ui
         base ? xasprintf("%s%s/utc/shaders/%016" PRIx64, base, caches ? "" : "/.cache", settings)
              : NULL;
     char *folder = given ? path_absolute(given) : NULL;
-    if (folder && outfile_make_folders(folder))
+    if (folder && outfile_make_folders(folder)) {
         environment_set(environment, kind->folder_variable, folder);
-    else
+        tracing_share_folder(environment, folder, true);
+    } else {
         environment_set(environment, kind->switch_variable, kind->off);
+    }
     free(folder);
     free(given);
 }

@@ -13,6 +13,7 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "gather/base/path.h"
+#include "gather/host/tracing.h"
 
 #define SUFFIX ".part"
 
@@ -38,11 +39,34 @@ bool spool_init(struct spool *spool, const char *workload_folder, const char *al
 void spool_finish(struct spool *spool)
 {
     spool_empty(spool);
-    rmdir(spool->folder);
+    if (spool->descriptor > 0)
+        close(spool->descriptor);
+    char *path = path_join(spool->folder, TRACING_MANIFEST);
+    for (size_t top = strlen(spool->folder); strlen(path) >= top; *strrchr(path, '/') = '\0')
+        remove(path);
+    free(path);
     free(spool->folder);
     array_each (trace, &spool->traces)
         scan_finish(trace);
     array_finish(&spool->traces);
+}
+
+char *spool_offer_manifest(struct spool *spool, const char *text)
+{
+    char *path = path_join(spool->folder, TRACING_MANIFEST), *folder = path_parent(path);
+    struct outfile file;
+    bool written = outfile_make_folders(folder) && outfile_open(&file, path);
+    if (written) {
+        fputs(text, file.stream);
+        written = outfile_publish(&file);
+    }
+    free(folder);
+    free(path);
+    if (!written || !strchr(spool->folder, ':'))
+        return written ? xstrdup(spool->folder) : NULL;
+    spool->descriptor = open(spool->folder, O_PATH | O_CLOEXEC);
+    return spool->descriptor < 0 ? NULL
+                                 : xasprintf("/proc/%ld/fd/%d", (long)getpid(), spool->descriptor);
 }
 
 char *spool_pattern(const struct spool *spool)
@@ -109,6 +133,15 @@ bool spool_writer_lives(const struct scan *trace)
     if (file >= 0)
         close(file);
     return locked || (spool_writer(trace) > 0 && kill(spool_writer(trace), 0) == 0);
+}
+
+bool spool_lost_rows(const struct spool *spool)
+{
+    array_each (trace, &spool->traces) {
+        if (trace->lost_rows)
+            return true;
+    }
+    return false;
 }
 
 bool spool_is_full(const struct spool *spool)

@@ -7,6 +7,7 @@
 struct spool {
     char *folder;
     ARRAY(struct scan) traces;
+    int descriptor; /* of the folder, if spool_offer_manifest needed one; else 0 */
 };
 
 /* Clears away what a killed gather left there. Returns false with errno set. */
@@ -14,6 +15,11 @@ bool spool_init(struct spool *spool, const char *workload_folder, const char *al
 void spool_empty(const struct spool *spool);
 /* Deletes the folder, with any trace still in it. */
 void spool_finish(struct spool *spool);
+
+/* Writes the layer's manifest into the spool, which any process that writes a trace can see.
+ * Returns a name without colons for the spool's folder, for the caller to free, or NULL with errno
+ * set. */
+char *spool_offer_manifest(struct spool *spool, const char *text);
 
 /* The path to give a writer, in which %p stands for its process id. The caller frees it. */
 NEVER_NULL char *spool_pattern(const struct spool *spool);
@@ -26,6 +32,8 @@ struct scan *spool_update(struct spool *spool);
 /* The process that wrote a trace, or 0 if its name does not tell. */
 pid_t spool_writer(const struct scan *trace);
 bool spool_writer_lives(const struct scan *trace);
+/* Any trace counts, since the one that was cut may no longer be the busiest. */
+bool spool_lost_rows(const struct spool *spool);
 bool spool_is_full(const struct spool *spool);
 
 /* Moves all traces but one to FOLDER/STEM.PID.csv, and adds those names. */

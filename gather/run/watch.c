@@ -59,7 +59,8 @@ static bool has_enough_frames(struct run *run, struct watch *watch, double now)
     }
     /* A second device can look like the first one's successor until the first writes again. */
     watch->limit_passed = 0;
-    if (reached == 0 && !watch->warned && now - watch->started > first_frame_seconds()) {
+    if (reached == 0 && !watch->warned && !run_may_need_text(run) &&
+        now - watch->started > first_frame_seconds()) {
         watch->warned = true;
         char *label = run_explain_frame_end(run);
         run->warning =
@@ -88,6 +89,12 @@ static bool workload_outlives_command(struct run *run, struct watch *watch, doub
     return spool_writer_lives(trace);
 }
 
+static bool is_futile(const struct run *run, double now)
+{
+    return spool_lost_rows(&run->spool) ||
+           (run_may_need_text(run) && now - run->watch.started > first_frame_seconds());
+}
+
 static enum ending find_ending(struct run *run, double now)
 {
     struct watch *watch = &run->watch;
@@ -99,6 +106,8 @@ static enum ending find_ending(struct run *run, double now)
         return ENDED_BY_ITSELF;
     if (run->frames_to_keep && has_enough_frames(run, watch, now))
         return ENDED_AT_FRAME_LIMIT;
+    if (run->frames_to_keep && is_futile(run, now))
+        return ENDED_AS_FUTILE;
     if (run->measuring->timeout > 0 && now - watch->started > run->measuring->timeout) {
         if (watch->limit_passed > 0)
             return ENDED_AT_FRAME_LIMIT;
@@ -111,6 +120,11 @@ static enum ending find_ending(struct run *run, double now)
 bool run_poll(struct run *run, double now)
 {
     process_update(&run->process, 0);
+    /* Space may be free again by the end, and Mesa does not say that it lost rows meanwhile. */
+    if (!run->process.gone && now - run->watch.disk_checked >= TICK_MILLISECONDS / 1e3) {
+        run->watch.disk_checked = now;
+        run->watch.disk_was_full |= spool_is_full(&run->spool);
+    }
     if (!run->ending && (run->ending = find_ending(run, now))) {
         run->watch.ended = now;
         process_end(&run->process);

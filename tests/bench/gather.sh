@@ -5,7 +5,7 @@
 set -euo pipefail
 export LC_ALL=C
 gather=$(realpath "${UTC_BUILD:-$(dirname "$0")/../../build}")/bin/utc-gather
-RUNS=100 ROUNDS=7 TARGET_MS=10
+RUNS=100 ROUNDS=7 TARGET_MS=10 CAPTURES=2000 TARGET_GROWTH=13
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -32,6 +32,10 @@ gathered() {
     "$gather" --quiet --results out --warmup 0 --loops $RUNS -- "${workload[@]}"
 }
 
+plan() {
+    "$gather" --dry-run --results out --alias a --alias b --launcher true --traces-dir "$1" >/dev/null
+}
+
 microseconds() {
     local start=${EPOCHREALTIME/./}
     "$@"
@@ -51,4 +55,25 @@ awk '{ print $2 - $1, $0 }' rounds | sort -n | awk -v runs=$RUNS -v rounds=$ROUN
         printf "gather: %.2f ms of its own a run (%.2f ms gathered, %.2f ms bare); target under %d ms: %s\n",
             cost, $3 / runs / 1000, $2 / runs / 1000, target, cost < target ? "met" : "MISSED"
         exit cost >= target
-    }'
+    }' || missed=1
+
+# Planning ten times the captures, as the best of the rounds for each.
+for count in $CAPTURES $((CAPTURES * 10)); do
+    mkdir "$count"
+    (cd "$count" && seq -f 'capture-%g.gfxr' "$count" | xargs touch)
+done
+for ((round = 0; round < ROUNDS; round++)); do
+    for count in $CAPTURES $((CAPTURES * 10)); do
+        mkdir out
+        microseconds plan "$count"
+    done
+    echo
+done | awk -v count=$CAPTURES -v target=$TARGET_GROWTH '
+    NR == 1 || $1 < few { few = $1 }
+    NR == 1 || $2 < many { many = $2 }
+    END {
+        printf "gather: --dry-run of %d captures takes %.1f times that of %d (%.0f ms); target under %d: %s\n",
+            count * 10, many / few, count, many / 1000, target, many / few < target ? "met" : "MISSED"
+        exit many / few >= target
+    }' || missed=1
+exit "${missed:-0}"

@@ -209,6 +209,35 @@ fails_with() {
         run -1 gather --name w -- sh -c 'LAUNCHER=$$ "$0" &' "$FAKE"
     contains "$output" "crashed with SIGSEGV"
     equals "$(traces_in results/w)" ""
+    record_holds results/w/w_default_0.json '.exit == {status: 139, signal: "SIGSEGV", stopped: false}'
+}
+
+@test "a crash behind a shell is in the record, whether or not the shell passes it on" {
+    ulimit -c 0
+    while IFS='|' read -r shell script; do
+        THEN='kill -ABRT $$' UTC_GRACE=100 run -1 gather --name w -- "$shell" -c "$script" "$FAKE"
+        record_holds results/w/w_default_0.json '.exit.signal == "SIGABRT" and (.failure | test("SIGABRT"))'
+    done <<'END'
+sh|"$0"; exit
+bash|"$0"; true
+sh|FRAMES=0 "$0"; true
+bash|(tail -s 0.01 --pid $$ -f /dev/null; kill -ABRT $BASHPID) &
+END
+    run -0 gather --name w -- bash -c 'FRAMES=1 THEN="kill -ABRT \$\$" "$0"; "$0"' "$FAKE"
+    contains "$output" "warning: a process of w crashed, and its launcher went on"
+}
+
+@test "a trace that its writer marked as cut fails the run, and ends one that waits for frames" {
+    fails_with "the trace is incomplete" 'chmod +t "$trace"'
+    THEN='chmod +t "$trace"; sleep 300' run -1 gather --name w --stop-after 9 -- "$FAKE"
+    contains "$output" "loop 0: the trace is incomplete"
+}
+
+@test "a replay that lacks the capture's memory types gets a hint" {
+    fails_with "exit status 1; the capture may be from another GPU" 'printf "%s\n" \
+        "[gfxrecon] FATAL - Memory allocation failed: specified memory type index exceeds number of available memory types." \
+        "API call vkAllocateMemory returned error value VK_ERROR_OUT_OF_DEVICE_MEMORY"; exit 1'
+    contains "$output" "-m rebind"
 }
 
 @test "a driver that is rebuilt between two workloads fails the second" {

@@ -78,10 +78,7 @@ is_completed() {
 }
 
 @test "a full disk stops the gather with its finished runs whole, and --resume does the rest" {
-    local apart=(unshare -Urm)
-    [ "$EUID" != 0 ] || apart=(unshare -m)
-    "${apart[@]}" true 2>/dev/null || skip "needs a mount namespace, for a small file system"
-    mkdir disk
+    need_small_disk
     THEN='((call != 3)) || cat /dev/zero >>"$trace" || true' run -0 "${apart[@]}" sh -c '
         mount -t tmpfs -o size=256k none disk
         utc-gather --results disk --name w --warmup 0 --loops 4 -- "$0"

@@ -15,6 +15,29 @@ load gather
     equals "$(sed -n 4p calls)" " replay --loops 12 $PWD/traces/my game/level 1.rdc"
 }
 
+@test "a list's lines may end in CR" {
+    make_captures a.gfxr b.gfxr
+    printf 'a.gfxr\r;off\r\rb.gfxr\r\na.gfxr\r' >list
+    run -0 gather --launcher "'$FAKE'" --traces-list list --traces-dir traces
+    equals "$(folders_in results)" 'a.gfxr|b.gfxr'
+    contains "$output" "list:5: a.gfxr is listed twice"
+}
+
+@test "a replay never gets the capture's pipeline cache, unless it resumes runs that did" {
+    make_captures a.gfxr
+    ln -s "$FAKE" gfxrecon-replay
+    PATH=$PWD:$PATH gather --traces-dir traces
+    gather --name own -- env ./gfxrecon-replay -m rebind traces/a.gfxr
+    gather --name given -- ./gfxrecon-replay --opcd traces/a.gfxr
+    sed -i /omit-pipeline/d results/a.gfxr/*.json
+    PATH=$PWD:$PATH gather --traces-dir traces --resume --loops 2
+    equals "$(<calls)" " --omit-pipeline-cache-data --remove-unsupported $PWD/traces/a.gfxr
+ --omit-pipeline-cache-data -m rebind traces/a.gfxr
+ --opcd traces/a.gfxr
+ --remove-unsupported $PWD/traces/a.gfxr"
+    record_holds results/own/own_default_0.json '.inputs[-1].path | endswith("/traces/a.gfxr")'
+}
+
 @test "a list entry above the traces folder stays inside the results" {
     make_captures a.gfxr
     touch up.gfxr

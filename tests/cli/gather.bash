@@ -69,3 +69,11 @@ make_captures() {
         touch "traces/$name"
     done
 }
+
+# Sets apart to a command in which a test can mount a file system on the new folder disk.
+need_small_disk() {
+    apart=(unshare -Urm)
+    [ "$EUID" != 0 ] || apart=(unshare -m)
+    "${apart[@]}" true 2>/dev/null || skip "needs a mount namespace, for a small file system"
+    mkdir disk
+}

@@ -53,12 +53,24 @@ load gather
 }
 
 @test "the user's layers, search path and UTC variables stay beside ours" {
-    export THEN='env' VK_INSTANCE_LAYERS=VK_LAYER_mine VK_LOADER_LAYERS_ENABLE='*other'
-    XDG_DATA_DIRS=/mine UTC_SERIALIZE=1 UTC_EVENTS=draw gather --name w --events label -- "$FAKE"
-    for line in VK_INSTANCE_LAYERS=VK_LAYER_mine 'VK_LOADER_LAYERS_ENABLE=*other,VK_LAYER_UTC_trace' \
-        "XDG_DATA_DIRS=$(realpath "$BUILD")/share:/mine" UTC_SERIALIZE=1 UTC_EVENTS=label; do
+    export THEN='env' VK_INSTANCE_LAYERS=VK_LAYER_mine:VK_LAYER_UTC_trace VK_LOADER_LAYERS_ENABLE='*other'
+    XDG_CONFIG_DIRS=/mine UTC_SERIALIZE=1 UTC_EVENTS=draw gather --name w --events label -- "$FAKE"
+    for line in VK_INSTANCE_LAYERS=VK_LAYER_mine 'VK_LOADER_LAYERS_ENABLE=*other' \
+        "XDG_CONFIG_DIRS=$PWD/results/w/.running-default:/mine" UTC_SERIALIZE=1 UTC_EVENTS=label; do
         grep -qxF "$line" results/w/w_default_0.log || fail "missing: $line"
     done
+}
+
+@test "Steam's container is told of the trace, the shader cache, the layer and the driver" {
+    mkdir -p mesa/{lib,share}
+    echo '{"ICD": {"library_path": "'"$PWD"'/mesa/lib/driver.so"}}' >mesa/share/icd.json
+    # A driver for another word size, which gather cannot try out.
+    printf '\177ELF\3%064d' 0 >mesa/lib/driver.so
+    PRESSURE_VESSEL_FILESYSTEMS_RW=/mine THEN='echo "$MESA_SHADER_CACHE_DIR" >cache; env' \
+        gather --name w --icd mesa/share/icd.json -- "$FAKE"
+    log=$(<results/w/w_default_0.log)
+    contains "$log" "FILESYSTEMS_RW=/mine:$(<cache):$PWD/results/w/.running-default"
+    contains "$log" "FILESYSTEMS_RO=$PWD/mesa/share:$PWD/mesa/lib:$(realpath "$BUILD")"
 }
 
 @test "an alias alone repeats the command, its folder and its measuring flags, and says so" {
@@ -99,6 +111,25 @@ load gather
     contains "$log" $'MESA_GPU_TRACES=print_csv,indirects\n'
     contains "$log" MESA_VK_ABORT_ON_DEVICE_LOSS=1
     lacks "$log" VK_LAYER_UTC_trace
+}
+
+@test "--source mesa gets the text form from a Mesa that has no CSV" {
+    cat >old-mesa <<'END'
+#!/usr/bin/env bash
+exec >"$MESA_GPU_TRACEFILE"
+[[ ,$MESA_GPU_TRACES, == *,print,* ]] || exec sleep "$1"
+for frame in 0 1 2; do
+    printf '%016d %+9d: %s\n' 1000 0 'start_render_pass: width=64, ' 3000 2000 end_render_pass
+    echo "END OF FRAME $frame"
+done
+END
+    chmod +x old-mesa
+    run -0 gather --name w --source mesa --loops 2 -- ./old-mesa 0
+    contains "$output" "[1/2] w, alias default, loop 0: 3 spans"
+    UTC_GRACE=0.01 gather --name endless --source mesa --stop-after 2 -- ./old-mesa 300
+    equals "$(tail -n 1 results/endless/trace_*)" "END OF FRAME 1"
+    run -1 gather --name crash --source mesa -- ./old-mesa invalid
+    contains "$output" "loop 0: exit status 1"
 }
 
 @test "a log gets plain lines, a terminal a bar with the time left, and --quiet nothing" {

@@ -92,7 +92,7 @@ names_its_driver() {
 @test "a trace that the layer could not write to its end fails the run" {
     need "$LAVAPIPE"
     run -1 gather --name w --icd "$LAVAPIPE" --env MESA_SHADER_CACHE_DISABLE=true \
-        -- bash -c 'trap "" XFSZ; ulimit -f 4; exec "$0" demo 6' "$SCENES"
+        -- bash -c 'trap "" XFSZ; ulimit -f 16; exec "$0" demo 20' "$SCENES"
     contains "$output" "the trace is incomplete"
     equals "$(traces_in results/w)" ""
 }
@@ -149,4 +149,45 @@ names_its_driver() {
     XDG_CACHE_HOME=$PWD/cache gather --name w --icd "$LAVAPIPE" --loops 2 --alias a \
         --alias b --env b:MESA_SHADER_CACHE_DISABLE=true -- "$SCENES" demo 1
     equals "$(jq -r .shader_cache results/w/*.json | paste -sd ' ')" "cold warm off off"
+}
+
+@test "the layer stands above the user's implicit layers, which the record lists" {
+    local overlay=/usr/share/vulkan/explicit_layer.d/VkLayer_MESA_overlay.json
+    need vkcube xvfb-run "$LAVAPIPE" $overlay "$EXTRA/lib/libvulkan.so.1"
+    mkdir -p home/vulkan/implicit_layer.d
+    jq '.layer.disable_environment = {NO_OVERLAY: "1"}' $overlay >home/vulkan/implicit_layer.d/overlay.json
+    local new=LD_PRELOAD=$EXTRA/lib/libvulkan.so.1
+    run -0 on_display utc-gather --icd "$LAVAPIPE" --loops 1 --warmup 0 --results 'a:b' \
+        --alias old --env "old:XDG_DATA_HOME=$PWD/home" --env "old:XDG_DATA_DIRS=/usr/share:$BUILD/share" \
+        --alias new --env "new:XDG_CONFIG_HOME=$PWD/home" --env "new:$new" \
+        --alias filtered --env 'filtered:VK_LOADER_LAYERS_DISABLE=~implicit~' \
+        --alias first --env "first:XDG_CONFIG_HOME=$PWD/home" -- vkcube --c 10
+    cd a:b/vkcube
+    for alias in old new; do
+        record_holds vkcube_${alias}_0.json '.trace.spans.count == 10
+            and .layers[:2] == ["VK_LAYER_UTC_trace", "VK_LAYER_MESA_overlay"]'
+        lacks "$(<vkcube_${alias}_0.log)" LAYER:
+    done
+    record_holds vkcube_filtered_0.json '.layers == ["VK_LAYER_UTC_trace"]'
+    # An old loader has no place that it searches before XDG_CONFIG_HOME.
+    if jq -e '.layers[0] != "VK_LAYER_UTC_trace"' vkcube_first_0.json; then
+        contains "$output" "layer VK_LAYER_MESA_overlay loads above utc's"
+    fi
+}
+
+@test "a program of another word size than the layer is diagnosed as that" {
+    need i686-linux-gnu-gcc
+    [ "$(uname -m)" = x86_64 ] || skip "needs a CPU that runs 32-bit x86"
+    echo 'int main(void) { return 0; }' | i686-linux-gnu-gcc -static -x c - -o game
+    run -1 gather -- env ./game
+    contains "$output" "wrote no trace: it is a 32-bit program"
+
+    # The loader's own word, for a program that no command names. Here the layer has the other size.
+    mkdir -p prefix/{bin,lib}
+    cp -r "$BUILD/share" prefix
+    cp "$BUILD/bin/utc-gather" prefix/bin
+    echo 'int a;' | i686-linux-gnu-gcc -shared -x c - -o prefix/lib/libVkLayer_utc_trace.so
+    run -1 prefix/bin/utc-gather --loops 1 --warmup 0 \
+        --env "VK_DRIVER_FILES=$BUILD/tests/fake_driver.json" -- "$SCENES" devices
+    contains "$output" "the layer is not installed for that word size"
 }

@@ -1,8 +1,9 @@
-/* The parts of utc-gather that no workload can reach: the order of runs, quoting, sysfs and
- * odd traces. */
+/* The parts of utc-gather that no workload can reach: the order of runs, quoting, sysfs, the
+ * kernel's log and odd traces. */
 #include <string.h>
 
 #include "gather/base/words.h"
+#include "gather/host/kernel_log.h"
 #include "gather/host/sensors.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/scan.h"
@@ -150,6 +151,74 @@ static void frames_are_counted_and_cut_at_two(void **state)
     }
 }
 
+static void the_kernels_gpu_faults_are_told_from_its_other_lines(void **state)
+{
+    (void)state;
+    static const char *const faults[] = {
+        "amdgpu 0000:03:00.0: amdgpu: ring gfx_0.0.0 timeout, but soft recovered",
+        "[drm:amdgpu_job_timedout [amdgpu]] *ERROR* ring gfx timeout, signaled seq=5, emitted "
+        "seq=7",
+        "amdgpu 0000:03:00.0: amdgpu: [gfxhub] page fault (src_id:0 ring:24 vmid:3 pasid:32770)",
+        "[drm:gfx_v10_0_priv_reg_irq [amdgpu]] *ERROR* Illegal register access in command stream",
+        "i915 0000:00:02.0: [drm] GPU HANG: ecode 12:1:85dffffb, in vkcube [901]",
+        "i915 0000:00:02.0: [drm] Resetting rcs0 for preemption time out",
+        "Fence expiration time out i915-0000:00:02.0:vkcube[901]:2a!",
+        "xe 0000:00:02.0: [drm] GT0: Engine reset: engine_class=rcs, logical_mask: 0x1, guc_id=2",
+        "xe 0000:00:02.0: [drm] GT0: Timedout job: seqno=9, lrc_seqno=9, guc_id=2, flags=0x0",
+        "nouveau 0000:01:00.0: gsp: mmu fault queued",
+        "nouveau 0000:01:00.0: fifo:000000:0005:0028:[vkcube[901]] errored - disabling channel",
+        "nouveau 0000:01:00.0: vkcube[901]: channel 40 killed!",
+        "nouveau 0000:01:00.0: fifo: fault 00 [VIRT_READ] at 0000000000001000 engine 40 [gr]",
+        "NVRM: Xid (PCI:0000:01:00): 31, pid=901, name=vkcube, MMU Fault",
+        "*** gpu fault: ttbr0=0000000101c2a000 iova=0000000100000000 dir=READ type=TRANSLATION",
+        "msm_dpu ae01000.display-controller: [drm:recover_worker [msm]] *ERROR* 6.3.5.0: hangcheck "
+        "recover!",
+        "adreno 3d00000.gpu: CP | opcode error | possible opcode=0x00000000",
+        "panfrost ff9a0000.gpu: js fault, js=0, status=DATA_INVALID_FAULT, head=0x1, tail=0x1",
+        "panfrost ff9a0000.gpu: gpu sched timeout, js=1, config=0x7301, status=0x8",
+        "panthor fb000000.gpu: [drm] CSG slot 0 progress timeout",
+        "panthor fb000000.gpu: [drm] CSG slot 0 CS slot: 1\\x0aCS_FATAL.EXCEPTION_TYPE: 0x48",
+        "panthor fb000000.gpu: [drm] job timeout",
+        "panthor fb000000.gpu: [drm] *ERROR* Unhandled Page fault in AS1 at VA 0x0",
+        "v3d fec00000.v3d: [drm:v3d_reset [v3d]] *ERROR* Resetting GPU for hang.",
+        "v3d fec00000.v3d: MMU error from client L2T (0) at 0x1000, pte invalid",
+        "powervr fd00000.gpu: Job timeout",
+        "asahi 206400000.gpu: ** GPU timeout nya~!!!!! **",
+    };
+    static const char *const others[] = {
+        "6,1,1,-;Hangcheck: starting hangcheck timer 0.9.1 (tick is 180 seconds, margin is 60 "
+        "seconds).",
+        "6,1,1,-;usb 1-1: reset high-speed USB device number 2 using xhci_hcd",
+        "4,1,1,-;nvme nvme0: I/O tag 5 QID 2 timeout, reset controller",
+        "3,1,1,-;e1000e 0000:00:1f.6 eno1: Detected Hardware Unit Hang:",
+        "3,1,1,-;rocket fdab0000.npu: NPU job timeout",
+        "6,1,1,-;vkcube[901]: segfault at 0 ip 0000000000401000 sp 00007ffc00000000 error 4",
+        "6,1,1,-;amdgpu 0000:03:00.0: amdgpu: ring gfx_0.0.0 uses VM inv eng 0 on hub 0",
+        "3,1,1,-;i915 0000:00:02.0: [drm] *ERROR* CPU pipe A FIFO underrun",
+        "6,1,1,-;panfrost ff9a0000.gpu: clock rate = 500000000",
+        "14,1,1,-;[IGT] starting the test of a GPU hang",
+    };
+    scratch_write("log", "");
+    setenv(KERNEL_LOG_VARIABLE, "log", 1);
+    struct kernel_log log;
+    kernel_log_init(&log);
+    FILE *file = fopen("log", "a");
+    assert_non_null(file);
+    setlinebuf(file);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        fprintf(file, "%s\n", others[i]);
+        if (kernel_log_update(&log))
+            fail_msg("taken for a fault: %s", others[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        fprintf(file, "3,1,1,-;%s\n", faults[i]);
+        if (kernel_log_update(&log) != i + 1)
+            fail_msg("missed: %s", faults[i]);
+    }
+    fclose(file);
+    kernel_log_finish(&log);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +227,7 @@ int main(void)
         cmocka_unit_test(words_split_as_a_shell_would_and_expand_nothing),
         scratch_test(sensors_of_the_gpu_are_read_on_both_sides),
         scratch_test(frames_are_counted_and_cut_at_two),
+        scratch_test(the_kernels_gpu_faults_are_told_from_its_other_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,21 @@ static void expect_gaps(const char *folders, const char *expected)
     strings_finish(&list);
 }
 
+/* A gather of two workloads, interrupted in the first. Never regenerate it. */
+static void a_stored_unfinished_gather_is_read(void **state)
+{
+    (void)state;
+    expect_gaps("tests/data/results-v1", "");
+    expect_gaps("tests/data/results-pending",
+                "one, alias N-1, has 1 of 2 loops; two, alias N-1, never ran");
+    struct record record;
+    assert_null(record_read(&record, "tests/data/results-pending/one/one_N-1_0.json"));
+    assert_true(record.cpu_time_ns.known && record.peak_memory.known && record.inputs.len == 2);
+    assert_string_equal(record.sweep, "N");
+    assert_string_equal(record.vars.items[0], "N=1");
+    record_finish(&record);
+}
+
 static void missing_loops_are_gaps_unless_gather_gave_up(void **state)
 {
     (void)state;
@@ -140,6 +155,7 @@ static void a_missing_shard_is_a_gap_unless_it_had_no_workload(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stored_unfinished_gather_is_read),
         scratch_test(missing_loops_are_gaps_unless_gather_gave_up),
         scratch_test(runs_that_are_about_to_be_moved_aside_do_not_count),
         scratch_test(the_first_release_is_judged_by_the_folders_that_it_left),
