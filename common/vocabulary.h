@@ -29,7 +29,15 @@
     X(TRANSFER, "transfer")                                                                        \
     X(LABEL, "label")                                                                              \
     X(CMD_BUFFER, "cmd_buffer")                                                                    \
-    X(DRAW, "draw")
+    X(DRAW, "draw")                                                                                \
+    X(CPU_RECORD, "cpu_record")                                                                    \
+    X(CPU_SUBMIT, "cpu_submit")                                                                    \
+    X(CPU_PIPELINE, "cpu_pipeline")
+
+/* Kinds whose names start with this are on the CPU's clock, and are never GPU time. */
+#define UTC_CPU_KIND_PREFIX "cpu_"
+/* In UTC_EVENTS, this stands for all of them. */
+#define UTC_EVENTS_CPU "cpu"
 
 /* Params that say which work a span is. docs/layer.md defines them. */
 #define UTC_PARAM_PIPELINE "pipeline"
@@ -39,6 +47,12 @@
 /* Work that ran but has no time: kind=, count=, reason=, and a single span's own params. */
 #define UTC_ROW_UNMEASURED "unmeasured"
 #define UTC_REASON_DEVICE_LOST "device_lost"
+
+/* What creating pipelines and shaders has added since the last such row. Sum them for a process. */
+#define UTC_ROW_COMPILED "compiled"
+#define UTC_COMPILED_PIPELINES "pipelines"
+#define UTC_COMPILED_SHADERS "shaders"
+#define UTC_COMPILED_DURATION "duration_ns"
 
 /* One row for each device, before its first span. */
 #define UTC_ROW_DEVICE "device"
@@ -55,5 +69,6 @@
 #define UTC_DEVICE_FRAME_END "frame_end"
 #define UTC_DEVICE_FRAMES "frames"
 #define UTC_DEVICE_SERIALIZE "serialize"
+#define UTC_DEVICE_COMPILE_TIME "compile_time" /* 1 if the trace has rows for all compiling */
 
 #endif

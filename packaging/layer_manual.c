@@ -27,7 +27,8 @@ static const struct program layer = {
             {UTC_ENV_TRACEFILE, "Output path; %p is the process id (default: utc_PROGRAM_PID.csv, "
                                 "announced on stderr)."},
             {UTC_ENV_EVENTS,
-             "Comma list of " KINDS "or all (default: render_pass,compute,trace_rays)."},
+             "Comma list of " KINDS UTC_EVENTS_CPU
+             " (the three before it) or all (default: render_pass,compute,trace_rays)."},
             {UTC_ENV_FRAME_END, "What ends a frame: present (default), submit or label:NAME."},
             {UTC_ENV_FRAMES, "Record only the frames FIRST:LAST (default: all)."},
             {UTC_ENV_SERIALIZE, "1 puts a full barrier before each timed span, outside passes."},

@@ -30,6 +30,8 @@ static uint32_t kinds_named(const char *text, size_t length)
         if (is_word(text, length, kind_word(kind)))
             return 1u << kind;
     }
+    if (is_word(text, length, UTC_EVENTS_CPU))
+        return CPU_KINDS;
     return is_word(text, length, "all") ? (1u << KIND_COUNT) - 1 : 0;
 }
 
@@ -115,7 +117,7 @@ static const struct variable {
     const char *expected;
 } variables[] = {
     {UTC_ENV_TRACEFILE, parse_path, "a shorter path"},
-    {UTC_ENV_EVENTS, parse_events, "a comma list of " UTC_KINDS(X) "or all"},
+    {UTC_ENV_EVENTS, parse_events, "a comma list of " UTC_KINDS(X) UTC_EVENTS_CPU " or all"},
     {UTC_ENV_FRAME_END, parse_frame_end, "present, submit or label:NAME"},
     {UTC_ENV_FRAMES, parse_frames, "FIRST:LAST, such as 10:20"},
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},

@@ -8,6 +8,8 @@
 enum kind { UTC_KINDS(X) KIND_COUNT };
 #undef X
 
+enum { CPU_KINDS = 1 << KIND_CPU_RECORD | 1 << KIND_CPU_SUBMIT | 1 << KIND_CPU_PIPELINE };
+
 /* docs/layer.md explains each. */
 #define REASONS(X)                                                                                 \
     X(NONE, "")                                                                                    \

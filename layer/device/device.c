@@ -6,10 +6,18 @@ void device_init(struct device *device)
 {
     registry_init(&device->objects);
     frame_counter_init(&device->frames, layer_config.frame_rule);
+    cpu_log_init(&device->cpu);
 }
 
 void device_finish(struct device *device)
 {
+    cpu_log_finish(&device->cpu);
     registry_finish(&device->objects);
     frame_counter_finish(&device->frames);
+}
+
+void device_add_cpu_span(struct device *device, struct cpu_span span)
+{
+    span.position = frame_counter_peek(&device->frames);
+    cpu_log_add(&device->cpu, span);
 }

@@ -6,6 +6,7 @@
 #define UTC_LAYER_DEVICE_H
 
 #include "layer/api/dispatch.h"
+#include "layer/device/cpu_log.h"
 #include "layer/device/frame_counter.h"
 #include "layer/device/registry.h"
 #include "layer/write/csv_writer.h"
@@ -23,6 +24,7 @@ struct device {
 
     struct registry objects;
     struct frame_counter frames;
+    struct cpu_log cpu;
 
     struct family *families; /* gpu/family.h */
     struct queue *queues;    /* submit/queue.h */
@@ -52,5 +54,8 @@ static inline struct device *device_of(const void *object)
 /* Sets up and tears down the members that are not pointers. The device must be zeroed at first. */
 void device_init(struct device *device);
 void device_finish(struct device *device);
+
+/* Logs a span that has just ended, in the present frame. */
+void device_add_cpu_span(struct device *device, struct cpu_span span);
 
 #endif

@@ -11,6 +11,14 @@ void frame_counter_finish(struct frame_counter *frames)
     pthread_mutex_destroy(&frames->lock);
 }
 
+struct position frame_counter_peek(struct frame_counter *frames)
+{
+    pthread_mutex_lock(&frames->lock);
+    struct position position = frames->next;
+    pthread_mutex_unlock(&frames->lock);
+    return position;
+}
+
 struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work)
 {
     pthread_mutex_lock(&frames->lock);

@@ -26,6 +26,8 @@ struct frame_counter {
 void frame_counter_init(struct frame_counter *frames, enum frame_rule rule);
 void frame_counter_finish(struct frame_counter *frames);
 
+/* The position that the next batch would get. */
+struct position frame_counter_peek(struct frame_counter *frames);
 struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work);
 /* Ends the frame if UTC_FRAME_END says that this signal does. */
 void frame_counter_signal(struct frame_counter *frames, enum frame_signal signal);

@@ -64,8 +64,7 @@ void pipeline_offer_names(const struct pipeline *pipeline, struct name_choice *c
     }
 }
 
-/* The code may be NULL. */
-static struct module *module_create(const void *code, size_t size)
+struct module *module_create(const void *code, size_t size)
 {
     struct module *module = object_create(sizeof *module, NULL);
     if (module && code)
@@ -73,7 +72,7 @@ static struct module *module_create(const void *code, size_t size)
     return module;
 }
 
-/* This and the other add_ functions are false if memory ran out, now or for a module before. */
+/* The add_ functions are false if memory ran out, now or when a module was created. */
 static bool add_to_list(struct pipeline *pipeline, VkShaderStageFlagBits bit, struct module *module,
                         const char *entry_point)
 {
@@ -143,7 +142,8 @@ static bool add_libraries(struct pipeline *pipeline, struct device *device,
     return whole;
 }
 
-static bool add_graphics(struct pipeline *pipeline, struct device *device, const void *create_info)
+bool pipeline_describe_graphics(struct pipeline *pipeline, struct device *device,
+                                const void *create_info)
 {
     const VkGraphicsPipelineCreateInfo *info = create_info;
     const VkPipelineLibraryCreateInfoKHR *libraries =
@@ -160,27 +160,30 @@ static bool add_graphics(struct pipeline *pipeline, struct device *device, const
            add_stages(pipeline, device, info->pStages, has_stages ? info->stageCount : 0);
 }
 
-static bool add_compute(struct pipeline *pipeline, struct device *device, const void *create_info)
+bool pipeline_describe_compute(struct pipeline *pipeline, struct device *device,
+                               const void *create_info)
 {
     const VkComputePipelineCreateInfo *info = create_info;
     return add_stages(pipeline, device, &info->stage, 1);
 }
 
-static bool add_rays(struct pipeline *pipeline, struct device *device, const void *create_info)
+bool pipeline_describe_rays(struct pipeline *pipeline, struct device *device,
+                            const void *create_info)
 {
     const VkRayTracingPipelineCreateInfoKHR *info = create_info;
     return add_stages(pipeline, device, info->pStages, info->stageCount) &&
            add_libraries(pipeline, device, info->pLibraryInfo);
 }
 
-static bool add_rays_nv(struct pipeline *pipeline, struct device *device, const void *create_info)
+bool pipeline_describe_rays_nv(struct pipeline *pipeline, struct device *device,
+                               const void *create_info)
 {
     const VkRayTracingPipelineCreateInfoNV *info = create_info;
     return add_stages(pipeline, device, info->pStages, info->stageCount);
 }
 
-static bool add_shader_object(struct pipeline *pipeline, struct device *device,
-                              const void *create_info)
+bool pipeline_describe_shader_object(struct pipeline *pipeline, struct device *device,
+                                     const void *create_info)
 {
     (void)device;
     const VkShaderCreateInfoEXT *info = create_info;
@@ -194,102 +197,3 @@ static bool add_shader_object(struct pipeline *pipeline, struct device *device,
     object_release(module);
     return whole;
 }
-
-/* One call that creates pipelines or shader objects. */
-struct creation {
-    struct device *device;
-    enum object_type type;
-    bool (*describe)(struct pipeline *pipeline, struct device *device, const void *create_info);
-    const void *infos;
-    size_t info_size;
-    const void *handles; /* which have 64 bits on every target */
-    uint32_t count;
-};
-
-#define CREATION(type, describe)                                                                   \
-    {                                                                                              \
-        device_of(handle), type, describe, infos, sizeof *infos, created, count                    \
-    }
-
-static uint64_t created_key(const struct creation *creation, uint32_t index)
-{
-    uint64_t key;
-    memcpy(&key, (const char *)creation->handles + index * sizeof key, sizeof key);
-    return key;
-}
-
-/* A pipeline that could be described only in part is not tracked, so no hash is ever wrong. */
-static void track(const struct creation *creation, uint32_t index)
-{
-    struct pipeline *pipeline = pipeline_create();
-    const void *info = (const char *)creation->infos + index * creation->info_size;
-    if (pipeline && creation->describe(pipeline, creation->device, info))
-        registry_add(&creation->device->objects, creation->type, created_key(creation, index),
-                     pipeline);
-    else
-        object_release(pipeline);
-}
-
-/* Even when the call fails, some may have been made; the others are null. Returns the result. */
-static VkResult creation_end(const struct creation *creation, VkResult result)
-{
-    /* A deferred operation has not written its handles yet. */
-    for (uint32_t i = 0; i < creation->count && result != VK_OPERATION_DEFERRED_KHR; i++) {
-        if (created_key(creation, i))
-            track(creation, i);
-    }
-    return result;
-}
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define DEFINE_PIPELINES_HOOK(name, type, describe)                                                \
-    VKAPI_ATTR VkResult VKAPI_CALL hook_##name(                                                    \
-        VkDevice handle, VkPipelineCache cache, uint32_t count, const type *infos,                 \
-        const VkAllocationCallbacks *allocator, VkPipeline *created)                               \
-    {                                                                                              \
-        struct creation call = CREATION(OBJECT_PIPELINE, describe);                                \
-        return creation_end(                                                                       \
-            &call, call.device->vk.name(handle, cache, count, infos, allocator, created));         \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
-
-DEFINE_PIPELINES_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, add_graphics)
-DEFINE_PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, add_compute)
-DEFINE_PIPELINES_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV, add_rays_nv)
-
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
-    VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
-    const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
-    VkPipeline *created)
-{
-    struct creation call = CREATION(OBJECT_PIPELINE, add_rays);
-    return creation_end(&call, call.device->vk.CreateRayTracingPipelinesKHR(
-                                   handle, operation, cache, count, infos, allocator, created));
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
-                                                     const VkShaderCreateInfoEXT *infos,
-                                                     const VkAllocationCallbacks *allocator,
-                                                     VkShaderEXT *created)
-{
-    struct creation call = CREATION(OBJECT_SHADER, add_shader_object);
-    return creation_end(&call,
-                        call.device->vk.CreateShadersEXT(handle, count, infos, allocator, created));
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
-                                                       const VkShaderModuleCreateInfo *info,
-                                                       const VkAllocationCallbacks *allocator,
-                                                       VkShaderModule *created)
-{
-    struct device *device = device_of(handle);
-    VkResult result = device->vk.CreateShaderModule(handle, info, allocator, created);
-    if (result == VK_SUCCESS)
-        registry_add(&device->objects, OBJECT_MODULE, HANDLE_KEY(*created),
-                     module_create(info->pCode, info->codeSize));
-    return result;
-}
-
-DEFINE_DESTROY_HOOK(DestroyShaderModule, VkShaderModule, OBJECT_MODULE)
-DEFINE_DESTROY_HOOK(DestroyShaderEXT, VkShaderEXT, OBJECT_SHADER)
-DEFINE_DESTROY_HOOK(DestroyPipeline, VkPipeline, OBJECT_PIPELINE)

@@ -32,8 +32,16 @@ struct name_choice {
     uint64_t rank; /* the lower the better */
 };
 
-/* It has no stages. NULL if memory ran out. */
+/* Both are NULL if memory ran out. The code may be NULL, and the pipeline has no stages yet. */
+struct module *module_create(const void *code, size_t size);
 struct pipeline *pipeline_create(void);
+
+/* Each adds the stages of one form of create info. False if memory ran out. */
+typedef bool pipeline_describer(struct pipeline *pipeline, struct device *device,
+                                const void *create_info);
+pipeline_describer pipeline_describe_graphics, pipeline_describe_compute, pipeline_describe_rays,
+    pipeline_describe_rays_nv, pipeline_describe_shader_object;
+
 /*
  * Offers its debug name, its modules' and its entry points, in that order of preference. Accepts
  * NULL. Hold the registry's name_lock.

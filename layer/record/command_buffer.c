@@ -164,6 +164,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
     recording->place = buffer->device->can_suspend ? PLACE_UNKNOWN : PLACE_OUTSIDE;
     if (recording->continues_pass)
         buffer_inherit_pass(buffer, info->pInheritanceInfo);
+    if (config_times(KIND_CPU_RECORD))
+        buffer->cursor.start_ns = system_now();
     return buffer->vk->BeginCommandBuffer(handle, info);
 }
 
@@ -175,6 +177,11 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
     if (!recording)
         return result;
 
+    if (config_times(KIND_CPU_RECORD) && result == VK_SUCCESS)
+        device_add_cpu_span(buffer->device, (struct cpu_span){.kind = KIND_CPU_RECORD,
+                                                              .start_ns = buffer->cursor.start_ns,
+                                                              .end_ns = system_now(),
+                                                              .secondary = buffer->secondary});
     buffer_flush_draws(buffer);
     /* If the place is still unknown, whoever runs this buffer will know it and stamp the labels. */
     if (recording->place != PLACE_UNKNOWN)

@@ -2,6 +2,7 @@
 #ifndef UTC_LAYER_COMMAND_BUFFER_H
 #define UTC_LAYER_COMMAND_BUFFER_H
 
+#include "layer/base/system.h"
 #include "layer/device/device.h"
 #include "layer/record/recording.h"
 
@@ -23,6 +24,9 @@ struct cursor {
     /* Where shader objects are bound, this has no key, and their hashes added up. */
     struct binding bound[BIND_POINT_COUNT];
     struct binding shader_objects[SHADER_OBJECT_STAGES];
+
+    /* For cpu_record. It moves forward by the time that our own commands take. */
+    uint64_t start_ns;
 
     /* Within a pass. */
     VkRenderPass render_pass;
@@ -48,6 +52,18 @@ extern struct handle_map layer_buffers;
 static inline struct command_buffer *buffer_of(VkCommandBuffer handle)
 {
     return handle_map_find(&layer_buffers, (uintptr_t)handle);
+}
+
+/* These two bracket the commands that we add, which cpu_record leaves out. */
+static inline uint64_t buffer_pause_clock(void)
+{
+    return config_times(KIND_CPU_RECORD) ? system_now() : 0;
+}
+
+static inline void buffer_resume_clock(struct command_buffer *buffer, uint64_t paused_at)
+{
+    if (paused_at)
+        buffer->cursor.start_ns += system_now() - paused_at;
 }
 
 /* Both write a timestamp if that is legal here. The second first adds UTC_SERIALIZE's barrier. */

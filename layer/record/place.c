@@ -18,17 +18,22 @@ slot_t buffer_stamp(struct command_buffer *buffer)
         if (cursor->view_mask)
             views = (uint32_t)__builtin_popcount(cursor->view_mask);
     }
+    uint64_t paused_at = buffer_pause_clock();
     slot_t stamp = timestamp_write(&recording->stamps, buffer->handle, views, false);
     if (recording->place == PLACE_OUTSIDE)
         barrier_after_stamp(recording->family, buffer->handle);
+    buffer_resume_clock(buffer, paused_at);
     return stamp;
 }
 
 slot_t buffer_stamp_start(struct command_buffer *buffer)
 {
     const struct recording *recording = buffer->recording;
-    if (layer_config.serialize && recording->place == PLACE_OUTSIDE && !recording->why_untimed)
+    if (layer_config.serialize && recording->place == PLACE_OUTSIDE && !recording->why_untimed) {
+        uint64_t paused_at = buffer_pause_clock();
         barrier_for_all(recording->family, buffer->handle);
+        buffer_resume_clock(buffer, paused_at);
+    }
     return buffer_stamp(buffer);
 }
 

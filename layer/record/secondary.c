@@ -34,8 +34,11 @@ static void before_secondary(struct command_buffer *buffer, const struct recordi
     } else if (inner->place != PLACE_UNKNOWN) {
         buffer_rule_out_gap(buffer);
     }
-    if (needs_isolation(inner))
+    if (needs_isolation(inner)) {
+        uint64_t paused_at = buffer_pause_clock();
         query_list_reset(&inner->stamps, buffer->handle);
+        buffer_resume_clock(buffer, paused_at);
+    }
 }
 
 static slot_t take_stamps(struct command_buffer *buffer, const struct recording *inner)
@@ -55,12 +58,14 @@ static slot_t take_stamps(struct command_buffer *buffer, const struct recording 
 static void after_secondary(struct command_buffer *buffer, struct recording *inner)
 {
     struct recording *recording = buffer->recording;
+    uint64_t paused_at = buffer_pause_clock();
     if (vector_reserve(&recording->secondaries, 1)) {
         vector_put(&recording->secondaries, recording_retain(inner));
         take_marks(recording, inner, take_stamps(buffer, inner));
     } else {
         recording->queries_lost = recording->marks_lost = true;
     }
+    buffer_resume_clock(buffer, paused_at);
     bool moves = !inner->continues_pass && inner->place != PLACE_UNKNOWN;
     buffer_move(buffer, moves ? inner->place : recording->place);
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layer/device/compile_time.h"
+
 #define NO_TEXT UINT32_MAX
 
 bool pending_spans_reserve(struct pending_spans *pending, uint32_t count)
@@ -53,16 +55,33 @@ void pending_spans_withdraw(struct pending_spans *pending, uint32_t span)
     pending->spans.items[span].withdrawn = true;
 }
 
-/* Whether rows of this frame are wanted. Writes the device row before the first that is. */
+/* Compiling in frames that UTC_FRAMES leaves out is written with the nearest frame that it keeps.
+ */
+void pending_spans_write_compiled(struct pending_spans *pending, uint64_t frame)
+{
+    if (!pending->wrote_device || !pending->compiled.ns)
+        return;
+    struct compile_totals gained = compile_time_claim(pending->compiled);
+    pending->compiled = (struct compile_totals){0};
+    if (frame < layer_config.first_frame)
+        frame = layer_config.first_frame;
+    if (frame > layer_config.last_frame)
+        frame = layer_config.last_frame;
+    if (gained.pipelines || gained.shaders || gained.ns)
+        csv_writer_compiled(&pending->writer, frame, gained);
+}
+
+/* Whether rows of this frame are wanted. Writes the rows that must come before them. */
 static bool admit(struct pending_spans *pending, struct position position, bool reports_loss)
 {
-    if (position.frame < layer_config.first_frame || position.frame > layer_config.last_frame)
-        return false;
-    if (!pending->wrote_device)
+    bool wanted =
+        position.frame >= layer_config.first_frame && position.frame <= layer_config.last_frame;
+    if (wanted && !pending->wrote_device)
         csv_writer_device(&pending->writer, pending->info, &layer_config);
-    pending->wrote_device = true;
-    pending->wrote_loss |= reports_loss;
-    return true;
+    pending->wrote_device |= wanted;
+    pending->wrote_loss |= wanted && reports_loss;
+    pending_spans_write_compiled(pending, position.frame);
+    return wanted;
 }
 
 void pending_spans_write(struct pending_spans *pending)

@@ -1,7 +1,7 @@
 /*
  * Holds spans back until their ends are known. If a span's end has no time, its start row must not
- * be written either; an unmeasured row takes its place. Also applies UTC_FRAMES, and writes the
- * device row first.
+ * be written either; an unmeasured row takes its place. Also applies UTC_FRAMES, writes the
+ * device row first, and puts compiled rows beside the spans.
  */
 #ifndef UTC_LAYER_PENDING_SPANS_H
 #define UTC_LAYER_PENDING_SPANS_H
@@ -26,6 +26,7 @@ struct span_edge {
 struct pending_spans {
     const struct device_info *info;
     bool wrote_device, wrote_loss;
+    struct compile_totals compiled; /* to be accounted for before the next span; or zeroes */
     VECTOR(struct pending_span) spans;
     VECTOR(struct span_edge) edges; /* in the order of the trace */
     VECTOR(char) text;
@@ -49,6 +50,8 @@ static inline struct layer_span *pending_spans_at(struct pending_spans *pending,
 void pending_spans_write(struct pending_spans *pending);
 void pending_spans_write_missing(struct pending_spans *pending, struct position position,
                                  enum kind kind, uint64_t count, enum reason reason);
+/* Writes what `compiled` has gained, unless the device has written nothing yet. */
+void pending_spans_write_compiled(struct pending_spans *pending, uint64_t frame);
 void pending_spans_finish(struct pending_spans *pending);
 
 #endif

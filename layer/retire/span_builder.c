@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "layer/base/hash.h"
+#include "layer/device/compile_time.h"
+#include "layer/objects/pipelines.h"
 
 /* Where the builder stands in one submission. */
 struct reading {
@@ -278,6 +280,51 @@ static void write_tally(struct span_builder *builder, const struct tally *tally,
     }
 }
 
+/* A pipeline is named after it is created, so its name is looked up as late as possible. */
+static uint32_t open_cpu_span(struct span_builder *builder, const struct cpu_span *cpu)
+{
+    /* A copy, because these positions may lie behind those of the batches. */
+    struct label_frames frames = builder->frames;
+    struct layer_span span = {.kind = cpu->kind,
+                              .position = label_frames_renumber(&frames, cpu->position),
+                              .family = cpu->family,
+                              .queue = cpu->queue,
+                              .start.ns = cpu->start_ns,
+                              .secondary = cpu->secondary,
+                              .shared_by = cpu->shared_by};
+    if (!cpu->pipeline)
+        return pending_spans_open(&builder->pending, &span, NULL, "");
+
+    struct name_choice choice = {0};
+    uint64_t shaders = cpu->pipeline->shaders;
+    span.shaders = hash_set(&shaders, 1);
+    span.variant = cpu->pipeline->variant;
+    pthread_mutex_lock(&builder->device->objects.name_lock);
+    pipeline_offer_names(cpu->pipeline, &choice);
+    span.name = choice.name;
+    uint32_t opened = pending_spans_open(&builder->pending, &span, NULL, "");
+    pthread_mutex_unlock(&builder->device->objects.name_lock);
+    return opened;
+}
+
+static void write_cpu_spans(struct span_builder *builder, const struct cpu_spans *spans)
+{
+    struct pending_spans *pending = &builder->pending;
+    struct tally lost = spans->lost;
+    vector_each (cpu, &spans->kept) {
+        if (pending_spans_reserve(pending, 1)) {
+            pending_spans_close(pending, open_cpu_span(builder, cpu),
+                                (struct moment){.ns = cpu->end_ns});
+            pending_spans_write(pending);
+        } else {
+            lost.position = cpu->position;
+            lost.counts[cpu->kind]++;
+        }
+    }
+    if (!tally_is_empty(&lost))
+        write_tally(builder, &lost, REASON_OUT_OF_MEMORY);
+}
+
 void span_builder_add(struct span_builder *builder, const struct submission *submission)
 {
     struct reading reading = {.builder = builder,
@@ -287,6 +334,8 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
                               .earlier_ns = submission->history->latest_ns,
                               .pass = NO_SPAN};
     gpu_clock_advance(&submission->history->clock, submission->done_at);
+    builder->pending.compiled = submission->compiled;
+    write_cpu_spans(builder, &submission->cpu);
     vector_each (tally, &submission->tallies)
         write_tally(builder, tally, submission->reason);
 
@@ -323,6 +372,16 @@ void span_builder_end_queue(struct span_builder *builder, struct queue_history *
     while (labels->depth)
         leave_label(&reading, NULL);
     write_pending(&reading);
+}
+
+void span_builder_end_cpu(struct span_builder *builder)
+{
+    struct cpu_spans spans = cpu_log_take(&builder->device->cpu);
+    write_cpu_spans(builder, &spans);
+    cpu_spans_finish(&spans);
+    builder->pending.compiled = compile_time_so_far();
+    pending_spans_write_compiled(
+        &builder->pending, label_frames_renumber(&builder->frames, builder->frames.latest).frame);
 }
 
 void span_builder_lose_device(struct span_builder *builder)

@@ -21,6 +21,7 @@ struct queue_history {
 };
 
 struct span_builder {
+    struct device *device;
     struct pending_spans pending;
     VECTOR(uint64_t) shaders; /* of the open pass */
     struct label_frames frames;
@@ -32,6 +33,8 @@ void queue_history_init(struct queue_history *history, const struct family *fami
 void span_builder_add(struct span_builder *builder, const struct submission *submission);
 /* Reports the labels that will now never be closed. */
 void span_builder_end_queue(struct span_builder *builder, struct queue_history *history);
+/* Writes the CPU's work that no submit came after. */
+void span_builder_end_cpu(struct span_builder *builder);
 /* Writes a device_lost row, unless one has been written. */
 void span_builder_lose_device(struct span_builder *builder);
 void span_builder_finish(struct span_builder *builder);

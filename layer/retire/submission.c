@@ -32,6 +32,7 @@ void submission_destroy(struct submission *submission)
     submission_release_gpu(submission);
     vector_each (execution, &submission->executions)
         recording_release(execution->recording);
+    cpu_spans_finish(&submission->cpu);
     free(submission->executions.items);
     free(submission->tallies.items);
     free(submission->names.items);
@@ -73,15 +74,21 @@ void tally_add(struct tally *tally, const struct execution *execution)
     tally->counts[KIND_CMD_BUFFER] += config_times(KIND_CMD_BUFFER);
 }
 
+bool tally_is_empty(const struct tally *tally)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (tally->counts[kind])
+            return false;
+    }
+    return true;
+}
+
 bool submission_has_spans(const struct submission *submission)
 {
-    struct tally tally = {0};
-    uint64_t total = 0;
+    struct tally tally = submission->cpu.lost;
     vector_each (execution, &submission->executions)
         tally_add(&tally, execution);
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        total += tally.counts[kind];
-    return total;
+    return submission->cpu.kept.count || !tally_is_empty(&tally);
 }
 
 void submission_add_tally(struct submission *submission, const struct tally *tally)
@@ -95,8 +102,22 @@ void submission_add_tally(struct submission *submission, const struct tally *tal
         last->counts[kind] += tally->counts[kind];
 }
 
+static void reduce_cpu_spans(struct submission *submission)
+{
+    struct tally lost = submission->cpu.lost;
+    vector_each (span, &submission->cpu.kept) {
+        struct tally tally = {.position = span->position};
+        tally.counts[span->kind] = 1;
+        submission_add_tally(submission, &tally);
+    }
+    if (!tally_is_empty(&lost))
+        submission_add_tally(submission, &lost);
+    cpu_spans_finish(&submission->cpu);
+}
+
 void submission_reduce_to_tallies(struct submission *submission)
 {
+    reduce_cpu_spans(submission);
     uint32_t kept = 0;
     vector_each (execution, &submission->executions) {
         struct tally tally = {.position = execution->position};

@@ -16,21 +16,17 @@ struct execution {
 
 #define NAMES_LOST UINT32_MAX
 
-/* Spans that are only counted. */
-struct tally {
-    struct position position;
-    uint64_t counts[KIND_COUNT];
-};
-
 struct submission {
     struct submission *next;
     struct family *family;
     struct queue_history *history; /* of its queue; only the worker looks inside */
     VECTOR(struct execution) executions;
     VECTOR(struct tally) tallies; /* in place of the executions, if the worker is far behind */
-    VECTOR(char) names; /* a string for each mark that has a name source, in their order */
-    char *queue_labels; /* or NULL */
-    uint64_t weight;    /* roughly, the memory it holds */
+    VECTOR(char) names;   /* a string for each mark that has a name source, in their order */
+    struct cpu_spans cpu; /* those that ended since the device's last submit */
+    struct compile_totals compiled; /* the process's, at this submit */
+    char *queue_labels;             /* or NULL */
+    uint64_t weight;                /* roughly, the memory it holds */
 
     struct fenced_commands *fenced; /* NULL if there are no results to wait for */
     struct query_list stamps;
@@ -54,6 +50,7 @@ void submission_copy_names(struct submission *submission);
 
 /* Adds the spans of an execution. */
 void tally_add(struct tally *tally, const struct execution *execution);
+bool tally_is_empty(const struct tally *tally);
 bool submission_has_spans(const struct submission *submission);
 /* Appends a tally, or adds to the last one if that is of the same frame or there is no room. */
 void submission_add_tally(struct submission *submission, const struct tally *tally);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "layer/base/system.h"
+#include "layer/device/compile_time.h"
 #include "layer/write/tracefile.h"
 
 /* Polling spares each submit the system call that would wake a thread. */
@@ -147,6 +148,26 @@ static bool take_incoming(struct worker *worker)
     return idle;
 }
 
+/* The lock is held. */
+static void take_context(struct worker *worker)
+{
+    if (!worker->has_context)
+        worker->builder.pending.writer.context = process.contexts++;
+    worker->has_context = true;
+}
+
+/* Writes what no later submission will carry. */
+static void write_last_rows(struct worker *worker)
+{
+    pthread_mutex_lock(&worker->lock);
+    if (worker->device->cpu.has_spans)
+        take_context(worker);
+    pthread_mutex_unlock(&worker->lock);
+    for (uint32_t i = 0; i < worker->device->queue_count; i++)
+        span_builder_end_queue(&worker->builder, &worker->histories[i]);
+    span_builder_end_cpu(&worker->builder);
+}
+
 static void *run(void *argument)
 {
     struct worker *worker = argument;
@@ -157,8 +178,8 @@ static void *run(void *argument)
         last = stopping && !worker->waiting.first;
         if ((lost || (last && worker->lost)) && !worker->waiting.first)
             span_builder_lose_device(builder);
-        for (uint32_t i = 0; last && i < worker->device->queue_count; i++)
-            span_builder_end_queue(builder, &worker->histories[i]);
+        if (last)
+            write_last_rows(worker);
         csv_writer_flush(&builder->pending.writer);
 
         if (idle && !last)
@@ -196,6 +217,8 @@ static void ask_to_stop(struct worker *worker, uint64_t gpu_wait)
 /* Frees nothing, and gives up on a stuck thread. A later submit starts a new one. */
 static void stop_at_exit(struct worker *worker)
 {
+    if (worker->device->cpu.has_spans)
+        start_thread(worker);
     struct timespec limit = system_deadline(THREAD_WAIT_AT_EXIT);
     if (pthread_mutex_timedlock(&worker->control, &limit))
         return;
@@ -222,6 +245,7 @@ static void at_exit(void)
 static void in_child(void)
 {
     process = (struct process){.lock = PTHREAD_MUTEX_INITIALIZER};
+    compile_time_reset();
     tracefile_disown();
 }
 
@@ -262,7 +286,7 @@ struct worker *worker_create(struct device *device, uint32_t queue_count)
     if (!worker)
         return NULL;
     struct pending_spans *pending = &worker->builder.pending;
-    worker->device = device;
+    worker->device = worker->builder.device = device;
     sem_init(&worker->wake, 0, 0);
     pthread_mutex_init(&worker->lock, NULL);
     pthread_mutex_init(&worker->control, NULL);
@@ -270,6 +294,9 @@ struct worker *worker_create(struct device *device, uint32_t queue_count)
     pending->writer.sink = write_rows;
     pending->writer.data = worker;
     process_add_worker(worker);
+    /* These kinds have rows to write even if nothing is ever submitted. */
+    if (layer_config.kinds & CPU_KINDS)
+        atexit(at_exit);
     return worker;
 }
 
@@ -278,10 +305,13 @@ void worker_destroy(struct worker *worker)
     if (!worker)
         return;
     process_remove_worker(worker);
+    if (worker->device->cpu.has_spans)
+        start_thread(worker);
     ask_to_stop(worker, GPU_WAIT_AT_DESTROY);
     if (worker->running)
         pthread_join(worker->thread, NULL);
-    if (worker->incoming.first)
+    /* No thread could be had. */
+    if (worker->incoming.first || worker->device->cpu.has_spans)
         run(worker);
 
     for (struct submission *submission; (submission = worker->abandoned.first);) {
@@ -338,15 +368,13 @@ void worker_accept(struct worker *worker, struct submission *submission)
     if (submission->reason == REASON_BACKLOG)
         submission_reduce_to_tallies(submission);
     else
-        submission->weight =
-            SUBMISSION_WEIGHT + marks + submission->names.count / sizeof(struct mark);
+        submission->weight = SUBMISSION_WEIGHT + marks + submission->cpu.kept.count +
+                             submission->names.count / sizeof(struct mark);
     bool wanted = has_spans || submission->fenced || (marks && submission->executions.count);
 
     pthread_mutex_lock(&worker->lock);
-    if (has_spans && !worker->has_context) {
-        worker->builder.pending.writer.context = process.contexts++;
-        worker->has_context = true;
-    }
+    if (has_spans)
+        take_context(worker);
     bool queued = wanted && enqueue(worker, submission), wake = queued && worker->asleep;
     worker->asleep &= !wake;
     uint64_t accepted = worker->accepted += queued;

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "layer/device/device.h"
+#include "layer/base/system.h"
+#include "layer/device/compile_time.h"
 #include "layer/retire/worker.h"
 #include "layer/submit/queue.h"
 
@@ -16,8 +17,36 @@ static bool read_batches(const struct submit_call *call, struct rewrite *rewrite
     return true;
 }
 
+void submit_call_start_clock(struct submit_call *call)
+{
+    if (config_times(KIND_CPU_SUBMIT))
+        call->start_ns = system_now();
+}
+
+VkResult submit_call_stop_clock(struct submit_call *call, VkResult result)
+{
+    if (config_times(KIND_CPU_SUBMIT))
+        call->end_ns = system_now();
+    return result;
+}
+
+/* The CPU's work since the last submit travels to the worker with this one. */
+static void attach_cpu_work(const struct submit_call *call, const struct queue *queue,
+                            struct submission *submission)
+{
+    struct device *device = queue->family->device;
+    if (config_times(KIND_CPU_SUBMIT))
+        device_add_cpu_span(device, (struct cpu_span){.kind = KIND_CPU_SUBMIT,
+                                                      .start_ns = call->start_ns,
+                                                      .end_ns = call->end_ns,
+                                                      .family = queue->family->index,
+                                                      .queue = queue->index});
+    submission->cpu = cpu_log_take(&device->cpu);
+    submission->compiled = compile_time_so_far();
+}
+
 /* The application's fence is never borrowed: it may be reset or destroyed before we look. */
-static VkResult send_fenced(const struct submit_call *call, const struct rewrite *rewrite,
+static VkResult send_fenced(struct submit_call *call, const struct rewrite *rewrite,
                             struct submission *submission)
 {
     struct device *device = submission->family->device;
@@ -54,7 +83,7 @@ static void number_batches(struct frame_counter *frames, const struct rewrite *r
         frame_counter_signal(frames, SIGNAL_SUBMIT);
 }
 
-static VkResult submit(const struct submit_call *call, struct queue *queue)
+static VkResult submit(struct submit_call *call, struct queue *queue)
 {
     struct device *device = queue->family->device;
     struct submission *submission = submission_create(queue->family, queue->history);
@@ -71,6 +100,7 @@ static VkResult submit(const struct submit_call *call, struct queue *queue)
             : VK_ERROR_OUT_OF_HOST_MEMORY;
     bool lost = submission->reason == REASON_DEVICE_LOST;
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
+        attach_cpu_work(call, queue, submission);
         number_batches(&device->frames, &queue->rewrite, submission);
         worker_accept(device->worker, submission);
     } else {
@@ -81,7 +111,7 @@ static VkResult submit(const struct submit_call *call, struct queue *queue)
     return result;
 }
 
-VkResult submit_call_run(const struct submit_call *call)
+VkResult submit_call_run(struct submit_call *call)
 {
     struct queue *queue = queue_of(call->queue);
     if (!queue)

@@ -109,12 +109,19 @@ static void fill_info(const struct storage *storage, const struct rewrite *rewri
     info->pNext = storage->chains[index];
 }
 
-static VkResult send(const struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
+static VkResult call_down(struct submit_call *call, uint32_t count, const VkSubmitInfo *infos,
+                          VkFence fence)
 {
-    PFN_vkQueueSubmit next = (PFN_vkQueueSubmit)call->next;
+    submit_call_start_clock(call);
+    return submit_call_stop_clock(
+        call, ((PFN_vkQueueSubmit)call->next)(call->queue, count, infos, fence));
+}
+
+static VkResult send(struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
+{
     const VkSubmitInfo *originals = call->infos, ours = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
     if (!rewrite)
-        return next(call->queue, call->count, originals, fence);
+        return call_down(call, call->count, originals, fence);
 
     uint32_t count = rewrite->sent_batches.count;
     struct storage storage = {calloc(count, sizeof *storage.infos),
@@ -128,7 +135,7 @@ static VkResult send(const struct submit_call *call, const struct rewrite *rewri
             storage.infos[i] = source == SOURCE_LAYER ? ours : originals[source];
             fill_info(&storage, rewrite, i);
         }
-        result = next(call->queue, count, storage.infos, fence);
+        result = call_down(call, count, storage.infos, fence);
     }
     free(storage.infos);
     free(storage.chains);
@@ -142,5 +149,5 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue handle, uint32_t count,
 {
     PFN_vkVoidFunction next = (PFN_vkVoidFunction)device_of(handle)->vk.QueueSubmit;
     return submit_call_run(
-        &(struct submit_call){handle, count, infos, fence, next, read_batch, send});
+        &(struct submit_call){handle, count, infos, fence, next, read_batch, send, 0, 0});
 }

@@ -30,12 +30,19 @@ static void fill_info(VkSubmitInfo2 *info, const struct sent_buffer *entries, ui
     info->pCommandBufferInfos = buffers;
 }
 
-static VkResult send(const struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
+static VkResult call_down(struct submit_call *call, uint32_t count, const VkSubmitInfo2 *infos,
+                          VkFence fence)
 {
-    PFN_vkQueueSubmit2 next = (PFN_vkQueueSubmit2)call->next;
+    submit_call_start_clock(call);
+    return submit_call_stop_clock(
+        call, ((PFN_vkQueueSubmit2)call->next)(call->queue, count, infos, fence));
+}
+
+static VkResult send(struct submit_call *call, const struct rewrite *rewrite, VkFence fence)
+{
     const VkSubmitInfo2 *originals = call->infos;
     if (!rewrite)
-        return next(call->queue, call->count, originals, fence);
+        return call_down(call, call->count, originals, fence);
 
     VkSubmitInfo2 *infos = calloc(rewrite->sent_batches.count, sizeof *infos);
     VkCommandBufferSubmitInfo *buffers = calloc(rewrite->sent_buffers.count, sizeof *buffers);
@@ -46,7 +53,7 @@ static VkResult send(const struct submit_call *call, const struct rewrite *rewri
             fill_info(&infos[batch->source], rewrite->sent_buffers.items + batch->first,
                       batch->count, buffers + batch->first);
         }
-        result = next(call->queue, rewrite->sent_batches.count, infos, fence);
+        result = call_down(call, rewrite->sent_batches.count, infos, fence);
     }
     free(infos);
     free(buffers);
@@ -57,5 +64,5 @@ VkResult handle_submit2(PFN_vkQueueSubmit2 next, VkQueue handle, uint32_t a, con
                         VkFence c)
 {
     return submit_call_run(
-        &(struct submit_call){handle, a, b, c, (PFN_vkVoidFunction)next, read_batch, send});
+        &(struct submit_call){handle, a, b, c, (PFN_vkVoidFunction)next, read_batch, send, 0, 0});
 }

@@ -149,9 +149,15 @@ static void start_params(struct csv_writer *writer, const struct layer_span *spa
         text_param(writer, name_key(span->kind), span->name);
     if (span->variant)
         hex_param(writer, UTC_PARAM_VARIANT, "", span->variant, 16);
-    put_key(writer, "queue");
-    put_number(writer, span->family, ".");
-    put_number(writer, span->queue, ", ");
+    if (span->shared_by > 1)
+        number_param(writer, "shared_by", span->shared_by);
+    if (span->kind == KIND_CPU_RECORD) {
+        flag_param(writer, "secondary", span->secondary);
+    } else if (span->kind != KIND_CPU_PIPELINE) {
+        put_key(writer, "queue");
+        put_number(writer, span->family, ".");
+        put_number(writer, span->queue, ", ");
+    }
     if (span->labels && *span->labels)
         text_param(writer, "label", span->labels);
 }
@@ -209,6 +215,15 @@ void csv_writer_missing(struct csv_writer *writer, struct position position, enu
     end_row(writer);
 }
 
+void csv_writer_compiled(struct csv_writer *writer, uint64_t frame, struct compile_totals gained)
+{
+    begin_row(writer, (struct position){.frame = frame}, 0, "", UTC_ROW_COMPILED);
+    number_param(writer, UTC_COMPILED_PIPELINES, gained.pipelines);
+    number_param(writer, UTC_COMPILED_SHADERS, gained.shaders);
+    number_param(writer, UTC_COMPILED_DURATION, gained.ns);
+    end_row(writer);
+}
+
 static void config_params(struct csv_writer *writer, const struct layer_config *config)
 {
     put_key(writer, UTC_DEVICE_EVENTS);
@@ -245,6 +260,7 @@ void csv_writer_device(struct csv_writer *writer, const struct device_info *info
     text_param(writer, UTC_DEVICE_APPLICATION, info->application);
     text_param(writer, UTC_DEVICE_ENGINE, info->engine);
     config_params(writer, config);
+    number_param(writer, UTC_DEVICE_COMPILE_TIME, 1);
     text_param(writer, "layer_version", UTC_VERSION);
     end_row(writer);
 }

@@ -1,4 +1,4 @@
-/* One execution of some GPU work, as the trace describes it. No Vulkan object is involved. */
+/* One execution of some work, as the trace describes it. No Vulkan object is involved. */
 #ifndef UTC_LAYER_SPAN_H
 #define UTC_LAYER_SPAN_H
 
@@ -36,6 +36,16 @@ struct position {
     uint64_t frame, batch;
 };
 
+/* Spans that are only counted. */
+struct tally {
+    struct position position;
+    uint64_t counts[KIND_COUNT];
+};
+
+struct compile_totals {
+    uint64_t pipelines, shaders, ns;
+};
+
 /* A time, or why there is none. */
 struct moment {
     uint64_t ns;
@@ -54,6 +64,8 @@ struct layer_span {
     const char *name, *labels;
     uint64_t draws;
     uint64_t shaders, variant; /* 0 when unknown */
+    bool secondary;            /* of cpu_record */
+    uint32_t shared_by;        /* of cpu_pipeline */
 };
 
 #endif

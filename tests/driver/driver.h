@@ -9,6 +9,7 @@
  *   FAKE_PERIOD=NS    nanoseconds a tick (1)
  *   FAKE_FIRST_TICK=N the value of the first timestamp written
  *   FAKE_BACKWARDS=N  the Nth timestamp lies one millisecond in the past
+ *   FAKE_SLOW=NAMES   these calls, of those that can fail or that compile, take 20 ms or more
  *   FAKE_RESTART=N    the counter is set back by 100 s before the Nth timestamp
  *   FAKE_GROUP=N      physical devices in the group (1)
  *   FAKE_LAG=MS       a submit without batches completes this late
@@ -30,7 +31,7 @@
 #include "tests/apps/framework/gpu.h"
 
 enum { FAMILY_GRAPHICS, FAMILY_COMPUTE, FAMILY_TRANSFER, FAMILY_UNTIMED, FAMILY_COUNT };
-enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10 };
+enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10, SLOW_MS = 20 };
 
 struct query {
     enum { QUERY_UNDEFINED, QUERY_RESET, QUERY_WRITTEN, QUERY_EXTRA_VIEW } state;
@@ -121,6 +122,8 @@ double setting(const char *name, double fallback);
 void require(bool condition, const char *fault);
 /* Whether the program made this call itself. It is true once for each call. */
 bool is_own_call(const char *name);
+/* Takes its time, if FAKE_SLOW names this call. */
+void dawdle(const char *name);
 /* Whether to fail this call. */
 bool fails(const char *name);
 const void *find_struct(const void *chain, VkStructureType type);

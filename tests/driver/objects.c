@@ -114,6 +114,13 @@ CREATOR(create_pool, VkCommandPoolCreateInfo, "vkCreateCommandPool",
                         .protect = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT},
         0)
 
+static VkResult create_module(struct device *device, const void *info, const void *allocator,
+                              struct object **out)
+{
+    dawdle("vkCreateShaderModule");
+    return create_plain(device, info, allocator, out);
+}
+
 static VkResult create_several(struct device *device, uint32_t count, const void *infos,
                                const void *allocator, struct object **out)
 {
@@ -126,6 +133,7 @@ static VkResult create_pipeline(struct device *device, VkPipelineCache cache, ui
                                 const void *infos, const void *allocator, struct object **out)
 {
     (void)cache;
+    dawdle("vkCreatePipelines");
     return create_several(device, count, infos, allocator, out);
 }
 
@@ -202,7 +210,7 @@ const struct entry object_entries[] = {
     OBJECT(QueryPool, create_queries),
     OBJECT(RenderPass, create_pass),
     OBJECT(Semaphore, create_plain),
-    OBJECT(ShaderModule, create_plain),
+    OBJECT(ShaderModule, create_module),
     OBJECT(SwapchainKHR, create_plain),
     ENTRY_KHR(CreateRenderPass2, create_pass2),
     ENTRY(CreateGraphicsPipelines, create_pipeline),

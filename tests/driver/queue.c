@@ -94,6 +94,8 @@ static VkResult submit_any(struct queue *queue, uint32_t count, const void *info
     static uint32_t own_submits;
     require(gpu_own_call, "queue used outside the program's call on it");
     bool own = is_own_call("vkQueueSubmit");
+    if (own)
+        dawdle("vkQueueSubmit");
     if (!own && fails("vkQueueSubmit"))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 

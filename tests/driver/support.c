@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "tests/driver/driver.h"
 
@@ -29,9 +30,17 @@ bool is_own_call(const char *name)
     return true;
 }
 
+void dawdle(const char *name)
+{
+    const char *slow = getenv("FAKE_SLOW");
+    if (slow && strstr(slow, name))
+        usleep(SLOW_MS * 1000);
+}
+
 bool fails(const char *name)
 {
     static atomic_uint calls;
+    dawdle(name);
     if (is_own_call(name))
         return false;
     double number = ++calls;

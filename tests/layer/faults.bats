@@ -37,7 +37,7 @@ fail_each() {
 
         # Only the host's memory running out may fail a call, and then with the right error.
         if [ $status -ne 0 ]; then
-            [[ $1 == STARVE* && $(tail -n 1 fake.log) == *"VkResult -1" ]] ||
+            [[ $1 == STARVE* && $(grep -v ^injected fake.log | tail -n 1) == *"VkResult -1" ]] ||
                 fail "status $status after $(<latest)" "$(tail fake.log)" || return
             continue
         fi

@@ -55,7 +55,7 @@ check_rig() {
     RIGS=fake-tsan play resubmit
     sed 's/drawCount=3/drawCount=4/' fake-tsan.csv >fake-edited.csv
     contains "$(list_spans fake-edited.csv)" "lasts 3200 ns and not 4200"
-    sed -n '3,4p' fake-tsan.csv | cat fake-tsan.csv - >stale.csv
+    grep -m 2 _render_pass, fake-tsan.csv | cat fake-tsan.csv - >stale.csv
     contains "$(list_spans stale.csv)" "starts before the previous one ended"
     head -n -1 fake-tsan.csv >open.csv
     contains "$(list_spans open.csv)" "never ends"

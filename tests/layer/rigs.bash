@@ -141,5 +141,5 @@ release() {
 }
 
 teardown() {
-    [ -z "${held:-}" ] || kill -KILL "$held" 2>/dev/null || true
+    [ -z "${held:-}" ] || { kill -KILL "$held"; wait "$held"; } 2>/dev/null || true
 }

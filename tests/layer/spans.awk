@@ -81,12 +81,15 @@ FNR == 1 { if ($0 != "frame,batch,time_ns,event,") bad("not the header"); next }
 }
 $4 == "device" { if (described[context]++) bad("second device row"); next }
 !described[context] { bad("comes before its device row") }
+$4 == "compiled" { if ($2 $3 != "00" || row["duration_ns"] == "") bad("malformed compiled row"); next }
 $4 == "unmeasured" {
     for (n = row["count"]; n > 0; n--)
         add(row["kind"])
     next
 }
 $3 == 0 { bad("time of zero") }
+$4 ~ /^end_cpu_/ && previous != "start_" kind { bad("does not follow its start") }
+{ previous = $4 }
 $4 ~ /^start_/ { add(kind); open[stack, ++depth[stack]] = total; next }
 $4 ~ /^end_/ && depth[stack] { finish(open[stack, depth[stack]--], kind); next }
 { bad("unexpected row") }

@@ -48,6 +48,6 @@ commands_of() {
     while read -r reason; do
         contains "$(<"$ROOT/docs/layer.md")" "| \`$reason\` |"
         count=$((count + 1))
-    done < <(sed -n 's/^ *X([A-Z_]*, "\([a-z_]\+\)").*/\1/p' "$ROOT/layer/kind.h")
+    done < <(sed -n 's/^ *X([A-Z_]*, "\([a-z_]\+\)").*/\1/p' "$ROOT/layer/base/kind.h")
     [ $count -gt 10 ]
 }

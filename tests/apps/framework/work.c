@@ -15,6 +15,11 @@ VkPipelineShaderStageCreateInfo shader_stage(VkShaderStageFlagBits stage, const 
                  .module = module, .pName = "main");
 }
 
+VkPipelineShaderStageCreateInfo work_stage(void)
+{
+    return shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, work_code, sizeof work_code);
+}
+
 VkPipeline compute_pipeline(VkPipelineShaderStageCreateInfo stage)
 {
     VkPipeline pipeline;
@@ -70,8 +75,7 @@ void work_init(void)
                 .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, 8}),
            &gpu->layout);
     create_tally_set(set_layout);
-    gpu->compute =
-        compute_pipeline(shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, work_code, sizeof work_code));
+    gpu->compute = compute_pipeline(work_stage());
     gpu->pool = pool_create(gpu->family, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT);
 }
 

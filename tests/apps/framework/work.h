@@ -22,6 +22,8 @@
 void work_init(void);
 VkPipelineShaderStageCreateInfo shader_stage(VkShaderStageFlagBits stage, const uint32_t *code,
                                              size_t size);
+/* A new module of the shader that dispatch runs. */
+VkPipelineShaderStageCreateInfo work_stage(void);
 VkPipeline compute_pipeline(VkPipelineShaderStageCreateInfo stage);
 
 /* Gives an object a debug name. */

@@ -35,6 +35,54 @@ SCENE(record_cost, "[FRAMES] prints the thread's CPU time to record each frame o
     }
 }
 
+static void create_pipelines(uint32_t count)
+{
+    VkComputePipelineCreateInfo infos[2];
+    VkPipeline pipelines[2];
+    for (uint32_t i = 0; i < count; i++)
+        infos[i] = *INFO(ComputePipelineCreateInfo, COMPUTE_PIPELINE_CREATE_INFO,
+                         .stage = work_stage(), .layout = gpu->layout);
+    CHECK(vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, count, infos, NULL, pipelines));
+    for (uint32_t i = 0; i < count; i++)
+        NAME(PIPELINE, own_Pipeline(pipelines[i]), i ? "second" : "first");
+}
+
+SCENE(compiling,
+      "[hold|exit] three submits; pipelines are made before (1), after the first (2) and last (1)")
+{
+    gpu_create((struct gpu_needs){0});
+    for (uint32_t i = 0; i < 3; i++) {
+        run(BUFFERS(one_dispatch(1)));
+        if (i != 1)
+            create_pipelines(i ? 1 : 2);
+    }
+    if (has_argument("hold"))
+        scene_hold();
+    if (has_argument("exit"))
+        exit(0);
+}
+
+SCENE(compile_only, "[exit] makes a pipeline and never submits")
+{
+    gpu_create((struct gpu_needs){0});
+    if (has_argument("exit"))
+        exit(0);
+}
+
+SCENE(own_cpu_times, "records and submits a dispatch, and prints the time that each took")
+{
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    VkFence fence = fence_create();
+    uint64_t start = clock_ns(CLOCK_MONOTONIC);
+    end(dispatch(begin(cmd, 0), 1));
+    uint64_t recorded = clock_ns(CLOCK_MONOTONIC);
+    submit_to(gpu->queue, fence, 1, &cmd);
+    report("submit_ns", clock_ns(CLOCK_MONOTONIC) - recorded);
+    report("record_ns", recorded - start);
+    fence_wait(fence);
+}
+
 /* Without the barrier, lavapipe takes the timestamp only when it next rasterises. */
 static void stamp(VkCommandBuffer cmd, VkQueryPool queries, uint32_t query)
 {
