@@ -180,6 +180,7 @@ size_t resume_plan(struct plan *plan)
 {
     size_t finished = 0, first = 0;
     ARRAY(struct record) samples = {0};
+    array_reserve(&samples, plan->jobs.len);
     struct strings open_aliases = {0};
     array_each (job, &plan->jobs) {
         array_each (series, &job->series) {

@@ -76,4 +76,4 @@ done | awk -v count=$CAPTURES -v target=$TARGET_GROWTH '
             count * 10, many / few, count, many / 1000, target, many / few < target ? "met" : "MISSED"
         exit many / few >= target
     }' || missed=1
-exit "${missed:-0}"
+[ -z "${missed:-}" ]

@@ -156,8 +156,7 @@ static void the_kernels_gpu_faults_are_told_from_its_other_lines(void **state)
     (void)state;
     static const char *const faults[] = {
         "amdgpu 0000:03:00.0: amdgpu: ring gfx_0.0.0 timeout, but soft recovered",
-        "[drm:amdgpu_job_timedout [amdgpu]] *ERROR* ring gfx timeout, signaled seq=5, emitted "
-        "seq=7",
+        "[drm:amdgpu_job_timedout] *ERROR* ring gfx timeout, signaled seq=5, emitted seq=7",
         "amdgpu 0000:03:00.0: amdgpu: [gfxhub] page fault (src_id:0 ring:24 vmid:3 pasid:32770)",
         "[drm:gfx_v10_0_priv_reg_irq [amdgpu]] *ERROR* Illegal register access in command stream",
         "i915 0000:00:02.0: [drm] GPU HANG: ecode 12:1:85dffffb, in vkcube [901]",
@@ -171,8 +170,7 @@ static void the_kernels_gpu_faults_are_told_from_its_other_lines(void **state)
         "nouveau 0000:01:00.0: fifo: fault 00 [VIRT_READ] at 0000000000001000 engine 40 [gr]",
         "NVRM: Xid (PCI:0000:01:00): 31, pid=901, name=vkcube, MMU Fault",
         "*** gpu fault: ttbr0=0000000101c2a000 iova=0000000100000000 dir=READ type=TRANSLATION",
-        "msm_dpu ae01000.display-controller: [drm:recover_worker [msm]] *ERROR* 6.3.5.0: hangcheck "
-        "recover!",
+        "msm_dpu ae01000.mdp: [drm:recover_worker [msm]] *ERROR* 6.3.5.0: hangcheck recover!",
         "adreno 3d00000.gpu: CP | opcode error | possible opcode=0x00000000",
         "panfrost ff9a0000.gpu: js fault, js=0, status=DATA_INVALID_FAULT, head=0x1, tail=0x1",
         "panfrost ff9a0000.gpu: gpu sched timeout, js=1, config=0x7301, status=0x8",
@@ -186,8 +184,7 @@ static void the_kernels_gpu_faults_are_told_from_its_other_lines(void **state)
         "asahi 206400000.gpu: ** GPU timeout nya~!!!!! **",
     };
     static const char *const others[] = {
-        "6,1,1,-;Hangcheck: starting hangcheck timer 0.9.1 (tick is 180 seconds, margin is 60 "
-        "seconds).",
+        "6,1,1,-;Hangcheck: starting hangcheck timer 0.9.1 (tick is 180 seconds).",
         "6,1,1,-;usb 1-1: reset high-speed USB device number 2 using xhci_hcd",
         "4,1,1,-;nvme nvme0: I/O tag 5 QID 2 timeout, reset controller",
         "3,1,1,-;e1000e 0000:00:1f.6 eno1: Detected Hardware Unit Hang:",

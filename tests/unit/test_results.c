@@ -16,7 +16,7 @@ static void begin_gather(char *id, uint64_t workloads, char *shard)
     static char *aliases[] = {"a", "b"};
     gather = (struct record){.gather_id = id,
                              .aliases = {aliases, COUNT_OF(aliases), 0},
-                             .loops = LOOPS,
+                             .started = id, .loops = LOOPS,
                              .workloads = workloads,
                              .shard = shard};
 }
@@ -99,7 +99,7 @@ static void missing_loops_are_gaps_unless_gather_gave_up(void **state)
     }
 }
 
-static void runs_that_are_about_to_be_moved_aside_do_not_count(void **state)
+static void a_pending_file_outranks_older_runs_and_yields_to_newer_ones(void **state)
 {
     (void)state;
     begin_gather("1", 1, NULL);
@@ -107,6 +107,9 @@ static void runs_that_are_about_to_be_moved_aside_do_not_count(void **state)
     begin_gather("2", 1, NULL);
     add_runs("r", "w", "b", "P");
     expect_gaps("r", "w, alias b, never ran");
+    begin_gather("3", 1, NULL);
+    add_both("r", "w", "+++", "+++");
+    expect_gaps("r", "");
 }
 
 static void the_first_release_is_judged_by_the_folders_that_it_left(void **state)
@@ -157,7 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stored_unfinished_gather_is_read),
         scratch_test(missing_loops_are_gaps_unless_gather_gave_up),
-        scratch_test(runs_that_are_about_to_be_moved_aside_do_not_count),
+        scratch_test(a_pending_file_outranks_older_runs_and_yields_to_newer_ones),
         scratch_test(the_first_release_is_judged_by_the_folders_that_it_left),
         scratch_test(traces_without_records_have_no_gaps),
         scratch_test(a_missing_shard_is_a_gap_unless_it_had_no_workload),
