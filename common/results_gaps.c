@@ -211,7 +211,8 @@ static void search_workload(struct search *search, const char *results, const ch
             free(record_read(&tally->last, path));
         free(path);
         /* Copying a finished gather over an unfinished one leaves the older pending file. */
-        if (tally->last.started && tally->plan.started && !same_gather(&tally->last, &tally->plan) &&
+        if (tally->last.started && tally->plan.started &&
+            !same_gather(&tally->last, &tally->plan) &&
             strcmp(tally->last.started, tally->plan.started) > 0)
             tally->pending = false;
         array_each (alias, &tally->last.aliases)

@@ -205,7 +205,7 @@ void scan_update(struct scan *scan)
         return;
     if (info.st_size < scan->offset)
         scan_restart(scan);
-    scan->lost_rows = info.st_mode & S_ISVTX;
+    scan->lost_rows = info.st_mode & UTC_TRACE_CUT_MODE;
     FILE *file = info.st_size > scan->offset ? fopen(scan->path, "re") : NULL;
     if (!file)
         return;

@@ -233,6 +233,16 @@ END
     contains "$output" "loop 0: the trace is incomplete"
 }
 
+@test "a disk that was full during a run fails it, whatever wrote the trace" {
+    need_small_disk
+    # The last row fits in the trace's last block, and ends the run while the disk is full.
+    THEN='trap "rm disk/filler; exit" TERM; cat /dev/zero >disk/filler
+        echo 20,0,9,end_late, >>"$trace"; sleep 300 & wait' UTC_GRACE=100 run -1 "${apart[@]}" sh -c '
+        mount -t tmpfs -o size=256k none disk &&
+        utc-gather --results disk --source mesa --stop-after 19 --loops 1 --warmup 0 -- "$0"' "$FAKE"
+    contains "$output" "loop 0: the trace may be incomplete: the disk was full during the run"
+}
+
 @test "a replay that lacks the capture's memory types gets a hint" {
     fails_with "exit status 1; the capture may be from another GPU" 'printf "%s\n" \
         "[gfxrecon] FATAL - Memory allocation failed: specified memory type index exceeds number of available memory types." \

@@ -92,9 +92,24 @@ names_its_driver() {
 @test "a trace that the layer could not write to its end fails the run" {
     need "$LAVAPIPE"
     run -1 gather --name w --icd "$LAVAPIPE" --env MESA_SHADER_CACHE_DISABLE=true \
-        -- bash -c 'trap "" XFSZ; ulimit -f 16; exec "$0" demo 20' "$SCENES"
+        -- bash -c 'trap "" XFSZ; ulimit -f 4; exec "$0" demo 6' "$SCENES"
     contains "$output" "the trace is incomplete"
     equals "$(traces_in results/w)" ""
+}
+
+@test "a disk that is full for a moment fails the run, though the log says nothing of it" {
+    need "$LAVAPIPE"
+    need_small_disk
+    cat >workload <<END
+#!/bin/sh
+cat /dev/zero >disk/filler
+truncate -s -8K disk/filler
+"$SCENES" demo 8 2>/dev/null
+rm disk/filler
+END
+    run -1 "${apart[@]}" sh -c 'mount -t tmpfs -o size=256k none disk &&
+        utc-gather --results disk --icd "$0" --loops 1 --warmup 0 -- sh workload' "$LAVAPIPE"
+    contains "$output" "loop 0: the trace is incomplete: the layer could not write all of it"
 }
 
 @test "a device that the layer sees lost fails the run, though the program carries on" {

@@ -16,7 +16,8 @@ static void begin_gather(char *id, uint64_t workloads, char *shard)
     static char *aliases[] = {"a", "b"};
     gather = (struct record){.gather_id = id,
                              .aliases = {aliases, COUNT_OF(aliases), 0},
-                             .started = id, .loops = LOOPS,
+                             .started = id,
+                             .loops = LOOPS,
                              .workloads = workloads,
                              .shard = shard};
 }
