@@ -35,7 +35,7 @@ static const char *parse_shard(void *field, const char *value)
 }
 
 #define KIND_AND_COMMA(id, name) name ","
-#define EVENT_NAMES UTC_KINDS(KIND_AND_COMMA) "cpu,all"
+#define EVENT_NAMES UTC_KINDS(KIND_AND_COMMA) UTC_EVENTS_CPU ",all"
 
 static const char *parse_events(void *field, const char *value)
 {
@@ -126,7 +126,7 @@ static const struct option_row options[] = {
     {OPTION_CHOICE, "source", NULL, AT(measuring.source), .choice = source_name,
      .help = "What writes the trace: utc's layer (default) or a Mesa driver's own u_trace."},
     {OPTION_CALLBACK, "events", "LIST", AT(measuring.events), .parse = parse_events,
-     .help = "Kinds of work for the layer to time, or all (default: "
+     .help = "Kinds of work for the layer to time, cpu for those on the CPU, or all (default: "
              "render_pass,compute,trace_rays)."},
     {OPTION_CALLBACK, "frame-end", "RULE", AT(measuring.frame_end), .parse = parse_frame_end,
      .help = "What ends a frame for the layer: present (default), submit or label:NAME."},

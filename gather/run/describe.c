@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 #include <sys/wait.h>
 
+#include "common/vocabulary.h"
 #include "gather/base/words.h"
 #include "gather/host/library.h"
 #include "gather/run/run.h"
@@ -51,7 +52,7 @@ static void describe_trace(struct record *record, const struct scan *trace)
 /* The run's other processes may have compiled shaders too. */
 static void describe_compiling(struct record *record, const struct run *run)
 {
-    char *timed = scan_device_param(run->trace, "compile_time");
+    char *timed = scan_device_param(run->trace, UTC_DEVICE_COMPILE_TIME);
     record->compile_time_ns.known = timed && strcmp(timed, "1") == 0;
     array_each (trace, &run->spool.traces)
         record->compile_time_ns.value += trace->compile_ns;

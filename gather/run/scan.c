@@ -88,7 +88,7 @@ static bool times_only_cpu(const char *params)
     strings_split(&kinds, events ? events : "", '+');
     bool only = kinds.len > 0;
     array_each (kind, &kinds)
-        only = only && text_starts_with(*kind, "cpu");
+        only = only && text_starts_with(*kind, UTC_CPU_KIND_PREFIX);
     strings_finish(&kinds);
     free(events);
     return only;
@@ -110,7 +110,7 @@ static void scan_add_span(struct scan *scan, struct scan_device *device, const s
     scan->spans++;
     device->spans++;
     /* The CPU's rows run ahead of the GPU's, so they do not show that a frame is whole. */
-    if (text_starts_with(row->event, "end_cpu_") && !device->cpu_only)
+    if (text_starts_with(row->event, "end_" UTC_CPU_KIND_PREFIX) && !device->cpu_only)
         return;
     if (!device->frames) {
         device->first_frame = row->frame;
@@ -130,8 +130,8 @@ static void scan_add_row(struct scan *scan, struct scan_device *device, const st
     } else if (row_is(row, UTC_ROW_DEVICE)) {
         device->params = xstrdup(row->event);
         device->cpu_only = times_only_cpu(row->event);
-    } else if (row_is(row, "compiled")) {
-        const char *duration = find_param(row->event, "duration_ns");
+    } else if (row_is(row, UTC_ROW_COMPILED)) {
+        const char *duration = find_param(row->event, UTC_COMPILED_DURATION);
         scan->compile_ns += duration ? strtoull(duration, NULL, 10) : 0;
     } else if (row_is(row, UTC_ROW_UNMEASURED)) {
         const char *reason = find_param(row->event, "reason");

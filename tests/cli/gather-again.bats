@@ -26,7 +26,7 @@ ran() {
     gather --alias new --env TAG=x -- "$FAKE"
     before=$(find results)
     { eventually grep -qs 'Ctrl-C changes nothing' screen && printf '\3'; } |
-        UTC_GRACE=100 script -qefc 'utc-gather --alias new' screen || true
+        UTC_GRACE=100 env --default-signal=INT script -qefc 'utc-gather --alias new' screen || true
     contains "$(<screen)" "alias new last ran with --env TAG=x"
     equals "$(find results)" "$before"
 }
@@ -37,7 +37,7 @@ ran() {
     LP_NUM_THREADS=3 gather --alias new --wrapper 'env W=w' --name w -- "$FAKE" two
     gather --alias new --env TAG=other --name v -- "$FAKE"
     rm seen
-    RADV_DEBUG=x ran --again
+    RADV_DEBUG=x LP_NUM_THREADS=9 ran --again
     equals "$ran" " two|old one|other"
     equals "$(sort seen | paste -sd '|')" "new  |new 3 w|old  "
     contains "$output" "--again leaves out RADV_DEBUG=x"

@@ -79,6 +79,16 @@ names_its_driver() {
     record_holds results/vkcube/vkcube_default_0.json '.exit.stopped and .application == "vkcube"'
 }
 
+@test "--stop-after keeps whole frames beside the CPU's spans, and with those alone" {
+    need "$LAVAPIPE"
+    for events in cpu,render_pass cpu; do
+        gather --alias "${events/,/-}" --name w --icd "$LAVAPIPE" --events $events --frame-end submit \
+            --stop-after 3 -- "$SCENES" demo 100000
+    done
+    equals "$(grep -c ,end_render_pass results/w/trace_w_cpu-render_pass_0.csv)" 24
+    equals "$(grep ,end_cpu_submit results/w/trace_w_cpu_0.csv | cut -d, -f1 | paste -sd ' ')" "0 1 2"
+}
+
 @test "of two real processes the busier one's trace is kept, beside the user's own layer" {
     need "$LAVAPIPE" /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
     mkdir '100%p'
@@ -164,6 +174,8 @@ END
     XDG_CACHE_HOME=$PWD/cache gather --name w --icd "$LAVAPIPE" --loops 2 --alias a \
         --alias b --env b:MESA_SHADER_CACHE_DISABLE=true -- "$SCENES" demo 1
     equals "$(jq -r .shader_cache results/w/*.json | paste -sd ' ')" "cold warm off off"
+    record_holds results/w/w_a_0.json '.cpu.compile_time.nanoseconds > 0
+        and .cpu.compile_time.nanoseconds < .duration.nanoseconds'
 }
 
 @test "the layer stands above the user's implicit layers, which the record lists" {
