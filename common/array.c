@@ -82,3 +82,10 @@ bool strings_equal(const struct strings *a, const struct strings *b)
         equal = strcmp(a->items[i], b->items[i]) == 0;
     return equal;
 }
+
+char *strings_join_and_finish(struct strings *list, const char *separator)
+{
+    char *text = strings_join(list, separator);
+    strings_finish(list);
+    return text;
+}

@@ -61,6 +61,7 @@ bool strings_has(const struct strings *list, const char *text);
 bool strings_equal(const struct strings *a, const struct strings *b);
 void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
+NEVER_NULL char *strings_join_and_finish(struct strings *list, const char *separator);
 void strings_finish(struct strings *list);
 
 #endif

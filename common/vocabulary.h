@@ -54,6 +54,9 @@
 #define UTC_COMPILED_SHADERS "shaders"
 #define UTC_COMPILED_DURATION "duration_ns"
 
+/* Before the first span of each turn, when processes take turns on the GPU. */
+#define UTC_ROW_TURN "turn"
+
 /* One row for each device, before its first span. */
 #define UTC_ROW_DEVICE "device"
 #define UTC_DEVICE_NAME "name"

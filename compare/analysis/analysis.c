@@ -24,7 +24,8 @@ static void choose_sides(struct result *result, const struct catalog *catalog,
 static bool has_runs(const struct catalog *catalog, const char *workload, const char *alias)
 {
     size_t count;
-    return catalog_find(catalog, workload, alias, &count) != NULL;
+    return catalog_find(&catalog->runs, workload, alias, &count) ||
+           catalog_find(&catalog->failures, workload, alias, &count);
 }
 
 /* One that only other aliases ran is no part of this comparison. One that failed under all is. */
@@ -60,13 +61,18 @@ static void note_events(struct result *result, const struct trace_selection *sel
     struct strings kinds = {0};
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
-            if (workload->findings.len)
-                strings_add_once(&kinds, workload->findings.items->event.kind);
+            array_each (pass, &workload->all_passes) {
+                if (pass->event.of_event_kind)
+                    strings_add_once(&kinds, pass->event.kind);
+            }
         }
     }
-    char *list = strings_join(&kinds, ", or else ");
+    char *list = strings_join(&kinds, ",");
     if (kinds.len)
-        strings_addf(&result->notes, "Inferred --event %s.", list);
+        strings_addf(
+            &result->notes,
+            "Inferred --event %s for the events and the TOTAL line; the passes are of every kind.",
+            list);
     free(list);
     strings_finish(&kinds);
 }
@@ -77,7 +83,8 @@ static bool warn_of_failures(struct result *result)
     bool any_compared = false;
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
-            any_compared |= workload->findings.len > 0;
+            any_compared |=
+                !workload->error && workload->all_passes.len + workload->replay_events.len > 0;
             if (!workload->error)
                 continue;
             char *warning = xasprintf("%s was not compared: %s", workload->name, workload->error);
@@ -90,18 +97,53 @@ static bool warn_of_failures(struct result *result)
 
 static char *apply_filter(struct result *result, struct filter *filter)
 {
-    size_t removed = result_filter(result, filter), kept = 0;
+    size_t removed = result_select(result, filter), kept = 0, passes = 0;
+    if (!filter)
+        return NULL;
     char *error = filter_check(filter);
     if (error)
         return error;
     filter_add_warnings(filter, &result->warnings);
     array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads)
-            kept += workload->findings.len;
+        array_each (workload, &comparison->workloads) {
+            kept += workload->events.len;
+            passes += workload->passes.len;
+        }
     }
-    strings_addf(kept ? &result->notes : &result->warnings, "The filter keeps %zu of %zu event%s.",
-                 kept, kept + removed, text_plural(kept + removed));
+    strings_addf(kept || passes ? &result->notes : &result->warnings,
+                 "The filter keeps %zu of %zu event%s.", kept, kept + removed,
+                 text_plural(kept + removed));
     return NULL;
+}
+
+static bool concerns(const struct results_gap *gap, const struct result *result,
+                     const struct comparison *comparison, const char *only)
+{
+    if (only && (!gap->workload || strcmp(gap->workload, only) != 0))
+        return false;
+    return !gap->alias || strcmp(gap->alias, result->alias_a) == 0 ||
+           strcmp(gap->alias, comparison->alias_b) == 0;
+}
+
+/* One shard by itself is a whole job of a device farm. Some shards of several are not. */
+static void note_unfinished(struct result *result, const struct catalog *catalog, const char *only)
+{
+    struct results_gaps gaps = {0};
+    results_find_gaps(&gaps, catalog->folders);
+    array_each (comparison, &result->comparisons) {
+        array_each (gap, &gaps) {
+            if (!concerns(gap, result, comparison, only))
+                continue;
+            char *text = xasprintf("the gather is unfinished: %s", gap->text);
+            if (gap->workload || gap->done > 1)
+                strings_add(&comparison->unfinished, text);
+            char *warning = xasprintf("T%s.", text + 1);
+            strings_add_once(&result->warnings, warning);
+            free(warning);
+            free(text);
+        }
+    }
+    results_gaps_finish(&gaps);
 }
 
 /* Why there is nothing to report, or NULL. */
@@ -118,7 +160,8 @@ static char *explain_no_result(struct result *result, const struct load *load, c
     return error;
 }
 
-static char *measure(struct result *result, const struct analysis_options *options)
+static char *measure(struct result *result, struct tests *tests,
+                     const struct analysis_options *options)
 {
     struct catalog catalog;
     struct strings names = {0};
@@ -132,12 +175,15 @@ static char *measure(struct result *result, const struct analysis_options *optio
 
     array_each (warning, &load.file_warnings)
         strings_add(&result->warnings, *warning);
+    note_unfinished(result, &catalog, options->workload);
     char *error = explain_no_result(result, &load, catalog.where, &options->selection);
     if (!error) {
         note_events(result, &options->selection);
         notes_write(&load.notes, NOTE_INFO, names.len, &result->notes);
         notes_write(&load.notes, NOTE_WARNING, names.len, &result->warnings);
     }
+    *tests = load.tests;
+    load.tests = (struct tests){0};
     load_finish(&load);
     strings_finish(&names);
     catalog_finish(&catalog);
@@ -150,12 +196,15 @@ char *analyse(struct result *result, const struct analysis_options *options)
         .criteria = options->criteria, .gate = options->gate, .filter = options->filter};
     char *error = NULL;
     struct filter *filter = options->filter ? filter_create(options->filter, &error) : NULL;
+    struct tests tests = {0};
     if (!error)
-        error = measure(result, options);
-    if (!error && filter)
+        error = measure(result, &tests, options);
+    if (!error)
         error = apply_filter(result, filter);
     if (!error)
-        result_conclude(result);
+        result_conclude(result, &tests,
+                        filter || options->selection.kinds || options->selection.start_event);
+    array_finish(&tests);
     if (filter)
         filter_destroy(filter);
     return error;

@@ -12,14 +12,20 @@
 
 #define DEFAULT_ALIAS "default"
 
+static int compare_names(const struct catalog_run *run, const char *workload, const char *alias)
+{
+    int order = strcmp(run->workload, workload);
+    return order ? order : strcmp(run->alias, alias);
+}
+
 static int compare_runs(const void *left, const void *right)
 {
     const struct catalog_run *a = left, *b = right;
-    int order = strcmp(a->workload, b->workload);
-    order = order ? order : strcmp(a->alias, b->alias);
+    int order = compare_names(a, b->workload, b->alias);
     order = order ? order : ORDER(a->folder, b->folder);
     order = order ? order : ORDER(a->loop, b->loop);
-    return order ? order : strcmp(a->trace_path, b->trace_path);
+    order = order ? order : ORDER(!a->trace_path, !b->trace_path);
+    return order || !a->trace_path ? order : strcmp(a->trace_path, b->trace_path);
 }
 
 static void run_finish(struct catalog_run *run)
@@ -39,15 +45,16 @@ static void add_workload(struct catalog *catalog, const char *results, uint32_t 
     bool is_workload = !results_list(path, false, &names);
     array_each (name, &names) {
         struct catalog_run run = {.folder = folder};
-        if (results_parse_name(*name, workload, RESULTS_TRACE, &run.alias, &run.loop)) {
+        bool is_trace = results_parse_name(*name, workload, RESULTS_TRACE, &run.alias, &run.loop);
+        if (is_trace ||
+            results_parse_name(*name, workload, RESULTS_RECORD, &run.alias, &run.loop)) {
             run.workload = xstrdup(workload);
-            run.trace_path = xasprintf("%s/%s", path, *name);
+            run.trace_path = is_trace ? xasprintf("%s/%s", path, *name) : NULL;
             run.record_path = results_path(results, workload, run.alias, run.loop, RESULTS_RECORD);
-            if (access(run.record_path, F_OK) != 0) {
+            if (is_trace && access(run.record_path, F_OK) != 0) {
                 free(run.record_path);
                 run.record_path = NULL;
             }
-            strings_add_once(&catalog->aliases, run.alias);
             array_add(&catalog->runs, run);
             is_workload = true;
         } else if (results_parse_name(*name, workload, RESULTS_LOG, &run.alias, &run.loop)) {
@@ -73,17 +80,38 @@ static bool is_named_earlier(const struct strings *folders, size_t which)
     return false;
 }
 
-/* So would a trace kept both plain and compressed. */
-static void drop_repeated_runs(struct catalog *catalog)
+static bool is_same_run(const struct catalog_run *a, const struct catalog_run *b)
+{
+    return a->loop == b->loop && a->folder == b->folder &&
+           compare_names(a, b->workload, b->alias) == 0;
+}
+
+static bool says_it_failed(const char *record_path)
+{
+    struct record record;
+    char *error = record_read(&record, record_path);
+    bool failed = !error && !record.succeeded;
+    record_finish(&record);
+    free(error);
+    return failed;
+}
+
+/* So would a trace kept both plain and compressed. A record that is left over is a failed run's. */
+static void sort_out_runs(struct catalog *catalog)
 {
     size_t kept = 0;
+    array_sort(&catalog->runs, compare_runs);
     array_each (run, &catalog->runs) {
-        const struct catalog_run *last = kept ? &catalog->runs.items[kept - 1] : NULL;
-        if (last && last->loop == run->loop && last->folder == run->folder &&
-            strcmp(last->alias, run->alias) == 0 && strcmp(last->workload, run->workload) == 0)
+        if ((kept && is_same_run(run, &catalog->runs.items[kept - 1])) ||
+            (!run->trace_path && !says_it_failed(run->record_path))) {
             run_finish(run);
-        else
+            continue;
+        }
+        strings_add_once(&catalog->aliases, run->alias);
+        if (run->trace_path)
             catalog->runs.items[kept++] = *run;
+        else
+            array_add(&catalog->failures, *run);
     }
     catalog->runs.len = kept;
 }
@@ -93,7 +121,7 @@ void catalog_init(struct catalog *catalog, const struct strings *folders)
     static char *usual[] = {RESULTS_DEFAULT};
     static const struct strings usual_folder = {usual, 1, 1};
     folders = folders->len ? folders : &usual_folder;
-    *catalog = (struct catalog){.where = strings_join(folders, ", ")};
+    *catalog = (struct catalog){.folders = folders, .where = strings_join(folders, ", ")};
     for (uint32_t i = 0; i < folders->len; i++) {
         struct strings workloads = {0};
         if (!is_named_earlier(folders, i) && !results_list(folders->items[i], true, &workloads))
@@ -104,12 +132,11 @@ void catalog_init(struct catalog *catalog, const struct strings *folders)
             add_workload(catalog, folders->items[i], i, *workload);
         strings_finish(&workloads);
     }
-    if (!catalog->runs.len)
+    sort_out_runs(catalog);
+    if (!catalog->runs.len && !catalog->failures.len)
         diag_fatal("no traces in %s; expected WORKLOAD/trace_WORKLOAD_ALIAS_LOOP.csv there. Run "
                    "utc-gather first, or name its folder with --results",
                    catalog->where);
-    array_sort(&catalog->runs, compare_runs);
-    drop_repeated_runs(catalog);
     strings_sort(&catalog->workloads);
     strings_sort(&catalog->aliases);
 }
@@ -118,22 +145,30 @@ void catalog_finish(struct catalog *catalog)
 {
     array_each (run, &catalog->runs)
         run_finish(run);
+    array_each (run, &catalog->failures)
+        run_finish(run);
     array_finish(&catalog->runs);
+    array_finish(&catalog->failures);
     strings_finish(&catalog->workloads);
     strings_finish(&catalog->aliases);
     free(catalog->where);
 }
 
-const struct catalog_run *catalog_find(const struct catalog *catalog, const char *workload,
+const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,
                                        const char *alias, size_t *count)
 {
-    const struct catalog_run *first = NULL;
-    *count = 0;
-    array_each (run, &catalog->runs) {
-        if (strcmp(run->workload, workload) == 0 && strcmp(run->alias, alias) == 0 && !(*count)++)
-            first = run;
+    size_t first = 0;
+    for (size_t end = runs->len; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (compare_names(&runs->items[middle], workload, alias) < 0)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    return first;
+    for (*count = 0; first + *count < runs->len &&
+                     compare_names(&runs->items[first + *count], workload, alias) == 0;)
+        ++*count;
+    return *count ? &runs->items[first] : NULL;
 }
 
 static const char *choose(const struct catalog *catalog, const struct strings *choices,
@@ -182,6 +217,14 @@ static const char *declared_first(const struct catalog *catalog, const struct st
             array_each (candidate, candidates) {
                 if (strcmp(*alias, *candidate) == 0 && !declared++)
                     earliest = *candidate;
+            }
+        }
+        /* Gathers of one alias each name the one that they all follow. */
+        array_each (candidate, candidates) {
+            if (declared <= 1 && record.baseline && strcmp(record.baseline, *candidate) == 0 &&
+                strcmp(record.baseline, run->alias) != 0) {
+                earliest = *candidate;
+                declared = 2;
             }
         }
         if (declared > 1) {

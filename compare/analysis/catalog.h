@@ -11,15 +11,23 @@ struct catalog_run {
     char *alias;
     uint32_t folder; /* which --results */
     uint32_t loop;
-    char *trace_path;
+    char *trace_path;  /* NULL for a run that failed */
     char *record_path; /* NULL if it has none */
 };
 
+/* By workload, alias, folder and loop. */
+struct catalog_runs {
+    struct catalog_run *items;
+    size_t len, capacity;
+};
+
 struct catalog {
-    ARRAY(struct catalog_run) runs; /* by workload, alias, folder and loop */
-    struct strings workloads;       /* sorted; with those that hold only failed runs */
-    struct strings aliases;         /* sorted */
-    char *where;                    /* the folders, for messages */
+    struct catalog_runs runs;
+    struct catalog_runs failures;  /* records without a trace */
+    struct strings workloads;      /* sorted; with those that hold only failed runs */
+    struct strings aliases;        /* the same */
+    const struct strings *folders; /* borrowed */
+    char *where;                   /* the folders, for messages */
 };
 
 /* No folder means ./results. Exits if a folder cannot be read, or if none holds a trace. */
@@ -27,7 +35,7 @@ void catalog_init(struct catalog *catalog, const struct strings *folders);
 void catalog_finish(struct catalog *catalog);
 
 /* The runs of one alias of one workload, side by side in the catalog. NULL if there are none. */
-const struct catalog_run *catalog_find(const struct catalog *catalog, const char *workload,
+const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,
                                        const char *alias, size_t *count);
 
 /* Each returns the name given, or for NULL the only choice there is (or the alias "default").

@@ -1,70 +1,180 @@
 #include "compare/analysis/conclude.h"
 
-typedef ARRAY(struct finding *) finding_list;
+#include <math.h>
+
+#include "common/map.h"
 
 static bool keeps(struct filter *filter, const struct event *event)
 {
     const struct event_side *a = &event->sides[event->sides[SIDE_A].present ? SIDE_A : SIDE_B];
     const struct event_side *b = event->sides[SIDE_B].present ? &event->sides[SIDE_B] : a;
-    return filter_keeps(filter, &(struct filter_subject){event->workload, event->kind, a->index,
+    return !filter ||
+           filter_keeps(filter, &(struct filter_subject){event->workload, event->kind, a->index,
                                                          event->frame, a->params, b->params});
 }
 
-static size_t filter_workload(struct workload *workload, struct filter *filter)
+/* Returns whether a matched event was left out. */
+static bool select_finding(struct workload *workload, struct finding *finding, bool is_pass,
+                           struct filter *filter)
+{
+    bool is_event =
+        !is_pass || (finding->event.of_event_kind && !workload_has_frame_events(workload));
+    finding->filtered_out = !keeps(filter, &finding->event);
+    if (is_pass && !finding->filtered_out)
+        array_add(&workload->passes, finding);
+    if (is_event && !finding->filtered_out)
+        array_add(finding_is_matched(finding) ? &workload->events : &workload->unmatched, finding);
+    return is_event && finding->filtered_out && finding_is_matched(finding);
+}
+
+size_t result_select(struct result *result, struct filter *filter)
+{
+    size_t left_out = 0;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads) {
+            array_each (pass, &workload->all_passes)
+                left_out += select_finding(workload, pass, true, filter);
+            array_each (event, &workload->replay_events)
+                left_out += select_finding(workload, event, false, filter);
+        }
+    }
+    return left_out;
+}
+
+/* Finds a finding's test. */
+struct test_index {
+    struct tests *tests;
+    struct map places;
+};
+
+static void index_tests(struct test_index *index)
+{
+    for (size_t i = index->places.len; i < index->tests->len; i++)
+        *map_slot(&index->places, hash_number(0, (uintptr_t)index->tests->items[i].finding)) =
+            (uint32_t)i;
+}
+
+typedef ARRAY(const struct test *) test_list;
+
+static void add_test_of(test_list *list, const struct test_index *index,
+                        const struct finding *finding)
+{
+    uint32_t place = map_get(&index->places, hash_number(0, (uintptr_t)finding));
+    if (place != MAP_NONE)
+        array_add(list, &index->tests->items[place]);
+}
+
+static test_list gpu_time_tests(const struct comparison *comparison, const struct test_index *index)
+{
+    test_list list = {0};
+    array_each (workload, &comparison->workloads)
+        add_test_of(&list, index, &workload->metrics[METRIC_GPU_TIME]);
+    return list;
+}
+
+/* With one workload the overall verdict is that workload's, and no test of its own. */
+static void add_headline_tests(struct comparison *comparison, struct test_index *index,
+                               bool narrowed, const struct criteria *criteria)
+{
+    test_list parts = gpu_time_tests(comparison, index);
+    if (parts.len > 1) {
+        struct test test = {&comparison->overall, FAMILY_GPU_TIME,
+                            .design = {.alpha_share = 1, .margin = parts.items[0]->design.margin}};
+        test_geometric_mean(&test, parts.items, parts.len, criteria);
+        array_add(index->tests, test);
+    }
+    array_finish(&parts);
+    array_each (workload, &comparison->workloads) {
+        /* Mesa's rule knows only events, and so does a gate under it. */
+        workload->narrowed = narrowed || criteria->frames_rule;
+        if (!narrowed || !workload->passes.len || criteria->frames_rule)
+            continue;
+        struct test test = {&workload->metrics[METRIC_SELECTED], FAMILY_GPU_TIME,
+                            .design = workload->design};
+        test_sum_per_frame(&test, &workload->passes, criteria);
+        array_add(index->tests, test);
+    }
+    index_tests(index);
+}
+
+static void share_out_change(struct workload *workload)
+{
+    double *shares = workload->shares_ns;
+    array_each (pass, &workload->all_passes) {
+        bool one_sided = pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
+        if ((!one_sided && !verdict_is_change(pass->verdict) && !pass->count_changed) ||
+            !pass_is_gpu_work(pass))
+            continue;
+        double in_a = finding_per_frame(pass, SIDE_A), in_b = finding_per_frame(pass, SIDE_B);
+        if (one_sided)
+            shares[pass->verdict == VERDICT_ADDED ? SHARE_ADDED : SHARE_REMOVED] +=
+                finding_frame_delta(pass);
+        if (verdict_is_change(pass->verdict))
+            shares[SHARE_CHANGED] += in_a * pass->change.delta_ns;
+        if (pass->count_changed)
+            shares[SHARE_FREQUENCY] += (in_b - in_a) * pass->change.ns[SIDE_B];
+    }
+    shares[SHARE_UNTIMED] = workload->sides[SIDE_B].untimed_ns - workload->sides[SIDE_A].untimed_ns;
+    shares[SHARE_REST] = workload->metrics[METRIC_GPU_TIME].change.delta_ns;
+    for (enum share share = 0; share < SHARE_REST; share++)
+        shares[SHARE_REST] -= shares[share];
+}
+
+static void take_overall_from(struct comparison *comparison, const struct finding *gpu_time)
+{
+    comparison->overall = (struct finding){.event.sides = {{.present = true}, {.present = true}},
+                                           .verdict = gpu_time->verdict,
+                                           .evidence = gpu_time->evidence,
+                                           .change = gpu_time->change,
+                                           .run_pvalue = gpu_time->run_pvalue,
+                                           .detectable_percent = gpu_time->detectable_percent};
+}
+
+static void add_up(struct comparison *comparison, const struct test_index *index,
+                   const struct criteria *criteria)
+{
+    struct findings events = {0};
+    test_list passes = {0}, gpu_times = gpu_time_tests(comparison, index);
+    comparison->in_turns = gpu_times.len > 0;
+    array_each (workload, &comparison->workloads) {
+        workload->total = total_of(&workload->events, SUM_EACH_ONCE, criteria);
+        array_each (event, &workload->events)
+            array_add(&events, *event);
+        array_each (pass, &workload->passes) {
+            comparison->passes++;
+            comparison->pass_verdicts[(*pass)->verdict]++;
+            add_test_of(&passes, index, *pass);
+        }
+        if (workload_metric(workload, METRIC_GPU_TIME)) {
+            share_out_change(workload);
+            comparison->in_turns &= workload->design.in_turns;
+        }
+    }
+    if (gpu_times.len == 1)
+        take_overall_from(comparison, gpu_times.items[0]->finding);
+    comparison->total = total_of(&events, SUM_EACH_ONCE, criteria);
+    comparison->sensitivity = sensitivity_of(passes.items, passes.len, criteria);
+    comparison->gpu_sensitivity = sensitivity_of(gpu_times.items, gpu_times.len, criteria);
+    array_finish(&events);
+    array_finish(&passes);
+    array_finish(&gpu_times);
+}
+
+void result_conclude(struct result *result, struct tests *tests, bool narrowed)
 {
     size_t kept = 0;
-    array_each (event, &workload->unmatched) {
-        if (keeps(filter, event))
-            workload->unmatched.items[kept++] = *event;
-        else
-            event_finish(event);
+    array_each (test, tests) {
+        if (!test->finding->filtered_out)
+            tests->items[kept++] = *test;
     }
-    workload->unmatched.len = kept;
+    tests->len = kept;
 
-    kept = 0;
-    array_each (finding, &workload->findings) {
-        if (keeps(filter, &finding->event))
-            workload->findings.items[kept++] = *finding;
-        else
-            finding_finish(finding);
-    }
-    size_t removed = workload->findings.len - kept;
-    workload->findings.len = kept;
-    return removed;
-}
-
-size_t result_filter(struct result *result, struct filter *filter)
-{
-    size_t removed = 0;
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads)
-            removed += filter_workload(workload, filter);
-    }
-    return removed;
-}
-
-void result_conclude(struct result *result)
-{
-    const struct criteria *criteria = &result->criteria;
-    finding_list all = {0};
-    array_reserve(&all, 1);
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads) {
-            array_each (finding, &workload->findings)
-                array_add(&all, finding);
-        }
-    }
-    findings_decide(all.items, all.len, criteria);
-
-    const struct finding *const *next = (const struct finding *const *)all.items;
-    array_each (comparison, &result->comparisons) {
-        const struct finding *const *first = next;
-        array_each (workload, &comparison->workloads) {
-            workload->total = total_of(next, workload->findings.len, criteria);
-            next += workload->findings.len;
-        }
-        comparison->total = total_of(first, (size_t)(next - first), criteria);
-        comparison->sensitivity = sensitivity_of(first, (size_t)(next - first), all.len, criteria);
-    }
-    array_finish(&all);
+    struct test_index index = {.tests = tests};
+    index_tests(&index);
+    array_each (comparison, &result->comparisons)
+        add_headline_tests(comparison, &index, narrowed, &result->criteria);
+    tests_decide(tests->items, tests->len, &result->criteria);
+    array_each (comparison, &result->comparisons)
+        add_up(comparison, &index, &result->criteria);
+    map_finish(&index.places);
 }

@@ -5,9 +5,10 @@
 #include "compare/analysis/result.h"
 #include "compare/filter/filter.h"
 
-/* Removes the events that the filter does not keep. Returns how many were matched ones. */
-size_t result_filter(struct result *result, struct filter *filter);
-/* Gives the verdicts, then the totals. */
-void result_conclude(struct result *result);
+/* Lists each workload's passes and events, as far as the filter keeps them. filter may be NULL.
+ * Returns how many matched events it left out. */
+size_t result_select(struct result *result, struct filter *filter);
+/* Gives the verdicts, then the totals. narrowed says that passes may have been left out. */
+void result_conclude(struct result *result, struct tests *tests, bool narrowed);
 
 #endif

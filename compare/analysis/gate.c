@@ -4,39 +4,130 @@
 
 bool gate_is_set(const struct gate *gate)
 {
-    return gate->fail_on_hurt || !isnan(gate->max_regression);
+    return gate->fail_on || !isnan(gate->max_regression) || !isnan(gate->sensitivity);
 }
 
 bool gate_allows_some_hurt(const struct gate *gate)
 {
-    return !gate->fail_on_hurt && !isnan(gate->max_regression);
+    return !(gate->fail_on & LIMIT_HURT) && !isnan(gate->max_regression);
 }
 
-bool gate_broken_by(const struct gate *gate, const struct finding *finding)
+static bool covers_gpu_time(const struct gate *gate)
+{
+    return !gate->fail_on || gate->fail_on & LIMIT_HURT || !isnan(gate->max_regression);
+}
+
+/* GPU time, unless the passes were narrowed down. NULL if there is nothing to judge. */
+static const struct finding *headline_of(const struct workload *workload, enum metric *metric)
+{
+    *metric = workload->narrowed ? METRIC_SELECTED : METRIC_GPU_TIME;
+    return workload_metric(workload, *metric);
+}
+
+static void check(struct gate_report *report, const struct gate *gate, struct breach breach)
 {
     /* Written so that a change from no time at all, whose percent is NAN, is over any limit. */
-    return finding->verdict == VERDICT_HURT &&
-           !(gate_allows_some_hurt(gate) && finding->change.percent <= gate->max_regression);
+    const struct finding *finding = breach.finding;
+    if (finding && finding->verdict == VERDICT_HURT &&
+        !(gate_allows_some_hurt(gate) && finding->change.percent <= gate->max_regression))
+        array_add(&report->breaches, breach);
 }
 
-static bool is_complete(const struct comparison *comparison)
+/* A few slower frames of a replay can vanish in their pass's mean, so its events count too, unless
+ * a hurt pass accounts for them. */
+static void check_passes(struct gate_report *report, const struct gate *gate,
+                         const struct workload *workload)
 {
+    bool any_hurt = false;
+    array_each (pass, &workload->passes) {
+        any_hurt |= (*pass)->verdict == VERDICT_HURT;
+        check(report, gate, (struct breach){workload, *pass, .metric = METRICS});
+    }
+    for (size_t i = 0; !any_hurt && i < workload->events.len; i++)
+        check(report, gate,
+              (struct breach){workload, workload->events.items[i], METRICS, .of_one_frame = true});
+}
+
+static void check_headline(struct gate_report *report, const struct gate *gate,
+                           const struct workload *workload)
+{
+    enum metric metric;
+    const struct finding *headline = headline_of(workload, &metric);
+    if (!headline)
+        return;
+    check(report, gate, (struct breach){workload, headline, .metric = metric});
+    const char *title = metric_title(metric);
+    if (isnan(headline->change.low_ns))
+        strings_addf(&report->gaps,
+                     "%s of %s has too few samples to be judged; gather at least %d loops", title,
+                     workload->name, FEWEST_RUNS);
+    else if (!isnan(gate->sensitivity) && !verdict_is_change(headline->verdict) &&
+             (headline->evidence == EVIDENCE_FRAMES ||
+              !(headline->detectable_percent <= gate->sensitivity)))
+        strings_addf(&report->gaps,
+                     "the runs of %s could have missed a change of %g%% in %s; gather more loops, "
+                     "or with --turns",
+                     workload->name, gate->sensitivity, title);
+}
+
+static void check_frame_time(struct gate_report *report, const struct gate *gate,
+                             const struct workload *workload)
+{
+    const struct finding *mean = workload_metric(workload, METRIC_FRAME_TIME);
+    if (!mean || isnan(mean->change.low_ns))
+        strings_addf(&report->gaps,
+                     "the frame time of %s is not known; it needs frames that follow each other, "
+                     "which --turns breaks up",
+                     workload->name);
+    for (enum metric metric = METRIC_FRAME_TIME; metric <= METRIC_FRAME_TIME_P99; metric++)
+        check(report, gate,
+              (struct breach){workload, workload_metric(workload, metric), .metric = metric});
+}
+
+void gate_report_init(struct gate_report *report, const struct gate *gate,
+                      const struct comparison *comparison)
+{
+    *report = (struct gate_report){0};
+    size_t compared = 0, with_gpu_time = 0;
     array_each (workload, &comparison->workloads) {
         if (workload->error)
-            return false;
+            strings_addf(&report->gaps, "workload %s was not compared: %s", workload->name,
+                         workload->error);
+        if (workload->error || !(workload->passes.len + workload->events.len))
+            continue;
+        compared++;
+        with_gpu_time += !workload->narrowed;
+        if (covers_gpu_time(gate)) {
+            check_headline(report, gate, workload);
+            check_passes(report, gate, workload);
+        }
+        if (gate->fail_on & LIMIT_FRAME_TIME)
+            check_frame_time(report, gate, workload);
     }
-    return comparison->total.events > 0;
+    if (with_gpu_time > 1 && covers_gpu_time(gate))
+        check(report, gate, (struct breach){NULL, &comparison->overall, .metric = METRIC_GPU_TIME});
+    if (!compared)
+        strings_add(&report->gaps, "no event was compared; check the traces and --filter");
+    array_each (sign, &comparison->unfinished)
+        strings_add(&report->gaps, *sign);
+    report->status = report->breaches.len ? GATE_FAILED
+                     : report->gaps.len   ? GATE_INCOMPLETE
+                                          : GATE_PASSED;
+}
+
+void gate_report_finish(struct gate_report *report)
+{
+    array_finish(&report->breaches);
+    strings_finish(&report->gaps);
 }
 
 enum gate_status gate_judge(const struct gate *gate, const struct comparison *comparison)
 {
-    array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->findings) {
-            if (gate_broken_by(gate, finding))
-                return GATE_FAILED;
-        }
-    }
-    return is_complete(comparison) ? GATE_PASSED : GATE_INCOMPLETE;
+    struct gate_report report;
+    gate_report_init(&report, gate, comparison);
+    enum gate_status status = report.status;
+    gate_report_finish(&report);
+    return status;
 }
 
 const char *gate_status_name(enum gate_status status)
@@ -46,17 +137,57 @@ const char *gate_status_name(enum gate_status status)
     return names[status];
 }
 
-char *gate_describe_limits(const struct gate *gate)
+const char *gate_mark(const struct gate *gate, const struct comparison *comparison)
 {
-    return gate_allows_some_hurt(gate)
-               ? xasprintf("no event hurt by more than %g%%", gate->max_regression)
-               : xstrdup("no event hurt");
+    enum gate_status status = gate_judge(gate, comparison);
+    if (status == GATE_FAILED)
+        return "not met";
+    array_each (workload, &comparison->workloads) {
+        enum metric metric;
+        const struct finding *headline = headline_of(workload, &metric);
+        double limit = gate_allows_some_hurt(gate) ? gate->max_regression : workload->design.margin;
+        if (headline && !verdict_is_change(headline->verdict) &&
+            (headline->evidence == EVIDENCE_FRAMES || !(headline->change.high_percent <= limit)))
+            return "undecided";
+    }
+    return status == GATE_PASSED ? "met" : "incomplete";
 }
 
+char *gate_describe_limits(const struct gate *gate)
+{
+    struct strings limits = {0};
+    char *more = gate_allows_some_hurt(gate) ? xasprintf(" by more than %g%%", gate->max_regression)
+                                             : xstrdup("");
+    if (covers_gpu_time(gate))
+        strings_addf(&limits, "nothing hurt%s", more);
+    if (gate->fail_on & LIMIT_FRAME_TIME)
+        strings_addf(&limits, "frame time not hurt%s", more);
+    if (!isnan(gate->sensitivity))
+        strings_addf(&limits, "able to see %g%%", gate->sensitivity);
+    char *text = strings_join(&limits, ", ");
+    strings_finish(&limits);
+    free(more);
+    return text;
+}
+
+static bool is_complete(const struct comparison *comparison)
+{
+    array_each (workload, &comparison->workloads) {
+        if (workload->error)
+            return false;
+    }
+    return comparison->passes > 0;
+}
+
+/* Where the passes were narrowed down, the question is about those. */
 static double rank_percent(const struct comparison *comparison)
 {
-    double percent = comparison->total.change.percent;
-    return comparison->total.events && !isnan(percent) ? percent : INFINITY;
+    bool narrowed = !finding_is_matched(&comparison->overall);
+    array_each (workload, &comparison->workloads)
+        narrowed |= workload->narrowed;
+    double percent =
+        narrowed ? comparison->total.change.percent : comparison->overall.change.percent;
+    return comparison->passes && !isnan(percent) ? percent : INFINITY;
 }
 
 static bool ranks_before(const struct comparison *a, const struct comparison *b)

@@ -6,21 +6,42 @@
 
 enum gate_status {
     GATE_PASSED,
-    GATE_INCOMPLETE, /* no limit is broken, but a workload, or everything, was not compared */
+    GATE_INCOMPLETE, /* no limit is broken, but something that it covers was not judged */
     GATE_FAILED,
 };
 
+/* A gate that is not set judges as --fail-on hurt does, so that candidates can always be marked. */
 bool gate_is_set(const struct gate *gate);
 bool gate_allows_some_hurt(const struct gate *gate);
-/* A gate that is not set judges as --fail-on hurt does, so that candidates can always be marked. */
-bool gate_broken_by(const struct gate *gate, const struct finding *finding);
+
+/* One finding that breaks a limit. */
+struct breach {
+    const struct workload *workload; /* NULL for the geometric mean of them all */
+    const struct finding *finding;
+    enum metric metric; /* METRICS for a pass or an event */
+    bool of_one_frame;
+};
+
+struct gate_report {
+    enum gate_status status;
+    ARRAY(struct breach) breaches;
+    struct strings gaps; /* what was not judged, and why */
+};
+
+void gate_report_init(struct gate_report *report, const struct gate *gate,
+                      const struct comparison *comparison);
+void gate_report_finish(struct gate_report *report);
+/* Its status alone. */
 enum gate_status gate_judge(const struct gate *gate, const struct comparison *comparison);
 
 const char *gate_status_name(enum gate_status status); /* "passed", "incomplete", "failed" */
-/* "no event hurt by more than 5%". The caller frees it. */
+/* For a candidate: "met", "not met", "incomplete", or "undecided" where the gate passes only
+ * because the runs cannot tell. */
+const char *gate_mark(const struct gate *gate, const struct comparison *comparison);
+/* "nothing hurt by more than 5%". The caller frees it. */
 NEVER_NULL char *gate_describe_limits(const struct gate *gate);
 
-/* From 1, by total change, fastest first. One that misses a workload comes after the others. */
+/* From 1, by GPU time, fastest first. One that misses a workload comes after the others. */
 size_t gate_rank(const struct result *result, const struct comparison *comparison);
 
 #endif

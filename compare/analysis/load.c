@@ -52,12 +52,14 @@ static void complete_task(const struct loader *loader, size_t number)
     size_t candidates = loader->result->comparisons.len;
     for (size_t b = 0; b < candidates; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
-                         task->aliases, &task->aliases[1 + b], loader->options, &task->found.notes);
+                         &task->found.tests, task->aliases, &task->aliases[1 + b], loader->options,
+                         &task->found.notes);
     for (size_t i = 0; i <= candidates; i++) {
         note_runs(&task->found, &task->aliases[i]);
         array_each (run, &task->aliases[i])
             loaded_run_finish(run);
         free(task->aliases[i].items);
+        strings_finish(&task->aliases[i].failures);
     }
     free(task->aliases);
 }
@@ -72,6 +74,21 @@ static void do_job(void *context, size_t number)
         complete_task(loader, job->task);
 }
 
+static void read_failures(struct alias_runs *runs, const struct catalog *catalog,
+                          const char *workload)
+{
+    size_t count;
+    const struct catalog_run *failed =
+        catalog_find(&catalog->failures, workload, runs->alias, &count);
+    for (size_t i = 0; failed && i < count; i++) {
+        struct record record;
+        free(record_read(&record, failed[i].record_path));
+        strings_addf(&runs->failures, "loop %u: %s", failed[i].loop,
+                     record.failure ? record.failure : "see its log");
+        record_finish(&record);
+    }
+}
+
 static void add_task(struct loader *loader, const struct catalog *catalog, const char *name,
                      size_t number)
 {
@@ -82,7 +99,9 @@ static void add_task(struct loader *loader, const struct catalog *catalog, const
     for (size_t i = 0; i <= result->comparisons.len; i++) {
         struct alias_runs *runs = &task->aliases[i];
         runs->alias = i ? result->comparisons.items[i - 1].alias_b : result->alias_a;
-        const struct catalog_run *entries = catalog_find(catalog, name, runs->alias, &runs->len);
+        const struct catalog_run *entries =
+            catalog_find(&catalog->runs, name, runs->alias, &runs->len);
+        read_failures(runs, catalog, name);
         if (loader->options->first_run_only)
             runs->len = runs->len > 0;
         runs->items = xcalloc(runs->len, sizeof(*runs->items));
@@ -112,6 +131,8 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
             strings_add(&load->file_warnings, *warning);
         array_each (event, &found->events)
             strings_add_once(&load->events, *event);
+        array_each (test, &found->tests)
+            array_add(&load->tests, *test);
         load->found_spans |= found->found_spans;
         load_finish(found);
     }
@@ -122,6 +143,7 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
 void load_finish(struct load *load)
 {
     notes_finish(&load->notes);
+    array_finish(&load->tests);
     strings_finish(&load->file_warnings);
     strings_finish(&load->events);
 }

@@ -24,6 +24,7 @@ struct alias_runs {
     const char *alias;
     struct loaded_run *items;
     size_t len;
+    struct strings failures; /* the loop and the cause of each run that failed */
 };
 
 #endif

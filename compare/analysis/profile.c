@@ -1,14 +1,14 @@
 #include "compare/analysis/profile.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "compare/trace/names.h"
+#include "compare/trace/batches.h"
 
 /* A span that later ones may be nested in. */
 struct open_span {
     const struct span *span;
     uint32_t pass;
-    bool is_container;
     uint64_t covered_until; /* by the spans nested in it so far */
 };
 
@@ -19,7 +19,6 @@ typedef ARRAY(struct open_span) lane;
 struct placing {
     uint32_t pass; /* MAP_NONE until a span of it is kept */
     uint64_t queue;
-    bool is_container;
 };
 
 struct interval {
@@ -84,8 +83,7 @@ static const struct placing *place(struct run_profiler *profiler, const struct s
         const char *kind = profiler->trace->kinds.items[span->kind].name;
         const struct params *params = profiler->variants.params.items[variant];
         *placing = (struct placing){find_pass(profiler->profile, kind, params),
-                                    hash_text(0, params_get(params, "queue")),
-                                    kind_may_cross_frames(kind) || strstr(kind, "cmd_buffer")};
+                                    hash_text(0, params_get(params, "queue"))};
     }
     return placing;
 }
@@ -101,25 +99,6 @@ static lane *find_lane(struct run_profiler *profiler, const struct span *span, u
     return &profiler->lanes.items[*number];
 }
 
-/* A GPU overlaps its work, so a short pass may lie within the time of a long one without being a
- * part of it. Only labels and command buffers hold their own kind, or another frame's work. */
-static bool holds(const struct open_span *outer, const struct span *span)
-{
-    return outer->span->start_ns <= span->start_ns && end_of(span) <= end_of(outer->span) &&
-           (outer->is_container ||
-            (outer->span->kind != span->kind && outer->span->frame == span->frame));
-}
-
-/* Returns how much of the interval was not covered before. */
-static uint64_t cover(uint64_t *until, uint64_t start, uint64_t end)
-{
-    start = start > *until ? start : *until;
-    if (end <= start)
-        return 0;
-    *until = end;
-    return end - start;
-}
-
 static void add_span(struct run_profiler *profiler, const struct span *span,
                      const struct placing *placing)
 {
@@ -127,17 +106,21 @@ static void add_span(struct run_profiler *profiler, const struct span *span,
     array_add(&passes[placing->pass].durations, (double)span->duration_ns);
     passes[placing->pass].exclusive_ns += (double)span->duration_ns;
 
+    /* The CPU's spans are on another clock, and do not keep the GPU busy. */
+    if (profiler->trace->kinds.items[span->kind].role == ROLE_CPU)
+        return;
+
     lane *open = find_lane(profiler, span, placing->queue);
-    while (open->len && !holds(array_last(open), span))
+    while (open->len && !trace_span_holds(profiler->trace, array_last(open)->span, span))
         open->len--;
     struct open_span *parent = open->len ? array_last(open) : NULL;
     if (parent)
         passes[parent->pass].exclusive_ns -=
-            (double)cover(&parent->covered_until, span->start_ns, end_of(span));
+            (double)interval_cover(&parent->covered_until, span->start_ns, end_of(span));
     if (!parent || parent->span->frame != span->frame)
         array_add(&profiler->outer,
                   (struct interval){span->start_ns, end_of(span), .frame = span->frame});
-    array_add(open, (struct open_span){span, placing->pass, .is_container = placing->is_container});
+    array_add(open, (struct open_span){span, .pass = placing->pass});
 
     struct run_frame *frame = &profiler->frames[span->frame];
     if (!frame->spans++ || span->start_ns < frame->start)
@@ -173,7 +156,7 @@ static void sweep_add(struct sweep *sweep, const struct interval *interval)
 {
     if (!sweep->begun)
         *sweep = (struct sweep){.begun = true, .first = interval->start};
-    sweep->busy += cover(&sweep->until, interval->start, interval->end);
+    sweep->busy += interval_cover(&sweep->until, interval->start, interval->end);
     sweep->until = interval->end > sweep->until ? interval->end : sweep->until;
 }
 
@@ -181,6 +164,20 @@ static void occupancy_add(struct occupancy *occupancy, const struct sweep *sweep
 {
     occupancy->elapsed_ns += (double)(sweep->until - sweep->first);
     occupancy->busy_ns += (double)sweep->busy;
+}
+
+static double *frame_times_of(const struct trace *trace)
+{
+    double *times = xcalloc(trace->frames.len, sizeof(*times));
+    struct map next_frames = {0}; /* by context */
+    for (size_t i = trace->frames.len; i-- > 0;) {
+        const struct trace_frame *frame = &trace->frames.items[i];
+        uint32_t *next = map_slot(&next_frames, hash_number(0, frame->context));
+        times[i] = *next == MAP_NONE ? NAN : trace_frame_time(frame, &trace->frames.items[*next]);
+        *next = frame->start_ns ? (uint32_t)i : *next;
+    }
+    map_finish(&next_frames);
+    return times;
 }
 
 static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
@@ -198,18 +195,21 @@ static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
         sweep_add(&clocks[frame->clock], interval);
     }
 
+    double *frame_times = frame_times_of(profiler->trace);
     struct profile *profile = profiler->profile;
     for (uint32_t i = 0; i < clock_count; i++)
         occupancy_add(&profile->occupancy, &clocks[i]);
     for (size_t i = 0; i < profiler->trace->frames.len; i++) {
         const struct trace_frame *frame = &profiler->trace->frames.items[i];
-        struct profile_frame measured = {
-            loop, frame->number, frame->context, {.spans = profiler->frames[i].spans}};
+        struct profile_frame measured = {loop,           frame->number,
+                                         frame->context, {.spans = profiler->frames[i].spans},
+                                         frame->busy_ns, frame_times[i]};
         occupancy_add(&measured.occupancy, &profiler->frames[i].sweep);
         profile->occupancy.spans += measured.occupancy.spans;
         if (measured.occupancy.spans)
             array_add(&profile->frames, measured);
     }
+    free(frame_times);
     free(clocks);
 }
 

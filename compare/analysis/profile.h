@@ -14,6 +14,7 @@ struct occupancy {
 struct profile_frame {
     uint32_t loop, number, context;
     struct occupancy occupancy;
+    double gpu_time_ns, frame_time_ns; /* whichever spans count; the second may be NAN */
 };
 
 /* The spans that have one kind and the same params. */

@@ -1,5 +1,39 @@
 #include "compare/analysis/result.h"
 
+#include "compare/trace/names.h"
+
+const char *metric_title(enum metric metric)
+{
+    static const char *const titles[] = {[METRIC_GPU_TIME] = "GPU time",
+                                         [METRIC_SELECTED] = "the sum of the chosen passes",
+                                         [METRIC_FRAME_TIME] = "frame time",
+                                         [METRIC_FRAME_TIME_P99] = "99th percentile of frame time",
+                                         [METRIC_RUN_TIME] = "run time",
+                                         [METRIC_CPU_TIME] = "CPU time",
+                                         [METRIC_COMPILE_TIME] = "compile time",
+                                         [METRIC_PEAK_MEMORY] = "peak memory"};
+    return titles[metric];
+}
+
+const struct finding *workload_metric(const struct workload *workload, enum metric metric)
+{
+    return finding_is_matched(&workload->metrics[metric]) ? &workload->metrics[metric] : NULL;
+}
+
+bool pass_is_gpu_work(const struct finding *pass)
+{
+    for (const struct finding *outer = pass->outer; outer; outer = outer->outer) {
+        if (kind_role_of(outer->event.kind) <= ROLE_WORK)
+            return false;
+    }
+    return kind_role_of(pass->event.kind) <= ROLE_WORK;
+}
+
+bool workload_has_frame_events(const struct workload *workload)
+{
+    return workload->replay_events.len > 0;
+}
+
 static void workload_finish(struct workload *workload)
 {
     free(workload->name);
@@ -11,12 +45,21 @@ static void workload_finish(struct workload *workload)
         free(provenance->driver_path);
         free(provenance->driver_build_id);
         free(provenance->host);
+        free(workload->sides[side].shader_cache);
+        free(workload->sides[side].run_frames);
+        array_finish(&workload->sides[side].set_aside);
+        strings_finish(&workload->sides[side].failures);
     }
-    array_each (finding, &workload->findings)
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        finding_finish(&workload->metrics[metric]);
+    array_each (finding, &workload->all_passes)
         finding_finish(finding);
-    array_finish(&workload->findings);
-    array_each (event, &workload->unmatched)
-        event_finish(event);
+    array_each (finding, &workload->replay_events)
+        finding_finish(finding);
+    array_finish(&workload->all_passes);
+    array_finish(&workload->replay_events);
+    array_finish(&workload->passes);
+    array_finish(&workload->events);
     array_finish(&workload->unmatched);
     strings_finish(&workload->names);
 }
@@ -27,6 +70,7 @@ void result_finish(struct result *result)
         array_each (workload, &comparison->workloads)
             workload_finish(workload);
         array_finish(&comparison->workloads);
+        strings_finish(&comparison->unfinished);
         free(comparison->alias_b);
     }
     array_finish(&result->comparisons);

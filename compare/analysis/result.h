@@ -4,7 +4,7 @@
 #define UTC_RESULT_H
 
 #include "common/array.h"
-#include "compare/stats/verdict.h"
+#include "compare/stats/total.h"
 
 /* What one alias of one workload ran on. A string that is not known is NULL. */
 struct provenance {
@@ -17,9 +17,42 @@ struct provenance {
 
 struct workload_side {
     struct provenance provenance;
-    uint32_t runs;
-    size_t frames;        /* that gave samples, over all runs */
-    size_t warmup_frames; /* left out, over all runs */
+    char *shader_cache;        /* as the records have it, or "mixed" */
+    uint32_t runs;             /* with samples, counting any that are set aside */
+    size_t frames;             /* that gave samples, over all runs */
+    size_t warmup_frames;      /* left out, over all runs */
+    double untimed_ns;         /* of a mean frame's GPU time, what lies outside any pass */
+    double *run_frames;        /* for each run; its findings borrow this */
+    ARRAY(uint32_t) set_aside; /* loops whose run was unlike the others */
+    struct strings failures;   /* "loop 3: it crashed with SIGSEGV" */
+};
+
+/* What is judged of a workload as a whole. */
+enum metric {
+    METRIC_GPU_TIME,
+    METRIC_SELECTED, /* the passes that were kept, in a frame; only where some may have been left
+                        out */
+    METRIC_FRAME_TIME,
+    METRIC_FRAME_TIME_P99,
+    METRIC_RUN_TIME,
+    METRIC_CPU_TIME,
+    METRIC_COMPILE_TIME,
+    METRIC_PEAK_MEMORY, /* its times are bytes */
+    METRICS
+};
+
+/* "GPU time" */
+const char *metric_title(enum metric metric);
+
+/* Where a change in GPU time went. */
+enum share {
+    SHARE_CHANGED, /* passes that are helped or hurt */
+    SHARE_ADDED,
+    SHARE_REMOVED,
+    SHARE_FREQUENCY, /* passes that run more or less often */
+    SHARE_UNTIMED,
+    SHARE_REST, /* all other passes, and any change in how they overlap */
+    SHARES
 };
 
 struct workload {
@@ -27,27 +60,53 @@ struct workload {
     /* Why it could not be compared (missing or unreadable on a side). Then it has no findings. */
     char *error;
     enum frame_model frame_model;
+    bool frameless;         /* nothing ends a frame, so times are those of a run */
+    bool narrowed;          /* some of its passes may have been left out */
     const char *matched_by; /* "index", "shape" or "label" */
-    const char *summary;    /* what stands for a run: "median", say */
+    const char *summary;    /* what stands for a run: "mean", say */
+    struct design design;
     struct workload_side sides[SIDES];
-    ARRAY(struct finding) findings; /* matched and kept by the filter, in frame order */
-    ARRAY(struct event) unmatched;  /* present on one side */
-    struct total total;
-    struct strings names; /* owns the kind and start_event strings of the events */
+
+    struct finding metrics[METRICS]; /* one that was not measured is not matched */
+    double shares_ns[SHARES];        /* they add up to the change in GPU time */
+
+    /* Those that the filter keeps, in frame order. */
+    struct findings passes;    /* matched or not */
+    struct findings events;    /* matched. Outside a replay they are passes too */
+    struct findings unmatched; /* events of one side */
+    struct total total;        /* of the events */
+
+    ARRAY(struct finding) all_passes, replay_events; /* own the findings */
+    struct strings names;                            /* owns their kind and start_event */
 };
+
+/* NULL if it was not measured. */
+const struct finding *workload_metric(const struct workload *workload, enum metric metric);
+/* Whether it counts toward GPU time by itself: it is no container, and no part of another pass. */
+bool pass_is_gpu_work(const struct finding *pass);
+/* Whether each frame has events of its own, apart from the passes. */
+bool workload_has_frame_events(const struct workload *workload);
 
 /* A against one B. */
 struct comparison {
     char *alias_b;
     ARRAY(struct workload) workloads; /* by name */
-    struct total total;
-    struct sensitivity sensitivity;
+    struct finding overall; /* the geometric mean of their GPU time; not matched if none has one */
+    size_t passes, pass_verdicts[VERDICTS];
+    struct total total;                 /* of the events */
+    struct sensitivity sensitivity;     /* of the typical pass */
+    struct sensitivity gpu_sensitivity; /* of the typical workload's GPU time */
+    bool in_turns;                      /* every workload's runs took turns */
+    struct strings unfinished;          /* a sentence for each sign that the gather did not end */
 };
+
+enum gate_limit { LIMIT_HURT = 1, LIMIT_FRAME_TIME = 2 };
 
 /* Limits that decide the exit status. */
 struct gate {
-    bool fail_on_hurt;
+    unsigned fail_on;      /* of enum gate_limit */
     double max_regression; /* percent; NAN if not set */
+    double sensitivity;    /* percent; NAN if not set */
 };
 
 struct result {

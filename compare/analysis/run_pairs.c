@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "compare/stats/log_table.h"
-
 static bool ran_together(const struct loaded_run *a, const struct loaded_run *b, bool by_loop)
 {
     if (a->entry->loop != b->entry->loop)
@@ -59,6 +57,14 @@ void run_pairs_init(struct run_pairs *pairs, const struct alias_runs *a, const s
     } else {
         run_pairs_finish(&paired);
     }
+}
+
+struct design run_pairs_design(const struct run_pairs *pairs, const struct criteria *criteria)
+{
+    struct design design = {criteria->frames_rule ? EVIDENCE_FRAMES
+                                                  : evidence_from(pairs->counts, pairs->paired),
+                            .alpha_share = 1, .margin = criteria->margin};
+    return design;
 }
 
 const struct loaded_run *run_pairs_first(const struct run_pairs *pairs, enum side side)

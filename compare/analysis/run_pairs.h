@@ -3,7 +3,7 @@
 #define UTC_RUN_PAIRS_H
 
 #include "compare/analysis/loaded_run.h"
-#include "compare/match/event.h"
+#include "compare/stats/verdict.h"
 
 struct run_pairs {
     /* Those with samples. When paired, both are as long, and NULL stands for a missing partner. */
@@ -16,6 +16,8 @@ struct run_pairs {
 /* by_loop pairs runs by their numbers, whatever the records say. */
 void run_pairs_init(struct run_pairs *pairs, const struct alias_runs *a, const struct alias_runs *b,
                     bool by_loop);
+/* How the runs were made, as far as their records say. Both sides have some. */
+struct design run_pairs_design(const struct run_pairs *pairs, const struct criteria *criteria);
 /* NULL if that side has none. */
 const struct loaded_run *run_pairs_first(const struct run_pairs *pairs, enum side side);
 void run_pairs_finish(struct run_pairs *pairs);

@@ -1,10 +1,14 @@
 #include "compare/analysis/workload.h"
 
+#include <math.h>
 #include <string.h>
 
+#include "common/map.h"
 #include "compare/analysis/fairness.h"
+#include "compare/analysis/frequency.h"
+#include "compare/analysis/metrics.h"
+#include "compare/analysis/outliers.h"
 #include "compare/match/match.h"
-#include "compare/stats/measure.h"
 
 static struct provenance provenance_of(const struct record *record)
 {
@@ -21,6 +25,8 @@ static struct provenance provenance_of(const struct record *record)
 
 static char *explain_no_samples(const struct alias_runs *runs)
 {
+    if (!runs->len && runs->failures.len)
+        return xasprintf("every run of %s failed (%s)", runs->alias, *array_last(&runs->failures));
     if (!runs->len)
         return xasprintf("no trace under alias %s; gather it, or see its log for why it failed",
                          runs->alias);
@@ -49,7 +55,9 @@ static void match_runs(struct matching *matching, const struct workload *workloa
 {
     static const struct trace missing_partner;
     ARRAY(const struct trace *) traces[SIDES] = {{0}};
-    struct match_input input = {.workload = workload->name, .options = options->match};
+    struct match_input input = {.workload = workload->name,
+                                .options = options->match,
+                                .in_turns = workload->design.in_turns};
     for (int side = 0; side < SIDES; side++) {
         array_each (run, &pairs->runs[side])
             array_add(&traces[side], *run ? &(*run)->trace : &missing_partner);
@@ -78,6 +86,19 @@ static void note_frames(struct notes *notes, const struct matching *matching,
                 "; --frames 0: keeps them.");
     notes_count(notes, NOTE_INFO, "Left out", a->last_frames + b->last_frames, "last frame",
                 " unlike any other, as when a run is cut short.");
+    notes_count(
+        notes, NOTE_WARNING,
+        "The runs differ in length, so only the stretch that they share is compared: left out",
+        a->unshared_frames + b->unshared_frames, "frame", ".");
+    if (matching->stretched)
+        notes_add(notes, NOTE_INFO,
+                  "The sides cover the same ground in different numbers of frames, so whole runs "
+                  "are compared.");
+    if (matching->repetitions > 0)
+        notes_add(notes, NOTE_WARNING,
+                  "Nothing ends a frame, and the runs repeat their work unequally often (B %.3g "
+                  "times as often as A), so GPU time is given for A's number of repetitions.",
+                  matching->repetitions);
     notes_count(notes, NOTE_INFO, "Left out", a->replayer_spans + b->replayer_spans, "span",
                 " of RenderDoc's own preview passes.");
     notes_count(notes, NOTE_WARNING, "Left out", a->unplaced_spans + b->unplaced_spans, "span",
@@ -92,13 +113,18 @@ static void note_matching(struct notes *notes, const struct matching *matching,
         notes_add(notes, NOTE_INFO,
                   "Matched by label and shape, since the sides hold different sequences of "
                   "events.");
-    notes_count(notes, NOTE_WARNING, "The sides did different work:", workload->unmatched.len,
-                "event", " on one side only, left out of the totals.");
+    size_t unmatched = 0, guessed = 0;
+    array_each (pass, &workload->all_passes) {
+        unmatched += pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
+        guessed += pass->event.guessed;
+    }
+    notes_count(notes, NOTE_WARNING, "The sides did different work:", unmatched, "event",
+                " on one side only, which GPU time includes and the TOTAL line does not.");
     notes_count(notes, NOTE_WARNING, "The sides did different work:", matching->reshaped,
                 "matched event", " with another size, draw count or group count.");
-    notes_count(notes, NOTE_WARNING, "Matched", matching->placed_by_time, "look-alike event",
-                " by duration, since one side has more of them; debug labels would make it "
-                "certain.");
+    notes_count(notes, NOTE_WARNING, "It is a guess which of B's goes with which of A's for",
+                guessed, "look-alike",
+                "; such passes get no verdict. Debug labels would make it certain.");
 }
 
 static void note_evidence(struct notes *notes, const struct run_pairs *pairs,
@@ -119,19 +145,63 @@ static void note_evidence(struct notes *notes, const struct run_pairs *pairs,
                     " without a partner in the same loop.");
 }
 
-static void take_events(struct workload *workload, struct matching *matching)
+static void set_aside_outliers(struct workload *workload, struct matching *matching,
+                               const struct run_pairs *pairs, struct notes *notes)
 {
-    array_reserve(&workload->findings, matching->events.len);
-    array_each (event, &matching->events) {
-        if (event->sides[SIDE_A].present && event->sides[SIDE_B].present)
-            array_add(&workload->findings, (struct finding){.event = *event});
-        else
-            array_add(&workload->unmatched, *event);
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        struct outliers outliers = outliers_set_aside(matching, side);
+        array_each (outlier, &outliers) {
+            const struct catalog_run *entry = pairs->runs[side].items[outlier->run]->entry;
+            array_add(&workload->sides[side].set_aside, entry->loop);
+            notes_add(notes, NOTE_WARNING,
+                      "Loop %u of %s is set aside, since its frames took %.0f%% %s than in that "
+                      "alias's other runs (%s).",
+                      entry->loop, entry->alias, fabs(outlier->percent),
+                      outlier->percent > 0 ? "longer" : "less", entry->trace_path);
+        }
+        array_finish(&outliers);
     }
-    matching->events.len = 0;
+}
+
+static void attach_runs(struct finding *finding, const struct workload *workload,
+                        const struct run_pairs *pairs)
+{
+    for (int side = 0; side < SIDES; side++) {
+        finding->run_frames[side] = workload->sides[side].run_frames;
+        finding->workload_runs[side] = (uint32_t)pairs->runs[side].len;
+    }
+}
+
+/* Returns a finding for each of the events, which it takes. */
+static struct finding *take_events(struct events *events, const struct workload *workload,
+                                   const struct run_pairs *pairs)
+{
+    struct finding *findings = xcalloc(events->len, sizeof(*findings));
+    for (size_t i = 0; i < events->len; i++) {
+        findings[i].event = events->items[i];
+        findings[i].outer =
+            events->items[i].outer == MAP_NONE ? NULL : &findings[events->items[i].outer];
+        attach_runs(&findings[i], workload, pairs);
+    }
+    array_finish(events);
+    return findings;
+}
+
+static void take_matching(struct workload *workload, struct matching *matching,
+                          const struct run_pairs *pairs)
+{
+    metrics_collect(workload, matching, pairs);
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        attach_runs(&workload->metrics[metric], workload, pairs);
+    workload->all_passes.len = matching->passes.len;
+    workload->all_passes.items = take_events(&matching->passes, workload, pairs);
+    workload->replay_events.len = matching->events.len;
+    workload->replay_events.items = take_events(&matching->events, workload, pairs);
+
     workload->names = matching->names;
     matching->names = (struct strings){0};
     workload->frame_model = matching->model;
+    workload->frameless = matching->frameless;
     workload->matched_by = match_method_name((int)matching->matched_by);
     for (int side = 0; side < SIDES; side++) {
         workload->sides[side].frames = matching->tallies[side].frames;
@@ -139,30 +209,72 @@ static void take_events(struct workload *workload, struct matching *matching)
     }
 }
 
-static void compare_runs(struct workload *workload, const struct run_pairs *pairs,
-                         const struct analysis_options *options, struct notes *notes)
+/* Whole frames are summed up as the passes are, since many passes show better than one total which
+ * summary is the steadiest. */
+static void measure(struct workload *workload, struct tests *tests, const struct criteria *criteria)
+{
+    struct measuring how = {FAMILY_REPLAY_EVENTS, SUMMARY_MEAN, &workload->design,
+                            .criteria = criteria};
+    findings_measure(tests, workload->replay_events.items, workload->replay_events.len, &how);
+
+    struct findings work = {0};
+    array_each (pass, &workload->all_passes) {
+        frequency_check(pass, workload->design.evidence);
+        if (pass_is_gpu_work(pass))
+            array_add(&work, pass);
+    }
+    how.family = FAMILY_PASSES;
+    how.summary = SUMMARIES;
+    how.summary =
+        findings_measure(tests, workload->all_passes.items, workload->all_passes.len, &how);
+    workload->summary = run_summary_name(how.summary);
+
+    for (enum metric metric = 0; metric < METRICS; metric++) {
+        how.family = metric == METRIC_GPU_TIME ? FAMILY_GPU_TIME : FAMILY_OTHER_TIMES;
+        how.parts = metric == METRIC_GPU_TIME ? &work : NULL;
+        if (workload_metric(workload, metric))
+            findings_measure(tests, &workload->metrics[metric], 1, &how);
+    }
+    array_finish(&work);
+}
+
+static void compare_runs(struct workload *workload, struct tests *tests,
+                         const struct run_pairs *pairs, const struct analysis_options *options,
+                         struct notes *notes)
 {
     const struct criteria *criteria = &options->criteria;
-    enum evidence evidence =
-        criteria->frames_rule ? EVIDENCE_FRAMES : evidence_from(pairs->counts, pairs->paired);
+    workload->design = run_pairs_design(pairs, criteria);
     struct matching matching;
     match_runs(&matching, workload, pairs, options);
-    take_events(workload, &matching);
-    workload->summary =
-        findings_measure(workload->findings.items, workload->findings.len, evidence, criteria);
+    if (!criteria->frames_rule) {
+        set_aside_outliers(workload, &matching, pairs, notes);
+        note_evidence(notes, pairs, workload->design.evidence);
+    }
+    take_matching(workload, &matching, pairs);
+    measure(workload, tests, criteria);
 
-    if (!criteria->frames_rule)
-        note_evidence(notes, pairs, evidence);
     note_frames(notes, &matching, options);
     note_matching(notes, &matching, workload, options);
     fairness_check(pairs, notes);
     matching_finish(&matching);
-    if (!workload->findings.len)
-        workload->error = xstrdup("the sides have no event in common; see what each holds with "
-                                  "'utc-compare details', or try --match index");
+    if (!workload->all_passes.len && !workload->replay_events.len)
+        workload->error =
+            xstrdup("no frame that could be compared holds the chosen event; see what each side "
+                    "holds with 'utc-compare details', or try --frames 0:");
 }
 
-void workload_measure(struct workload *workload, const struct alias_runs *a,
+static void report_failures(struct workload_side *side, const struct alias_runs *runs,
+                            struct notes *notes)
+{
+    array_each (failure, &runs->failures) {
+        strings_add(&side->failures, *failure);
+        if (runs->len)
+            notes_add(notes, NOTE_WARNING, "A run of %s failed, and is left out (%s).", runs->alias,
+                      *failure);
+    }
+}
+
+void workload_measure(struct workload *workload, struct tests *tests, const struct alias_runs *a,
                       const struct alias_runs *b, const struct analysis_options *options,
                       struct notes *notes)
 {
@@ -173,12 +285,13 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(&pairs, side);
         workload->sides[side].runs = pairs.counts[side];
+        report_failures(&workload->sides[side], side == SIDE_A ? a : b, notes);
         if (first)
             workload->sides[side].provenance = provenance_of(&first->record);
     }
 
     if (pairs.counts[SIDE_A] && pairs.counts[SIDE_B])
-        compare_runs(workload, &pairs, options, notes);
+        compare_runs(workload, tests, &pairs, options, notes);
     else if (lacks_the_event(a) && lacks_the_event(b))
         notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
     else

@@ -36,7 +36,7 @@ static void add_runs(struct input *input, const struct settings *settings,
                      const struct catalog *catalog, const char *workload, enum input_scope scope)
 {
     size_t count = 0;
-    const struct catalog_run *runs = catalog_find(catalog, workload, input->alias, &count);
+    const struct catalog_run *runs = catalog_find(&catalog->runs, workload, input->alias, &count);
     for (size_t i = 0; runs && i < count; i++) {
         if (is_given(settings, "loop") && runs[i].loop != settings->loop)
             continue;

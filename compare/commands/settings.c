@@ -66,8 +66,31 @@ static const char *parse_kinds(void *field, const char *value)
 
 static const char *parse_fail_on(void *field, const char *value)
 {
-    *(bool *)field = true;
-    return strcmp(value, "hurt") == 0 ? NULL : "hurt";
+    static const struct {
+        const char *name;
+        enum gate_limit limit;
+    } limits[] = {{"hurt", LIMIT_HURT}, {"frame-time", LIMIT_FRAME_TIME}};
+    struct strings words = {0};
+    strings_split(&words, value, ',');
+    size_t known = 0;
+    array_each (word, &words) {
+        for (size_t i = 0; i < COUNT_OF(limits); i++) {
+            if (strcmp(*word + strspn(*word, " "), limits[i].name) == 0) {
+                *(unsigned *)field |= limits[i].limit;
+                known++;
+            }
+        }
+    }
+    bool valid = known && known == words.len;
+    strings_finish(&words);
+    return valid ? NULL : "a comma list of hurt and frame-time";
+}
+
+static const char *rows_name(int rows)
+{
+    static const char *const names[] = {
+        [ROWS_AUTO] = "auto", [ROWS_PASSES] = "passes", [ROWS_EVENTS] = "events", NULL};
+    return names[rows];
 }
 
 static const char *color_name(int mode)
@@ -116,7 +139,8 @@ static const struct option_row options[] = {
     HEADING("Which events"),
     ROW(CALLBACK, "event", "KINDS", kinds,
         "Kinds of event under any driver's naming, such as render_pass,compute, or all "
-        "(render passes, else compute; summary and timeline take all).", .parse = parse_kinds),
+        "(passes of every kind; events are render passes, else compute; summary and timeline "
+        "take all).", .parse = parse_kinds),
     ROW(STRING, "event-start", "NAME", analysis.selection.start_event,
         "The exact name of the rows that start a span."),
     ROW(STRING, "event-end", "NAME", analysis.selection.end_event,
@@ -158,7 +182,10 @@ static const struct option_row options[] = {
     ROW(STRING, "csv", "FILE", report.mesa_csv, "Write Mesa's tab-separated table to this file.",
         .commands = COMPARE),
     ROW(STRING, "export-dir", "DIR", report.export_dir,
-        "Also write the devices, workloads and events tables there, as CSV.", .commands = TABLES),
+        "Also write the devices, workloads, passes and events tables there, as CSV.", .commands = TABLES),
+    ROW(CHOICE, "rows", NULL, report.rows,
+        "What a table lists (auto: passes in a report for people, events for programs).",
+        .commands = COMPARE, .choice = rows_name),
     ROW(STRING, "columns", "LIST", report.columns, "The columns and params to show, in order.",
         .also = "features", .commands = TABLES),
     ROW(STRING, "sort", "COLUMN", report.sort, "Sort by a column or param; -COLUMN reverses.",
@@ -175,10 +202,14 @@ static const struct option_row options[] = {
         .commands = TABLES, .choice = color_name),
 
     HEADING("Gate"),
-    ROW(CALLBACK, "fail-on", "hurt", analysis.gate.fail_on_hurt, "Exit 1 if any event is hurt.",
+    ROW(CALLBACK, "fail-on", "hurt|frame-time", analysis.gate.fail_on,
+        "Exit 1 if a pass or a workload's GPU time is hurt, or if frame time is. Takes a comma list.",
         .commands = COMPARE, .parse = parse_fail_on),
     ROW(NUMBER, "max-regression", "PCT", analysis.gate.max_regression,
-        "Exit 1 if any event is hurt by more than this.", .commands = COMPARE),
+        "Exit 1 if a pass or a workload's GPU time is hurt by more than this.", .commands = COMPARE),
+    ROW(NUMBER, "require-sensitivity", "PCT", analysis.gate.sensitivity,
+        "Exit 2 if these runs could have missed a change of this size in a workload's GPU time.",
+        .commands = COMPARE),
     {0},
 };
 
@@ -210,7 +241,7 @@ static const struct program program = {
     .statuses = (const struct option_entry[]){
         {"0", "Done."},
         {"1", "A --fail-on or --max-regression limit was broken."},
-        {"2", "Bad usage or input."},
+        {"2", "Bad usage or input, or a gate that could not judge everything."},
         {0}},
 };
 /* clang-format on */
@@ -228,6 +259,7 @@ static void complete_selection(struct settings *settings)
         selection->end_event = NULL;
     }
     selection->kinds = settings->kinds.len ? &settings->kinds : NULL;
+    selection->every_pass = settings->arguments.command == COMMAND_COMPARE;
     settings->analysis.match.keep_warmup = selection->frames.set;
 }
 
@@ -235,7 +267,7 @@ void settings_init(struct settings *settings, char **argv)
 {
     *settings = (struct settings){
         .analysis.criteria = {.alpha = 0.05, .threshold = 0.5, .margin = NAN},
-        .analysis.gate.max_regression = NAN,
+        .analysis.gate = {.max_regression = NAN, .sensitivity = NAN},
     };
     struct arguments *arguments = &settings->arguments;
     arguments_parse(arguments, &program, argv, settings);

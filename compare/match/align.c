@@ -7,6 +7,22 @@
 
 enum { MOST_TIE_CELLS = 1 << 22 };
 
+/* Items agree at a level if they agree in its parts, and have one of those that it needs. */
+static const struct level {
+    unsigned parts, needs;
+} levels[] = {
+    {BY_EVERYTHING, 0},
+    {BY_NAME | BY_FORM | BY_CODE | BY_WORK, 0},   /* moved to another queue or target */
+    {BY_NAME | BY_FORM | BY_CODE, 0},             /* more or less work */
+    {BY_NAME | BY_FORM | BY_SHADERS, BY_SHADERS}, /* specialised differently */
+    {BY_NAME | BY_FORM | BY_TARGET, BY_TARGET},   /* from here on, with edited shaders */
+    {BY_NAME | BY_FORM | BY_WORK, 0},
+    {BY_NAME | BY_FORM, 0},
+    {BY_NAME, BY_NAME}, /* resized */
+    {BY_NAME | BY_CODE, BY_SHADERS},
+    {BY_FORM | BY_CODE | BY_WORK, BY_SHADERS}, /* renamed */
+};
+
 /* One of the two sequences, with each event's partner in the other. */
 struct half {
     const struct sequence *events;
@@ -16,6 +32,7 @@ struct half {
 struct aligner {
     struct half a, b;
     bool *moved; /* for b: paired out of order, so no anchor for what lies around it */
+    bool *guessed;
 };
 
 static void pair(struct aligner *aligner, uint32_t i, uint32_t j)
@@ -24,9 +41,15 @@ static void pair(struct aligner *aligner, uint32_t i, uint32_t j)
     aligner->b.partner[j] = i;
 }
 
-static bool has_key(const struct shape *shape, unsigned parts, bool first_level)
+static bool takes_part(const struct shape *shape, const struct level *level)
 {
-    return first_level || parts != BY_LABEL || shape->parts[PART_LABEL];
+    return !level->needs || shape_has(shape, level->needs);
+}
+
+/* Whether agreeing at this level says more than that two items have the same size. */
+static bool is_telling(const struct shape *shape, const struct level *level)
+{
+    return level == levels || shape_has(shape, level->parts & (BY_NAME | BY_SHADERS | BY_TARGET));
 }
 
 struct leftovers {
@@ -35,18 +58,38 @@ struct leftovers {
 };
 
 static void gather_leftovers(struct leftovers *left, const struct half *half, uint32_t from,
-                             uint32_t to, unsigned parts, bool first_level)
+                             uint32_t to, const struct level *level)
 {
     left->keys.len = left->positions.len = 0;
     for (uint32_t i = from; i < to; i++) {
-        if (half->partner[i] == MAP_NONE && has_key(&half->events->shapes[i], parts, first_level)) {
-            array_add(&left->keys, shape_key(&half->events->shapes[i], parts));
+        if (half->partner[i] == MAP_NONE && takes_part(&half->events->shapes[i], level)) {
+            array_add(&left->keys, shape_key(&half->events->shapes[i], level->parts));
             array_add(&left->positions, i);
         }
     }
 }
 
-static void pair_in_gaps(struct aligner *aligner, unsigned parts, bool first_level)
+/* Past the first level, a pair is a guess if one side of the gap has more of its key. */
+static void pair_leftovers(struct aligner *aligner, const struct leftovers *a,
+                           const struct leftovers *b, const struct level *level, uint32_t *found)
+{
+    /* A surplus counts from MAP_NONE, a new slot's value, and so is back there when even. */
+    struct map surplus = {0};
+    for (size_t k = 0; level != levels && k < a->keys.len; k++)
+        --*map_slot(&surplus, a->keys.items[k]);
+    for (size_t k = 0; level != levels && k < b->keys.len; k++)
+        ++*map_slot(&surplus, b->keys.items[k]);
+    lcs(a->keys.items, (uint32_t)a->keys.len, b->keys.items, (uint32_t)b->keys.len, found);
+    for (size_t k = 0; k < b->keys.len; k++) {
+        if (found[k] == MAP_NONE)
+            continue;
+        pair(aligner, a->positions.items[found[k]], b->positions.items[k]);
+        aligner->guessed[b->positions.items[k]] = map_get(&surplus, b->keys.items[k]) != MAP_NONE;
+    }
+    map_finish(&surplus);
+}
+
+static void pair_in_gaps(struct aligner *aligner, const struct level *level)
 {
     uint32_t n = aligner->a.events->len, m = aligner->b.events->len, a_from = 0, b_from = 0;
     uint32_t *found = xcalloc(m, sizeof(*found));
@@ -55,15 +98,10 @@ static void pair_in_gaps(struct aligner *aligner, unsigned parts, bool first_lev
         if (j < m && (aligner->b.partner[j] == MAP_NONE || aligner->moved[j]))
             continue;
         uint32_t anchor = j < m ? aligner->b.partner[j] : n;
-        gather_leftovers(&a, &aligner->a, a_from, anchor, parts, first_level);
-        gather_leftovers(&b, &aligner->b, b_from, j, parts, first_level);
-        if (a.keys.len && b.keys.len) {
-            lcs(a.keys.items, (uint32_t)a.keys.len, b.keys.items, (uint32_t)b.keys.len, found);
-            for (size_t k = 0; k < b.keys.len; k++) {
-                if (found[k] != MAP_NONE)
-                    pair(aligner, a.positions.items[found[k]], b.positions.items[k]);
-            }
-        }
+        gather_leftovers(&a, &aligner->a, a_from, anchor, level);
+        gather_leftovers(&b, &aligner->b, b_from, j, level);
+        if (a.keys.len && b.keys.len)
+            pair_leftovers(aligner, &a, &b, level, found);
         a_from = anchor + 1;
         b_from = j + 1;
     }
@@ -83,8 +121,9 @@ static void index_keys(struct map *where, const struct half *half, unsigned part
 }
 
 /* An event that is the only one of its key on both sides is the same one, wherever it went. */
-static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level)
+static void pair_moved(struct aligner *aligner, const struct level *level)
 {
+    unsigned parts = level->parts;
     struct map in_a = {0}, in_b = {0};
     index_keys(&in_a, &aligner->a, parts);
     index_keys(&in_b, &aligner->b, parts);
@@ -92,7 +131,7 @@ static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level
         const struct shape *shape = &aligner->b.events->shapes[j];
         uint64_t key = shape_key(shape, parts);
         uint32_t i = map_get(&in_a, key);
-        bool telling = first_level || (parts != BY_FORM && shape->parts[PART_LABEL]);
+        bool telling = takes_part(shape, level) && is_telling(shape, level);
         if (telling && i < MAP_SEVERAL && map_get(&in_b, key) == j &&
             aligner->a.partner[i] == MAP_NONE && aligner->b.partner[j] == MAP_NONE) {
             pair(aligner, i, j);
@@ -107,7 +146,6 @@ static void pair_moved(struct aligner *aligner, unsigned parts, bool first_level
 static void pair_moved_alike(struct aligner *aligner, unsigned parts)
 {
     const struct half *a = &aligner->a, *b = &aligner->b;
-    /* A surplus counts from MAP_NONE, a new slot's value, and so is back there when even. */
     struct map surplus = {0}, heads = {0};
     uint32_t *next = map_none_array(a->events->len);
     for (uint32_t i = a->events->len; i-- > 0;) {
@@ -164,7 +202,7 @@ static void skip_by_time(const struct half *longer, const struct half *other, ui
 }
 
 static void settle_tie(struct half *longer, struct half *other, uint32_t first, uint32_t end,
-                       enum ties ties, bool *tied)
+                       bool *tied)
 {
     uint32_t count = 0;
     for (uint32_t i = first; i < end; i++)
@@ -180,7 +218,7 @@ static void settle_tie(struct half *longer, struct half *other, uint32_t first, 
         tied[i] = true;
     }
     uint32_t extra = end - first - count;
-    if (ties == TIES_BY_TIME && (uint64_t)count * extra <= MOST_TIE_CELLS)
+    if ((uint64_t)count * extra <= MOST_TIE_CELLS)
         skip_by_time(longer, other, first, partners, count, extra, skips);
     for (uint32_t k = 0; k < count; k++) {
         longer->partner[first + k + skips[k]] = partners[k];
@@ -190,97 +228,99 @@ static void settle_tie(struct half *longer, struct half *other, uint32_t first, 
     free(partners);
 }
 
-static void settle_ties(struct half *longer, struct half *other, unsigned parts, enum ties ties,
-                        bool *tied)
+static void settle_ties(struct half *longer, struct half *other, unsigned parts, bool *tied)
 {
     const struct shape *shapes = longer->events->shapes;
     for (uint32_t first = 0, end = 1; first < longer->events->len; first = end++) {
         while (end < longer->events->len &&
                shape_key(&shapes[end], parts) == shape_key(&shapes[first], parts))
             end++;
-        settle_tie(longer, other, first, end, ties, tied);
+        settle_tie(longer, other, first, end, tied);
     }
 }
 
-bool sequences_agree(const struct sequence *a, const struct sequence *b, unsigned parts)
+static bool agree(const struct sequence *a, const struct sequence *b, const struct level *level)
 {
     for (uint32_t i = 0; i < a->len && a->len == b->len; i++) {
-        unsigned known = a->timed[i] && b->timed[i] ? parts : 0;
-        if (shape_key(&a->shapes[i], known) != shape_key(&b->shapes[i], known))
+        bool known = a->timed[i] && b->timed[i];
+        if (shape_key(&a->shapes[i], known ? level->parts : 0) !=
+            shape_key(&b->shapes[i], known ? level->parts : 0))
             return false;
     }
     return a->len == b->len;
 }
 
-void alignment_init_by_index(struct alignment *alignment, uint32_t a_len, uint32_t b_len)
-{
-    *alignment = (struct alignment){.partner = map_none_array(b_len),
-                                    .tied = xcalloc(b_len, sizeof(bool)),
-                                    .matched = a_len < b_len ? a_len : b_len,
-                                    .by_index = true};
-    for (uint32_t j = 0; j < alignment->matched; j++)
-        alignment->partner[j] = j;
-}
-
-/* Whether the index pairs as many events exactly as the alignment so far does, and all of them at
+/* Whether the index pairs as many items exactly as the alignment so far does, and all of them at
  * some looser level. A few changed draw counts among look-alikes must not shift the rest. */
-static bool index_is_as_good(const struct aligner *aligner, const unsigned *levels)
+static bool index_is_as_good(const struct aligner *aligner)
 {
     const struct sequence *a = aligner->a.events, *b = aligner->b.events;
     int64_t lead = 0;
     for (uint32_t j = 0; j < b->len && a->len == b->len; j++) {
-        lead += shape_key(&a->shapes[j], levels[0]) == shape_key(&b->shapes[j], levels[0]);
+        lead += shape_key(&a->shapes[j], BY_EVERYTHING) == shape_key(&b->shapes[j], BY_EVERYTHING);
         lead -= aligner->b.partner[j] != MAP_NONE;
     }
-    for (; lead >= 0 && *levels; levels++) {
-        if (*levels != BY_LABEL && sequences_agree(a, b, *levels))
+    for (const struct level *level = levels; lead >= 0 && level < levels + COUNT_OF(levels);
+         level++) {
+        if (!level->needs && agree(a, b, level))
             return true;
     }
     return false;
 }
 
-static void conclude(struct alignment *alignment, struct aligner *aligner, unsigned parts,
-                     enum ties ties)
+static void pair_by_index(struct aligner *aligner, bool guessed)
 {
-    uint32_t n = aligner->a.events->len, m = aligner->b.events->len;
-    bool *tied_in_a = xcalloc(n, sizeof(bool));
-    *alignment = (struct alignment){
-        .partner = aligner->b.partner, .tied = xcalloc(m, sizeof(bool)), .by_index = n == m};
-    settle_ties(&aligner->a, &aligner->b, parts, ties, tied_in_a);
-    settle_ties(&aligner->b, &aligner->a, parts, ties, alignment->tied);
-    for (uint32_t j = 0; j < m; j++) {
-        uint32_t i = alignment->partner[j];
-        alignment->tied[j] |= i != MAP_NONE && tied_in_a[i];
-        alignment->matched += i != MAP_NONE;
-        alignment->ties += alignment->tied[j];
-        alignment->by_index &= i == j;
+    for (uint32_t i = 0; i < aligner->b.events->len; i++) {
+        pair(aligner, i, i);
+        aligner->guessed[i] = guessed;
     }
-    free(tied_in_a);
 }
 
-void alignment_init(struct alignment *alignment, const struct sequence *a, const struct sequence *b,
-                    const unsigned *levels, enum ties ties)
+static void pair_loosely(struct aligner *aligner)
 {
-    if (sequences_agree(a, b, levels[0])) {
-        alignment_init_by_index(alignment, a->len, b->len);
-        return;
+    uint32_t n = aligner->a.events->len, m = aligner->b.events->len, matched = 0;
+    for (const struct level *level = levels + 1; level < levels + COUNT_OF(levels); level++) {
+        pair_moved(aligner, level);
+        pair_in_gaps(aligner, level);
     }
-    struct aligner aligner = {
-        {a, map_none_array(a->len)}, {b, map_none_array(b->len)}, xcalloc(b->len, sizeof(bool))};
-    pair_in_gaps(&aligner, levels[0], true);
-    pair_moved(&aligner, levels[0], true);
-    if (index_is_as_good(&aligner, levels)) {
-        alignment_init_by_index(alignment, a->len, b->len);
-        free(aligner.b.partner);
-    } else {
-        for (const unsigned *parts = levels + 1; *parts; parts++) {
-            pair_moved(&aligner, *parts, false);
-            pair_in_gaps(&aligner, *parts, false);
-        }
-        if (ties == TIES_BY_TIME)
-            pair_moved_alike(&aligner, levels[0]);
-        conclude(alignment, &aligner, levels[0], ties);
+    pair_moved_alike(aligner, BY_EVERYTHING);
+
+    bool *tied_in_a = xcalloc(n, sizeof(bool));
+    settle_ties(&aligner->a, &aligner->b, BY_EVERYTHING, tied_in_a);
+    settle_ties(&aligner->b, &aligner->a, BY_EVERYTHING, aligner->guessed);
+    for (uint32_t j = 0; j < m; j++) {
+        uint32_t i = aligner->b.partner[j];
+        aligner->guessed[j] |= i != MAP_NONE && tied_in_a[i];
+        matched += i != MAP_NONE;
     }
+    free(tied_in_a);
+    /* With nothing in common but their number, as at another resolution, the index is the best
+     * guess.
+     */
+    if (!matched && n == m)
+        pair_by_index(aligner, true);
+}
+
+void alignment_init(struct alignment *alignment, const struct sequence *a, const struct sequence *b)
+{
+    struct aligner aligner = {{a, map_none_array(a->len)},
+                              {b, map_none_array(b->len)},
+                              xcalloc(b->len, sizeof(bool)),
+                              xcalloc(b->len, sizeof(bool))};
+    bool by_index = agree(a, b, levels);
+    if (!by_index) {
+        pair_in_gaps(&aligner, levels);
+        pair_moved(&aligner, levels);
+        by_index = index_is_as_good(&aligner);
+    }
+    if (by_index)
+        pair_by_index(&aligner, false);
+    else
+        pair_loosely(&aligner);
+
+    *alignment = (struct alignment){aligner.b.partner, aligner.guessed, a->len == b->len};
+    for (uint32_t j = 0; j < b->len; j++)
+        alignment->by_index &= alignment->partner[j] == j;
     free(aligner.a.partner);
     free(aligner.moved);
 }
@@ -288,5 +328,19 @@ void alignment_init(struct alignment *alignment, const struct sequence *a, const
 void alignment_finish(struct alignment *alignment)
 {
     free(alignment->partner);
-    free(alignment->tied);
+    free(alignment->guessed);
+}
+
+void sequence_init(struct sequence *sequence, uint32_t len)
+{
+    *sequence = (struct sequence){len, xcalloc(len, sizeof(*sequence->shapes)),
+                                  xcalloc(len, sizeof(*sequence->timed)),
+                                  xcalloc(len, sizeof(*sequence->log_time))};
+}
+
+void sequence_finish(struct sequence *sequence)
+{
+    free(sequence->shapes);
+    free(sequence->timed);
+    free(sequence->log_time);
 }

@@ -10,10 +10,12 @@ void tracks_assign_frame(struct tracks *tracks, struct map *known, struct frame 
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
         uint32_t index = first + span->index;
-        uint32_t *track =
-            map_slot(known, hash_number(scope + frame->run_trace->kinds[span->kind], index));
-        if (*track == MAP_NONE)
+        uint64_t key = hash_number(scope + frame->run_trace->kinds[span->kind], index);
+        uint32_t *track = map_slot(known, key);
+        if (*track == MAP_NONE) {
             *track = tracks_add(tracks, group);
+            tracks->list.items[*track].key = key;
+        }
         assignment[i] = *track;
         tracks_offer(tracks, *track, frame, i, index);
     }

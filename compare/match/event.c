@@ -2,6 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/order.h"
 
 const char *frame_model_name(enum frame_model model)
 {
@@ -10,20 +14,76 @@ const char *frame_model_name(enum frame_model model)
     return names[model];
 }
 
-double samples_run_mean(const struct samples *samples, uint32_t run)
+void samples_init(struct samples *samples, uint32_t runs, size_t most)
 {
-    uint32_t first = samples->run_start[run], end = samples->run_start[run + 1];
+    *samples = (struct samples){xreallocarray(NULL, most, sizeof(*samples->ns)),
+                                xcalloc(runs + 1, sizeof(*samples->run_start)), .runs = runs};
+}
+
+void samples_add(struct samples *samples, uint32_t run, double ns)
+{
+    samples->ns[samples->len++] = ns;
+    samples->run_start[run + 1] = samples->len;
+}
+
+void samples_close(struct samples *samples)
+{
+    for (uint32_t run = 0; run < samples->runs; run++) {
+        if (!samples->run_start[run + 1])
+            samples->run_start[run + 1] = samples->run_start[run];
+    }
+}
+
+void samples_empty_run(struct samples *samples, uint32_t run)
+{
+    uint32_t count = samples_run_len(samples, run);
+    if (!count)
+        return;
+    double *first = samples->ns + samples->run_start[run];
+    memmove(first, first + count, (samples->len - samples->run_start[run + 1]) * sizeof(*first));
+    samples->len -= count;
+    while (run++ < samples->runs)
+        samples->run_start[run] -= count;
+}
+
+void samples_finish(struct samples *samples)
+{
+    free(samples->ns);
+    free(samples->run_start);
+}
+
+static double mean_between(const struct samples *samples, uint32_t first, uint32_t end)
+{
     double sum = 0;
     for (uint32_t i = first; i < end; i++)
         sum += samples->ns[i];
     return end > first ? sum / (end - first) : NAN;
 }
 
+double samples_run_mean(const struct samples *samples, uint32_t run)
+{
+    return mean_between(samples, samples->run_start[run], samples->run_start[run + 1]);
+}
+
+double samples_mean(const struct samples *samples)
+{
+    return mean_between(samples, 0, samples->len);
+}
+
+double samples_median(const struct samples *samples)
+{
+    if (!samples->len)
+        return NAN;
+    double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
+    double median = median_in_place(copy, samples->len);
+    free(copy);
+    return median;
+}
+
 void event_finish(struct event *event)
 {
     for (int side = 0; side < SIDES; side++) {
         free(event->sides[side].params);
-        free(event->sides[side].samples.ns);
-        free(event->sides[side].samples.run_start);
+        samples_finish(&event->sides[side].samples);
     }
 }

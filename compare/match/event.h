@@ -1,4 +1,4 @@
-/* Second stage: one event of a workload, with its samples from every run of A and of B. */
+/* One recurring piece of work in a workload, with its samples from every run of A and of B. */
 #ifndef UTC_EVENT_H
 #define UTC_EVENT_H
 
@@ -17,8 +17,23 @@ struct samples {
     uint32_t len, runs;
 };
 
-/* The mean of one run; NAN if it is empty. */
+/* With room for this many, which are then added run after run. */
+void samples_init(struct samples *samples, uint32_t runs, size_t most);
+void samples_add(struct samples *samples, uint32_t run, double ns);
+/* After the last one. */
+void samples_close(struct samples *samples);
+void samples_empty_run(struct samples *samples, uint32_t run);
+void samples_finish(struct samples *samples);
+
+static inline uint32_t samples_run_len(const struct samples *samples, uint32_t run)
+{
+    return samples->runs ? samples->run_start[run + 1] - samples->run_start[run] : 0;
+}
+
+/* NAN if there are none. */
 double samples_run_mean(const struct samples *samples, uint32_t run);
+double samples_mean(const struct samples *samples);
+double samples_median(const struct samples *samples);
 
 struct event_side {
     bool present;
@@ -34,6 +49,12 @@ struct event {
     const char *start_event; /* "start_render_pass" */
     uint32_t frame;          /* its frame in a replay; otherwise the first frame that has it */
     uint32_t context;
+    uint64_t key;           /* of a pass: the same from one gather to the next */
+    uint32_t outer;         /* the place in its list of the one that it lies within, or MAP_NONE */
+    unsigned varying_parts; /* of its shape: those that differ between its executions */
+    unsigned naming_parts;  /* those that its name needs, to tell it from other passes */
+    bool of_event_kind;     /* a pass of a kind that is also reported as events */
+    bool guessed;           /* that A's and B's are the same work */
     struct event_side sides[SIDES];
 };
 

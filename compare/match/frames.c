@@ -1,5 +1,6 @@
 #include "compare/match/frames.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/map.h"
@@ -41,28 +42,61 @@ static bool is_preview_pass(const struct frame *frame, uint32_t i)
     return preview;
 }
 
-/* After each loop, renderdoccmd draws a backdrop and the frame's image into its own window. */
-static uint32_t count_preview_passes(const struct frame *frame)
+static bool is_render_pass(const struct frame *frame, uint32_t i)
 {
-    bool previewed = frame->run_trace->trace->from_renderdoc && frame->len >= 2 &&
-                     is_preview_pass(frame, frame->len - 1) &&
-                     is_preview_pass(frame, frame->len - 2);
-    return previewed ? 2 : 0;
+    const struct trace *trace = frame->run_trace->trace;
+    return strcmp(trace->kinds.items[frame_span(frame, i)->kind].name, "render_pass") == 0;
+}
+
+/* After each loop, renderdoccmd draws a backdrop and the frame's image into its own window. All
+ * from the first of those two passes on is its own. Returns how many spans that was. */
+static uint32_t remove_preview(struct frame *frame)
+{
+    uint32_t first = frame->len, found = 0;
+    while (frame->run_trace->trace->from_renderdoc && found < 2 && first-- > 0) {
+        if (is_render_pass(frame, first) && !is_preview_pass(frame, first))
+            return 0;
+        found += is_render_pass(frame, first);
+    }
+    if (found < 2)
+        return 0;
+    for (uint32_t i = first; i < frame->len; i++) {
+        if (is_render_pass(frame, i))
+            frame->busy_ns = fmax(frame->busy_ns - (double)frame_span(frame, i)->duration_ns, 0);
+    }
+    uint32_t removed = frame->len - first;
+    frame->len = first;
+    frame->busy_ns = first ? frame->busy_ns : 0;
+    return removed;
+}
+
+static uint64_t extend(uint64_t signature, uint64_t key)
+{
+    uint64_t mixed = (signature + key) * 0x9e3779b97f4a7c15u;
+    return mixed ^ mixed >> 29;
 }
 
 static void describe(struct frame *frame)
 {
-    const struct indexed_trace *run_trace = frame->run_trace;
+    const struct indexed_trace *indexed = frame->run_trace;
     /* Hashed, or the lane and the first span's state, both small, would cancel out. */
-    frame->signature = hash_number(0, frame->lane);
+    frame->signature = frame->event_signature = hash_number(0, frame->lane);
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
-        uint64_t key = run_trace->kinds[span->kind] + run_trace->keys[span->start_params] +
-                       run_trace->keys[span->end_params];
-        uint64_t mixed = (frame->signature + key + span->state) * 0x9e3779b97f4a7c15u;
-        frame->signature = mixed ^ mixed >> 29;
-        frame->total_ns += (double)span->duration_ns;
+        const uint64_t *start = indexed->shapes[span->start_params].parts;
+        const uint64_t *end = indexed->shapes[span->end_params].parts;
+        uint64_t key = indexed->kinds[span->kind] + indexed->keys[span->start_params] +
+                       indexed->keys[span->end_params] + span->state;
+        frame->signature = extend(frame->signature, key);
         frame->damaged |= span->state == SPAN_DAMAGED;
+        if (!indexed->trace->kinds.items[span->kind].is_event)
+            continue;
+        frame->has_events = true;
+        frame->event_signature =
+            extend(frame->event_signature, key - start[PART_QUEUE] - end[PART_QUEUE] -
+                                               start[PART_TARGET] - end[PART_TARGET]);
+        frame->work_signature = extend(frame->work_signature, start[PART_WORK] + end[PART_WORK]);
+        frame->events_ns += (double)span->duration_ns;
     }
 }
 
@@ -75,7 +109,6 @@ static int by_context(const void *left, const void *right)
 
 static void number_frames(struct frame *frames, size_t count)
 {
-    struct map seen = {0};
     qsort(frames, count, sizeof(*frames), by_context);
     for (size_t i = 0; i < count; i++) {
         struct frame *frame = &frames[i];
@@ -84,16 +117,12 @@ static void number_frames(struct frame *frames, size_t count)
             frame->lane = frame[-1].lane + !same;
             frame->position = same ? frame[-1].position + 1 : 0;
         }
-        /* A number comes round again when a second device, with no ctx, counts from 0. */
-        uint64_t number = (uint64_t)frame->lane << 32 | frame_source(frame)->number;
-        frame->identity = hash_number(number, ++*map_slot(&seen, number));
         describe(frame);
     }
     for (size_t i = count; i-- > 0;) {
         bool last = i + 1 == count || frames[i + 1].lane != frames[i].lane;
         frames[i].siblings = last ? frames[i].position + 1 : frames[i + 1].siblings;
     }
-    map_finish(&seen);
 }
 
 static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally,
@@ -106,14 +135,60 @@ static void add_run(struct frames *frames, struct frame frame, struct match_tall
         frame.spans = run_trace->order.order + starts[0];
         frame.len = starts[1] - starts[0];
         frame.holed = frame_source(&frame)->holed;
-        uint32_t previews = keep_previews ? 0 : count_preview_passes(&frame);
-        frame.len -= previews;
-        tally->replayer_spans += previews;
-        if (frame.len)
+        frame.busy_ns = frame_source(&frame)->busy_ns;
+        frame.untimed_ns = frame_source(&frame)->untimed_ns;
+        tally->replayer_spans += keep_previews ? 0 : remove_preview(&frame);
+        if (frame.len || frame.busy_ns > 0)
             array_add(&frames->list, frame);
     }
     if (frames->list.len > first)
         number_frames(frames->list.items + first, frames->list.len - first);
+}
+
+/* A part that one side never has, as when an older layer wrote it, cannot tell anything apart. */
+static unsigned parts_of_both_sides(const struct frames *frames)
+{
+    unsigned present[SIDES] = {0};
+    for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
+        const struct indexed_trace *indexed = &frames->traces[run];
+        for (size_t i = 0; i < indexed->trace->params.len; i++) {
+            for (unsigned part = 0; part < PARTS; part++)
+                present[run >= frames->runs[SIDE_A]] |=
+                    indexed->shapes[i].parts[part] ? 1u << part : 0;
+        }
+    }
+    return present[SIDE_A] & present[SIDE_B];
+}
+
+static void keep_parts(struct frames *frames, enum match_method method)
+{
+    static const unsigned parts_of[] = {[MATCH_AUTO] = BY_EVERYTHING,
+                                        [MATCH_INDEX] = BY_EVERYTHING,
+                                        [MATCH_SHAPE] = BY_EVERYTHING & ~(BY_NAME | BY_TARGET),
+                                        [MATCH_LABEL] = BY_LABEL};
+    unsigned parts = parts_of[method] & parts_of_both_sides(frames);
+    for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
+        const struct indexed_trace *indexed = &frames->traces[run];
+        for (size_t i = 0; i < indexed->trace->params.len; i++) {
+            for (unsigned part = 0; part < PARTS; part++)
+                indexed->shapes[i].parts[part] *= parts >> part & 1;
+        }
+    }
+}
+
+static void find_main_lane(struct frames *frames)
+{
+    ARRAY(size_t) counts = {0};
+    uint32_t longest = 0;
+    array_each (frame, &frames->list) {
+        while (counts.len <= frame->lane)
+            array_add(&counts, 0);
+        if (++counts.items[frame->lane] > counts.items[frames->main_lane])
+            frames->main_lane = frame->lane;
+        longest = frame->siblings > longest ? frame->siblings : longest;
+    }
+    frames->frameless = longest < FEWEST_FRAMES_TO_MERGE;
+    array_finish(&counts);
 }
 
 void frames_init(struct frames *frames, const struct match_input *input,
@@ -137,6 +212,18 @@ void frames_init(struct frames *frames, const struct match_input *input,
                     &tallies[side], input->options.numbering);
         }
     }
+    keep_parts(frames, (enum match_method)input->options.method);
+    find_main_lane(frames);
+}
+
+void frames_drop_left_out(struct frames *frames)
+{
+    size_t kept = 0;
+    array_each (frame, &frames->list) {
+        if (!frame->left_out)
+            frames->list.items[kept++] = *frame;
+    }
+    frames->list.len = kept;
 }
 
 void frames_finish(struct frames *frames)

@@ -5,6 +5,9 @@
 #include "compare/match/match.h"
 #include "compare/match/shape.h"
 
+enum { FEWEST_FRAMES_TO_MERGE = 3 };
+
+/* A trace, with what matching asks of it again and again worked out once. */
 struct indexed_trace {
     const struct trace *trace;
     struct frame_order order;
@@ -23,20 +26,28 @@ struct frame {
     uint32_t lane;      /* its device's rank in the run, since ctx numbers differ between runs */
     uint32_t position;  /* among the frames of its lane */
     uint32_t siblings;  /* how many those are */
+    int32_t offset;     /* what makes its position that of the same frame in the other runs */
     uint64_t identity;  /* equal for frame i of every run */
-    uint64_t signature; /* equal for frames with the same events */
-    double total_ns;
+    uint64_t signature; /* equal for frames with the same spans */
+    uint64_t event_signature; /* the same for the kinds that are events, whatever their queue */
+    uint64_t work_signature;  /* the same for their draw and group counts alone */
+    double events_ns;
+    double busy_ns, untimed_ns; /* its GPU time, and the part of it outside any pass */
+    bool has_events;
     bool damaged; /* some span has no time */
-    bool holed, sets_up_scene;
-    bool recurs; /* its pattern does */
+    bool holed;
+    bool left_out; /* of all but a replay's events */
+    uint32_t pattern;
     /* For each span, its track or MAP_NONE. NULL if the frame is left out. */
     const uint32_t *tracks;
 };
 
 struct frames {
-    ARRAY(struct frame) list; /* by side, run, lane and position; only those with spans */
+    ARRAY(struct frame) list; /* by side, run, lane and position; only those with work */
     struct indexed_trace *traces;
     uint32_t runs[SIDES];
+    uint32_t main_lane; /* the one with the most frames */
+    bool frameless;     /* nothing ends a frame, so a run is one or two long ones */
 };
 
 /* Leaves out a replayer's own passes, and counts them. */
@@ -56,9 +67,14 @@ static inline const struct trace_frame *frame_source(const struct frame *frame)
 
 struct shape frame_shape(const struct frame *frame, uint32_t i);
 
+/* Removes the frames that are marked as left out. */
+void frames_drop_left_out(struct frames *frames);
+
 /* model.c */
 enum frame_model frames_infer_model(const struct frames *frames, enum loops_merged merged);
-/* Removes warm-up frames and odd last ones from the list, and counts them. */
-void frames_trim(struct frames *frames, enum frame_model model, struct match_tally tallies[SIDES]);
+/* Marks warm-up frames and odd last ones as left out, and counts them. With alike, both sides lose
+ * as many. */
+void frames_trim(struct frames *frames, enum frame_model model, bool alike,
+                 struct match_tally tallies[SIDES]);
 
 #endif

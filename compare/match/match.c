@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "common/map.h"
+#include "compare/match/overlap.h"
+#include "compare/match/swaps.h"
 #include "compare/match/tracks.h"
+#include "compare/match/whole_frames.h"
 
 const char *match_method_name(int method)
 {
@@ -38,30 +41,38 @@ static const char *keep_name(struct strings *names, const char *name)
     return *array_last(names);
 }
 
-/* The amount of work in a live program's frames varies anyway. */
-static bool is_reshaped(const struct track *track, enum frame_model model)
+static bool is_reshaped(const struct track *track)
 {
     const struct exemplar *a = &track->exemplars[SIDE_A], *b = &track->exemplars[SIDE_B];
     if (!a->frame || !b->frame)
         return false;
     struct shape in_a = frame_shape(a->frame, a->position),
                  in_b = frame_shape(b->frame, b->position);
-    bool varies = model == FRAMES_LIVE && !(a->frame->recurs && b->frame->recurs);
-    unsigned parts = varies ? BY_FORM : BY_FORM | BY_WORK;
+    unsigned parts = (BY_FORM | BY_WORK) & ~track->varying_parts;
     return shape_key(&in_a, parts) != shape_key(&in_b, parts);
+}
+
+static const struct trace_kind *kind_of(const struct frame *frame, uint32_t position)
+{
+    return &frame->run_trace->trace->kinds.items[frame_span(frame, position)->kind];
 }
 
 static struct event describe(struct matching *matching, const struct match_input *input,
                              const struct track *track)
 {
     const struct exemplar *leader = leading_exemplar(track);
-    const struct trace_kind *kind = &leader->frame->run_trace->trace->kinds
-                                         .items[frame_span(leader->frame, leader->position)->kind];
+    const struct trace_kind *kind = kind_of(leader->frame, leader->position);
     struct event event = {.workload = input->workload,
                           .kind = keep_name(&matching->names, kind->name),
                           .start_event = keep_name(&matching->names, kind->start_event),
                           .frame = frame_source(leader->frame)->number,
-                          .context = frame_source(leader->frame)->context};
+                          .context = frame_source(leader->frame)->context,
+                          .key = hash_bytes(track->key, input->workload, strlen(input->workload)),
+                          .outer = MAP_NONE,
+                          .varying_parts = track->varying_parts,
+                          .naming_parts = track->naming_parts,
+                          .of_event_kind = kind->is_event,
+                          .guessed = track->guessed};
     for (int side = 0; side < SIDES; side++) {
         const struct exemplar *exemplar = &track->exemplars[side];
         if (!exemplar->frame)
@@ -77,45 +88,66 @@ static struct event describe(struct matching *matching, const struct match_input
     return event;
 }
 
-/* Returns the event of each track; one with no timed span has none. */
-static uint32_t *make_events(struct matching *matching, const struct match_input *input,
-                             const struct tracks *tracks)
+/* Turns tracks into a list of events with their samples. */
+struct collector {
+    struct events *list;
+    bool events_only;
+    uint32_t *places; /* for each track; MAP_NONE for one with no timed span */
+    size_t unplaced[SIDES];
+};
+
+static void make_events(struct collector *collector, struct matching *matching,
+                        const struct match_input *input, const struct tracks *tracks)
 {
     ARRAY(struct track *) timed = {0};
     array_each (track, &tracks->list) {
-        if (leading_exemplar(track)->frame)
+        const struct exemplar *leader = leading_exemplar(track);
+        if (leader->frame &&
+            (!collector->events_only || kind_of(leader->frame, leader->position)->is_event))
             array_add(&timed, track);
     }
     array_sort(&timed, in_frame_order);
 
-    uint32_t *events = map_none_array(tracks->list.len);
-    array_reserve(&matching->events, timed.len);
+    struct map keys = {0};
+    size_t reshaped = 0;
+    collector->places = map_none_array(tracks->list.len);
+    array_reserve(collector->list, timed.len);
     array_each (track, &timed) {
-        events[*track - tracks->list.items] = (uint32_t)matching->events.len;
-        array_add(&matching->events, describe(matching, input, *track));
-        matching->reshaped += is_reshaped(*track, matching->model);
+        collector->places[*track - tracks->list.items] = (uint32_t)collector->list->len;
+        struct event *event = array_push(collector->list, describe(matching, input, *track));
+        /* A pass that B added can have the key of one that A has. */
+        while (!collector->events_only && ++*map_slot(&keys, event->key))
+            event->key = hash_number(event->key, 1);
+        reshaped += is_reshaped(*track);
     }
+    matching->reshaped = reshaped > matching->reshaped ? reshaped : matching->reshaped;
+    map_finish(&keys);
     array_finish(&timed);
-    return events;
+}
+
+static uint32_t place_of(const struct collector *collector, const struct frame *frame, uint32_t i)
+{
+    bool placed =
+        frame->tracks && frame->tracks[i] != MAP_NONE && frame_span(frame, i)->state == SPAN_TIMED;
+    return placed ? collector->places[frame->tracks[i]] : MAP_NONE;
 }
 
 /* Goes over the samples twice: to count them, then to store them in arrays of just that size. */
-static void visit_samples(struct matching *matching, const struct frames *frames,
-                          const uint32_t *events, bool store)
+static void visit_samples(struct collector *collector, const struct frames *frames, bool store)
 {
     array_each (frame, &frames->list) {
-        struct match_tally *tally = &matching->tallies[frame->side];
-        tally->frames += store && frame->tracks;
         for (uint32_t i = 0; frame->tracks && i < frame->len; i++) {
             const struct span *span = frame_span(frame, i);
-            if (span->state != SPAN_TIMED)
-                continue;
-            if (frame->tracks[i] == MAP_NONE) {
-                tally->unplaced_spans += store;
+            uint32_t place = place_of(collector, frame, i);
+            if (place == MAP_NONE) {
+                collector->unplaced[frame->side] +=
+                    store && span->state == SPAN_TIMED &&
+                    (!collector->events_only || kind_of(frame, i)->is_event);
                 continue;
             }
-            struct samples *samples =
-                &matching->events.items[events[frame->tracks[i]]].sides[frame->side].samples;
+            struct samples *samples = &collector->list->items[place].sides[frame->side].samples;
+            if (!samples->runs)
+                continue;
             if (store)
                 samples->ns[samples->len++] = (double)span->duration_ns;
             else
@@ -124,11 +156,51 @@ static void visit_samples(struct matching *matching, const struct frames *frames
     }
 }
 
-static void collect_samples(struct matching *matching, const struct frames *frames,
-                            const uint32_t *events)
+static bool may_nest(const struct events *list)
 {
-    visit_samples(matching, frames, events, false);
-    array_each (event, &matching->events) {
+    array_each (event, list) {
+        if (event->kind != list->items->kind || kind_role_of(event->kind) == ROLE_LABEL)
+            return true;
+    }
+    return false;
+}
+
+/* Whatever holds an event when it is first seen is its outer one, so none can come to hold itself.
+ */
+static void find_nesting(struct collector *collector, const struct frames *frames)
+{
+    bool *seen = xcalloc(collector->list->len, sizeof(*seen));
+    ARRAY(uint32_t) open = {0};
+    array_each (frame, &frames->list) {
+        const struct trace *trace = frame->run_trace->trace;
+        open.len = 0;
+        for (uint32_t i = 0; i < frame->len; i++) {
+            uint32_t place = place_of(collector, frame, i);
+            if (place == MAP_NONE)
+                continue;
+            while (open.len && (!trace_span_holds(trace, frame_span(frame, *array_last(&open)),
+                                                  frame_span(frame, i)) ||
+                                (kind_of(frame, i)->role == ROLE_PASS &&
+                                 kind_of(frame, *array_last(&open))->role <= ROLE_PART)))
+                open.len--;
+            if (!seen[place] && open.len)
+                collector->list->items[place].outer =
+                    place_of(collector, frame, *array_last(&open));
+            seen[place] = true;
+            array_add(&open, i);
+        }
+    }
+    array_finish(&open);
+    free(seen);
+}
+
+static void collect(struct matching *matching, const struct match_input *input,
+                    struct tracks *tracks, struct frames *frames, struct events *list)
+{
+    struct collector collector = {list, .events_only = list == &matching->events};
+    make_events(&collector, matching, input, tracks);
+    visit_samples(&collector, frames, false);
+    array_each (event, list) {
         for (int side = 0; side < SIDES; side++) {
             struct samples *samples = &event->sides[side].samples;
             for (uint32_t run = 0; run < samples->runs; run++)
@@ -138,45 +210,95 @@ static void collect_samples(struct matching *matching, const struct frames *fram
                     xreallocarray(NULL, samples->run_start[samples->runs], sizeof(double));
         }
     }
-    visit_samples(matching, frames, events, true);
+    visit_samples(&collector, frames, true);
+    if (may_nest(list))
+        find_nesting(&collector, frames);
+
+    for (int side = 0; side < SIDES; side++) {
+        size_t *unplaced = &matching->tallies[side].unplaced_spans;
+        *unplaced = collector.unplaced[side] > *unplaced ? collector.unplaced[side] : *unplaced;
+    }
+    if (input->options.method == MATCH_AUTO && tracks->aligned)
+        matching->matched_by = MATCH_SHAPE;
+    array_each (frame, &frames->list)
+        frame->tracks = NULL;
+    free(collector.places);
+    tracks_finish(tracks);
+}
+
+static void choose_frames(struct matching *matching, const struct match_input *input,
+                          struct frames *frames)
+{
+    const struct match_options *options = &input->options;
+    overlap_line_up(frames, !options->numbering && !options->keep_warmup);
+    matching->model = frames_infer_model(frames, options->loops_merged);
+    matching->frameless = frames->frameless;
+    if (options->numbering) {
+        options->numbering->leave_out(frames, matching->model);
+        return;
+    }
+    if (!options->keep_warmup)
+        frames_trim(frames, matching->model, input->in_turns, matching->tallies);
+    matching->stretched = !overlap_keep_shared(frames, input->in_turns, matching->tallies);
+    if (matching->stretched && matching->model == FRAMES_REPLAY &&
+        options->loops_merged == LOOPS_INFERRED)
+        matching->model = FRAMES_LIVE;
 }
 
 void matching_init(struct matching *matching, const struct match_input *input)
 {
-    *matching = (struct matching){.matched_by = MATCH_INDEX};
+    const struct numbering *numbering = input->options.numbering;
+    enum match_method method = (enum match_method)input->options.method;
+    *matching = (struct matching){.matched_by = method == MATCH_AUTO ? MATCH_INDEX : method};
     struct frames frames;
-    struct tracks tracks = {0};
     frames_init(&frames, input, matching->tallies);
-    matching->model = frames_infer_model(&frames, input->options.loops_merged);
-    if (!input->options.numbering && !input->options.keep_warmup)
-        frames_trim(&frames, matching->model, matching->tallies);
-    else if (input->options.numbering && input->options.method > MATCH_INDEX)
-        input->options.numbering->keep_frames(&frames, matching->model);
+    choose_frames(matching, input, &frames);
 
-    if (input->options.numbering && input->options.method <= MATCH_INDEX)
-        input->options.numbering->number_events(&tracks, &frames, matching->model);
-    else if (input->options.method == MATCH_INDEX)
-        tracks_assign_by_index(&tracks, &frames, matching->model);
+    bool numbered = numbering && method <= MATCH_INDEX;
+    matching->events_apart = matching->model == FRAMES_REPLAY && !numbered;
+    if (matching->events_apart) {
+        struct tracks tracks = {0};
+        if (method == MATCH_INDEX)
+            tracks_assign_by_index(&tracks, &frames, FRAMES_REPLAY);
+        else
+            tracks_assign_replay(&tracks, &frames);
+        collect(matching, input, &tracks, &frames, &matching->events);
+    }
+
+    struct tracks tracks = {0};
+    frames_drop_left_out(&frames);
+    whole_frames_collect(matching, &frames);
+    if (numbered)
+        numbering->number_events(&tracks, &frames, matching->model);
+    else if (method == MATCH_INDEX)
+        tracks_assign_by_index(&tracks, &frames, FRAMES_REPEATED);
     else
-        tracks_assign_by_shape(&tracks, &frames, matching->model,
-                               (enum match_method)input->options.method);
-    if (input->options.method != MATCH_AUTO)
-        matching->matched_by = (enum match_method)input->options.method;
-    else if (tracks.aligned)
-        matching->matched_by = MATCH_SHAPE;
-    matching->placed_by_time = tracks.placed_by_time;
-
-    uint32_t *events = make_events(matching, input, &tracks);
-    collect_samples(matching, &frames, events);
-    free(events);
-    tracks_finish(&tracks);
+        tracks_assign_passes(&tracks, &frames, matching->model);
+    collect(matching, input, &tracks, &frames, &matching->passes);
+    if (frames.frameless && !numbering)
+        whole_frames_even_repetitions(matching);
+    if (method == MATCH_AUTO && !numbering)
+        passes_doubt_swaps(&matching->passes);
     frames_finish(&frames);
+}
+
+static void frame_samples_finish(struct frame_samples *frames)
+{
+    samples_finish(&frames->gpu_time);
+    samples_finish(&frames->untimed);
+    samples_finish(&frames->frame_time);
+    free(frames->run_frames);
 }
 
 void matching_finish(struct matching *matching)
 {
-    array_each (event, &matching->events)
-        event_finish(event);
-    array_finish(&matching->events);
+    struct events *lists[] = {&matching->passes, &matching->events};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        array_each (event, lists[i])
+            event_finish(event);
+        array_finish(lists[i]);
+    }
+    for (int side = 0; side < SIDES; side++)
+        frame_samples_finish(&matching->frames[side]);
     strings_finish(&matching->names);
 }

@@ -1,4 +1,4 @@
-/* Second stage: the spans of one workload's runs become events with samples from A and from B.
+/* The spans of one workload's runs become passes and events, with samples from A and from B.
  * docs/compare.md has the rules. */
 #ifndef UTC_MATCH_H
 #define UTC_MATCH_H
@@ -20,7 +20,8 @@ struct tracks;
 
 /* Another program's choice of frames and numbering of events, in place of ours. */
 struct numbering {
-    void (*keep_frames)(struct frames *frames, enum frame_model model); /* when matching by shape */
+    void (*leave_out)(struct frames *frames, enum frame_model model);
+    /* Unless the events are matched by shape or label. */
     void (*number_events)(struct tracks *tracks, struct frames *frames, enum frame_model model);
 };
 
@@ -36,25 +37,47 @@ struct match_input {
     const struct trace *const *runs[SIDES];
     uint32_t run_count[SIDES];
     struct match_options options;
+    bool in_turns; /* the runs of a pair took turns on the GPU */
 };
 
 /* What was used and what was left out, over all runs of a side. */
 struct match_tally {
     size_t frames;
     size_t warmup_frames;
-    size_t last_frames;    /* unlike any other: cut short, or the program's teardown */
-    size_t replayer_spans; /* RenderDoc's own */
-    size_t unplaced_spans; /* in frames where their index is in doubt */
+    size_t last_frames;     /* unlike any other: cut short, or the program's teardown */
+    size_t unshared_frames; /* beyond the stretch that all runs have */
+    size_t replayer_spans;  /* RenderDoc's own */
+    size_t unplaced_spans;  /* in frames where their index is in doubt */
+};
+
+/* Whole frames of one side. */
+struct frame_samples {
+    struct samples gpu_time, untimed, frame_time;
+    /* For each run, how many frames its passes' samples come from. Where nothing ends a frame, that
+     * is 1 for a run with as many repetitions as A's have. */
+    double *run_frames;
+};
+
+/* In frame order; each has samples on one side at least. */
+struct events {
+    struct event *items;
+    size_t len, capacity;
 };
 
 struct matching {
     enum frame_model model;
     enum match_method matched_by; /* never MATCH_AUTO */
-    ARRAY(struct event) events;   /* in frame order; each has samples on one side at least */
-    struct strings names;         /* owns their kind and start_event */
+    struct events passes;
+    /* In a replay, each frame has events of its own. Elsewhere the passes are the events. */
+    bool events_apart;
+    struct events events;
+    struct strings names; /* owns their kind and start_event */
+    struct frame_samples frames[SIDES];
     struct match_tally tallies[SIDES];
-    size_t reshaped;       /* matched events whose size or amount of work differs */
-    size_t placed_by_time; /* look-alikes, of which one side has more */
+    bool frameless;
+    bool stretched;     /* the sides cover the same ground in different numbers of frames */
+    double repetitions; /* B's over A's, where nothing ends a frame and they differ; else 0 */
+    size_t reshaped;    /* matched ones whose size or amount of work differs */
 };
 
 /* The result does not point into the traces. */

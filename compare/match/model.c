@@ -5,7 +5,6 @@
 #include "common/order.h"
 #include "compare/match/frames.h"
 
-enum { FEWEST_FRAMES_TO_MERGE = 3 };
 #define NEARLY_ALL 0.9
 #define WARMUP_SLOWNESS 1.25
 
@@ -13,7 +12,7 @@ enum { FEWEST_FRAMES_TO_MERGE = 3 };
 static bool is_typical(const struct frame *frame)
 {
     bool inner = frame->position > 0 && frame->position + 1 < frame->siblings;
-    return !frame->damaged && !frame->holed && (inner || frame->siblings < 4);
+    return frame->has_events && !frame->damaged && !frame->holed && (inner || frame->siblings < 4);
 }
 
 static uint32_t count_one(struct map *counts, uint64_t key)
@@ -26,7 +25,6 @@ struct census {
     size_t commonest;        /* frames with the commonest signature of their side and lane */
     size_t fresh;            /* with a signature that their run had not shown yet */
     size_t compared, agreed; /* with frame i of another run */
-    uint32_t longest;
 };
 
 static struct census take_census(const struct frames *frames)
@@ -35,26 +33,24 @@ static struct census take_census(const struct frames *frames)
     struct map counts = {0}, peaks = {0}, in_run = {0}, firsts = {0};
     bool one_run_each = frames->runs[SIDE_A] == 1 && frames->runs[SIDE_B] == 1;
     array_each (frame, &frames->list) {
-        if (frame->siblings > census.longest)
-            census.longest = frame->siblings;
         if (!is_typical(frame))
             continue;
         census.frames++;
-        uint32_t count = count_one(&counts, frame->signature + frame->side);
+        uint32_t count = count_one(&counts, frame->event_signature + frame->side);
         uint32_t *peak = map_slot(&peaks, frame->lane * SIDES + frame->side);
         if (*peak == MAP_NONE || count > *peak) {
             *peak = count;
             census.commonest++;
         }
         uint64_t run = (uint64_t)frame->run * SIDES + frame->side;
-        census.fresh += count_one(&in_run, hash_number(frame->signature, run)) == 1;
+        census.fresh += count_one(&in_run, hash_number(frame->event_signature, run)) == 1;
 
         uint32_t *first = map_slot(&firsts, frame->identity + (one_run_each ? 0 : frame->side));
         if (*first == MAP_NONE) {
             *first = (uint32_t)(frame - frames->list.items);
         } else {
             census.compared++;
-            census.agreed += frames->list.items[*first].signature == frame->signature;
+            census.agreed += frames->list.items[*first].event_signature == frame->event_signature;
         }
     }
     map_finish(&counts);
@@ -75,9 +71,9 @@ static bool times_follow_the_frame(const struct frames *frames)
         uint32_t *first = map_slot(&firsts, frame->identity);
         if (*first >= times.len) {
             *first = (uint32_t)times.len;
-            array_add(&times, log1p(frame->total_ns));
+            array_add(&times, log1p(frame->events_ns));
         } else {
-            array_add(&gaps, fabs(log1p(frame->total_ns) - times.items[*first]));
+            array_add(&gaps, fabs(log1p(frame->events_ns) - times.items[*first]));
         }
     }
     sort_doubles(times.items, times.len);
@@ -100,7 +96,7 @@ enum frame_model frames_infer_model(const struct frames *frames, enum loops_merg
     bool repeats = (double)census.commonest >= NEARLY_ALL * (double)census.frames;
     if (merged == LOOPS_MERGED)
         return repeats ? FRAMES_REPEATED : FRAMES_LIVE;
-    if (census.longest < FEWEST_FRAMES_TO_MERGE)
+    if (frames->frameless)
         return FRAMES_REPLAY;
     if (repeats)
         return times_follow_the_frame(frames) ? FRAMES_REPLAY : FRAMES_REPEATED;
@@ -111,32 +107,32 @@ enum frame_model frames_infer_model(const struct frames *frames, enum loops_merg
     return deterministic && census.fresh * 3 > census.frames ? FRAMES_REPLAY : FRAMES_LIVE;
 }
 
-/* The first frame always, then those that nine runs in ten take much longer over than they do
- * over their later frames. The same number goes from every run, so neither side is favoured. */
-static uint32_t count_warmup(const struct frames *frames)
+/* The first frame always, then those that nine of this side's runs in ten take much longer over
+ * than over their later frames. One that is no slower than some later frame is a recurring hitch.
+ */
+static uint32_t count_warmup(const struct frames *frames, enum side side)
 {
     enum { LONGEST_WARMUP = 64 };
-    uint32_t slow[SIDES][LONGEST_WARMUP] = {0}, runs[SIDES] = {0};
-    uint32_t shortest = UINT32_MAX;
+    uint32_t slow[LONGEST_WARMUP] = {0}, runs = 0, shortest = UINT32_MAX;
     ARRAY(double) times = {0};
     array_each (first, &frames->list) {
-        if (first->position || first->lane)
+        if (first->position || first->lane != frames->main_lane || first->side != side)
             continue;
         times.len = 0;
         for (uint32_t i = first->siblings / 2; i < first->siblings; i++)
-            array_add(&times, first[i].total_ns);
+            array_add(&times, first[i].busy_ns);
         double steady = median_in_place(times.items, times.len);
+        double limit = fmax(WARMUP_SLOWNESS * steady, *array_last(&times));
         for (uint32_t i = 0; i < first->siblings && i < LONGEST_WARMUP; i++)
-            slow[first->side][i] += first[i].total_ns > WARMUP_SLOWNESS * steady;
-        runs[first->side]++;
+            slow[i] += first[i].busy_ns > limit;
+        runs++;
         shortest = first->siblings < shortest ? first->siblings : shortest;
     }
     array_finish(&times);
 
     uint32_t warmup = 1;
-    while (warmup < LONGEST_WARMUP && warmup < shortest / 3 &&
-           (slow[SIDE_A][warmup] >= NEARLY_ALL * runs[SIDE_A] ||
-            slow[SIDE_B][warmup] >= NEARLY_ALL * runs[SIDE_B]))
+    while (runs && warmup < LONGEST_WARMUP && warmup < shortest / 3 &&
+           slow[warmup] >= NEARLY_ALL * runs)
         warmup++;
     return warmup;
 }
@@ -151,28 +147,29 @@ static bool sets_up_scene(const struct frame *frame)
            frame->signature != before && frame->signature != after;
 }
 
-void frames_trim(struct frames *frames, enum frame_model model, struct match_tally tallies[SIDES])
+void frames_trim(struct frames *frames, enum frame_model model, bool alike,
+                 struct match_tally tallies[SIDES])
 {
-    if (model == FRAMES_REPLAY)
-        return;
-    uint32_t warmup = model == FRAMES_REPEATED ? count_warmup(frames) : 1;
+    uint32_t warmup[SIDES] = {1, 1};
+    for (enum side side = SIDE_A; side < SIDES && model == FRAMES_REPEATED; side++)
+        warmup[side] = count_warmup(frames, side);
+    if (alike)
+        warmup[SIDE_A] = warmup[SIDE_B] = warmup[warmup[SIDE_B] > warmup[SIDE_A]];
+
     struct map inner = {0};
-    size_t kept = 0;
-    array_each (frame, &frames->list)
-        frame->sets_up_scene = sets_up_scene(frame);
+    bool merged = model != FRAMES_REPLAY;
     array_each (frame, &frames->list) {
         bool enough = frame->siblings >= FEWEST_FRAMES_TO_MERGE;
-        bool last = frame->position + 1 == frame->siblings;
-        bool early = enough && frame->position < warmup && frame->position <= frame->siblings / 3;
-        if (early || frame->sets_up_scene) {
-            tallies[frame->side].warmup_frames++;
-        } else if (enough && last && map_get(&inner, frame->signature) == MAP_NONE) {
-            tallies[frame->side].last_frames++;
-        } else {
+        bool early =
+            frame->position < warmup[frame->side] && frame->position <= frame->siblings / 3;
+        bool warms_up = (enough && early) || (merged && sets_up_scene(frame));
+        bool cut_short = merged && enough && frame->position + 1 == frame->siblings &&
+                         map_get(&inner, frame->signature) == MAP_NONE;
+        frame->left_out = warms_up || cut_short;
+        tallies[frame->side].warmup_frames += warms_up;
+        tallies[frame->side].last_frames += cut_short && !warms_up;
+        if (!frame->left_out)
             *map_slot(&inner, frame->signature) = 0;
-            frames->list.items[kept++] = *frame;
-        }
     }
-    frames->list.len = kept;
     map_finish(&inner);
 }

@@ -20,18 +20,28 @@ static const struct {
     {"num_groups_z", PART_WORK}, {"group_x", PART_WORK},      {"group_y", PART_WORK},
     {"group_z", PART_WORK},      {"count", PART_WORK},
 
-    {"shaders", PART_SHADERS},
+    {"pipeline", PART_PIPELINE}, {"variant", PART_VARIANT},   {"target", PART_TARGET},
+    {"queue", PART_QUEUE},
 };
+
+enum shape_part shape_part_of(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(identities); i++) {
+        if (key[0] == identities[i].key[0] && strcmp(key, identities[i].key) == 0)
+            return identities[i].part;
+    }
+    return params_key_is_shader(key) ? PART_SHADERS : PARTS;
+}
 
 struct shape shape_of(const struct params *params)
 {
     struct shape shape = {0};
     params_each (param, params) {
-        for (size_t i = 0; i < COUNT_OF(identities); i++) {
-            if (*param.value && param.key[0] == identities[i].key[0] &&
-                strcmp(param.key, identities[i].key) == 0)
-                shape.parts[identities[i].part] += hash_bytes(i, param.value, strlen(param.value));
-        }
+        enum shape_part part = *param.value ? shape_part_of(param.key) : PARTS;
+        /* The value follows its key in memory, so this hashes both. */
+        size_t length = (size_t)(param.value - param.key) + strlen(param.value);
+        if (part != PARTS)
+            shape.parts[part] += hash_bytes(0, param.key, length);
     }
     return shape;
 }

@@ -1,5 +1,5 @@
-/* What identifies an event. Params outside these four parts (tiling decisions, bin sizes, handles)
- * are what a driver change alters, so they never count. */
+/* What identifies a piece of work. Params outside these parts (tiling decisions, bin sizes,
+ * handles) are what a driver change alters, so they never count. */
 #ifndef UTC_SHAPE_H
 #define UTC_SHAPE_H
 
@@ -7,19 +7,29 @@
 
 #include "compare/trace/params.h"
 
-enum shape_part { PART_LABEL, PART_FORM, PART_WORK, PART_SHADERS, PARTS };
+enum shape_part {
+    PART_LABEL,
+    PART_PIPELINE, /* its debug name */
+    PART_FORM,     /* size and attachments */
+    PART_WORK,     /* draw count, group counts */
+    PART_SHADERS,
+    PART_VARIANT,
+    PART_TARGET,
+    PART_QUEUE,
+    PARTS
+};
 
 /* Sets of parts. */
 enum {
     BY_LABEL = 1 << PART_LABEL,
-    BY_FORM = 1 << PART_FORM, /* size and attachments */
-    BY_WORK = 1 << PART_WORK, /* draw count, group counts */
+    BY_NAME = BY_LABEL | 1 << PART_PIPELINE,
+    BY_FORM = 1 << PART_FORM,
+    BY_WORK = 1 << PART_WORK,
     BY_SHADERS = 1 << PART_SHADERS,
+    BY_CODE = BY_SHADERS | 1 << PART_VARIANT,
+    BY_TARGET = 1 << PART_TARGET,
+    BY_QUEUE = 1 << PART_QUEUE,
     BY_EVERYTHING = (1 << PARTS) - 1,
-    /* What stays put while a program runs: its label, or else its shaders, and its form. */
-    BY_ROLE = 1 << PARTS,
-    /* All but the label, where shaders can vouch that a pass was renamed and not replaced. */
-    BY_RENAMING = 2 << PARTS,
 };
 
 /* Sums of hashes, so that a span's shape is its start row's plus its end row's. 0 is absent. */
@@ -28,18 +38,22 @@ struct shape {
     uint64_t parts[PARTS];
 };
 
+/* PARTS for a key that identifies nothing. */
+enum shape_part shape_part_of(const char *key);
 struct shape shape_of(const struct params *params);
 
 static inline uint64_t shape_key(const struct shape *shape, unsigned parts)
 {
-    if (parts == BY_ROLE)
-        parts = BY_FORM | (shape->parts[PART_LABEL] ? BY_LABEL : BY_SHADERS);
-    if (parts == BY_RENAMING)
-        parts = shape->parts[PART_SHADERS] ? BY_EVERYTHING & ~BY_LABEL : BY_EVERYTHING;
     uint64_t key = shape->kind;
     for (unsigned part = 0; part < PARTS; part++)
         key += parts >> part & 1 ? shape->parts[part] : 0;
     return key;
+}
+
+/* Whether it has any of these parts. */
+static inline bool shape_has(const struct shape *shape, unsigned parts)
+{
+    return shape_key(shape, parts) != shape->kind;
 }
 
 #endif

@@ -15,13 +15,15 @@ struct exemplar {
 struct track {
     struct exemplar exemplars[SIDES];
     uint64_t group; /* events are listed by this, then by position */
+    uint64_t key;
+    unsigned varying_parts, naming_parts;
+    bool guessed;
 };
 
 struct tracks {
     ARRAY(struct track) list;
     ARRAY(uint32_t *) assignments; /* owns what frames point to */
     bool aligned;                  /* some event of B does not have the index of its A */
-    size_t placed_by_time;
 };
 
 /* The group for the events of a scene that begins with this frame. */
@@ -34,9 +36,10 @@ void tracks_offer(struct tracks *tracks, uint32_t track, const struct frame *fra
                   uint32_t position, uint32_t index);
 void tracks_finish(struct tracks *tracks);
 
-/* scenes.c */
-void tracks_assign_by_shape(struct tracks *tracks, struct frames *frames, enum frame_model model,
-                            enum match_method method);
+/* passes.c: a track for each pass, pooled over all frames. */
+void tracks_assign_passes(struct tracks *tracks, struct frames *frames, enum frame_model model);
+/* replay.c: a track for each event of each frame. */
+void tracks_assign_replay(struct tracks *tracks, struct frames *frames);
 /* by_index.c */
 void tracks_assign_by_index(struct tracks *tracks, struct frames *frames, enum frame_model model);
 /* Span i of the frame is the event of its kind with the number first + its index, within scope. */

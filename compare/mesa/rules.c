@@ -20,14 +20,10 @@ static bool mesa_merges(const struct frame *frame)
     return frame->run == 0 && (too_few || !outer);
 }
 
-static void keep_frames(struct frames *frames, enum frame_model model)
+static void leave_out(struct frames *frames, enum frame_model model)
 {
-    size_t kept = 0;
-    array_each (frame, &frames->list) {
-        if (model == FRAMES_REPLAY || mesa_merges(frame))
-            frames->list.items[kept++] = *frame;
-    }
-    frames->list.len = kept;
+    array_each (frame, &frames->list)
+        frame->left_out = model != FRAMES_REPLAY && !mesa_merges(frame);
 }
 
 static void number_events(struct tracks *tracks, struct frames *frames, enum frame_model model)
@@ -43,7 +39,7 @@ static void number_events(struct tracks *tracks, struct frames *frames, enum fra
             shifted = false;
         }
         if (model != FRAMES_REPLAY) {
-            if (!frame->tracks && mesa_merges(frame))
+            if (!frame->tracks)
                 tracks_assign_frame(tracks, &known, frame, frame->lane, frame->lane, 0);
             continue;
         }
@@ -62,15 +58,16 @@ static void number_events(struct tracks *tracks, struct frames *frames, enum fra
 static bool shows_a_change(const struct finding *finding)
 {
     bool rounds_down = finding->event.sides[SIDE_A].samples.len == 3;
-    return finding->ks_statistic > KS_APART &&
-           finding->ks_pvalue < KS_LEVEL + (rounds_down ? KS_ROUNDING : -KS_ROUNDING);
+    return finding->ks.statistic > KS_APART &&
+           finding->ks.pvalue < KS_LEVEL + (rounds_down ? KS_ROUNDING : -KS_ROUNDING);
 }
 
 void mesa_rules_apply(struct analysis_options *options)
 {
-    static const struct numbering numbering = {keep_frames, number_events};
+    static const struct numbering numbering = {leave_out, number_events};
     options->match.numbering = &numbering;
     options->criteria.frames_rule = shows_a_change;
     options->selection.exact_params = true;
+    options->selection.every_pass = false;
     options->first_run_only = options->match.loops_merged == LOOPS_MERGED;
 }

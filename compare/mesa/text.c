@@ -14,8 +14,8 @@ static finding_list list_findings(const struct comparison *comparison)
 {
     finding_list list = {0};
     array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->findings)
-            array_add(&list, finding);
+        array_each (finding, &workload->events)
+            array_add(&list, *finding);
     }
     return list;
 }
@@ -51,7 +51,8 @@ void mesa_closing_lines(struct strings *lines, const struct result *result,
 {
     double all[SIDES] = {0}, sums[VERDICTS][SIDES] = {0};
     array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->findings) {
+        array_each (item, &workload->events) {
+            const struct finding *finding = *item;
             for (int side = 0; side < SIDES; side++) {
                 all[side] += finding->change.ns[side];
                 sums[finding->verdict][side] += finding->change.ns[side];
@@ -110,7 +111,7 @@ static void write_entry(FILE *out, const struct finding *finding, const char *co
     double percent = percent_change(finding->change.ns);
     write_identity(out, event->workload, event->start_event, event->sides[SIDE_A].index);
     fprintf(out, "%s %.1f%% ks: %s pval: %.4f\n", sign_of(percent), percent,
-            python_float(finding->ks_statistic).text, finding->ks_pvalue);
+            python_float(finding->ks.statistic).text, finding->ks.pvalue);
     for (int side = 0; side < SIDES; side++) {
         write_printable(out, "\tmeasurements_", aliases[side], ": ");
         python_write_tuple(out, &event->sides[side].samples);
@@ -229,7 +230,7 @@ static void write_row(struct sheet *sheet, const struct finding *finding)
     const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
     const double *mean = finding->mean_ns;
     char rounded[32];
-    snprintf(rounded, sizeof(rounded), "%.4f", finding->ks_pvalue);
+    snprintf(rounded, sizeof(rounded), "%.4f", finding->ks.pvalue);
 
     write_field(sheet, "%s", event->workload);
     write_field(sheet, "%" PRIu32, event->sides[SIDE_A].index);
@@ -237,7 +238,7 @@ static void write_row(struct sheet *sheet, const struct finding *finding)
     write_field(sheet, "%.0f", trunc(mean[SIDE_A]));
     write_field(sheet, "%.0f", trunc(mean[SIDE_B]));
     write_field(sheet, "%.0f", trunc(mean[SIDE_B] - mean[SIDE_A]) + 0.0); /* never -0 */
-    write_field(sheet, "%s", python_float(finding->ks_statistic).text);
+    write_field(sheet, "%s", python_float(finding->ks.statistic).text);
     write_field(sheet, "%s", python_float(strtod(rounded, NULL)).text);
     array_each (key, &sheet->keys)
         write_param(sheet, a, *key);

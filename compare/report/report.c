@@ -18,12 +18,16 @@ static void (*const writers[FORMATS])(struct output *, const struct result *,
 };
 
 static void build_main_table(struct table *table, const struct result *result,
-                             const struct report_options *options)
+                             const struct report_options *options, enum audience audience)
 {
+    bool for_people = audience == FOR_PEOPLE && !options->no_header && !options->mesa;
+    enum rows rows = options->rows ? (enum rows)options->rows
+                     : for_people  ? ROWS_PASSES
+                                   : ROWS_EVENTS;
     if (options->group_by)
-        tables_groups(table, result, options->group_by);
+        tables_groups(table, result, rows, options->group_by);
     else
-        tables_events(table, result, NULL, EVENTS_ALL);
+        tables_findings(table, result, NULL, rows, ANY_VERDICT);
 }
 
 static void export_tables(const struct result *result, const struct report_options *options)
@@ -33,10 +37,13 @@ static void export_tables(const struct result *result, const struct report_optio
     output_export(options->export_dir, "devices", &table);
     tables_workloads(&table, result, NULL);
     output_export(options->export_dir, "workloads", &table);
-    tables_events(&table, result, NULL, EVENTS_ALL);
+    tables_findings(&table, result, NULL, ROWS_PASSES, ANY_VERDICT);
+    output_export(options->export_dir, "passes", &table);
+    tables_findings(&table, result, NULL, ROWS_EVENTS, ANY_VERDICT);
     output_export(options->export_dir, "events", &table);
     if (options->group_by) {
-        tables_groups(&table, result, options->group_by);
+        tables_groups(&table, result, options->rows ? (enum rows)options->rows : ROWS_EVENTS,
+                      options->group_by);
         output_export(options->export_dir, "groups", &table);
     }
     if (result->comparisons.len > 1) {
@@ -83,7 +90,7 @@ void report_result(const struct result *result, const struct report_options *opt
     struct table table = {0};
     enum audience audience = format_audience(output_format(options));
     if (audience == FOR_PROGRAMS || table_flags_given(options)) {
-        build_main_table(&table, result, options);
+        build_main_table(&table, result, options, audience);
         table_arrange(&table, options, audience);
     }
 

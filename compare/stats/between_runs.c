@@ -1,273 +1,339 @@
-/* The evidence between runs: which summary stands for a run, and what each event's runs show. */
+/* The evidence between runs: which summary stands for a run, and what each finding's runs show. */
 #include <math.h>
 #include <string.h>
 
 #include "common/array.h"
 #include "common/order.h"
-#include "compare/stats/measure.h"
-#include "compare/stats/run_model.h"
+#include "compare/stats/moderate.h"
+#include "compare/stats/run_summaries.h"
+#include "compare/stats/shared_noise.h"
 
-/* Each is the mean of a run's sorted samples between two shares. Other load only ever adds time,
- * so on a busy machine the fast frames are the steady ones. */
-static const struct summary {
-    const char *name;
-    double from, to;
-} summaries[] = {
-    {"trimmed mean", 0.2, 0.8},
-    {"mean of the faster three quarters", 0, 0.75},
-    {"mean of the faster half", 0, 0.5},
-    {"mean of the fastest quarter", 0, 0.25},
-};
-enum { SUMMARIES = COUNT_OF(summaries) };
+/* docs/statistics.md gives the reason for each of these, and the test that fails without it. */
 
-/* Each test's share of the chance of a false verdict. */
-#define PLAIN_SHARE 0.2
-#define MEAN_SHARE 0.1
-/* Each event of a crowd has its own chance of passing, though they share most of their noise. */
-#define CROWD_SHARE 0.4
-/* As DRIFT_LIMIT, for what is left of an event's noise once the shared part is removed. */
+/* Another summary displaces the first only if it is steadier by this many standard errors. */
+#define STEADIER_ERRORS 2.0
+
+/* The mean takes over from that summary where the gap between the two changes at this level; in
+ * separate gathers, also by this many times the gap's noise from run to run. */
+#define GAP_LEVEL 0.002
+#define SHARED_GAP_LIMIT 4.0
+/* A pass's own gap needs only this level if it is this large and would overturn the verdict. */
+#define DOUBT_LEVEL 0.05
+#define OVERTURNING_GAP 0.04
+
+/* The shared noise stays in if the typical pass changed at this level. */
+#define SHIFT_LEVEL 0.01
+/* As DRIFT_LIMIT, for what is left of a pass's noise once the shared part is out. */
 #define OWN_DRIFT_LIMIT 2.5
+/* The plain change must be this share of the relative one. */
+#define BORNE_OUT 0.4
+/* A crowd is this share of the passes, and at least so many, that stand out the same way by this
+ * many standard errors. Each of them must then pass the plain test at this level. */
+#define CROWD_SHARE (1 / 6.0)
+enum { FEWEST_IN_CROWD = 3 };
+#define STANDS_OUT 3.0
+#define CROWD_LEVEL 0.02
 
-struct study {
-    struct finding *findings;
-    size_t count;
-    uint32_t runs[SIDES];
-    bool paired;
-    double *run_ns[SUMMARIES]; /* for each event, the runs of A and then of B */
-    uint32_t longest_run;
+/* A table's rows, with and without the noise that they share. */
+struct model {
+    enum run_summary summary;
+    struct log_table table;
+    struct contrast *plain;
+    struct contrast *relative; /* NULL if there are too few rows to tell what they share */
+    struct shared_noise shared;
+    double noise,
+        freedom; /* the mean log variance of the sharper of the two, and what it rests on */
 };
 
-static double *run_times(const struct study *study, size_t summary, size_t event, enum side side)
+static struct contrast *contrast_rows(struct model *model, bool relative)
 {
-    return study->run_ns[summary] + event * (study->runs[SIDE_A] + study->runs[SIDE_B]) +
-           (side == SIDE_B ? study->runs[SIDE_A] : 0);
-}
-
-static void summarise_runs(struct study *study, size_t event, enum side side)
-{
-    const struct samples *samples = &study->findings[event].event.sides[side].samples;
-    double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
-    for (uint32_t run = 0; run < samples->runs; run++) {
-        double *sorted = copy + samples->run_start[run];
-        uint32_t len = samples->run_start[run + 1] - samples->run_start[run];
-        sort_doubles(sorted, len);
-        for (size_t i = 0; i < SUMMARIES; i++)
-            run_times(study, i, event, side)[run] =
-                sorted_mean(sorted, len, summaries[i].from, summaries[i].to);
-        study->longest_run = len > study->longest_run ? len : study->longest_run;
+    const struct log_table *table = &model->table;
+    struct contrast *contrasts = xcalloc(table->rows, sizeof(*contrasts));
+    double *cells = xcalloc(table->columns, sizeof(*cells));
+    for (size_t row = 0; row < table->rows; row++) {
+        memcpy(cells, log_table_row(table, row), table->columns * sizeof(*cells));
+        if (relative)
+            shared_noise_remove(&model->shared, table, cells);
+        contrasts[row] = log_table_contrast(table, cells);
     }
-    free(copy);
+    free(cells);
+    model->noise = fmin(model->noise, contrasts_noise(contrasts, table->rows, &model->freedom));
+    return contrasts;
 }
 
-static void adopt_summary(const struct study *study, size_t summary)
+/* The model has its table. */
+static void model_fit(struct model *model)
 {
-    for (size_t event = 0; event < study->count; event++) {
-        for (enum side side = SIDE_A; side < SIDES; side++)
-            memcpy(study->findings[event].run_ns[side], run_times(study, summary, event, side),
-                   study->runs[side] * sizeof(double));
-    }
+    model->noise = INFINITY;
+    model->plain = contrast_rows(model, false);
+    shared_noise_init(&model->shared, &model->table, model->plain);
+    if (model->shared.known)
+        model->relative = contrast_rows(model, true);
 }
 
-static void model_findings(struct run_model *model, const struct study *study)
+static void model_init(struct model *model, const struct run_summaries *summaries,
+                       enum run_summary summary)
 {
-    struct log_table table;
-    log_table_init(&table, study->count, study->runs, study->paired);
-    for (size_t event = 0; event < study->count; event++)
-        log_table_set_row(&table, event, study->findings[event].run_ns);
-    run_model_init(model, &table);
-    log_table_finish(&table);
+    *model = (struct model){.summary = summary};
+    run_summaries_tabulate(summaries, summary, &model->table);
+    model_fit(model);
 }
 
-/* Chosen by the noise within each alias, which says nothing of their difference. Another summary
- * displaces the first only by more than chance explains. */
-static size_t choose_summary(struct run_model *best, const struct study *study)
+static void model_finish(struct model *model)
 {
-    size_t chosen = 0;
-    adopt_summary(study, 0);
-    model_findings(best, study);
-    double to_beat = best->noise - 0.1 - 4 / sqrt(best->freedom) - 6 / best->freedom;
-    for (size_t summary = 1; summary < SUMMARIES && study->longest_run > 2; summary++) {
-        struct run_model model;
-        adopt_summary(study, summary);
-        model_findings(&model, study);
+    log_table_finish(&model->table);
+    free(model->plain);
+    free(model->relative);
+    shared_noise_finish(&model->shared);
+}
+
+/* Chosen by the noise between runs, which says nothing of the difference between the sides. */
+static void choose_model(struct model *best, const struct run_summaries *summaries,
+                         enum run_summary wanted, bool in_turns)
+{
+    enum run_summary first = wanted != SUMMARIES ? wanted
+                             : in_turns          ? SUMMARY_PAIRED_FRAMES
+                                                 : SUMMARY_MEAN;
+    model_init(best, summaries, summaries->all_alike ? SUMMARY_MEAN : first);
+    double to_beat = best->noise - STEADIER_ERRORS * sqrt(2 / best->freedom);
+    for (enum run_summary summary = 0; summary < SUMMARIES; summary++) {
+        if (summary == first || wanted != SUMMARIES || summaries->all_alike ||
+            (summary == SUMMARY_PAIRED_FRAMES && !summaries->paired))
+            continue;
+        struct model model;
+        model_init(&model, summaries, summary);
         if (model.noise < to_beat) {
-            run_model_finish(best);
+            model_finish(best);
             *best = model;
             to_beat = model.noise;
-            chosen = summary;
         } else {
-            run_model_finish(&model);
+            model_finish(&model);
         }
     }
-    adopt_summary(study, chosen);
-    return chosen;
 }
 
-/* The geometric mean of A's runs; of those with a partner, if enough have one. */
-static double typical_ns(const struct finding *finding, enum side side, bool paired_only)
+void test_estimate(struct test *test, const double ns[SIDES], struct estimate estimate,
+                   double drift, const struct criteria *criteria)
 {
-    double sum = 0, count = 0, longest = 0;
-    for (uint32_t run = 0; run < finding->event.sides[side].samples.runs; run++) {
-        double ns = finding->run_ns[side][run];
-        if (isnan(ns) || (paired_only && isnan(finding->run_ns[!side][run])))
-            continue;
-        sum += log(fmax(ns, SHORTEST_NS));
-        longest = fmax(longest, ns);
-        count++;
-    }
-    return longest > 0 ? exp(sum / count) : 0;
+    struct estimate drifting = {estimate.value, hypot(estimate.error, drift), estimate.freedom};
+    double reach = estimate_reach(drifting, criteria->alpha * test->design.alpha_share);
+    test->estimate = estimate;
+    test->drift = drift;
+    test->floor = DRIFT_LIMIT * drift;
+    test->claim = test->finding->change = change_from_ratio(ns, estimate.value, reach);
+    test->pvalue = fabs(estimate.value) > fmax(reach, test->floor) ? estimate_pvalue(estimate) : 1;
 }
 
-static double drift_of(const struct study *study, const struct run_model *model, size_t event)
+/* One workload's findings under test. */
+struct study {
+    struct run_summaries summaries;
+    struct model model;
+    struct model gaps;   /* between the mean and the model's summary, unless that is the mean */
+    bool relative;       /* whether the shared noise may be taken out */
+    bool crowded[2];     /* many rows stand out as faster, or as slower */
+    double *pair_levels; /* the logarithm of how slow each pair of runs was as a whole */
+    const struct criteria *criteria;
+};
+
+static double drift_of(const struct study *study, struct contrast contrast)
 {
-    if (study->paired)
-        return 0;
-    double shared = model->shared.known ? model->shared.shift.variance : 0;
-    return sqrt(fmax(shared, model->plain[event].variance));
+    const struct shared_noise *shared = &study->model.shared;
+    return study->summaries.paired
+               ? 0
+               : sqrt(fmax(shared->known ? shared->shift.variance : 0, contrast.variance));
 }
 
-/* When most events moved together, removing what they share would blame those that stood still. */
-static bool most_events_moved(const struct study *study, const struct run_model *model,
-                              double alpha)
+/* When most rows moved together, removing what they share would blame those that stood still. */
+static bool most_rows_moved(const struct study *study)
 {
-    const struct contrast *shift = &model->shared.shift;
-    if (study->paired)
-        return estimate_pvalue(contrast_estimate(*shift)) < PLAIN_SHARE * alpha;
+    const struct contrast *shift = &study->model.shared.shift;
+    if (study->summaries.paired)
+        return estimate_pvalue(contrast_estimate(*shift)) < SHIFT_LEVEL;
     return fabs(shift->value) > DRIFT_LIMIT * sqrt(shift->variance);
 }
 
-static void offer(struct run_test *test, double pvalue, struct change change)
+/* The shift of the typical row is itself an estimate, so its doubt adds to every row's error. */
+static void prepare_relative(struct study *study)
 {
-    if (pvalue < test->pvalue) {
-        test->pvalue = pvalue;
-        test->claim = change;
-    }
-}
-
-/* Tests a contrast as it stands, and returns its change. */
-static struct change test_plainly(struct run_test *test, const double ns[SIDES],
-                                  struct contrast contrast, double drift, double share,
-                                  double alpha)
-{
-    struct estimate estimate = contrast_estimate(contrast);
-    double reach = estimate_reach(estimate_with_drift(estimate, drift), alpha);
-    struct change change = change_from_ratio(ns, estimate.value, reach);
-    if (fabs(estimate.value) > fmax(reach, DRIFT_LIMIT * drift))
-        offer(test, estimate_pvalue(estimate) / share, change);
-    return change;
-}
-
-struct models {
-    struct run_model chosen, mean;
-    bool use_relative, use_mean;
-    bool crowded[2]; /* many events stand out as faster, or as slower */
-};
-
-/* Then it is as likely that the others moved the opposite way. */
-static void find_crowds(struct models *models, size_t count)
-{
-    size_t standing_out[2] = {0};
-    for (size_t event = 0; event < count; event++) {
-        struct estimate estimate = contrast_estimate(models->chosen.relative[event]);
-        standing_out[estimate.value > 0] += fabs(estimate.value) > 3 * estimate.error;
+    struct model *model = &study->model;
+    size_t rows = model->table.rows, standing_out[2] = {0};
+    contrasts_moderate(model->relative, rows);
+    for (struct contrast *row = model->relative; row < model->relative + rows; row++) {
+        row->scale += model->shared.doubt * model->shared.doubt / row->variance;
+        standing_out[row->value > 0] +=
+            fabs(row->value) > STANDS_OUT * contrast_estimate(*row).error;
     }
     for (size_t way = 0; way < 2; way++)
-        models->crowded[way] = standing_out[way] >= 3 && 6 * standing_out[way] >= count;
+        study->crowded[way] = standing_out[way] >= FEWEST_IN_CROWD &&
+                              (double)standing_out[way] >= CROWD_SHARE * (double)rows;
 }
 
-/* An event also stands out when all the others moved, so the plain change must bear it out, and
- * for one of a crowd be significant itself. Separate gathers are asked a little less, since drift
- * moves their plain change too. */
-static void test_relatively(struct run_test *test, const double ns[SIDES],
-                            const struct models *models, size_t event, bool paired, double alpha)
+/* A row also stands out when all the others moved. So its plain change must bear it out, and where
+ * a crowd stands out, which makes that likelier, be significant by itself. */
+static void test_relatively(struct test *test, const struct study *study, size_t row)
 {
-    const struct run_model *model = &models->chosen;
-    struct estimate relative = contrast_estimate(model->relative[event]);
-    test->sharpest = relative;
-    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(model->relative[event].variance);
-    double reach = estimate_reach(relative, alpha);
-    struct change change = change_from_ratio(ns, relative.value, reach);
-    change.adjusted = true;
-    bool borne_out = model->plain[event].value / relative.value >= (paired ? 0.5 : 0.4);
-    if (borne_out && models->crowded[relative.value > 0])
-        borne_out = estimate_pvalue(contrast_estimate(model->plain[event])) < CROWD_SHARE * alpha;
-    if (borne_out && fabs(relative.value) > fmax(reach, test->floor))
-        offer(test, estimate_pvalue(relative) / test->share, change);
+    const struct model *model = &study->model;
+    bool paired = study->summaries.paired;
+    struct estimate relative = contrast_estimate(model->relative[row]), plain = test->estimate;
+    double reach = estimate_reach(relative, study->criteria->alpha * test->design.alpha_share);
+    bool borne_out = plain.value / relative.value >= BORNE_OUT &&
+                     (!study->crowded[relative.value > 0] || estimate_pvalue(plain) < CROWD_LEVEL);
+    test->estimate = relative;
+    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(model->relative[row].variance);
+    test->claim = change_from_ratio(test->claim.ns, relative.value, reach);
+    test->claim.adjusted = true;
+    test->pvalue = borne_out && fabs(relative.value) > fmax(reach, test->floor)
+                       ? estimate_pvalue(relative)
+                       : 1;
 }
 
-/* A change to a minority of frames, such as a new hitch, moves only the mean. */
-static void test_mean(struct finding *finding, struct contrast contrast, double drift,
-                      const struct criteria *criteria)
+/* A steadier summary stands in for the mean only while the two tell the same story. They part when
+ * a minority of frames changes, as with a new hitch. */
+static bool mean_says_otherwise(const struct study *study, size_t row)
 {
-    struct run_test by_mean = {.pvalue = 1}, *test = &finding->test;
-    struct change change =
-        test_plainly(&by_mean, finding->mean_ns, contrast, drift, MEAN_SHARE, criteria->alpha);
-    test->mean_moved =
-        change.low_percent > criteria->margin || change.high_percent < -criteria->margin;
-    bool summary_shows_it = finding->change.percent / change.percent > 0.5;
-    test->by_mean = test->mean_moved && !summary_shows_it && by_mean.pvalue < test->pvalue;
-    if (test->by_mean)
-        offer(test, by_mean.pvalue, change);
+    const struct model *gaps = &study->gaps;
+    struct contrast whole = gaps->plain[row], own = gaps->relative ? gaps->relative[row] : whole;
+    double least = log1p(study->criteria->threshold / 100), drift = study->summaries.paired ? 0 : 1;
+    if (fabs(whole.value) > fmax(least, drift * SHARED_GAP_LIMIT * sqrt(whole.variance)) &&
+        estimate_pvalue(contrast_estimate(whole)) < GAP_LEVEL)
+        return true;
+
+    /* Other load widens the gap in every pass. Where it is this pass's own, and would overturn the
+     * verdict, less evidence is enough. */
+    double steady = study->model.plain[row].value;
+    bool overturns =
+        fabs(own.value) > fmax(OVERTURNING_GAP, (own.value * steady < 0 ? 1 : 2) * fabs(steady));
+    return overturns && fabs(own.value) > drift * sqrt(own.variance) &&
+           estimate_pvalue(contrast_estimate(own)) < DOUBT_LEVEL;
 }
 
-static void test_event(const struct study *study, const struct models *models, size_t event,
-                       const struct criteria *criteria)
+static void find_gaps(struct study *study)
 {
-    struct finding *finding = &study->findings[event];
-    struct run_test *test = &finding->test;
-    struct contrast plain = models->chosen.plain[event];
-    bool paired = study->paired && !isnan(plain.value);
-    const double ns[SIDES] = {typical_ns(finding, SIDE_A, paired),
-                              typical_ns(finding, SIDE_B, paired)};
-    *test = (struct run_test){.pvalue = 1, .sharpest = contrast_estimate(plain)};
-    if (isnan(plain.value)) {
-        finding->change = change_from_times(ns, NAN, NAN);
+    struct log_table *table = &study->gaps.table;
+    run_summaries_tabulate(&study->summaries, SUMMARY_MEAN, table);
+    for (size_t i = 0; i < table->rows * table->columns; i++)
+        table->cells[i] -= study->model.table.cells[i];
+    model_fit(&study->gaps);
+}
+
+/* The mean of each pair's logarithms, over the rows that every run has. */
+static void find_pair_levels(struct study *study)
+{
+    const struct run_summaries *summaries = &study->summaries;
+    uint32_t runs = summaries->runs[SIDE_A];
+    study->pair_levels = xcalloc(runs, sizeof(double));
+    double *counts = xcalloc(runs, sizeof(*counts)), *logs = xcalloc(runs, sizeof(*logs));
+    for (size_t row = 0; row < summaries->count; row++) {
+        const double *a = run_summaries_of(summaries, study->model.summary, row, SIDE_A);
+        const double *b = run_summaries_of(summaries, study->model.summary, row, SIDE_B);
+        double sum = 0, used = 0;
+        for (uint32_t run = 0; run < runs; run++) {
+            logs[run] = log((a[run] + SHORTEST_NS) * (b[run] + SHORTEST_NS)) / 2;
+            sum += isnan(logs[run]) ? 0 : logs[run];
+            used += !isnan(logs[run]);
+        }
+        for (uint32_t run = 0; run < runs; run++) {
+            if (!isnan(logs[run]))
+                study->pair_levels[run] +=
+                    (logs[run] - sum / used - study->pair_levels[run]) / ++counts[run];
+        }
+    }
+    free(counts);
+    free(logs);
+}
+
+/* The KS test on the runs, less the noise that the test between them leaves out. */
+static struct ks ks_of_runs(struct study *study, const struct test *test)
+{
+    const struct log_table *table = &study->model.table;
+    if (study->summaries.paired && !study->pair_levels)
+        find_pair_levels(study);
+    ARRAY(double) values[SIDES] = {{0}};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        for (uint32_t run = 0; run < study->summaries.runs[side]; run++) {
+            double noise = study->pair_levels ? study->pair_levels[run] : 0;
+            if (test->claim.adjusted) {
+                double shared =
+                    study->model.shared.cells[(side == SIDE_B ? table->first_of_b : 0) + run];
+                noise += !study->summaries.paired ? shared
+                         : side == SIDE_B         ? shared / 2
+                                                  : -shared / 2;
+            }
+            double value = log(test->finding->run_ns[side][run] + SHORTEST_NS) - noise;
+            if (!isnan(value))
+                array_add(&values[side], value);
+        }
+        sort_doubles(values[side].items, values[side].len);
+    }
+    struct ks ks =
+        ks_test(values[SIDE_A].items, values[SIDE_A].len, values[SIDE_B].items, values[SIDE_B].len);
+    array_finish(&values[SIDE_A]);
+    array_finish(&values[SIDE_B]);
+    return ks;
+}
+
+/* A pass's distributions must differ too. The test on frames is blind to a rare hitch, and to a
+ * small change in a pass whose frames differ much, and then the runs are tested instead. */
+static void require_ks(struct study *study, struct test *test)
+{
+    struct finding *finding = test->finding;
+    if (test->pvalue >= study->criteria->alpha || finding->ks.pvalue < KS_LEVEL + KS_ROUNDING)
         return;
-    }
-
-    double drift = drift_of(study, &models->chosen, event);
-    double left = models->use_mean ? 1 - MEAN_SHARE : 1;
-    test->share = models->use_relative ? PLAIN_SHARE : left;
-    test->floor = DRIFT_LIMIT * drift;
-    finding->change = test_plainly(test, ns, plain, drift, test->share, criteria->alpha);
-    if (models->use_relative) {
-        test->share = left - PLAIN_SHARE;
-        test_relatively(test, ns, models, event, study->paired, criteria->alpha);
-    }
-    if (models->use_mean)
-        test_mean(finding, models->mean.plain[event], drift_of(study, &models->mean, event),
-                  criteria);
+    struct ks ks = ks_of_runs(study, test);
+    finding->ks_of_runs = ks.pvalue < KS_LEVEL + KS_ROUNDING;
+    if (finding->ks_of_runs)
+        finding->ks = ks;
+    else
+        test->pvalue = 1;
 }
 
-const char *findings_test_runs(struct finding *findings, size_t count,
-                               const struct criteria *criteria)
+static void test_row(struct study *study, struct test *test, size_t row,
+                     const struct log_table *means)
 {
-    struct study study = {findings, count, .paired = findings->evidence == EVIDENCE_PAIRED};
-    for (int side = 0; side < SIDES; side++)
-        study.runs[side] = findings->event.sides[side].samples.runs;
-    for (size_t i = 0; i < SUMMARIES; i++)
-        study.run_ns[i] =
-            xcalloc(count, (study.runs[SIDE_A] + study.runs[SIDE_B]) * sizeof(double));
-    for (size_t event = 0; event < count; event++) {
-        summarise_runs(&study, event, SIDE_A);
-        summarise_runs(&study, event, SIDE_B);
-    }
+    struct finding *finding = test->finding;
+    const struct model *model = &study->model;
+    if (isnan(model->plain[row].value))
+        return;
+    bool by_mean = study->gaps.plain && mean_says_otherwise(study, row);
+    struct contrast plain =
+        by_mean ? log_table_contrast(means, log_table_row(means, row)) : model->plain[row];
+    for (enum side side = SIDE_A; side < SIDES && !by_mean; side++)
+        memcpy(finding->run_ns[side],
+               run_summaries_of(&study->summaries, model->summary, row, side),
+               study->summaries.runs[side] * sizeof(double));
 
-    /* Until a summary is adopted, the findings hold the mean of each run. */
-    struct models models = {.use_mean = study.longest_run > 2};
-    if (models.use_mean)
-        model_findings(&models.mean, &study);
-    size_t chosen = choose_summary(&models.chosen, &study);
-    models.use_relative =
-        models.chosen.shared.known && !most_events_moved(&study, &models.chosen, criteria->alpha);
-    if (models.use_relative)
-        find_crowds(&models, count);
-    for (size_t event = 0; event < count; event++)
-        test_event(&study, &models, event, criteria);
+    test_estimate(test, finding->mean_ns, contrast_estimate(plain), drift_of(study, plain),
+                  study->criteria);
+    if (study->relative && !by_mean)
+        test_relatively(test, study, row);
+    if (finding->event.guessed)
+        test->pvalue = 1;
+    if (finding->event.kind)
+        require_ks(study, test);
+}
 
-    run_model_finish(&models.chosen);
-    run_model_finish(&models.mean);
-    for (size_t i = 0; i < SUMMARIES; i++)
-        free(study.run_ns[i]);
-    return models.use_mean ? summaries[chosen].name : "mean";
+enum run_summary tests_compare_runs(struct test *tests, size_t count, const struct measuring *how)
+{
+    struct study study = {.criteria = how->criteria};
+    struct log_table means;
+    run_summaries_init(&study.summaries, tests, count);
+    if (how->parts && how->summary != SUMMARY_MEAN)
+        run_summaries_compose(&study.summaries, how->summary, how->parts);
+    run_summaries_tabulate(&study.summaries, SUMMARY_MEAN, &means);
+    choose_model(&study.model, &study.summaries, how->summary, how->design->in_turns);
+    if (study.model.summary != SUMMARY_MEAN)
+        find_gaps(&study);
+    study.relative = study.model.relative && !most_rows_moved(&study);
+    if (study.relative)
+        prepare_relative(&study);
+    for (size_t row = 0; row < count; row++)
+        test_row(&study, &tests[row], row, &means);
+
+    enum run_summary summary = study.model.summary;
+    free(study.pair_levels);
+    log_table_finish(&means);
+    model_finish(&study.model);
+    model_finish(&study.gaps);
+    run_summaries_finish(&study.summaries);
+    return summary;
 }

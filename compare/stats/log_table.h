@@ -5,11 +5,7 @@
 
 #include <stddef.h>
 
-#include "compare/match/event.h"
-#include "compare/stats/estimate.h"
-
-/* With fewer runs a side, run-to-run noise cannot be estimated. */
-enum { FEWEST_RUNS = 3 };
+#include "compare/stats/verdict.h"
 
 struct log_table {
     size_t rows;
@@ -41,8 +37,5 @@ struct contrast log_table_contrast(const struct log_table *table, const double *
 void log_table_centre(const struct log_table *table, double *cells);
 /* Without the help of other events. */
 struct estimate contrast_estimate(struct contrast contrast);
-
-/* A duration of 0 counts as this, so that it has a logarithm. */
-#define SHORTEST_NS 1.0
 
 #endif

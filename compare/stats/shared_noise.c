@@ -6,7 +6,18 @@
 #include "common/array.h"
 #include "common/order.h"
 
+/* With fewer rows, one that changed could pass for the typical one. More than enough only take
+ * time. */
 enum { FEWEST_EVENTS = 6, ENOUGH_EVENTS = 500 };
+/* For normal noise: the shortest half of the values spans this many standard deviations, and the
+ * mean of the middle half has this many times the variance of the mean (Tukey's midmean). */
+#define HALF_SPAN 1.349
+#define MIDDLE_MEAN_VARIANCE 1.2
+/* The shortest half of n values is too short by 1 + this / (n - 1), as in least median of squares.
+ */
+#define SMALL_SAMPLE 5.0
+/* Rows within this many standard deviations of that half's centre count as unchanged. */
+#define UNCHANGED_WITHIN 3.0
 
 /* The mean of the middle half: nearly as robust as the median, and steadier. */
 static double middle_mean(double *values, size_t count)
@@ -39,15 +50,16 @@ static void find_shift(struct shared_noise *shared, double *values, size_t count
             best = first;
     }
     double centre = (values[best] + values[best + half]) / 2;
-    double spread = (values[best + half] - values[best]) / 1.349 * (1 + 5 / (double)(count - 1));
+    double spread =
+        (values[best + half] - values[best]) / HALF_SPAN * (1 + SMALL_SAMPLE / (double)(count - 1));
 
     size_t first = best, last = best + half;
-    while (first > 0 && values[first - 1] > centre - 3 * spread)
+    while (first > 0 && values[first - 1] > centre - UNCHANGED_WITHIN * spread)
         first--;
-    while (last + 1 < count && values[last + 1] < centre + 3 * spread)
+    while (last + 1 < count && values[last + 1] < centre + UNCHANGED_WITHIN * spread)
         last++;
     shared->shift.value = sorted_mean(values + first, last - first + 1, 0.25, 0.75);
-    shared->doubt = spread * sqrt(1.2 / (double)(last - first + 1));
+    shared->doubt = spread * sqrt(MIDDLE_MEAN_VARIANCE / (double)(last - first + 1));
 }
 
 void shared_noise_init(struct shared_noise *shared, const struct log_table *table,

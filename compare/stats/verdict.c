@@ -3,23 +3,59 @@
 #include <math.h>
 
 #include "common/array.h"
-#include "common/order.h"
 
-const char *verdict_name(enum verdict verdict)
+/* The headline and the passes are what a report is for, so they get nearly all of alpha. */
+static const double family_shares[FAMILIES] = {[FAMILY_GPU_TIME] = 0.4,
+                                               [FAMILY_PASSES] = 0.52,
+                                               [FAMILY_OTHER_TIMES] = 0.05,
+                                               [FAMILY_REPLAY_EVENTS] = 0.03};
+
+/* Real noise has heavier tails than the t test assumes, so the tests are given only this share of
+ * alpha. */
+#define ALPHA_SPENT 0.85
+
+/* Runs that cannot see a doubling have no figure worth giving. */
+#define LARGEST_DETECTABLE 100.0
+
+static bool is_counted(const struct test *test)
 {
-    static const char *const names[] = {[VERDICT_INCONCLUSIVE] = "inconclusive",
-                                        [VERDICT_SAME] = "same",
-                                        [VERDICT_HELPED] = "helped",
-                                        [VERDICT_HURT] = "hurt"};
-    return names[verdict];
+    return test->design.evidence != EVIDENCE_FRAMES && !isnan(test->estimate.error);
 }
 
-const char *evidence_name(enum evidence evidence)
+static int strongest_first(const void *left, const void *right)
 {
-    static const char *const names[] = {[EVIDENCE_PAIRED] = "paired",
-                                        [EVIDENCE_SEQUENTIAL] = "sequential",
-                                        [EVIDENCE_FRAMES] = "frames"};
-    return names[evidence];
+    const struct test *a = *(struct test *const *)left, *b = *(struct test *const *)right;
+    return ORDER(a->pvalue / a->level, b->pvalue / b->level);
+}
+
+/* Holm's weighted correction, which holds however the tests depend on each other. The alpha of a
+ * test that is passed goes to those that remain. */
+static void correct_pvalues(struct test *tests, size_t count, double alpha)
+{
+    double sizes[FAMILIES] = {0}, all_shares = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_counted(&tests[i]) && sizes[tests[i].family]++ == 0)
+            all_shares += family_shares[tests[i].family];
+    }
+    ARRAY(struct test *) ranked = {0};
+    for (struct test *test = tests; test < tests + count; test++) {
+        if (!is_counted(test))
+            continue;
+        test->level = ALPHA_SPENT * alpha * family_shares[test->family] / all_shares /
+                      sizes[test->family] * test->design.alpha_share;
+        test->finding->run_pvalue = 1;
+        if (test->pvalue < 1)
+            array_add(&ranked, test);
+    }
+    array_sort(&ranked, strongest_first);
+    double corrected = 0, remaining = alpha;
+    array_each (item, &ranked) {
+        const struct test *test = *item;
+        corrected = fmax(corrected, test->pvalue / test->level * remaining);
+        remaining -= test->level / test->design.alpha_share / ALPHA_SPENT;
+        test->finding->run_pvalue = fmin(fmax(corrected, test->pvalue), 1);
+    }
+    array_finish(&ranked);
 }
 
 static bool passes_threshold(const struct change *change, const struct criteria *criteria)
@@ -27,127 +63,85 @@ static bool passes_threshold(const struct change *change, const struct criteria 
     return change->delta_ns != 0 && !(fabs(change->percent) <= criteria->threshold);
 }
 
-static bool frames_show_a_change(const struct finding *finding, const struct criteria *criteria)
+/* An interval covers 1 - alpha by itself, but among many some will miss zero by chance. One whose
+ * test was not passed is therefore extended to zero. */
+static void reach_zero(struct change *change)
 {
-    /* One wild frame can drag the mean the opposite way from all the others. */
-    bool agree =
-        (finding->median_ns[SIDE_B] - finding->median_ns[SIDE_A]) * finding->change.delta_ns > 0;
-    bool apart = criteria->frames_rule ? criteria->frames_rule(finding)
-                                       : agree && finding->ks_pvalue < KS_LEVEL - KS_ROUNDING &&
-                                             finding->ks_statistic > KS_APART;
-    return apart && passes_threshold(&finding->change, criteria);
+    if (change->low_ns > 0)
+        change->low_ns = change->low_percent = 0;
+    if (change->high_ns < 0)
+        change->high_ns = change->high_percent = 0;
 }
 
-static bool runs_show_a_change(const struct finding *finding, const struct criteria *criteria)
+static enum verdict decide(struct test *test, const struct criteria *criteria)
 {
-    return finding->run_pvalue < criteria->alpha && finding->ks_pvalue < KS_LEVEL + KS_ROUNDING &&
-           passes_threshold(&finding->test.claim, criteria);
-}
-
-static enum verdict decide(struct finding *finding, const struct criteria *criteria)
-{
-    const struct change *change = &finding->change;
-    bool by_runs = finding->evidence != EVIDENCE_FRAMES;
-    /* A hitch in a few frames can be plain between runs and yet too rare for the KS test. */
-    finding->test.by_mean &= finding->run_pvalue < criteria->alpha;
-    if (finding->test.by_mean)
-        finding->change = finding->test.claim;
-    if (by_runs ? runs_show_a_change(finding, criteria) : frames_show_a_change(finding, criteria)) {
-        if (by_runs)
-            finding->change = finding->test.claim;
+    struct finding *finding = test->finding;
+    struct change *change = &finding->change;
+    bool differs = test->design.evidence == EVIDENCE_FRAMES ? test->frames_differ
+                                                            : finding->run_pvalue < criteria->alpha;
+    if (differs && passes_threshold(&test->claim, criteria)) {
+        *change = test->claim;
         return change->delta_ns < 0 ? VERDICT_HELPED : VERDICT_HURT;
     }
+    double margin = test->design.margin;
     bool within =
-        change->low_percent >= -criteria->margin && change->high_percent <= criteria->margin;
-    return within && !finding->test.mean_moved ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
-}
-
-static int by_pvalue(const void *left, const void *right)
-{
-    return ORDER((*(struct finding *const *)left)->test.pvalue,
-                 (*(struct finding *const *)right)->test.pvalue);
-}
-
-/* Holm's correction, which holds however the events depend on each other. */
-static size_t correct_pvalues(struct finding *const *findings, size_t count)
-{
-    ARRAY(struct finding *) ranked = {0};
-    size_t tests = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (findings[i]->evidence == EVIDENCE_FRAMES || isnan(findings[i]->test.sharpest.error))
-            continue;
-        tests++;
-        findings[i]->run_pvalue = 1;
-        if (findings[i]->test.pvalue < 1)
-            array_add(&ranked, findings[i]);
-    }
-    array_sort(&ranked, by_pvalue);
-    double corrected = 0;
-    for (size_t i = 0; i < ranked.len; i++) {
-        corrected = fmax(corrected, (double)(tests - i) * ranked.items[i]->test.pvalue);
-        ranked.items[i]->run_pvalue = fmin(corrected, 1);
-    }
-    array_finish(&ranked);
-    return tests;
+        change->low_percent >= -margin && change->high_percent <= margin && !finding->event.guessed;
+    if (differs && !within)
+        finding->run_pvalue = isnan(finding->run_pvalue) ? NAN : 1;
+    if (!(differs && within) && !criteria->frames_rule)
+        reach_zero(change);
+    return within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
 }
 
 /* With factor times as many runs. */
-static double detectable(const struct finding *finding, double factor, size_t tests,
-                         const struct criteria *criteria)
+static double detectable(const struct test *test, double factor, const struct criteria *criteria)
 {
-    const struct run_test *test = &finding->test;
-    struct estimate sharper = test->sharpest;
+    struct estimate sharper = test->estimate;
     sharper.error /= sqrt(factor);
-    sharper.freedom += (factor - 1) * finding->runs[SIDE_A];
-    double size = estimate_detectable(sharper, criteria->alpha * test->share / (double)tests);
+    sharper.freedom += (factor - 1) * test->finding->runs[SIDE_A];
+    double size = estimate_detectable(sharper, test->level);
     return fmax(100 * expm1(fmax(size, test->floor)), criteria->threshold);
 }
 
-void findings_decide(struct finding *const *findings, size_t count, const struct criteria *criteria)
+void tests_decide(struct test *tests, size_t count, const struct criteria *criteria)
 {
-    size_t tests = correct_pvalues(findings, count);
-    for (size_t i = 0; i < count; i++) {
-        findings[i]->verdict = decide(findings[i], criteria);
-        if (!isnan(findings[i]->run_pvalue))
-            findings[i]->detectable_percent = detectable(findings[i], 1, tests, criteria);
+    correct_pvalues(tests, count, criteria->alpha);
+    for (struct test *test = tests; test < tests + count; test++) {
+        struct finding *finding = test->finding;
+        finding->verdict = decide(test, criteria);
+        if (is_counted(test))
+            finding->detectable_percent = detectable(test, 1, criteria);
+        if (finding->detectable_percent > LARGEST_DETECTABLE || finding->event.guessed)
+            finding->detectable_percent = NAN;
     }
 }
 
-struct sensitivity sensitivity_of(const struct finding *const *findings, size_t count, size_t tests,
+static int by_detectable(const void *left, const void *right)
+{
+    double a = (*(const struct test *const *)left)->finding->detectable_percent;
+    double b = (*(const struct test *const *)right)->finding->detectable_percent;
+    return isnan(a) || isnan(b) ? ORDER(isnan(a), isnan(b)) : ORDER(a, b);
+}
+
+struct sensitivity sensitivity_of(const struct test *const *tests, size_t count,
                                   const struct criteria *criteria)
 {
     enum { MOST_LOOPS = 1000 };
-    ARRAY(double) sizes = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (isfinite(findings[i]->detectable_percent))
-            array_add(&sizes, findings[i]->detectable_percent);
-    }
-    sort_doubles(sizes.items, sizes.len);
-    struct sensitivity sensitivity = {sizes.len ? sizes.items[sizes.len / 2] : NAN, NAN, 0};
-    array_finish(&sizes);
+    if (!count)
+        return (struct sensitivity){NAN, NAN, 0};
+    const struct test **sorted = xmemdup(tests, count * sizeof(*sorted));
+    qsort(sorted, count, sizeof(*sorted), by_detectable);
+    const struct test *typical = sorted[count / 2];
+    free(sorted);
 
-    const struct finding *typical = NULL;
-    for (size_t i = 0; i < count && !typical; i++) {
-        if (findings[i]->detectable_percent == sensitivity.detectable_percent)
-            typical = findings[i];
-    }
-    if (!typical || typical->evidence == EVIDENCE_FRAMES)
-        return sensitivity;
-
+    double size = typical->finding->detectable_percent;
     /* About half, as a round number. */
-    double half = sensitivity.detectable_percent / 2, unit = pow(10, floor(log10(half)));
-    double smaller = round(half / unit) * unit;
-    uint32_t runs = typical->runs[SIDE_A];
-    for (uint32_t loops = runs + 1; loops <= MOST_LOOPS; loops += 1 + loops / 20) {
-        if (detectable(typical, (double)loops / runs, tests, criteria) <= smaller)
-            return (struct sensitivity){sensitivity.detectable_percent, smaller, loops};
+    double unit = pow(10, floor(log10(size / 2))), smaller = round(size / 2 / unit) * unit;
+    uint32_t runs = typical->finding->runs[SIDE_A];
+    for (uint32_t loops = runs + 1; is_counted(typical) && !isnan(size) && loops <= MOST_LOOPS;
+         loops += 1 + loops / 20) {
+        if (detectable(typical, (double)loops / runs, criteria) <= smaller)
+            return (struct sensitivity){size, smaller, loops};
     }
-    return sensitivity;
-}
-
-void finding_finish(struct finding *finding)
-{
-    event_finish(&finding->event);
-    free(finding->run_ns[SIDE_A]);
-    free(finding->run_ns[SIDE_B]);
+    return (struct sensitivity){size, NAN, 0};
 }

@@ -1,21 +1,11 @@
-/* Third stage: what the samples of matched events show. docs/statistics.md has the method. */
+/* From samples to verdicts, in two steps. Each workload's findings are tested by themselves, on any
+ * thread. The tests of the whole report are then decided together, since the chance of a false
+ * verdict grows with their number. */
 #ifndef UTC_VERDICT_H
 #define UTC_VERDICT_H
 
-#include "compare/match/event.h"
 #include "compare/stats/estimate.h"
-
-enum verdict { VERDICT_INCONCLUSIVE, VERDICT_SAME, VERDICT_HELPED, VERDICT_HURT, VERDICTS };
-
-/* From firmest to weakest. */
-enum evidence {
-    EVIDENCE_PAIRED,     /* interleaved runs */
-    EVIDENCE_SEQUENTIAL, /* separate gathers */
-    EVIDENCE_FRAMES,     /* too few runs: provisional */
-};
-
-const char *verdict_name(enum verdict verdict);
-const char *evidence_name(enum evidence evidence);
+#include "compare/stats/finding.h"
 
 /* Mesa's rule. Exact p-values of 0.1 occur, as with three samples a side, and may round either way.
  */
@@ -23,7 +13,12 @@ const char *evidence_name(enum evidence evidence);
 #define KS_ROUNDING 1e-12
 #define KS_APART 0.8
 
-struct finding;
+/* Separate gathers drift apart by about the noise of a single run, however many runs they have. A
+ * change is believed only beyond this many times that noise. */
+#define DRIFT_LIMIT 3.0
+
+/* With fewer runs a side, run-to-run noise cannot be estimated. */
+enum { FEWEST_RUNS = 3 };
 
 struct criteria {
     double alpha;     /* the chance of any false verdict in a report; intervals cover 1 - alpha */
@@ -33,72 +28,95 @@ struct criteria {
     bool (*frames_rule)(const struct finding *finding);
 };
 
-/* B against A; positive is slower. The ends of an interval are NAN where the data give none. */
-struct change {
-    double ns[SIDES]; /* the typical duration of each side */
-    double percent;   /* NAN if A took no time and B did */
-    double low_percent, high_percent;
-    double delta_ns, low_ns, high_ns;
-    bool adjusted; /* found with the runs' shared noise removed, so B's time is not as measured */
-};
-
-/* The interval reaches this far below and above B's time. */
-struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns);
-/* B's time is made to follow from A's and the ratio. The interval reaches as far to either side. */
-struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach);
-
-/* What an event's runs show, before the other events of the report are counted. */
-struct run_test {
-    double pvalue;
-    struct change claim;      /* the change to report if that is small enough */
-    bool mean_moved;          /* by more than the margin, so the event is not the same */
-    bool by_mean;             /* the claim is the mean's; once decided, so is the change */
-    struct estimate sharpest; /* of the log ratio, by the most sensitive test */
-    double share;             /* that test's share of alpha */
-    double floor;             /* the log ratio that it must exceed anyway */
-};
-
-/* One matched event, judged. */
-struct finding {
-    struct event event;
-    enum verdict verdict;
+/* How the runs of one workload were made. */
+struct design {
     enum evidence evidence;
-    struct change change;
-    double ks_statistic, ks_pvalue;
-    double run_pvalue;         /* between runs, corrected for the whole report; NAN without runs */
-    double detectable_percent; /* the change it would find four times in five; may be NAN */
-    double mean_ns[SIDES], median_ns[SIDES];
-    uint32_t runs[SIDES];  /* those with a sample */
-    double *run_ns[SIDES]; /* a summary of each of samples.runs; NAN for an empty one */
-    struct run_test test;
+    bool in_turns; /* frame i of a run and of its partner ran back to back */
+    double
+        alpha_share; /* below 1 where the gather could have stopped at other numbers of loops too */
+    double margin;   /* the criteria's, or the one that the gather ran until */
 };
 
-/* What the data could have shown, for the median event. NAN and 0 where that is not known. */
+/* The evidence that so many runs can give. */
+enum evidence evidence_from(const uint32_t runs[SIDES], bool paired);
+
+/* Each family has a share of alpha, which its tests share equally. */
+enum family {
+    FAMILY_GPU_TIME,
+    FAMILY_PASSES,
+    FAMILY_OTHER_TIMES, /* frame time, and what the CPU spent */
+    FAMILY_REPLAY_EVENTS,
+    FAMILIES
+};
+
+/* What one finding's samples show, before the rest of the report is counted. */
+struct test {
+    struct finding *finding;
+    enum family family;
+    struct design design;
+    double pvalue;            /* 1 where the change must not be claimed */
+    bool frames_differ;       /* stands in for the p-value where the evidence is frames */
+    struct change claim;      /* the change to report if the test is passed */
+    struct estimate estimate; /* of the log ratio, as the test takes it */
+    double drift; /* what separate gathers add to its error, however many runs they have */
+    double floor; /* the log ratio that it must exceed anyway */
+    double level; /* once decided: the p-value that it had to be under */
+};
+
+struct tests {
+    struct test *items;
+    size_t len, capacity;
+};
+
+/* What stands for a run. */
+enum run_summary {
+    SUMMARY_MEAN,
+    SUMMARY_TRIMMED,
+    SUMMARY_FASTER_THREE_QUARTERS,
+    SUMMARY_FASTER_HALF,
+    SUMMARY_FASTEST_QUARTER,
+    SUMMARY_PAIRED_FRAMES,
+    SUMMARIES, /* the steadiest, whichever that is */
+};
+
+const char *run_summary_name(enum run_summary summary);
+
+/* How to measure some findings of one workload. */
+struct measuring {
+    enum family family;
+    enum run_summary summary;
+    const struct design *design;
+    const struct criteria *criteria;
+    /* For GPU time, the passes that it is made of, measured already. Other load spoils a few passes
+     * of every frame, so a steady frame is best put together from theirs. */
+    const struct findings *parts;
+};
+
+/* measure.c: describes findings that hold only their event, and adds a test for each that both
+ * sides have. Give it all the passes of one workload, filtered or not, since they tell about each
+ * other's noise. Returns the summary that it used. Safe on several threads. */
+enum run_summary findings_measure(struct tests *tests, struct finding *findings, size_t count,
+                                  const struct measuring *how);
+/* between_runs.c: the part of that which needs three runs a side. */
+enum run_summary tests_compare_runs(struct test *tests, size_t count, const struct measuring *how);
+/* Tests an estimate as it stands. ns are the two sides' mean times. */
+void test_estimate(struct test *test, const double ns[SIDES], struct estimate estimate,
+                   double drift, const struct criteria *criteria);
+/* Where the evidence is frames: whether a whole frame's change is more than two runs differ by. */
+bool change_is_beyond_run_noise(const struct change *change);
+
+/* Gives the tests of a whole report their verdicts. */
+void tests_decide(struct test *tests, size_t count, const struct criteria *criteria);
+
+/* What the data could have shown. NAN and 0 where that is not known. */
 struct sensitivity {
     double detectable_percent;
     double smaller_percent; /* a smaller change, and the loops it would need */
     uint32_t loops_needed;
 };
 
-/* Gives the measured findings of a whole report their verdicts. */
-void findings_decide(struct finding *const *findings, size_t count,
-                     const struct criteria *criteria);
-/* For some of those findings; tests is how many there were in all. */
-struct sensitivity sensitivity_of(const struct finding *const *findings, size_t count, size_t tests,
+/* For the median one of some decided tests. */
+struct sensitivity sensitivity_of(const struct test *const *tests, size_t count,
                                   const struct criteria *criteria);
-
-/* The sum of some findings: a workload, a group or the whole report. */
-struct total {
-    struct change change;
-    enum evidence evidence; /* the weakest among them */
-    size_t events;
-    size_t verdicts[VERDICTS];
-};
-
-/* Findings may come from any workloads of one comparison, in any order. */
-struct total total_of(const struct finding *const *findings, size_t count,
-                      const struct criteria *criteria);
-
-void finding_finish(struct finding *finding);
 
 #endif

@@ -1,4 +1,4 @@
-/* u_trace CSV. Mesa quotes nothing, so rows are scanned in place; most are only checked for shape
+/* u_trace CSV. Mesa quotes nothing, so rows are scanned in place; many are only checked for shape
  * and skipped. A line that is not in Mesa's form goes through sheet.c and is scanned again. */
 #include <ctype.h>
 #include <string.h>
@@ -204,14 +204,14 @@ static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv,
         return SCAN_TORN;
     type->endings |= ending;
 
-    if (type->role == ROLE_IGNORED && same_batch)
+    if (same_batch && pairing_can_skip(csv->pairing, type))
         return SCAN_TAKEN;
     if (!parse_digits(time, digits, &row->time_ns))
         return SCAN_TORN;
     pass_row(csv);
     csv->started = true;
     /* A device row belongs to no frame, so the next row must announce its own. */
-    if (type->role == ROLE_DEVICE)
+    if (type->role == ROW_DEVICE)
         csv->prefix_length = 0;
     return SCAN_TAKEN;
 }

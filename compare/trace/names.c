@@ -1,5 +1,6 @@
 #include "compare/trace/names.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "common/text.h"
@@ -16,9 +17,22 @@ static const struct known_kind {
     {"compute", "compute", false},
     {"dispatch", "compute", false},
     {"job_csd", "compute", false}, /* V3DV */
-    {"compute_indirect", "compute_indirect", false},
+    {"compute_indirect", "compute", false},
+    {"dispatch_indirect", "compute", false}, /* PanVK */
     {"trace_rays", "trace_rays", false},
+    {"rays", "trace_rays", false}, /* ANV */
     {"job_cl", "job_cl", false},
+};
+
+/* A kind has the role of the first of these that its name matches. */
+static const struct {
+    const char *pattern;
+    enum kind_role role;
+} roles[] = {
+    {"cpu_*", ROLE_CPU},        {"*label*", ROLE_LABEL},   {"*annotation*", ROLE_LABEL},
+    {"*marker*", ROLE_LABEL},   {"frame", ROLE_LABEL},     {"*cmd_buffer*", ROLE_CONTAINER},
+    {"cmdbuf", ROLE_CONTAINER}, {"batch", ROLE_CONTAINER}, {"draw*", ROLE_PART},
+    {"*_draw", ROLE_PART},      {"*tile*", ROLE_PART},     {"*_wait", ROLE_PART},
 };
 
 static const struct known_kind *find_known(const char *kind)
@@ -76,14 +90,19 @@ bool kind_answers_to(const char *kind, const char *wanted)
            (known && strcasecmp(wanted, known->family) == 0);
 }
 
+enum kind_role kind_role_of(const char *kind)
+{
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        if (fnmatch(roles[i].pattern, kind, 0) == 0)
+            return roles[i].role;
+    }
+    return find_known(kind) ? ROLE_PASS : ROLE_WORK;
+}
+
 int kind_default_rank(const char *kind)
 {
     const struct known_kind *known = find_known(kind);
-    return known ? (int)(known - known_kinds) : KIND_NEVER_DEFAULT;
-}
-
-bool kind_may_cross_frames(const char *kind)
-{
-    return strstr(kind, "label") || strstr(kind, "annotation") || strstr(kind, "marker") ||
-           strcmp(kind, "frame") == 0;
+    if (!known)
+        return kind_role_of(kind) == ROLE_WORK ? (int)COUNT_OF(known_kinds) : KIND_NEVER_DEFAULT;
+    return (int)(find_known(known->family) - known_kinds);
 }

@@ -6,6 +6,16 @@
 
 enum edge { EDGE_NONE, EDGE_START, EDGE_END };
 
+/* What a kind of span stands for. */
+enum kind_role {
+    ROLE_PASS,      /* a render pass, a kernel, a ray launch: never a part of other work */
+    ROLE_WORK,      /* any other GPU work. It is a pass too, unless it lies within one */
+    ROLE_PART,      /* a draw or a tile */
+    ROLE_CONTAINER, /* a command buffer */
+    ROLE_LABEL,     /* a container that may close in a later batch or frame */
+    ROLE_CPU,       /* not GPU work, and on another clock */
+};
+
 enum { KIND_NEVER_DEFAULT = 100 };
 
 /* Splits a lower-case event name such as "intel_begin_render_pass". *kind is the kind under the
@@ -17,9 +27,8 @@ char *name_end_of(const char *start);
 
 /* Whether --event WANTED means this kind. */
 bool kind_answers_to(const char *kind, const char *wanted);
-/* With no event named, the kind of lowest rank in a trace is the one compared. */
+enum kind_role kind_role_of(const char *kind);
+/* With no event named, the kinds of lowest rank in a trace are its events. */
 int kind_default_rank(const char *kind);
-/* Labels may close in a later frame. GPU work never does, so there it means lost rows. */
-bool kind_may_cross_frames(const char *kind);
 
 #endif

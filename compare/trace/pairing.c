@@ -5,7 +5,6 @@
 
 #include "common/text.h"
 #include "common/vocabulary.h"
-#include "compare/trace/names.h"
 #include "compare/trace/sheet.h"
 
 /* No GPU work takes an hour, so a span that does has a garbled time. */
@@ -20,7 +19,6 @@ struct pairing *pairing_create(struct trace *trace, const struct trace_selection
     struct pairing *pairing = xcalloc(1, sizeof(*pairing));
     pairing->trace = trace;
     pairing->selection = selection;
-    pairing->default_rank = KIND_NEVER_DEFAULT;
     intern_init(&pairing->intern, trace, selection->exact_params);
     return pairing;
 }
@@ -130,80 +128,136 @@ static struct open_span *innermost(struct kind_state *kind, uint32_t context)
     return NULL;
 }
 
-static void close_spans(struct kind_state *kind, struct open_span *first, size_t count)
+static void close_spans(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
+                        size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        pairing->pass.is_open &= !first[i].is_pass;
     kind->open.len -= count;
     memmove(first, first + count,
             (kind->open.len - (size_t)(first - kind->open.items)) * sizeof(*first));
 }
 
+static void lose_span(struct pairing *pairing, struct kind_state *kind,
+                      const struct open_span *open, size_t line, const char *cause)
+{
+    if (open->span != MAP_NONE)
+        note_damage(&kind->damage, line, cause);
+    if (open->is_pass && open->frame != OUTSIDE_WINDOW)
+        pairing->trace->frames.items[open->frame].damaged = true;
+}
+
 static void abandon(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
                     size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        /* Where an unreadable line explains the loss, that line is the one to name. */
-        if (first[i].frame != OUTSIDE_WINDOW)
-            note_damage(&pairing->span_damage, first[i].doubted ? SIZE_MAX : first[i].line,
-                        "a start row has no end");
-    }
-    close_spans(kind, first, count);
+    /* Where an unreadable line explains the loss, that line is the one to name. */
+    for (size_t i = 0; i < count; i++)
+        lose_span(pairing, kind, &first[i], first[i].doubted ? SIZE_MAX : first[i].line,
+                  "a start row has no end");
+    close_spans(pairing, kind, first, count);
 }
 
-/* The open span that this row may belong to, after giving up on those whose end was lost. */
+static enum kind_role role_of(const struct pairing *pairing, const struct trace_row *row)
+{
+    return pairing->trace->kinds.items[row->type->kind].role;
+}
+
+/* The open span that this row may belong to, after giving up on those whose end was lost. GPU work
+ * never closes in a later frame, as labels do. */
 static struct open_span *find_open(struct pairing *pairing, const struct trace_row *row,
                                    uint32_t frame)
 {
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     for (struct open_span *open; (open = innermost(kind, row->context));) {
         bool stale = open->frame != frame || (open->encloses && open->batch != row->batch) ||
-                     (open->doubted && row->type->role == ROLE_START);
-        if (kind->crosses_frames || !stale)
+                     (open->doubted && row->type->role == ROW_START);
+        if (!stale || role_of(pairing, row) == ROLE_LABEL)
             return open;
         abandon(pairing, kind, open, 1);
     }
     return NULL;
 }
 
+/* Work of a kind that we do not know is a pass, until it turns out to hold one that we do know. */
+static bool opens_pass(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+{
+    enum kind_role role = role_of(pairing, row);
+    enum kind_role *outer = &pairing->trace->kinds.items[pairing->pass.kind].role;
+    if (role > ROLE_WORK || (role == ROLE_WORK && pairing->pass.is_open))
+        return false;
+    if (pairing->pass.is_open && *outer == ROLE_WORK)
+        *outer = ROLE_CONTAINER;
+    pairing->pass.is_open = true;
+    pairing->pass.kind = row->type->kind;
+    pairing->pass.frame = frame;
+    pairing->pass.batch = row->batch;
+    return true;
+}
+
 static void take_start(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
+    static const char renderdoc[] = "engineName=RenderDoc";
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     struct open_span *outer = find_open(pairing, row, frame);
     if (outer)
         outer->encloses = true;
     if (kind->open.len == PAIRING_DEPTH_LIMIT)
         abandon(pairing, kind, kind->open.items, PAIRING_DEPTH_LIMIT / 2);
+    if (role_of(pairing, row) == ROLE_CONTAINER)
+        pairing->trace->from_renderdoc |=
+            memmem(row->params, row->params_length, renderdoc, strlen(renderdoc)) != NULL;
 
-    array_add(&kind->open, (struct open_span){.span = (uint32_t)pairing->trace->spans.len,
-                                              .frame = frame,
-                                              .context = row->context,
-                                              .batch = row->batch,
-                                              .line = pairing->line});
-    if (frame == OUTSIDE_WINDOW)
+    bool is_pass = opens_pass(pairing, row, frame);
+    bool kept = frame != OUTSIDE_WINDOW && kind->kept && (is_pass || kind->named);
+    array_add(&kind->open,
+              (struct open_span){.start_ns = row->time_ns,
+                                 .span = kept ? (uint32_t)pairing->trace->spans.len : MAP_NONE,
+                                 .frame = frame,
+                                 .context = row->context,
+                                 .batch = row->batch,
+                                 .line = pairing->line,
+                                 .is_pass = is_pass});
+    if (!kept)
         return;
     struct span *span = add_span(pairing, frame, row->type->kind);
     span->start_ns = row->time_ns;
     span->start_params = intern_text(&pairing->intern, row->params, row->params_length);
 }
 
-static void time_span(struct pairing *pairing, const struct kind_state *kind,
-                      const struct open_span *open, const struct trace_row *row)
+static const char *find_fault(const struct open_span *open, uint64_t end_ns, enum kind_role role)
 {
-    struct span *span = &pairing->trace->spans.items[open->span];
-    uint64_t longest = kind->crosses_frames ? INT64_MAX : LONGEST_WORK_NS;
-    span->end_params = intern_text(&pairing->intern, row->params, row->params_length);
-    if (open->doubted) {
-        note_damage(&pairing->span_damage, pairing->line, "rows are lost inside a span");
-    } else if (!span->start_ns || !row->time_ns) {
-        note_damage(&pairing->span_damage, span->start_ns ? pairing->line : open->line,
-                    "a timestamp is zero");
-    } else if (row->time_ns < span->start_ns) {
-        note_damage(&pairing->span_damage, pairing->line, "time runs backwards");
-    } else if (row->time_ns - span->start_ns > longest) {
-        note_damage(&pairing->span_damage, pairing->line, "a span lasts over an hour");
-    } else {
-        span->duration_ns = row->time_ns - span->start_ns;
-        span->state = SPAN_TIMED;
+    if (open->doubted)
+        return "rows are lost inside a span";
+    if (!open->start_ns || !end_ns)
+        return "a timestamp is zero";
+    if (end_ns < open->start_ns)
+        return "time runs backwards";
+    if (end_ns - open->start_ns > (role == ROLE_LABEL ? INT64_MAX : LONGEST_WORK_NS))
+        return "a span lasts over an hour";
+    return NULL;
+}
+
+static void time_span(struct pairing *pairing, const struct open_span *open,
+                      const struct trace_row *row)
+{
+    enum kind_role role = role_of(pairing, row);
+    const char *fault = find_fault(open, row->time_ns, role);
+    if (open->span != MAP_NONE) {
+        struct span *span = &pairing->trace->spans.items[open->span];
+        span->end_params = intern_text(&pairing->intern, row->params, row->params_length);
+        span->duration_ns = fault ? 0 : row->time_ns - open->start_ns;
+        span->state = fault ? SPAN_DAMAGED : SPAN_TIMED;
     }
+    /* A label that outlasts its batch also holds the waiting between batches. */
+    bool waits =
+        role == ROLE_LABEL && (open->batch != row->batch ||
+                               pairing->trace->frames.items[open->frame].number != row->frame);
+    if (fault)
+        lose_span(pairing, &pairing->kinds.items[row->type->kind], open,
+                  open->start_ns || open->doubted ? pairing->line : open->line, fault);
+    else if (role != ROLE_CPU && !waits)
+        batches_add(&pairing->batches, open->frame, open->batch, open->start_ns, row->time_ns,
+                    open->is_pass && role <= ROLE_WORK);
 }
 
 static void take_end(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
@@ -212,11 +266,15 @@ static void take_end(struct pairing *pairing, const struct trace_row *row, uint3
     struct open_span *open = find_open(pairing, row, frame);
     if (open) {
         if (open->frame != OUTSIDE_WINDOW)
-            time_span(pairing, kind, open, row);
-        close_spans(kind, open, 1);
-    } else if (frame != OUTSIDE_WINDOW) {
-        add_span(pairing, frame, row->type->kind);
-        note_damage(&pairing->span_damage, pairing->line, "an end row has no start");
+            time_span(pairing, open, row);
+        close_spans(pairing, kind, open, 1);
+    } else if (frame != OUTSIDE_WINDOW && (kind->named || role_of(pairing, row) == ROLE_PASS)) {
+        const struct open_span lost = {.span = kind->kept ? 0 : MAP_NONE,
+                                       .frame = frame,
+                                       .is_pass = role_of(pairing, row) == ROLE_PASS};
+        if (kind->kept)
+            add_span(pairing, frame, row->type->kind);
+        lose_span(pairing, kind, &lost, pairing->line, "an end row has no start");
     }
 }
 
@@ -267,8 +325,7 @@ static void take_device(struct pairing *pairing, const struct trace_row *row)
 
 void pairing_row(struct pairing *pairing, const struct trace_row *row)
 {
-    static const char renderdoc[] = "engineName=RenderDoc";
-    if (row->type->role == ROLE_DEVICE) {
+    if (row->type->role == ROW_DEVICE) {
         take_device(pairing, row);
         return;
     }
@@ -280,16 +337,18 @@ void pairing_row(struct pairing *pairing, const struct trace_row *row)
         pairing->trace->frames.items[frame].holed = true;
         pairing->after_hole = false;
     }
+    pairing->pass.is_open &= pairing->pass.frame == frame && pairing->pass.batch == row->batch;
 
-    if (row->type->role == ROLE_START)
+    if (pairing_can_skip(pairing, row->type))
+        return;
+    if (row->type->role == ROW_START)
         take_start(pairing, row, frame);
-    else if (row->type->role == ROLE_END)
+    else if (row->type->role == ROW_END)
         take_end(pairing, row, frame);
-    else if (row->type->role == ROLE_UNMEASURED && wanted)
+    else if (row->type->role == ROW_UNMEASURED && wanted)
         take_unmeasured(pairing, row, frame);
-    else if (row->type->role == ROLE_ENGINE)
-        pairing->trace->from_renderdoc |=
-            memmem(row->params, row->params_length, renderdoc, strlen(renderdoc)) != NULL;
+    else if (row->type->role == ROW_TURN && wanted)
+        pairing->trace->frames.items[frame].begins_turn = true;
 }
 
 void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)
@@ -300,26 +359,12 @@ void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)
         for (size_t i = kind->open.len; i-- > 0 && !kind->open.items[i].doubted;)
             kind->open.items[i].doubted = true;
     }
+    pairing->pass.is_open = false;
     pairing->after_hole |= hole;
     array_each (context, &pairing->contexts) {
         if (hole && context->frame != MAP_NONE)
             pairing->trace->frames.items[context->frame].holed = true;
     }
-}
-
-void pairing_forget_kinds(struct pairing *pairing)
-{
-    struct trace *trace = pairing->trace;
-    array_each (kind, &pairing->kinds)
-        array_finish(&kind->open);
-    array_each (kind, &trace->kinds) {
-        free(kind->name);
-        free(kind->start_event);
-    }
-    pairing->kinds.len = trace->kinds.len = trace->spans.len = trace->unmeasured = 0;
-    pairing->span_damage = (struct damage){0};
-    free(trace->unmeasured_reason);
-    trace->unmeasured_reason = NULL;
 }
 
 void pairing_end(struct pairing *pairing)
@@ -328,6 +373,7 @@ void pairing_end(struct pairing *pairing)
         if (kind->open.len)
             abandon(pairing, kind, kind->open.items, kind->open.len);
     }
+    batches_total(&pairing->batches, pairing->trace);
 }
 
 void pairing_destroy(struct pairing *pairing)
@@ -341,6 +387,7 @@ void pairing_destroy(struct pairing *pairing)
     array_finish(&pairing->types);
     array_finish(&pairing->kinds);
     array_finish(&pairing->contexts);
+    array_finish(&pairing->batches);
     map_finish(&pairing->types_by_name);
     intern_finish(&pairing->intern);
     free(pairing);

@@ -3,6 +3,7 @@
 #ifndef UTC_PAIRING_H
 #define UTC_PAIRING_H
 
+#include "compare/trace/batches.h"
 #include "compare/trace/intern.h"
 
 enum {
@@ -12,14 +13,15 @@ enum {
     PAIRING_CONTEXT_LIMIT = 1024,
 };
 
-enum role { ROLE_IGNORED, ROLE_START, ROLE_END, ROLE_DEVICE, ROLE_UNMEASURED, ROLE_ENGINE };
+enum row_role { ROW_IGNORED, ROW_START, ROW_END, ROW_DEVICE, ROW_UNMEASURED, ROW_TURN };
 
 /* One distinct event name, and what its rows are for. */
 struct row_type {
     char *name; /* as written, followed by a comma */
     size_t length;
-    enum role role;
+    enum row_role role;
     uint16_t kind;
+    bool is_detail; /* of no interest while a pass is open */
     /* For the CSV reader. */
     struct row_type *followed_by;
     unsigned endings;
@@ -34,27 +36,32 @@ struct trace_row {
 };
 
 struct open_span {
-    uint32_t span, frame, context, batch;
+    uint64_t start_ns;
+    uint32_t span; /* MAP_NONE if it is not kept */
+    uint32_t frame, context, batch;
     size_t line;
     bool encloses; /* another of its kind opened after it */
+    bool is_pass;  /* it is work, and no part of other work */
     bool doubted;  /* a line since its start was unreadable */
-};
-
-struct kind_state {
-    ARRAY(struct open_span) open;
-    bool crosses_frames;
-};
-
-struct context_state {
-    uint32_t id;
-    uint32_t frame; /* the latest */
-    uint32_t highest;
 };
 
 struct damage {
     size_t count;
     size_t first_line;
     const char *first_cause;
+};
+
+struct kind_state {
+    struct damage damage;
+    ARRAY(struct open_span) open;
+    bool named; /* by the selection */
+    bool kept;  /* its spans are, at least until the end of the file */
+};
+
+struct context_state {
+    uint32_t id;
+    uint32_t frame; /* the latest */
+    uint32_t highest;
 };
 
 struct pairing {
@@ -66,12 +73,18 @@ struct pairing {
     ARRAY(struct row_type *) types;
     struct map types_by_name;
     ARRAY(struct kind_state) kinds; /* beside trace.kinds */
-    int default_rank;
+    struct batches batches;
+    /* The outermost pass that is open in the latest batch. */
+    struct {
+        bool is_open;
+        uint16_t kind;
+        uint32_t frame, batch;
+    } pass;
     bool saw_start_event, saw_end_event;
 
     ARRAY(struct context_state) contexts;
     size_t frames_before_header;
-    struct damage span_damage, line_damage;
+    struct damage line_damage;
     bool after_hole;
     struct intern intern;
 };
@@ -79,7 +92,11 @@ struct pairing {
 struct pairing *pairing_create(struct trace *trace, const struct trace_selection *selection);
 /* NULL if this is not an event name. */
 struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t length);
-/* Ignored rows need only be passed when their frame differs from the last row's. */
+/* Such a row need only be passed when its frame or batch differs from the last row's. */
+static inline bool pairing_can_skip(const struct pairing *pairing, const struct row_type *type)
+{
+    return type->role == ROW_IGNORED || (type->is_detail && pairing->pass.is_open);
+}
 void pairing_row(struct pairing *pairing, const struct trace_row *row);
 /* A device begins, and may count its frames from 0 again. */
 void pairing_header(struct pairing *pairing);
@@ -90,9 +107,6 @@ PRINTF_LIKE(2, 3) void pairing_refuse(struct pairing *pairing, const char *forma
 /* The file is over, and spans still open are lost. */
 void pairing_end(struct pairing *pairing);
 void pairing_destroy(struct pairing *pairing);
-
-/* Discards every kind and span so far. */
-void pairing_forget_kinds(struct pairing *pairing);
 
 /* row_type.c: what the selection makes of a name. */
 void row_type_classify(struct row_type *type, struct pairing *pairing);

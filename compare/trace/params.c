@@ -168,6 +168,12 @@ const char *params_label(const struct params *params)
     return label && *label ? label : NULL;
 }
 
+bool params_key_is_shader(const char *key)
+{
+    return strcmp(key, "shaders") == 0 || strcmp(key, "shader") == 0 || strcasestr(key, "hash") ||
+           strcasestr(key, "sha1") || strcasestr(key, "blake3");
+}
+
 bool params_key_is_volatile(const char *key)
 {
     static const char *const keys[] = {"command_buffer_handle", "id", "frame", "addr", "ctx"};

@@ -35,6 +35,8 @@ size_t params_size(const struct params *params);
 const char *params_get(const struct params *params, const char *key);
 /* The debug label under whichever key this driver uses, or NULL. */
 const char *params_label(const struct params *params);
+/* The layer's shaders=, or a driver's own hash of a stage: fs_hash, cs_sha1, vs_blake3. */
+bool params_key_is_shader(const char *key);
 /* Handles, addresses and counters, which differ from run to run and are no difference of A and B.
  */
 bool params_key_is_volatile(const char *key);

@@ -1,9 +1,8 @@
-/* Decides, once for each event name, whether the selection wants its rows. */
+/* Decides, once for each event name, what its rows are for. */
 #include <ctype.h>
 #include <string.h>
 
 #include "common/vocabulary.h"
-#include "compare/trace/names.h"
 #include "compare/trace/pairing.h"
 
 static char *lower_case(const char *text, size_t length)
@@ -14,49 +13,46 @@ static char *lower_case(const char *text, size_t length)
     return lower;
 }
 
-/* A pipe is read once, so the best default so far is kept until a better one turns up. */
-static void replace_default(struct pairing *pairing, int rank)
+static bool names_kind(const struct trace_selection *selection, const char *kind)
 {
-    pairing->default_rank = rank;
-    array_each (type, &pairing->types) {
-        if ((*type)->role == ROLE_START || (*type)->role == ROLE_END)
-            (*type)->role = ROLE_IGNORED;
+    for (size_t i = 0; selection->kinds && i < selection->kinds->len; i++) {
+        if (kind_answers_to(kind, selection->kinds->items[i]))
+            return true;
     }
-    pairing_forget_kinds(pairing);
+    return false;
 }
 
-static bool wants_kind(struct pairing *pairing, const char *kind)
+static uint16_t kind_number(struct pairing *pairing, const char *kind, bool named)
 {
-    const struct strings *wanted = pairing->selection->kinds;
-    if (wanted && wanted->len) {
-        array_each (name, wanted) {
-            if (kind_answers_to(kind, *name))
-                return true;
-        }
-        return false;
-    }
-    int rank = kind_default_rank(kind);
-    if (rank < pairing->default_rank)
-        replace_default(pairing, rank);
-    return rank == pairing->default_rank && rank != KIND_NEVER_DEFAULT;
-}
-
-static uint16_t kind_number(struct pairing *pairing, const char *kind, const char *start_event)
-{
+    const struct trace_selection *selection = pairing->selection;
     struct trace *trace = pairing->trace;
     size_t i = 0;
-    while (i < trace->kinds.len && strcmp(trace->kinds.items[i].name, kind) != 0)
+    while (i < trace->kinds.len && (strcmp(trace->kinds.items[i].name, kind) != 0 ||
+                                    pairing->kinds.items[i].named != named))
         i++;
     if (i == trace->kinds.len) {
-        array_add(&trace->kinds, (struct trace_kind){xstrdup(kind), xasprintf("start_%s", kind)});
+        bool by_default = !selection->start_event && !(selection->kinds && selection->kinds->len);
+        enum kind_role role = kind_role_of(kind);
+        array_add(&trace->kinds,
+                  (struct trace_kind){xstrdup(kind), xasprintf("start_%s", kind), .role = role});
         array_add(&pairing->kinds,
-                  (struct kind_state){.crosses_frames = kind_may_cross_frames(kind)});
-    }
-    if (start_event) {
-        free(trace->kinds.items[i].start_event);
-        trace->kinds.items[i].start_event = xstrdup(start_event);
+                  (struct kind_state){.named = named,
+                                      .kept = named || (by_default && role <= ROLE_WORK)});
     }
     return (uint16_t)i;
+}
+
+static void set_edge(struct row_type *type, struct pairing *pairing, const char *name,
+                     enum edge edge, const char *kind, bool named)
+{
+    type->role = edge == EDGE_START ? ROW_START : ROW_END;
+    type->kind = kind_number(pairing, kind, named);
+    struct trace_kind *entry = &pairing->trace->kinds.items[type->kind];
+    type->is_detail = !named && (entry->role == ROLE_WORK || entry->role == ROLE_PART);
+    if (edge == EDGE_START) {
+        free(entry->start_event);
+        entry->start_event = xstrdup(name);
+    }
 }
 
 /* Under --event-start, the named rows pair up whatever their names say. */
@@ -68,38 +64,37 @@ static void classify_named(struct row_type *type, struct pairing *pairing, const
     name_split(start, &wanted);
 
     if (strcmp(name, start) == 0)
-        type->role = ROLE_START;
+        set_edge(type, pairing, name, EDGE_START, wanted, true);
     else if (selection->end_event ? strcasecmp(name, selection->end_event) == 0
                                   : name_split(name, &kind) == EDGE_END && !strcmp(kind, wanted))
-        type->role = ROLE_END;
-
-    if (type->role != ROLE_IGNORED)
-        type->kind = kind_number(pairing, wanted, start);
-    pairing->saw_start_event |= type->role == ROLE_START;
-    pairing->saw_end_event |= type->role == ROLE_END;
+        set_edge(type, pairing, name, EDGE_END, wanted, true);
+    pairing->saw_start_event |= type->role == ROW_START;
+    pairing->saw_end_event |= type->role == ROW_END;
     free(start);
 }
 
 void row_type_classify(struct row_type *type, struct pairing *pairing)
 {
+    static const struct {
+        const char *name;
+        enum row_role role;
+    } singles[] = {{UTC_ROW_DEVICE, ROW_DEVICE},
+                   {UTC_ROW_UNMEASURED, ROW_UNMEASURED},
+                   {UTC_ROW_TURN, ROW_TURN}};
     char *name = lower_case(type->name, type->length);
     const char *kind;
     enum edge edge = name_split(name, &kind);
     if (edge == EDGE_START)
         strings_add_once(&pairing->trace->events, name);
 
-    if (strcmp(name, UTC_ROW_DEVICE) == 0) {
-        type->role = ROLE_DEVICE;
-    } else if (strcmp(name, UTC_ROW_UNMEASURED) == 0) {
-        type->role = ROLE_UNMEASURED;
-    } else if (pairing->selection->start_event) {
-        classify_named(type, pairing, name);
-    } else if (edge != EDGE_NONE && wants_kind(pairing, kind)) {
-        type->role = edge == EDGE_START ? ROLE_START : ROLE_END;
-        type->kind = kind_number(pairing, kind, edge == EDGE_START ? name : NULL);
+    for (size_t i = 0; i < COUNT_OF(singles); i++) {
+        if (strcmp(name, singles[i].name) == 0)
+            type->role = singles[i].role;
     }
-    if (type->role == ROLE_IGNORED && strcmp(name, "start_cmd_buffer") == 0)
-        type->role = ROLE_ENGINE;
+    if (type->role == ROW_IGNORED && pairing->selection->start_event)
+        classify_named(type, pairing, name);
+    if (type->role == ROW_IGNORED && edge != EDGE_NONE)
+        set_edge(type, pairing, name, edge, kind, names_kind(pairing->selection, kind));
     free(name);
 }
 
@@ -108,7 +103,7 @@ bool row_type_unmeasured_kind(struct pairing *pairing, const char *kind, uint16_
     char *start = xasprintf("start_%s", kind);
     const struct row_type *type = pairing_type(pairing, start, strlen(start));
     free(start);
-    if (!type || type->role != ROLE_START)
+    if (!type || type->role != ROW_START || !pairing->kinds.items[type->kind].kept)
         return false;
     *number = type->kind;
     return true;

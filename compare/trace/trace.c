@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/formats.h"
-#include "compare/trace/names.h"
 
 void frame_order_init(struct frame_order *frames, const struct trace *trace)
 {
@@ -49,9 +49,48 @@ static void number_spans(struct trace *trace)
     frame_order_finish(&frames);
 }
 
-static void warn_of_damage(struct trace *trace, const struct pairing *pairing)
+/* Which kinds are the default, and which turn out to be containers, is known only at the end.
+ * Returns the damage to the spans that stay. */
+static struct damage drop_unwanted_spans(struct trace *trace, const struct pairing *pairing)
 {
-    const struct damage *spans = &pairing->span_damage, *lines = &pairing->line_damage;
+    const struct trace_selection *selection = pairing->selection;
+    bool named = selection->start_event || (selection->kinds && selection->kinds->len);
+    int best = KIND_NEVER_DEFAULT;
+    array_each (kind, &trace->kinds) {
+        if (kind->role <= ROLE_WORK && kind_default_rank(kind->name) < best)
+            best = kind_default_rank(kind->name);
+    }
+    struct damage damage = {0};
+    bool *wanted = xcalloc(trace->kinds.len, sizeof(*wanted));
+    for (size_t i = 0; i < trace->kinds.len; i++) {
+        struct trace_kind *kind = &trace->kinds.items[i];
+        bool is_pass = !named && kind->role <= ROLE_WORK;
+        kind->is_event = named ? pairing->kinds.items[i].named
+                               : is_pass && kind_default_rank(kind->name) == best;
+        kind->is_event &= !selection->start_event || pairing->saw_start_event;
+        wanted[i] = kind->is_event || (is_pass && selection->every_pass);
+        const struct damage *own = &pairing->kinds.items[i].damage;
+        if (wanted[i] && own->count && (!damage.count || own->first_line < damage.first_line))
+            damage = (struct damage){damage.count, own->first_line, own->first_cause};
+        damage.count += wanted[i] ? own->count : 0;
+    }
+
+    size_t kept = 0;
+    trace->unmeasured = 0;
+    array_each (span, &trace->spans) {
+        if (!wanted[span->kind])
+            continue;
+        trace->unmeasured += span->state == SPAN_UNMEASURED;
+        trace->spans.items[kept++] = *span;
+    }
+    trace->spans.len = kept;
+    free(wanted);
+    return damage;
+}
+
+static void warn_of_damage(struct trace *trace, const struct damage *spans,
+                           const struct damage *lines)
+{
     if (spans->count || lines->count) {
         const struct damage *first =
             !lines->count || (spans->count && spans->first_line < lines->first_line) ? spans
@@ -128,13 +167,12 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
         trace->error = xasprintf("cannot read %s: %s; name a trace file, or record it again", name,
                                  source.error);
     }
-    if (selection->start_event && !pairing->saw_start_event)
-        pairing_forget_kinds(pairing);
+    struct damage span_damage = drop_unwanted_spans(trace, pairing);
     if (!trace->error)
         trace->error = find_fault(trace, pairing);
     if (!trace->error) {
         number_spans(trace);
-        warn_of_damage(trace, pairing);
+        warn_of_damage(trace, &span_damage, &pairing->line_damage);
     }
     pairing_destroy(pairing);
     source_finish(&source);
@@ -185,6 +223,25 @@ struct params *trace_span_params(const struct trace *trace, const struct span *s
 {
     return params_merge(trace->params.items[span->start_params],
                         trace->params.items[span->end_params]);
+}
+
+bool trace_span_holds(const struct trace *trace, const struct span *outer, const struct span *span)
+{
+    enum kind_role role = trace->kinds.items[outer->kind].role;
+    if ((role == ROLE_CPU) != (trace->kinds.items[span->kind].role == ROLE_CPU) ||
+        outer->start_ns > span->start_ns ||
+        outer->start_ns + outer->duration_ns < span->start_ns + span->duration_ns)
+        return false;
+    return role == ROLE_CONTAINER || role == ROLE_LABEL ||
+           (outer->kind != span->kind && outer->frame == span->frame);
+}
+
+double trace_frame_time(const struct trace_frame *frame, const struct trace_frame *next)
+{
+    if (!frame->start_ns || next->start_ns <= frame->start_ns || next->number <= frame->number ||
+        next->context != frame->context || next->begins_turn)
+        return NAN;
+    return (double)(next->start_ns - frame->start_ns) / (next->number - frame->number);
 }
 
 char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events)

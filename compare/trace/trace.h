@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/array.h"
+#include "compare/trace/names.h"
 #include "compare/trace/params.h"
 
 enum span_state {
@@ -27,11 +28,20 @@ struct trace_frame {
     uint32_t number;
     uint32_t context; /* ctx=: frames are counted for each device */
     bool holed;       /* an unknown number of rows is lost, so later indices may be too low */
+    bool damaged;     /* some span's time is lost, so busy_ns may be too low */
+    bool begins_turn; /* another process had the GPU before or during this frame */
+    /* The time in which the GPU worked on it, whichever spans were kept: each batch from its first
+     * start to its last end. Where batches overlap, the time goes to the one that began first. */
+    double busy_ns;
+    double untimed_ns; /* the part of that in which no pass ran */
+    uint64_t start_ns; /* of its first batch; 0 if it has none */
 };
 
 struct trace_kind {
     char *name;        /* the same for every driver: "render_pass" */
     char *start_event; /* as this trace spells it: "intel_begin_render_pass" */
+    enum kind_role role;
+    bool is_event; /* the selection names it, or it is the default */
 };
 
 struct frame_window {
@@ -44,6 +54,7 @@ struct trace_selection {
     const char *start_event; /* exact row names; end_event may be NULL */
     const char *end_event;
     const struct strings *kinds; /* or these kinds; "all" is every kind */
+    bool every_pass;             /* or, beside the default events, passes of every kind */
     struct frame_window frames;
     /* Without it, spans whose params differ only in volatile keys share the first one's. */
     bool exact_params;
@@ -75,6 +86,13 @@ void trace_finish(struct trace *trace);
 
 /* The start row's params, then the end row's. The caller frees them. */
 struct params *trace_span_params(const struct trace *trace, const struct span *span);
+
+/* Whether a span that began later is a part of outer. A GPU overlaps its work, so a short pass may
+ * lie within the time of a long one without being a part of it. */
+bool trace_span_holds(const struct trace *trace, const struct span *outer, const struct span *span);
+/* From the start of one frame to the start of the next on the same device. NAN where that is not
+ * known: at the last frame, across a hand-over, or where the clock steps back. */
+double trace_frame_time(const struct trace_frame *frame, const struct trace_frame *next);
 
 /* The spans of frame f are order[starts[f]] up to order[starts[f + 1]], in file order. Several
  * queues or devices can interleave frames. */

@@ -11,7 +11,7 @@ load report
     [[ $stderr =~ city\ render_pass\ 2\ \(post\):\ \+[0-9.]+%.*evidence:\ paired ]]
     contains "$stderr" '(bloom)'
     lacks "$stderr" '(shadow)'
-    contains "$stderr" '--fail-on hurt with 2 events'
+    contains "$stderr" '(nothing hurt) in 2 places'
     holds "$(cat report.json)" '.gate.status == "failed"'
 }
 
@@ -21,7 +21,7 @@ load report
     contains "$stderr" '(post)'
     lacks "$stderr" '(bloom)'
     run -0 utc-compare --max-regression 150
-    contains "$output" 'Gate (no event hurt by more than 150%): passed.'
+    contains "$output" 'Gate (nothing hurt by more than 150%): passed.'
     run -1 utc-compare --max-regression 150 --fail-on hurt
 }
 

@@ -18,23 +18,23 @@ names() {
     grep -owE 'shadow|scene|post|bloom|extra' <<<"$output" | xargs
 }
 
-@test "text gives the answer, then helped and hurt by time, then Mesa's closing lines" {
+@test "text gives the answer, then hurt and helped by time, then Mesa's closing lines" {
     report --paired
     equals "${lines[0]}" 'new against default'
-    [[ ${lines[3]} == 'In total, new is faster than default: -4.'?'% (95% interval [-'* ]]
-    contains "$output" '5 events: 1 helped, 2 hurt, 2 same (within ±2%), 0 inconclusive.'
+    [[ ${lines[3]} == 'new is faster than default: GPU time -2.0% [-'*'mean of 2 workloads.' ]]
+    contains "$output" '6 passes: 1 helped, 2 hurt, 1 added, 2 same (within ±2%).'
     contains "$output" 'Evidence: paired'
-    contains "$output" 'smallest change detectable'
+    contains "$output" 'These runs can detect about'
     contains "$output" 'tiled: true → false'
-    equals "$(names)" 'shadow bloom post extra'
+    equals "$(names)" 'bloom post shadow extra'
     [[ ${lines[-4]} == 'TOTAL: 5 Δ -4.'?????% ]]
     [[ ${lines[-3]} == "TOTAL HELPED: 1 Δ -"*"% (where 'new' is faster than 'default')" ]]
     [[ ${lines[-2]} == "TOTAL HURT: 2 ∇ 23."?"% (where 'new' is slower than 'default')" ]]
     equals "${lines[-1]}" 'FILTER: None'
 
     report --all
-    equals "$(names)" 'shadow bloom post scene extra'
-    contains "$output" '640x480, 3 draws'
+    equals "$(names)" 'bloom post shadow extra scene'
+    contains "$output" '640x480'
 }
 
 @test "a large report fits two screens until --all" {
@@ -46,7 +46,7 @@ names() {
     plant big new 3 "${after[@]}"
     report
     [ "${#lines[@]}" -lt 70 ]
-    contains "$output" 'more events (--all shows them)'
+    contains "$output" 'more passes (--all shows them)'
     report --all
     equals "$(grep -c 'pass[0-9]' <<<"$output")" 150
 }
@@ -157,7 +157,7 @@ names() {
     report -o report.md
     equals "$output" ''
     equals "$(grep '^#' report.md | xargs)" \
-        '## new against default ### Workloads ### Not compared ### Helped (1) ### Hurt (2) ### Unmatched (1) ### Notes ### Warnings'
+        '## new against default ### Workloads ### Where the change is ### Not compared ### Hurt (2) ### Helped (1) ### Added or removed (1) ### Notes ### Warnings'
     grep -q '^| city | 0 | shadow | .* | tiled: true → false |$' report.md
     equals "$(tail -2 report.md)" $'FILTER: None\n```'
 }
@@ -175,7 +175,7 @@ names() {
 
 @test "--export-dir writes whole tables, whatever the report shows" {
     report --export-dir out/tables --top 1 --columns name
-    equals "$(cd out/tables && wc -l -- * | xargs)" '5 devices.csv 7 events.csv 3 workloads.csv 15 total'
+    equals "$(cd out/tables && wc -l -- * | xargs)" '5 devices.csv 7 events.csv 7 passes.csv 3 workloads.csv 22 total'
 }
 
 @test "gnuplot reads the numbers, whatever the labels hold" {
@@ -201,7 +201,7 @@ names() {
     done
     rmdir results/one
     report --trace-name drifty --paired
-    contains "$output" 'For 1 event, noise that whole runs share was taken out'
+    contains "$output" 'For 1 pass, noise that whole runs share was taken out'
     report --trace-name drifty --paired --format json
     holds "$output" '[.events[] | select(.adjusted).name] == ["slow"]'
     holds "$output" '.events[0] | (.change.percent | round) == 30

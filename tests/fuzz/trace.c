@@ -2,8 +2,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "compare/match/match.h"
-#include "compare/stats/measure.h"
+#include "compare/analysis/conclude.h"
+#include "compare/analysis/gate.h"
+#include "compare/analysis/workload.h"
+#include "compare/mesa/rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -28,38 +30,36 @@ static void read_bytes(struct trace *trace, const uint8_t *data, size_t size,
 
 static void judge(const struct trace *a, const struct trace *b, size_t choice)
 {
-    static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
-    const struct trace *runs[] = {a, a, b, b, b};
-    uint32_t count = choice % 2 ? 3 : 1;
-    struct matching matching;
-    matching_init(&matching, &(struct match_input){.workload = "input",
-                                                   .runs = {runs, runs + 2},
-                                                   .run_count = {count, count},
-                                                   .method = (enum match_method)(choice / 2 % 4),
-                                                   .loops_merged = (enum loops_merged)(choice % 3),
-                                                   .mesa = choice % 11 == 0});
-    ARRAY(struct finding) findings = {0};
-    ARRAY(struct finding *) list = {0};
-    array_each (event, &matching.events) {
-        if (event->sides[SIDE_A].present && event->sides[SIDE_B].present) {
-            array_add(&findings, (struct finding){.event = *event});
-            *event = (struct event){0};
-        }
+    struct analysis_options options = {
+        .match = {.loops_merged = (enum loops_merged)(choice % 3), .method = (int)(choice / 2 % 4)},
+        .paired = choice % 5 < 3,
+        .criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2}};
+    if (choice % 11 == 0)
+        mesa_rules_apply(&options);
+    const struct trace *traces[SIDES][3] = {{a, a, b}, {b, b, b}};
+    struct catalog_run entries[3];
+    struct loaded_run runs[SIDES][3];
+    for (uint32_t i = 0; i < 3 * SIDES; i++) {
+        entries[i % 3] =
+            (struct catalog_run){.alias = "alias", .loop = i % 3, .trace_path = "input"};
+        runs[i / 3][i % 3] = (struct loaded_run){&entries[i % 3], .trace = *traces[i / 3][i % 3]};
     }
-    array_each (finding, &findings)
-        array_add(&list, finding);
-    if (findings.len) {
-        enum evidence evidence = evidence_from((const uint32_t[]){count, count}, choice % 5 < 3);
-        findings_measure(findings.items, findings.len, evidence, &criteria);
-        findings_decide(list.items, list.len, &criteria);
-        total_of((const struct finding *const *)list.items, list.len, &criteria);
-        sensitivity_of((const struct finding *const *)list.items, list.len, list.len, &criteria);
-    }
-    array_each (finding, &findings)
-        finding_finish(finding);
-    array_finish(&findings);
-    array_finish(&list);
-    matching_finish(&matching);
+
+    struct result result = {.criteria = options.criteria};
+    struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
+    struct workload *workload =
+        array_push(&comparison->workloads, (struct workload){.name = xstrdup("input")});
+    struct tests tests = {0};
+    struct notes notes = {0};
+    size_t count = choice % 2 ? 3 : 1;
+    workload_measure(workload, &tests, &(struct alias_runs){"a", runs[SIDE_A], .len = count},
+                     &(struct alias_runs){"b", runs[SIDE_B], .len = count}, &options, &notes);
+    result_select(&result, NULL);
+    result_conclude(&result, &tests, choice % 7 == 0);
+    gate_mark(&result.gate, comparison);
+    array_finish(&tests);
+    notes_finish(&notes);
+    result_finish(&result);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     enum { MOST_SPANS = 2000 };
     static char *names[] = {"all"};
     static const struct strings every_kind = {names, 1, 1};
-    const struct trace_selection selections[] = {{0},
+    const struct trace_selection selections[] = {{.every_pass = true},
                                                  {.kinds = &every_kind, .exact_params = true},
                                                  {.start_event = "start_render_pass"},
                                                  {.kinds = &every_kind, .frames = {true, 1, 3}}};

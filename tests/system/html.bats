@@ -29,7 +29,7 @@ NAMES=(print '[...document.querySelectorAll("#events td span[title]:last-child")
     browse page.html text '#summary' "${NAMES[@]}" text '#detail' \
         print 'document.querySelectorAll("#detail path.stroke.a, #detail path.stroke.b, #gap").length' \
         print 'document.querySelectorAll("#detail circle.dot").length'
-    [[ ${lines[0]} == '−4.'?'% '*'In total, new is faster than default'*'Evidence: paired'*passed ]]
+    [[ ${lines[0]} == '−2.0% GPU time new is faster than default'*'Evidence: paired'*passed ]]
     [[ ${lines[1]} == shadow,bloom,post,*,extra ]]
     [[ ${lines[2]} == 'shadow ● helped city · render_pass 0 · 512x512 −'*'D = 1.00'* ]]
     [[ ${lines[2]} == *'Params that differ default new tiled true false'*'Run 5 '* ]]

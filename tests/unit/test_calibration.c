@@ -38,9 +38,10 @@ struct rates {
     double trials, alarms, intervals, covered, totals_covered;
 };
 
-static bool covers_zero(const struct change *change)
+/* An interval that was extended to zero does not count. */
+static bool covers_truth(const struct change *change)
 {
-    return change->low_percent <= 0 && change->high_percent >= 0;
+    return change->low_percent < 0 && change->high_percent > 0;
 }
 
 static void add_trial(struct rates *rates, struct noise *noise, uint32_t loops, uint32_t events,
@@ -52,12 +53,11 @@ static void add_trial(struct rates *rates, struct noise *noise, uint32_t loops, 
                                     noisy,          .context = noise};
     experiment_run(&experiment);
     for (uint32_t i = 0; i < events; i++)
-        rates->covered += covers_zero(&experiment.findings[i].change);
+        rates->covered += covers_truth(&experiment.findings[i].change);
     rates->intervals += events;
     rates->trials++;
-    rates->alarms +=
-        experiment.total.verdicts[VERDICT_HELPED] + experiment.total.verdicts[VERDICT_HURT] > 0;
-    rates->totals_covered += covers_zero(&experiment.total.change);
+    rates->alarms += flags_anything(&experiment);
+    rates->totals_covered += covers_truth(&experiment.gpu_time->change);
     experiment_finish(&experiment);
 }
 

@@ -63,33 +63,46 @@ static void differences_leave_out_handles(void **state)
 {
     (void)state;
     struct params *a = parse("id=1, same=1, why=, old=2"), *b = parse("id=2, same=1, why=x, new=3");
-    assert_text(describe_differences(a, b),
+    struct event event = {.sides = {{.params = a}, {.params = b}}};
+    assert_text(describe_differences(&event),
                 "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
-    assert_text(describe_differences(a, a), "");
+    event.sides[SIDE_B].params = a;
+    assert_text(describe_differences(&event), "");
     free(a);
     free(b);
 }
 
-static void a_total_claims_only_what_its_interval_shows(void **state)
+static void the_answer_claims_only_what_its_verdict_does(void **state)
 {
     (void)state;
     static const struct {
-        double low, high;
+        double low_ns;
+        enum verdict verdict;
         enum evidence evidence;
         const char *words;
     } cases[] = {
-        {1, 3, EVIDENCE_PAIRED, "b is slower than a"},
-        {-1, 5, EVIDENCE_PAIRED, "b is not clearly different from a"},
-        {1, 3, EVIDENCE_FRAMES, "b looks slower than a"},
-        {NAN, NAN, EVIDENCE_FRAMES, "b against a: +2.0% (no interval)"},
+        {1, VERDICT_HURT, EVIDENCE_PAIRED, "b is slower than a"},
+        {0, VERDICT_INCONCLUSIVE, EVIDENCE_PAIRED, "b is not clearly different from a"},
+        {1, VERDICT_HURT, EVIDENCE_FRAMES, "b looks slower than a"},
+        {NAN, VERDICT_INCONCLUSIVE, EVIDENCE_FRAMES, "b cannot be judged against a"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct change change = {{100, 102}, 2, cases[i].low, cases[i].high, .delta_ns = 2};
-        struct comparison comparison = {"b", .total = {change, cases[i].evidence, .events = 1}};
-        char *text = describe_total(&(struct result){.alias_a = "a"}, &comparison);
+        struct finding gpu_time = {{.sides = {{.present = true}, {.present = true}}},
+                                   cases[i].verdict,
+                                   cases[i].evidence,
+                                   .change = {{100, 102}, 2, .low_ns = cases[i].low_ns}};
+        struct workload workload = {.metrics[METRIC_GPU_TIME] = gpu_time};
+        struct comparison comparison = {"b", {&workload, 1, 1}, .overall = gpu_time};
+        char *text = describe_answer(&(struct result){.alias_a = "a"}, &comparison);
         assert_non_null(strstr(text, cases[i].words));
         free(text);
     }
+}
+
+static bool gate_broken_by(const struct gate *gate, const struct finding *pass)
+{
+    struct workload workload = {.passes = {&pass, 1, 1}};
+    return gate_judge(gate, &(struct comparison){.workloads = {&workload, 1, 1}}) == GATE_FAILED;
 }
 
 static void only_hurt_beyond_the_limit_breaks_the_gate(void **state)
@@ -157,7 +170,7 @@ int main(void)
         cmocka_unit_test(units_follow_the_rounded_value),
         cmocka_unit_test(a_title_is_the_label_or_shape_or_kind),
         cmocka_unit_test(differences_leave_out_handles),
-        cmocka_unit_test(a_total_claims_only_what_its_interval_shows),
+        cmocka_unit_test(the_answer_claims_only_what_its_verdict_does),
         cmocka_unit_test(only_hurt_beyond_the_limit_breaks_the_gate),
         cmocka_unit_test(values_are_written_as_python_does),
         cmocka_unit_test(elided_text_fits_and_keeps_its_ends),

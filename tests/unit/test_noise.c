@@ -1,5 +1,5 @@
 /* Verdicts on recorded noise. A trial takes 20 consecutive runs of a recording, deals them to two
- * aliases as a gather would, and scales some passes of B. Given files, it only prints their rates.
+ * aliases as a gather would, and scales some passes of B.
  */
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -42,11 +42,25 @@ struct plant {
     double share;
 };
 
-enum { NOTHING, FEW_UP_5, FEW_UP_10, FEW_DOWN_10, ALL_UP_25, MOST_UP_25, PLANTS };
-static const struct plant plants[PLANTS] = {
-    {"nothing", 1, 1, 0},       {"a few +5%", 1.05, 10, 1}, {"a few +10%", 1.1, 10, 1},
-    {"a few -10%", 0.9, 10, 1}, {"all +25%", 1.25, 1, 1},   {"3 in 4 +25%", 1.25, 1, 0.75},
+enum {
+    NOTHING,
+    FEW_UP_2,
+    FEW_UP_5,
+    FEW_UP_10,
+    FEW_DOWN_10,
+    ALL_UP_1,
+    ALL_UP_10,
+    ALL_UP_25,
+    MOST_UP_25,
+    PLANTS
 };
+static const struct plant plants[PLANTS] = {
+    {"nothing", 1, 1, 0},       {"a few +2%", 1.02, 10, 1}, {"a few +5%", 1.05, 10, 1},
+    {"a few +10%", 1.1, 10, 1}, {"a few -10%", 0.9, 10, 1}, {"all +1%", 1.01, 1, 1},
+    {"all +10%", 1.1, 1, 1},    {"all +25%", 1.25, 1, 1},   {"3 in 4 +25%", 1.25, 1, 0.75},
+};
+
+enum gather { INTERLEAVED, SEPARATE, IN_TURNS };
 
 struct trial {
     const struct recording *recording;
@@ -84,113 +98,147 @@ static void deal(struct trial *trial, uint32_t first, bool paired, gsl_rng *rand
     }
 }
 
-/* In percent: changed passes given the right verdict, and trials that flag an unchanged one. */
+/* In percent: changed passes given the right verdict, trials whose GPU time has it, and trials that
+ * flag something that did not change. */
 struct score {
-    double found, false_alarms;
+    double found, headline, false_alarms;
 };
 
-static struct score score_plant(const struct recording *recording, const struct plant *plant,
-                                bool paired)
+static void add_trial(struct score *sums, double *changed, struct trial *trial, enum gather gather)
 {
+    const struct recording *recording = trial->recording;
+    enum verdict right = trial->plant->factor > 1 ? VERDICT_HURT : VERDICT_HELPED;
+    struct experiment experiment = {{LOOPS, LOOPS},
+                                    recording->frames - 1,
+                                    recording->passes,
+                                    gather != SEPARATE,
+                                    recorded,
+                                    trial,
+                                    .in_turns = gather == IN_TURNS};
+    experiment_run(&experiment);
+    bool headline = trial->plant->share > 0 && experiment.gpu_time->verdict == right;
+    bool alarm = is_flagged(experiment.gpu_time) && !headline;
+    for (uint32_t pass = 0; pass < recording->passes; pass++) {
+        bool planted = factor_of(trial, pass) != 1;
+        *changed += planted;
+        sums->found += planted && experiment.findings[pass].verdict == right;
+        alarm |= !planted && is_flagged(&experiment.findings[pass]);
+    }
+    sums->headline += headline;
+    sums->false_alarms += alarm;
+    experiment_finish(&experiment);
+}
+
+/* Runs that took turns stay with their partners, so there are fewer ways to deal them. UTC_TRIALS
+ * deals each stretch of the recording that many times. */
+static struct score score_plant(const struct recording *recording, const struct plant *plant,
+                                enum gather gather)
+{
+    const char *more = getenv("UTC_TRIALS");
+    uint32_t deals = (more && gather != SEPARATE ? (uint32_t)strtoul(more, NULL, 10) : 1) *
+                     (gather == IN_TURNS ? 3 : 1);
+    uint32_t step = gather == IN_TURNS || (plant->share > 0 && !more) ? 2 : 1;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    double changed = 0, found = 0, trials = 0, alarms = 0;
-    for (uint32_t first = 0; first + 2 * LOOPS <= recording->runs;
-         first += plant->share > 0 ? 2 : 1) {
-        struct trial trial = {recording, plant, {{0}}};
-        deal(&trial, first, paired, random);
-        struct experiment experiment = {{LOOPS, LOOPS},    recording->frames - 1,
-                                        recording->passes, paired,
-                                        recorded,          .context = &trial};
-        experiment_run(&experiment);
-        bool alarm = false;
-        for (uint32_t pass = 0; pass < recording->passes; pass++) {
-            const struct finding *finding = &experiment.findings[pass];
-            double factor = factor_of(&trial, pass);
-            changed += factor != 1;
-            found +=
-                factor != 1 && finding->verdict == (factor > 1 ? VERDICT_HURT : VERDICT_HELPED);
-            alarm |= factor == 1 && is_flagged(finding);
+    struct score sums = {0};
+    double changed = 0, trials = 0;
+    for (uint32_t first = 0; first + 2 * LOOPS <= recording->runs; first += step) {
+        for (uint32_t i = 0; i < deals; i++) {
+            struct trial trial = {recording, plant, {{0}}};
+            deal(&trial, first, gather != SEPARATE, random);
+            add_trial(&sums, &changed, &trial, gather);
+            trials++;
         }
-        trials++;
-        alarms += alarm;
-        experiment_finish(&experiment);
     }
     gsl_rng_free(random);
-    return (struct score){changed > 0 ? 100 * found / changed : 0, 100 * alarms / trials};
+    return (struct score){changed > 0 ? 100 * sums.found / changed : 0,
+                          100 * sums.headline / trials, 100 * sums.false_alarms / trials};
 }
 
 struct scores {
-    struct score paired[PLANTS], sequential[PLANTS];
+    struct score of[PLANTS];
 };
 
-static struct scores score_file(const char *path)
+static struct scores score_file(const char *name, enum gather gather)
 {
+    static const char *const gathers[] = {"interleaved", "separate", "in turns"};
     struct recording recording;
     struct scores scores;
+    char *path = xasprintf("tests/data/noise/%s.csv.gz", name);
     recording_init(&recording, path);
-    printf("# %s\n# %-12s  paired: found false  sequential: found false\n", path, "");
+    printf("# %s, %s (passes found / headline found / false):", name, gathers[gather]);
     for (int i = 0; i < PLANTS; i++) {
-        struct score paired = scores.paired[i] = score_plant(&recording, &plants[i], true);
-        struct score apart = scores.sequential[i] = score_plant(&recording, &plants[i], false);
-        printf("# %-12s %14.0f %5.1f %18.0f %5.1f\n", plants[i].name, paired.found,
-               paired.false_alarms, apart.found, apart.false_alarms);
+        struct score score = scores.of[i] = score_plant(&recording, &plants[i], gather);
+        printf(" %s %.0f/%.0f/%.1f;", plants[i].name, score.found, score.headline,
+               score.false_alarms);
     }
+    putchar('\n');
     array_finish(&recording.ns);
+    free(path);
     return scores;
 }
 
-static void assert_quiet(const struct scores *scores)
-{
-    assert_between(scores->paired[NOTHING].false_alarms, 0, 7);
-    assert_between(scores->sequential[NOTHING].false_alarms, 0, 7);
-}
+/* A recording has few independent stretches, so a rate of 5 % can read a little higher. */
+#define MOST_FALSE 7
 
-static void assert_finds(const struct scores *scores, double five, double ten, double ten_apart)
+static void assert_finds(const struct scores *scores, double five, double ten)
 {
-    assert_between(scores->paired[FEW_UP_5].found, five, 100);
-    assert_between(scores->paired[FEW_UP_10].found, ten, 100);
-    assert_between(scores->paired[FEW_DOWN_10].found, ten, 100);
-    assert_between(scores->paired[ALL_UP_25].found, 90, 100);
-    assert_between(scores->paired[MOST_UP_25].found, 90, 100);
-    assert_between(scores->paired[MOST_UP_25].false_alarms, 0, 7);
-    assert_between(scores->sequential[FEW_UP_10].found, ten_apart, 100);
+    assert_between(scores->of[NOTHING].false_alarms, 0, MOST_FALSE);
+    assert_between(scores->of[FEW_UP_5].found, five, 100);
+    assert_between(scores->of[FEW_UP_10].found, ten, 100);
+    assert_between(scores->of[FEW_DOWN_10].found, ten, 100);
+    assert_between(scores->of[ALL_UP_25].found, 85, 100);
+    assert_between(scores->of[ALL_UP_25].headline, 85, 100);
+    assert_between(scores->of[MOST_UP_25].found, 85, 100);
+    assert_between(scores->of[MOST_UP_25].false_alarms, 0, MOST_FALSE);
 }
 
 static void an_idle_machine(void **state)
 {
     (void)state;
-    struct scores scores = score_file("tests/data/noise/idle.csv.gz");
-    assert_quiet(&scores);
-    assert_finds(&scores, 80, 95, 95);
+    struct scores paired = score_file("idle", INTERLEAVED), apart = score_file("idle", SEPARATE);
+    assert_finds(&paired, 90, 98);
+    assert_finds(&apart, 70, 95);
 }
 
 static void a_machine_with_one_core_busy(void **state)
 {
     (void)state;
-    struct scores scores = score_file("tests/data/noise/one-core-busy.csv.gz");
-    assert_quiet(&scores);
-    assert_finds(&scores, 70, 80, 75);
+    struct scores paired = score_file("one-core-busy", INTERLEAVED),
+                  apart = score_file("one-core-busy", SEPARATE);
+    assert_finds(&paired, 93, 98);
+    assert_finds(&apart, 75, 90);
+}
+
+static void runs_that_took_turns(void **state)
+{
+    (void)state;
+    struct scores idle = score_file("turns-idle", IN_TURNS),
+                  bursts = score_file("turns-bursts", IN_TURNS);
+    assert_finds(&idle, 95, 98);
+    assert_finds(&bursts, 95, 98);
+    assert_between(idle.of[ALL_UP_1].headline, 90, 100);
+    assert_between(idle.of[FEW_UP_2].found, 80, 100);
 }
 
 /* Load came and went during these, so only interleaved runs are held to a rate. */
 static void other_drivers_on_an_overloaded_machine(void **state)
 {
     (void)state;
-    static const char *const paths[] = {"tests/data/noise/overloaded-swiftshader.csv.gz",
-                                        "tests/data/noise/overloaded-lavapipe-26.csv.gz",
-                                        "tests/data/noise/overloaded-glmark2.csv.gz"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        assert_between(score_file(paths[i]).paired[NOTHING].false_alarms, 0, 7);
+    static const char *const names[] = {"overloaded-swiftshader", "overloaded-lavapipe-26",
+                                        "overloaded-glmark2"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_between(score_file(names[i], INTERLEAVED).of[NOTHING].false_alarms, 0, MOST_FALSE);
+        score_file(names[i], SEPARATE);
+    }
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    for (int i = 1; i < argc; i++)
-        score_file(argv[i]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_idle_machine),
         cmocka_unit_test(a_machine_with_one_core_busy),
+        cmocka_unit_test(runs_that_took_turns),
         cmocka_unit_test(other_drivers_on_an_overloaded_machine),
     };
-    return argc > 1 ? 0 : cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -112,9 +112,10 @@ void output_section(struct output *output, const struct table *table)
     if (table->rows.len)
         output_table(output, table);
     if (table->omitted)
-        output_line(output, BLOCK_TEXT, "... and %zu more %s%s%s", table->omitted,
-                    table->kind->noun, text_plural(table->omitted),
-                    output->options->top ? "" : " (--all shows them)");
+        output_line(output, BLOCK_TEXT, "... and %zu more %s%s%s%s", table->omitted,
+                    table->kind->noun,
+                    table->omitted != 1 && text_ends_with(table->kind->noun, "s") ? "e" : "",
+                    text_plural(table->omitted), output->options->top ? "" : " (--all shows them)");
 }
 
 void output_list(struct output *output, const char *heading, const struct strings *list,

@@ -54,7 +54,7 @@ static void write_text(FILE *out, const char *text)
 static void write_totals(FILE *out, const struct result *result)
 {
     array_each (comparison, &result->comparisons) {
-        char *sentence = describe_total(result, comparison);
+        char *sentence = describe_answer(result, comparison);
         fputs("<p>", out);
         write_text(out, sentence);
         fprintf(out, " %zu hurt, %zu helped. ", comparison->total.verdicts[VERDICT_HURT],

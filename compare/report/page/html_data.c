@@ -68,8 +68,7 @@ static json_t *pair_ids(struct writer *writer, const struct params *params)
 static json_t *differences(const struct event *event)
 {
     json_t *array = json_array();
-    difference_list list =
-        describe_find_differences(event->sides[SIDE_A].params, event->sides[SIDE_B].params);
+    difference_list list = describe_find_differences(event);
     array_each (item, &list)
         json_array_append_new(
             array, json_pack("[ooo]", visible(item->key), visible(item->a), visible(item->b)));
@@ -181,8 +180,8 @@ static void put_finding(json_t *object, const struct finding *finding)
     put_change(object, &finding->change);
     if (finding->change.adjusted)
         json_put(object, "adjusted", json_true());
-    json_put(object, "ks", brief(finding->ks_statistic));
-    json_put(object, "ksP", brief(finding->ks_pvalue));
+    json_put(object, "ks", brief(finding->ks.statistic));
+    json_put(object, "ksP", brief(finding->ks.pvalue));
     json_put(object, "runP", brief(finding->run_pvalue));
     json_put(object, "detectable", brief(finding->detectable_percent));
     json_put(object, "differences", differences(&finding->event));
@@ -199,7 +198,7 @@ static void write_event(struct writer *writer, const struct event *event,
     json_put(object, "kind", visible(event->kind));
     json_put(object, "index", json_integer(own->index));
     json_put(object, "frame", json_integer(event->frame));
-    json_put(object, "title", visible_and_free(describe_title(own->params, event->kind)));
+    json_put(object, "title", visible_and_free(describe_pass(event)));
     if (params_label(own->params))
         json_put(object, "shape", visible_and_free(describe_shape(own->params)));
     json_put(object, "params", pair_ids(writer, own->params));
@@ -214,16 +213,23 @@ static void write_event(struct writer *writer, const struct event *event,
     free(b_ranked);
 }
 
-static json_t *total_data(const struct total *total)
+/* gpu_time is NULL where it was not measured. */
+static json_t *total_data(const struct finding *gpu_time, const size_t verdicts[VERDICTS])
 {
+    static const struct finding unmeasured = {
+        .change = {{NAN, NAN}, NAN, NAN, NAN, .delta_ns = NAN}};
+    const struct finding *whole_frame = gpu_time ? gpu_time : &unmeasured;
     json_t *object = json_object();
-    json_put(object, "events", json_number((double)total->events));
-    json_put(object, "evidence", json_text(evidence_name(total->evidence)));
-    json_put(object, "a", whole(total->change.ns[SIDE_A]));
-    json_put(object, "b", whole(total->change.ns[SIDE_B]));
-    put_change(object, &total->change);
-    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-        json_put(object, verdict_name(verdict), json_number((double)total->verdicts[verdict]));
+    double passes = 0;
+    json_put(object, "evidence", json_text(evidence_name(whole_frame->evidence)));
+    json_put(object, "a", whole(whole_frame->change.ns[SIDE_A]));
+    json_put(object, "b", whole(whole_frame->change.ns[SIDE_B]));
+    put_change(object, &whole_frame->change);
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
+        json_put(object, verdict_name(verdict), json_number((double)verdicts[verdict]));
+        passes += (double)verdicts[verdict];
+    }
+    json_put(object, "events", json_number(passes));
     return object;
 }
 
@@ -236,7 +242,11 @@ static void write_workload(struct writer *writer, const struct workload *workloa
     json_stream_add(stream, "frameModel", json_text(frame_model_name(workload->frame_model)));
     json_stream_add(stream, "matchedBy", json_text(workload->matched_by));
     json_stream_add(stream, "runSummary", json_text(workload->summary));
-    json_stream_add(stream, "total", total_data(&workload->total));
+    size_t verdicts[VERDICTS] = {0};
+    array_each (pass, &workload->passes)
+        verdicts[(*pass)->verdict]++;
+    json_stream_add(stream, "total",
+                    total_data(workload_metric(workload, METRIC_GPU_TIME), verdicts));
     json_stream_open(stream, "drivers", '[');
     for (enum side side = 0; side < SIDES; side++)
         json_stream_add(stream, NULL,
@@ -244,10 +254,8 @@ static void write_workload(struct writer *writer, const struct workload *workloa
     json_stream_close(stream, ']');
 
     json_stream_open(stream, "events", '[');
-    array_each (finding, &workload->findings)
-        write_event(writer, &finding->event, finding);
-    array_each (event, &workload->unmatched)
-        write_event(writer, event, NULL);
+    array_each (pass, &workload->passes)
+        write_event(writer, &(*pass)->event, finding_is_matched(*pass) ? *pass : NULL);
     json_stream_close(stream, ']');
     json_stream_close(stream, '}');
 }
@@ -260,11 +268,13 @@ static void write_comparison(struct writer *writer, const struct result *result,
     json_stream_add(stream, "alias", visible(comparison->alias_b));
     json_stream_add(stream, "rank", json_number((double)gate_rank(result, comparison)));
     json_stream_add(stream, "gate", json_text(gate_status_name(gate_judge(gate, comparison))));
-    json_stream_add(stream, "answer", visible_and_free(describe_total(result, comparison)));
-    json_stream_add(stream, "evidence", json_text(describe_evidence(comparison->total.evidence)));
-    json_stream_add(stream, "sensitivity",
-                    visible_and_free(describe_sensitivity(&comparison->sensitivity)));
-    json_stream_add(stream, "total", total_data(&comparison->total));
+    json_stream_add(stream, "answer", visible_and_free(describe_answer(result, comparison)));
+    json_stream_add(stream, "evidence", json_text(describe_evidence(comparison->overall.evidence)));
+    json_stream_add(stream, "sensitivity", visible_and_free(describe_sensitivity(comparison)));
+    json_stream_add(
+        stream, "total",
+        total_data(finding_is_matched(&comparison->overall) ? &comparison->overall : NULL,
+                   comparison->pass_verdicts));
     json_stream_open(stream, "workloads", '[');
     array_each (workload, &comparison->workloads)
         write_workload(writer, workload);
@@ -277,7 +287,7 @@ static uint32_t points_for_each_side(const struct result *result)
     size_t events = 1;
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads)
-            events += workload->findings.len + workload->unmatched.len;
+            events += workload->passes.len;
     }
     size_t share = POINT_BUDGET / (events * SIDES);
     return share < FEWEST_POINTS ? FEWEST_POINTS

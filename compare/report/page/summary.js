@@ -22,8 +22,7 @@ function showSummary(comparison) {
   const provisional = total.events > 0 && total.evidence === 'frames';
   const figure = element(`p.figure.${directionOf(total)}`, {},
     format.percent(total.events ? total.percent : null), ' ',
-    element('small', {}, total.events > 0 && `${format.delta(total.delta)} over `,
-      format.count(total.events, 'event')));
+    element('small', {}, 'GPU time'));
 
   byId('summary').replaceChildren(...[
     element('div.headline', {}, figure,

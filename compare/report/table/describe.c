@@ -68,133 +68,6 @@ struct phrase describe_confidence(const struct criteria *criteria)
     return phrase_unless_nan(criteria->alpha, "%.6g%%", 100 * (1 - criteria->alpha));
 }
 
-static char *join_and_finish(struct strings *parts, const char *separator)
-{
-    char *text = strings_join(parts, separator);
-    strings_finish(parts);
-    return text;
-}
-
-/* Keys that are written together as 8x8x1, as each driver names them. */
-static const struct {
-    const char *keys[3], *unit;
-} extents[] = {
-    {{"width", "height"}, ""},
-    {{"num_groups_x", "num_groups_y", "num_groups_z"}, " groups"},
-    {{"group_x", "group_y", "group_z"}, " groups"},
-};
-
-/* unit follows the value; one is the whole text for a value of 1 or true, where that differs. */
-static const struct {
-    const char *key, *unit, *one;
-} traits[] = {
-    {"op", "", NULL},
-    {"format", "", NULL},
-    {"indirect", NULL, "indirect"},
-    {"attachment_count", " att", NULL},
-    {"att_count", " att", NULL},
-    {"maxSamples", "x MSAA", ""},
-    {"msaa", "x MSAA", ""},
-    {"drawCount", " draws", "1 draw"},
-};
-
-static void add_extent(struct strings *parts, const struct params *params, size_t which)
-{
-    struct strings sizes = {0};
-    for (size_t i = 0; i < COUNT_OF(extents[which].keys) && extents[which].keys[i]; i++) {
-        const char *size = params_get(params, extents[which].keys[i]);
-        if (size)
-            strings_add(&sizes, size);
-    }
-    char *text = join_and_finish(&sizes, "x");
-    if (*text)
-        strings_addf(parts, "%s%s", text, extents[which].unit);
-    free(text);
-}
-
-char *describe_shape(const struct params *params)
-{
-    struct strings parts = {0};
-    for (size_t i = 0; i < COUNT_OF(extents); i++)
-        add_extent(&parts, params, i);
-    for (size_t i = 0; i < COUNT_OF(traits); i++) {
-        const char *value = params_get(params, traits[i].key);
-        if (!value || !*value)
-            continue;
-        if (traits[i].one && (strcmp(value, "1") == 0 || strcmp(value, "true") == 0)) {
-            if (*traits[i].one)
-                strings_add(&parts, traits[i].one);
-        } else if (traits[i].unit) {
-            strings_addf(&parts, "%s%s", value, traits[i].unit);
-        }
-    }
-    return join_and_finish(&parts, ", ");
-}
-
-/* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
-char *describe_shaders(const struct params *params)
-{
-    struct strings hashes = {0};
-    params_each (param, params) {
-        if (*param.value && (strcmp(param.key, "shaders") == 0 ||
-                             strcmp(param.key, "shader") == 0 || strcasestr(param.key, "hash")))
-            strings_add(&hashes, param.value);
-    }
-    return join_and_finish(&hashes, "+");
-}
-
-char *describe_title(const struct params *params, const char *kind)
-{
-    /* A label's own span has its text, and the path of those around it. */
-    const char *label = params_label(params), *outer = params_get(params, "label");
-    if (label && outer && *outer && outer != label)
-        return xasprintf("%s/%s", outer, label);
-    char *title = label ? xstrdup(label) : describe_shape(params);
-    if (*title)
-        return title;
-    free(title);
-    return xstrdup(kind);
-}
-
-enum side event_main_side(const struct event *event)
-{
-    return event->sides[SIDE_A].present ? SIDE_A : SIDE_B;
-}
-
-difference_list describe_find_differences(const struct params *a, const struct params *b)
-{
-    difference_list list = {0};
-    size_t size = params_size(a);
-    if (size == params_size(b) && (!size || memcmp(a, b, size) == 0))
-        return list;
-
-    params_each (param, a) {
-        const char *other = params_get(b, param.key);
-        if ((!other || strcmp(other, param.value) != 0) && !params_key_is_volatile(param.key))
-            array_add(&list, (struct difference){param.key, param.value, other});
-    }
-    params_each (param, b) {
-        if (!params_get(a, param.key) && !params_key_is_volatile(param.key))
-            array_add(&list, (struct difference){param.key, NULL, param.value});
-    }
-    return list;
-}
-
-static const char *visible(const char *value)
-{
-    return !value ? "(absent)" : *value ? value : "(empty)";
-}
-
-char *describe_differences(const struct params *a, const struct params *b)
-{
-    struct strings parts = {0};
-    difference_list list = describe_find_differences(a, b);
-    array_each (item, &list)
-        strings_addf(&parts, "%s: %s → %s", item->key, visible(item->a), visible(item->b));
-    array_finish(&list);
-    return join_and_finish(&parts, ", ");
-}
-
 char *describe_provenance(const struct provenance *provenance)
 {
     struct strings parts = {0};
@@ -204,38 +77,126 @@ char *describe_provenance(const struct provenance *provenance)
         strings_add(&parts, provenance->driver ? provenance->driver : provenance->driver_path);
     if (provenance->driver_build_id)
         strings_addf(&parts, "build %.8s", provenance->driver_build_id);
-    return join_and_finish(&parts, ", ");
+    return strings_join_and_finish(&parts, ", ");
 }
 
-/* A direction is claimed only where the whole interval lies on one side of zero. */
-static const char *direction(const struct total *total)
+static char *with_interval(const struct change *change)
 {
-    const struct change *change = &total->change;
-    bool firm = total->evidence != EVIDENCE_FRAMES;
-    if (change->low_percent > 0)
-        return firm ? "is slower than" : "looks slower than";
-    if (change->high_percent < 0)
-        return firm ? "is faster than" : "looks faster than";
-    return isnan(change->low_percent) ? "against" : "is not clearly different from";
+    struct phrase interval = describe_interval(change->low_percent, change->high_percent);
+    struct phrase percent = describe_percent(change->percent);
+    return xasprintf("%s%s%s", *percent.text ? percent.text : "from nothing",
+                     *interval.text ? " " : "", interval.text);
 }
 
-char *describe_total(const struct result *result, const struct comparison *comparison)
+char *describe_answer(const struct result *result, const struct comparison *comparison)
 {
-    const struct change *change = &comparison->total.change;
-    if (!comparison->total.events)
-        return xasprintf("No event of %s could be compared with %s.", comparison->alias_b,
+    static const char *const claims[][2] = {
+        [VERDICT_INCONCLUSIVE] = {"is not clearly different from", "is not clearly different from"},
+        [VERDICT_SAME] = {"is as fast as", "looks as fast as"},
+        [VERDICT_HELPED] = {"is faster than", "looks faster than"},
+        [VERDICT_HURT] = {"is slower than", "looks slower than"}};
+    const struct finding *overall = &comparison->overall;
+    const struct workload *only = NULL;
+    size_t workloads = 0;
+    array_each (workload, &comparison->workloads) {
+        if (workload_metric(workload, METRIC_GPU_TIME) && !workloads++)
+            only = workload;
+    }
+    if (!only)
+        return xasprintf("No GPU time of %s could be compared with %s.", comparison->alias_b,
                          result->alias_a);
 
-    struct phrase interval = describe_interval(change->low_percent, change->high_percent);
-    char *range = *interval.text
-                      ? xasprintf("%s interval %s", describe_confidence(&result->criteria).text,
-                                  interval.text)
-                      : xstrdup("no interval");
+    char *change = with_interval(&overall->change);
+    char *scope = workloads > 1 ? xasprintf("the geometric mean of %zu workloads", workloads)
+                                : xasprintf("%s → %s per %s",
+                                            describe_duration(overall->change.ns[SIDE_A]).text,
+                                            describe_duration(overall->change.ns[SIDE_B]).text,
+                                            only->frameless ? "run" : "frame");
+    const char *claim = isnan(overall->change.low_ns)
+                            ? "cannot be judged against"
+                            : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
+    char *text = xasprintf("%s %s %s: GPU time %s, %s.", comparison->alias_b, claim,
+                           result->alias_a, change, scope);
+    free(scope);
+    free(change);
+    return text;
+}
+
+char *describe_pass_counts(const struct comparison *comparison, double margin)
+{
+    static const enum verdict order[] = {VERDICT_HELPED,  VERDICT_HURT, VERDICT_ADDED,
+                                         VERDICT_REMOVED, VERDICT_SAME, VERDICT_INCONCLUSIVE};
+    struct strings parts = {0};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        size_t count = comparison->pass_verdicts[order[i]];
+        if (order[i] == VERDICT_SAME && count)
+            strings_addf(&parts, "%zu same (within ±%g%%)", count, margin);
+        else if (count || verdict_is_change(order[i]))
+            strings_addf(&parts, "%zu %s", count, verdict_name(order[i]));
+    }
+    char *list = strings_join_and_finish(&parts, ", ");
+    char *text =
+        xasprintf("%zu pass%s: %s.", comparison->passes, comparison->passes == 1 ? "" : "es", list);
+    free(list);
+    return text;
+}
+
+char *describe_shares(const struct workload *workload)
+{
+    /* Parts under this share of the largest one are left with the rest. */
+    const double noticeable = 0.05;
+    static const char *const names[SHARES] = {[SHARE_CHANGED] = "helped and hurt passes",
+                                              [SHARE_ADDED] = "added passes",
+                                              [SHARE_REMOVED] = "removed passes",
+                                              [SHARE_FREQUENCY] =
+                                                  "passes that run more or less often",
+                                              [SHARE_UNTIMED] = "untimed gaps",
+                                              [SHARE_REST] = "the rest"};
+    const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
+    const double *shares = workload->shares_ns;
+    bool any_found = false;
+    double largest = 0;
+    for (enum share share = 0; share < SHARES; share++) {
+        any_found |= share < SHARE_UNTIMED && shares[share] != 0;
+        largest = fmax(largest, fabs(shares[share]));
+    }
+    if (!gpu_time || !(any_found || verdict_is_change(gpu_time->verdict)))
+        return NULL;
+
+    struct strings parts = {0};
+    double rest = gpu_time->change.delta_ns;
+    for (enum share share = 0; share < SHARE_REST; share++) {
+        if (fabs(shares[share]) > noticeable * largest) {
+            strings_addf(&parts, "%s %s", names[share], describe_delta(shares[share]).text);
+            rest -= shares[share];
+        }
+    }
+    strings_addf(&parts, "%s %s", parts.len ? names[SHARE_REST] : "spread over all passes",
+                 describe_delta(rest).text);
+    return strings_join_and_finish(&parts, ", ");
+}
+
+struct phrase describe_count(double count)
+{
+    return phrase_unless_nan(count, count < 10 ? "%.2g" : "%.0f", count);
+}
+
+struct phrase describe_bytes(double bytes)
+{
+    double mebibytes = bytes / (1 << 20);
+    return phrase_unless_nan(bytes, "%.*f MiB", mebibytes < 99.95, mebibytes);
+}
+
+char *describe_metric(const struct workload *workload, enum metric metric)
+{
+    const struct finding *finding = workload_metric(workload, metric);
+    struct phrase (*amount)(double) =
+        metric == METRIC_PEAK_MEMORY ? describe_bytes : describe_duration;
+    char *change = with_interval(&finding->change);
     char *text = xasprintf(
-        "In total, %s %s %s: %s (%s), %s → %s.", comparison->alias_b, direction(&comparison->total),
-        result->alias_a, describe_percent(change->percent).text, range,
-        describe_duration(change->ns[SIDE_A]).text, describe_duration(change->ns[SIDE_B]).text);
-    free(range);
+        "%s %s → %s, %s, %s", metric_title(metric), amount(finding->change.ns[SIDE_A]).text,
+        amount(finding->change.ns[SIDE_B]).text, change, verdict_name(finding->verdict));
+    free(change);
     return text;
 }
 
@@ -257,18 +218,42 @@ char *describe_margin(const struct criteria *criteria)
                      criteria->margin);
 }
 
-char *describe_sensitivity(const struct sensitivity *sensitivity)
+static char *describe_reach(const struct sensitivity *sensitivity, const char *of_what,
+                            bool with_loops)
 {
-    if (!isfinite(sensitivity->detectable_percent))
-        return NULL;
-    char *smaller =
-        sensitivity->loops_needed
-            ? xasprintf("; one of %.3g%% would need about %u loop%s", sensitivity->smaller_percent,
-                        sensitivity->loops_needed, text_plural(sensitivity->loops_needed))
-            : xstrdup("");
-    char *text = xasprintf("The smallest change detectable in a typical event is about %.*f%%%s.",
-                           percent_decimals(sensitivity->detectable_percent),
-                           sensitivity->detectable_percent, smaller);
+    char *smaller = with_loops && sensitivity->loops_needed
+                        ? xasprintf(" (%.3g%% would take about %u loops)",
+                                    sensitivity->smaller_percent, sensitivity->loops_needed)
+                        : xstrdup("");
+    char *text = xasprintf("%.1f%% in %s%s", sensitivity->detectable_percent, of_what, smaller);
     free(smaller);
+    return text;
+}
+
+char *describe_sensitivity(const struct comparison *comparison)
+{
+    const struct finding *overall = &comparison->overall;
+    if (!finding_is_matched(overall))
+        return NULL;
+    bool undecided = overall->verdict == VERDICT_INCONCLUSIVE;
+    struct strings parts = {0};
+    if (!isnan(comparison->gpu_sensitivity.detectable_percent))
+        array_add(&parts,
+                  describe_reach(&comparison->gpu_sensitivity,
+                                 comparison->workloads.len > 1 ? "a typical workload's GPU time"
+                                                               : "GPU time",
+                                 undecided));
+    if (!isnan(comparison->sensitivity.detectable_percent))
+        array_add(&parts,
+                  describe_reach(&comparison->sensitivity, "a typical pass",
+                                 !undecided && 2 * comparison->pass_verdicts[VERDICT_INCONCLUSIVE] >
+                                                   comparison->passes));
+    char *list = strings_join_and_finish(&parts, " and ");
+    char *text = NULL;
+    if (*list)
+        text = xasprintf("These runs can detect about %s.", list);
+    else if (overall->evidence != EVIDENCE_FRAMES)
+        text = xstrdup("These runs are too few or too noisy to detect even a doubling.");
+    free(list);
     return text;
 }

@@ -66,8 +66,9 @@ void group_rows(struct table *table, struct table *members, const struct groupin
     size_t first_key = members->shown.len;
     show(members, grouping->keys);
     for (size_t i = first_key; i < members->shown.len; i++)
-        array_add(&table->keys, (struct column){table_keep(table, members->shown.items[i].name),
-                                                CELL_TITLE, i - first_key, .get = get_key});
+        array_add(&table->keys,
+                  (struct column){table_keep(table, members->shown.items[i].name), CELL_TITLE,
+                                  .offset = i - first_key, .get = get_key});
 
     char *order = xasprintf("%s,%s", grouping->within, grouping->keys);
     table_sort(members, order, flag);

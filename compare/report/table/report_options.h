@@ -15,6 +15,7 @@ enum format_id {
     FORMATS
 };
 
+enum rows { ROWS_AUTO, ROWS_PASSES, ROWS_EVENTS };
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* The output flags, as given. */
@@ -24,6 +25,7 @@ struct report_options {
     const char *output;
     const char *mesa_csv;
     const char *export_dir;
+    int rows; /* enum rows */
     const char *columns;
     const char *sort;
     const char *group_by;

@@ -349,8 +349,8 @@ static void keep_top(struct table *table, uint64_t top)
 
 bool table_flags_given(const struct report_options *options)
 {
-    return options->columns || options->sort || options->group_by || options->top ||
-           options->total || options->no_header;
+    return options->rows || options->columns || options->sort || options->group_by ||
+           options->top || options->total || options->no_header;
 }
 
 void table_arrange(struct table *table, const struct report_options *options,

@@ -7,7 +7,7 @@
 
 #include "common/array.h"
 #include "compare/report/table/report_options.h"
-#include "compare/stats/verdict.h"
+#include "compare/stats/finding.h"
 
 struct table_row {
     const struct params *params[SIDES]; /* borrowed; any key of them can be a column */

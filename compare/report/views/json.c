@@ -1,6 +1,7 @@
 #include "compare/report/views/json.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "compare/analysis/gate.h"
 #include "compare/report/formats/json_value.h"
@@ -51,17 +52,19 @@ static json_t *total_json(const struct total *total)
                  json_pack("{so}", "duration", json_duration(total->change.ns[side])));
     json_put(object, "change", change_json(&total->change));
     json_put(object, "events", json_count(total->events));
-    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+    for (enum verdict verdict = 0; verdict <= VERDICT_HURT; verdict++)
         json_put(object, verdict_name(verdict), json_count(total->verdicts[verdict]));
     return object;
 }
 
 static json_t *identity_json(const struct change_row *row)
 {
-    const struct event *event = row->event;
+    const struct event *event = &row->finding->event;
     json_t *object = json_object();
     json_put(object, "workload", json_text(row->workload->name));
-    if (row->workload->frame_model != FRAMES_REPEATED)
+    if (row->of_passes)
+        json_put(object, "key", sentence_json(xasprintf(PASS_KEY_FORMAT, PASS_KEY(event))));
+    else if (row->workload->frame_model != FRAMES_REPEATED)
         json_put(object, row->workload->frame_model == FRAMES_REPLAY ? "frame" : "first_frame",
                  json_integer(event->frame));
     if (event->context)
@@ -69,12 +72,17 @@ static json_t *identity_json(const struct change_row *row)
     json_put(object, "index", json_integer(event->sides[event_main_side(event)].index));
     json_put(object, "event", json_text(event->kind));
     json_put(object, "name",
-             sentence_json(describe_title(row_params(&row->group.row), event->kind)));
+             sentence_json(row->of_passes
+                               ? describe_pass(event)
+                               : describe_title(row_params(&row->group.row), event->kind)));
     return object;
 }
 
-static json_t *side_json(const struct finding *finding, int side)
+static json_t *side_json(const struct change_row *row, enum side side)
 {
+    const struct finding *finding = row->finding;
+    if (!finding->event.sides[side].present)
+        return json_null();
     json_t *object = json_object();
     json_put(object, "index", json_integer(finding->event.sides[side].index));
     json_put(object, "duration", json_duration(finding->change.ns[side]));
@@ -82,13 +90,17 @@ static json_t *side_json(const struct finding *finding, int side)
     json_put(object, "median", json_duration(finding->median_ns[side]));
     json_put(object, "samples", json_count(finding->event.sides[side].samples.len));
     json_put(object, "runs", json_count(finding->runs[side]));
+    if (row->of_passes)
+        json_put(object, "per_frame", json_quantity("count", finding_per_frame(finding, side)));
     return object;
 }
 
-static json_t *differences_json(const struct table_row *row)
+static json_t *differences_json(const struct finding *finding)
 {
     json_t *object = json_object();
-    difference_list list = describe_find_differences(row->params[SIDE_A], row->params[SIDE_B]);
+    if (!finding_is_matched(finding))
+        return object;
+    difference_list list = describe_find_differences(&finding->event);
     array_each (item, &list)
         json_put(object, item->key,
                  json_pack("{soso}", "a", json_text(item->a), "b", json_text(item->b)));
@@ -102,27 +114,34 @@ static json_t *event_json(const struct change_row *row)
     json_t *object = identity_json(row);
     json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
     json_put(object, "evidence", json_text(evidence_name(finding->evidence)));
-    for (int side = 0; side < SIDES; side++)
-        json_put(object, side_keys[side], side_json(finding, side));
-    json_put(object, "change", change_json(&finding->change));
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        json_put(object, side_keys[side], side_json(row, side));
+    json_put(object, "change", row->only_in ? json_null() : change_json(&finding->change));
+    if (row->of_passes) {
+        json_put(object, "frame_change", json_duration(finding_frame_delta(finding)));
+        json_put(object, "count_changed", json_boolean(finding->count_changed));
+    }
     json_put(object, "adjusted", json_boolean(finding->change.adjusted));
+    json_put(object, "guessed", json_boolean(finding->event.guessed));
     json_put(object, "ks",
-             json_pack("{soso}", "statistic", json_number(finding->ks_statistic), "pvalue",
-                       json_number(finding->ks_pvalue)));
+             row->only_in ? json_null()
+                          : json_pack("{sososs}", "statistic", json_number(finding->ks.statistic),
+                                      "pvalue", json_number(finding->ks.pvalue), "of",
+                                      finding->ks_of_runs ? "runs" : "frames"));
     json_put(object, "between_runs", json_quantity("pvalue", finding->run_pvalue));
     json_put(object, "detectable", json_quantity("percent", finding->detectable_percent));
-    json_put(object, "params", json_params(row->group.row.params[SIDE_A]));
-    json_put(object, "differences", differences_json(&row->group.row));
+    json_put(object, "params", json_params(row_params(&row->group.row)));
+    json_put(object, "differences", differences_json(finding));
     return object;
 }
 
 static json_t *unmatched_json(const struct change_row *row)
 {
-    enum side side = event_main_side(row->event);
+    enum side side = event_main_side(&row->finding->event);
     json_t *object = identity_json(row);
     json_put(object, "alias", json_text(row->only_in));
     json_put(object, "duration", json_duration(row->total.change.ns[side]));
-    json_put(object, "samples", json_count(row->event->sides[side].samples.len));
+    json_put(object, "samples", json_count(row->finding->event.sides[side].samples.len));
     json_put(object, "params", json_params(row->group.row.params[side]));
     return object;
 }
@@ -145,7 +164,85 @@ static json_t *workload_side_json(const struct workload_side *side)
     json_put(object, "driver_path", json_text(provenance->driver_path));
     json_put(object, "driver_build_id", json_text(provenance->driver_build_id));
     json_put(object, "host", json_text(provenance->host));
+    json_put(object, "shader_cache", json_text(side->shader_cache));
+    json_put(object, "failures", json_texts(&side->failures));
+    json_t *set_aside = json_array();
+    array_each (loop, &side->set_aside)
+        json_array_append_new(set_aside, json_integer(*loop));
+    json_put(object, "loops_set_aside", set_aside);
     return object;
+}
+
+/* finding may be NULL. */
+static json_t *quantity_json(const struct finding *finding)
+{
+    if (!finding)
+        return json_null();
+    json_t *object = json_pack("{ssss}", "verdict", verdict_name(finding->verdict), "evidence",
+                               evidence_name(finding->evidence));
+    for (int side = 0; side < SIDES; side++)
+        json_put(object, side_keys[side],
+                 json_pack("{so}", "duration", json_duration(finding->change.ns[side])));
+    json_put(object, "change", change_json(&finding->change));
+    json_put(object, "between_runs", json_quantity("pvalue", finding->run_pvalue));
+    json_put(object, "detectable", json_quantity("percent", finding->detectable_percent));
+    return object;
+}
+
+static void rename_member(json_t *object, const char *from, const char *to)
+{
+    if (json_object_get(object, from)) {
+        json_object_set(object, to, json_object_get(object, from));
+        json_object_del(object, from);
+    }
+}
+
+/* As a time is, but with a size in bytes. */
+static json_t *memory_json(const struct finding *finding)
+{
+    json_t *object = quantity_json(finding), *change = json_object_get(object, "change");
+    json_t *interval = json_object_get(change, "interval");
+    json_t *amounts[] = {change, json_object_get(interval, "low"),
+                         json_object_get(interval, "high")};
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        rename_member(amounts[i], "nanoseconds", "bytes");
+    for (int side = 0; finding && side < SIDES; side++)
+        json_put(object, side_keys[side],
+                 json_pack("{so}", "size", json_quantity("bytes", finding->change.ns[side])));
+    return object;
+}
+
+static json_t *shares_json(const struct workload *workload)
+{
+    static const char *const keys[SHARES] = {
+        [SHARE_CHANGED] = "changed_passes", [SHARE_ADDED] = "added_passes",
+        [SHARE_REMOVED] = "removed_passes", [SHARE_FREQUENCY] = "frequency",
+        [SHARE_UNTIMED] = "untimed_gaps",   [SHARE_REST] = "rest"};
+    const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
+    if (!gpu_time)
+        return json_null();
+    json_t *object = json_object();
+    for (enum share share = 0; share < SHARES; share++) {
+        double ns = workload->shares_ns[share];
+        json_put(object, keys[share], amount_json(100 * ns / gpu_time->change.ns[SIDE_A], ns));
+    }
+    return object;
+}
+
+static void put_metrics(json_t *object, const struct workload *workload)
+{
+    json_put(object, "gpu_time", quantity_json(workload_metric(workload, METRIC_GPU_TIME)));
+    json_put(object, "breakdown", shares_json(workload));
+    json_put(object, "chosen_passes", quantity_json(workload_metric(workload, METRIC_SELECTED)));
+    json_put(object, "frame_time", quantity_json(workload_metric(workload, METRIC_FRAME_TIME)));
+    json_put(object, "frame_time_p99",
+             quantity_json(workload_metric(workload, METRIC_FRAME_TIME_P99)));
+    json_put(object, "cpu",
+             json_pack("{sosososo}", "run_time",
+                       quantity_json(workload_metric(workload, METRIC_RUN_TIME)), "cpu_time",
+                       quantity_json(workload_metric(workload, METRIC_CPU_TIME)), "compile_time",
+                       quantity_json(workload_metric(workload, METRIC_COMPILE_TIME)), "peak_memory",
+                       memory_json(workload_metric(workload, METRIC_PEAK_MEMORY))));
 }
 
 static json_t *workload_json(const struct workload *workload)
@@ -157,15 +254,18 @@ static json_t *workload_json(const struct workload *workload)
              json_text(workload->error ? NULL : frame_model_name(workload->frame_model)));
     json_put(object, "matched_by", json_text(workload->matched_by));
     json_put(object, "run_summary", json_text(workload->summary));
+    put_metrics(object, workload);
     json_put(object, "total", total_json(&workload->total));
     for (int side = 0; side < SIDES; side++)
         json_put(object, side_keys[side], workload_side_json(&workload->sides[side]));
     return object;
 }
 
-static json_t *sensitivity_json(const struct sensitivity *sensitivity)
+static json_t *sensitivity_json(const struct comparison *comparison)
 {
-    if (!isfinite(sensitivity->detectable_percent))
+    const struct sensitivity *sensitivity = &comparison->sensitivity;
+    if (!isfinite(sensitivity->detectable_percent) &&
+        (!comparison->passes || comparison->overall.evidence == EVIDENCE_FRAMES))
         return json_null();
     json_t *smaller = json_null();
     if (sensitivity->loops_needed)
@@ -174,7 +274,7 @@ static json_t *sensitivity_json(const struct sensitivity *sensitivity)
                       "loops", json_count(sensitivity->loops_needed));
     return json_pack("{sososo}", "detectable",
                      json_quantity("percent", sensitivity->detectable_percent), "smaller", smaller,
-                     "text", sentence_json(describe_sensitivity(sensitivity)));
+                     "text", sentence_json(describe_sensitivity(comparison)));
 }
 
 static json_t *criteria_json(const struct result *result)
@@ -190,8 +290,13 @@ static json_t *gate_json(const struct gate *gate, const struct comparison *compa
 {
     if (!gate_is_set(gate))
         return json_null();
-    return json_pack("{soss}", "limits", sentence_json(gate_describe_limits(gate)), "status",
-                     gate_status_name(gate_judge(gate, comparison)));
+    struct gate_report report;
+    gate_report_init(&report, gate, comparison);
+    json_t *object =
+        json_pack("{sossso}", "limits", sentence_json(gate_describe_limits(gate)), "status",
+                  gate_status_name(report.status), "not_judged", json_texts(&report.gaps));
+    gate_report_finish(&report);
+    return object;
 }
 
 struct document {
@@ -208,27 +313,37 @@ static void write_rows(struct document *document, const char *key, const struct 
     array_each (item, &table->rows) {
         const struct change_row *row = (const void *)*item;
         if (row->comparison != comparison || row->group.row.is_total ||
-            (row->only_in != NULL) != unmatched)
+            (row->only_in && !row->of_passes) != unmatched)
             continue;
         json_stream_add(&document->stream, NULL,
-                        row->finding ? event_json(row)
-                        : row->event ? unmatched_json(row)
-                                     : group_json(table, row));
+                        !row->finding ? group_json(table, row)
+                        : unmatched   ? unmatched_json(row)
+                                      : event_json(row));
     }
     json_stream_close(&document->stream, ']');
 }
 
-/* --top and --sort act on the groups if there are any, or else on the matched events. */
-static void write_events(struct document *document, const struct comparison *comparison)
+/* --top and --sort act on the groups if there are any, or else on the rows that --rows names. */
+static void write_findings(struct document *document, const struct comparison *comparison)
 {
-    bool grouped = document->table->kind == &groups_kind;
+    const struct table *chosen = document->table;
     struct table whole;
-    tables_events(&whole, document->result, comparison, grouped ? EVENTS_ALL : EVENTS_UNMATCHED);
-    if (grouped)
-        write_rows(document, "groups", document->table, comparison, false);
-    write_rows(document, "events", grouped ? &whole : document->table, comparison, false);
+    if (chosen->kind == &groups_kind || chosen->kind == &pass_groups_kind)
+        write_rows(document, "groups", chosen, comparison, false);
+    tables_findings(&whole, document->result, comparison, ROWS_PASSES, ANY_VERDICT);
+    write_rows(document, "passes", chosen->kind == &passes_kind ? chosen : &whole, comparison,
+               false);
+    table_finish(&whole);
+    tables_findings(&whole, document->result, comparison, ROWS_EVENTS, ANY_VERDICT);
+    write_rows(document, "events", chosen->kind == &events_kind ? chosen : &whole, comparison,
+               false);
     write_rows(document, "unmatched", &whole, comparison, true);
     table_finish(&whole);
+}
+
+static json_t *overall_json(const struct comparison *comparison)
+{
+    return quantity_json(finding_is_matched(&comparison->overall) ? &comparison->overall : NULL);
 }
 
 static void write_comparison(struct document *document, const struct comparison *comparison)
@@ -237,15 +352,20 @@ static void write_comparison(struct document *document, const struct comparison 
     json_stream_add(stream, "aliases",
                     json_pack("{soso}", "a", json_text(document->result->alias_a), "b",
                               json_text(comparison->alias_b)));
-    json_stream_add(stream, "evidence", evidence_json(&comparison->total));
+    json_stream_add(stream, "evidence",
+                    finding_is_matched(&comparison->overall)
+                        ? json_text(evidence_name(comparison->overall.evidence))
+                        : evidence_json(&comparison->total));
+    json_stream_add(stream, "turns", json_boolean(comparison->in_turns));
+    json_stream_add(stream, "overall", overall_json(comparison));
     json_stream_add(stream, "total", total_json(&comparison->total));
-    json_stream_add(stream, "sensitivity", sensitivity_json(&comparison->sensitivity));
+    json_stream_add(stream, "sensitivity", sensitivity_json(comparison));
     json_stream_add(stream, "gate", gate_json(document->gate, comparison));
     json_stream_open(stream, "workloads", '[');
     array_each (workload, &comparison->workloads)
         json_stream_add(stream, NULL, workload_json(workload));
     json_stream_close(stream, ']');
-    write_events(document, comparison);
+    write_findings(document, comparison);
 }
 
 static void write_candidates(struct document *document)
@@ -257,10 +377,10 @@ static void write_candidates(struct document *document)
     array_each (item, &table.rows) {
         const struct change_row *row = (const void *)*item;
         json_stream_add(stream, NULL,
-                        json_pack("{sosisbso}", "alias", json_text(row->comparison->alias_b),
+                        json_pack("{sosisbsssoso}", "alias", json_text(row->comparison->alias_b),
                                   "rank", (int)row->rank, "meets_limits",
-                                  gate_judge(document->gate, row->comparison) == GATE_PASSED,
-                                  "total", total_json(&row->total)));
+                                  strcmp(row->limits, "met") == 0, "limits", row->limits, "overall",
+                                  overall_json(row->comparison), "total", total_json(&row->total)));
     }
     json_stream_close(stream, ']');
     table_finish(&table);

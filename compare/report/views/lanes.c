@@ -15,8 +15,8 @@ enum slice_role slice_role_of(const char *kind)
         if (kind_answers_to(kind, work[i]))
             return SLICE_WORK;
     }
-    return kind_may_cross_frames(kind) || strcmp(kind, "cmd_buffer") == 0 ? SLICE_GROUP
-                                                                          : SLICE_STAGE;
+    return kind_role_of(kind) == ROLE_LABEL || strcmp(kind, "cmd_buffer") == 0 ? SLICE_GROUP
+                                                                               : SLICE_STAGE;
 }
 
 int slice_compare(const struct slice *a, const struct slice *b)

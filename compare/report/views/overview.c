@@ -1,5 +1,7 @@
 #include "compare/report/views/overview.h"
 
+#include <math.h>
+
 #include "common/text.h"
 #include "compare/analysis/gate.h"
 #include "compare/mesa/text.h"
@@ -9,7 +11,7 @@
 /* What keeps the report to a screen or two without --all. */
 enum {
     MOST_WORKLOADS = 24,
-    MOST_EVENTS = 10,
+    MOST_PASSES = 10,
     MOST_UNMATCHED = 6,
     MOST_NOTES = 8,
     MOST_DRIVERS = 3
@@ -17,14 +19,15 @@ enum {
 
 static const struct section {
     const char *heading;
-    unsigned which;
+    unsigned verdicts;
     uint64_t limit; /* 0: only under --all */
 } sections[] = {
-    {"Helped", EVENTS_WITH(VERDICT_HELPED), MOST_EVENTS},
-    {"Hurt", EVENTS_WITH(VERDICT_HURT), MOST_EVENTS},
-    {"Inconclusive", EVENTS_WITH(VERDICT_INCONCLUSIVE), 0},
-    {"Same", EVENTS_WITH(VERDICT_SAME), 0},
-    {"Unmatched", EVENTS_UNMATCHED, MOST_UNMATCHED},
+    {"Hurt", WITH_VERDICT(VERDICT_HURT), MOST_PASSES},
+    {"Helped", WITH_VERDICT(VERDICT_HELPED), MOST_PASSES},
+    {"Added or removed", WITH_VERDICT(VERDICT_ADDED) | WITH_VERDICT(VERDICT_REMOVED),
+     MOST_UNMATCHED},
+    {"Inconclusive", WITH_VERDICT(VERDICT_INCONCLUSIVE), 0},
+    {"Same", WITH_VERDICT(VERDICT_SAME), 0},
 };
 
 static void write_side(struct output *output, const struct comparison *comparison, enum side side,
@@ -93,17 +96,13 @@ static void write_sentence(struct output *output, enum block block, char *senten
 static void write_answer(struct output *output, const struct result *result,
                          const struct comparison *comparison)
 {
-    const struct total *total = &comparison->total;
-    write_sentence(output, BLOCK_ANSWER, describe_total(result, comparison));
-    if (total->events) {
-        output_line(output, BLOCK_TEXT,
-                    "%zu event%s: %zu helped, %zu hurt, %zu same (within ±%g%%), %zu inconclusive.",
-                    total->events, text_plural(total->events), total->verdicts[VERDICT_HELPED],
-                    total->verdicts[VERDICT_HURT], total->verdicts[VERDICT_SAME],
-                    result->criteria.margin, total->verdicts[VERDICT_INCONCLUSIVE]);
-        output_line(output, BLOCK_TEXT, "%s", describe_evidence(total->evidence));
-        write_sentence(output, BLOCK_TEXT, describe_sensitivity(&comparison->sensitivity));
-    }
+    write_sentence(output, BLOCK_ANSWER, describe_answer(result, comparison));
+    if (comparison->passes)
+        write_sentence(output, BLOCK_TEXT,
+                       describe_pass_counts(comparison, result->criteria.margin));
+    if (finding_is_matched(&comparison->overall))
+        output_line(output, BLOCK_TEXT, "%s", describe_evidence(comparison->overall.evidence));
+    write_sentence(output, BLOCK_TEXT, describe_sensitivity(comparison));
 
     const struct gate *gate = &result->gate;
     if (gate_is_set(gate)) {
@@ -111,6 +110,34 @@ static void write_answer(struct output *output, const struct result *result,
         output_line(output, BLOCK_TEXT, "Gate (%s): %s.", limits,
                     gate_status_name(gate_judge(gate, comparison)));
         free(limits);
+    }
+}
+
+static void add_fact(struct strings *facts, const struct workload *workload, char *fact)
+{
+    if (fact)
+        strings_addf(facts, "%s: %s", workload->name, fact);
+    free(fact);
+}
+
+static bool follows_gpu_time(const struct workload *workload, enum metric metric)
+{
+    double apart = workload->metrics[metric].change.percent -
+                   workload->metrics[METRIC_GPU_TIME].change.percent;
+    return (metric == METRIC_FRAME_TIME || metric == METRIC_FRAME_TIME_P99) &&
+           fabs(apart) < workload->design.margin;
+}
+
+/* The table has GPU time. Any other metric is worth a line only when it changed in a way of its
+ * own. */
+static void list_facts(struct strings *facts, const struct workload *workload)
+{
+    add_fact(facts, workload, describe_shares(workload));
+    for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
+        const struct finding *finding = workload_metric(workload, metric);
+        if (finding && (metric == METRIC_SELECTED || (verdict_is_change(finding->verdict) &&
+                                                      !follows_gpu_time(workload, metric))))
+            add_fact(facts, workload, describe_metric(workload, metric));
     }
 }
 
@@ -122,6 +149,12 @@ static void write_workloads(struct output *output, const struct result *result,
     tables_workloads(&table, result, comparison);
     write_default(output, &table, MOST_WORKLOADS);
 
+    struct strings facts = {0};
+    array_each (workload, &comparison->workloads)
+        list_facts(&facts, workload);
+    output_list(output, "Where the change is", &facts, MOST_NOTES);
+    strings_finish(&facts);
+
     struct strings errors = {0};
     array_each (workload, &comparison->workloads) {
         if (workload->error)
@@ -131,19 +164,59 @@ static void write_workloads(struct output *output, const struct result *result,
     strings_finish(&errors);
 }
 
+typedef bool row_test(const struct change_row *row);
+
+static void write_section(struct output *output, struct table *table, const char *heading,
+                          uint64_t limit, row_test *keeps)
+{
+    size_t kept = 0;
+    array_each (row, &table->rows) {
+        if (!keeps || keeps((const struct change_row *)*row))
+            table->rows.items[kept++] = *row;
+        else
+            free(*row);
+    }
+    table->rows.len = kept;
+    if (kept)
+        output_line(output, BLOCK_HEADING, "%s (%zu)", heading, kept);
+    write_default(output, table, limit);
+}
+
+static bool runs_more_or_less_often(const struct change_row *row)
+{
+    return row->finding->count_changed;
+}
+
+/* A few frames of a replay can change without showing in the mean of their pass. */
+static bool has_no_pass_like_it(const struct change_row *row)
+{
+    array_each (pass, &row->workload->passes) {
+        if ((*pass)->verdict == row->finding->verdict)
+            return false;
+    }
+    return true;
+}
+
 static void write_sections(struct output *output, const struct result *result,
                            const struct comparison *comparison)
 {
+    struct table table;
     for (const struct section *section = sections; section < sections + COUNT_OF(sections);
          section++) {
         if (!section->limit && !output->options->all)
             continue;
-        struct table table;
-        tables_events(&table, result, comparison, section->which);
-        if (table.rows.len)
-            output_line(output, BLOCK_HEADING, "%s (%zu)", section->heading, table.rows.len);
-        write_default(output, &table, section->limit);
+        tables_findings(&table, result, comparison, ROWS_PASSES, section->verdicts);
+        write_section(output, &table, section->heading, section->limit, NULL);
     }
+    if (!output->options->all) {
+        tables_findings(&table, result, comparison, ROWS_PASSES,
+                        WITH_VERDICT(VERDICT_SAME) | WITH_VERDICT(VERDICT_INCONCLUSIVE));
+        write_section(output, &table, "Run more or less often", MOST_UNMATCHED,
+                      runs_more_or_less_often);
+    }
+    tables_findings(&table, result, comparison, ROWS_EVENTS,
+                    WITH_VERDICT(VERDICT_HURT) | WITH_VERDICT(VERDICT_HELPED));
+    write_section(output, &table, "Changed in single frames", MOST_PASSES, has_no_pass_like_it);
 }
 
 static void write_notes(struct output *output, const struct result *result)
@@ -151,17 +224,17 @@ static void write_notes(struct output *output, const struct result *result)
     size_t adjusted = 0;
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
-            array_each (finding, &workload->findings)
-                adjusted += finding->change.adjusted;
+            array_each (pass, &workload->passes)
+                adjusted += (*pass)->change.adjusted;
         }
     }
     struct strings notes = {0};
     if (adjusted)
         strings_addf(&notes,
-                     "For %zu event%s, noise that whole runs share was taken out of the change, "
+                     "For %zu pass%s, noise that whole runs share was taken out of the change, "
                      "and B is A plus that change; --columns name,median_a,median_b shows the "
                      "times as measured.",
-                     adjusted, text_plural(adjusted));
+                     adjusted, adjusted == 1 ? "" : "es");
     array_each (note, &result->notes)
         strings_add(&notes, *note);
     output_list(output, "Notes", &notes, MOST_NOTES);
@@ -186,7 +259,10 @@ void overview_write(struct output *output, const struct result *result, const st
     }
     if (table && table->rows.len) {
         const char *keys = output->options->group_by;
-        output_line(output, BLOCK_HEADING, "Events%s%s", keys ? " by " : "", keys ? keys : "");
+        output_line(output, BLOCK_HEADING, "%s%s%s",
+                    table->kind == &passes_kind || table->kind == &pass_groups_kind ? "Passes"
+                                                                                    : "Events",
+                    keys ? " by " : "", keys ? keys : "");
         output_section(output, table);
     }
     write_notes(output, result);

@@ -10,7 +10,7 @@
 typedef ARRAY(double) duration_list;
 
 struct spread {
-    double sum, mean, median, p95, min, max;
+    double sum, mean, median, p95, p99, min, max;
 };
 
 /* Sorts the durations. */
@@ -24,6 +24,7 @@ static struct spread spread_of(duration_list *durations)
     spread.mean = spread.sum / (double)count;
     spread.min = sorted_quantile(ns, count, 0);
     spread.p95 = sorted_quantile(ns, count, 0.95);
+    spread.p99 = sorted_quantile(ns, count, 0.99);
     spread.max = sorted_quantile(ns, count, 1);
     return spread;
 }
@@ -49,7 +50,8 @@ struct time_row {
     const struct profile *profile;
     const struct profile_frame *frame; /* NULL for a whole workload */
     struct occupancy occupancy;
-    struct spread frame_time; /* of a whole workload */
+    struct spread elapsed, frame_time; /* of a whole workload's frames */
+    double gpu_time_ns;                /* their mean */
 };
 
 #define ROW_TYPE struct time_row
@@ -62,6 +64,8 @@ NUMBER_GETTER(get_frame, row->frame, row->frame->number)
 NUMBER_GETTER(get_context, row->frame, row->frame->context)
 NUMBER_GETTER(get_idle, true, row->occupancy.elapsed_ns - row->occupancy.busy_ns)
 NUMBER_GETTER(get_utilization, true, 100 * row->occupancy.busy_ns / row->occupancy.elapsed_ns)
+NUMBER_GETTER(get_frame_time, row->frame, row->frame->frame_time_ns)
+NUMBER_GETTER(get_gpu_time, true, row->frame ? row->frame->gpu_time_ns : row->gpu_time_ns)
 NUMBER_GETTER(get_frame_busy, true, row->occupancy.busy_ns / (double)row->profile->frames.len)
 
 /* clang-format off */
@@ -79,10 +83,13 @@ static const struct column workload_columns[] = {
     OCCUPANCY_COLUMNS,
     {"runs", CELL_COUNT, .get = get_runs},
     {"frames", CELL_COUNT, .get = get_frames},
-    {"frame_mean", CELL_DURATION, AT(frame_time.mean), .heading = "mean frame"},
-    {"frame_median", CELL_DURATION, AT(frame_time.median)},
-    {"frame_p95", CELL_DURATION, AT(frame_time.p95), .heading = "p95 frame"},
+    {"frame_mean", CELL_DURATION, AT(elapsed.mean), .heading = "mean frame"},
+    {"frame_median", CELL_DURATION, AT(elapsed.median)},
+    {"frame_p95", CELL_DURATION, AT(elapsed.p95), .heading = "p95 frame"},
     {"frame_busy", CELL_DURATION, .get = get_frame_busy},
+    {"gpu_time", CELL_DURATION, .get = get_gpu_time, .heading = "GPU time"},
+    {"frame_time", CELL_DURATION, AT(frame_time.mean), .heading = "frame time"},
+    {"frame_time_p99", CELL_DURATION, AT(frame_time.p99), .heading = "p99"},
     {0},
 };
 
@@ -90,8 +97,9 @@ static const struct table_kind workload_times_kind = {
     .noun = "workload",
     .row_size = sizeof(struct time_row),
     .columns = workload_columns,
-    .brief = "workload,runs,frames," OCCUPANCY ",frame_mean,frame_p95",
-    .full = "workload,runs,frames," OCCUPANCY ",frame_mean,frame_median,frame_p95,frame_busy",
+    .brief = "workload,runs,frames," OCCUPANCY ",gpu_time,frame_time,frame_time_p99",
+    .full = "workload,runs,frames," OCCUPANCY
+            ",frame_mean,frame_median,frame_p95,frame_busy,gpu_time,frame_time,frame_time_p99",
 };
 
 static const struct column frame_columns[] = {
@@ -99,6 +107,8 @@ static const struct column frame_columns[] = {
     {"frame", CELL_NUMBER, .get = get_frame},
     {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
     OCCUPANCY_COLUMNS,
+    {"gpu_time", CELL_DURATION, .get = get_gpu_time, .heading = "GPU time"},
+    {"frame_time", CELL_DURATION, .get = get_frame_time, .heading = "frame time"},
     {0},
 };
 
@@ -106,20 +116,30 @@ static const struct table_kind frames_kind = {
     .noun = "frame",
     .row_size = sizeof(struct time_row),
     .columns = frame_columns,
-    .brief = "workload,loop,frame,ctx," OCCUPANCY,
-    .full = "workload,loop,frame,ctx," OCCUPANCY,
+    .brief = "workload,loop,frame,ctx," OCCUPANCY ",frame_time",
+    .full = "workload,loop,frame,ctx," OCCUPANCY ",gpu_time,frame_time",
 };
 
 void summary_workloads(struct table *table, const struct summary *summary)
 {
     begin(table, &workload_times_kind, summary);
     array_each (profile, &summary->profiles) {
-        duration_list times = {0};
-        array_each (frame, &profile->frames)
-            array_add(&times, frame->occupancy.elapsed_ns);
-        *(struct time_row *)table_add(table) = (struct time_row){
-            .profile = profile, .occupancy = profile->occupancy, .frame_time = spread_of(&times)};
-        array_finish(&times);
+        duration_list elapsed = {0}, frame_times = {0};
+        double gpu_time_ns = 0;
+        array_each (frame, &profile->frames) {
+            array_add(&elapsed, frame->occupancy.elapsed_ns);
+            if (!isnan(frame->frame_time_ns))
+                array_add(&frame_times, frame->frame_time_ns);
+            gpu_time_ns += frame->gpu_time_ns / (double)profile->frames.len;
+        }
+        *(struct time_row *)table_add(table) =
+            (struct time_row){.profile = profile,
+                              .occupancy = profile->occupancy,
+                              .elapsed = spread_of(&elapsed),
+                              .frame_time = spread_of(&frame_times),
+                              .gpu_time_ns = gpu_time_ns};
+        array_finish(&elapsed);
+        array_finish(&frame_times);
     }
 }
 
@@ -154,7 +174,7 @@ struct pass_row {
 TEXT_GETTER(get_workload, true, row->profile->workload)
 TEXT_GETTER(get_event, row->pass, row->pass->kind)
 GETTER(get_name, row->pass,
-       cell_of_text(describe_title(row_params(&row->group.row), row->pass->kind)))
+       cell_of_text(describe_work(row_params(&row->group.row), row->pass->kind)))
 NUMBER_GETTER(get_per_frame, true, row->spread.sum / (double)row->profile->frames.len)
 NUMBER_GETTER(get_share, true, 100 * row->spread.sum / row->whole_ns)
 NUMBER_GETTER(get_exclusive_share, true, 100 * row->exclusive_ns / row->whole_ns)

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/order.h"
 #include "compare/analysis/gate.h"
 #include "compare/report/table/describe.h"
 
@@ -23,28 +22,42 @@ static struct change_row *fill_whole(struct change_row *row, const struct result
 {
     array_each (workload, &comparison->workloads)
         row->unmatched += workload->unmatched.len;
+    row->gpu_time = finding_is_matched(&comparison->overall) ? &comparison->overall : NULL;
     return fill(row, result, comparison, &comparison->total);
+}
+
+static void fill_all_passes(struct change_row *row, const struct result *result,
+                            const struct comparison *comparison)
+{
+    struct findings passes = {0};
+    array_each (workload, &comparison->workloads) {
+        array_each (pass, &workload->passes)
+            array_add(&passes, *pass);
+    }
+    struct total total = total_of(&passes, SUM_PER_FRAME, &result->criteria);
+    fill(row, result, comparison, &total)->of_passes = true;
+    array_finish(&passes);
 }
 
 /* A column that is the same for every row is not worth the width: the report says it once. */
 static void imply_uniform_columns(struct table *table, const struct result *result,
-                                  const struct comparison *only)
+                                  const struct comparison *only, enum rows rows)
 {
     const struct finding *first = NULL;
     bool one_workload = true, one_kind = true, one_evidence = true;
     array_each (comparison, &result->comparisons) {
         one_workload &= comparison->workloads.len == 1;
         array_each (workload, &comparison->workloads) {
-            array_each (finding, &workload->findings) {
-                first = first ? first : finding;
-                one_kind &= strcmp(finding->event.kind, first->event.kind) == 0;
-                one_evidence &= finding->evidence == first->evidence;
+            array_each (finding, rows == ROWS_PASSES ? &workload->passes : &workload->events) {
+                first = first ? first : *finding;
+                one_kind &= strcmp((*finding)->event.kind, first->event.kind) == 0;
+                one_evidence &= (*finding)->evidence == first->evidence;
             }
         }
     }
     if (only || result->comparisons.len == 1)
         strings_add(&table->implied, "alias");
-    if (one_workload && table->kind == &events_kind)
+    if (one_workload && (table->kind == &events_kind || table->kind == &passes_kind))
         strings_add(&table->implied, "workload");
     if (one_kind)
         strings_add(&table->implied, "event");
@@ -52,101 +65,94 @@ static void imply_uniform_columns(struct table *table, const struct result *resu
         strings_add(&table->implied, "evidence");
 }
 
+/* The total of the passes takes a while, and only a table of every verdict can show it. */
 static void begin(struct table *table, const struct table_kind *kind, const struct result *result,
-                  const struct comparison *only)
+                  const struct comparison *only, enum rows rows, bool with_total)
 {
     *table = (struct table){.kind = kind};
-    imply_uniform_columns(table, result, only);
+    imply_uniform_columns(table, result, only, rows);
     array_each (comparison, &result->comparisons) {
-        if (!only || comparison == only)
+        if (!with_total || (only && comparison != only))
+            continue;
+        if (rows == ROWS_PASSES)
+            fill_all_passes(table_add_total(table), result, comparison);
+        else
             fill_whole(table_add_total(table), result, comparison);
     }
 }
 
-static struct change_row *attach_event(struct change_row *row, const struct workload *workload,
-                                       const struct event *event)
+static void add_findings(struct table *table, const struct result *result,
+                         const struct comparison *comparison, const struct workload *workload,
+                         const struct findings *findings, unsigned verdicts)
 {
-    row->workload = workload;
-    row->event = event;
-    for (int side = 0; side < SIDES; side++)
-        row->group.row.params[side] = event->sides[side].params;
-    return row;
-}
-
-static double median_of(const struct samples *samples)
-{
-    if (!samples->len)
-        return NAN;
-    double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
-    double median = median_in_place(copy, samples->len);
-    free(copy);
-    return median;
-}
-
-static void add_events(struct table *table, const struct result *result,
-                       const struct comparison *comparison, const struct workload *workload,
-                       unsigned which)
-{
-    array_each (finding, &workload->findings) {
-        if (!(which & EVENTS_WITH(finding->verdict)))
+    array_each (item, findings) {
+        const struct finding *finding = *item;
+        if (!(verdicts & WITH_VERDICT(finding->verdict)))
             continue;
-        struct total total = {finding->change, finding->evidence, .events = 1};
+        struct total total = {finding->change, finding->evidence,
+                              .events = finding_is_matched(finding)};
         struct change_row *row = fill(table_add(table), result, comparison, &total);
-        attach_event(row, workload, &finding->event)->finding = finding;
+        row->workload = workload;
+        row->finding = finding;
+        row->of_passes = table->kind == &passes_kind;
         row->group.row.verdict = finding->verdict;
-    }
-    if (!(which & EVENTS_UNMATCHED))
-        return;
-    array_each (event, &workload->unmatched) {
-        enum side side = event_main_side(event);
-        struct change_row *row = fill(table_add(table), result, comparison, NULL);
-        attach_event(row, workload, event)->only_in =
-            side == SIDE_A ? result->alias_a : comparison->alias_b;
-        row->total.change.ns[side] = median_of(&event->sides[side].samples);
+        for (int side = 0; side < SIDES; side++)
+            row->group.row.params[side] = finding->event.sides[side].params;
+        if (finding_is_matched(finding))
+            continue;
+        enum side side = event_main_side(&finding->event);
+        row->only_in = side == SIDE_A ? result->alias_a : comparison->alias_b;
+        row->total.change.ns[side] =
+            row->of_passes ? finding->mean_ns[side] : finding->median_ns[side];
     }
 }
 
-void tables_events(struct table *table, const struct result *result, const struct comparison *only,
-                   unsigned which)
+void tables_findings(struct table *table, const struct result *result,
+                     const struct comparison *only, enum rows rows, unsigned verdicts)
 {
-    begin(table, &events_kind, result, only);
-    if (which != EVENTS_ALL)
+    begin(table, rows == ROWS_PASSES ? &passes_kind : &events_kind, result, only, rows,
+          verdicts == ANY_VERDICT);
+    if (!(verdicts & (verdicts - 1)))
         strings_add(&table->implied, "verdict");
     array_each (comparison, &result->comparisons) {
         if (only && comparison != only)
             continue;
-        array_each (workload, &comparison->workloads)
-            add_events(table, result, comparison, workload, which);
+        array_each (workload, &comparison->workloads) {
+            add_findings(table, result, comparison, workload,
+                         rows == ROWS_PASSES ? &workload->passes : &workload->events, verdicts);
+            if (rows != ROWS_PASSES)
+                add_findings(table, result, comparison, workload, &workload->unmatched, verdicts);
+        }
     }
 }
 
 void tables_workloads(struct table *table, const struct result *result,
                       const struct comparison *only)
 {
-    begin(table, &workloads_kind, result, only);
+    begin(table, &workloads_kind, result, only, ROWS_EVENTS, true);
     array_each (comparison, &result->comparisons) {
         if (only && comparison != only)
             continue;
         array_each (workload, &comparison->workloads) {
-            bool empty = !workload->findings.len && !workload->unmatched.len && !workload->error;
+            bool empty = !workload->passes.len && !workload->events.len && !workload->error;
             if (only && result->filter && empty)
                 continue;
             struct change_row *row = fill(table_add(table), result, comparison, &workload->total);
             row->workload = workload;
             row->unmatched = workload->unmatched.len;
+            row->gpu_time = workload_metric(workload, METRIC_GPU_TIME);
+            row->group.row.verdict = row->gpu_time ? row->gpu_time->verdict : VERDICT_INCONCLUSIVE;
         }
     }
 }
 
 void tables_candidates(struct table *table, const struct result *result, const struct gate *gate)
 {
-    static const char *const marks[] = {
-        [GATE_PASSED] = "met", [GATE_INCOMPLETE] = "incomplete", [GATE_FAILED] = "not met"};
     *table = (struct table){.kind = &candidates_kind};
     array_each (comparison, &result->comparisons) {
         struct change_row *row = fill_whole(table_add(table), result, comparison);
         row->rank = gate_rank(result, comparison);
-        row->limits = marks[gate_judge(gate, comparison)];
+        row->limits = gate_mark(gate, comparison);
     }
     table_sort(table, "rank", "--sort");
 }
@@ -156,29 +162,30 @@ void tables_candidates(struct table *table, const struct result *result, const s
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
                    size_t count, const void *context)
 {
-    (void)table;
     const struct result *result = context;
-    ARRAY(const struct finding *) findings = {0};
+    bool of_passes = table->kind == &pass_groups_kind;
+    struct findings findings = {0};
     for (size_t i = 0; i < count; i++) {
         const struct change_row *member = (const void *)members[i];
-        if (member->finding)
+        if (of_passes || !member->only_in)
             array_add(&findings, member->finding);
     }
 
-    struct total total = {0};
-    if (findings.len)
-        total = total_of(findings.items, findings.len, &result->criteria);
+    struct total total =
+        total_of(&findings, of_passes ? SUM_PER_FRAME : SUM_EACH_ONCE, &result->criteria);
     const struct change_row *head = (const void *)members[0];
-    fill((struct change_row *)group, result, head->comparison, &total)->unmatched =
-        count - findings.len;
+    struct change_row *row = fill((struct change_row *)group, result, head->comparison, &total);
+    row->unmatched = count - findings.len;
+    row->of_passes = of_passes;
     array_finish(&findings);
 }
 
-void tables_groups(struct table *table, const struct result *result, const char *keys)
+void tables_groups(struct table *table, const struct result *result, enum rows rows,
+                   const char *keys)
 {
     struct table events;
-    tables_events(&events, result, NULL, EVENTS_ALL);
-    begin(table, &groups_kind, result, NULL);
+    tables_findings(&events, result, NULL, rows, ANY_VERDICT);
+    begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL, rows, true);
     group_rows(table, &events, &(struct grouping){"alias", keys, add_up, result});
 
     bool all_matched = true;

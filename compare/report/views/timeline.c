@@ -45,7 +45,7 @@ static void add_frames(entry_list *entries, const struct trace *trace)
     struct slice *extents = xcalloc(trace->frames.len, sizeof(*extents));
     bool *lingers = xcalloc(trace->kinds.len, sizeof(*lingers));
     for (size_t i = 0; i < trace->kinds.len; i++)
-        lingers[i] = kind_may_cross_frames(trace->kinds.items[i].name);
+        lingers[i] = kind_role_of(trace->kinds.items[i].name) == ROLE_LABEL;
 
     array_each (entry, entries) {
         uint32_t frame = trace->spans.items[entry->slice.position].frame;
@@ -148,7 +148,7 @@ static char *describe_span(const struct trace *trace, const struct span *span)
     const char *kind = trace->kinds.items[span->kind].name;
     struct params *params = trace_span_params(trace, span);
     char *title = describe_title(params, kind);
-    bool stands_alone = strcmp(title, kind) == 0 || kind_may_cross_frames(kind);
+    bool stands_alone = strcmp(title, kind) == 0 || kind_role_of(kind) == ROLE_LABEL;
     char *name = stands_alone ? xstrdup(title) : xasprintf("%s: %s", kind, title);
 
     char *parts[] = {dump(json_text(name)), dump(json_text(kind)), dump(json_params(params))};

@@ -1,0 +1,43 @@
+/* What a pass or a span is called, and how two of them differ. Functions that return char * give
+ * the caller a new string, which holds application text as it came: the format makes it safe. */
+#ifndef UTC_NAMING_H
+#define UTC_NAMING_H
+
+#include <inttypes.h>
+
+#include "common/array.h"
+#include "compare/match/event.h"
+
+/* Each is empty where the params do not tell. */
+NEVER_NULL char *describe_shape(const struct params *params); /* "640x480, 2 att, 12 draws" */
+NEVER_NULL char *describe_shaders(const struct params *params);
+/* The label and the pipeline's name, or else the target's name, or else the shape, or else the
+ * kind.
+ */
+NEVER_NULL char *describe_title(const struct params *params, const char *kind);
+
+/* The same without the draw count, which varies from frame to frame in a live program. */
+NEVER_NULL char *describe_work(const struct params *params, const char *kind);
+/* That, with as much of its shape and shaders as tells it from the other passes. */
+NEVER_NULL char *describe_pass(const struct event *pass);
+
+/* A pass's key as text. */
+#define PASS_KEY_FORMAT "%012" PRIx64
+#define PASS_KEY(event) ((event)->key >> 16)
+
+/* The side that speaks for an event: A, unless only B has it. */
+enum side event_main_side(const struct event *event);
+
+/* A param whose value differs; a or b is NULL where that side lacks the key. */
+struct difference {
+    const char *key, *a, *b;
+};
+typedef ARRAY(struct difference) difference_list;
+
+/* Leaves out volatile keys, and those that vary within a side. Points into the event; the caller
+ * finishes the array. */
+difference_list describe_find_differences(const struct event *event);
+/* "tiledRender: true → false, ..."; empty if there are none. */
+NEVER_NULL char *describe_differences(const struct event *event);
+
+#endif

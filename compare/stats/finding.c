@@ -1,0 +1,91 @@
+#include "compare/stats/finding.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {[VERDICT_INCONCLUSIVE] = "inconclusive",
+                                        [VERDICT_SAME] = "same",
+                                        [VERDICT_HELPED] = "helped",
+                                        [VERDICT_HURT] = "hurt",
+                                        [VERDICT_ADDED] = "added",
+                                        [VERDICT_REMOVED] = "removed"};
+    return names[verdict];
+}
+
+const char *evidence_name(enum evidence evidence)
+{
+    static const char *const names[] = {[EVIDENCE_PAIRED] = "paired",
+                                        [EVIDENCE_SEQUENTIAL] = "sequential",
+                                        [EVIDENCE_FRAMES] = "frames"};
+    return names[evidence];
+}
+
+static double percent_of_a(double delta_ns, double a_ns)
+{
+    return a_ns > 0 ? delta_ns / a_ns * 100 : delta_ns == 0 ? 0 : NAN;
+}
+
+struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns)
+{
+    double a = ns[SIDE_A], b = ns[SIDE_B];
+    struct change change = {.ns = {a, b},
+                            .delta_ns = b - a,
+                            .low_ns = b - a - (below_ns > b ? b : below_ns),
+                            .high_ns = b - a + above_ns};
+    change.percent = percent_of_a(change.delta_ns, a);
+    change.low_percent = percent_of_a(change.low_ns, a);
+    change.high_percent = percent_of_a(change.high_ns, a);
+    return change;
+}
+
+struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach)
+{
+    double b = ns[SIDE_B] > 0 ? fmax(ns[SIDE_A], SHORTEST_NS) * exp(log_ratio) : 0;
+    return change_from_times((const double[]){ns[SIDE_A], b}, -b * expm1(-log_reach),
+                             b * expm1(log_reach));
+}
+
+double finding_per_frame(const struct finding *finding, enum side side)
+{
+    const struct samples *samples = &finding->event.sides[side].samples;
+    double frames = 0;
+    for (uint32_t run = 0; run < samples->runs; run++)
+        frames += finding->run_frames[side][run];
+    return frames > 0 ? samples->len / frames : 0;
+}
+
+double finding_usual_run(const struct finding *finding, enum side side)
+{
+    double usual = 0;
+    for (uint32_t run = 0; run < finding->event.sides[side].samples.runs; run++)
+        usual += isnan(finding->run_ns[side][run])
+                     ? 0
+                     : finding->run_ns[side][run] / finding->runs[side];
+    return usual;
+}
+
+double finding_run_scale(const struct finding *finding)
+{
+    enum side side = finding->runs[SIDE_A] ? SIDE_A : SIDE_B;
+    double usual = finding_usual_run(finding, side);
+    return usual > 0 ? finding->mean_ns[side] / usual : 1;
+}
+
+double finding_frame_delta(const struct finding *finding)
+{
+    double ns[SIDES];
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        double count = finding_per_frame(finding, side);
+        ns[side] = count > 0 ? count * finding->change.ns[side] : 0;
+    }
+    return ns[SIDE_B] - ns[SIDE_A];
+}
+
+void finding_finish(struct finding *finding)
+{
+    event_finish(&finding->event);
+    free(finding->run_ns[SIDE_A]);
+    free(finding->run_ns[SIDE_B]);
+}

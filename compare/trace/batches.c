@@ -1,0 +1,54 @@
+#include "compare/trace/batches.h"
+
+/* Some drivers use a number again, and their clock can step by seconds between batches. Work within
+ * a batch neither steps back nor pauses for so long. */
+#define LONGEST_STEP_BACK_NS UINT64_C(500000000)
+#define LONGEST_PAUSE_NS UINT64_C(10000000000)
+
+static bool continues(const struct batch *batch, uint32_t frame, uint32_t number, uint64_t start_ns,
+                      uint64_t end_ns)
+{
+    return batch->frame == frame && batch->number == number &&
+           end_ns + LONGEST_STEP_BACK_NS > batch->start_ns &&
+           start_ns < batch->end_ns + LONGEST_PAUSE_NS;
+}
+
+void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+                 uint64_t end_ns, bool is_pass)
+{
+    if (!batches->len || !continues(array_last(batches), frame, number, start_ns, end_ns))
+        array_add(batches, (struct batch){start_ns, end_ns, .frame = frame, .number = number});
+    struct batch *batch = array_last(batches);
+    batch->start_ns = start_ns < batch->start_ns ? start_ns : batch->start_ns;
+    batch->end_ns = end_ns > batch->end_ns ? end_ns : batch->end_ns;
+    if (is_pass)
+        batch->passes_ns += interval_cover(&batch->passes_until, start_ns, end_ns);
+}
+
+static int by_device_and_start(const void *left, const void *right, void *context)
+{
+    const struct trace_frame *frames = context;
+    const struct batch *a = left, *b = right;
+    int order = ORDER(frames[a->frame].context, frames[b->frame].context);
+    return order ? order : ORDER(a->start_ns, b->start_ns);
+}
+
+void batches_total(struct batches *batches, struct trace *trace)
+{
+    struct trace_frame *frames = trace->frames.items;
+    if (batches->len)
+        qsort_r(batches->items, batches->len, sizeof(struct batch), by_device_and_start, frames);
+    uint64_t until = 0;
+    array_each (batch, batches) {
+        struct trace_frame *frame = &frames[batch->frame];
+        if (batch > batches->items && frames[batch[-1].frame].context != frame->context)
+            until = 0;
+        double own_ns = (double)interval_cover(&until, batch->start_ns, batch->end_ns);
+        frame->busy_ns += own_ns;
+        if (own_ns > 0)
+            frame->untimed_ns +=
+                own_ns * (1 - (double)batch->passes_ns / (double)(batch->end_ns - batch->start_ns));
+        if (!frame->start_ns)
+            frame->start_ns = batch->start_ns;
+    }
+}

@@ -1,0 +1,36 @@
+/* When the GPU was working. A batch is a stretch of rows with one frame and batch number: the GPU
+ * works from its first start to its last end, and may wait between one batch and the next. */
+#ifndef UTC_BATCHES_H
+#define UTC_BATCHES_H
+
+#include "compare/trace/trace.h"
+
+struct batch {
+    uint64_t start_ns, end_ns;
+    uint64_t passes_ns, passes_until; /* the time that its passes cover, and up to when */
+    uint32_t frame, number;
+};
+
+struct batches {
+    struct batch *items;
+    size_t len, capacity;
+};
+
+/* Takes each sound span as it ends. frame is a place in trace.frames. */
+void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+                 uint64_t end_ns, bool is_pass);
+/* Gives each frame of the trace its GPU time. Reorders the batches. */
+void batches_total(struct batches *batches, struct trace *trace);
+
+/* Of intervals that come in order of their starts: how much of this one lies beyond *until, which
+ * then moves on to its end. */
+static inline uint64_t interval_cover(uint64_t *until, uint64_t start, uint64_t end)
+{
+    start = start > *until ? start : *until;
+    if (end <= start)
+        return 0;
+    *until = end;
+    return end - start;
+}
+
+#endif
