@@ -196,6 +196,29 @@ static void answer_builtin(const struct program *program, int command,
     exit(EXIT_SUCCESS);
 }
 
+static void note_value(struct arguments *arguments, const struct option_row *option,
+                       const char *value)
+{
+    size_t i = 0;
+    while (i < arguments->given.len && strcmp(arguments->given.items[i], option->name) != 0)
+        i++;
+    if (i == arguments->given.len) {
+        strings_add(&arguments->given, option->name);
+        strings_add(&arguments->values, value);
+    }
+    char **earlier = &arguments->values.items[i];
+    if (option->type == OPTION_LIST || option->repeat == REPEAT_ALLOWED ||
+        strcmp(*earlier, value) == 0)
+        return;
+    if (option->repeat == REPEAT_REFUSED)
+        diag_fatal("--%s takes one value, but was given '%s' and '%s'; run the command once for "
+                   "each",
+                   option->name, *earlier, value);
+    diag_warn("--%s takes one value, so '%s' replaces '%s'", option->name, value, *earlier);
+    free(*earlier);
+    *earlier = xstrdup(value);
+}
+
 /* Takes the flag at argv[0], and returns how many words it used. Command is -1 if none is named. */
 static int take_flag(struct arguments *arguments, const struct program *program, int command,
                      char **argv, void *settings)
@@ -206,7 +229,6 @@ static int take_flag(struct arguments *arguments, const struct program *program,
     if (!option)
         refuse_flag(program, flag);
     free(flag);
-    strings_add_once(&arguments->given, option->name);
 
     bool has_value = option->type != OPTION_FLAG;
     const char *value = equals ? equals + 1 : has_value ? argv[1] : "";
@@ -217,6 +239,7 @@ static int take_flag(struct arguments *arguments, const struct program *program,
                    option_value_text(option));
     answer_builtin(program, command, option, value);
     store(option, (char *)settings + option->offset, value);
+    note_value(arguments, option, value);
     return has_value && !equals ? 2 : 1;
 }
 
@@ -272,4 +295,5 @@ void arguments_finish(struct arguments *arguments)
 {
     strings_finish(&arguments->operands);
     strings_finish(&arguments->given);
+    strings_finish(&arguments->values);
 }

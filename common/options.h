@@ -19,6 +19,13 @@ enum option_type {
     OPTION_CALLBACK, /* whatever parse() makes of it */
 };
 
+/* What happens when a flag that holds one value is given another. */
+enum option_repeat {
+    REPEAT_WARNS,   /* the later one is used */
+    REPEAT_ALLOWED, /* parse() adds it, or scripts override their own defaults with it */
+    REPEAT_REFUSED, /* it chooses what to read, so the user is likely to expect both */
+};
+
 struct option_row {
     enum option_type type;
     const char *name;  /* without the dashes */
@@ -27,6 +34,7 @@ struct option_row {
     const char *help;
     const char *also; /* a second long name */
     char letter;
+    enum option_repeat repeat;
     unsigned commands;                /* bit i: taken by program.commands[i]; 0: by all */
     double min, max;                  /* max 0: no upper limit */
     const char *(*choice)(int which); /* NULL after the last */
@@ -56,6 +64,7 @@ struct arguments {
     struct strings operands; /* words that are not flags, before any "--" */
     char **rest;             /* argv after "--"; NULL if there was none */
     struct strings given;    /* names of the flags that were given */
+    struct strings values;   /* beside those, the last value of each */
 };
 
 /* Handles --help, --version and --generate, and exits on bad usage. Settings hold their defaults

@@ -115,8 +115,8 @@ static const struct option_row options[] = {
 
     {OPTION_HEADING, .help = "Measuring"},
     {OPTION_COUNT, "loops", "N", AT(measuring.loops), .min = 1, .max = MOST_RUNS,
-     .help = "Runs to keep for each workload and alias (default: 10)."},
-    {OPTION_COUNT, "warmup", "N", AT(measuring.warmup), .max = MOST_RUNS,
+     .repeat = REPEAT_ALLOWED, .help = "Runs to keep for each workload and alias (default: 10)."},
+    {OPTION_COUNT, "warmup", "N", AT(measuring.warmup), .max = MOST_RUNS, .repeat = REPEAT_ALLOWED,
      .help = "Runs to throw away first (default: 1)."},
     {OPTION_NUMBER, "timeout", "SECONDS", AT(measuring.timeout), .max = 1e9,
      .help = "End and fail a run that takes longer (default: 0, no limit)."},

@@ -135,3 +135,14 @@ END
         --columns event,count,median,p95,exclusive
     equals "$output" $'"draw",100000,500.5,950.05,50050000\n"render_pass",100000,1500,1500,99950000'
 }
+
+@test "a flag that takes one value never drops another in silence" {
+    plant_city
+    run -2 --separate-stderr utc-compare summary --alias default --alias new
+    equals "$output" ''
+    contains "$stderr" "--alias takes one value, but was given 'default' and 'new'"
+    run -2 utc-compare --trace-name city --trace-name=cave
+    run -0 --separate-stderr utc-compare summary --alias new --alias new --event render_pass \
+        --event compute --group-by width --group-by height --format csv
+    equals "$stderr" "utc-compare: warning: --group-by takes one value, so 'height' replaces 'width'"
+}
