@@ -135,6 +135,19 @@ names() {
     conforms compare "$json"
 }
 
+@test "each key of a group has its own value, in every format" {
+    local command format
+    for command in compare 'summary --alias new' 'details --alias new --trace-name city'; do
+        for format in text markdown csv gnuplot json; do
+            # shellcheck disable=SC2086 # several words
+            report $command --group-by width,height --format $format
+            [[ $output =~ 1920[\ \|,\"]+(height\":\ \")?1080 ]] || fail "$command, $format: $output"
+        done
+    done
+    report --group-by a.tiled,b.tiled --format csv --columns a.tiled,b.tiled --no-header --top 1 --sort b
+    equals "$output" '"true","false"'
+}
+
 @test "JSON is complete, in order, and follows its schema" {
     rm results/cave/*_new_*
     report --format json
