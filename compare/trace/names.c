@@ -4,50 +4,68 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "common/vocabulary.h"
 
-/* In order of preference as the default event. */
-static const struct known_kind {
-    const char *name;
-    const char *family;
-    bool renamed; /* reported under the family's name */
-} known_kinds[] = {
-    {"render_pass", "render_pass", true},
-    {"rendering", "render_pass", true}, /* RADV */
-    {"render", "render_pass", true},    /* PanVK */
-    {"compute", "compute", false},
-    {"dispatch", "compute", false},
-    {"job_csd", "compute", false}, /* V3DV */
-    {"compute_indirect", "compute", false},
-    {"dispatch_indirect", "compute", false}, /* PanVK */
-    {"trace_rays", "trace_rays", false},
-    {"rays", "trace_rays", false}, /* ANV */
-    {"job_cl", "job_cl", false},
-};
+enum { MOST_PATTERNS = 16 };
 
-/* A kind has the role of the first of these that its name matches. */
-static const struct {
-    const char *pattern;
+/* What the layer and Mesa's drivers call their spans, from the *_tracepoints.py of each. RADV names
+ * most of its own after Vulkan commands. A kind belongs to the first group that it matches, and the
+ * groups of passes stand in order of preference as the default event. */
+static const struct group {
+    const char *family; /* the name that --event knows them all by */
     enum kind_role role;
-} roles[] = {
-    {"cpu_*", ROLE_CPU},        {"*label*", ROLE_LABEL},   {"*annotation*", ROLE_LABEL},
-    {"*marker*", ROLE_LABEL},   {"frame", ROLE_LABEL},     {"*cmd_buffer*", ROLE_CONTAINER},
-    {"cmdbuf", ROLE_CONTAINER}, {"batch", ROLE_CONTAINER}, {"draw*", ROLE_PART},
-    {"*_draw", ROLE_PART},      {"*tile*", ROLE_PART},     {"*_wait", ROLE_PART},
+    const char *patterns[MOST_PATTERNS];
+} groups[] = {
+    /* Panfrost's passes have two halves. */
+    {"render_pass", ROLE_PASS, {"render_pass", "vertex_tiler", "fragment"}},
+    {"compute",
+     ROLE_PASS,
+     {"compute", "compute_indirect", "dispatch*", "job_csd", "job_cpu_csd_indirect"}},
+    {"trace_rays", ROLE_PASS, {"trace_rays", "rays", "tracerays*"}},
+    {"job_cl", ROLE_PASS, {"job_cl"}},
+
+    {NULL, ROLE_CPU, {UTC_CPU_KIND_PREFIX "*"}},
+    /* The steps of a render pass on Turnip and Freedreno. */
+    {NULL,
+     ROLE_PART,
+     {"draw_ib*", "*binning_ib", "gmem_*", "sysmem_*", "generic_clear", "custom_resolve", "tile*",
+      "*_tile", "clears", "prologue", "state_restore", "vsc_overflow_test"}},
+    /* State and bookkeeping on ANV, PanVK and V3DV. */
+    {NULL, ROLE_PART, {"xfb", "sba", "btp", "write_buffer_marker", "sync??_add", "job_cpu_*"}},
+    /* ANV's trace_copy saves u_trace's own timestamps, in a later submit. */
+    {NULL,
+     ROLE_WAIT,
+     {"*barrier*", "stall", "*_wait", "flush_cache", "*event2", "waitevents2", "trace_copy*"}},
+    {"label", ROLE_LABEL, {"*label*", "*annotation*", "*marker*"}},
+    {NULL, ROLE_LABEL, {"frame"}},
+    {"cmd_buffer", ROLE_CONTAINER, {"cmd_buffer", "cmdbuf", "batch"}},
+    {NULL, ROLE_CONTAINER, {"*cmd_buffer*", "secondary", "meta"}},
+
+    {"draw", ROLE_WORK, {"draw*", "*_draw"}},
+    {"accel_build", ROLE_WORK, {"accel_build", "as_build", "as_copy", "*accelerationstructure*"}},
+    {"transfer",
+     ROLE_WORK,
+     {"transfer", "blorp", "job_tfu", "blit*", "clear*", "copy*", "fill*", "resolve*",
+      "update*buffer", "updatememory*"}},
 };
 
-static const struct known_kind *find_known(const char *kind)
+static const struct group *group_of(const char *kind)
 {
-    for (size_t i = 0; i < COUNT_OF(known_kinds); i++) {
-        if (strcasecmp(known_kinds[i].name, kind) == 0)
-            return &known_kinds[i];
+    for (const struct group *group = groups; group < groups + COUNT_OF(groups); group++) {
+        for (const char *const *pattern = group->patterns; *pattern; pattern++) {
+            bool may_match = **pattern == '*' || **pattern == *kind;
+            if (may_match && (strcmp(*pattern, kind) == 0 || fnmatch(*pattern, kind, 0) == 0))
+                return group;
+        }
     }
     return NULL;
 }
 
+/* RADV's and PanVK's render passes are reported under the name that the other drivers use. */
 static const char *shared_name(const char *kind)
 {
-    const struct known_kind *known = find_known(kind);
-    return known && known->renamed ? known->family : kind;
+    return strcasecmp(kind, "rendering") == 0 || strcasecmp(kind, "render") == 0 ? "render_pass"
+                                                                                 : kind;
 }
 
 static enum edge split_verb(const char *name, const char **kind)
@@ -69,6 +87,9 @@ static enum edge split_verb(const char *name, const char **kind)
 enum edge name_split(const char *name, const char **kind)
 {
     *kind = name;
+    /* Freedreno marks where each tile starts, and never where it ends. */
+    if (strcmp(name, "start_tile") == 0)
+        return EDGE_NONE;
     enum edge edge = split_verb(name, kind);
     const char *after_driver = strchr(name, '_');
     return edge == EDGE_NONE && after_driver ? split_verb(after_driver + 1, kind) : edge;
@@ -83,26 +104,29 @@ char *name_end_of(const char *start)
     return xasprintf("%.*send%s", (int)(verb - start), start, strchr(verb, '_'));
 }
 
+const char *kind_family(const char *kind)
+{
+    const struct group *group = group_of(kind);
+    return group ? group->family : NULL;
+}
+
 bool kind_answers_to(const char *kind, const char *wanted)
 {
-    const struct known_kind *known = find_known(kind);
+    const char *family = kind_family(kind);
     return strcasecmp(wanted, "all") == 0 || strcasecmp(shared_name(wanted), kind) == 0 ||
-           (known && strcasecmp(wanted, known->family) == 0);
+           (family && strcasecmp(wanted, family) == 0);
 }
 
 enum kind_role kind_role_of(const char *kind)
 {
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        if (fnmatch(roles[i].pattern, kind, 0) == 0)
-            return roles[i].role;
-    }
-    return find_known(kind) ? ROLE_PASS : ROLE_WORK;
+    const struct group *group = group_of(kind);
+    return group ? group->role : ROLE_WORK;
 }
 
 int kind_default_rank(const char *kind)
 {
-    const struct known_kind *known = find_known(kind);
-    if (!known)
-        return kind_role_of(kind) == ROLE_WORK ? (int)COUNT_OF(known_kinds) : KIND_NEVER_DEFAULT;
-    return (int)(find_known(known->family) - known_kinds);
+    const struct group *group = group_of(kind);
+    if (group && group->role > ROLE_WORK)
+        return KIND_NEVER_DEFAULT;
+    return group && group->role == ROLE_PASS ? (int)(group - groups) : (int)COUNT_OF(groups);
 }

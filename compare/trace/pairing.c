@@ -131,11 +131,19 @@ static struct open_span *innermost(struct kind_state *kind, uint32_t context)
 static void close_spans(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
                         size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        pairing->pass.is_open &= !first[i].is_pass;
+    for (size_t i = 0; i < count; i++) {
+        if (first[i].is_pass)
+            pairing->pass.within = WITHIN_NOTHING;
+    }
     kind->open.len -= count;
-    memmove(first, first + count,
-            (kind->open.len - (size_t)(first - kind->open.items)) * sizeof(*first));
+    size_t later = kind->open.len - (size_t)(first - kind->open.items);
+    if (later)
+        memmove(first, first + count, later * sizeof(*first));
+}
+
+static enum kind_role role_of_kind(const struct pairing *pairing, const struct kind_state *kind)
+{
+    return pairing->trace->kinds.items[kind - pairing->kinds.items].role;
 }
 
 static void lose_span(struct pairing *pairing, struct kind_state *kind,
@@ -143,7 +151,8 @@ static void lose_span(struct pairing *pairing, struct kind_state *kind,
 {
     if (open->span != MAP_NONE)
         note_damage(&kind->damage, line, cause);
-    if (open->is_pass && open->frame != OUTSIDE_WINDOW)
+    if (open->frame != OUTSIDE_WINDOW &&
+        (open->is_pass || role_of_kind(pairing, kind) == ROLE_CONTAINER))
         pairing->trace->frames.items[open->frame].damaged = true;
 }
 
@@ -178,16 +187,21 @@ static struct open_span *find_open(struct pairing *pairing, const struct trace_r
     return NULL;
 }
 
-/* Work of a kind that we do not know is a pass, until it turns out to hold one that we do know. */
+static bool is_pass_here(const struct pairing *pairing, enum kind_role role)
+{
+    return role == ROLE_PASS || (role == ROLE_WORK && pairing->pass.within == WITHIN_NOTHING);
+}
+
 static bool opens_pass(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     enum kind_role role = role_of(pairing, row);
-    enum kind_role *outer = &pairing->trace->kinds.items[pairing->pass.kind].role;
-    if (role > ROLE_WORK || (role == ROLE_WORK && pairing->pass.is_open))
+    if (!is_pass_here(pairing, role))
         return false;
-    if (pairing->pass.is_open && *outer == ROLE_WORK)
-        *outer = ROLE_CONTAINER;
-    pairing->pass.is_open = true;
+    if (pairing->pass.within == WITHIN_WORK) {
+        array_each (open, &pairing->kinds.items[pairing->pass.kind].open)
+            open->holds_pass |= open->is_pass && open->frame == frame;
+    }
+    pairing->pass.within = role == ROLE_PASS ? WITHIN_PASS : WITHIN_WORK;
     pairing->pass.kind = row->type->kind;
     pairing->pass.frame = frame;
     pairing->pass.batch = row->batch;
@@ -237,8 +251,18 @@ static const char *find_fault(const struct open_span *open, uint64_t end_ns, enu
     return NULL;
 }
 
+/* Work that held a pass, as when RADV draws a blit, was only a container. If we do not know its
+ * kind, all spans of that kind are taken for containers. */
+static void demote_work(struct pairing *pairing, const struct open_span *open, uint16_t kind)
+{
+    if (!pairing->kinds.items[kind].known)
+        pairing->trace->kinds.items[kind].role = ROLE_CONTAINER;
+    if (open->span != MAP_NONE && !pairing->kinds.items[kind].named)
+        pairing->trace->spans.items[open->span].kind = PAIRING_UNWANTED;
+}
+
 static void time_span(struct pairing *pairing, const struct open_span *open,
-                      const struct trace_row *row)
+                      const struct trace_row *row, uint32_t frame)
 {
     enum kind_role role = role_of(pairing, row);
     const char *fault = find_fault(open, row->time_ns, role);
@@ -248,16 +272,18 @@ static void time_span(struct pairing *pairing, const struct open_span *open,
         span->duration_ns = fault ? 0 : row->time_ns - open->start_ns;
         span->state = fault ? SPAN_DAMAGED : SPAN_TIMED;
     }
-    /* A label that outlasts its batch also holds the waiting between batches. */
-    bool waits =
-        role == ROLE_LABEL && (open->batch != row->batch ||
-                               pairing->trace->frames.items[open->frame].number != row->frame);
+    if (open->holds_pass)
+        demote_work(pairing, open, row->type->kind);
+    bool is_pass = open->is_pass && !open->holds_pass;
+    /* A label or a container that outlasts its batch also holds the waiting between batches. */
+    bool outlasts = open->batch != row->batch || open->frame != frame;
+    bool is_gpu_time = is_pass || (role < ROLE_WAIT && !outlasts);
     if (fault)
         lose_span(pairing, &pairing->kinds.items[row->type->kind], open,
                   open->start_ns || open->doubted ? pairing->line : open->line, fault);
-    else if (role != ROLE_CPU && !waits)
+    else if (is_gpu_time)
         batches_add(&pairing->batches, open->frame, open->batch, open->start_ns, row->time_ns,
-                    open->is_pass && role <= ROLE_WORK);
+                    is_pass);
 }
 
 static void take_end(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
@@ -266,13 +292,14 @@ static void take_end(struct pairing *pairing, const struct trace_row *row, uint3
     struct open_span *open = find_open(pairing, row, frame);
     if (open) {
         if (open->frame != OUTSIDE_WINDOW)
-            time_span(pairing, open, row);
+            time_span(pairing, open, row, frame);
         close_spans(pairing, kind, open, 1);
-    } else if (frame != OUTSIDE_WINDOW && (kind->named || role_of(pairing, row) == ROLE_PASS)) {
-        const struct open_span lost = {.span = kind->kept ? 0 : MAP_NONE,
-                                       .frame = frame,
-                                       .is_pass = role_of(pairing, row) == ROLE_PASS};
-        if (kind->kept)
+    } else if (frame != OUTSIDE_WINDOW) {
+        bool is_pass = is_pass_here(pairing, role_of(pairing, row));
+        bool kept = kind->kept && (is_pass || kind->named);
+        const struct open_span lost = {
+            .span = kept ? 0 : MAP_NONE, .frame = frame, .is_pass = is_pass};
+        if (kept)
             add_span(pairing, frame, row->type->kind);
         lose_span(pairing, kind, &lost, pairing->line, "an end row has no start");
     }
@@ -286,7 +313,12 @@ static void take_unmeasured(struct pairing *pairing, const struct trace_row *row
     const char *count_text = params_get(params, "count");
     uint64_t count;
     uint16_t number;
-    if (!kind || !row_type_unmeasured_kind(pairing, kind, &number)) {
+    bool is_kind = kind && row_type_unmeasured_kind(pairing, kind, &number);
+    enum kind_role role = is_kind ? trace->kinds.items[number].role : ROLE_PART;
+    bool is_pass = is_pass_here(pairing, role);
+    trace->frames.items[frame].damaged |= is_pass || role == ROLE_CONTAINER;
+    const struct kind_state *state = is_kind ? &pairing->kinds.items[number] : NULL;
+    if (!state || !state->kept || !(is_pass || state->named)) {
         free(params);
         return;
     }
@@ -337,7 +369,8 @@ void pairing_row(struct pairing *pairing, const struct trace_row *row)
         pairing->trace->frames.items[frame].holed = true;
         pairing->after_hole = false;
     }
-    pairing->pass.is_open &= pairing->pass.frame == frame && pairing->pass.batch == row->batch;
+    if (pairing->pass.frame != frame || pairing->pass.batch != row->batch)
+        pairing->pass.within = WITHIN_NOTHING;
 
     if (pairing_can_skip(pairing, row->type))
         return;
@@ -359,11 +392,13 @@ void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)
         for (size_t i = kind->open.len; i-- > 0 && !kind->open.items[i].doubted;)
             kind->open.items[i].doubted = true;
     }
-    pairing->pass.is_open = false;
+    pairing->pass.within = WITHIN_NOTHING;
     pairing->after_hole |= hole;
     array_each (context, &pairing->contexts) {
-        if (hole && context->frame != MAP_NONE)
-            pairing->trace->frames.items[context->frame].holed = true;
+        if (context->frame == MAP_NONE)
+            continue;
+        pairing->trace->frames.items[context->frame].damaged = true;
+        pairing->trace->frames.items[context->frame].holed |= hole;
     }
 }
 

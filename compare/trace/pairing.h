@@ -11,9 +11,13 @@ enum {
     PAIRING_NAME_LENGTH = 255,
     PAIRING_DEPTH_LIMIT = 4096, /* open spans of one kind */
     PAIRING_CONTEXT_LIMIT = 1024,
+    PAIRING_UNWANTED = UINT16_MAX, /* the kind of a span that was kept by mistake */
 };
 
 enum row_role { ROW_IGNORED, ROW_START, ROW_END, ROW_DEVICE, ROW_UNMEASURED, ROW_TURN };
+
+/* What the rows that come now lie within. */
+enum within { WITHIN_NOTHING, WITHIN_WORK, WITHIN_PASS, WITHIN_NEVER };
 
 /* One distinct event name, and what its rows are for. */
 struct row_type {
@@ -21,7 +25,7 @@ struct row_type {
     size_t length;
     enum row_role role;
     uint16_t kind;
-    bool is_detail; /* of no interest while a pass is open */
+    enum within skipped_from; /* its rows are of no interest there, or deeper */
     /* For the CSV reader. */
     struct row_type *followed_by;
     unsigned endings;
@@ -42,7 +46,8 @@ struct open_span {
     size_t line;
     bool encloses; /* another of its kind opened after it */
     bool is_pass;  /* it is work, and no part of other work */
-    bool doubted;  /* a line since its start was unreadable */
+    bool holds_pass;
+    bool doubted; /* a line since its start was unreadable */
 };
 
 struct damage {
@@ -55,6 +60,7 @@ struct kind_state {
     struct damage damage;
     ARRAY(struct open_span) open;
     bool named; /* by the selection */
+    bool known; /* as work that some driver has */
     bool kept;  /* its spans are, at least until the end of the file */
 };
 
@@ -76,7 +82,7 @@ struct pairing {
     struct batches batches;
     /* The outermost pass that is open in the latest batch. */
     struct {
-        bool is_open;
+        enum within within;
         uint16_t kind;
         uint32_t frame, batch;
     } pass;
@@ -95,7 +101,7 @@ struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t 
 /* Such a row need only be passed when its frame or batch differs from the last row's. */
 static inline bool pairing_can_skip(const struct pairing *pairing, const struct row_type *type)
 {
-    return type->role == ROW_IGNORED || (type->is_detail && pairing->pass.is_open);
+    return pairing->pass.within >= type->skipped_from;
 }
 void pairing_row(struct pairing *pairing, const struct trace_row *row);
 /* A device begins, and may count its frames from 0 again. */
@@ -110,7 +116,7 @@ void pairing_destroy(struct pairing *pairing);
 
 /* row_type.c: what the selection makes of a name. */
 void row_type_classify(struct row_type *type, struct pairing *pairing);
-/* The kept kind that an unmeasured row speaks of. False if it is not selected. */
+/* The kind that an unmeasured row speaks of. False if no kind can have that name. */
 bool row_type_unmeasured_kind(struct pairing *pairing, const char *kind, uint16_t *number);
 
 #endif

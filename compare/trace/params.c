@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "common/array.h"
+#include "common/text.h"
 
 /* The block is "key\0value\0" for each pair, then one more NUL. Keys are never empty. */
 
@@ -170,13 +170,19 @@ const char *params_label(const struct params *params)
 
 bool params_key_is_shader(const char *key)
 {
-    return strcmp(key, "shaders") == 0 || strcmp(key, "shader") == 0 || strcasestr(key, "hash") ||
-           strcasestr(key, "sha1") || strcasestr(key, "blake3");
+    const char *last = strrchr(key, '_'), *word = last ? last + 1 : key;
+    /* Turnip's preempt_latency_rp_hash is of a render pass. */
+    if (strcasecmp(word, "hash") == 0)
+        return !text_ends_with(key, "rp_hash");
+    return strcasecmp(word, "sha1") == 0 || strcasecmp(word, "blake3") == 0 ||
+           strcmp(key, "shaders") == 0 || strcmp(key, "shader") == 0;
 }
 
 bool params_key_is_volatile(const char *key)
 {
-    static const char *const keys[] = {"command_buffer_handle", "id", "frame", "addr", "ctx"};
+    static const char *const keys[] = {
+        "command_buffer_handle", "id",    "frame", "addr", "ctx", "submit_id",
+        "submission_id",         "obj_id"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (key[0] == keys[i][0] && strcmp(key, keys[i]) == 0)
             return true;

@@ -37,6 +37,7 @@ static uint16_t kind_number(struct pairing *pairing, const char *kind, bool name
                   (struct trace_kind){xstrdup(kind), xasprintf("start_%s", kind), .role = role});
         array_add(&pairing->kinds,
                   (struct kind_state){.named = named,
+                                      .known = kind_family(kind) != NULL,
                                       .kept = named || (by_default && role <= ROLE_WORK)});
     }
     return (uint16_t)i;
@@ -48,7 +49,9 @@ static void set_edge(struct row_type *type, struct pairing *pairing, const char 
     type->role = edge == EDGE_START ? ROW_START : ROW_END;
     type->kind = kind_number(pairing, kind, named);
     struct trace_kind *entry = &pairing->trace->kinds.items[type->kind];
-    type->is_detail = !named && (entry->role == ROLE_WORK || entry->role == ROLE_PART);
+    bool is_detail =
+        entry->role == ROLE_WORK || entry->role == ROLE_PART || entry->role == ROLE_WAIT;
+    type->skipped_from = is_detail && !named ? WITHIN_PASS : WITHIN_NEVER;
     if (edge == EDGE_START) {
         free(entry->start_event);
         entry->start_event = xstrdup(name);
@@ -88,8 +91,10 @@ void row_type_classify(struct row_type *type, struct pairing *pairing)
         strings_add_once(&pairing->trace->events, name);
 
     for (size_t i = 0; i < COUNT_OF(singles); i++) {
-        if (strcmp(name, singles[i].name) == 0)
+        if (strcmp(name, singles[i].name) == 0) {
             type->role = singles[i].role;
+            type->skipped_from = WITHIN_NEVER;
+        }
     }
     if (type->role == ROW_IGNORED && pairing->selection->start_event)
         classify_named(type, pairing, name);
@@ -103,7 +108,7 @@ bool row_type_unmeasured_kind(struct pairing *pairing, const char *kind, uint16_
     char *start = xasprintf("start_%s", kind);
     const struct row_type *type = pairing_type(pairing, start, strlen(start));
     free(start);
-    if (!type || type->role != ROW_START || !pairing->kinds.items[type->kind].kept)
+    if (!type || type->role != ROW_START)
         return false;
     *number = type->kind;
     return true;

@@ -49,6 +49,19 @@ static void number_spans(struct trace *trace)
     frame_order_finish(&frames);
 }
 
+/* Draws are the passes of a driver that has no render passes, such as Iris. Elsewhere, a draw
+ * outside any pass only shows that the rows of its pass were lost or turned off. */
+static void settle_draws(struct trace *trace)
+{
+    bool has_render_passes = false;
+    array_each (kind, &trace->kinds)
+        has_render_passes |= kind_answers_to(kind->name, "render_pass");
+    array_each (kind, &trace->kinds) {
+        if (has_render_passes && kind_answers_to(kind->name, "draw"))
+            kind->role = ROLE_PART;
+    }
+}
+
 /* Which kinds are the default, and which turn out to be containers, is known only at the end.
  * Returns the damage to the spans that stay. */
 static struct damage drop_unwanted_spans(struct trace *trace, const struct pairing *pairing)
@@ -78,7 +91,7 @@ static struct damage drop_unwanted_spans(struct trace *trace, const struct pairi
     size_t kept = 0;
     trace->unmeasured = 0;
     array_each (span, &trace->spans) {
-        if (!wanted[span->kind])
+        if (span->kind == PAIRING_UNWANTED || !wanted[span->kind])
             continue;
         trace->unmeasured += span->state == SPAN_UNMEASURED;
         trace->spans.items[kept++] = *span;
@@ -167,6 +180,7 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
         trace->error = xasprintf("cannot read %s: %s; name a trace file, or record it again", name,
                                  source.error);
     }
+    settle_draws(trace);
     struct damage span_damage = drop_unwanted_spans(trace, pairing);
     if (!trace->error)
         trace->error = find_fault(trace, pairing);

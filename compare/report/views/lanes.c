@@ -9,14 +9,11 @@ enum { MOST_DEPTH = 64, MOST_LANES_TRIED = 256 };
 
 enum slice_role slice_role_of(const char *kind)
 {
-    static const char *const work[] = {"render_pass", "compute", "trace_rays", "accel_build",
-                                       "transfer"};
-    for (size_t i = 0; i < COUNT_OF(work); i++) {
-        if (kind_answers_to(kind, work[i]))
-            return SLICE_WORK;
-    }
-    return kind_role_of(kind) == ROLE_LABEL || strcmp(kind, "cmd_buffer") == 0 ? SLICE_GROUP
-                                                                               : SLICE_STAGE;
+    enum kind_role role = kind_role_of(kind);
+    /* The layer times these two outside passes only. A driver's own copies may be part of one. */
+    if (role == ROLE_PASS || strcmp(kind, "transfer") == 0 || strcmp(kind, "accel_build") == 0)
+        return SLICE_WORK;
+    return role == ROLE_LABEL || role == ROLE_CONTAINER ? SLICE_GROUP : SLICE_STAGE;
 }
 
 int slice_compare(const struct slice *a, const struct slice *b)
