@@ -2,23 +2,47 @@
 
 #include <string.h>
 
-#include "common/results.h"
 #include "common/text.h"
 #include "compare/analysis/conclude.h"
+#include "compare/analysis/gate.h"
 #include "compare/analysis/load.h"
 #include "compare/trace/names.h"
 
-static void choose_sides(struct result *result, const struct catalog *catalog,
+static void open_results(struct catalog *catalog, struct result *result, struct strings *sides,
                          const struct analysis_options *options)
 {
     struct strings candidates = {0};
     array_each (alias, &options->aliases_b)
         strings_add_once(&candidates, *alias);
-    result->alias_a =
-        xstrdup(catalog_choose_sides(catalog, options->alias_a, &candidates, &result->notes));
+    catalog_init(catalog, &options->results);
+    if (!options->results.len)
+        strings_addf(&result->notes, "Inferred --results ./%s.", catalog->where);
+    /* A candidate that never ran must not slip past a gate. */
+    if (gate_is_set(&options->gate))
+        catalog_expect(catalog, &candidates);
+    strings_add(sides,
+                catalog_choose_sides(catalog, options->alias_a, &candidates, &result->notes));
     array_each (alias, &candidates)
-        array_add(&result->comparisons, (struct comparison){.alias_b = xstrdup(*alias)});
+        strings_add(sides, *alias);
     strings_finish(&candidates);
+}
+
+/* Gives the result its aliases. */
+static void open_catalog(struct catalog *catalog, struct result *result,
+                         const struct analysis_options *options)
+{
+    struct strings sides = {0};
+    if (options->operands)
+        catalog_init_operands(catalog,
+                              &(struct operands){options->operands, options->alias,
+                                                 options->alias_a, &options->aliases_b},
+                              &sides, &result->warnings);
+    else
+        open_results(catalog, result, &sides, options);
+    result->alias_a = xstrdup(sides.items[0]);
+    for (size_t i = 1; i < sides.len; i++)
+        array_add(&result->comparisons, (struct comparison){.alias_b = xstrdup(sides.items[i])});
+    strings_finish(&sides);
 }
 
 static bool has_runs(const struct catalog *catalog, const char *workload, const char *alias)
@@ -88,7 +112,7 @@ static bool warn_of_failures(struct result *result)
             if (!workload->error)
                 continue;
             char *warning = xasprintf("%s was not compared: %s", workload->name, workload->error);
-            strings_add_once(&result->warnings, warning);
+            strings_add_once(&result->missing, warning);
             free(warning);
         }
     }
@@ -128,22 +152,19 @@ static bool concerns(const struct results_gap *gap, const struct result *result,
 /* One shard by itself is a whole job of a device farm. Some shards of several are not. */
 static void note_unfinished(struct result *result, const struct catalog *catalog, const char *only)
 {
-    struct results_gaps gaps = {0};
-    results_find_gaps(&gaps, catalog->folders);
     array_each (comparison, &result->comparisons) {
-        array_each (gap, &gaps) {
+        array_each (gap, &catalog->gaps) {
             if (!concerns(gap, result, comparison, only))
                 continue;
             char *text = xasprintf("the gather is unfinished: %s", gap->text);
             if (gap->workload || gap->done > 1)
                 strings_add(&comparison->unfinished, text);
             char *warning = xasprintf("T%s.", text + 1);
-            strings_add_once(&result->warnings, warning);
+            strings_add_once(&result->missing, warning);
             free(warning);
             free(text);
         }
     }
-    results_gaps_finish(&gaps);
 }
 
 /* Why there is nothing to report, or NULL. */
@@ -152,7 +173,8 @@ static char *explain_no_result(struct result *result, const struct load *load, c
 {
     bool no_spans = !load->found_spans && load->events.len;
     if (!no_spans && !warn_of_failures(result))
-        return xasprintf("no workload in %s could be compared", where);
+        return gate_is_set(&result->gate) ? NULL
+                                          : xasprintf("no workload in %s could be compared", where);
     char *reason = no_spans ? trace_explain_no_spans(selection, &load->events)
                             : trace_explain_unknown_kind(selection, &load->events);
     char *error = reason ? xasprintf("%s: %s", where, reason) : NULL;
@@ -166,10 +188,7 @@ static char *measure(struct result *result, struct tests *tests,
     struct catalog catalog;
     struct strings names = {0};
     struct load load;
-    catalog_init(&catalog, &options->results);
-    if (!options->results.len)
-        strings_addf(&result->notes, "Inferred --results ./%s.", catalog.where);
-    choose_sides(result, &catalog, options);
+    open_catalog(&catalog, result, options);
     choose_workloads(&names, &catalog, result, options);
     load_init(&load, result, &catalog, &names, options);
 
@@ -181,7 +200,10 @@ static char *measure(struct result *result, struct tests *tests,
         note_events(result, &options->selection);
         notes_write(&load.notes, NOTE_INFO, names.len, &result->notes);
         notes_write(&load.notes, NOTE_WARNING, names.len, &result->warnings);
+        notes_write(&load.notes, NOTE_MISSING, names.len, &result->missing);
     }
+    array_each (sentence, &result->missing)
+        strings_add(&result->warnings, *sentence);
     *tests = load.tests;
     load.tests = (struct tests){0};
     load_finish(&load);

@@ -7,7 +7,9 @@
 
 /* Whatever is zero is inferred. */
 struct analysis_options {
-    struct strings results; /* folders */
+    struct strings results;         /* folders */
+    const struct strings *operands; /* or A and each B, as folders or trace files */
+    const char *alias;              /* the one to take from each of those */
     const char *alias_a;
     struct strings aliases_b;
     const char *workload; /* the only one to read */
@@ -21,7 +23,8 @@ struct analysis_options {
 };
 
 /* Returns NULL, or why there is nothing to report, for the caller to free. The result has its
- * warnings and must be finished either way. Exits where the folders or aliases do not exist. */
+ * warnings and must be finished either way. A gate always has something to report. Exits where
+ * the folders or aliases do not exist. */
 char *analyse(struct result *result, const struct analysis_options *options);
 
 #endif

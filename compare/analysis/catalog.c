@@ -10,8 +10,6 @@
 #include "common/results.h"
 #include "common/text.h"
 
-#define DEFAULT_ALIAS "default"
-
 static int compare_names(const struct catalog_run *run, const char *workload, const char *alias)
 {
     int order = strcmp(run->workload, workload);
@@ -36,35 +34,62 @@ static void run_finish(struct catalog_run *run)
     free(run->record_path);
 }
 
-static void add_workload(struct catalog *catalog, const char *results, uint32_t folder,
-                         const char *workload)
+char *catalog_find_record(const char *folder, const char *workload, const char *alias,
+                          uint32_t loop)
 {
-    char *path = xasprintf("%s/%s", results, workload);
+    char *usual = results_path("", workload, alias, loop, RESULTS_RECORD);
+    char *path = xasprintf("%s%s", folder, strrchr(usual, '/'));
+    free(usual);
+    if (access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* Adds the runs whose files lie in path, under their own alias unless one is given. Returns whether
+ * path is a workload's folder. */
+static bool add_runs(struct catalog *catalog, const char *path, uint32_t folder,
+                     const char *workload, const char *alias)
+{
     struct strings names = {0};
     /* One that cannot be listed is kept, so that it is reported as having no runs. */
     bool is_workload = !results_list(path, false, &names);
     array_each (name, &names) {
         struct catalog_run run = {.folder = folder};
-        bool is_trace = results_parse_name(*name, workload, RESULTS_TRACE, &run.alias, &run.loop);
-        if (is_trace ||
-            results_parse_name(*name, workload, RESULTS_RECORD, &run.alias, &run.loop)) {
+        char *own = NULL;
+        bool is_trace = results_parse_name(*name, workload, RESULTS_TRACE, &own, &run.loop);
+        if (is_trace || results_parse_name(*name, workload, RESULTS_RECORD, &own, &run.loop)) {
             run.workload = xstrdup(workload);
+            run.alias = xstrdup(alias ? alias : own);
             run.trace_path = is_trace ? xasprintf("%s/%s", path, *name) : NULL;
-            run.record_path = results_path(results, workload, run.alias, run.loop, RESULTS_RECORD);
-            if (is_trace && access(run.record_path, F_OK) != 0) {
-                free(run.record_path);
-                run.record_path = NULL;
-            }
+            run.record_path = is_trace ? catalog_find_record(path, workload, own, run.loop)
+                                       : xasprintf("%s/%s", path, *name);
             array_add(&catalog->runs, run);
-            is_workload = true;
-        } else if (results_parse_name(*name, workload, RESULTS_LOG, &run.alias, &run.loop)) {
-            free(run.alias);
-            is_workload = true;
         }
+        is_workload |= own || results_parse_name(*name, workload, RESULTS_LOG, &own, &run.loop);
+        free(own);
     }
-    if (is_workload)
-        strings_add_once(&catalog->workloads, workload);
     strings_finish(&names);
+    return is_workload;
+}
+
+static void add_workload(struct catalog *catalog, const char *results, uint32_t folder,
+                         const char *workload)
+{
+    char *path = xasprintf("%s/%s", results, workload);
+    char *earlier = xasprintf("%s/" RESULTS_EARLIER, path);
+    struct strings sets = {0};
+    if (add_runs(catalog, path, folder, workload, NULL)) {
+        strings_add_once(&catalog->workloads, workload);
+        results_list(earlier, true, &sets);
+    }
+    array_each (set, &sets) {
+        char *set_path = xasprintf("%s/%s", earlier, *set);
+        add_runs(catalog, set_path, folder, workload, set_path + strlen(path) + 1);
+        free(set_path);
+    }
+    strings_finish(&sets);
+    free(earlier);
     free(path);
 }
 
@@ -107,7 +132,9 @@ static void sort_out_runs(struct catalog *catalog)
             run_finish(run);
             continue;
         }
-        strings_add_once(&catalog->aliases, run->alias);
+        strings_add_once(text_starts_with(run->alias, RESULTS_EARLIER "/") ? &catalog->earlier
+                                                                           : &catalog->aliases,
+                         run->alias);
         if (run->trace_path)
             catalog->runs.items[kept++] = *run;
         else
@@ -116,12 +143,18 @@ static void sort_out_runs(struct catalog *catalog)
     catalog->runs.len = kept;
 }
 
-void catalog_init(struct catalog *catalog, const struct strings *folders)
+void catalog_sort(struct catalog *catalog)
 {
-    static char *usual[] = {RESULTS_DEFAULT};
-    static const struct strings usual_folder = {usual, 1, 1};
-    folders = folders->len ? folders : &usual_folder;
-    *catalog = (struct catalog){.folders = folders, .where = strings_join(folders, ", ")};
+    array_sort(&catalog->runs, compare_runs);
+    array_sort(&catalog->failures, compare_runs);
+    strings_sort(&catalog->workloads);
+    strings_sort(&catalog->aliases);
+    strings_sort(&catalog->earlier);
+}
+
+void catalog_list(struct catalog *catalog, const struct strings *folders)
+{
+    *catalog = (struct catalog){.where = strings_join(folders, ", ")};
     for (uint32_t i = 0; i < folders->len; i++) {
         struct strings workloads = {0};
         if (!is_named_earlier(folders, i) && !results_list(folders->items[i], true, &workloads))
@@ -133,12 +166,19 @@ void catalog_init(struct catalog *catalog, const struct strings *folders)
         strings_finish(&workloads);
     }
     sort_out_runs(catalog);
-    if (!catalog->runs.len && !catalog->failures.len)
+    catalog_sort(catalog);
+    results_find_gaps(&catalog->gaps, folders);
+}
+
+void catalog_init(struct catalog *catalog, const struct strings *folders)
+{
+    static char *usual[] = {RESULTS_DEFAULT};
+    static const struct strings usual_folder = {usual, 1, 1};
+    catalog_list(catalog, folders->len ? folders : &usual_folder);
+    if (!catalog->aliases.len)
         diag_fatal("no traces in %s; expected WORKLOAD/trace_WORKLOAD_ALIAS_LOOP.csv there. Run "
                    "utc-gather first, or name its folder with --results",
                    catalog->where);
-    strings_sort(&catalog->workloads);
-    strings_sort(&catalog->aliases);
 }
 
 void catalog_finish(struct catalog *catalog)
@@ -151,6 +191,8 @@ void catalog_finish(struct catalog *catalog)
     array_finish(&catalog->failures);
     strings_finish(&catalog->workloads);
     strings_finish(&catalog->aliases);
+    strings_finish(&catalog->earlier);
+    results_gaps_finish(&catalog->gaps);
     free(catalog->where);
 }
 
@@ -169,116 +211,4 @@ const struct catalog_run *catalog_find(const struct catalog_runs *runs, const ch
                      compare_names(&runs->items[first + *count], workload, alias) == 0;)
         ++*count;
     return *count ? &runs->items[first] : NULL;
-}
-
-static const char *choose(const struct catalog *catalog, const struct strings *choices,
-                          const char *noun, const char *name, const char *flag)
-{
-    if (name ? strings_has(choices, name) : choices->len == 1)
-        return name ? name : choices->items[0];
-
-    char *list = strings_join(choices, ", ");
-    if (!name)
-        diag_fatal("%s holds more than one %s; choose with %s from: %s", catalog->where, noun, flag,
-                   list);
-    const char *nearest = text_nearest(name, choices);
-    diag_fatal("%s has no %s '%s'%s%s%s; choose with %s from: %s", catalog->where, noun, name,
-               nearest ? " (did you mean '" : "", nearest ? nearest : "", nearest ? "'?)" : "",
-               flag, list);
-}
-
-const char *catalog_choose_alias(const struct catalog *catalog, const char *name, const char *flag)
-{
-    if (!name && strings_has(&catalog->aliases, DEFAULT_ALIAS))
-        return DEFAULT_ALIAS;
-    return choose(catalog, &catalog->aliases, "alias", name, flag);
-}
-
-const char *catalog_choose_workload(const struct catalog *catalog, const char *name)
-{
-    return choose(catalog, &catalog->workloads, "workload", name, "--trace-name");
-}
-
-/* The candidate that a gather of several of them declared first, unless gathers disagree. */
-static const char *declared_first(const struct catalog *catalog, const struct strings *candidates)
-{
-    const char *first = NULL;
-    bool agreed = true;
-    array_each (run, &catalog->runs) {
-        struct record record = {0};
-        bool leads = run == catalog->runs.items || strcmp(run[-1].alias, run->alias) != 0 ||
-                     strcmp(run[-1].workload, run->workload) != 0;
-        if (leads && run->record_path && strings_has(candidates, run->alias))
-            free(record_read(&record, run->record_path));
-
-        const char *earliest = NULL;
-        size_t declared = 0;
-        array_each (alias, &record.aliases) {
-            array_each (candidate, candidates) {
-                if (strcmp(*alias, *candidate) == 0 && !declared++)
-                    earliest = *candidate;
-            }
-        }
-        /* Gathers of one alias each name the one that they all follow. */
-        array_each (candidate, candidates) {
-            if (declared <= 1 && record.baseline && strcmp(record.baseline, *candidate) == 0 &&
-                strcmp(record.baseline, run->alias) != 0) {
-                earliest = *candidate;
-                declared = 2;
-            }
-        }
-        if (declared > 1) {
-            agreed = agreed && (!first || first == earliest);
-            first = earliest;
-        }
-        record_finish(&record);
-    }
-    return agreed ? first : NULL;
-}
-
-static const char *infer_a(const struct catalog *catalog, const struct strings *b,
-                           struct strings *notes)
-{
-    struct strings candidates = {0}; /* borrows the catalog's strings */
-    array_each (alias, &catalog->aliases) {
-        if (!strings_has(b, *alias))
-            array_add(&candidates, *alias);
-    }
-    const char *a = DEFAULT_ALIAS, *why = "by its name";
-    if (!strings_has(&candidates, a)) {
-        a = candidates.len == 1 ? candidates.items[0] : declared_first(catalog, &candidates);
-        why = candidates.len == 1 ? "as the only other alias" : "as the alias declared first";
-    }
-    array_finish(&candidates);
-    if (!a)
-        diag_fatal("cannot tell which alias is the baseline, and a wrong guess would swap helped "
-                   "and hurt; name it with --alias-a, from: %s",
-                   strings_join(&catalog->aliases, ", "));
-    strings_addf(notes, "Inferred --alias-a %s, %s.", a, why);
-    return a;
-}
-
-const char *catalog_choose_sides(const struct catalog *catalog, const char *a, struct strings *b,
-                                 struct strings *notes)
-{
-    if (a)
-        catalog_choose_alias(catalog, a, "--alias-a");
-    array_each (alias, b)
-        catalog_choose_alias(catalog, *alias, "--alias-b");
-    if (catalog->aliases.len == 1 && !(a && b->len))
-        diag_fatal("%s holds only the alias '%s'; gather a second with 'utc-gather --alias NAME', "
-                   "or see where the time goes with 'utc-compare summary'",
-                   catalog->where, catalog->aliases.items[0]);
-
-    a = a ? a : infer_a(catalog, b, notes);
-    if (!b->len) {
-        array_each (alias, &catalog->aliases) {
-            if (strcmp(*alias, a) != 0)
-                strings_add(b, *alias);
-        }
-        char *list = strings_join(b, " --alias-b ");
-        strings_addf(notes, "Inferred --alias-b %s.", list);
-        free(list);
-    }
-    return a;
 }

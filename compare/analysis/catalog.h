@@ -4,12 +4,13 @@
 
 #include <stdint.h>
 
-#include "common/array.h"
+#include "common/results.h"
 
 struct catalog_run {
     char *workload;
     char *alias;
-    uint32_t folder; /* which --results */
+    uint32_t folder;  /* which --results */
+    uint32_t operand; /* which operand, from 1, or 0. Runs of two operands are never a pair */
     uint32_t loop;
     char *trace_path;  /* NULL for a run that failed */
     char *record_path; /* NULL if it has none */
@@ -23,29 +24,60 @@ struct catalog_runs {
 
 struct catalog {
     struct catalog_runs runs;
-    struct catalog_runs failures;  /* records without a trace */
-    struct strings workloads;      /* sorted; with those that hold only failed runs */
-    struct strings aliases;        /* the same */
-    const struct strings *folders; /* borrowed */
-    char *where;                   /* the folders, for messages */
+    struct catalog_runs failures; /* records without a trace */
+    struct strings workloads;     /* sorted; with those that hold only failed runs */
+    struct strings aliases;       /* the same */
+    struct strings earlier; /* "earlier/new.1": aliases that can be named, and are never inferred */
+    struct results_gaps gaps;
+    char *where; /* the folders, for messages */
 };
 
 /* No folder means ./results. Exits if a folder cannot be read, or if none holds a trace. */
 void catalog_init(struct catalog *catalog, const struct strings *folders);
+/* The same for folders that may be empty. */
+void catalog_list(struct catalog *catalog, const struct strings *folders);
+/* After runs were added. */
+void catalog_sort(struct catalog *catalog);
 void catalog_finish(struct catalog *catalog);
+
+/* The path of a run's record in the folder of its trace, for the caller to free; or NULL. */
+char *catalog_find_record(const char *folder, const char *workload, const char *alias,
+                          uint32_t loop);
 
 /* The runs of one alias of one workload, side by side in the catalog. NULL if there are none. */
 const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,
                                        const char *alias, size_t *count);
+
+/* ---- catalog_choice.c ---- */
 
 /* Each returns the name given, or for NULL the only choice there is (or the alias "default").
  * Otherwise it exits, listing the choices. flag is the one to name in that message. */
 const char *catalog_choose_alias(const struct catalog *catalog, const char *name, const char *flag);
 const char *catalog_choose_workload(const struct catalog *catalog, const char *name);
 
+/* "default", the only one, or the one that was declared first. NULL if none of these tells. */
+const char *catalog_find_baseline(const struct catalog *catalog, const struct strings *aliases);
+/* Adds the aliases that should have runs and have none: those of unfinished gathers, and these. */
+void catalog_expect(struct catalog *catalog, const struct strings *named);
+
 /* Completes the aliases of a comparison, from a (may be NULL) and b (may be empty), by the rule in
  * docs/compare.md. Adds a sentence to notes for what it inferred. Exits where it cannot tell. */
 const char *catalog_choose_sides(const struct catalog *catalog, const char *a, struct strings *b,
                                  struct strings *notes);
+
+/* ---- catalog_operands.c ---- */
+
+/* Results folders or trace files, each of which stands for one alias. */
+struct operands {
+    const struct strings *paths;
+    /* Which alias of a folder is meant: in all, in the first, and in the others. May be unset. */
+    const char *alias, *alias_a;
+    const struct strings *aliases_b;
+};
+
+/* The catalog's aliases are named after the operands, and sides gets them in the order given.
+ * Exits where an operand does not exist, or its alias is in doubt. */
+void catalog_init_operands(struct catalog *catalog, const struct operands *operands,
+                           struct strings *sides, struct strings *warnings);
 
 #endif

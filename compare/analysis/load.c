@@ -59,7 +59,9 @@ static void complete_task(const struct loader *loader, size_t number)
         array_each (run, &task->aliases[i])
             loaded_run_finish(run);
         free(task->aliases[i].items);
-        strings_finish(&task->aliases[i].failures);
+        array_each (failure, &task->aliases[i].failures)
+            free(failure->cause);
+        array_finish(&task->aliases[i].failures);
     }
     free(task->aliases);
 }
@@ -83,8 +85,9 @@ static void read_failures(struct alias_runs *runs, const struct catalog *catalog
     for (size_t i = 0; failed && i < count; i++) {
         struct record record;
         free(record_read(&record, failed[i].record_path));
-        strings_addf(&runs->failures, "loop %u: %s", failed[i].loop,
-                     record.failure ? record.failure : "see its log");
+        array_add(&runs->failures,
+                  (struct failed_run){failed[i].loop,
+                                      xstrdup(record.failure ? record.failure : "see its log")});
         record_finish(&record);
     }
 }

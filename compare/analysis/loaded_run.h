@@ -19,12 +19,17 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
 bool loaded_run_has_samples(const struct loaded_run *run);
 void loaded_run_finish(struct loaded_run *run);
 
+struct failed_run {
+    uint32_t loop;
+    char *cause;
+};
+
 /* The runs of one alias of one workload. */
 struct alias_runs {
     const char *alias;
     struct loaded_run *items;
     size_t len;
-    struct strings failures; /* the loop and the cause of each run that failed */
+    ARRAY(struct failed_run) failures;
 };
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "common/array.h"
 
-enum note_level { NOTE_INFO, NOTE_WARNING };
+enum note_level { NOTE_INFO, NOTE_WARNING, NOTE_MISSING };
 
 struct note {
     enum note_level level;

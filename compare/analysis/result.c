@@ -39,12 +39,7 @@ static void workload_finish(struct workload *workload)
     free(workload->name);
     free(workload->error);
     for (int side = 0; side < SIDES; side++) {
-        struct provenance *provenance = &workload->sides[side].provenance;
-        free(provenance->device);
-        free(provenance->driver);
-        free(provenance->driver_path);
-        free(provenance->driver_build_id);
-        free(provenance->host);
+        provenance_finish(&workload->sides[side].provenance);
         free(workload->sides[side].shader_cache);
         free(workload->sides[side].run_frames);
         array_finish(&workload->sides[side].set_aside);
@@ -77,4 +72,5 @@ void result_finish(struct result *result)
     free(result->alias_a);
     strings_finish(&result->notes);
     strings_finish(&result->warnings);
+    strings_finish(&result->missing);
 }

@@ -3,17 +3,8 @@
 #ifndef UTC_RESULT_H
 #define UTC_RESULT_H
 
-#include "common/array.h"
+#include "compare/analysis/provenance.h"
 #include "compare/stats/total.h"
-
-/* What one alias of one workload ran on. A string that is not known is NULL. */
-struct provenance {
-    char *device;
-    char *driver; /* its name and version */
-    char *driver_path;
-    char *driver_build_id;
-    char *host;
-};
 
 struct workload_side {
     struct provenance provenance;
@@ -119,6 +110,7 @@ struct result {
      * carry them too. */
     struct strings notes; /* what was inferred and what was left out */
     struct strings warnings;
+    struct strings missing; /* those of the warnings that tell of failed or missing runs */
 };
 
 void result_finish(struct result *result);

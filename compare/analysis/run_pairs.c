@@ -4,7 +4,7 @@
 
 static bool ran_together(const struct loaded_run *a, const struct loaded_run *b, bool by_loop)
 {
-    if (a->entry->loop != b->entry->loop)
+    if (a->entry->loop != b->entry->loop || a->entry->operand != b->entry->operand)
         return false;
     const char *gather = a->record.gather_id, *other = b->record.gather_id;
     return by_loop || (gather && other && strcmp(gather, other) == 0);

@@ -4,29 +4,18 @@
 #include <string.h>
 
 #include "common/map.h"
+#include "common/text.h"
 #include "compare/analysis/fairness.h"
 #include "compare/analysis/frequency.h"
 #include "compare/analysis/metrics.h"
 #include "compare/analysis/outliers.h"
 #include "compare/match/match.h"
 
-static struct provenance provenance_of(const struct record *record)
-{
-    struct provenance provenance = {.device = xstrdup_or_null(record->device),
-                                    .driver_path = xstrdup_or_null(record->driver_path),
-                                    .driver_build_id = xstrdup_or_null(record->driver_build_id),
-                                    .host = xstrdup_or_null(record->host)};
-    if (record->driver && record->driver_info)
-        provenance.driver = xasprintf("%s %s", record->driver, record->driver_info);
-    else
-        provenance.driver = xstrdup_or_null(record->driver ? record->driver : record->driver_info);
-    return provenance;
-}
-
 static char *explain_no_samples(const struct alias_runs *runs)
 {
     if (!runs->len && runs->failures.len)
-        return xasprintf("every run of %s failed (%s)", runs->alias, *array_last(&runs->failures));
+        return xasprintf("every run of %s failed: %s", runs->alias,
+                         array_last(&runs->failures)->cause);
     if (!runs->len)
         return xasprintf("no trace under alias %s; gather it, or see its log for why it failed",
                          runs->alias);
@@ -263,14 +252,34 @@ static void compare_runs(struct workload *workload, struct tests *tests,
                     "holds with 'utc-compare details', or try --frames 0:");
 }
 
+/* Runs that failed for one cause share a sentence. */
+static void note_cause(struct notes *notes, const struct alias_runs *runs,
+                       const struct failed_run *first)
+{
+    struct strings loops = {0};
+    array_each (failure, &runs->failures) {
+        if (strcmp(failure->cause, first->cause) != 0)
+            continue;
+        if (failure < first)
+            break;
+        strings_addf(&loops, "%u", failure->loop);
+    }
+    size_t count = loops.len;
+    char *list = strings_join_and_finish(&loops, ", ");
+    /* Where every run failed, the workload's error gives the last cause. */
+    if (count && (runs->len || strcmp(first->cause, array_last(&runs->failures)->cause) != 0))
+        notes_add(notes, NOTE_MISSING, "%zu of %zu runs of %s failed (loop%s %s): %s", count,
+                  runs->len + runs->failures.len, runs->alias, text_plural(count), list,
+                  first->cause);
+    free(list);
+}
+
 static void report_failures(struct workload_side *side, const struct alias_runs *runs,
                             struct notes *notes)
 {
     array_each (failure, &runs->failures) {
-        strings_add(&side->failures, *failure);
-        if (runs->len)
-            notes_add(notes, NOTE_WARNING, "A run of %s failed, and is left out (%s).", runs->alias,
-                      *failure);
+        strings_addf(&side->failures, "loop %u: %s", failure->loop, failure->cause);
+        note_cause(notes, runs, failure);
     }
 }
 
@@ -287,7 +296,7 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
         workload->sides[side].runs = pairs.counts[side];
         report_failures(&workload->sides[side], side == SIDE_A ? a : b, notes);
         if (first)
-            workload->sides[side].provenance = provenance_of(&first->record);
+            provenance_init(&workload->sides[side].provenance, first);
     }
 
     if (pairs.counts[SIDE_A] && pairs.counts[SIDE_B])
@@ -296,5 +305,11 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
         notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
     else
         workload->error = explain_no_samples(pairs.counts[SIDE_A] ? b : a);
+    if (!a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0) {
+        char *of_a = workload->error, *of_b = explain_no_samples(b);
+        workload->error = xasprintf("%s; %s", of_a, of_b);
+        free(of_a);
+        free(of_b);
+    }
     run_pairs_finish(&pairs);
 }

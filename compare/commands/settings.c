@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/diag.h"
 #include "common/results.h"
@@ -130,8 +131,8 @@ static const struct option_row options[] = {
     ROW(LIST, "alias-b", "ALIAS", analysis.aliases_b,
         "The candidate (every other alias). Give it again to rank several.",
         .commands = COMPARE | TIMELINE),
-    ROW(STRING, "alias", "ALIAS", alias, "The alias to read from the results folder.",
-        .commands = ONE_TRACE, .repeat = REPEAT_REFUSED),
+    ROW(STRING, "alias", "ALIAS", alias, "The alias to read from the results folder, or from each that is named. earlier/ALIAS.N "
+        "names runs that were moved aside.", .repeat = REPEAT_REFUSED),
     ROW(STRING, "trace-name", "WORKLOAD", analysis.workload, "Read only this workload.",
         .repeat = REPEAT_REFUSED),
     ROW(COUNT, "loop", "N", loop, "The run to read from the results folder (0).",
@@ -219,6 +220,7 @@ static const struct program program = {
     .summary = "tell which GPU events a change helped and which it hurt",
     .usage = (const struct option_entry[]){
         {"utc-compare [compare] [OPTIONS]", "A against B."},
+        {"utc-compare OLD NEW", "Two results folders, or two trace files."},
         {"utc-compare details FILE", "Every span of one trace."},
         {"utc-compare summary FILE", "Where the time of one trace goes."},
         {"utc-compare timeline FILE", "Chrome trace JSON for Perfetto. FILE may be - for stdin, "
@@ -264,6 +266,46 @@ static void complete_selection(struct settings *settings)
     settings->analysis.match.keep_warmup = selection->frames.set;
 }
 
+static void refuse_misspelt_command(const char *word)
+{
+    struct strings commands = {0};
+    for (const struct option_entry *command = program.commands; command->name; command++)
+        strings_add(&commands, command->name);
+    const char *nearest = text_nearest(word, &commands);
+    if (nearest)
+        diag_fatal("unknown command '%s'; did you mean '%s'?", word, nearest);
+    strings_finish(&commands);
+}
+
+/* One folder holds both sides. Two or more folders or files are a side each. */
+static void take_operands(struct settings *settings)
+{
+    struct analysis_options *analysis = &settings->analysis;
+    const struct strings *operands = &settings->arguments.operands;
+    struct stat info;
+    bool exists = operands->len && stat(operands->items[0], &info) == 0;
+    if (operands->len && !exists && !strchr(operands->items[0], '.'))
+        refuse_misspelt_command(operands->items[0]);
+    if (operands->len == 1 && !(exists && S_ISDIR(info.st_mode)))
+        diag_fatal(
+            "'%s' is no command or results folder; to compare trace files name two, and to read "
+            "one use the details, summary or timeline command",
+            operands->items[0]);
+    if (operands->len == 1)
+        strings_add(&analysis->results, operands->items[0]);
+    if (operands->len < 2 && settings->alias)
+        diag_fatal(
+            "--alias chooses from each of two folders; within one, use --alias-a and --alias-b");
+    if (operands->len < 2)
+        return;
+    if (analysis->results.len)
+        diag_fatal("--results and %s both say what to read; give one of them", operands->items[0]);
+    if (analysis->paired)
+        diag_fatal("runs of different folders or files are never paired; leave out --paired");
+    analysis->operands = operands;
+    analysis->alias = settings->alias;
+}
+
 void settings_init(struct settings *settings, char **argv)
 {
     *settings = (struct settings){
@@ -275,17 +317,8 @@ void settings_init(struct settings *settings, char **argv)
     for (char **word = arguments->rest; word && *word; word++)
         strings_add(&arguments->operands, *word);
 
-    if (arguments->command == COMMAND_COMPARE && arguments->operands.len) {
-        struct strings commands = {0};
-        for (const struct option_entry *command = program.commands; command->name; command++)
-            strings_add(&commands, command->name);
-        const char *word = arguments->operands.items[0], *nearest = text_nearest(word, &commands);
-        if (nearest)
-            diag_fatal("unknown command '%s'; did you mean '%s'?", word, nearest);
-        diag_fatal("unexpected '%s'; name a results folder with --results, or read one trace with "
-                   "the details, summary or timeline command",
-                   word);
-    }
+    if (arguments->command == COMMAND_COMPARE)
+        take_operands(settings);
     if (settings->analysis.filter && !*settings->analysis.filter)
         settings->analysis.filter = NULL;
     if (isnan(settings->analysis.criteria.margin))

@@ -57,3 +57,24 @@ conforms() {
 on_terminal() {
     TERM=xterm script -qec "stty cols $1 rows 50; $2 2>/dev/null" /dev/null </dev/null | tr -d '\r'
 }
+
+# record WORKLOAD ALIAS JQ_OBJECT: gives each of its runs a record, in which $loop may be used.
+record() {
+    local loop=0 line
+    set -- "$@" "results/$1/trace_$1_$2_"*.csv
+    jq -nc "range($# - 3) as \$loop | {schema: 1, succeeded: true, gather: {id: \"g\"}} * $3" |
+        while read -r line; do
+            printf '%s\n' "$line" >"results/$1/$1_$2_$((loop++)).json"
+        done
+}
+
+# crash WORKLOAD ALIAS LOOP...: those runs failed.
+crash() {
+    local loop
+    mkdir -p "results/$1"
+    for loop in "${@:3}"; do
+        rm -f "results/$1/trace_$1_$2_$loop.csv"
+        echo '{"schema": 1, "succeeded": false, "failure": "it crashed with SIGSEGV"}' \
+            >"results/$1/$1_$2_$loop.json"
+    done
+}

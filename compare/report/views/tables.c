@@ -201,7 +201,7 @@ void tables_groups(struct table *table, const struct result *result, enum rows r
 struct device_row {
     struct table_row row;
     const char *alias, *workload;
-    struct provenance provenance;
+    struct provenance provenance; /* borrows its strings */
 };
 
 #define AT(field) .offset = offsetof(struct device_row, field)
