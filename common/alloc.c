@@ -5,9 +5,18 @@
 
 #include "common/diag.h"
 
+static void (*_Atomic report_failure)(void);
+
+void alloc_on_failure(void (*report)(void))
+{
+    report_failure = report;
+}
+
 static void *checked(void *memory)
 {
     if (!memory) {
+        if (report_failure)
+            report_failure();
         /* Not diag_fatal, which allocates. */
         fputs("error: out of memory\n", stderr);
         exit(EXIT_BAD_INPUT);

@@ -10,6 +10,9 @@
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* For a program that can say more than "out of memory". report must not allocate, and may exit. */
+void alloc_on_failure(void (*report)(void));
+
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xreallocarray(void *memory, size_t count, size_t size);
 NEVER_NULL void *xmemdup(const void *memory, size_t size);

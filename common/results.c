@@ -8,9 +8,11 @@
 
 static const struct {
     const char *prefix;
-    const char *suffixes[5]; /* the first is the one written */
+    const char *suffixes[11]; /* the first is the one written */
 } layouts[] = {
-    [RESULTS_TRACE] = {"trace_", {".csv", ".csv.gz", ".json", ".json.gz"}},
+    [RESULTS_TRACE] = {"trace_",
+                       {".csv", ".csv.gz", ".json", ".json.gz", ".txt", ".txt.gz", ".log",
+                        ".log.gz", "", ".gz"}},
     [RESULTS_LOG] = {"", {".log"}},
     [RESULTS_RECORD] = {"", {".json"}},
 };

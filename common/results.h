@@ -18,8 +18,8 @@ enum results_file { RESULTS_TRACE, RESULTS_LOG, RESULTS_RECORD };
 NEVER_NULL char *results_path(const char *results, const char *workload, const char *alias,
                               uint32_t loop, enum results_file file);
 
-/* Reads a name from a workload's folder. A trace may also end in .csv.gz, .json or .json.gz.
- * On success the caller frees *alias. */
+/* Reads a name from a workload's folder. A trace may also end in .json, .txt, .log or nothing,
+ * and then in .gz. On success the caller frees *alias. */
 bool results_parse_name(const char *name, const char *workload, enum results_file file,
                         char **alias, uint32_t *loop);
 

@@ -1,4 +1,12 @@
+#include <jansson.h>
+
 #include "compare/commands/commands.h"
+
+/* Left to itself, Jansson drops a member that it has no memory for. */
+static void *allocate_for_json(size_t size)
+{
+    return xreallocarray(NULL, size, 1);
+}
 
 int main(int argc, char **argv)
 {
@@ -9,6 +17,7 @@ int main(int argc, char **argv)
         [COMMAND_TIMELINE] = command_timeline,
     };
     (void)argc;
+    json_set_alloc_funcs(allocate_for_json, free);
 
     struct settings settings;
     settings_init(&settings, argv);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "common/vocabulary.h"
 #include "compare/trace/formats.h"
 #include "compare/trace/sheet.h"
 
@@ -77,21 +78,30 @@ static inline bool parse_digits(const char *at, size_t count, uint64_t *value)
 }
 
 /* Returns what follows the field's comma, or NULL. */
-static const char *scan_counter(const char *at, uint32_t *counter)
+static const char *scan_counter(const char *at, uint64_t *counter)
 {
     size_t count = count_digits(at);
-    uint64_t value;
-    if (!count || at[count] != ',' || !parse_digits(at, count, &value) || value > UINT32_MAX)
-        return NULL;
-    *counter = (uint32_t)value;
-    return at + count + 1;
+    return count && at[count] == ',' && parse_digits(at, count, counter) ? at + count + 1 : NULL;
+}
+
+bool csv_owns_line(const char *line, const char *end)
+{
+    uint64_t number;
+    const char *at = line;
+    for (int field = 0; at && field < 3; field++)
+        at = scan_counter(at, &number);
+    if (at && isalpha((unsigned char)*at))
+        return memchr(at, '_', (size_t)(end - at)) != NULL;
+    return memmem(line, (size_t)(end - line), UTC_TRACE_HEADER, strlen(UTC_TRACE_HEADER)) != NULL;
 }
 
 static const char *scan_prefix(struct csv *csv, const char *line)
 {
+    uint64_t batch = 0;
     csv->prefix_length = 0;
     const char *at = scan_counter(line, &csv->row.frame);
-    at = at ? scan_counter(at, &csv->row.batch) : NULL;
+    at = at ? scan_counter(at, &batch) : NULL;
+    csv->row.batch = (uint32_t)(batch ^ (batch >> 32) * 0x9e3779b1u);
     if (at && at - line <= 8) {
         csv->prefix_length = (size_t)(at - line);
         csv->prefix_mask = UINT64_MAX >> (64 - 8 * csv->prefix_length);
@@ -216,20 +226,12 @@ static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv,
     return SCAN_TAKEN;
 }
 
-static void reject_line(struct csv *csv, const char *line, const char *end, bool unfinished)
+static void reject_line(struct csv *csv, bool unfinished)
 {
-    static const char text_header[] = "+----- NS -----+";
-    size_t length = (size_t)(end - line), digits = count_digits(line);
-    if (csv->started) {
-        pairing_bad_line(csv->pairing, unfinished ? "the last line is torn" : "a line is not a row",
-                         false);
-    } else if (memmem(line, length, text_header, strlen(text_header)) ||
-               (digits == 16 && line[digits] == ' ' && memmem(line, length, ": ", 2))) {
-        pairing_refuse(csv->pairing, "this is u_trace text output; capture with print_csv "
-                                     "(MESA_GPU_TRACES=print_csv)");
-    } else if (!csv->title_line) {
+    if (csv->started)
+        pairing_bad_line(csv->pairing, unfinished ? TRACE_TORN : "a line is not a row", false);
+    else if (!csv->title_line)
         csv->title_line = csv->pairing->line;
-    }
 }
 
 static bool take_sheet_row(struct csv *csv, const char *end, char *row, bool unfinished)
@@ -251,7 +253,7 @@ static void take_odd_line(struct csv *csv, const char *line, const char *end, bo
     switch (sheet_restore(&csv->sheet, line, (size_t)(end - line), &row)) {
     case SHEET_ROW:
         if (!take_sheet_row(csv, end, row, unfinished))
-            reject_line(csv, line, end, unfinished);
+            reject_line(csv, unfinished);
         break;
     case SHEET_HEADER:
         if (!csv->started)
@@ -266,7 +268,7 @@ static void take_odd_line(struct csv *csv, const char *line, const char *end, bo
         pairing_bad_line(csv->pairing, "a timestamp is rounded", false);
         break;
     case SHEET_OTHER:
-        reject_line(csv, line, end, unfinished);
+        reject_line(csv, unfinished);
         break;
     case SHEET_EMPTY:
         break;
@@ -284,7 +286,7 @@ static inline __attribute__((always_inline)) void take_line(struct csv *csv, con
     if (scan == SCAN_NOT_A_ROW && end > line)
         take_odd_line(csv, line, end, unfinished);
     else if (scan == SCAN_TORN)
-        reject_line(csv, line, end, unfinished);
+        reject_line(csv, unfinished);
 }
 
 /* What follows a hole is the tail of a row or, by luck, a whole one. */
@@ -314,14 +316,8 @@ void csv_read_rows(struct source *source, struct pairing *pairing)
 {
     struct csv csv = {.pairing = pairing};
     for (take_whole_lines(&csv, source); !source->ended; take_whole_lines(&csv, source)) {
-        if (source->end - source->at > SOURCE_LINE_LIMIT) {
-            pairing->line++;
-            pairing_refuse(pairing, "the line is longer than %d MiB; check that this is a trace",
-                           SOURCE_LINE_LIMIT >> 20);
-        }
-        if (pairing->trace->error)
+        if (!formats_refill(source, pairing))
             return;
-        source_refill(source);
     }
     if (source->at < source->end) {
         pairing->line++;
@@ -333,7 +329,9 @@ void csv_read_rows(struct source *source, struct pairing *pairing)
         pairing_refuse(pairing, TRACE_ROUNDED);
     } else if (csv.title_line && !csv.started) {
         pairing->line = csv.title_line;
-        pairing_refuse(pairing, "this is not a trace; expected rows of frame,batch,time_ns,event "
-                                "from the layer or from MESA_GPU_TRACES=print_csv");
+        pairing_refuse(
+            pairing,
+            "this is not a trace; expected rows of frame,batch,time_ns,event "
+            "from the layer, or what MESA_GPU_TRACES=print_csv, print_json or print writes");
     }
 }

@@ -10,10 +10,22 @@
     "format the time_ns column as text"
 
 #define TRACE_HOLE "NUL bytes, as when a second process truncates the file"
+#define TRACE_TORN "the last line is torn"
 
+/* Finds the form from the content, and reads all of it. */
+void formats_read_rows(struct source *source, struct pairing *pairing);
+/* For the readers, once they have used the window: refills it, or refuses a line that is too long.
+ * False if the trace has an error. */
+bool formats_refill(struct source *source, struct pairing *pairing);
+
+/* Each *_owns_line says whether only that form has such a line. */
+bool csv_owns_line(const char *line, const char *end);
 void csv_read_rows(struct source *source, struct pairing *pairing);
 
-bool json_starts_here(const struct source *source);
+bool json_owns_line(const char *line, const char *end);
 void json_read_rows(struct source *source, struct pairing *pairing);
+
+bool text_form_owns_line(const char *line, const char *end);
+void text_form_read_rows(struct source *source, struct pairing *pairing);
 
 #endif

@@ -16,7 +16,8 @@ struct json {
     struct pairing *pairing;
     struct trace_row row;
     bool has_time, in_params;
-    size_t depth;
+    bool started; /* a frame or an event has been seen; before that, lines are the program's own */
+    size_t depth, depth_before_line;
     bytes key, value, params;
 };
 
@@ -78,7 +79,8 @@ static void forget_event(struct json *json)
 
 static void lose_event(struct json *json, const char *cause, bool hole)
 {
-    pairing_bad_line(json->pairing, cause, hole);
+    if (json->started || hole)
+        pairing_bad_line(json->pairing, cause, hole);
     forget_event(json);
 }
 
@@ -103,12 +105,14 @@ static bool take_scalar(struct json *json)
         /* Two names in one object mean that the end of an event was lost. */
         if (json->row.type)
             lose_event(json, "an event is incomplete", false);
+        json->started = true;
         json->row.type = pairing_type(json->pairing, value, json->value.len);
         return json->row.type != NULL;
     } else if (strcmp(key, "time_ns") == 0) {
         return !json->has_time && (json->has_time = text_to_u64(value, &json->row.time_ns));
     } else if (strcmp(key, "frame") == 0) {
-        return to_counter(value, &json->row.frame);
+        json->started = true;
+        return text_to_u64(value, &json->row.frame);
     } else if (strcmp(key, "ctx") == 0) {
         return to_counter(value, &json->row.context);
     }
@@ -127,10 +131,8 @@ static bool take_member(struct json *json)
 
     if (strchr("{[\r\n", *source->at)) {
         json->in_params = strcmp(json->key.items, "params") == 0;
-        if (strcmp(json->key.items, "batches") == 0)
-            json->row.batch = UINT32_MAX;
-        else if (strcmp(json->key.items, "events") == 0)
-            json->row.batch++;
+        /* The count runs on across frames, since two devices' frames may share a number. */
+        json->row.batch += strcmp(json->key.items, "events") == 0;
         return true;
     }
     return read_scalar(json, &json->value, json->in_params) && take_scalar(json);
@@ -162,6 +164,7 @@ static void take_token(struct json *json)
     source->at++;
     if (c == '\n') {
         json->pairing->line++;
+        json->depth_before_line = json->depth;
     } else if (c == '[' || c == '{') {
         if (json->depth++ == 0 && c == '[')
             pairing_header(json->pairing);
@@ -172,13 +175,19 @@ static void take_token(struct json *json)
     } else if (c != ',' && !isspace((unsigned char)c)) {
         lose_event(json, c ? "a line is not u_trace JSON" : TRACE_HOLE, c == '\0');
         source->at += strcspn(source->at, "\n");
+        json->depth = json->depth_before_line;
     }
 }
 
-bool json_starts_here(const struct source *source)
+bool json_owns_line(const char *line, const char *end)
 {
-    const char *first = source->at + strspn(source->at, " \t\r\n,");
-    return (*first == '[' || *first == '{') && strchr("{\",]", *skip_space(first + 1));
+    static const char *const members[] = {"\"batches\"", "\"time_ns\""};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        const char *name = memmem(line, (size_t)(end - line), members[i], strlen(members[i]));
+        if (name && *skip_space(name + strlen(members[i])) == ':')
+            return true;
+    }
+    return false;
 }
 
 void json_read_rows(struct source *source, struct pairing *pairing)
@@ -187,7 +196,7 @@ void json_read_rows(struct source *source, struct pairing *pairing)
     pairing->line = 1;
     while (!pairing->trace->error && (source->at < source->end || !source->ended)) {
         if (!source->ended && source->end - source->at < 2L * STRING_LIMIT)
-            source_refill(source);
+            formats_refill(source, pairing);
         else
             take_token(&json);
     }

@@ -1,16 +1,20 @@
 #include "compare/trace/pairing.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "common/vocabulary.h"
+#include "compare/trace/capacity.h"
 #include "compare/trace/sheet.h"
 
 /* No GPU work takes an hour, so a span that does has a garbled time. */
 #define LONGEST_WORK_NS (3600 * UINT64_C(1000000000))
 /* How far back a row from a slower queue may reach. Further than that, the count has restarted. */
 enum { FRAMES_IN_FLIGHT = 256 };
+/* Asking how much memory is in use takes some microseconds. */
+enum { BYTES_BETWEEN_CHECKS = 4 << 20 };
 /* The frame of a row that --frames leaves out. Such rows still nest, but make no span. */
 #define OUTSIDE_WINDOW UINT32_MAX
 
@@ -93,8 +97,9 @@ static uint32_t find_frame(struct pairing *pairing, const struct trace_row *row)
             return context->frame = (uint32_t)i;
     }
     if (row->frame > context->highest)
-        context->highest = row->frame;
-    array_add(&trace->frames, (struct trace_frame){.number = row->frame, .context = row->context});
+        context->highest = (uint32_t)row->frame;
+    array_add(&trace->frames,
+              (struct trace_frame){.number = (uint32_t)row->frame, .context = row->context});
     return context->frame = (uint32_t)trace->frames.len - 1;
 }
 
@@ -109,6 +114,15 @@ static void note_damage(struct damage *damage, size_t line, const char *cause)
     if (!damage->first_cause || line < damage->first_line) {
         damage->first_line = line;
         damage->first_cause = cause;
+    }
+}
+
+static void note_growth(struct pairing *pairing, size_t params_length)
+{
+    pairing->unchecked_bytes += sizeof(struct span) + params_length;
+    if (pairing->unchecked_bytes > BYTES_BETWEEN_CHECKS) {
+        pairing->unchecked_bytes = 0;
+        capacity_check(pairing->trace);
     }
 }
 
@@ -343,6 +357,7 @@ static void take_unmeasured(struct pairing *pairing, const struct trace_row *row
         struct span *span = add_span(pairing, frame, number);
         span->state = SPAN_UNMEASURED;
         span->start_params = id;
+        note_growth(pairing, 0);
     }
     trace->unmeasured += count;
 }
@@ -357,8 +372,16 @@ static void take_device(struct pairing *pairing, const struct trace_row *row)
 
 void pairing_row(struct pairing *pairing, const struct trace_row *row)
 {
+    note_growth(pairing, row->params_length);
     if (row->type->role == ROW_DEVICE) {
         take_device(pairing, row);
+        return;
+    }
+    if (row->frame > UINT32_MAX) {
+        pairing_refuse(pairing,
+                       "frame %" PRIu64 " is above the limit of %" PRIu32
+                       "; number the frames from 0, as drivers and the layer do",
+                       row->frame, UINT32_MAX);
         return;
     }
     pairing->rows++;

@@ -32,7 +32,8 @@ struct row_type {
 };
 
 struct trace_row {
-    uint32_t frame, batch, context;
+    uint64_t frame;
+    uint32_t batch, context; /* of the batch, only a change matters */
     uint64_t time_ns;
     struct row_type *type;
     const char *params;
@@ -75,6 +76,7 @@ struct pairing {
     const struct trace_selection *selection;
     size_t line; /* set by the reader */
     size_t rows;
+    size_t unchecked_bytes; /* about the most that the trace has grown since capacity_check */
 
     ARRAY(struct row_type *) types;
     struct map types_by_name;

@@ -1,7 +1,5 @@
 #include "compare/trace/source.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 
 #include "common/text.h"
@@ -9,21 +7,30 @@
 /* Small enough that the text is still in cache when it is scanned. */
 enum { CHUNK = 128 << 10 };
 
+/* Traces pack to between a fifth and a fiftieth of their size, and gzip can reach a thousandth. */
+enum { MOST_EXPANSION = 200, FREE_EXPANSION = 16 << 20 };
+#define EXPANSION_FAULT "it unpacks to more than the limit of 200 times its size"
+/* A hole is at most as long as the trace that was overwritten. */
+#define MOST_HOLE_BYTES (UINT64_C(8) << 30)
+#define HOLE_FAULT "it holds more than the limit of 8 GiB of NUL bytes"
+
 static size_t read_bytes(struct source *source, char *to, size_t size)
 {
-    int got = gzread(source->file, to, (unsigned)size), status = Z_OK;
-    if (got == (int)size)
-        return size;
+    size_t got = unpack_read(&source->unpack, to, size);
+    source->ended |= got < size;
+    return got;
+}
 
-    gzerror(source->file, &status);
-    source->ended = true;
-    source->cut = status == Z_BUF_ERROR;
-    /* Nothing says where a corrupt stream went wrong, so none of its numbers can be trusted. */
-    if (status == Z_ERRNO)
-        source->error = strerror(errno);
-    else if (status != Z_OK && !source->cut)
-        source->error = "the gzip data is corrupt";
-    return got > 0 ? (size_t)got : 0;
+static void check_size(struct source *source)
+{
+    struct unpack *unpack = &source->unpack;
+    /* Holes pack as tightly as anything can, but cost little to read. */
+    uint64_t allowed = source->hole_bytes + FREE_EXPANSION + MOST_EXPANSION * unpack->bytes_in;
+    if (source->hole_bytes > MOST_HOLE_BYTES)
+        unpack_fail(unpack, HOLE_FAULT, "if it is a trace, remove them with tr -s '\\0'");
+    else if (unpack->bytes_out > allowed)
+        unpack_fail(unpack, EXPANSION_FAULT, "if it is a trace, unpack it with gunzip first");
+    source->ended |= unpack->error != NULL;
 }
 
 static uint32_t unit_at(const struct source *source, const char *bytes)
@@ -54,39 +61,50 @@ static size_t decode_utf16(struct source *source, char *text, size_t size)
 }
 
 /* A hole can be gigabytes long, and must not count as a line beyond the limit. */
-static void squeeze_nuls(struct source *source)
+static void squeeze_nuls(struct source *source, char *fresh)
 {
-    char *out = memchr(source->at, '\0', (size_t)(source->end - source->at));
-    source->has_nul = out != NULL;
+    static const char zeros[256];
+    char *out = memchr(fresh, '\0', (size_t)(source->end - fresh));
     if (!out)
         return;
-    for (const char *in = ++out; in < source->end; in++) {
-        if (*in || out[-1])
+    source->has_nul = true;
+    for (const char *in = out; in < source->end; in++) {
+        if (*in || out == source->at || out[-1]) {
             *out++ = *in;
+            continue;
+        }
+        while (source->end - in > (ptrdiff_t)sizeof(zeros) && !memcmp(in + 1, zeros, sizeof(zeros)))
+            in += sizeof(zeros);
     }
+    source->hole_bytes += (size_t)(source->end - out);
     source->end = out;
+}
+
+static void end_lines_at_returns(struct source *source, char *from)
+{
+    while ((from = memchr(from, '\r', (size_t)(source->end - from))))
+        *from = '\n';
 }
 
 static void accept_bytes(struct source *source, size_t size)
 {
+    char *fresh = source->end;
     if (source->encoding != ENCODING_UTF8)
-        size = decode_utf16(source, source->end, size);
+        size = decode_utf16(source, fresh, size);
+    source->has_nul = source->has_nul && memchr(source->at, '\0', source_unread(source));
     source->end += size;
-    squeeze_nuls(source);
+    squeeze_nuls(source, fresh);
+    if (source->bare_returns)
+        end_lines_at_returns(source, fresh);
     memset(source->end, 0, SOURCE_PADDING);
-}
-
-static void end_lines_at_returns(struct source *source)
-{
-    for (char *c = source->at; (c = memchr(c, '\r', (size_t)(source->end - c)));)
-        *c = '\n';
+    check_size(source);
 }
 
 static size_t read_chunk(struct source *source)
 {
-    size_t kept = (size_t)(source->end - source->at);
+    size_t kept = source_unread(source);
     size_t needed = kept + CHUNK + CHUNK / 2 + SOURCE_PADDING + 8;
-    if (kept)
+    if (kept && source->at != source->buffer)
         memmove(source->buffer, source->at, kept);
     if (needed > source->capacity) {
         source->capacity = needed + CHUNK / 8;
@@ -100,8 +118,14 @@ static size_t read_chunk(struct source *source)
 void source_refill(struct source *source)
 {
     accept_bytes(source, read_chunk(source));
-    if (source->bare_returns)
-        end_lines_at_returns(source);
+}
+
+bool source_look_further(struct source *source)
+{
+    if (source->ended || source_unread(source) >= SOURCE_LOOKAHEAD_LIMIT)
+        return false;
+    source_refill(source);
+    return true;
 }
 
 static enum encoding guess_encoding(const char *bytes, size_t size)
@@ -119,28 +143,23 @@ static enum encoding guess_encoding(const char *bytes, size_t size)
 
 void source_init(struct source *source, int fd)
 {
-    /* zlib passes through what is not gzip, straight into our buffer. */
-    *source = (struct source){.file = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "rb")};
-    if (!source->file) {
-        source->error = strerror(errno);
-        source->ended = true;
-    }
+    *source = (struct source){0};
+    unpack_init(&source->unpack, fd);
     size_t size = read_chunk(source);
     source->encoding = guess_encoding(source->at, size);
     accept_bytes(source, size);
 
     if (text_starts_with(source->at, "\xef\xbb\xbf"))
         source->at += 3;
-    size = (size_t)(source->end - source->at);
+    size = source_unread(source);
     source->bare_returns =
         size > 1 && !memchr(source->at, '\n', size) && memchr(source->at, '\r', size - 1);
     if (source->bare_returns)
-        end_lines_at_returns(source);
+        end_lines_at_returns(source, source->at);
 }
 
 void source_finish(struct source *source)
 {
-    if (source->file)
-        gzclose(source->file);
+    unpack_finish(&source->unpack);
     free(source->buffer);
 }

@@ -4,10 +4,12 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <zlib.h>
+
+#include "compare/trace/unpack.h"
 
 enum {
     SOURCE_LINE_LIMIT = 1 << 20,
+    SOURCE_LOOKAHEAD_LIMIT = 8 << 20,
     SOURCE_PADDING = 64, /* zeroed bytes after the window, so that readers may load ahead */
 };
 
@@ -17,10 +19,9 @@ struct source {
     char *at, *end; /* the unread text; readers move at */
     bool has_nul;   /* the window may hold a NUL */
     bool ended;     /* nothing follows the window */
-    bool cut;       /* a gzip stream stopped short */
-    const char *error;
 
-    gzFile file;
+    struct unpack unpack; /* has any error */
+    uint64_t hole_bytes;
     char *buffer;
     size_t capacity;
     enum encoding encoding;
@@ -31,6 +32,14 @@ struct source {
 void source_init(struct source *source, int fd);
 /* Keeps the unread text and appends more, or sets ended. */
 void source_refill(struct source *source);
+/* The same, unless the text has ended or the unread part is at its limit. Offsets from at stay
+ * valid. Returns whether it read. */
+bool source_look_further(struct source *source);
 void source_finish(struct source *source);
+
+static inline size_t source_unread(const struct source *source)
+{
+    return (size_t)(source->end - source->at);
+}
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "common/text.h"
 #include "common/vocabulary.h"
+#include "compare/trace/capacity.h"
 #include "compare/trace/formats.h"
 
 void frame_order_init(struct frame_order *frames, const struct trace *trace)
@@ -104,16 +105,19 @@ static struct damage drop_unwanted_spans(struct trace *trace, const struct pairi
 static void warn_of_damage(struct trace *trace, const struct damage *spans,
                            const struct damage *lines)
 {
-    if (spans->count || lines->count) {
-        const struct damage *first =
-            !lines->count || (spans->count && spans->first_line < lines->first_line) ? spans
-                                                                                     : lines;
-        strings_addf(&trace->warnings,
-                     "%s:%zu: damaged from line %zu (%s): dropped %zu span%s; the rest is used. "
-                     "Record it again to recover them.",
-                     trace->path, first->first_line, first->first_line, first->first_cause,
-                     spans->count, text_plural(spans->count));
-    }
+    if (!spans->count && !lines->count)
+        return;
+    const struct damage *first =
+        !lines->count || (spans->count && spans->first_line < lines->first_line) ? spans : lines;
+    /* Nothing says how many spans an unreadable stretch held. */
+    char *loss = spans->count ? xasprintf("dropped %zu span%s%s", spans->count,
+                                          text_plural(spans->count), lines->count ? " or more" : "")
+                              : xstrdup("any spans written there are lost");
+    strings_addf(&trace->warnings,
+                 "%s:%zu: damaged from line %zu (%s): %s; the rest is used. Record it again to "
+                 "recover them.",
+                 trace->path, first->first_line, first->first_line, first->first_cause, loss);
+    free(loss);
 }
 
 /* A spreadsheet can also round 1.36527486924E+14 and then write it out in full. */
@@ -167,18 +171,17 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
     struct source source;
     source_init(&source, fd);
     struct pairing *pairing = pairing_create(trace, selection);
-    if (json_starts_here(&source))
-        json_read_rows(&source, pairing);
-    else
-        csv_read_rows(&source, pairing);
-    if (source.cut)
+    capacity_check(trace);
+    formats_read_rows(&source, pairing);
+    if (source.unpack.cut)
         pairing_bad_line(pairing, "the gzip stream is cut short", false);
     pairing_end(pairing);
+    capacity_check(trace);
 
-    if (source.error) {
+    if (source.unpack.error) {
         free(trace->error);
-        trace->error = xasprintf("cannot read %s: %s; name a trace file, or record it again", name,
-                                 source.error);
+        trace->error =
+            xasprintf("cannot read %s: %s; %s", name, source.unpack.error, source.unpack.remedy);
     }
     settle_draws(trace);
     struct damage span_damage = drop_unwanted_spans(trace, pairing);

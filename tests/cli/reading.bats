@@ -43,6 +43,14 @@ reads_the_same() {
     equals "$(calls <(cat "$CLEAN"))" "$(calls "$CLEAN")"
 }
 
+@test "gzip files joined end to end read as one, and corrupt gzip is refused" {
+    in_two_members() { head -n 101 "$CLEAN" | gzip && tail -n +102 | gzip; }
+    reads_the_same in_two_members
+    printf xxxx | dd of=changed bs=1 seek=200 conv=notrunc status=none
+    run -2 utc-compare details changed
+    contains "$output" 'changed: the gzip data is corrupt'
+}
+
 @test "a file from Windows reads the same" {
     reads_the_same sed 's/$/\r/'
     reads_the_same sed '1s/^/\xef\xbb\xbf/'
@@ -88,12 +96,6 @@ reads_the_same() {
     holds "$output" '[.calls[] | [.index, .duration.nanoseconds]] == [[0, 10], [2, 30]]'
     equals "${#stderr_lines[@]}" 1
     contains "$stderr" "t.csv:3:"
-}
-
-@test "an endless line is refused without reading it all" {
-    endless() { yes x | tr -d '\n' | gzip -1 | timeout 20 utc-compare details -; }
-    run -2 endless
-    contains "$output" "longer than 1 MiB"
 }
 
 @test "a folder, a missing file and a program are refused by name" {

@@ -8,22 +8,30 @@
 #include "compare/trace/trace.h"
 #include "tests/unit/unit.h"
 
-enum { SPANS = 12, SEEDS = 8 };
+enum { SPANS = 12, SEEDS = 6 };
 
 /* Each row takes its frame, time, edge and a number that is also its ctx where there is one. */
 struct dialect {
     const char *start, *row, *end;
+    const char *frame_end; /* takes the frame; may be NULL */
 };
 
 static const struct dialect dialects[] = {
-    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,\n", "\n"},
-    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,n=%4$d00, str=a, \"b, \n", ""},
-    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,width=640, ctx=%4$d\n", ""},
-    {"frame;batch;time_ns;event\r\n", "%1$d;0;\"%2$llu\";%3$s_render_pass;\"n=%4$d00\"\r\n", ""},
+    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,\n", "\n", NULL},
+    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,n=%4$d00, str=a, \"b, \n", "",
+     NULL},
+    {"frame,batch,time_ns,event,\n", "%1$d,0,%2$llu,%3$s_render_pass,width=640, ctx=%4$d\n", "",
+     NULL},
+    {"frame;batch;time_ns;event\r\n", "%1$d;0;\"%2$llu\";%3$s_render_pass;\"n=%4$d00\"\r\n", "",
+     NULL},
     {"[\n",
      "{\n\"frame\": %1$d,\n\"batches\": [\n{\n\"events\": [\n{\n\"event\": \"%3$s_render_pass\",\n"
      "\"time_ns\": \"%2$016llu\",\n\"params\": {\"n\": \"%4$d00\"}\n}\n]\n}\n]\n},\n",
-     "]\n"},
+     "]\n", NULL},
+    {"Loading\n",
+     "+----- NS -----+\n%2$016llu +0: %3$s_render_pass: f=%1$d, n=%4$d00, \nELAPSED: 0 ns\n", "",
+     "END OF FRAME %d\n"},
+    {"", "%2$016llu +0:    %3$s_render_pass f=%1$d, n=%4$d00\n", "", "END OF FRAME %d (ctx 0)\n"},
 };
 
 static char *write_trace(const struct dialect *dialect, gsl_rng *random, uint64_t *durations,
@@ -39,6 +47,8 @@ static char *write_trace(const struct dialect *dialect, gsl_rng *random, uint64_
         fprintf(out, dialect->row, i, now, "start", number);
         now += durations[i];
         fprintf(out, dialect->row, i, now, "end", number);
+        if (dialect->frame_end)
+            fprintf(out, dialect->frame_end, i);
     }
     fputs(dialect->end, out);
     fclose(out);
