@@ -102,17 +102,17 @@ static void share_out_change(struct workload *workload)
     double *shares = workload->shares_ns;
     array_each (pass, &workload->all_passes) {
         bool one_sided = pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
-        if ((!one_sided && !verdict_is_change(pass->verdict) && !pass->count_changed) ||
+        if (!(one_sided || verdict_is_change(pass->verdict) || pass->count_changed) ||
             !pass_is_gpu_work(pass))
             continue;
-        double in_a = finding_per_frame(pass, SIDE_A), in_b = finding_per_frame(pass, SIDE_B);
+        double delta = finding_frame_delta(pass),
+               own = finding_per_frame(pass, SIDE_A) * pass->change.delta_ns;
         if (one_sided)
-            shares[pass->verdict == VERDICT_ADDED ? SHARE_ADDED : SHARE_REMOVED] +=
-                finding_frame_delta(pass);
+            shares[pass->verdict == VERDICT_ADDED ? SHARE_ADDED : SHARE_REMOVED] += delta;
+        else if (pass->count_changed)
+            shares[SHARE_FREQUENCY] += pass->event.guessed ? delta : delta - own;
         if (verdict_is_change(pass->verdict))
-            shares[SHARE_CHANGED] += in_a * pass->change.delta_ns;
-        if (pass->count_changed)
-            shares[SHARE_FREQUENCY] += (in_b - in_a) * pass->change.ns[SIDE_B];
+            shares[SHARE_CHANGED] += own;
     }
     shares[SHARE_UNTIMED] = workload->sides[SIDE_B].untimed_ns - workload->sides[SIDE_A].untimed_ns;
     shares[SHARE_REST] = workload->metrics[METRIC_GPU_TIME].change.delta_ns;

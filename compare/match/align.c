@@ -276,6 +276,20 @@ static void pair_by_index(struct aligner *aligner, bool guessed)
     }
 }
 
+static bool is_beside_unmatched(const struct half *half, uint32_t i)
+{
+    return (i > 0 && half->partner[i - 1] == MAP_NONE) ||
+           (i + 1 < half->events->len && half->partner[i + 1] == MAP_NONE);
+}
+
+/* With no name, other shaders and a neighbour gone, it may as well be two passes fused into one. */
+static bool may_be_other_work(const struct aligner *aligner, uint32_t i, uint32_t j)
+{
+    const struct shape *a = &aligner->a.events->shapes[i], *b = &aligner->b.events->shapes[j];
+    return !shape_has(a, BY_NAME) && a->parts[PART_SHADERS] != b->parts[PART_SHADERS] &&
+           (is_beside_unmatched(&aligner->a, i) || is_beside_unmatched(&aligner->b, j));
+}
+
 static void pair_loosely(struct aligner *aligner)
 {
     uint32_t n = aligner->a.events->len, m = aligner->b.events->len, matched = 0;
@@ -290,7 +304,7 @@ static void pair_loosely(struct aligner *aligner)
     settle_ties(&aligner->b, &aligner->a, BY_EVERYTHING, aligner->guessed);
     for (uint32_t j = 0; j < m; j++) {
         uint32_t i = aligner->b.partner[j];
-        aligner->guessed[j] |= i != MAP_NONE && tied_in_a[i];
+        aligner->guessed[j] |= i != MAP_NONE && (tied_in_a[i] || may_be_other_work(aligner, i, j));
         matched += i != MAP_NONE;
     }
     free(tied_in_a);

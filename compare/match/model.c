@@ -6,7 +6,10 @@
 #include "compare/match/frames.h"
 
 #define NEARLY_ALL 0.9
+/* A warm-up frame takes this many times as long as the usual later frame, and as the slowest one.
+ */
 #define WARMUP_SLOWNESS 1.25
+#define ABOVE_LATER_FRAMES 1.1
 
 /* First and last frames hold start-up and teardown, and damaged ones are unlike any other. */
 static bool is_typical(const struct frame *frame)
@@ -122,7 +125,7 @@ static uint32_t count_warmup(const struct frames *frames, enum side side)
         for (uint32_t i = first->siblings / 2; i < first->siblings; i++)
             array_add(&times, first[i].busy_ns);
         double steady = median_in_place(times.items, times.len);
-        double limit = fmax(WARMUP_SLOWNESS * steady, *array_last(&times));
+        double limit = fmax(WARMUP_SLOWNESS * steady, ABOVE_LATER_FRAMES * *array_last(&times));
         for (uint32_t i = 0; i < first->siblings && i < LONGEST_WARMUP; i++)
             slow[i] += first[i].busy_ns > limit;
         runs++;

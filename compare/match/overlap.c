@@ -5,8 +5,9 @@
 #include "common/map.h"
 #include "common/order.h"
 
-/* A run's times are compared with the other side's in this many stretches. */
-enum { STRETCHES = 8 };
+/* A run's times are compared with the other side's in this many stretches. Passes can rise and fall
+ * so that their sum is flat, so they are followed apart, hashed into this many channels. */
+enum { STRETCHES = 8, CHANNELS = 32 };
 /* Runs are cut only where their whole courses differ by this share, in the root of the mean square,
  * and cutting them at least halves that square. */
 #define LEAST_MISFIT 0.003
@@ -107,33 +108,52 @@ static struct range kept_range(const struct frame *run, enum cut cut, struct ran
                           run->siblings};
 }
 
-/* How unlike the two sides' times are along the kept frames, apart from a constant factor. */
-static double misfit(const run_list *runs, enum cut cut, struct range shared)
+/* Each side's mean time in each stretch of the kept frames. */
+struct course {
+    double ns[CHANNELS][STRETCHES][SIDES];
+    double frames[STRETCHES][SIDES];
+};
+
+static void follow_run(struct course *course, const struct frame *run, struct range kept)
 {
-    double sums[STRETCHES][SIDES] = {0}, counts[STRETCHES][SIDES] = {0};
-    array_each (run, runs) {
-        struct range kept = kept_range(*run, cut, shared);
-        for (int64_t i = kept.first > 0 ? kept.first : 0; i < kept.end && i < (*run)->siblings;
-             i++) {
-            const struct frame *frame = *run + i;
-            int64_t stretch =
-                (2 * (i - kept.first) + 1) * STRETCHES / (2 * (kept.end - kept.first));
-            if (i > kept.first && !frame->left_out && frame->busy_ns > 0) {
-                sums[stretch][frame->side] += log(frame->busy_ns);
-                counts[stretch][frame->side]++;
-            }
+    for (int64_t i = (kept.first > 0 ? kept.first : 0) + 1; i < kept.end && i < run->siblings;
+         i++) {
+        const struct frame *frame = run + i;
+        int64_t stretch = (2 * (i - kept.first) + 1) * STRETCHES / (2 * (kept.end - kept.first));
+        course->frames[stretch][frame->side] += !frame->left_out;
+        for (uint32_t k = 0; !frame->left_out && k < frame->len; k++) {
+            struct shape shape = frame_shape(frame, k);
+            uint64_t channel = shape_key(&shape, BY_NAME | BY_FORM) % CHANNELS;
+            course->ns[channel][stretch][frame->side] += (double)frame_span(frame, k)->duration_ns;
         }
     }
-    double used = 0, sum = 0, squares = 0;
-    for (int i = 0; i < STRETCHES; i++) {
-        if (counts[i][SIDE_A] == 0 || counts[i][SIDE_B] == 0)
-            continue;
-        double apart = sums[i][SIDE_B] / counts[i][SIDE_B] - sums[i][SIDE_A] / counts[i][SIDE_A];
-        used++;
-        sum += apart;
-        squares += apart * apart;
+}
+
+/* How unlike the two sides' times are along the kept frames, apart from a constant factor in each
+ * channel: the mean square of the logarithm of their ratio, with each channel weighted by its time.
+ */
+static double misfit(const run_list *runs, enum cut cut, struct range shared)
+{
+    struct course course = {0};
+    array_each (run, runs)
+        follow_run(&course, *run, kept_range(*run, cut, shared));
+    double weighted = 0, weights = 0;
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        double used = 0, sum = 0, squares = 0, weight = 0;
+        for (int i = 0; i < STRETCHES; i++) {
+            double a = course.ns[channel][i][SIDE_A] / course.frames[i][SIDE_A];
+            double b = course.ns[channel][i][SIDE_B] / course.frames[i][SIDE_B];
+            if (!(a > 0 && b > 0))
+                continue;
+            used++;
+            sum += log(b / a);
+            squares += pow(log(b / a), 2);
+            weight += a;
+        }
+        weighted += used > 1 ? weight * (squares - sum * sum / used) / (used - 1) : 0;
+        weights += used > 1 ? weight : 0;
     }
-    return used > 1 ? (squares - sum * sum / used) / (used - 1) : NAN;
+    return weighted / weights;
 }
 
 static enum cut choose_cut(const run_list *runs, struct range shared)

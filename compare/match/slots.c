@@ -152,10 +152,8 @@ static uint64_t *split_keys(struct grouper *grouper, const struct pattern *patte
     for (uint32_t i = 0; split != SPLIT_BY_PLACE && i < frame->len; i++) {
         const char *kind = frame->run_trace->trace->kinds.items[frame_span(frame, i)->kind].name;
         struct shape shape = frame_shape(frame, i);
-        if (split == SPLIT_BY_SCENE)
-            keys[i] = pattern->steady ? shape.parts[PART_WORK] : 0;
-        else
-            keys[i] = shape.parts[strcmp(kind, "render_pass") == 0 ? PART_TARGET : PART_WORK];
+        bool by_target = split == SPLIT_BY_SIZE && strcmp(kind, "render_pass") == 0;
+        keys[i] = shape.parts[by_target ? PART_TARGET : PART_WORK];
     }
     return keys;
 }

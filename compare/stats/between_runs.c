@@ -12,6 +12,9 @@
 
 /* Another summary displaces the first only if it is steadier by this many standard errors. */
 #define STEADIER_ERRORS 2.0
+/* With few degrees of freedom the lowest of several variances is far too low, so it also takes this
+ * divided by their number. */
+#define STEADIER_WHEN_FEW 10.0
 
 /* The mean takes over from that summary where the gap between the two changes at this level; in
  * separate gathers, also by this many times the gap's noise from run to run. */
@@ -20,6 +23,8 @@
 /* A pass's own gap needs only this level if it is this large and would overturn the verdict. */
 #define DOUBT_LEVEL 0.05
 #define OVERTURNING_GAP 0.04
+/* A few runs can all have a hitch by chance, and the t test takes that for a certainty. */
+#define HITCH_KS_LEVEL 0.01
 
 /* The shared noise stays in if the typical pass changed at this level. */
 #define SHIFT_LEVEL 0.01
@@ -95,7 +100,8 @@ static void choose_model(struct model *best, const struct run_summaries *summari
                              : in_turns          ? SUMMARY_PAIRED_FRAMES
                                                  : SUMMARY_MEAN;
     model_init(best, summaries, summaries->all_alike ? SUMMARY_MEAN : first);
-    double to_beat = best->noise - STEADIER_ERRORS * sqrt(2 / best->freedom);
+    double to_beat =
+        best->noise - STEADIER_ERRORS * sqrt(2 / best->freedom) - STEADIER_WHEN_FEW / best->freedom;
     for (enum run_summary summary = 0; summary < SUMMARIES; summary++) {
         if (summary == first || wanted != SUMMARIES || summaries->all_alike ||
             (summary == SUMMARY_PAIRED_FRAMES && !summaries->paired))
@@ -274,17 +280,27 @@ static struct ks ks_of_runs(struct study *study, const struct test *test)
 
 /* A pass's distributions must differ too. The test on frames is blind to a rare hitch, and to a
  * small change in a pass whose frames differ much, and then the runs are tested instead. */
-static void require_ks(struct study *study, struct test *test)
+static void require_ks(struct study *study, struct test *test, double level_on_runs)
 {
     struct finding *finding = test->finding;
     if (test->pvalue >= study->criteria->alpha || finding->ks.pvalue < KS_LEVEL + KS_ROUNDING)
         return;
     struct ks ks = ks_of_runs(study, test);
-    finding->ks_of_runs = ks.pvalue < KS_LEVEL + KS_ROUNDING;
+    finding->ks_of_runs = ks.pvalue < level_on_runs + KS_ROUNDING;
     if (finding->ks_of_runs)
         finding->ks = ks;
     else
         test->pvalue = 1;
+}
+
+/* The mean was chosen for being far from the summary. Unless its test is passed, either may be
+ * right. */
+static void include_summary(struct test *test, struct contrast summary, const struct study *study)
+{
+    double reach = estimate_reach(contrast_estimate(summary),
+                                  study->criteria->alpha * test->design.alpha_share);
+    change_include(&test->finding->change, summary.value - reach);
+    change_include(&test->finding->change, summary.value + reach);
 }
 
 static void test_row(struct study *study, struct test *test, size_t row,
@@ -304,12 +320,14 @@ static void test_row(struct study *study, struct test *test, size_t row,
 
     test_estimate(test, finding->mean_ns, contrast_estimate(plain), drift_of(study, plain),
                   study->criteria);
+    if (by_mean)
+        include_summary(test, model->plain[row], study);
     if (study->relative && !by_mean)
         test_relatively(test, study, row);
     if (finding->event.guessed)
         test->pvalue = 1;
     if (finding->event.kind)
-        require_ks(study, test);
+        require_ks(study, test, by_mean ? HITCH_KS_LEVEL : KS_LEVEL);
 }
 
 enum run_summary tests_compare_runs(struct test *tests, size_t count, const struct measuring *how)

@@ -47,6 +47,19 @@ struct change change_from_ratio(const double ns[SIDES], double log_ratio, double
                              b * expm1(log_reach));
 }
 
+void change_include(struct change *change, double log_ratio)
+{
+    double delta_ns = change->ns[SIDE_A] * expm1(log_ratio);
+    if (change->low_ns > delta_ns) {
+        change->low_ns = delta_ns;
+        change->low_percent = 100 * expm1(log_ratio);
+    }
+    if (change->high_ns < delta_ns) {
+        change->high_ns = delta_ns;
+        change->high_percent = 100 * expm1(log_ratio);
+    }
+}
+
 double finding_per_frame(const struct finding *finding, enum side side)
 {
     const struct samples *samples = &finding->event.sides[side].samples;

@@ -42,6 +42,9 @@ struct change change_from_times(const double ns[SIDES], double below_ns, double 
 /* B's time is made to follow from A's and the ratio. The interval reaches as far to either side. */
 struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach);
 
+/* Extends the interval to this ratio. */
+void change_include(struct change *change, double log_ratio);
+
 /* A pass, an event or a quantity of a whole workload, judged. The last has only samples in its
  * event.
  */

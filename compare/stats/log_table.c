@@ -62,14 +62,13 @@ struct contrast log_table_contrast(const struct log_table *table, const double *
 
     struct contrast contrast = {b.mean, b.squares / (b.count - 1), 1 / b.count, b.count - 1};
     if (table->first_of_b) {
-        /* Pooling flatters a side that has both fewer runs and more noise; Welch's form does not.
-         */
+        /* Welch's variance, with the degrees of freedom of the smaller side: those hold whichever
+         * side is the noisier one. */
         double welch = a.squares / (a.count - 1) / a.count + contrast.variance / b.count;
         contrast.value -= a.mean;
         contrast.scale += 1 / a.count;
-        contrast.freedom += a.count - 1;
-        contrast.variance =
-            fmax((a.squares + b.squares) / contrast.freedom, welch / contrast.scale);
+        contrast.freedom = fmin(a.count, b.count) - 1;
+        contrast.variance = welch / contrast.scale;
     }
     contrast.variance = fmax(contrast.variance, LEAST_VARIANCE);
     return contrast;

@@ -63,16 +63,6 @@ static bool passes_threshold(const struct change *change, const struct criteria 
     return change->delta_ns != 0 && !(fabs(change->percent) <= criteria->threshold);
 }
 
-/* An interval covers 1 - alpha by itself, but among many some will miss zero by chance. One whose
- * test was not passed is therefore extended to zero. */
-static void reach_zero(struct change *change)
-{
-    if (change->low_ns > 0)
-        change->low_ns = change->low_percent = 0;
-    if (change->high_ns < 0)
-        change->high_ns = change->high_percent = 0;
-}
-
 static enum verdict decide(struct test *test, const struct criteria *criteria)
 {
     struct finding *finding = test->finding;
@@ -88,8 +78,10 @@ static enum verdict decide(struct test *test, const struct criteria *criteria)
         change->low_percent >= -margin && change->high_percent <= margin && !finding->event.guessed;
     if (differs && !within)
         finding->run_pvalue = isnan(finding->run_pvalue) ? NAN : 1;
+    /* An interval covers 1 - alpha by itself, but among many some will miss zero by chance. One
+     * whose test was not passed is therefore extended to zero. */
     if (!(differs && within) && !criteria->frames_rule)
-        reach_zero(change);
+        change_include(change, 0);
     return within ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
 }
 

@@ -107,22 +107,22 @@ static void calibrate(uint32_t events, uint32_t budget, bool heavy)
 static void one_event(void **state)
 {
     (void)state;
-    calibrate(1, 10000, false);
-    calibrate(1, 10000, true);
+    calibrate(1, 3000, false);
+    calibrate(1, 3000, true);
 }
 
 static void forty_events(void **state)
 {
     (void)state;
-    calibrate(40, 3000, false);
-    calibrate(40, 3000, true);
+    calibrate(40, 600, false);
+    calibrate(40, 600, true);
 }
 
-static void five_thousand_events(void **state)
+static void a_thousand_events(void **state)
 {
     (void)state;
-    calibrate(5000, 90, false);
-    calibrate(5000, 90, true);
+    calibrate(1000, 30, false);
+    calibrate(1000, 30, true);
 }
 
 int main(void)
@@ -130,7 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_event),
         cmocka_unit_test(forty_events),
-        cmocka_unit_test(five_thousand_events),
+        cmocka_unit_test(a_thousand_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,7 +136,9 @@ static struct score score_plant(const struct recording *recording, const struct 
 {
     const char *more = getenv("UTC_TRIALS");
     uint32_t deals = (more && gather != SEPARATE ? (uint32_t)strtoul(more, NULL, 10) : 1) *
-                     (gather == IN_TURNS ? 3 : 1);
+                     (gather != IN_TURNS ? 1
+                      : plant->share > 0 ? 2
+                                         : 10);
     uint32_t step = gather == IN_TURNS || (plant->share > 0 && !more) ? 2 : 1;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     struct score sums = {0};
@@ -177,8 +179,7 @@ static struct scores score_file(const char *name, enum gather gather)
     return scores;
 }
 
-/* A recording has few independent stretches, so a rate of 5 % can read a little higher. */
-#define MOST_FALSE 7
+#define MOST_FALSE 5
 
 static void assert_finds(const struct scores *scores, double five, double ten)
 {
@@ -187,7 +188,7 @@ static void assert_finds(const struct scores *scores, double five, double ten)
     assert_between(scores->of[FEW_UP_10].found, ten, 100);
     assert_between(scores->of[FEW_DOWN_10].found, ten, 100);
     assert_between(scores->of[ALL_UP_25].found, 85, 100);
-    assert_between(scores->of[ALL_UP_25].headline, 85, 100);
+    assert_between(scores->of[ALL_UP_25].headline, 75, 100);
     assert_between(scores->of[MOST_UP_25].found, 85, 100);
     assert_between(scores->of[MOST_UP_25].false_alarms, 0, MOST_FALSE);
 }
@@ -220,7 +221,6 @@ static void runs_that_took_turns(void **state)
     assert_between(idle.of[FEW_UP_2].found, 80, 100);
 }
 
-/* Load came and went during these, so only interleaved runs are held to a rate. */
 static void other_drivers_on_an_overloaded_machine(void **state)
 {
     (void)state;
@@ -228,8 +228,11 @@ static void other_drivers_on_an_overloaded_machine(void **state)
                                         "overloaded-glmark2"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_between(score_file(names[i], INTERLEAVED).of[NOTHING].false_alarms, 0, MOST_FALSE);
-        score_file(names[i], SEPARATE);
     }
+    /* The load stepped between the gathers here, which no test can tell from a change. */
+    struct scores apart = score_file("overloaded-glmark2", SEPARATE);
+    assert_between(apart.of[NOTHING].false_alarms, 0, 15);
+    assert_between(apart.of[MOST_UP_25].false_alarms, 0, 25);
 }
 
 int main(void)

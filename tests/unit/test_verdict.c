@@ -10,6 +10,7 @@ enum { MOST_RUNS = 200 };
 struct world {
     double frame_noise, run_noise, shared_noise;
     double (*factor)(uint32_t run, uint32_t frame, uint32_t event); /* of B; may be NAN */
+    double load; /* the share of samples that other load makes up to twice as long */
     gsl_rng *random;
     double shared[SIDES][MOST_RUNS], own;
 };
@@ -22,6 +23,8 @@ static double sample(void *context, enum side side, uint32_t run, uint32_t frame
     if (!frame)
         world->own = gsl_ran_gaussian(world->random, world->run_noise);
     double noise = world->own + gsl_ran_gaussian(world->random, world->frame_noise);
+    if (world->load > 0 && gsl_rng_uniform(world->random) < world->load)
+        noise += gsl_ran_flat(world->random, 0, log(2));
     return 1e6 * exp(world->shared[side][run] + noise) *
            (side == SIDE_B ? world->factor(run, frame, event) : 1);
 }
@@ -157,6 +160,148 @@ static void a_speed_up_of_most_events_does_not_blame_the_rest(void **state)
     assert_between(100 * blamed / TRIALS, 0, 5);
 }
 
+static double share_with(enum verdict verdict, struct world world, uint32_t runs, uint32_t events)
+{
+    enum { TRIALS = 100 };
+    double count = 0;
+    for (unsigned long seed = 1; seed <= TRIALS; seed++) {
+        struct experiment experiment = run(world, runs, events, seed);
+        count += experiment.findings[0].verdict == verdict;
+        experiment_finish(&experiment);
+    }
+    return count / TRIALS;
+}
+
+static void passes_lend_each_other_their_noise_when_runs_are_few(void **state)
+{
+    (void)state;
+    first_event_factor = 1.06;
+    assert_between(
+        share_with(VERDICT_HURT, (struct world){0.01, 0.01, 0.02, .factor = first_changed}, 4, 30),
+        0.8, 1);
+}
+
+/* Some runs have a frame or two that cost more than all the others saved. */
+static double faster_but_for_some_runs(uint32_t run, uint32_t frame, uint32_t event)
+{
+    return event ? 1 : frame < run % 3 ? 9 : 0.8;
+}
+
+static double every_pass_hitching(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)run, (void)event;
+    return frame % 10 == 0 ? 4 : 1;
+}
+
+static void a_steady_summary_never_overrules_the_mean(void **state)
+{
+    (void)state;
+    struct world busy = {0.01, 0.002, 0.002, faster_but_for_some_runs, .load = 0.1};
+    assert_between(share_with(VERDICT_HELPED, busy, 10, 20), 0, 0);
+
+    busy.factor = every_pass_hitching;
+    struct experiment experiment = run(busy, 10, 20, 1);
+    assert_int_not_equal(experiment.summary, SUMMARY_MEAN);
+    assert_int_equal(experiment.total.verdicts[VERDICT_HURT], 20);
+    assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
+    assert_between(experiment.gpu_time->change.percent, 26, 34);
+    experiment_finish(&experiment);
+}
+
+static void on_a_quiet_machine_the_mean_stands_for_a_run(void **state)
+{
+    (void)state;
+    first_event_factor = 1;
+    double by_mean = 0;
+    for (unsigned long seed = 1; seed <= 100; seed++) {
+        struct experiment experiment =
+            run((struct world){0.02, 0.002, 0.002, .factor = first_changed}, 10, 2, seed);
+        by_mean += experiment.summary == SUMMARY_MEAN;
+        experiment_finish(&experiment);
+    }
+    assert_between(by_mean, 95, 100);
+}
+
+static uint32_t slow_runs;
+static double slow_factor;
+
+static double some_runs_slow(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)frame, (void)event;
+    return run < slow_runs ? slow_factor : 1;
+}
+
+static uint32_t runs_kept(uint32_t slow, double factor, double shared_noise)
+{
+    slow_runs = slow;
+    slow_factor = factor;
+    struct experiment experiment =
+        run((struct world){0.01, 0.001, shared_noise, .factor = some_runs_slow}, 10, 8, 1);
+    uint32_t kept = experiment.gpu_time->runs[SIDE_B];
+    experiment_finish(&experiment);
+    return kept;
+}
+
+static void only_a_few_runs_that_lie_far_out_are_set_aside(void **state)
+{
+    (void)state;
+    assert_int_equal(runs_kept(2, 1.5, 0.005), 8);
+    assert_int_equal(runs_kept(3, 1.5, 0.005), 10);
+    assert_int_equal(runs_kept(1, 1.07, 0.002), 10);
+    assert_int_equal(runs_kept(1, 1.2, 0.1), 10);
+}
+
+static double one_hitch(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)run;
+    return !event && !frame ? 9 : 1;
+}
+
+static void the_ks_test_moves_to_the_runs_where_frames_hide_a_change(void **state)
+{
+    (void)state;
+    struct experiment experiment =
+        run((struct world){0.02, 0.0001, 0.0001, .factor = one_hitch}, 10, 5, 2);
+    const struct finding *finding = &experiment.findings[0];
+    assert_int_equal(finding->verdict, VERDICT_HURT);
+    assert_true(finding->ks_of_runs);
+    assert_between(finding->ks.pvalue, 0, 0.001);
+    experiment_finish(&experiment);
+}
+
+static void no_verdict_contradicts_its_figures(void **state)
+{
+    (void)state;
+    size_t flagged = 0, reaching_zero = 0;
+    first_event_factor = 1.03;
+    for (uint32_t seed = 1; seed <= 300; seed++) {
+        struct experiment experiment = run((struct world){0.2, 0.01, 0.03, .factor = first_changed},
+                                           4 + seed % 7, 1 + seed % 9, seed);
+        for (uint32_t i = 0; i < experiment.events; i++) {
+            const struct finding *finding = &experiment.findings[i];
+            bool misses_zero = finding->change.low_ns * finding->change.high_ns > 0;
+            flagged += is_flagged(finding);
+            reaching_zero += finding->change.low_ns == 0;
+            assert_int_equal(is_flagged(finding), misses_zero);
+            assert_int_equal(is_flagged(finding), finding->run_pvalue < 0.05);
+            assert_true(!is_flagged(finding) || finding->ks.pvalue <= 0.1 + KS_ROUNDING);
+        }
+        experiment_finish(&experiment);
+    }
+    assert_true(flagged > 0 && reaching_zero > 0);
+}
+
+static void runs_that_could_not_see_a_doubling_give_no_figure(void **state)
+{
+    (void)state;
+    first_event_factor = 1;
+    struct experiment experiment =
+        run((struct world){0.01, 0.5, 0.5, .factor = first_changed}, 3, 2, 1);
+    assert_true(isnan(experiment.sensitivity.detectable_percent));
+    assert_true(isnan(experiment.gpu_time->detectable_percent));
+    experiment_finish(&experiment);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +311,13 @@ int main(void)
         cmocka_unit_test(an_event_in_too_few_runs_is_inconclusive),
         cmocka_unit_test(the_stated_sensitivity_holds),
         cmocka_unit_test(a_speed_up_of_most_events_does_not_blame_the_rest),
+        cmocka_unit_test(passes_lend_each_other_their_noise_when_runs_are_few),
+        cmocka_unit_test(a_steady_summary_never_overrules_the_mean),
+        cmocka_unit_test(on_a_quiet_machine_the_mean_stands_for_a_run),
+        cmocka_unit_test(only_a_few_runs_that_lie_far_out_are_set_aside),
+        cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
+        cmocka_unit_test(no_verdict_contradicts_its_figures),
+        cmocka_unit_test(runs_that_could_not_see_a_doubling_give_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
