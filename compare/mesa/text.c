@@ -174,7 +174,7 @@ void mesa_write_span(FILE *out, const char *workload, const char *start_event, u
 
 struct sheet {
     FILE *out;
-    struct strings keys, differing_keys;
+    struct key_list all, differing;
     bool in_row;
 };
 
@@ -215,9 +215,9 @@ static void write_header(struct sheet *sheet, const char *alias_a, const char *a
     write_field(sheet, "mean_diff");
     write_field(sheet, "ks_statistic");
     write_field(sheet, "pvalue");
-    array_each (key, &sheet->keys)
+    array_each (key, &sheet->all.keys)
         write_field(sheet, "%s", *key);
-    array_each (key, &sheet->differing_keys) {
+    array_each (key, &sheet->differing.keys) {
         write_field(sheet, "%s_%s", *key, alias_a);
         write_field(sheet, "%s_%s", *key, alias_b);
     }
@@ -240,9 +240,9 @@ static void write_row(struct sheet *sheet, const struct finding *finding)
     write_field(sheet, "%.0f", trunc(mean[SIDE_B] - mean[SIDE_A]) + 0.0); /* never -0 */
     write_field(sheet, "%s", python_float(finding->ks.statistic).text);
     write_field(sheet, "%s", python_float(strtod(rounded, NULL)).text);
-    array_each (key, &sheet->keys)
+    array_each (key, &sheet->all.keys)
         write_param(sheet, a, *key);
-    array_each (key, &sheet->differing_keys) {
+    array_each (key, &sheet->differing.keys) {
         struct param param = {*key, params_get(a, *key)};
         bool differs = param.value && differs_in_b(event, param);
         write_param(sheet, differs ? a : NULL, *key);
@@ -259,16 +259,16 @@ void mesa_write_csv(FILE *out, const struct result *result, const struct compari
         const struct event *event = &(*finding)->event;
         bool equal = has_equal_params(event);
         params_each (param, event->sides[SIDE_A].params) {
-            strings_add_once(&sheet.keys, param.key);
+            key_list_add(&sheet.all, param.key);
             if (!equal && differs_in_b(event, param))
-                strings_add_once(&sheet.differing_keys, param.key);
+                key_list_add(&sheet.differing, param.key);
         }
     }
 
     write_header(&sheet, result->alias_a, comparison->alias_b);
     array_each (finding, &findings)
         write_row(&sheet, *finding);
-    strings_finish(&sheet.keys);
-    strings_finish(&sheet.differing_keys);
+    key_list_finish(&sheet.all);
+    key_list_finish(&sheet.differing);
     array_finish(&findings);
 }

@@ -319,6 +319,13 @@ static void take_end(struct pairing *pairing, const struct trace_row *row, uint3
     }
 }
 
+static bool is_of_the_span(struct param param, const void *unused)
+{
+    (void)unused;
+    return strcmp(param.key, "kind") != 0 && strcmp(param.key, "count") != 0 &&
+           strcmp(param.key, "reason") != 0;
+}
+
 static void take_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     struct trace *trace = pairing->trace;
@@ -349,10 +356,8 @@ static void take_unmeasured(struct pairing *pairing, const struct trace_row *row
         count = room;
         trace->frames.items[frame].holed = true;
     }
-    params_remove(params, "kind");
-    params_remove(params, "count");
-    params_remove(params, "reason");
-    uint32_t id = intern_params(&pairing->intern, params);
+    uint32_t id = intern_params(&pairing->intern, params_select(params, is_of_the_span, NULL));
+    free(params);
     for (uint64_t i = 0; i < count; i++) {
         struct span *span = add_span(pairing, frame, number);
         span->state = SPAN_UNMEASURED;

@@ -5,16 +5,24 @@
 
 #include "common/text.h"
 
-/* The block is "key\0value\0" for each pair, then one more NUL. Keys are never empty. */
+/* Real rows have fewer pairs than this, and are searched from end to end. */
+enum { MOST_WITHOUT_INDEX = 32 };
+
+struct params {
+    uint32_t text_size; /* a multiple of 4 where an index follows */
+    uint32_t slots;     /* of the index: a hash table of each key's offset in text, plus 1 */
+    /* "key\0value\0" for each pair, then at least one more NUL. Keys are never empty. */
+    char text[];
+};
 
 static struct param param_at(const char *at)
 {
-    return at && *at ? (struct param){at, at + strlen(at) + 1} : (struct param){0};
+    return *at ? (struct param){at, at + strlen(at) + 1} : (struct param){0};
 }
 
 struct param params_first(const struct params *params)
 {
-    return param_at((const char *)params);
+    return param_at(params ? params->text : "");
 }
 
 struct param params_next(struct param param)
@@ -24,10 +32,47 @@ struct param params_next(struct param param)
 
 size_t params_size(const struct params *params)
 {
-    const char *start = (const char *)params, *end = start;
+    return params ? sizeof(*params) + params->text_size + params->slots * sizeof(uint32_t) : 0;
+}
+
+static uint64_t hash_key(const char *key)
+{
+    return hash_bytes(0, key, strlen(key));
+}
+
+/* The slot that holds this key, or else an empty one. */
+static uint32_t *find_slot(const struct params *params, const char *key)
+{
+    uint32_t *slots = (uint32_t *)(params->text + params->text_size);
+    size_t i = (size_t)(hash_key(key) % params->slots);
+    while (slots[i] && strcmp(params->text + slots[i] - 1, key) != 0)
+        i = (i + 1) % params->slots;
+    return &slots[i];
+}
+
+static struct params *begin_block(size_t most_text)
+{
+    return xreallocarray(NULL, sizeof(struct params) + most_text + 1, 1);
+}
+
+/* The text of count pairs has been written up to end. */
+static struct params *end_block(struct params *params, char *end, size_t count)
+{
+    size_t used = (size_t)(end - params->text);
+    *end = '\0';
+    params->text_size = (uint32_t)used + 1;
+    params->slots = 0;
+    if (count <= MOST_WITHOUT_INDEX)
+        return params;
+
+    params->text_size += -params->text_size % (uint32_t)sizeof(uint32_t);
+    params->slots = 2 * (uint32_t)count;
+    size_t size = params_size(params);
+    params = xreallocarray(params, size, 1);
+    memset(params->text + used, 0, size - sizeof(*params) - used);
     params_each (param, params)
-        end = param.value + strlen(param.value) + 1;
-    return params ? (size_t)(end - start) + 1 : 0;
+        *find_slot(params, param.key) = (uint32_t)(param.key - params->text) + 1;
+    return params;
 }
 
 static bool is_name_start(char c)
@@ -93,8 +138,9 @@ struct params *params_parse(const char *text, size_t length)
     if (text == end)
         return NULL;
 
-    char *block = xreallocarray(NULL, length + sizeof(free_text) + 2, 1), *out = block;
-    for (;;) {
+    struct params *params = begin_block(length + sizeof(free_text) + 1);
+    char *out = params->text;
+    for (size_t count = 1;; count++) {
         const char *equals = find_equals(text, end), *value = equals ? equals + 1 : text;
         const char *value_end = find_value_end(value, end);
         char *key = out;
@@ -103,16 +149,18 @@ struct params *params_parse(const char *text, size_t length)
         restore_case(key, (size_t)(out - key) - 1);
         out = append(out, value, (size_t)(value_end - value));
         if (value_end == end)
-            break;
+            return end_block(params, out, count);
         text = value_end + 2;
     }
-    *out = '\0';
-    return (struct params *)block;
 }
 
 /* Where the key is written twice, the later value counts. */
 const char *params_get(const struct params *params, const char *key)
 {
+    if (params && params->slots) {
+        uint32_t place = *find_slot(params, key);
+        return place ? param_at(params->text + place - 1).value : NULL;
+    }
     const char *value = NULL;
     params_each (param, params) {
         if (param.key[0] == key[0] && strcmp(param.key, key) == 0)
@@ -121,43 +169,80 @@ const char *params_get(const struct params *params, const char *key)
     return value;
 }
 
+typedef ARRAY(struct param) pair_list;
+
+/* Takes the list. */
+static struct params *write_block(pair_list *pairs, size_t most_text)
+{
+    struct params *params = begin_block(most_text);
+    char *out = params->text;
+    array_each (pair, pairs) {
+        out = stpcpy(out, pair->key) + 1;
+        out = stpcpy(out, pair->value) + 1;
+    }
+    params = end_block(params, out, pairs->len);
+    array_finish(pairs);
+    return params;
+}
+
+/* Where the key stands in the list, or the list's length. places holds all but the first keys. */
+static size_t place_key(const pair_list *pairs, struct map *places, const char *key)
+{
+    for (size_t i = 0; i < MOST_WITHOUT_INDEX; i++) {
+        if (i == pairs->len ||
+            (pairs->items[i].key[0] == key[0] && !strcmp(pairs->items[i].key, key)))
+            return i;
+    }
+    uint32_t *place = map_slot(places, hash_key(key));
+    if (*place == MAP_NONE)
+        *place = (uint32_t)pairs->len;
+    return *place;
+}
+
 struct params *params_merge(const struct params *first, const struct params *second)
 {
-    ARRAY(struct param) pairs = {0};
-    array_reserve(&pairs, 32);
+    pair_list pairs = {0};
+    struct map places = {0};
+    array_reserve(&pairs, MOST_WITHOUT_INDEX);
     const struct params *const sets[] = {first, second};
     for (size_t set = 0; set < COUNT_OF(sets); set++) {
         params_each (param, sets[set]) {
-            size_t i = 0;
-            while (i < pairs.len && (pairs.items[i].key[0] != param.key[0] ||
-                                     strcmp(pairs.items[i].key, param.key) != 0))
-                i++;
+            size_t i = place_key(&pairs, &places, param.key);
             if (i == pairs.len)
                 array_add(&pairs, param);
             pairs.items[i].value = param.value;
         }
     }
-
-    char *block = xreallocarray(NULL, params_size(first) + params_size(second) + 1, 1),
-         *out = block;
-    array_each (pair, &pairs) {
-        out = stpcpy(out, pair->key) + 1;
-        out = stpcpy(out, pair->value) + 1;
-    }
-    *out = '\0';
-    array_finish(&pairs);
-    return (struct params *)block;
+    map_finish(&places);
+    return write_block(&pairs, params_size(first) + params_size(second));
 }
 
-void params_remove(struct params *params, const char *key)
+struct params *params_select(const struct params *params,
+                             bool (*keeps)(struct param param, const void *context),
+                             const void *context)
 {
-    for (char *at = (char *)params; at && *at;) {
-        char *value = at + strlen(at) + 1, *next = value + strlen(value) + 1;
-        if (strcmp(at, key) == 0)
-            memmove(at, next, params_size((struct params *)next));
-        else
-            at = next;
+    pair_list pairs = {0};
+    params_each (param, params) {
+        if (keeps(param, context))
+            array_add(&pairs, param);
     }
+    return write_block(&pairs, params_size(params));
+}
+
+bool key_list_add(struct key_list *list, const char *key)
+{
+    uint32_t *place = map_slot(&list->places, hash_key(key));
+    if (*place != MAP_NONE)
+        return false;
+    *place = (uint32_t)list->keys.len;
+    strings_add(&list->keys, key);
+    return true;
+}
+
+void key_list_finish(struct key_list *list)
+{
+    strings_finish(&list->keys);
+    map_finish(&list->places);
 }
 
 const char *params_label(const struct params *params)

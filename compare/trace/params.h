@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/array.h"
+#include "common/map.h"
+
 struct params;
 
 struct param {
@@ -27,11 +30,14 @@ struct params *params_parse(const char *text, size_t length);
 bool params_starts_pair(const char *text, size_t length);
 /* The pairs of first, then of second; a key in both keeps its place and takes second's value. */
 struct params *params_merge(const struct params *first, const struct params *second);
-/* Removes a key in place. */
-void params_remove(struct params *params, const char *key);
+/* A new set of the pairs that keeps accepts. */
+struct params *params_select(const struct params *params,
+                             bool (*keeps)(struct param param, const void *context),
+                             const void *context);
+/* Of the block. Sets of the same pairs in the same order have the same bytes. */
 size_t params_size(const struct params *params);
 
-/* NULL if the key is missing. */
+/* NULL if the key is missing. Its cost does not grow with the number of pairs. */
 const char *params_get(const struct params *params, const char *key);
 /* The debug label under whichever key this driver uses, or NULL. */
 const char *params_label(const struct params *params);
@@ -40,5 +46,14 @@ bool params_key_is_shader(const char *key);
 /* Handles, addresses and counters, which differ from run to run and are no difference of A and B.
  */
 bool params_key_is_volatile(const char *key);
+
+/* Distinct keys, in the order in which they were added. A zeroed list is empty. */
+struct key_list {
+    struct strings keys;
+    struct map places;
+};
+/* Returns whether the key is new. */
+bool key_list_add(struct key_list *list, const char *key);
+void key_list_finish(struct key_list *list);
 
 #endif

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each limit on a trace ends in a refusal that says what to do, within bounded memory and time.
+# shellcheck disable=SC2317 # run calls the functions
 
 load ../common
 
@@ -68,6 +69,13 @@ endless_spans() {
     printf '0,%s_compute,\n' 0,1,start 0,2,end 4294967296,100,start 4294967296,102,end >t.csv
     run -0 capped -v 200000 summary t.csv --format json
     holds "$output" '.frames[0].gpu_time.nanoseconds == 3'
+}
+
+@test "a row may hold many params, of which the last of one name counts" {
+    printf '0,0,1,start_compute,%s k7=again, \n0,0,2,end_compute,k900=end, last=1, \n' \
+        "$(seq -f 'k%g=start,' 1000 | xargs)" >t.csv
+    run -0 capped -v 200000 details t.csv --format json --filter 'k900 == "end" and k999 == "start"'
+    holds "$output" '.calls[0].params | length == 1001 and [.k7, .k900, .last] == ["again", "end", "1"]'
 }
 
 @test "a warning never counts unreadable lines as no loss" {

@@ -47,28 +47,18 @@ void table_finish(struct table *table)
     array_finish(&table->owned);
 }
 
-/* Rows mostly repeat their keys in one order, so the search starts after the last key found. */
-static void list_keys(const struct params *params, struct strings *keys, size_t *next)
-{
-    params_each (param, params) {
-        size_t tried = 0;
-        for (; tried < keys->len; tried++) {
-            *next = *next % keys->len + 1;
-            if (strcmp(keys->items[*next - 1], param.key) == 0)
-                break;
-        }
-        if (tried == keys->len)
-            strings_add(keys, param.key);
-    }
-}
-
 void table_list_params(const struct table *table, struct strings *keys)
 {
-    size_t next = 0;
+    struct key_list list = {0};
     array_each (row, &table->rows) {
-        for (int side = 0; side < SIDES; side++)
-            list_keys((*row)->params[side], keys, &next);
+        for (int side = 0; side < SIDES; side++) {
+            params_each (param, (*row)->params[side])
+                key_list_add(&list, param.key);
+        }
     }
+    array_each (key, &list.keys)
+        strings_add(keys, *key);
+    key_list_finish(&list);
 }
 
 /* ---- Names ---- */
@@ -257,17 +247,21 @@ static bool is_shown(const struct table *table, const char *name)
 static void show_every_param(struct table *table)
 {
     struct strings keys = {0};
+    struct key_list names = {0};
     table_list_params(table, &keys);
+    array_each (column, &table->shown)
+        key_list_add(&names, column->name);
     array_each (key, &keys) {
         if (find_key(table, *key))
             continue;
         char *prefixed = xasprintf(PARAM_PREFIX "%s", *key);
         struct column column = param_column(table_keep(table, prefixed));
-        if (!is_shown(table, *key))
+        if (key_list_add(&names, *key))
             column.name = column.key;
         array_add(&table->shown, column);
         free(prefixed);
     }
+    key_list_finish(&names);
     strings_finish(&keys);
 }
 

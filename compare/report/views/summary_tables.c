@@ -219,22 +219,28 @@ static const struct table_kind passes_kind = {
     .rank = "-inclusive",
 };
 
+struct members {
+    struct table_row *const *rows;
+    size_t count;
+};
+
+static bool all_agree(struct param param, const void *context)
+{
+    const struct members *members = context;
+    bool agreed = !params_key_is_volatile(param.key);
+    for (size_t i = 1; i < members->count && agreed; i++) {
+        const char *value = params_get(row_params(members->rows[i]), param.key);
+        agreed = value && strcmp(value, param.value) == 0;
+    }
+    return agreed;
+}
+
 /* A group shows a param only where all of its passes agree on it. */
 static const struct params *common_params(struct table *table, struct table_row *const *members,
                                           size_t count)
 {
-    const struct params *first = row_params(members[0]);
-    struct params *common = params_merge(first, NULL);
-    params_each (param, first) {
-        bool agreed = !params_key_is_volatile(param.key);
-        for (size_t i = 1; i < count && agreed; i++) {
-            const char *value = params_get(row_params(members[i]), param.key);
-            agreed = value && strcmp(value, param.value) == 0;
-        }
-        if (!agreed)
-            params_remove(common, param.key);
-    }
-    return table_own(table, common);
+    return table_own(table, params_select(row_params(members[0]), all_agree,
+                                          &(struct members){members, count}));
 }
 
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
