@@ -20,11 +20,8 @@
  * separate gathers, also by this many times the gap's noise from run to run. */
 #define GAP_LEVEL 0.002
 #define SHARED_GAP_LIMIT 4.0
-/* A pass's own gap needs only this level if it is this large and would overturn the verdict. */
+/* At this level, a pass's own gap that would overturn its verdict leaves it without one. */
 #define DOUBT_LEVEL 0.05
-#define OVERTURNING_GAP 0.04
-/* A few runs can all have a hitch by chance, and the t test takes that for a certainty. */
-#define HITCH_KS_LEVEL 0.01
 
 /* The shared noise stays in if the typical pass changed at this level. */
 #define SHIFT_LEVEL 0.01
@@ -193,24 +190,28 @@ static void test_relatively(struct test *test, const struct study *study, size_t
                        : 1;
 }
 
+enum mean_stand { MEAN_AGREES, MEAN_DOUBTS, MEAN_OVERRULES };
+
 /* A steadier summary stands in for the mean only while the two tell the same story. They part when
- * a minority of frames changes, as with a new hitch. */
-static bool mean_says_otherwise(const struct study *study, size_t row)
+ * a minority of frames changes, as with a new hitch. Other load parts them too, but in every pass
+ * alike. */
+static enum mean_stand ask_the_mean(const struct study *study, size_t row)
 {
     const struct model *gaps = &study->gaps;
+    if (!gaps->plain)
+        return MEAN_AGREES;
     struct contrast whole = gaps->plain[row], own = gaps->relative ? gaps->relative[row] : whole;
     double least = log1p(study->criteria->threshold / 100), drift = study->summaries.paired ? 0 : 1;
     if (fabs(whole.value) > fmax(least, drift * SHARED_GAP_LIMIT * sqrt(whole.variance)) &&
         estimate_pvalue(contrast_estimate(whole)) < GAP_LEVEL)
-        return true;
+        return MEAN_OVERRULES;
 
-    /* Other load widens the gap in every pass. Where it is this pass's own, and would overturn the
-     * verdict, less evidence is enough. */
-    double steady = study->model.plain[row].value;
-    bool overturns =
-        fabs(own.value) > fmax(OVERTURNING_GAP, (own.value * steady < 0 ? 1 : 2) * fabs(steady));
-    return overturns && fabs(own.value) > drift * sqrt(own.variance) &&
-           estimate_pvalue(contrast_estimate(own)) < DOUBT_LEVEL;
+    /* Its own gap matters if it reverses the change, or makes it three times as large. */
+    double steady = study->model.plain[row].value, pvalue = estimate_pvalue(contrast_estimate(own));
+    double overturning = fmax(least, (own.value * steady < 0 ? 1 : 2) * fabs(steady));
+    if (fabs(own.value) <= fmax(overturning, drift * sqrt(own.variance)))
+        return MEAN_AGREES;
+    return pvalue < GAP_LEVEL ? MEAN_OVERRULES : pvalue < DOUBT_LEVEL ? MEAN_DOUBTS : MEAN_AGREES;
 }
 
 static void find_gaps(struct study *study)
@@ -280,27 +281,27 @@ static struct ks ks_of_runs(struct study *study, const struct test *test)
 
 /* A pass's distributions must differ too. The test on frames is blind to a rare hitch, and to a
  * small change in a pass whose frames differ much, and then the runs are tested instead. */
-static void require_ks(struct study *study, struct test *test, double level_on_runs)
+static void require_ks(struct study *study, struct test *test)
 {
     struct finding *finding = test->finding;
     if (test->pvalue >= study->criteria->alpha || finding->ks.pvalue < KS_LEVEL + KS_ROUNDING)
         return;
     struct ks ks = ks_of_runs(study, test);
-    finding->ks_of_runs = ks.pvalue < level_on_runs + KS_ROUNDING;
+    finding->ks_of_runs = ks.pvalue < KS_LEVEL + KS_ROUNDING;
     if (finding->ks_of_runs)
         finding->ks = ks;
     else
         test->pvalue = 1;
 }
 
-/* The mean was chosen for being far from the summary. Unless its test is passed, either may be
- * right. */
-static void include_summary(struct test *test, struct contrast summary, const struct study *study)
+/* Either may be right, so nothing is claimed and the interval covers both. */
+static void leave_open(struct test *test, struct contrast mean, const struct study *study)
 {
-    double reach = estimate_reach(contrast_estimate(summary),
-                                  study->criteria->alpha * test->design.alpha_share);
-    change_include(&test->finding->change, summary.value - reach);
-    change_include(&test->finding->change, summary.value + reach);
+    double reach =
+        estimate_reach(contrast_estimate(mean), study->criteria->alpha * test->design.alpha_share);
+    change_include(&test->finding->change, mean.value - reach);
+    change_include(&test->finding->change, mean.value + reach);
+    test->pvalue = 1;
 }
 
 static void test_row(struct study *study, struct test *test, size_t row,
@@ -310,24 +311,24 @@ static void test_row(struct study *study, struct test *test, size_t row,
     const struct model *model = &study->model;
     if (isnan(model->plain[row].value))
         return;
-    bool by_mean = study->gaps.plain && mean_says_otherwise(study, row);
-    struct contrast plain =
-        by_mean ? log_table_contrast(means, log_table_row(means, row)) : model->plain[row];
-    for (enum side side = SIDE_A; side < SIDES && !by_mean; side++)
+    enum mean_stand stand = ask_the_mean(study, row);
+    struct contrast mean = log_table_contrast(means, log_table_row(means, row));
+    struct contrast plain = stand == MEAN_OVERRULES ? mean : model->plain[row];
+    for (enum side side = SIDE_A; side < SIDES && stand != MEAN_OVERRULES; side++)
         memcpy(finding->run_ns[side],
                run_summaries_of(&study->summaries, model->summary, row, side),
                study->summaries.runs[side] * sizeof(double));
 
     test_estimate(test, finding->mean_ns, contrast_estimate(plain), drift_of(study, plain),
                   study->criteria);
-    if (by_mean)
-        include_summary(test, model->plain[row], study);
-    if (study->relative && !by_mean)
+    if (stand == MEAN_DOUBTS)
+        leave_open(test, mean, study);
+    else if (stand == MEAN_AGREES && study->relative)
         test_relatively(test, study, row);
     if (finding->event.guessed)
         test->pvalue = 1;
     if (finding->event.kind)
-        require_ks(study, test, by_mean ? HITCH_KS_LEVEL : KS_LEVEL);
+        require_ks(study, test);
 }
 
 enum run_summary tests_compare_runs(struct test *tests, size_t count, const struct measuring *how)
