@@ -180,9 +180,19 @@ static bool is_visibly_whole(const struct csv *csv, struct trace_row row, enum e
     return endings & ending;
 }
 
-static void pass_row(struct csv *csv)
+/* A quick look at the last pair, which ends here. */
+static inline bool may_end_in_context(const char *end)
 {
-    if (split_context(&csv->row)) {
+    while (end[-1] >= '0' && end[-1] <= '9')
+        end--;
+    return end[-1] == '=' ? end[-2] == 'x' : end[-1] == ' ' || end[-1] == ',' || end[-1] == '"';
+}
+
+static void pass_row(struct csv *csv, enum ending ending)
+{
+    const char *end = csv->row.params + csv->row.params_length;
+    csv->row.context = 0;
+    if ((ending != ENDING_COMMA_SPACE || may_end_in_context(end - 2)) && split_context(&csv->row)) {
         csv->has_contexts = true;
         if (csv->row.context > csv->highest_context)
             csv->highest_context = csv->row.context;
@@ -218,7 +228,7 @@ static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv,
         return SCAN_TAKEN;
     if (!parse_digits(time, digits, &row->time_ns))
         return SCAN_TORN;
-    pass_row(csv);
+    pass_row(csv, ending);
     csv->started = true;
     /* A device row belongs to no frame, so the next row must announce its own. */
     if (type->role == ROW_DEVICE)
@@ -300,14 +310,43 @@ static const char *skip_hole(struct csv *csv, const char *line, const char *end)
     return scan_counter(hole + 1, &csv->row.frame) ? hole + 1 : end;
 }
 
+/* Most rows are steps of a pass, which come in the same order every time. Passes over such rows of
+ * the latest batch while they are as expected, and returns the first line that needs a closer look.
+ */
+static inline char *skip_expected_rows(struct csv *csv, char *line, const char *stop)
+{
+    const uint64_t prefix = csv->prefix, mask = csv->prefix_mask;
+    const size_t prefix_length = csv->prefix_length;
+    struct row_type *last = csv->row.type;
+    size_t skipped = 0;
+    for (struct row_type *type;
+         prefix_length && (type = last->followed_by) && pairing_can_skip(csv->pairing, type) &&
+         (load_eight(line) & mask) == prefix;
+         last = type, skipped++) {
+        char *time = line + prefix_length, *comma = time + count_digits(time);
+        if (comma == time || *comma != ',' || stop - comma <= (ptrdiff_t)type->length + 2 ||
+            !same_bytes(comma + 1, type->name, type->length + 1))
+            break;
+        char *params = comma + type->length + 2;
+        char *end = *params == '\n' ? params : memchr(params, '\n', (size_t)(stop - params));
+        if (!end)
+            break;
+        line = end + 1;
+    }
+    csv->row.type = last;
+    csv->pairing->line += skipped;
+    return line;
+}
+
 static void take_whole_lines(struct csv *csv, struct source *source)
 {
     struct pairing *pairing = csv->pairing;
     const bool has_nul = source->has_nul;
     char *line = source->at, *stop = source->end;
-    for (char *end; (end = memchr(line, '\n', (size_t)(stop - line))); line = end + 1) {
+    for (char *end; (end = memchr(line, '\n', (size_t)(stop - line)));) {
         pairing->line++;
         take_line(csv, has_nul ? skip_hole(csv, line, end) : line, end, false);
+        line = has_nul ? end + 1 : skip_expected_rows(csv, end + 1, stop);
     }
     source->at = line;
 }

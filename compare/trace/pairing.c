@@ -187,8 +187,8 @@ static enum kind_role role_of(const struct pairing *pairing, const struct trace_
 
 /* The open span that this row may belong to, after giving up on those whose end was lost. GPU work
  * never closes in a later frame, as labels do. */
-static struct open_span *find_open(struct pairing *pairing, const struct trace_row *row,
-                                   uint32_t frame)
+static inline struct open_span *find_open(struct pairing *pairing, const struct trace_row *row,
+                                          uint32_t frame)
 {
     struct kind_state *kind = &pairing->kinds.items[row->type->kind];
     for (struct open_span *open; (open = innermost(kind, row->context));) {

@@ -96,11 +96,11 @@ bool params_starts_pair(const char *text, size_t length)
 }
 
 /* Nothing is quoted, so a value runs until ", name=" begins. */
-static const char *find_value_end(const char *value, const char *end)
+static const char *find_value_end(const char *value, const char *end, const char **next_equals)
 {
     for (const char *comma; (comma = memchr(value, ',', (size_t)(end - value)));
          value = comma + 1) {
-        if (end - comma > 2 && comma[1] == ' ' && find_equals(comma + 2, end))
+        if (end - comma > 2 && comma[1] == ' ' && (*next_equals = find_equals(comma + 2, end)))
             return comma;
     }
     return end;
@@ -140,9 +140,10 @@ struct params *params_parse(const char *text, size_t length)
 
     struct params *params = begin_block(length + sizeof(free_text) + 1);
     char *out = params->text;
+    const char *next_equals = find_equals(text, end);
     for (size_t count = 1;; count++) {
-        const char *equals = find_equals(text, end), *value = equals ? equals + 1 : text;
-        const char *value_end = find_value_end(value, end);
+        const char *equals = next_equals, *value = equals ? equals + 1 : text;
+        const char *value_end = find_value_end(value, end, &next_equals);
         char *key = out;
         out = equals ? append(out, text, (size_t)(equals - text))
                      : append(out, free_text, sizeof(free_text) - 1);

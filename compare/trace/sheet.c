@@ -164,9 +164,9 @@ enum sheet_line sheet_restore(struct sheet *sheet, const char *line, size_t leng
 /* Mesa follows each pair with ", " and quotes nothing, though a label may hold any quote. */
 static bool was_rewritten(const char *text, size_t length)
 {
-    for (const char *at = text, *end = text + length;
-         (at = memmem(at, (size_t)(end - at), ",\"", 2)); at += 2) {
-        if (at + 2 < end && (at[2] == ' ' || params_starts_pair(at + 2, (size_t)(end - at - 2))))
+    for (const char *at = text + 1, *end = text + length;
+         (at = memchr(at, '"', (size_t)(end - at))) && ++at < end;) {
+        if (at[-2] == ',' && (*at == ' ' || params_starts_pair(at, (size_t)(end - at))))
             return true;
     }
     return text[0] == '"' || length < 2 || memcmp(text + length - 2, ", ", 2) != 0;
