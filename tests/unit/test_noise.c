@@ -137,7 +137,7 @@ static struct score score_plant(const struct recording *recording, const struct 
     const char *more = getenv("UTC_TRIALS");
     uint32_t deals = (more && gather != SEPARATE ? (uint32_t)strtoul(more, NULL, 10) : 1) *
                      (gather != IN_TURNS ? 1
-                      : plant->share > 0 ? 2
+                      : plant->share > 0 ? 5
                                          : 10);
     uint32_t step = gather == IN_TURNS || (plant->share > 0 && !more) ? 2 : 1;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
