@@ -20,9 +20,9 @@ struct handle_node {
 };
 
 struct handle_map {
+    struct handle_node *_Atomic buckets[1 << HANDLE_MAP_BITS];
     pthread_mutex_t lock; /* among writers */
     struct handle_node *reserved;
-    struct handle_node *_Atomic buckets[1 << HANDLE_MAP_BITS];
 };
 
 #define HANDLE_MAP_INIT                                                                            \
@@ -30,9 +30,15 @@ struct handle_map {
         .lock = PTHREAD_MUTEX_INITIALIZER                                                          \
     }
 
+/* A number of that many bits, by Fibonacci hashing. */
+static inline uint32_t handle_hash(uint64_t key, unsigned bits)
+{
+    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> (64 - bits));
+}
+
 static inline uint32_t handle_map_bucket(uint64_t key)
 {
-    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> (64 - HANDLE_MAP_BITS));
+    return handle_hash(key, HANDLE_MAP_BITS);
 }
 
 /* The key is never 0. */

@@ -27,6 +27,7 @@
     (vector_reserve(v, extra) && (v)->items &&                                                     \
      (memcpy((v)->items + (v)->count, source, (extra) * sizeof *(v)->items),                       \
       (v)->count += (uint32_t)(extra), true))
+#define vector_is_full(v) ((v)->count == (v)->capacity)
 /* Appends within room that was reserved. */
 #define vector_put(v, item) ((v)->items[(v)->count++] = (item))
 #define vector_last(v) ((v)->items[(v)->count - 1])

@@ -10,7 +10,8 @@ struct command_pool {
     struct command_buffer *buffers;
 };
 
-struct handle_map layer_buffers = HANDLE_MAP_INIT;
+struct command_buffer buffer_table[1 << BUFFER_TABLE_BITS];
+struct handle_map buffer_map = HANDLE_MAP_INIT;
 
 static void drop_recording(struct command_buffer *buffer)
 {
@@ -19,23 +20,36 @@ static void drop_recording(struct command_buffer *buffer)
     buffer->cursor = (struct cursor){0};
 }
 
+/* Only its handle is set. NULL if memory ran out. */
+static struct command_buffer *find_room(VkCommandBuffer handle)
+{
+    struct command_buffer *buffer = buffer_place(handle);
+    VkCommandBuffer none = NULL;
+    if (atomic_compare_exchange_strong(&buffer->handle, &none, handle))
+        return buffer;
+
+    buffer = aligned_alloc(_Alignof(struct command_buffer), sizeof *buffer);
+    if (buffer && handle_map_insert(&buffer_map, (uintptr_t)handle, buffer)) {
+        atomic_init(&buffer->handle, handle);
+        return buffer;
+    }
+    free(buffer);
+    return NULL;
+}
+
 static bool create_buffer(struct command_pool *pool, VkCommandBuffer handle, bool secondary)
 {
-    struct device *device = pool->family->device;
-    struct command_buffer *buffer = malloc(sizeof *buffer);
+    struct command_buffer *buffer = find_room(handle);
     if (!buffer)
         return false;
-    *buffer = (struct command_buffer){.vk = &device->vk,
-                                      .handle = handle,
-                                      .device = device,
-                                      .pool = pool,
-                                      .secondary = secondary,
-                                      .next = pool->buffers,
-                                      .link = &pool->buffers};
-    if (!handle_map_insert(&layer_buffers, (uintptr_t)handle, buffer)) {
-        free(buffer);
-        return false;
-    }
+    buffer->device = pool->family->device;
+    buffer->vk = &buffer->device->vk;
+    buffer->recording = NULL;
+    buffer->cursor = (struct cursor){0};
+    buffer->pool = pool;
+    buffer->secondary = secondary;
+    buffer->next = pool->buffers;
+    buffer->link = &pool->buffers;
     if (buffer->next)
         buffer->next->link = &buffer->next;
     pool->buffers = buffer;
@@ -44,14 +58,17 @@ static bool create_buffer(struct command_pool *pool, VkCommandBuffer handle, boo
 
 static void destroy_buffer(VkCommandBuffer handle)
 {
-    struct command_buffer *buffer = handle_map_remove(&layer_buffers, (uintptr_t)handle);
+    struct command_buffer *buffer = handle ? buffer_of(handle) : NULL;
     if (!buffer)
         return;
     *buffer->link = buffer->next;
     if (buffer->next)
         buffer->next->link = buffer->link;
     recording_release(buffer->recording);
-    free(buffer);
+    if (buffer == buffer_place(handle))
+        buffer->handle = NULL;
+    else
+        free(handle_map_remove(&buffer_map, (uintptr_t)handle));
 }
 
 static void command_pool_finish(void *pool)

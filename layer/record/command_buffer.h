@@ -12,7 +12,7 @@ enum { SHADER_OBJECT_STAGES = 8 };
 
 /* A bound pipeline or shader object. */
 struct binding {
-    uint64_t key, shaders, variant;
+    uint64_t key, shaders;
 };
 
 /* The state that commands leave for later ones, from vkBeginCommandBuffer to its end. */
@@ -35,23 +35,41 @@ struct cursor {
     bool suspends;
 };
 
+/* Aligned so that threads share no cache line, and so that a shift finds one in an array. */
 struct command_buffer {
+    _Alignas(512) _Atomic(VkCommandBuffer) handle;
     const struct dispatch *vk;
     struct recording *recording; /* NULL in the initial state */
+    struct device *device;
     struct cursor cursor;
 
-    VkCommandBuffer handle;
-    struct device *device;
     struct command_pool *pool;
     bool secondary;
     struct command_buffer *next, **link; /* in the pool */
 };
 
-extern struct handle_map layer_buffers;
+/*
+ * Every draw looks its buffer up. So a buffer lives in the table, at the hash of its handle, where
+ * it is found without following a pointer. Only if that place is taken does it live in the map.
+ * Declaring them hidden spares a load of their address.
+ */
+enum { BUFFER_TABLE_BITS = 11 };
+__attribute__((
+    visibility("hidden"))) extern struct command_buffer buffer_table[1 << BUFFER_TABLE_BITS];
+__attribute__((visibility("hidden"))) extern struct handle_map buffer_map;
 
+static inline struct command_buffer *buffer_place(VkCommandBuffer handle)
+{
+    return &buffer_table[handle_hash((uintptr_t)handle, BUFFER_TABLE_BITS)];
+}
+
+/* The handle is never NULL. */
 static inline struct command_buffer *buffer_of(VkCommandBuffer handle)
 {
-    return handle_map_find(&layer_buffers, (uintptr_t)handle);
+    struct command_buffer *place = buffer_place(handle);
+    if (__builtin_expect(atomic_load_explicit(&place->handle, memory_order_relaxed) == handle, 1))
+        return place;
+    return handle_map_find(&buffer_map, (uintptr_t)handle);
 }
 
 /* These two bracket the commands that we add, which cpu_record leaves out. */

@@ -3,16 +3,21 @@
 #include "layer/objects/pipelines.h"
 #include "layer/record/command_buffer.h"
 
-/* Lists the bound graphics shaders, if anything has been drawn with them. */
-static inline void note_shaders(struct command_buffer *buffer)
+/* Whether anything was drawn since the last call. If so, the caller lists the bound shaders. */
+static inline bool take_unnoted(struct cursor *cursor)
 {
-    struct cursor *cursor = &buffer->cursor;
-    struct recording *recording = buffer->recording;
     if (cursor->noted_commands == cursor->draw_commands)
-        return;
+        return false;
     cursor->noted_commands = cursor->draw_commands;
-    recording->marks_lost |=
-        !vector_push(&recording->shaders, cursor->bound[BIND_GRAPHICS].shaders);
+    return true;
+}
+
+static void note_shaders(struct command_buffer *buffer)
+{
+    struct recording *recording = buffer->recording;
+    if (take_unnoted(&buffer->cursor))
+        recording->marks_lost |=
+            !vector_push(&recording->shaders, buffer->cursor.bound[BIND_GRAPHICS].shaders);
 }
 
 void buffer_flush_draws(struct command_buffer *buffer)
@@ -43,18 +48,24 @@ static VkShaderStageFlags stages_at(enum bind_point point)
     return point == BIND_GRAPHICS ? ~compute : point == BIND_COMPUTE ? compute : 0;
 }
 
+static void add_to_mark(struct command_buffer *buffer, struct mark *mark, enum object_type type,
+                        uint64_t key)
+{
+    const struct pipeline *pipeline = registry_find(&buffer->device->objects, type, key);
+    mark->variant += pipeline ? pipeline->variant : 0;
+    recording_add_handle(buffer->recording, &mark->named_by, type, key);
+}
+
 static void describe_pipeline(struct command_buffer *buffer, struct mark *mark,
                               enum bind_point point)
 {
     const struct cursor *cursor = &buffer->cursor;
     const struct binding *bound = &cursor->bound[point];
     mark->shaders = bound->shaders;
-    mark->variant = bound->variant;
-    recording_add_handle(buffer->recording, &mark->named_by, OBJECT_PIPELINE, bound->key);
+    add_to_mark(buffer, mark, OBJECT_PIPELINE, bound->key);
     for (unsigned bit = 0; !bound->key && bit < SHADER_OBJECT_STAGES; bit++) {
         if (stages_at(point) >> bit & 1)
-            recording_add_handle(buffer->recording, &mark->named_by, OBJECT_SHADER,
-                                 cursor->shader_objects[bit].key);
+            add_to_mark(buffer, mark, OBJECT_SHADER, cursor->shader_objects[bit].key);
     }
 }
 
@@ -144,12 +155,11 @@ DEFINE_MARKER_HOOK(CmdSetPerformanceStreamMarkerINTEL, VkPerformanceStreamMarker
 static inline struct binding binding_of(struct device *device, enum object_type type, uint64_t key)
 {
     const struct pipeline *pipeline = registry_find(&device->objects, type, key);
-    return pipeline ? (struct binding){key, pipeline->shaders, pipeline->variant}
-                    : (struct binding){.key = key};
+    return (struct binding){key, pipeline ? pipeline->shaders : 0};
 }
 
-VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
-                                                VkPipeline pipeline)
+__attribute__((noinline)) static void bind_pipeline(VkCommandBuffer handle,
+                                                    VkPipelineBindPoint point, VkPipeline pipeline)
 {
     struct command_buffer *buffer = buffer_of(handle);
     struct binding *bound = buffer->cursor.bound;
@@ -165,14 +175,31 @@ VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipeli
     buffer->vk->CmdBindPipeline(handle, point, pipeline);
 }
 
+/* A graphics pipeline may be bound for every draw. That case makes no call, so needs no stack
+ * frame. */
+VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                                VkPipeline pipeline)
+{
+    struct command_buffer *buffer = buffer_of(handle);
+    struct recording *recording = buffer->recording;
+    if (point != VK_PIPELINE_BIND_POINT_GRAPHICS || vector_is_full(&recording->shaders)) {
+        bind_pipeline(handle, point, pipeline);
+        return;
+    }
+    struct cursor *cursor = &buffer->cursor;
+    if (take_unnoted(cursor))
+        vector_put(&recording->shaders, cursor->bound[BIND_GRAPHICS].shaders);
+    cursor->bound[BIND_GRAPHICS] =
+        binding_of(buffer->device, OBJECT_PIPELINE, HANDLE_KEY(pipeline));
+    buffer->vk->CmdBindPipeline(handle, point, pipeline);
+}
+
 static void add_up_shader_objects(struct cursor *cursor, enum bind_point point)
 {
     struct binding sum = {0};
     for (unsigned bit = 0; bit < SHADER_OBJECT_STAGES; bit++) {
-        if (stages_at(point) >> bit & 1) {
+        if (stages_at(point) >> bit & 1)
             sum.shaders += cursor->shader_objects[bit].shaders;
-            sum.variant += cursor->shader_objects[bit].variant;
-        }
     }
     cursor->bound[point] = sum;
 }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # What the layer costs, beside no layer and beside Mesa's overlay layer. Exits 1 on a missed target.
 #
-# The contenders take turns in every round. A run's figure is its fastest frame, since noise only
-# adds time, and a ratio is the median of the rounds' ratios. ROUNDS sets their number.
+# For recording, the contenders share a process and take turns frame by frame, and a ratio is the
+# median over all frames. For wall time they take turns in every round: a run's figure is its fastest
+# frame, since noise only adds time, and a ratio is the median over rounds. ROUNDS sets their number.
 set -euo pipefail
 export LC_ALL=C
 build=${UTC_BUILD:-$(cd "$(dirname "$0")/../.." && pwd)/build}
@@ -15,14 +16,13 @@ cd "$work"
 unset VK_INSTANCE_LAYERS VK_LOADER_LAYERS_ENABLE UTC_EVENTS UTC_FRAMES UTC_SERIALIZE UTC_DISABLE
 export XDG_DATA_DIRS=$build/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
 export UTC_TRACEFILE=$work/trace.csv UTC_FRAME_END=submit
+export VK_LAYER_MESA_OVERLAY_CONFIG=gpu_timing,no_display
 
 bare() { "$build/tests/utc-scenes" "$@"; }
 # shellcheck disable=SC2317 # race calls it by name
 stamped() { bare "$@" stamped; }
 layer() { VK_INSTANCE_LAYERS=VK_LAYER_UTC_trace bare "$@"; }
-overlay() {
-    VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay VK_LAYER_MESA_OVERLAY_CONFIG=gpu_timing,no_display bare "$@" 2>&1
-}
+overlay() { VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay bare "$@" 2>&1; }
 
 values() { sed -n "s/^$1 //p"; }
 median() { sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'; }
@@ -60,11 +60,6 @@ timed() {
     exit 2
 }
 
-# beside_overlay FILE
-beside_overlay() {
-    [ -z "$peer" ] || show "  Mesa's overlay layer, likewise" "$(ratios overlay "$1" | median)"
-}
-
 layer heavy 1 1 >/dev/null
 echo "Layer, on $(sed -n 's/.*,device,name=\([^,]*\),.*/\1/p' trace.csv)"
 peer=overlay
@@ -73,15 +68,27 @@ if [[ $(VK_LOADER_DEBUG=layer overlay idle 2>&1) != *'Insert instance layer'?*VK
     peer=''
 fi
 
-race record_ns "bare layer $peer" record_cost 30
-timed 240
-judge "Recording 500 draws a pass: thread CPU time / no layer" "$(ratios layer bare | median)" 1.10
-beside_overlay bare
+# recording DRAWS_PER_BIND [LAYER]: against a device of the same process that has no layer.
+# Each process has a bias of its own, so there are many short ones. The first two frames warm up.
+record_frames=14
+recording() {
+    local round
+    for ((round = 0; round < 3 * rounds; round++)); do
+        bare record_cost $record_frames "$@" 2>&1 | values record_ns | tail -n +3
+    done | awk '{ print $2 / $1 }' | median
+}
+
+judge "Recording 500 draws a pass: thread CPU time / no layer" "$(recording 500 VK_LAYER_UTC_trace)" 1.10
+timed $((record_frames * 8))
+show "  no layer, likewise" "$(recording 500)"
+[ -z "$peer" ] || show "  Mesa's overlay layer, likewise" "$(recording 500 VK_LAYER_MESA_overlay)"
+show "  the layer, with another pipeline every 5 draws" "$(recording 5 VK_LAYER_UTC_trace)"
+timed $((record_frames * 8))
 
 race frame_ns "bare stamped layer $peer" heavy 12 20
 timed 96
 judge "Frame wall time / the program timing itself" "$(ratios layer stamped | median)" 1.03
-beside_overlay stamped
+[ -z "$peer" ] || show "  Mesa's overlay layer, likewise" "$(ratios overlay stamped | median)"
 show "  no timestamps at all, likewise" "$(ratios bare stamped | median)"
 
 layer heavy 10 100 stamped | values span_ns >own

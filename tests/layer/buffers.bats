@@ -26,6 +26,11 @@ load rigs
     spans_are "1: 2: 3: 4: 5: 6: 7: 8: 9:" "size label"
 }
 
+@test "thousands of buffers at once are kept apart" {
+    RIGS=fake play many_buffers
+    spans_are "$(repeat 2 "$(echo {1..5000})")" size
+}
+
 @test "inheritance that Vulkan ignores is never read" {
     VALIDATE=no RIGS="lavapipe $FAKES" play stale_inheritance
     spans_are "compute:1 compute:2"

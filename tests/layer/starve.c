@@ -33,6 +33,7 @@ typedef void *pointer;
 WRAP(pointer, malloc, (size_t size), (size), NULL)
 WRAP(pointer, calloc, (size_t count, size_t size), (count, size), NULL)
 WRAP(pointer, reallocarray, (void *old, size_t count, size_t size), (old, count, size), NULL)
+WRAP(pointer, aligned_alloc, (size_t alignment, size_t size), (alignment, size), NULL)
 WRAP(pointer, strndup, (const char *text, size_t most), (text, most), NULL)
 WRAP(int, pthread_create,
      (pthread_t * thread, const pthread_attr_t *attributes, void *(*start)(void *), void *data),

@@ -13,7 +13,7 @@ $(SANITIZED): sanitized-%:
 
 # The layer's objects again, linked so that their allocations can be made to fail.
 STARVED := $(BUILD)/starved
-STARVED_CALLS := malloc calloc reallocarray strndup pthread_create
+STARVED_CALLS := malloc calloc aligned_alloc reallocarray strndup pthread_create
 starved-layer: $(LAYER:$(BUILD)/%=$(STARVED)/%) $(MANIFEST:$(BUILD)/%=$(STARVED)/%)
 $(BUILD)/obj/tests/layer/starve.o: private OBJECT_FLAGS := $(LAYER_FLAGS)
 $(STARVED)/lib/%.so: $(LAYER_OBJECTS) $(BUILD)/obj/tests/layer/starve.o

@@ -56,6 +56,8 @@ static void create_instance(void)
              .pApplicationInfo = INFO(ApplicationInfo, APPLICATION_INFO,
                                       .pApplicationName = "utc-scenes", .pEngineName = "framework",
                                       .apiVersion = gpu->needs.api | VK_API_VERSION_1_0),
+             .enabledLayerCount = gpu->needs.layer != NULL,
+             .ppEnabledLayerNames = &gpu->needs.layer,
              .enabledExtensionCount = count_names(extensions),
              .ppEnabledExtensionNames = extensions),
         NULL, &gpu->instance));

@@ -36,7 +36,8 @@ OWNED_TYPES(X)
 enum { EXIT_UNSUPPORTED = 77, MAX_FAMILIES = 8, MAX_EXTENSIONS = 10 };
 
 struct gpu_needs {
-    uint32_t api; /* 0 is Vulkan 1.0 with no features; 1.3 turns on the usual modern ones */
+    uint32_t api;      /* 0 is Vulkan 1.0 with no features; 1.3 turns on the usual modern ones */
+    const char *layer; /* or NULL */
     const char *instance_extensions[MAX_EXTENSIONS];
     const char *extensions[MAX_EXTENSIONS];
     void *chain;     /* further structs for VkDeviceCreateInfo */

@@ -76,6 +76,21 @@ SCENE(resets, "dispatches of 1 to 9 groups, with every way to end a recording be
     }
 }
 
+SCENE(many_buffers, "twice: 5000 buffers at once, of which the Nth dispatches N groups, then freed")
+{
+    gpu_create((struct gpu_needs){0});
+    static VkCommandBuffer buffers[5000];
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < COUNT_OF(buffers); i++)
+            buffers[i] = primary(0);
+        for (uint32_t i = 0; i < COUNT_OF(buffers); i++)
+            end(dispatch(buffers[i], i + 1));
+        run(COUNT_OF(buffers), buffers);
+        for (uint32_t i = COUNT_OF(buffers); i--;)
+            vkFreeCommandBuffers(gpu->device, gpu->pool, 1, &buffers[i]);
+    }
+}
+
 SCENE(stale_inheritance, "begin infos whose ignored fields point nowhere")
 {
     scene_start(PASS_CLASSIC);

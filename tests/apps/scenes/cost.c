@@ -6,7 +6,7 @@
 
 #include "tests/apps/scene.h"
 
-enum { PASSES = 8 };
+enum { PASSES = 8, DRAWS = 500 };
 
 static uint64_t clock_ns(clockid_t clock)
 {
@@ -20,18 +20,68 @@ static void report(const char *name, uint64_t value)
     printf("%s %llu\n", name, (unsigned long long)value);
 }
 
-SCENE(record_cost, "[FRAMES] prints the thread's CPU time to record each frame of 8 by 500 draws")
+/* One of the devices whose recording is compared. */
+struct contender {
+    struct gpu *gpu;
+    struct target target;
+    VkPipeline pipelines[2];
+    VkCommandBuffer cmd;
+    uint64_t ns; /* for the latest frame */
+};
+
+static struct contender contender_create(const char *layer)
 {
-    struct target target = scene_start(PASS_CLASSIC);
-    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
-    for (uint32_t frame = 0; frame < number_argument(0, 20); frame++) {
-        uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-        begin(cmd, ONE_TIME);
-        for (int i = 0; i < PASSES; i++)
-            pass(cmd, &target, 500);
-        end(cmd);
-        report("record_ns", clock_ns(CLOCK_THREAD_CPUTIME_ID) - start);
-        run(1, &cmd);
+
+    struct contender self = {.gpu = gpu_create((struct gpu_needs){.layer = layer})};
+    self.target = target_create((struct shape){0});
+    self.pipelines[0] = self.target.pipelines[0];
+    /* This one has no fragment shader, so that the two differ in their shaders. */
+    VkPipelineShaderStageCreateInfo vertex = vertex_stage();
+    self.pipelines[1] = target_pipeline_from(
+        &self.target, (VkGraphicsPipelineCreateInfo){.stageCount = 1, .pStages = &vertex});
+    self.cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    return self;
+}
+
+static void contender_record(struct contender *self, uint32_t draws_per_bind)
+{
+    gpu = self->gpu;
+    VkCommandBuffer cmd = self->cmd;
+    uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    begin(cmd, ONE_TIME);
+    for (int i = 0; i < PASSES; i++) {
+        set_work(pass_begin(cmd, &self->target, 0), 1, 1);
+        for (uint32_t bind = 0; bind < DRAWS / draws_per_bind; bind++) {
+            vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, self->pipelines[bind % 2]);
+            for (uint32_t k = 0; k < draws_per_bind; k++)
+                vkCmdDraw(cmd, 4, 1, 0, 0);
+        }
+        pass_end(cmd, &self->target);
+    }
+    end(cmd);
+    self->ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
+    run(1, &cmd);
+
+    /* Reset now and not at the next begin, so that each contender records into the same memory. */
+    start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    CHECK(vkResetCommandBuffer(cmd, 0));
+    self->ns += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
+}
+
+/* Taking turns within one process, the two meet the same machine and the same heap. */
+SCENE(record_cost, "FRAMES DRAWS_PER_BIND [LAYER]: a frame's CPU time without and with the layer")
+{
+    struct contender pair[] = {contender_create(NULL), contender_create(word_argument(2))};
+    uint32_t draws_per_bind = number_argument(1, DRAWS);
+    for (uint32_t frame = 0; draws_per_bind && frame < number_argument(0, 20); frame++) {
+        contender_record(&pair[frame % 2], draws_per_bind);
+        contender_record(&pair[1 - frame % 2], draws_per_bind);
+        printf("record_ns %llu %llu\n", (unsigned long long)pair[0].ns,
+               (unsigned long long)pair[1].ns);
+    }
+    for (uint32_t i = 0; i < COUNT_OF(pair); i++) {
+        gpu = pair[i].gpu;
+        gpu_destroy();
     }
 }
 
