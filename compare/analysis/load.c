@@ -53,7 +53,7 @@ static void complete_task(const struct loader *loader, size_t number)
     for (size_t b = 0; b < candidates; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
                          &task->found.tests, task->aliases, &task->aliases[1 + b], loader->options,
-                         &task->found.notes);
+                         array_push(&task->found.notes, (struct notes){0}));
     for (size_t i = 0; i <= candidates; i++) {
         note_runs(&task->found, &task->aliases[i]);
         array_each (run, &task->aliases[i])
@@ -127,9 +127,12 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
     parallel_for(loader.jobs.len, do_job, &loader);
 
     *load = (struct load){0};
+    for (size_t b = 0; b < result->comparisons.len; b++)
+        array_add(&load->notes, (struct notes){0});
     for (size_t i = 0; i < names->len; i++) {
         struct load *found = &loader.tasks[i].found;
-        notes_merge(&load->notes, &found->notes, names->items[i]);
+        for (size_t b = 0; b < load->notes.len; b++)
+            notes_merge(&load->notes.items[b], &found->notes.items[b], names->items[i]);
         array_each (warning, &found->file_warnings)
             strings_add(&load->file_warnings, *warning);
         array_each (event, &found->events)
@@ -145,7 +148,9 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
 
 void load_finish(struct load *load)
 {
-    notes_finish(&load->notes);
+    array_each (notes, &load->notes)
+        notes_finish(notes);
+    array_finish(&load->notes);
     array_finish(&load->tests);
     strings_finish(&load->file_warnings);
     strings_finish(&load->events);

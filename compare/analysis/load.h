@@ -9,7 +9,7 @@
 #include "compare/analysis/result.h"
 
 struct load {
-    struct notes notes;
+    ARRAY(struct notes) notes; /* for each comparison */
     struct strings file_warnings;
     struct strings events; /* every start row's name */
     bool found_spans;

@@ -66,6 +66,7 @@ void result_finish(struct result *result)
             workload_finish(workload);
         array_finish(&comparison->workloads);
         strings_finish(&comparison->unfinished);
+        strings_finish(&comparison->own_notes);
         free(comparison->alias_b);
     }
     array_finish(&result->comparisons);

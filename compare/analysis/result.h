@@ -89,6 +89,7 @@ struct comparison {
     struct sensitivity gpu_sensitivity; /* of the typical workload's GPU time */
     bool in_turns;                      /* every workload's runs took turns */
     struct strings unfinished;          /* a sentence for each sign that the gather did not end */
+    struct strings own_notes; /* those of the result's notes and warnings that are about it alone */
 };
 
 enum gate_limit { LIMIT_HURT = 1, LIMIT_FRAME_TIME = 2 };

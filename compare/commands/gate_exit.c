@@ -30,8 +30,8 @@ static void name_breach(const struct comparison *comparison, const struct breach
     const struct finding *finding = breach->finding;
     char *raw = name_subject(breach), *subject = text_printable(raw);
     diag_note("hurt in %s: %s: %s, %s; evidence: %s%s", comparison->alias_b, subject,
-              describe_percent(finding->change.percent).text,
-              describe_delta(finding->change.delta_ns).text, evidence_name(finding->evidence),
+              describe_change(&finding->change).text, describe_delta(finding->change.delta_ns).text,
+              evidence_name(finding->evidence),
               finding->evidence == EVIDENCE_FRAMES ? " (provisional)" : "");
     free(subject);
     free(raw);

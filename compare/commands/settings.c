@@ -309,6 +309,7 @@ static void take_operands(struct settings *settings)
 void settings_init(struct settings *settings, char **argv)
 {
     *settings = (struct settings){
+        .argv = argv,
         .analysis.criteria = {.alpha = 0.05, .threshold = 0.5, .margin = NAN},
         .analysis.gate = {.max_regression = NAN, .sensitivity = NAN},
     };

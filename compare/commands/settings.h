@@ -9,6 +9,7 @@
 enum command { COMMAND_COMPARE, COMMAND_DETAILS, COMMAND_SUMMARY, COMMAND_TIMELINE };
 
 struct settings {
+    char **argv;
     struct arguments arguments;
     struct analysis_options analysis; /* the other commands take their input from this too */
     const char *alias;

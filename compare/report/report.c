@@ -1,5 +1,7 @@
 #include "compare/report/report.h"
 
+#include <unistd.h>
+
 #include "common/diag.h"
 #include "compare/mesa/text.h"
 #include "compare/report/formats/output.h"
@@ -27,7 +29,7 @@ static void build_main_table(struct table *table, const struct result *result,
     if (options->group_by)
         tables_groups(table, result, rows, options->group_by);
     else
-        tables_findings(table, result, NULL, rows, ANY_VERDICT);
+        tables_findings(table, result, NULL, rows, WITH_TOTAL);
 }
 
 static void export_tables(const struct result *result, const struct report_options *options)
@@ -37,9 +39,9 @@ static void export_tables(const struct result *result, const struct report_optio
     output_export(options->export_dir, "devices", &table);
     tables_workloads(&table, result, NULL);
     output_export(options->export_dir, "workloads", &table);
-    tables_findings(&table, result, NULL, ROWS_PASSES, ANY_VERDICT);
+    tables_findings(&table, result, NULL, ROWS_PASSES, WITHOUT_TOTAL);
     output_export(options->export_dir, "passes", &table);
-    tables_findings(&table, result, NULL, ROWS_EVENTS, ANY_VERDICT);
+    tables_findings(&table, result, NULL, ROWS_EVENTS, WITHOUT_TOTAL);
     output_export(options->export_dir, "events", &table);
     if (options->group_by) {
         tables_groups(&table, result, options->rows ? (enum rows)options->rows : ROWS_EVENTS,
@@ -100,4 +102,10 @@ void report_result(const struct result *result, const struct report_options *opt
         export_tables(result, options);
     write_report(result, options, table.kind ? &table : NULL);
     table_finish(&table);
+}
+
+bool report_shows_warnings(const struct report_options *options)
+{
+    return output_format(options)->line && !options->output && !options->no_header &&
+           !options->mesa && !options->mesa_csv && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
 }

@@ -8,4 +8,7 @@
 /* Writes every output asked for. */
 void report_result(const struct result *result, const struct report_options *options);
 
+/* Whether the report goes to the terminal that stderr does, and has the warnings in it. */
+bool report_shows_warnings(const struct report_options *options);
+
 #endif

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # run sets stderr
+# shellcheck disable=SC2154,SC2016 # run sets stderr; jq has variables too
 
 load ../common
 load report
@@ -85,4 +85,108 @@ load report
         --top 1 --sort alias --no-header
     equals "$output" $'"fast","big"\n"mixed","big"\n"slow","big"'
     conforms compare "$json"
+}
+
+# gate STATUS FLAG...: compares paired runs, with the JSON in $output.
+gate() {
+    run "-$1" --separate-stderr utc-compare --paired --format json "${@:2}"
+}
+
+@test "GPU time breaks the gate though no pass is hurt, and a narrower gate sees only its passes" {
+    plant w default 6 '100000:label=a'
+    plant w new 6 '99000:label=a' '50000:label=added'
+    gate 1 --max-regression 40
+    contains "$stderr" 'w GPU time: +49.'
+    holds "$output" 'all(.passes[]; .verdict != "hurt")'
+    gate 0 --max-regression 60
+    gate 0 --fail-on hurt --filter "label == 'a'"
+    holds "$output" '.workloads[0] | .gpu_time.verdict == "hurt" and .chosen_passes.verdict == "helped"'
+    gate 1 --fail-on hurt --filter "label != 'b'"
+    contains "$stderr" 'w the sum of the chosen passes: +49.'
+    lacks "$stderr" 'GPU time:'
+}
+
+@test "the geometric mean breaks the gate where no workload does by itself" {
+    local name=w
+    for _ in {1..8}; do
+        name+=w
+        SPREAD=6 plant $name default 5 '100000:label=a'
+        SPREAD=6 plant $name new 5 '102200:label=a'
+    done
+    gate 1 --fail-on hurt
+    holds "$output" '.overall.verdict == "hurt" and all(.workloads[].gpu_time, .passes[]; .verdict != "hurt")'
+    contains "$stderr" "the workloads' GPU time: +"
+    gate 0 --max-regression 5
+}
+
+@test "--fail-on frame-time sees waiting, which --fail-on hurt does not" {
+    plant w default 6 '100000:label=a'
+    WAIT=50000 plant w new 6 '100000:label=a'
+    gate 0 --fail-on hurt
+    gate 1 --fail-on hurt,frame-time
+    contains "$stderr" 'w frame time: +49.'
+    run -1 --separate-stderr utc-compare --paired --fail-on frame-time
+    [[ ${lines[0]} == 'new is as fast as default on the GPU, but worse in frame time:'* ]]
+    gate 2 --fail-on frame-time --frames 3:3
+    contains "$stderr" 'the frame time of w is not known'
+}
+
+@test "runs that cannot tell are undecided, and incomplete under --require-sensitivity" {
+    SPREAD=20 plant w default 5 '100000:label=a'
+    SPREAD=20 plant w new 5 '100000:label=a'
+    SPREAD=20 plant w slow 5 '300000:label=a'
+    gate 1 --fail-on hurt --require-sensitivity 2
+    holds "$output" '[.candidates[] | [.alias, .limits, .meets_limits]]
+        == [["new", "undecided", false], ["slow", "not met", false]]'
+    gate 2 --alias-b new --require-sensitivity 2
+    holds "$output" '.gate.not_judged[0] | test("could have missed a change of 2% in GPU time")'
+    gate 0 --alias-b new --require-sensitivity 90
+    run -0 utc-compare --paired --alias-b new --fail-on hurt
+    contains "$output" 'Gate (nothing hurt): passed, but undecided'
+}
+
+@test "an unfinished gather is incomplete" {
+    cp -r "$DATA/results-pending" results
+    plant one new 3 '500:width=64'
+    plant one N-1 1 '500:width=64'
+    run -0 --separate-stderr utc-compare --alias-a N-1 --format markdown
+    contains "${output%%<details>*}" 'The gather is unfinished: one, alias N-1, has 1 of 2 loops'
+    gate 2 --alias-a N-1 --fail-on hurt --trace-name one
+    holds "$output" '.gate | .status == "incomplete" and (.not_judged[0] | test("has 1 of 2 loops"))'
+}
+
+@test "a candidate that never ran, or always crashed, gets a report and an incomplete gate" {
+    local format
+    plant w default 3 '1000:label=a'
+    gate 2 --alias-b new --fail-on hurt --filter "label == 'a'"
+    holds "$output" '.gate.status == "incomplete" and .overall == null and .passes == []'
+    conforms compare "$output"
+
+    # It is not left out of the candidates because only the other aliases' records name it.
+    plant w fine 3 '1000:label=a'
+    record w default '{gather: {aliases: ["default", "fine", "new"]}, settings: {loops: {count: 3}}}'
+    gate 2 --fail-on hurt
+    holds "$output" '[.candidates[] | [.alias, .limits]] == [["fine", "met"], ["new", "incomplete"]]'
+
+    crash w new 0 1 2
+    run -2 --separate-stderr utc-compare --alias-b new
+    equals "$output" ''
+    contains "$stderr" SIGSEGV
+    for format in text markdown html; do
+        run -2 --separate-stderr utc-compare --alias-b new --fail-on hurt --format $format
+        [[ $output == *'No GPU time of new could be compared'*'incomplete.'*'every run of new failed: it crashed with SIGSEGV'* ]]
+    done
+}
+
+@test "some failed runs and a cost to the CPU are reported, and break no gate" {
+    plant w default 6 '100000:label=a'
+    plant w new 6 '100000:label=a'
+    record w default '{cpu: {time: {nanoseconds: (1e9 + 1e6 * $loop)}, peak_memory: {bytes: 1e8}}}'
+    record w new '{cpu: {time: {nanoseconds: (3e9 - 1e6 * $loop)}, peak_memory: {bytes: (5e7 + $loop)}}}'
+    crash w new 5
+    gate 0 --fail-on hurt,frame-time
+    holds "$output" '.workloads[0].b.failures == ["loop 5: it crashed with SIGSEGV"]'
+    holds "$output" '.workloads[0].cpu | .compile_time == null and .run_time == null
+        and (.cpu_time | .verdict == "hurt" and (.change.percent | round) == 199)
+        and (.peak_memory | .verdict == "helped" and .a.size.bytes == 1e8)'
 }

@@ -2,7 +2,8 @@
 # Results with planted changes, for the tests of the reports.
 
 # plant WORKLOAD ALIAS LOOPS PASS...: writes ./results. A PASS is NANOSECONDS:PARAMS.
-# The noise is under 0.3 % and the same on every machine.
+# The noise is under 0.3 % and the same on every machine. Whole runs spread over SPREAD percent, and
+# WAIT nanoseconds pass between frames.
 plant() {
     mkdir -p "results/$1"
     LC_ALL=C awk 'function noise() { seed = seed * 16807 % 2147483647; return seed / 2147483647 - 0.5 }
@@ -12,11 +13,13 @@ plant() {
             file = "results/" ARGV[1] "/trace_" ARGV[1] "_" ARGV[2] "_" loop ".csv"
             print "frame,batch,time_ns,event," >file
             now = 1000
+            scale = ENVIRON["SPREAD"] ? 1 + ENVIRON["SPREAD"] / 100 * noise() : 1
             for (frame = 0; frame < 12; frame++) {
+                now += ENVIRON["WAIT"]
                 for (i = 4; i < ARGC; i++) {
                     params = substr(ARGV[i], index(ARGV[i], ":") + 1)
                     printf "%d,0,%.0f,start_render_pass,%s, \n", frame, now, params >file
-                    now += int(ARGV[i] * (1 + 0.006 * noise()))
+                    now += int(ARGV[i] * scale * (1 + 0.006 * noise()))
                     printf "%d,0,%.0f,end_render_pass,\n", frame, now >file
                     now += 100
                 }
@@ -41,9 +44,8 @@ plant_city() {
 # trace: turns lines of "FRAME TIME EVENT PARAMS" on stdin into trace.csv.
 trace() {
     echo 'frame,batch,time_ns,event,' >trace.csv
-    while read -r frame time event params; do
-        echo "$frame,0,$time,$event,${params:+$params, }"
-    done >>trace.csv
+    awk '{ params = $0; sub(/^[^ ]+ [^ ]+ [^ ]+ ?/, "", params)
+        print $1 ",0," $2 "," $3 "," (params ? params ", " : "") }' >>trace.csv
 }
 
 # conforms NAME JSON: checks it against docs/schema/NAME.schema.json.
@@ -62,9 +64,10 @@ on_terminal() {
 record() {
     local loop=0 line
     set -- "$@" "results/$1/trace_$1_$2_"*.csv
-    jq -nc "range($# - 3) as \$loop | {schema: 1, succeeded: true, gather: {id: \"g\"}} * $3" |
+    jq -nc "range($# - 3) as \$loop | {schema: 1, succeeded: true, gather: {id: \"g\"}} * ($3)" |
         while read -r line; do
-            printf '%s\n' "$line" >"results/$1/$1_$2_$((loop++)).json"
+            printf '%s\n' "$line" >"results/$1/$1_$2_$loop.json"
+            loop=$((loop + 1))
         done
 }
 

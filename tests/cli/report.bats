@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # run sets stderr
+# shellcheck disable=SC2154,SC2016 # run sets stderr; jq has variables too
 
 load ../common
 load report
@@ -18,37 +18,173 @@ names() {
     grep -owE 'shadow|scene|post|bloom|extra' <<<"$output" | xargs
 }
 
-@test "text gives the answer, then hurt and helped by time, then Mesa's closing lines" {
+# The lines of Markdown that a reviewer sees before opening the fold.
+above_fold() {
+    sed '/^<details>/,$d' <<<"$output"
+}
+
+@test "text gives the answer, the workloads, losses before gains, and then Mesa's closing lines" {
     report --paired
-    equals "${lines[0]}" 'new against default'
-    [[ ${lines[3]} == 'new is faster than default: GPU time -2.0% [-'*'mean of 2 workloads.' ]]
-    contains "$output" '6 passes: 1 helped, 2 hurt, 1 added, 2 same (within ±2%).'
-    contains "$output" 'Evidence: paired'
-    contains "$output" 'These runs can detect about'
+    [[ ${lines[0]} == 'new is faster than default: GPU time -2.0% [-'*'mean of 2 workloads.' ]]
+    [[ ${lines[1]} == workload*verdict*default*new*'GPU time per frame'*'frame time'*p99 ]]
+    [[ ${lines[2]} == city*helped*'-4.0% [-'*'-4.0% helped'*helped ]]
+    [[ ${lines[4]} == cave*same* ]]
+    contains "$output" '6 passes: 2 hurt, 1 helped, 1 added, 2 same (within ±2%).'
+    contains "$output" 'Evidence: paired, from 6 runs a side'
     contains "$output" 'tiled: true → false'
-    equals "$(names)" 'bloom post shadow extra'
+    equals "$(names)" 'bloom post extra shadow'
     [[ ${lines[-4]} == 'TOTAL: 5 Δ -4.'?????% ]]
     [[ ${lines[-3]} == "TOTAL HELPED: 1 Δ -"*"% (where 'new' is faster than 'default')" ]]
     [[ ${lines[-2]} == "TOTAL HURT: 2 ∇ 23."?"% (where 'new' is slower than 'default')" ]]
     equals "${lines[-1]}" 'FILTER: None'
 
+    # The parts of city's change add up to it, in microseconds.
+    contains "${lines[3]}" 'per frame, from hurt and helped passes -79.8 µs, added passes +7.00 µs'
+    grep -oE '[-+][0-9.]+ [nµ]s' <<<"${lines[3]}" | awk '{ time = $1 / ($2 == "ns" ? 1000 : 1)
+        gap += NR == 1 ? -time : time } END { exit !(NR == 4 && gap * gap < 0.01) }'
+
     report --all
-    equals "$(names)" 'bloom post shadow extra scene'
+    equals "$(names)" 'shadow bloom post extra scene'
     contains "$output" '640x480'
 }
 
-@test "a large report fits two screens until --all" {
+@test "a large report has 25 lines above its fold, with each workload's verdict and the largest gain" {
     local before=() after=() i
     for i in $(seq 150); do
-        before+=("100000:label=pass$i") after+=("$((i % 2 ? 200000 : 50000)):label=pass$i")
+        before+=("100000:label=pass$i") after+=("$((i == 7 ? 90000 : 200000)):label=pass$i")
     done
     plant big default 3 "${before[@]}"
     plant big new 3 "${after[@]}"
+    for i in {1..9}; do
+        mkdir "results/w$i"
+        cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_new_0.csv"
+        cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_default_0.csv"
+    done
+    report --format markdown --max-regression 500
+    [ "$(above_fold | wc -l)" -le 25 ]
+    for i in big city cave w{1..9}; do
+        above_fold | grep -qE "^\| $i \| (hurt|helped|same) |^Also .*same: .*\b$i\b" || fail "$i"
+    done
+    contains "$(above_fold)" '| pass7 | helped |'
+    contains "$output" 'More passes (--all shows yet more)'
     report
-    [ "${#lines[@]}" -lt 70 ]
-    contains "$output" 'more passes (--all shows them)'
+    [ "${#lines[@]}" -le 32 ]
     report --all
     equals "$(grep -c 'pass[0-9]' <<<"$output")" 150
+}
+
+@test "what differs between the aliases comes from the records, each thing once" {
+    local both='host: {name: "rig"}, shader_cache: "warm", device: {name: "GPU (LLVM \($loop))"}'
+    record cave default "{$both"', driver: {name: "turnip", build_id: "aaaaaaaa11"},
+        command: ["game", "--level", "3", "--msaa", "2", "x"], vars: ["N=1"],
+        environment: ["GONE=1", "N=1", "SAME=1", "VK_DRIVER_FILES=a.json"]}'
+    record cave new "{$both"', driver: {name: "turnip", build_id: "bbbbbbbb22"},
+        command: ["game", "--level", "3", "--msaa", "4", "x"], vars: ["N=2"], wrapper: ["nice", "-n 1"],
+        environment: ["LP_NATIVE_VECTOR_WIDTH=128", "N=2", "SAME=1", "VK_DRIVER_FILES=b.json"]}'
+    report --trace-name cave --format markdown -o -
+    equals "$(above_fold | grep '^- ')" "- What differs in new: driver build bbbbbbbb (was aaaaaaaa); \
+LP_NATIVE_VECTOR_WIDTH=128 (was unset); N=2 (was 1); GONE unset (was 1); \
+arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
+    contains "$output" 'In common: device GPU, driver turnip, host rig, shader cache warm.'
+    contains "$output" $'utc-gather --again --alias default --alias new\nutc-compare --trace-name cave\n'
+    equals "$(grep -oE 'rig|LP_NATIVE|100.0 µs →' <<<"$output" | xargs)" '100.0 µs → LP_NATIVE rig'
+    equals "$(tail -n 4 <<<"$output" | xargs)" 'FILTER: None ``` </details>'
+    report --trace-name cave --format json
+    holds "$output" '.differences[2] == "N=2 (was 1)"'
+}
+
+@test "a speed-up that costs run time says so in its headline, and a trifle does not" {
+    # costs ALIAS CACHE RUN_SECONDS COMPILE_SECONDS
+    costs() {
+        record city "$1" '(1e9 + 1e6 * $loop) as $s | {shader_cache: "'"$2"'",
+            duration: {nanoseconds: ('"$3"' * $s | floor)}, cpu: {time: {nanoseconds: $s},
+            compile_time: {nanoseconds: ('"$4"' * $s | floor)}, peak_memory: {bytes: 104857600}}}'
+    }
+    costs default warm 1 0.001
+    costs new cold 2 1
+    report --trace-name city
+    [[ ${lines[0]} == 'new is faster than default on the GPU, but worse in run time and compile time: GPU time -4.0%'*'per frame of city.' ]]
+    contains "$output" 'shader cache cold (was warm)'
+    [[ $(grep '^run time' <<<"$output") == *'hurt '*'1.00'?' s '*'2.00'?' s '*'+100.0%'* ]]
+    lacks "$output" 'CPU time'
+    report
+    [[ ${lines[0]} == *'overall, but worse in run time'* && $output == *'; run time +100.0% hurt'* ]]
+    report --trace-name city --all
+    [[ $(grep '^peak memory' <<<"$output") == *'same '*'100 MiB'* ]]
+    costs new warm 1 0.002
+    report --trace-name city
+    [[ ${lines[0]} == 'new is faster than default: GPU'* && $output == *$'\ncompile time '*hurt* ]]
+}
+
+@test "failed runs stand above the fold with their cause, and a run that is set aside is named" {
+    plant slow new 1 '300000:width=640, height=480, drawCount=3'
+    mv results/slow/*.csv results/cave/trace_cave_new_2.csv
+    rmdir results/slow
+    crash city new 1 4
+    report --format markdown
+    contains "$(above_fold)" '- city: 2 of 6 runs of new failed (loops 1, 4): it crashed with SIGSEGV'
+    equals "$(grep -c SIGSEGV <<<"$output")" 1
+    contains "$output" 'cave: Loop 2 of new is set aside'
+    report
+    [[ $output == *SIGSEGV*'Loop 2 of new is set aside'* && $stderr == *SIGSEGV* ]]
+    need script
+    equals "$(TERM=xterm script -qec utc-compare /dev/null </dev/null | grep -c SIGSEGV)" 1
+}
+
+@test "a pass that runs more often says so, and so does a pairing that is a guess" {
+    local same=('100000:width=8' '100000:width=8')
+    plant w default 6 '50000:label=a' '70000:label=b' "${same[@]}" '100000:width=8'
+    plant w new 6 '50000:label=a' '70000:label=b' '300000:width=8' '300000:width=8'
+    report --trace-name w --paired
+    [[ $output == *'paired by a guess)'*$'\n    the pairing is a guess, so it gets no verdict'* ]]
+    sed -i '/^[2468],.*label=b/,+1d' results/w/trace_w_default_*.csv
+    report --trace-name w --paired
+    [[ $output == *'1 runs more or less often'*' b '*'more often '*'0.64 → 1 '* ]]
+}
+
+@test "no figure contradicts the verdict beside it" {
+    plant w default 6 '1000000:label=barely' '100000:label=much'
+    plant w new 6 '1003000:label=barely' '200000:label=much'
+    report --trace-name w --paired --format json
+    holds "$output" '.passes[0] | .verdict == "same" and .ks.pvalue < 0.001 and .between_runs.pvalue < 0.05'
+    local flag
+    for flag in --all '--rows=events'; do
+        report --trace-name w --paired "$flag"
+        [[ $(grep barely <<<"$output") =~ same.*(µs|\])$ && $(grep much <<<"$output") =~ hurt.*e-[0-9]+$ ]]
+    done
+}
+
+@test "a baseline of no time reads well" {
+    plant w default 3 '0:label=a' '1000:label=b'
+    plant w new 3 '500:label=a' '1000:label=b'
+    run -1 utc-compare --trace-name w --fail-on hurt --event render_pass
+    contains "$output" '(a): up from nothing, +499 ns; evidence'
+    run ! grep -E '(: |  |\()[,;]|\[\]|nan' <<<"$output"
+}
+
+@test "several candidates get one table by workload, and a sweep is in the order of its values" {
+    local n workload
+    rm -r results
+    for n in 1 2 16; do
+        for workload in one two; do
+            plant $workload N-$n 4 "$((n == 2 ? 50000 : n == 1 ? 100000 : 80000)):label=a"
+            record $workload N-$n "{gather: {sweep: \"N\", aliases: [\"N-1\", \"N-2\", \"N-16\"]},
+                vars: [\"N=$n\"], environment: [\"N=$n\"]}"
+        done
+    done
+    crash two N-2 0 1 2 3
+    report
+    equals "${lines[0]}" 'Of 2 candidates, 2 are faster than N-1, and N-16 ranks first.'
+    [[ ${lines[2]} == rank*candidate*'GPU time per frame'*one*two*'nothing hurt' ]]
+    [[ ${lines[3]} == '   2  N-2 '*'-50.0% helped '*'not compared '*incomplete ]]
+    [[ ${lines[4]} == '   1  N-16 '*'-20.0% helped '*'-20.0% helped '*' met' ]]
+    [[ ${lines[5]} != ' '* && $output != *'is faster than N-1:'* && ${lines[-1]} == 'FILTER: None' ]]
+    report --all
+    contains "$output" 'What differs in N-16: N=16 (was 1).'
+
+    for n in 3 4 5; do plant "w$n" N-1 1 1000:label=a; done
+    report --alias-a N-1
+    contains "$(tr -s ' ' <<<"$output")" $'workload N-2 N-16\none -50.0% helped -20.0% helped'
 }
 
 @test "colour follows the verdict, on a terminal or on request" {
@@ -163,16 +299,6 @@ names() {
     holds "$output" '[.events[].frame] | unique == [3, 4]'
     conforms compare "$json"
     run ! conforms compare "$(jq '.events[0].a.duration = 5' <<<"$json")"
-}
-
-@test "Markdown carries the notes and the warnings" {
-    rm results/cave/*_new_*
-    report -o report.md
-    equals "$output" ''
-    equals "$(grep '^#' report.md | xargs)" \
-        '## new against default ### Workloads ### Where the change is ### Not compared ### Hurt (2) ### Helped (1) ### Added or removed (1) ### Notes ### Warnings'
-    grep -q '^| city | 0 | shadow | .* | tiled: true → false |$' report.md
-    equals "$(tail -2 report.md)" $'FILTER: None\n```'
 }
 
 @test "CSV has every param and the evidence; gnuplot has a field for every column" {

@@ -21,6 +21,8 @@ COMMANDS=(
 plant_hostile() {
     plant "$1" default 6 "100000:label=$LABEL" "5000:label=b, why=$LABEL, k"$'\e\xff=1'
     plant "$1" new 6 "200000:label=$LABEL" "9000:label=b, why=-$LABEL" "70:label=+$LABEL"
+    record "$1" default '{command: ["\u001b[2J"]}'
+    record "$1" new '{command: ["\u001b[2J"], environment: ["A=\u001b[2J"]}'
 }
 
 # is_inert FILE: valid UTF-8 without control codes, in which the label can still be read.
@@ -64,10 +66,12 @@ is_inert() {
     local label='# `a` **b** _c_ ~~d~~ <img src=x> ![e](f) www.g.org h@i.org &amp; \| $j$ :tada:'
     plant '_w_' default 6 "100000:label=$label"
     plant '_w_' new 6 "200000:label=$label"
+    record '_w_' default '{}'
+    record '_w_' new '{environment: ["A=</details><h1>*x*"]}'
     utc-compare --format markdown --filter "label != '\`\`\`<b>'" |
         cmark-gfm --unsafe -e table -e autolink -e strikethrough | sed 's/\xe2\x81\xa0//g' >page
     equals "$(grep -oE '<[a-z0-9]+' page | sort -u | tr -d '<' | xargs)" \
-        'code h2 h3 li p pre strong table tbody td th thead tr ul'
+        'code details li p pre strong summary table tbody td th thead tr ul'
     equals "$(grep -c '<strong>' page)" 1
     contains "$(cat page)" "<td>$(sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' <<<"$label")</td>"
 }

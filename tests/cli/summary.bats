@@ -146,3 +146,30 @@ END
         --event compute --group-by width --group-by height --format csv
     equals "$stderr" "utc-compare: warning: --group-by takes one value, so 'height' replaces 'width'"
 }
+
+@test "the CPU's spans get rows, but are no part of GPU time or of its shares" {
+    trace <<'END'
+0 1000 start_render_pass label=a
+0 4000 end_render_pass
+0 500 start_cpu_submit
+0 90500 end_cpu_submit
+0 4000 start_compute label=b
+0 5000 end_compute
+END
+    summary_json trace.csv
+    holds "$output" '[.passes[] | [.name, .inclusive.nanoseconds, .share.percent, .exclusive_share.percent]]
+        | sort == [["a", 3000, 75, 75], ["b", 1000, 25, 25], ["cpu_submit", 90000, null, null]]'
+    holds "$output" '[.workloads[], .frames[] | .gpu_time, .busy | .nanoseconds] | unique == [4000]'
+    run -0 utc-compare summary trace.csv --total
+    [[ ${lines[-1]} == TOTAL*' 4.000 µs'*100.0% ]]
+    summary_json trace.csv --event cpu_submit
+    holds "$output" '.workloads[0].gpu_time.nanoseconds == null and .passes[0].count.count == 1'
+}
+
+@test "one stall between two of 300 frames shows in frame time, and not in GPU time" {
+    awk 'BEGIN { for (f = 0; f < 300; f++) { t = 1e6 * (f + 1) + (f > 200) * 150e6
+        printf "%d %d start_render_pass\n%d %d end_render_pass\n", f, t, f, t + 5e5 } }' | trace
+    run -0 utc-compare summary trace.csv
+    [[ ${lines[2]} == *'GPU time  frame time       p99   longest' ]]
+    [[ ${lines[3]} == *'500.0 µs    1.502 ms  1.000 ms  151.0 ms' ]]
+}

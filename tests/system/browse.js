@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // Opens an HTML report in headless Chromium and acts on it with real mouse and key events.
 //
-//   tests/cli/browse.js FILE[#FRAGMENT] [ACTION ARGUMENT]...
-//   tests/cli/browse.js report.html size 1440x1000 scheme dark screenshot report.png
+//   tests/system/browse.js FILE[#FRAGMENT] [ACTION ARGUMENT]...
+//   tests/system/browse.js report.html size 1440x1000 scheme dark screenshot report.png
 //
 // It talks to the browser over a pipe, so it opens no socket. It fails on any error in the page,
 // and on any request for something other than the file itself.
@@ -70,10 +70,18 @@ class Browser {
     });
     for (const domain of ['Page', 'Runtime', 'Log', 'Network']) await this.send(`${domain}.enable`);
     await actions.size(this, '1440x1100');
-    const loaded = new Promise(resolve => { this.listeners['Page.loadEventFired'] = resolve; });
-    const {errorText} = await this.send('Page.navigate', {url});
-    if (errorText) throw new Error(`${url}: ${errorText}`);
-    await loaded;
+    await this.load(url);
+  }
+
+  // By way of an empty page, so that an address that differs only in its fragment is loaded anew.
+  async load(url) {
+    for (const step of this.url ? ['about:blank', url] : [url]) {
+      const loaded = new Promise(resolve => { this.listeners['Page.loadEventFired'] = resolve; });
+      const {errorText} = await this.send('Page.navigate', {url: step});
+      if (errorText) throw new Error(`${step}: ${errorText}`);
+      await loaded;
+    }
+    this.url = url;
   }
 
   async evaluate(expression) {
@@ -107,6 +115,10 @@ const actions = {
     return browser.send('Emulation.setDeviceMetricsOverride',
       {width, height, deviceScaleFactor, mobile: false});
   },
+  // Loads the page again. The expression gives the fragment: location.hash follows a copied link.
+  async reopen(browser, expression) {
+    await browser.load(browser.url.split('#')[0] + await browser.evaluate(expression));
+  },
   scheme: (browser, value) =>
     browser.send('Emulation.setEmulatedMedia', {features: [{name: 'prefers-color-scheme', value}]}),
   click: (browser, selector) => actions['click-at'](browser, `{
@@ -137,6 +149,23 @@ const actions = {
   async print(browser, expression) {
     console.log(await browser.evaluate(expression));
   },
+  // The lowest contrast of any text that is shown, by WCAG's formula, and that text.
+  contrast: (browser, selector) => actions.print(browser, `{
+    const channels = colour => colour.match(/[\\d.]+/g).map(Number);
+    const luminance = colour => channels(colour).slice(0, 3).map(value => value / 255)
+      .map(value => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4))
+      .reduce((sum, value, i) => sum + value * [0.2126, 0.7152, 0.0722][i], 0.05);
+    const ground = node => (channels(getComputedStyle(node).backgroundColor)[3] === 0
+      ? ground(node.parentElement) : getComputedStyle(node).backgroundColor);
+    const ink = node => (node.placeholder ? getComputedStyle(node, '::placeholder').color
+      : getComputedStyle(node)[node.ownerSVGElement ? 'fill' : 'color']);
+    [...document.querySelectorAll(${JSON.stringify(selector)})]
+      .filter(node => node.getClientRects().length && (node.placeholder ||
+        [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim())))
+      .map(node => [luminance(ink(node)) / luminance(ground(node)), node.textContent])
+      .map(([ratio, text]) => [Math.max(ratio, 1 / ratio), text])
+      .sort(([x], [y]) => x - y)[0].join(' ');
+  }`),
   async screenshot(browser, file) {
     fs.writeFileSync(file, (await browser.send('Page.captureScreenshot')).data, 'base64');
   },

@@ -19,100 +19,169 @@ browse() {
     run -0 "$ROOT/tests/system/browse.js" "$@"
 }
 
-# Actions that print the chosen event's name, and the names in the table.
+# Actions that print the chosen pass's name, and the names in the table.
 CHOSEN=(text '#detail h2')
-NAMES=(print '[...document.querySelectorAll("#events td span[title]:last-child")].map(n => n.title).join()')
+NAMES=(print '[...document.querySelectorAll("#passes td.label")].map(n => n.title).join()')
 
-@test "the page gives the answer, and an event's distributions, gap and runs" {
-    plant_city
-    page --paired --max-regression 150
-    browse page.html text '#summary' "${NAMES[@]}" text '#detail' \
-        print 'document.querySelectorAll("#detail path.stroke.a, #detail path.stroke.b, #gap").length' \
-        print 'document.querySelectorAll("#detail circle.dot").length'
-    [[ ${lines[0]} == '−2.0% GPU time new is faster than default'*'Evidence: paired'*passed ]]
-    [[ ${lines[1]} == shadow,bloom,post,*,extra ]]
-    [[ ${lines[2]} == 'shadow ● helped city · render_pass 0 · 512x512 −'*'D = 1.00'* ]]
-    [[ ${lines[2]} == *'Params that differ default new tiled true false'*'Run 5 '* ]]
-    equals "${lines[3]} ${lines[4]}" '3 12'
+# plant_many COUNT: one run a side of so many passes. Pass N has N draws.
+plant_many() {
+    local passes
+    mapfile -t passes < <(seq 0 $(($1 - 1)) | awk '{ print 1000 + $1 ":drawCount=" $1 ", label=pass" $1 "." }')
+    plant big default 1 "${passes[@]}"
+    plant big new 1 "${passes[@]}"
 }
 
-@test "clicks choose, sort and narrow" {
+@test "the page has the text report's words and figures, and a pass's distributions and runs" {
+    local line flags=(--paired --trace-name city --max-regression 150)
+    plant_city
+    record city default '{duration: {nanoseconds: (1e9 + 1e6 * $loop)}}'
+    record city new '{duration: {nanoseconds: (2e9 + 3e6 * $loop)}, environment: ["TU_DEBUG=sysmem"]}'
+    page "${flags[@]}"
+    browse page.html text '#summary .answer, #summary li, #workloads tbody tr' \
+        print '[...document.querySelectorAll("#passes tr[id]")].map(row =>
+            [1, 2, 0, 3, 4, 5, 6, 7].map(i => row.cells[i].innerText).join(" "))
+            .join("\n").replace(/[≠◆●+▪] /g, "").replace(/ +/g, " ")'
+    equals "${#lines[@]}" 13
+    local text
+    text=$(utc-compare "${flags[@]}" --all 2>/dev/null | tr -s ' ')
+    for line in "${lines[@]}"; do contains "$text" "$line"; done
+    contains "$output" 'but worse in run time'
+
+    browse page.html text '#detail' \
+        print 'document.querySelectorAll("#detail path.stroke.a, #detail path.stroke.b, #gap").length' \
+        print 'document.querySelectorAll("#detail circle.dot").length' \
+        click '[data-verdict=added]' text '#detail' key Escape click '[data-verdict=same]' text '#detail'
+    [[ ${lines[0]} == 'shadow ● helped city · render_pass 0 · 512x512 -50.0%'*'D = 1.00'*p-value* ]]
+    [[ ${lines[0]} == *'Params that differ default new tiled true false'*'Run 5 '* ]]
+    equals "${lines[1]} ${lines[2]}" '3 12'
+    [[ ${lines[3]} == 'extra + added '*' +7.00 µs per frame'* ]]
+    [[ ${lines[4]} == 'scene ▪ same'*Detectable* && ${lines[4]} != *p-value* ]]
+}
+
+@test "clicks choose, sort and narrow, and keys work after them" {
     plant_city
     page
     browse page.html \
-        click '#events tr[aria-rowindex="3"]' "${CHOSEN[@]}" \
+        click '#passes tr[aria-rowindex="3"]' "${CHOSEN[@]}" \
         click-at '{ const {x, y} = byId("scatter").getBoundingClientRect();
-            const point = scatter.points.find(({event}) => event.title === "post");
+            const point = scatter.points.find(({pass}) => pass.text.name === "post");
             [x + point.x, y + point.y]; }' "${CHOSEN[@]}" \
-        click '[data-verdict=hurt]' "${NAMES[@]}" \
-        click '#events th:nth-child(8) button' "${NAMES[@]}" \
-        click '#events th:nth-child(8) button' "${NAMES[@]}" \
-        click '#reset' click '#workloads tbody tr:last-child button' text '#count'
+        click '[data-verdict=hurt]' "${NAMES[@]}" key ArrowUp "${CHOSEN[@]}" \
+        click '[data-sort=change]' "${NAMES[@]}" click '[data-sort=change]' "${NAMES[@]}" \
+        click '#reset' click '#workloads tbody:last-child button' text '#count' \
+        click '#metrics summary' text '#metrics td:first-child' \
+        key Escape key / type 'width=512' "${NAMES[@]}" key Enter key End "${CHOSEN[@]}" \
+        size 1440x800 print 'byId("detail").scrollTop = 200, byId("detail").scrollTop > 0' \
+        key k print 'byId("detail").scrollTop'
     equals "$output" 'bloom
 post
 bloom,post
+bloom
 post,bloom
 bloom,post
-1 of 6 events, in cave'
-}
-
-@test "the keyboard alone searches, steps and sorts, and an address leads to an event" {
-    plant_city
-    page
-    browse 'page.html#show-3' "${CHOSEN[@]}" key k "${CHOSEN[@]}" \
-        key / type 'width=512' "${NAMES[@]}" key Enter key End "${CHOSEN[@]}" \
-        key Home "${CHOSEN[@]}" key Tab key Enter "${NAMES[@]}" key Escape text '#count'
-    equals "$output" 'post
-bloom
-shadow,post
+1 of 6 passes, in cave
+cave
+cave
+≠ shadow,post
 post
-shadow
-post,shadow
-6 events'
+true
+0'
 }
 
-@test "it follows the system's theme or the button, and fits a phone" {
-    local shade=(print 'getComputedStyle(document.body).backgroundColor')
+@test "the address names what is on screen, and a link to what is not there says so" {
+    local screen=(print '[document.title, byId("count").innerText, byId("search").value,
+        document.querySelector("#detail h2").innerText, table.rows[0].text.name].join()')
+    local follow=("${screen[@]}" reopen location.hash "${screen[@]}")
     plant_city
-    page
-    browse page.html scheme light "${shade[@]}" scheme dark "${shade[@]}" \
-        click '#theme' "${shade[@]}" size 380x800 print 'document.documentElement.scrollWidth'
-    equals "$output" $'rgb(243, 244, 247)\nrgb(15, 18, 23)\nrgb(243, 244, 247)\n380'
+    plant city other 6 '100000:width=512, height=512, label=shadow' '9000:width=512, height=288, label=post'
+    page --alias-b other --alias-b new
+    local key
+    key=$(utc-compare --alias-b new --format json 2>/dev/null | jq -r '.passes[] | select(.name == "bloom").key')
+    browse page.html key / type post "${follow[@]}" \
+        click '#candidates tbody:last-child button' "${follow[@]}" \
+        key Escape click '[data-verdict=helped]' click '[data-sort=name]' "${follow[@]}" \
+        reopen '"#candidate=gone&pass=123"' text '#lost:not([hidden])' \
+        size 360x640 reopen "'#candidate=new&pass=$key'" "${CHOSEN[@]}" text '#lost:not([hidden])' \
+        print '{ const {top} = byId("detail").getBoundingClientRect(); top > -1 && top < 320; }'
+    equals "$output" 'default → new · utc-compare,1 of 6 passes,post,post,post
+default → new · utc-compare,1 of 6 passes,post,post,post
+default → other · utc-compare,1 of 4 passes,post,post,post
+default → other · utc-compare,1 of 4 passes,post,post,post
+default → other · utc-compare,2 of 4 passes,,post,post
+default → other · utc-compare,2 of 4 passes,,post,post
+This report has no candidate gone and no pass 123, which the link names. It shows another.
+bloom
+
+true'
 }
 
-@test "candidates can be switched, and a workload that failed is in sight" {
+@test "each candidate has its own words, counts and warnings" {
     plant_city
     plant city other 6 '100000:width=512, height=512, label=shadow'
     page --alias-b other --alias-b new
-    browse page.html text h1 click '#candidates tbody tr:last-child button' text h1 \
-        text '#summary .hurt' text '#workloads tbody tr:first-child'
-    equals "${lines[0]}, ${lines[1]}" 'default → new utc-compare, default → other utc-compare'
-    contains "${lines[2]}" '1 workload could not be compared'
-    contains "${lines[3]}" 'cave Not compared: no trace under alias other'
+    local own=(text '#verdicts button:not([hidden]), #warnings li')
+    browse page.html text '#candidates td:nth-last-child(2):not(.note)' "${own[@]}"
+    equals "${lines[0]}, ${lines[1]}" 'not met, incomplete'
+    [[ $output == *'different work: 1 event'*'+ 1 added'* && $output != *removed* && $output != *'3 events'* ]]
+    browse 'page.html#candidate=other' "${own[@]}" text '#summary .missing, #workloads tbody:last-child'
+    [[ $output == *'different work: 3 events'*'− 3 removed'* && $output != *added* && $output != *'1 event'* ]]
+    contains "$output" 'cave was not compared: no trace under alias other'
+    contains "$output" 'cave not compared'
+}
+
+@test "in either theme all text has contrast; on a phone names stay distinct and lists give their length" {
+    local shade=(print 'getComputedStyle(document.body).backgroundColor') i theme steps=()
+    local path=scene/deferred/directional_light/shadow_maps
+    plant_city
+    for i in default:1 new:2; do
+        plant long "${i%:*}" 3 "${i#*:}000:label=$path/Cascade0" "${i#*:}000:label=$path/Cascade1" \
+            "1000:label=$path/Spot"{0,1}"/$path" "$((3 - ${i#*:}))000:label=x${i%:*}, width=${i#*:}"
+    done
+    for i in {1..12}; do
+        mkdir "results/w$i"
+        cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_new_0.csv"
+        cp results/cave/trace_cave_new_1.csv "results/w$i/trace_w${i}_default_0.csv"
+    done
+    page
+    # Every row and button takes the tint of a chosen one, which is the hardest ground to read on.
+    for theme in light dark; do
+        steps+=(scheme "$theme" contrast '#report *' print 'document.querySelectorAll("tr, button, .badge")
+            .forEach(node => node.classList.add("chosen")), "tinted"' contrast '#report *' reopen '""')
+    done
+    browse page.html "${steps[@]}" "${shade[@]}" click '#theme' "${shade[@]}" size 360x800 \
+        print 'document.documentElement.scrollWidth' text '#workloads > div > .footnote:not([hidden])' \
+        key / type shadow_maps text '#passes td.label' \
+        print '[...document.querySelectorAll("#passes td")].some(n => n.scrollWidth > n.clientWidth)'
+    for i in 0 2 3 5; do
+        holds "${lines[i]%% *}" '. >= 4.5' || fail "${lines[i]}"
+    done
+    equals "${lines[*]:6:4}" 'rgb(15, 18, 23) rgb(243, 244, 247) 360 15 workloads in all'
+    [[ $(printf '%s\n' "${lines[@]:10:4}" | sort | xargs) == \
+        scene/*…*/Cascade0\ scene/*…*/Cascade1\ scene/*…*/Spot0/*\ scene/*…*/Spot1/* ]] || fail "$output"
+    equals "${lines[14]}" false
 }
 
 @test "markup in a label, a workload or a filter stays text" {
     local label='</script><!--<script><img src=x onerror=alert(1)> ${a} /* data */ &amp;'
     plant '<i>w' default 3 "1000:label=$label"
     plant '<i>w' new 3 "2000:label=$label"
+    record '<i>w' default '{}'
+    record '<i>w' new '{environment: ["A=<b>"]}'
     page --filter "label != '</code><b>'"
-    browse page.html "${CHOSEN[@]}" text '#workloads button' text '#summary code' \
+    browse page.html "${CHOSEN[@]}" text '#summary code' text '#summary .answer, #summary li' \
         print 'document.querySelectorAll("img, i, b").length + " " + document.scripts.length'
-    equals "$output" "$label
-<i>w
-label != '</code><b>'
-0 2"
+    equals "${lines[0]} ${lines[1]} ${lines[-1]}" "$label label != '</code><b>' 0 2"
+    [[ $output == *'per frame of <i>w'*'A=<b> (was unset)'* ]]
 }
 
-@test "with 10,000 events, only the rows in view exist, and each can be reached" {
-    local passes
-    mapfile -t passes < <(seq 10000 | awk '{ print 1000 + $1 ":label=pass" $1 "." }')
-    plant big default 1 "${passes[@]}"
-    plant big new 1 "${passes[@]}"
+@test "with 10,000 passes only the rows in view exist, a search is exact, and steps start in view" {
+    plant_many 10000
     page
-    browse page.html text '#count' click '#events th:nth-child(2) button' \
-        key / key Enter key End "${CHOSEN[@]}" print 'document.querySelectorAll("*").length' \
-        key / type 's7777.' "${NAMES[@]}"
-    equals "${lines[0]}, ${lines[1]}, ${lines[3]}" '10,000 events, pass10000., pass7777.'
+    browse page.html text '#count' click '[data-sort=index]' key / key Enter key End "${CHOSEN[@]}" \
+        print 'document.querySelectorAll("*").length' \
+        click '[data-sort=name]' key ArrowDown "${CHOSEN[@]}" key ArrowDown "${CHOSEN[@]}" \
+        key / type 'drawCount=3' "${NAMES[@]}" key Escape type '#3' "${NAMES[@]}" \
+        key Escape type 's7777' "${NAMES[@]}"
+    equals "${lines[*]:0:2} ${lines[*]:3}" '10000 passes pass9999. pass0. pass1. pass3. pass3. pass7777.'
     [ "${lines[2]}" -lt 1500 ]
 }

@@ -6,6 +6,7 @@
 #include "compare/mesa/python.h"
 #include "compare/report/formats/width.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/views/answer.h"
 #include "tests/unit/unit.h"
 
 static struct params *parse(const char *text)
@@ -91,7 +92,7 @@ static void the_answer_claims_only_what_its_verdict_does(void **state)
                                    cases[i].verdict,
                                    cases[i].evidence,
                                    .change = {{100, 102}, 2, .low_ns = cases[i].low_ns}};
-        struct workload workload = {.metrics[METRIC_GPU_TIME] = gpu_time};
+        struct workload workload = {"w", .metrics[METRIC_GPU_TIME] = gpu_time};
         struct comparison comparison = {"b", {&workload, 1, 1}, .overall = gpu_time};
         char *text = describe_answer(&(struct result){.alias_a = "a"}, &comparison);
         assert_non_null(strstr(text, cases[i].words));

@@ -57,6 +57,9 @@ static void begin_block(struct output *output, enum block block)
         fputc('\n', output->stream);
     if (block == BLOCK_VERBATIM)
         fputs("```text\n", output->stream);
+    if (block == BLOCK_NONE && output->folded)
+        fputs("\n</details>\n", output->stream);
+    output->folded |= block == BLOCK_FOLD;
 }
 
 void markdown_write_line(struct output *output, enum block block, const char *text)
@@ -67,7 +70,8 @@ void markdown_write_line(struct output *output, enum block block, const char *te
         [BLOCK_NONE] = {"", ""},          [BLOCK_TITLE] = {"## ", "\n"},
         [BLOCK_HEADING] = {"### ", "\n"}, [BLOCK_ANSWER] = {"**", "**\n"},
         [BLOCK_TEXT] = {"", "\n"},        [BLOCK_ITEM] = {"- ", "\n"},
-        [BLOCK_VERBATIM] = {"", "\n"},
+        [BLOCK_VERBATIM] = {"", "\n"},    [BLOCK_CAPTION] = {"", "\n"},
+        [BLOCK_ASIDE] = {"", "\n"},       [BLOCK_FOLD] = {"<details><summary>", "</summary>\n"},
     };
     begin_block(output, block);
     fputs(marks[block].before, output->stream);

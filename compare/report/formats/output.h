@@ -12,7 +12,10 @@ enum block {
     BLOCK_HEADING,
     BLOCK_ANSWER, /* the one sentence to read */
     BLOCK_TEXT,
+    BLOCK_CAPTION, /* leads in to a table */
     BLOCK_ITEM,
+    BLOCK_FOLD,     /* all that follows is hidden behind this text, where the format can do that */
+    BLOCK_ASIDE,    /* small print */
     BLOCK_VERBATIM, /* a line that scripts look for */
     BLOCK_TABLE,
 };
@@ -28,7 +31,7 @@ struct format {
     /* One line of printable text. Set for the formats that people read as a document. */
     void (*line)(struct output *output, enum block block, const char *text);
     bool compare_only;
-    bool is_kept; /* read away from the terminal, so it repeats the warnings */
+    bool is_kept; /* read away from the terminal, so it repeats the warnings, and has a fold */
 };
 
 struct output {
@@ -39,6 +42,7 @@ struct output {
     bool color;
     size_t width; /* of the terminal; 0 if there is none */
     enum block previous;
+    bool folded;
 };
 
 /* NULL after the last. */

@@ -7,6 +7,7 @@
 #include "compare/report/formats/width.h"
 
 #define BOLD "\033[1m"
+#define DIM "\033[2m"
 #define PLAIN "\033[0m"
 
 enum {
@@ -57,18 +58,20 @@ void text_write_line(struct output *output, enum block block, const char *text)
     if (block == BLOCK_NONE)
         return;
     bool bold = block == BLOCK_TITLE || block == BLOCK_HEADING || block == BLOCK_ANSWER;
-    bool apart = bold || (block == BLOCK_VERBATIM && output->previous != BLOCK_VERBATIM);
+    bool apart = bold || block == BLOCK_CAPTION ||
+                 (block != output->previous && (block == BLOCK_VERBATIM || block == BLOCK_ASIDE));
     if (apart && output->previous != BLOCK_NONE)
         fputc('\n', output->stream);
 
     const char *bullet = block == BLOCK_ITEM ? "- " : "";
-    set_style(output, bold ? BOLD : NULL);
+    const char *style = bold ? BOLD : block == BLOCK_ASIDE ? DIM : NULL;
+    set_style(output, style);
     fputs(bullet, output->stream);
     if (block == BLOCK_VERBATIM)
         fputs(text, output->stream);
     else
         write_wrapped(output, text, strlen(bullet), strlen(bullet));
-    set_style(output, bold ? PLAIN : NULL);
+    set_style(output, style ? PLAIN : NULL);
     fputc('\n', output->stream);
 }
 
@@ -174,7 +177,7 @@ static const char *row_style(const struct table_row *row)
 {
     static const char *const colors[VERDICTS] = {
         [VERDICT_HELPED] = "\033[32m", [VERDICT_HURT] = "\033[31m"};
-    return !row ? "\033[2m" : row->is_total ? BOLD : colors[row->verdict];
+    return !row ? DIM : row->is_total ? BOLD : colors[row->verdict];
 }
 
 static void write_cells(const struct output *output, const struct layout *layout,
@@ -238,6 +241,9 @@ void text_write_table(struct output *output, const struct table *table)
     if (output->width && !table->no_header)
         fit(&layout, output->width);
 
+    if (output->previous == BLOCK_ANSWER || output->previous == BLOCK_ITEM ||
+        output->previous == BLOCK_TABLE)
+        fputc('\n', output->stream);
     if (!table->no_header && table->shown.len)
         write_row(output, &layout, NULL);
     array_each (row, &table->rows)

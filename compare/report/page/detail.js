@@ -1,4 +1,4 @@
-// All that is known of the chosen event.
+// All that is known of the chosen pass.
 /* global report, byId, element, format, verdictTag */
 /* global sidesOf, durationRange, distributionChart, runChart */
 /* exported showDetail */
@@ -14,17 +14,19 @@ function sideNames(comparison) {
   return ['', element('strong.a', {}, report.alias), element('strong.b', {}, comparison.alias)];
 }
 
-function heading(event) {
-  const {workload} = event;
-  const frame = workload.frameModel === 'repeated' ? '' : ` of frame ${event.frame}`;
-  const place = [workload.name, `${event.kind} ${event.index}${frame}`, event.shape];
-  const matched = event.verdict !== 'unmatched';
+function heading(pass) {
+  const {text} = pass;
+  const place = [pass.workload.name, `${text.event} ${pass.index}`,
+    !text.name.includes(text.shape) && text.shape];
+  const perFrame = `per ${pass.workload.unit}`;
   return [
-    element('div.headline', {}, element('h2', {}, event.title), verdictTag(event, 'span.badge')),
+    element('div.headline', {}, element('h2', {}, text.name),
+      verdictTag(pass.verdict, text.outcome, 'span.badge')),
     element('p.muted', {}, place.filter(Boolean).join(' · ')),
-    matched && element(`p.figure.${event.verdict}`, {}, format.percent(event.percent), ' ',
-      element('small', {}, event.low !== null && `${format.interval(event)} `,
-        format.delta(event.delta))),
+    element(`p.figure.${pass.verdict}`, {}, text.change || text.frame_delta, ' ',
+      element('small', {}, text.change ? text.interval : perFrame)),
+    text.change && element('p.muted', {}, `${text.frame_delta} ${perFrame}`),
+    text.note && element('p', {}, text.note),
   ];
 }
 
@@ -34,10 +36,10 @@ function chartTitle(title, [a, b]) {
   return element('h3', {}, title, legend);
 }
 
-function charts(event, width) {
-  const sides = sidesOf(event);
+function charts(pass, width) {
+  const sides = sidesOf(pass);
   if (sides.length === 0) return [element('p.muted', {}, 'It has no timed samples.')];
-  const range = durationRange(event, sides);
+  const range = durationRange(pass, sides);
   const allRuns = Math.max(...sides.map(side => side.runs));
   const runs = Math.min(allRuns, report.points);
   const caveats = [
@@ -49,64 +51,64 @@ function charts(event, width) {
   ];
   return [
     chartTitle('Distributions', ['╌', '━']),
-    distributionChart(event, sides, range, width),
+    distributionChart(pass, sides, range, width),
     chartTitle('Run by run', ['○', '●']),
-    runChart(event, sides, range, runs, width),
+    runChart(pass, sides, range, runs, width),
     element('p', {}, element('small', {}, caveats.filter(Boolean).join(' '))),
   ];
 }
 
-function figures(event, comparison) {
-  const both = (name, spell) =>
-    [name, ...[event.a, event.b].map(side => (side ? spell(side) : '–'))];
-  const {workload} = event;
-  const matched = event.verdict !== 'unmatched';
+function figures(pass, comparison) {
+  const {text, workload} = pass;
+  const both = (name, spell) => [name, ...['a', 'b'].map(side => (pass[side] ? spell(side) : '–'))];
+  const samples = ({count, usedRuns}) => `${count} in ${format.count(usedRuns, 'run')}`;
   return factTable([
     sideNames(comparison),
-    matched && both('Compared', side => format.duration(side.ns)),
-    event.adjusted && ['', 'B is A plus the change, with the shared noise removed'],
-    both('Median', side => format.duration(side.median)),
-    matched && both('Mean', side => format.duration(side.mean)),
-    both('Samples', side => `${format.count(side.count)} in ${format.count(side.runs, 'run')}`),
-    matched && ['KS test', `D ${format.statistic(event.ks)}, p ${format.pvalue(event.ksP)}`],
-    Number.isFinite(event.runP) && ['Between runs', `p ${format.pvalue(event.runP)}, corrected`],
-    Number.isFinite(event.detectable) && ['Detectable', `±${event.detectable.toPrecision(2)}%`],
-    matched && ['Evidence', event.evidence === 'frames' ? 'frames: provisional' : event.evidence],
-    matched && ['Method', [
+    pass.a && pass.b && both('Compared', side => text[side]),
+    pass.adjusted && ['', 'B is A plus the change, with the shared noise removed'],
+    both('Median', side => text[`median_${side}`]),
+    both('Mean', side => text[`mean_${side}`]),
+    both('Samples', side => samples(pass[side])),
+    text.executions && [`Times a ${workload.unit}`, text.executions],
+    text.verdict_pvalue && ['p-value', text.verdict_pvalue],
+    text.detectable && !text.verdict_pvalue && ['Detectable', text.detectable],
+    text.evidence && ['Evidence', text.evidence.replace('frames', 'frames: provisional')],
+    ['Method', [
       `${workload.frameModel} frames`,
       workload.matchedBy && `matched by ${workload.matchedBy}`,
       workload.runSummary && `each run by its ${workload.runSummary}`,
     ].filter(Boolean).join(', ')],
+    ['Key', text.key],
   ]);
 }
 
-function runValues(event, comparison) {
-  if (event.verdict === 'unmatched') return null;
-  const runs = Math.max(event.a.runNs.length, event.b.runNs.length);
+function runValues(pass, comparison) {
+  if (!pass.a || !pass.b) return null;
+  const runs = Math.max(pass.a.runNs.length, pass.b.runNs.length);
   const rows = Array.from({length: runs}, (_, run) =>
-    [`Run ${run}`, format.duration(event.a.runNs[run]), format.duration(event.b.runNs[run])]);
+    [`Run ${run}`, format.duration(pass.a.runNs[run]), format.duration(pass.b.runNs[run])]);
   return runs > 1 && [element('h3', {}, 'Value of each run'),
     element('div', {id: 'runs'}, factTable([sideNames(comparison), ...rows]))];
 }
 
-function paramLists(event, comparison) {
+function paramLists(pass, comparison) {
   const spell = value => (value === null ? '(absent)' : value || '(empty)');
-  const differing = new Set(event.differences.map(([key]) => key));
-  const shared = event.params.map(id => report.pairs[id]).filter(([key]) => !differing.has(key));
+  const differing = new Set(pass.differences.map(([key]) => key));
+  const shared = pass.params.map(id => report.pairs[id]).filter(([key]) => !differing.has(key));
   return [
     differing.size > 0 && [element('h3', {}, 'Params that differ'), factTable([
-      sideNames(comparison), ...event.differences.map(([key, a, b]) => [key, spell(a), spell(b)]),
+      sideNames(comparison), ...pass.differences.map(([key, a, b]) => [key, spell(a), spell(b)]),
     ])],
     shared.length > 0 && [element('h3', {}, 'Params'),
       factTable(shared.map(([key, value]) => [key, spell(value)]))],
   ];
 }
 
-function showDetail(event, comparison) {
+function showDetail(pass, comparison) {
   const card = byId('detail');
   const width = card.firstElementChild.clientWidth;
-  card.replaceChildren(event
-    ? element('div', {}, heading(event), charts(event, width), figures(event, comparison),
-      paramLists(event, comparison), runValues(event, comparison))
-    : element('p.muted', {}, 'No event to show.'));
+  card.replaceChildren(pass
+    ? element('div', {}, heading(pass), charts(pass, width), figures(pass, comparison),
+      paramLists(pass, comparison), runValues(pass, comparison))
+    : element('p.muted', {}, 'No pass to show.'));
 }

@@ -1,22 +1,22 @@
-// The two charts of one event: its distributions, and its values run by run.
+// The two charts of one pass: its distributions, and its values run by run.
 /* global format, makeScale, timeTicks, Plot */
 /* exported sidesOf, durationRange, distributionChart, runChart */
 'use strict';
 
-function sidesOf(event) {
-  return ['a', 'b'].filter(name => event[name] && event[name].count > 0).map(name => ({
-    ...event[name], name, sorted: event[name].samples.flat().sort((x, y) => x - y),
+function sidesOf(pass) {
+  return ['a', 'b'].filter(name => pass[name] && pass[name].count > 0).map(name => ({
+    ...pass[name], name, sorted: pass[name].samples.flat().sort((x, y) => x - y),
   }));
 }
 
 // The range of both charts. One stalled frame would squeeze the rest into a line, so far outliers
 // are drawn at the edge; the KS gap and every run's own value are always inside.
-function durationRange(event, sides) {
+function durationRange(pass, sides) {
   const inside = sides.flatMap(({sorted, runNs}) => {
     const [low, high] = [0.1, 0.9].map(share => sorted[Math.round(share * (sorted.length - 1))]);
     const slack = 2 * (high - low);
     return [...sorted.filter(ns => ns >= low - slack && ns <= high + slack), ...runNs];
-  }).concat(event.gap ? event.gap[0] : []).filter(Number.isFinite);
+  }).concat(pass.gap ? pass.gap[0] : []).filter(Number.isFinite);
   const [low, high] = [Math.min(...inside), Math.max(...inside)];
   const padding = Math.max((high - low) * 0.06, high * 0.001, 2);
   return [low - padding, high + padding];
@@ -39,16 +39,16 @@ function drawHistograms(plot, sides, x) {
   }));
 }
 
-function drawGap(plot, event, x, y) {
-  const [ns, a, b] = event.gap;
+function drawGap(plot, pass, x, y) {
+  const [ns, a, b] = pass.gap;
   const at = x(ns);
   const onLeft = at > (plot.left + plot.right) / 2;
   plot.add('path.stroke', {id: 'gap', d: `M${at - 4},${y(a)}h8m-4,0V${y(b)}m-4,0h8`});
   plot.text(at + (onLeft ? -8 : 8), y((a + b) / 2) + 4, onLeft ? 'end' : 'start',
-    `D = ${format.statistic(event.ks)}`, 'callout');
+    `D = ${pass.text.ks}`, 'callout');
 }
 
-function distributionChart(event, sides, range, width) {
+function distributionChart(pass, sides, range, width) {
   const label = 'The share of samples at or below each duration, for A and for B';
   const plot = new Plot(width, 170, {left: 40, label});
   const x = makeScale(range, [plot.left, plot.right]);
@@ -60,12 +60,12 @@ function distributionChart(event, sides, range, width) {
     const steps = sorted.map((ns, i) => `H${x(ns)}V${y((i + 1) / sorted.length)}`);
     plot.add(`path.stroke.${name}`, {d: `M${plot.left},${y(0)}${steps.join('')}H${plot.right}`});
   }
-  if (event.gap && event.gap[0] !== null) drawGap(plot, event, x, y);
+  if (pass.gap && pass.gap[0] !== null) drawGap(plot, pass, x, y);
   return plot.svg;
 }
 
 // A column for each run: its samples in frame order as a cloud, and the value that stands for it.
-function runChart(event, sides, range, runs, width) {
+function runChart(pass, sides, range, runs, width) {
   const ticks = timeTicks(range, 4);
   const left = 10 + 6.6 * Math.max(4, ...ticks.map(([, text]) => text.length));
   const plot = new Plot(width, 150, {left, label: 'The durations in each run, for A and for B'});
@@ -85,7 +85,7 @@ function runChart(event, sides, range, runs, width) {
   for (const run of numbers) {
     const present = sides.filter(side => Number.isFinite(side.runNs[run]));
     const heights = present.map(side => y(side.runNs[run]));
-    if (present.length === 2 && event.evidence === 'paired')
+    if (present.length === 2 && pass.text.evidence === 'paired')
       plot.line('zero', x(run), heights[0], x(run), heights[1]);
     present.forEach(({name, runNs}, i) => plot.add(`circle.dot.${name}`, {
       cx: x(run), cy: heights[i], r: runs > 30 ? 2 : 3.5,

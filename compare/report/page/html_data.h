@@ -1,9 +1,10 @@
-/* What the HTML report's script reads, as JSON. Its layout is private to page/. */
+/* A result as the JSON that the page's scripts read. It is no stable format. */
 #ifndef UTC_HTML_DATA_H
 #define UTC_HTML_DATA_H
 
-#include "compare/analysis/result.h"
+#include <stdio.h>
 
-void html_data_write(FILE *out, const struct result *result, const struct gate *gate);
+/* The context is a struct result. */
+void html_data_write(FILE *out, const void *context);
 
 #endif

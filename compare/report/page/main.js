@@ -1,89 +1,110 @@
 // What is chosen, and the wiring between the parts of the page.
-/* global report, byId, element, format, verdicts, Scatter, EventTable, showDetail */
-/* global showSummary, showCandidates, showWorkloads, showWarnings, showNotes */
+/* global report, byId, element, format, verdicts, followTheme, Scatter, PassTable, showDetail */
+/* global showSummary, showCandidates, showWorkloads, readAddress, writeAddress */
 'use strict';
 
-const state = {comparison: null, event: null, workload: null, verdicts: new Set()};
-const scatter = new Scatter(chooseByHand);
-const table = new EventTable(chooseByHand);
-const markCandidate = showCandidates(chooseComparison);
+const state = {comparison: null, pass: null, workload: null, verdicts: new Set(), order: ''};
+const scatter = new Scatter(choose);
+const table = new PassTable(choose, sort);
+const markCandidate = showCandidates(switchTo);
 let markWorkload = null;
-let addressTimer = null;
 
-// Gives every event its workload, and an id that is unique in the report.
-function linkEvents() {
-  let id = 0;
-  for (const comparison of report.comparisons) {
-    comparison.events = comparison.workloads.flatMap(workload => workload.events.map(event =>
-      ({verdict: 'unmatched', differences: [], ...event, workload, id: id++})));
+// Gives every pass its workload, and its texts by name.
+function linkPasses() {
+  for (const {passes, workloads} of report.comparisons) {
+    for (const pass of passes) {
+      pass.workload = workloads[pass.workload];
+      pass.differences = pass.differences || [];
+      pass.text = {};
+      report.passTexts.forEach((name, i) => { pass.text[name] = pass.texts[i]; });
+    }
   }
 }
 
-function searchText(event) {
-  if (!event.text) {
-    const params = event.params.map(id => report.pairs[id].join('='));
-    const others = event.differences.map(([key, , b]) => (b === null ? '' : `${key}=${b}`));
-    event.text = [event.workload.name, event.title, event.shape, event.kind, event.verdict,
-      `#${event.index}`, ...params, ...others].join(' ').toLowerCase();
+function searchText(pass) {
+  if (!pass.words) {
+    const {name, shape, event, outcome, key} = pass.text;
+    const params = pass.params.map(id => report.pairs[id].join('='));
+    const others = pass.differences.map(([param, , b]) => (b === null ? '' : `${param}=${b}`));
+    pass.words = ['', pass.workload.name, name, shape, event, pass.verdict, outcome, `key=${key}`,
+      `#${pass.index}`, ...params, ...others, ''].join(' ').toLowerCase();
   }
-  return event.text;
+  return pass.words;
 }
 
-function choose(event) {
-  state.event = event;
-  showDetail(event, state.comparison);
-  scatter.mark(event);
-  table.mark(event);
+// drawCount=3 and #3 are whole words, which drawCount=30 and #30 are not.
+function searchTerms() {
+  return byId('search').value.toLowerCase().split(/\s+/).filter(Boolean)
+    .map(word => (/.=.|^#\d+$/.test(word) ? ` ${word} ` : word));
 }
 
-// The address names the event, so that a link leads to it. Browsers limit how often it changes.
-function chooseByHand(event) {
-  choose(event);
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, '', `#show-${event.id}`), 200);
+function nameScreen() {
+  writeAddress({
+    candidate: report.comparisons.length > 1 && state.comparison.alias,
+    pass: state.pass && state.pass.text.key,
+    workload: state.workload && state.workload.name,
+    verdicts: [...state.verdicts].join(' '),
+    search: byId('search').value,
+    sort: state.order,
+  });
 }
 
-function showVerdictCounts(events) {
+function choose(pass) {
+  const isNew = pass !== state.pass;
+  state.pass = pass;
+  byId('lost').hidden = true;
+  showDetail(pass, state.comparison);
+  if (isNew) byId('detail').scrollTop = 0;
+  scatter.mark(pass);
+  table.mark(pass);
+  nameScreen();
+}
+
+function sort(order) {
+  state.order = order;
+  table.show(state.shown, order);
+  nameScreen();
+}
+
+function showVerdictCounts(passes) {
   for (const button of byId('verdicts').children) {
     const {verdict} = button.dataset;
-    const count = events.filter(event => event.verdict === verdict).length;
-    button.textContent = `${verdicts[verdict]} ${format.count(count)} ${verdict}`;
+    const count = passes.filter(pass => pass.verdict === verdict).length;
+    button.textContent = `${verdicts[verdict]} ${count} ${verdict}`;
     button.setAttribute('aria-pressed', state.verdicts.has(verdict));
-    button.hidden = verdict === 'unmatched' && count === 0 && !state.verdicts.has(verdict);
+    button.hidden = /added|removed/.test(verdict) && count === 0 && !state.verdicts.has(verdict);
   }
 }
 
-function refresh() {
-  const all = state.comparison.events;
-  const words = byId('search').value.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = all.filter(event => (!state.workload || event.workload === state.workload) &&
-    words.every(word => searchText(event).includes(word)));
-  const shown = found.filter(event => !state.verdicts.size || state.verdicts.has(event.verdict));
+// Stays on the pass with this key if the filters keep it.
+function refresh(key = state.pass && state.pass.text.key) {
+  const all = state.comparison.passes;
+  const terms = searchTerms();
+  const found = all.filter(pass => (!state.workload || pass.workload === state.workload) &&
+    terms.every(term => searchText(pass).includes(term)));
+  state.shown = found.filter(pass => !state.verdicts.size || state.verdicts.has(pass.verdict));
 
   showVerdictCounts(found);
   markWorkload(state.workload);
-  const part = shown.length < all.length ? `${format.count(shown.length)} of ` : '';
+  const part = state.shown.length < all.length ? `${state.shown.length} of ` : '';
   const place = state.workload ? `, in ${state.workload.name}` : '';
-  byId('count').textContent = part + format.count(all.length, 'event') + place;
-  byId('reset').hidden = !words.length && !state.workload && !state.verdicts.size;
-  scatter.show(shown);
-  table.show(shown);
-  choose(shown.includes(state.event) ? state.event : table.rows[0]);
-}
-
-function clearFilters() {
-  byId('search').value = '';
-  state.workload = null;
-  state.verdicts.clear();
+  byId('count').textContent = part + format.count(all.length, 'pass') + place;
+  byId('reset').hidden = !terms.length && !state.workload && !state.verdicts.size;
+  scatter.show(state.shown);
+  table.show(state.shown, state.order);
+  choose(state.shown.find(pass => pass.text.key === key) || table.rows[0]);
 }
 
 function showAll() {
-  clearFilters();
+  byId('search').value = '';
+  state.workload = null;
+  state.verdicts.clear();
   refresh();
 }
 
-function chooseComparison(comparison) {
-  Object.assign(state, {comparison, workload: null});
+function showComparison(comparison, workloadName, key) {
+  state.comparison = comparison;
+  state.workload = comparison.workloads.find(({name}) => name === workloadName) || null;
   document.title = `${report.alias} → ${comparison.alias} · utc-compare`;
   byId('heading').replaceChildren(element('span.a', {}, report.alias), ' → ',
     element('span.b', {}, comparison.alias), ' ', element('small', {}, 'utc-compare'));
@@ -93,53 +114,69 @@ function chooseComparison(comparison) {
     state.workload = workload === state.workload ? null : workload;
     refresh();
   });
-  table.setColumns(comparison.events);
-  refresh();
+  table.setColumns(comparison);
+  refresh(key);
+}
+
+function switchTo(comparison) {
+  showComparison(comparison, state.workload && state.workload.name);
+}
+
+// A link may come from another report, or from an earlier one of the same change.
+function sayWhatIsLost(link, fragment) {
+  const lost = [
+    link.candidate && link.candidate !== state.comparison.alias && `candidate ${link.candidate}`,
+    link.workload && !state.workload && `workload ${link.workload}`,
+    link.pass && !(state.pass && state.pass.text.key === link.pass) && `pass ${link.pass}`,
+    fragment.length > 1 && !fragment.includes('=') && fragment,
+  ].filter(Boolean);
+  byId('lost').hidden = lost.length === 0;
+  byId('lost').textContent =
+    `This report has no ${lost.join(' and no ')}, which the link names. It shows another.`;
+  return lost.length > 0;
 }
 
 function followAddress() {
-  const linked = event => location.hash === `#show-${event.id}`;
-  const comparison = report.comparisons.find(({events}) => events.some(linked)) ||
+  const [link, fragment] = [readAddress(), location.hash];
+  const comparison = report.comparisons.find(({alias}) => alias === link.candidate) ||
     report.comparisons.find(({rank}) => rank === 1);
-  state.event = comparison.events.find(linked);
-  clearFilters();
-  chooseComparison(comparison);
+  byId('search').value = link.search || '';
+  state.verdicts = new Set(Object.keys(verdicts).filter(verdict =>
+    (link.verdicts || '').split(' ').includes(verdict)));
+  state.order = link.sort || '';
+  showComparison(comparison, link.workload, link.pass || null);
+  const target = comparison.passes.find(pass => pass.text.key === link.pass);
+  if (target && target !== state.pass) {
+    state.pass = target;
+    showAll();
+  }
+
+  const lost = sayWhatIsLost(link, fragment);
+  const box = lost ? byId('lost') : target && byId('detail');
+  const {top} = box ? box.getBoundingClientRect() : {top: 0};
+  if (top < 0 || top > innerHeight * 0.7) box.scrollIntoView();
 }
 
-// The charts are drawn for one size and one theme.
 function redraw() {
   if (!state.comparison) return;
-  scatter.show(table.rows);
-  scatter.mark(state.event);
-  showDetail(state.event, state.comparison);
+  scatter.show(state.shown);
+  scatter.mark(state.pass);
+  showDetail(state.pass, state.comparison);
   table.draw();
-}
-
-function setDark(dark) {
-  document.documentElement.dataset.theme = dark ? 'dark' : 'light';
-  byId('theme').textContent = dark ? 'Light theme' : 'Dark theme';
-  redraw();
 }
 
 function onKey(key) {
   const search = byId('search');
+  const [down, up] = [() => table.step(1), () => table.step(-1)];
   const actions = key.target === search
     ? {Escape: showAll, Enter: () => table.table.focus(), ArrowDown: () => table.table.focus()}
-    : {Escape: showAll, '/': () => search.focus(), j: () => table.step(1), k: () => table.step(-1)};
-  if (key.target === document.body)
-    Object.assign(actions, {ArrowDown: actions.j, ArrowUp: actions.k});
+    : {Escape: showAll, '/': () => search.focus(), j: down, k: up, ArrowDown: down, ArrowUp: up};
   if (!actions[key.key] || key.ctrlKey || key.metaKey || key.altKey) return;
   key.preventDefault();
   actions[key.key]();
 }
 
 function listen() {
-  const system = matchMedia('(prefers-color-scheme: dark)');
-  setDark(system.matches);
-  system.addEventListener('change', () => setDark(system.matches));
-  byId('theme').addEventListener('click',
-    () => setDark(document.documentElement.dataset.theme !== 'dark'));
-
   byId('verdicts').append(...Object.keys(verdicts).map(verdict => element(`button.${verdict}`, {
     type: 'button',
     'data-verdict': verdict,
@@ -148,16 +185,14 @@ function listen() {
       refresh();
     },
   })));
-  byId('search').addEventListener('input', refresh);
+  byId('search').addEventListener('input', () => refresh());
   byId('reset').addEventListener('click', showAll);
   document.addEventListener('keydown', onKey);
   addEventListener('hashchange', followAddress);
-  addEventListener('resize', redraw);
 }
 
-byId('report').hidden = false;
-linkEvents();
+history.scrollRestoration = 'manual';
+linkPasses();
+followTheme(redraw);
 listen();
-showWarnings();
-showNotes();
 followAddress();

@@ -57,19 +57,19 @@ class Scatter {
     this.box.addEventListener('pointerleave', () => this.hover(null));
     this.box.addEventListener('click', pointer => {
       const point = this.nearest(pointer);
-      if (point) choose(point.event);
+      if (point) choose(point.pass);
     });
   }
 
-  show(events) {
-    const matched = events.filter(event => event.verdict in marks);
+  show(passes) {
+    const matched = passes.filter(pass => pass.a && pass.b);
     const plot = new Plot(this.box.clientWidth, this.box.clientHeight, {left: 56, bottom: 36});
     const [x, y] = this.drawAxes(plot, matched);
     // The percentage is unknown where A took no time, which is as large a change as there is.
-    this.points = matched.map(event => ({
-      event,
-      x: x(Math.max(event.a.ns, 1)),
-      y: y(event.percent === null ? Infinity : event.percent),
+    this.points = matched.map(pass => ({
+      pass,
+      x: x(Math.max(pass.a.ns, 1)),
+      y: y(pass.percent === null ? Infinity : pass.percent),
     }));
     this.y = y;
     this.marker = plot.add('g');
@@ -79,14 +79,14 @@ class Scatter {
     this.hover(null);
   }
 
-  drawAxes(plot, events) {
-    const range = (value, low, high) => events.reduce(
-      ([least, most], event) => [Math.min(least, value(event)), Math.max(most, value(event))],
+  drawAxes(plot, passes) {
+    const range = (value, low, high) => passes.reduce(
+      ([least, most], pass) => [Math.min(least, value(pass)), Math.max(most, value(pass))],
       [low, high]);
-    const [shortest, longest] = range(event => Math.max(event.a.ns, 1), Infinity, 0);
+    const [shortest, longest] = range(pass => Math.max(pass.a.ns, 1), Infinity, 0);
     const reach = Math.min(Math.max(report.margin, 1) * 1.5, 50);
-    const [least, most] = range(event => event.percent || 0, -reach, reach);
-    const times = events.length ? [shortest / 1.25, longest * 1.25] : [1e3, 1e6];
+    const [least, most] = range(pass => pass.percent || 0, -reach, reach);
+    const times = passes.length ? [shortest / 1.25, longest * 1.25] : [1e3, 1e6];
     const x = makeScale(times, [plot.left, plot.right], Math.log);
     const y = makeScale([least, most], [plot.bottom - 14, plot.top + 14], warpPercent);
 
@@ -96,7 +96,7 @@ class Scatter {
     plot.yAxis(y, percentTicks([least, most], y));
     plot.line('zero', plot.left, y(0), plot.right, y(0));
     plot.text(plot.left, plot.bottom + 32, 'start', '↑ slower, ↓ faster');
-    plot.text(plot.right, plot.bottom + 32, 'end', 'time in A →');
+    plot.text(plot.right, plot.bottom + 32, 'end', 'time before →');
     return [x, y];
   }
 
@@ -111,22 +111,22 @@ class Scatter {
       const colour = getComputedStyle(this.box).getPropertyValue(`--${verdict}`);
       context.fillStyle = context.strokeStyle = colour;
       context.globalAlpha = !crowded ? 1 : verdict === 'hurt' || verdict === 'helped' ? 0.8 : 0.45;
-      for (const point of this.points.filter(({event}) => event.verdict === verdict)) {
+      for (const point of this.points.filter(({pass}) => pass.verdict === verdict)) {
         context.beginPath();
         mark(context, point.x, point.y, crowded ? 2.8 : 5);
       }
     }
   }
 
-  // Rings the chosen event, and draws its interval.
-  mark(event) {
-    const point = this.points.find(candidate => candidate.event === event);
+  // Rings the chosen pass, and draws its interval.
+  mark(pass) {
+    const point = this.points.find(candidate => candidate.pass === pass);
     this.marker.replaceChildren();
     if (!point) return;
     this.marker.append(this.plot.add('circle.thin', {cx: point.x, cy: point.y, r: 10}));
-    if (event.low !== null && event.high !== null)
+    if (pass.low !== null && pass.high !== null)
       this.marker.append(
-        this.plot.line('thin', point.x, this.y(event.low), point.x, this.y(event.high)));
+        this.plot.line('thin', point.x, this.y(pass.low), point.x, this.y(pass.high)));
   }
 
   nearest({clientX, clientY}) {
@@ -145,12 +145,12 @@ class Scatter {
     tooltip.hidden = !point;
     this.box.style.cursor = point ? 'pointer' : '';
     if (!point) return;
-    const {event, x, y} = point;
+    const {pass, x, y} = point;
     tooltip.replaceChildren(
-      element('p', {}, element('strong', {}, event.title)),
-      element('p.muted', {}, `${event.workload.name} #${event.index}`),
-      element('p', {}, verdictTag(event),
-        ` ${format.percent(event.percent)} of ${format.duration(event.a.ns)}`));
+      element('p', {}, element('strong', {}, pass.text.name)),
+      element('p.muted', {}, `${pass.workload.name} #${pass.index}`),
+      element('p', {}, verdictTag(pass.verdict, pass.text.outcome),
+        ` ${pass.text.change} of ${pass.text.a}`));
     const onLeft = x > this.box.clientWidth / 2;
     tooltip.style.left = onLeft ? '' : `${x + 16}px`;
     tooltip.style.right = onLeft ? `${this.box.clientWidth - x + 16}px` : '';

@@ -1,5 +1,5 @@
 // Elements and numbers. Text reaches the page only as text nodes, never as markup.
-/* exported report, byId, element, svgElement, format, verdicts, verdictTag, directionOf */
+/* exported report, byId, element, svgElement, format, verdicts, verdictTag, followTheme */
 'use strict';
 
 const byId = id => document.getElementById(id);
@@ -33,47 +33,43 @@ function svgElement(name, attributes = {}, ...children) {
   return build(create, name, attributes, children);
 }
 
-// These spell numbers as the terminal report does, and give a dash for one that is not known.
-const format = (() => {
-  const known = spell => (value, ...rest) => (Number.isFinite(value) ? spell(value, ...rest) : '–');
-  const sign = value => (value < 0 ? '−' : '+');
-
-  function time(ns, digits = 4) {
+// For axes and counts. Every figure of the report comes as text, as the terminal has it.
+const format = {
+  duration(ns, digits = 4) {
+    if (!Number.isFinite(ns)) return '–';
     const units = [[1e9, 's'], [1e6, 'ms'], [1e3, 'µs']];
-    const rounded = Number(Math.abs(ns).toPrecision(digits));
+    const rounded = Number(ns.toPrecision(digits));
     const unit = units.find(([size]) => rounded >= size);
-    if (!unit) return `${Math.round(Math.abs(ns))} ns`;
+    if (!unit) return `${Math.round(ns)} ns`;
     const scaled = rounded / unit[0];
     return `${scaled >= 10 ** digits ? scaled : scaled.toPrecision(digits)} ${unit[1]}`;
-  }
-
-  function signed(percent) {
-    const size = Math.abs(percent);
-    return sign(percent) + size.toFixed(size !== 0 && size < 0.095 ? 2 : size < 999.95 ? 1 : 0);
-  }
-
-  return {
-    duration: known(time),
-    delta: known(ns => (ns === 0 ? '0 ns' : sign(ns) + time(ns, 3))),
-    percent: known(percent => `${signed(percent)}%`),
-    interval: ({low, high}) =>
-      (Number.isFinite(low) && Number.isFinite(high) ? `[${signed(low)}, ${signed(high)}]` : '–'),
-    statistic: known(value => value.toFixed(2)),
-    pvalue: known(p => (p < 1e-99 ? '<1e-99' : p < 0.001 ? p.toExponential(0) : p.toFixed(3))),
-    count: (count, noun) =>
-      count.toLocaleString('en') + (noun ? ` ${noun}${count === 1 ? '' : 's'}` : ''),
-  };
-})();
+  },
+  count(count, noun) {
+    const plural = count === 1 ? '' : /s$/.test(noun) ? 'es' : 's';
+    return noun ? `${count} ${noun}${plural}` : String(count);
+  },
+};
 
 // In order of interest. The marks are the chart's, so colour is never the only signal.
-const verdicts = {hurt: '◆', helped: '●', inconclusive: '○', same: '▪', unmatched: '◐'};
+const verdicts = {hurt: '◆', helped: '●', added: '+', removed: '−', inconclusive: '○', same: '▪'};
 
-function verdictTag(event, name = 'span') {
-  const word = event.verdict === 'unmatched' ? `only in ${event.a ? 'A' : 'B'}` : event.verdict;
-  return element(`${name}.${event.verdict}`, {}, `${verdicts[event.verdict]} ${word}`);
+function verdictTag(verdict, words = verdict, name = 'span') {
+  return element(`${name}.${verdict}`, {title: words},
+    verdicts[verdict], element('span.word', {}, ` ${words}`));
 }
 
-// A total takes a colour only where its whole interval lies on one side of zero.
-function directionOf({low, high}) {
-  return low > 0 ? 'hurt' : high < 0 ? 'helped' : '';
+// The theme is the system's until the button is pressed. Charts are drawn for one theme and size.
+function followTheme(redraw) {
+  function setDark(dark) {
+    document.documentElement.dataset.theme = dark ? 'dark' : 'light';
+    byId('theme').textContent = dark ? 'Light theme' : 'Dark theme';
+    redraw();
+  }
+  const system = matchMedia('(prefers-color-scheme: dark)');
+  system.addEventListener('change', () => setDark(system.matches));
+  byId('theme').addEventListener('click',
+    () => setDark(document.documentElement.dataset.theme !== 'dark'));
+  addEventListener('resize', redraw);
+  byId('report').hidden = false;
+  setDark(system.matches);
 }

@@ -1,9 +1,7 @@
 #include "compare/report/table/describe.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "common/text.h"
+#include <stdarg.h>
 
 static PRINTF_LIKE(2, 3) struct phrase phrase_unless_nan(double number, const char *format, ...)
 {
@@ -39,10 +37,12 @@ struct phrase describe_delta(double ns)
     return time_phrase(ns, 3, "+");
 }
 
-/* A change too small for one decimal would otherwise read as -0.0. */
+/* A small change would otherwise read as -0.0, and an interval as reaching zero when it does not.
+ */
 static int percent_decimals(double percent)
 {
-    return percent != 0 && fabs(percent) < 0.095 ? 2 : fabs(percent) < 999.95 ? 1 : 0;
+    double size = fabs(percent);
+    return size == 0 ? 1 : size < 0.0095 ? 3 : size < 0.095 ? 2 : size < 999.95 ? 1 : 0;
 }
 
 struct phrase describe_percent(double percent)
@@ -68,112 +68,22 @@ struct phrase describe_confidence(const struct criteria *criteria)
     return phrase_unless_nan(criteria->alpha, "%.6g%%", 100 * (1 - criteria->alpha));
 }
 
-char *describe_provenance(const struct provenance *provenance)
+struct phrase describe_change(const struct change *change)
 {
-    struct strings parts = {0};
-    if (provenance->device)
-        strings_add(&parts, provenance->device);
-    if (provenance->driver || provenance->driver_path)
-        strings_add(&parts, provenance->driver ? provenance->driver : provenance->driver_path);
-    if (provenance->driver_build_id)
-        strings_addf(&parts, "build %.8s", provenance->driver_build_id);
-    return strings_join_and_finish(&parts, ", ");
-}
-
-static char *with_interval(const struct change *change)
-{
+    if (isnan(change->percent))
+        return phrase_unless_nan(change->delta_ns, "up from nothing");
     struct phrase interval = describe_interval(change->low_percent, change->high_percent);
-    struct phrase percent = describe_percent(change->percent);
-    return xasprintf("%s%s%s", *percent.text ? percent.text : "from nothing",
-                     *interval.text ? " " : "", interval.text);
+    return phrase_unless_nan(0, "%s%s%s", describe_percent(change->percent).text,
+                             *interval.text ? " " : "", interval.text);
 }
 
-char *describe_answer(const struct result *result, const struct comparison *comparison)
+struct phrase describe_outcome(const struct finding *finding)
 {
-    static const char *const claims[][2] = {
-        [VERDICT_INCONCLUSIVE] = {"is not clearly different from", "is not clearly different from"},
-        [VERDICT_SAME] = {"is as fast as", "looks as fast as"},
-        [VERDICT_HELPED] = {"is faster than", "looks faster than"},
-        [VERDICT_HURT] = {"is slower than", "looks slower than"}};
-    const struct finding *overall = &comparison->overall;
-    const struct workload *only = NULL;
-    size_t workloads = 0;
-    array_each (workload, &comparison->workloads) {
-        if (workload_metric(workload, METRIC_GPU_TIME) && !workloads++)
-            only = workload;
-    }
-    if (!only)
-        return xasprintf("No GPU time of %s could be compared with %s.", comparison->alias_b,
-                         result->alias_a);
-
-    char *change = with_interval(&overall->change);
-    char *scope = workloads > 1 ? xasprintf("the geometric mean of %zu workloads", workloads)
-                                : xasprintf("%s → %s per %s",
-                                            describe_duration(overall->change.ns[SIDE_A]).text,
-                                            describe_duration(overall->change.ns[SIDE_B]).text,
-                                            only->frameless ? "run" : "frame");
-    const char *claim = isnan(overall->change.low_ns)
-                            ? "cannot be judged against"
-                            : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
-    char *text = xasprintf("%s %s %s: GPU time %s, %s.", comparison->alias_b, claim,
-                           result->alias_a, change, scope);
-    free(scope);
-    free(change);
-    return text;
-}
-
-char *describe_pass_counts(const struct comparison *comparison, double margin)
-{
-    static const enum verdict order[] = {VERDICT_HELPED,  VERDICT_HURT, VERDICT_ADDED,
-                                         VERDICT_REMOVED, VERDICT_SAME, VERDICT_INCONCLUSIVE};
-    struct strings parts = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        size_t count = comparison->pass_verdicts[order[i]];
-        if (order[i] == VERDICT_SAME && count)
-            strings_addf(&parts, "%zu same (within ±%g%%)", count, margin);
-        else if (count || verdict_is_change(order[i]))
-            strings_addf(&parts, "%zu %s", count, verdict_name(order[i]));
-    }
-    char *list = strings_join_and_finish(&parts, ", ");
-    char *text =
-        xasprintf("%zu pass%s: %s.", comparison->passes, comparison->passes == 1 ? "" : "es", list);
-    free(list);
-    return text;
-}
-
-char *describe_shares(const struct workload *workload)
-{
-    /* Parts under this share of the largest one are left with the rest. */
-    const double noticeable = 0.05;
-    static const char *const names[SHARES] = {[SHARE_CHANGED] = "helped and hurt passes",
-                                              [SHARE_ADDED] = "added passes",
-                                              [SHARE_REMOVED] = "removed passes",
-                                              [SHARE_FREQUENCY] =
-                                                  "passes that run more or less often",
-                                              [SHARE_UNTIMED] = "untimed gaps",
-                                              [SHARE_REST] = "the rest"};
-    const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
-    const double *shares = workload->shares_ns;
-    bool any_found = false;
-    double largest = 0;
-    for (enum share share = 0; share < SHARES; share++) {
-        any_found |= share < SHARE_UNTIMED && shares[share] != 0;
-        largest = fmax(largest, fabs(shares[share]));
-    }
-    if (!gpu_time || !(any_found || verdict_is_change(gpu_time->verdict)))
-        return NULL;
-
-    struct strings parts = {0};
-    double rest = gpu_time->change.delta_ns;
-    for (enum share share = 0; share < SHARE_REST; share++) {
-        if (fabs(shares[share]) > noticeable * largest) {
-            strings_addf(&parts, "%s %s", names[share], describe_delta(shares[share]).text);
-            rest -= shares[share];
-        }
-    }
-    strings_addf(&parts, "%s %s", parts.len ? names[SHARE_REST] : "spread over all passes",
-                 describe_delta(rest).text);
-    return strings_join_and_finish(&parts, ", ");
+    struct phrase percent = describe_percent(finding->change.percent);
+    if (finding->verdict == VERDICT_INCONCLUSIVE)
+        return phrase_unless_nan(0, "%s?", percent.text);
+    return phrase_unless_nan(0, "%s%s%s", percent.text, *percent.text ? " " : "",
+                             verdict_name(finding->verdict));
 }
 
 struct phrase describe_count(double count)
@@ -185,75 +95,4 @@ struct phrase describe_bytes(double bytes)
 {
     double mebibytes = bytes / (1 << 20);
     return phrase_unless_nan(bytes, "%.*f MiB", mebibytes < 99.95, mebibytes);
-}
-
-char *describe_metric(const struct workload *workload, enum metric metric)
-{
-    const struct finding *finding = workload_metric(workload, metric);
-    struct phrase (*amount)(double) =
-        metric == METRIC_PEAK_MEMORY ? describe_bytes : describe_duration;
-    char *change = with_interval(&finding->change);
-    char *text = xasprintf(
-        "%s %s → %s, %s, %s", metric_title(metric), amount(finding->change.ns[SIDE_A]).text,
-        amount(finding->change.ns[SIDE_B]).text, change, verdict_name(finding->verdict));
-    free(change);
-    return text;
-}
-
-const char *describe_evidence(enum evidence evidence)
-{
-    static const char *const sentences[] = {
-        [EVIDENCE_PAIRED] = "Evidence: paired, from interleaved runs.",
-        [EVIDENCE_SEQUENTIAL] =
-            "Evidence: sequential, from separate gathers; drift can look like a change.",
-        [EVIDENCE_FRAMES] = "Evidence: frames, not runs, so the verdicts are provisional.",
-    };
-    return sentences[evidence];
-}
-
-char *describe_margin(const struct criteria *criteria)
-{
-    return xasprintf("\"Same\" means shown to be within ±%g%%; \"inconclusive\" means that the "
-                     "data cannot tell.",
-                     criteria->margin);
-}
-
-static char *describe_reach(const struct sensitivity *sensitivity, const char *of_what,
-                            bool with_loops)
-{
-    char *smaller = with_loops && sensitivity->loops_needed
-                        ? xasprintf(" (%.3g%% would take about %u loops)",
-                                    sensitivity->smaller_percent, sensitivity->loops_needed)
-                        : xstrdup("");
-    char *text = xasprintf("%.1f%% in %s%s", sensitivity->detectable_percent, of_what, smaller);
-    free(smaller);
-    return text;
-}
-
-char *describe_sensitivity(const struct comparison *comparison)
-{
-    const struct finding *overall = &comparison->overall;
-    if (!finding_is_matched(overall))
-        return NULL;
-    bool undecided = overall->verdict == VERDICT_INCONCLUSIVE;
-    struct strings parts = {0};
-    if (!isnan(comparison->gpu_sensitivity.detectable_percent))
-        array_add(&parts,
-                  describe_reach(&comparison->gpu_sensitivity,
-                                 comparison->workloads.len > 1 ? "a typical workload's GPU time"
-                                                               : "GPU time",
-                                 undecided));
-    if (!isnan(comparison->sensitivity.detectable_percent))
-        array_add(&parts,
-                  describe_reach(&comparison->sensitivity, "a typical pass",
-                                 !undecided && 2 * comparison->pass_verdicts[VERDICT_INCONCLUSIVE] >
-                                                   comparison->passes));
-    char *list = strings_join_and_finish(&parts, " and ");
-    char *text = NULL;
-    if (*list)
-        text = xasprintf("These runs can detect about %s.", list);
-    else if (overall->evidence != EVIDENCE_FRAMES)
-        text = xstrdup("These runs are too few or too noisy to detect even a doubling.");
-    free(list);
-    return text;
 }

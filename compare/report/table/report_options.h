@@ -2,8 +2,9 @@
 #ifndef UTC_REPORT_OPTIONS_H
 #define UTC_REPORT_OPTIONS_H
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#include "common/array.h"
 
 enum format_id {
     FORMAT_TEXT,
@@ -31,8 +32,9 @@ struct report_options {
     const char *group_by;
     uint64_t top; /* 0 if not given */
     bool all, total, no_header;
-    int color; /* enum color_mode */
-    bool mesa; /* the text of Mesa's script, where no other flag shapes the output */
+    int color;             /* enum color_mode */
+    bool mesa;             /* the text of Mesa's script, where no other flag shapes the output */
+    struct strings repeat; /* the shell commands that would measure and report it again */
 };
 
 #endif

@@ -21,6 +21,7 @@ enum cell_type {
     CELL_TEXT,   /* const char * */
     CELL_TITLE,  /* the same; a narrow terminal may break the row after it */
     CELL_NOTE,   /* the same; a terminal shows it under the row */
+    CELL_FIGURE, /* the same, made of our own numbers and words: it is aligned as a number */
     CELL_COUNT,  /* size_t */
     CELL_NUMBER, /* double, like all that follow; NAN is an empty cell */
     CELL_DURATION,
@@ -116,8 +117,9 @@ NEVER_NULL char *table_cell(const struct table *table, const struct column *colu
 NEVER_NULL char *column_heading(const struct column *column, enum audience audience);
 
 /* Define a getter over row, a ROW_TYPE. Its cell is empty unless the condition holds. */
-#define GETTER(name, condition, value)                                                             \
-    static struct cell name(const void *item, const struct column *column)                         \
+#define GETTER(name, condition, value) static SHARED_GETTER(name, condition, value)
+#define SHARED_GETTER(name, condition, value)                                                      \
+    struct cell name(const void *item, const struct column *column)                                \
     {                                                                                              \
         const ROW_TYPE *row = item;                                                                \
         (void)column;                                                                              \

@@ -6,6 +6,8 @@
 #include "compare/analysis/gate.h"
 #include "compare/report/formats/json_value.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/views/sentences.h"
+#include "compare/report/views/setup.h"
 #include "compare/report/views/tables.h"
 
 static const char *const side_keys[SIDES] = {"a", "b"};
@@ -274,7 +276,7 @@ static json_t *sensitivity_json(const struct comparison *comparison)
                       "loops", json_count(sensitivity->loops_needed));
     return json_pack("{sososo}", "detectable",
                      json_quantity("percent", sensitivity->detectable_percent), "smaller", smaller,
-                     "text", sentence_json(describe_sensitivity(comparison)));
+                     "text", sentence_json(describe_sensitivity(comparison, true)));
 }
 
 static json_t *criteria_json(const struct result *result)
@@ -330,11 +332,11 @@ static void write_findings(struct document *document, const struct comparison *c
     struct table whole;
     if (chosen->kind == &groups_kind || chosen->kind == &pass_groups_kind)
         write_rows(document, "groups", chosen, comparison, false);
-    tables_findings(&whole, document->result, comparison, ROWS_PASSES, ANY_VERDICT);
+    tables_findings(&whole, document->result, comparison, ROWS_PASSES, WITHOUT_TOTAL);
     write_rows(document, "passes", chosen->kind == &passes_kind ? chosen : &whole, comparison,
                false);
     table_finish(&whole);
-    tables_findings(&whole, document->result, comparison, ROWS_EVENTS, ANY_VERDICT);
+    tables_findings(&whole, document->result, comparison, ROWS_EVENTS, WITHOUT_TOTAL);
     write_rows(document, "events", chosen->kind == &events_kind ? chosen : &whole, comparison,
                false);
     write_rows(document, "unmatched", &whole, comparison, true);
@@ -352,6 +354,10 @@ static void write_comparison(struct document *document, const struct comparison 
     json_stream_add(stream, "aliases",
                     json_pack("{soso}", "a", json_text(document->result->alias_a), "b",
                               json_text(comparison->alias_b)));
+    struct strings differences = {0};
+    setup_list_differences(&differences, comparison);
+    json_stream_add(stream, "differences", json_texts(&differences));
+    strings_finish(&differences);
     json_stream_add(stream, "evidence",
                     finding_is_matched(&comparison->overall)
                         ? json_text(evidence_name(comparison->overall.evidence))

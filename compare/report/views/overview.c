@@ -1,244 +1,276 @@
 #include "compare/report/views/overview.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "common/text.h"
-#include "compare/analysis/gate.h"
 #include "compare/mesa/text.h"
-#include "compare/report/table/describe.h"
-#include "compare/report/views/tables.h"
+#include "compare/report/views/digest.h"
+#include "compare/report/views/highlights.h"
+#include "compare/report/views/sentences.h"
 
-/* What keeps the report to a screen or two without --all. */
-enum {
-    MOST_WORKLOADS = 24,
-    MOST_PASSES = 10,
-    MOST_UNMATCHED = 6,
-    MOST_NOTES = 8,
-    MOST_DRIVERS = 3
+/* Markdown has this many lines above its fold, blank ones included, and the terminal the same rows.
+ */
+enum { MOST_LINES = 25, PARAGRAPH_LINES = 2, TABLE_LINES = 3 };
+/* However little room is left, so many rows are shown. */
+enum { FEWEST_WORKLOADS = 3, FEWEST_PASSES = 5, MOST_FRAMES = 3 };
+enum { MOST_MISSING = 4, MOST_WARNINGS = 3, MOST_NAMED = 12 };
+/* This keeps the whole within the 65,536 characters of a comment on GitHub. */
+enum { MOST_FOLDED_ROWS = 100 };
+
+/* A table, and how many of its rows stand above the fold. */
+struct section {
+    struct table table;
+    size_t above;
 };
 
-static const struct section {
-    const char *heading;
-    unsigned verdicts;
-    uint64_t limit; /* 0: only under --all */
-} sections[] = {
-    {"Hurt", WITH_VERDICT(VERDICT_HURT), MOST_PASSES},
-    {"Helped", WITH_VERDICT(VERDICT_HELPED), MOST_PASSES},
-    {"Added or removed", WITH_VERDICT(VERDICT_ADDED) | WITH_VERDICT(VERDICT_REMOVED),
-     MOST_UNMATCHED},
-    {"Inconclusive", WITH_VERDICT(VERDICT_INCONCLUSIVE), 0},
-    {"Same", WITH_VERDICT(VERDICT_SAME), 0},
+struct overview {
+    struct output *output;
+    const struct result *result;
+    const struct comparison *comparison; /* NULL for the table of several */
+    struct digest digest;
+    size_t missing_above;
+    struct section workloads, passes, frames; /* of several: their ranking, and their workloads */
 };
 
-static void write_side(struct output *output, const struct comparison *comparison, enum side side,
-                       const char *alias)
+static size_t smaller(size_t a, size_t b)
 {
-    struct strings drivers = {0};
-    uint32_t fewest = UINT32_MAX, most = 0;
-    array_each (workload, &comparison->workloads) {
-        uint32_t runs = workload->sides[side].runs;
-        fewest = runs && runs < fewest ? runs : fewest;
-        most = runs > most ? runs : most;
-        char *driver = describe_provenance(&workload->sides[side].provenance);
-        if (*driver && !strings_has(&drivers, driver) && drivers.len <= MOST_DRIVERS)
-            strings_add(&drivers, drivers.len < MOST_DRIVERS ? driver : "and others");
-        free(driver);
-    }
-
-    char *runs = fewest < most ? xasprintf("%u to %u", fewest, most) : xasprintf("%u", most);
-    char *where = strings_join(&drivers, "; ");
-    output_line(output, BLOCK_ITEM, "%c: %s, %s run%s%s%s", side == SIDE_A ? 'A' : 'B', alias, runs,
-                text_plural(most), *where ? " on " : ", driver not recorded", where);
-    free(runs);
-    free(where);
-    strings_finish(&drivers);
+    return a < b ? a : b;
 }
 
-static void write_title(struct output *output, const struct result *result)
+static size_t within(size_t count, long room, size_t fewest)
 {
-    const struct comparison *first = result->comparisons.items;
-    if (result->comparisons.len == 1)
-        output_line(output, BLOCK_TITLE, "%s against %s", first->alias_b, result->alias_a);
+    return smaller(count, room > (long)fewest ? (size_t)room : fewest);
+}
+
+static void share_out_lines(struct overview *overview)
+{
+    struct section *workloads = &overview->workloads, *passes = &overview->passes,
+                   *frames = &overview->frames;
+    size_t items = overview->digest.facts.len + overview->missing_above;
+    size_t workload_rows = workloads->table.rows.len, pass_rows = passes->table.rows.len;
+    frames->above = smaller(frames->table.rows.len, MOST_FRAMES);
+    long room =
+        MOST_LINES - (long)(2 * PARAGRAPH_LINES + items + (items > 0) +
+                            (workload_rows ? TABLE_LINES : 0) + (pass_rows ? TABLE_LINES : 0) +
+                            (frames->above ? PARAGRAPH_LINES + TABLE_LINES + frames->above : 0));
+    long for_workloads = room - (long)smaller(pass_rows, FEWEST_PASSES);
+    workloads->above = workload_rows;
+    if ((long)workload_rows > for_workloads && workloads->table.kind == &workloads_kind) {
+        workloads->above = within(workload_rows, for_workloads - PARAGRAPH_LINES, FEWEST_WORKLOADS);
+        room -= PARAGRAPH_LINES;
+    }
+    passes->above = within(pass_rows, room - (long)workloads->above, FEWEST_PASSES);
+    highlights_balance(&passes->table, passes->above);
+}
+
+static void overview_init(struct overview *overview, struct output *output,
+                          const struct result *result, const struct comparison *comparison,
+                          bool with_passes)
+{
+    bool all = output->options->all;
+    *overview = (struct overview){
+        output, result, comparison,
+        .missing_above = smaller(result->missing.len,
+                                 output->format->is_kept && !all ? MOST_MISSING : SIZE_MAX)};
+    digest_init(&overview->digest, result, comparison);
+    if (!comparison)
+        highlights_candidates(&overview->workloads.table, &overview->passes.table, result);
+    else if (all && comparison->workloads.len == 1)
+        highlights_metrics(&overview->workloads.table, result, comparison);
     else
-        output_line(output, BLOCK_TITLE, "%zu candidates against %s", result->comparisons.len,
-                    result->alias_a);
-    write_side(output, first, SIDE_A, result->alias_a);
-    array_each (comparison, &result->comparisons)
-        write_side(output, comparison, SIDE_B, comparison->alias_b);
+        highlights_workloads(&overview->workloads.table, result, comparison);
+    if (comparison && with_passes) {
+        highlights_passes(&overview->passes.table, result, comparison, all);
+        highlights_frames(&overview->frames.table, result, comparison);
+    }
+    overview->workloads.above = overview->workloads.table.rows.len;
+    overview->passes.above = overview->passes.table.rows.len;
+    overview->frames.above = overview->frames.table.rows.len;
+    if (comparison && !all)
+        share_out_lines(overview);
 }
 
-/* Shows a table's leading rows in its default order, and finishes it. */
-static void write_default(struct output *output, struct table *table, uint64_t limit)
+static void overview_finish(struct overview *overview)
 {
-    struct report_options options = {.top = output->options->all ? 0 : limit};
-    table_arrange(table, &options, FOR_PEOPLE);
+    digest_finish(&overview->digest);
+    table_finish(&overview->workloads.table);
+    table_finish(&overview->passes.table);
+    table_finish(&overview->frames.table);
+}
+
+static void write_rows(struct output *output, const struct table *table, size_t first, size_t count)
+{
+    if (!count)
+        return;
+    struct table part = *table;
+    part.rows.items += first;
+    part.rows.len = count;
+    output_table(output, &part);
+}
+
+/* ---- Above the fold ---- */
+
+static char *name_workloads_with(const struct section *workloads, const char *verdict)
+{
+    struct table table = workloads->table;
+    struct column outcome = table_find(&table, "outcome", "--columns");
+    struct strings names = {0};
+    size_t count = 0;
+    for (size_t i = workloads->above; i < table.rows.len; i++) {
+        char *own = cell_format(&outcome, table.rows.items[i], FOR_PEOPLE);
+        if (strcmp(own, verdict) == 0 && count++ < MOST_NAMED)
+            strings_add(&names, ((const struct change_row *)table.rows.items[i])->workload->name);
+        free(own);
+    }
+    if (count > MOST_NAMED)
+        strings_addf(&names, "and %zu more", count - MOST_NAMED);
+    return strings_join_and_finish(&names, ", ");
+}
+
+/* Those without a row still get their verdict. */
+static void write_other_workloads(const struct overview *overview)
+{
+    static const char *const verdicts[] = {"hurt", "helped", "same", "inconclusive",
+                                           "not compared"};
+    struct strings parts = {0};
+    for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
+        char *names = name_workloads_with(&overview->workloads, verdicts[i]);
+        if (*names)
+            strings_addf(&parts, "%s: %s", verdicts[i], names);
+        free(names);
+    }
+    char *list = strings_join_and_finish(&parts, "; ");
+    if (*list)
+        output_line(overview->output, BLOCK_TEXT, "Also %s.", list);
+    free(list);
+}
+
+static void write_caption(struct output *output, const char *caption, const struct section *section)
+{
+    size_t rows = section->table.rows.len;
+    if (section->above == rows)
+        output_line(output, BLOCK_CAPTION, "%s.", caption);
+    else
+        output_line(output, BLOCK_CAPTION, "%s. The %zu largest of %zu changes (%s):", caption,
+                    section->above, rows,
+                    output->format->is_kept ? "more in the details" : "--all shows them all");
+}
+
+static void write_main(const struct overview *overview)
+{
+    struct output *output = overview->output;
+    const struct comparison *comparison = overview->comparison;
+    output_line(output, BLOCK_ANSWER, "%s", overview->digest.answer);
+    array_each (fact, &overview->digest.facts)
+        output_line(output, BLOCK_ITEM, "%s", *fact);
+    for (size_t i = 0; i < overview->missing_above; i++)
+        output_line(output, BLOCK_ITEM, "%s", overview->result->missing.items[i]);
+
+    write_rows(output, &overview->workloads.table, 0, overview->workloads.above);
+    if (overview->workloads.above < overview->workloads.table.rows.len)
+        write_other_workloads(overview);
+    if (comparison && comparison->workloads.len > 1 && output->options->all) {
+        struct table metrics;
+        highlights_metrics(&metrics, overview->result, comparison);
+        write_rows(output, &metrics, 0, metrics.rows.len);
+        table_finish(&metrics);
+    }
+    if (comparison && comparison->passes) {
+        char *counts = describe_pass_counts(comparison, overview->result->criteria.margin);
+        write_caption(output, counts, &overview->passes);
+        free(counts);
+    }
+    write_rows(output, &overview->passes.table, 0, overview->passes.above);
+    if (overview->frames.above)
+        write_caption(output, "Some changed in single frames only", &overview->frames);
+    write_rows(output, &overview->frames.table, 0, overview->frames.above);
+}
+
+static void write_chosen_table(struct output *output, const struct table *table)
+{
+    const char *keys = output->options->group_by;
+    output_line(output, BLOCK_HEADING, "%s%s%s",
+                table->kind == &passes_kind || table->kind == &pass_groups_kind ? "Passes"
+                                                                                : "Events",
+                keys ? " by " : "", keys ? keys : "");
     output_section(output, table);
-    table_finish(table);
 }
 
-static void write_candidates(struct output *output, const struct result *result)
+/* ---- Below it ---- */
+
+static void write_folded_rows(struct output *output, const char *caption,
+                              const struct section *section)
 {
-    struct table table;
-    char *limits = gate_describe_limits(&result->gate);
-    output_line(output, BLOCK_HEADING, "Ranking (limits: %s)", limits);
-    tables_candidates(&table, result, &result->gate);
-    write_default(output, &table, 0);
-    free(limits);
+    size_t rest = section->table.rows.len - section->above, shown = smaller(rest, MOST_FOLDED_ROWS);
+    if (rest)
+        output_line(output, BLOCK_CAPTION, "%s%s:", caption,
+                    shown < rest ? " (--all shows yet more)" : "");
+    write_rows(output, &section->table, section->above, shown);
 }
 
-static void write_sentence(struct output *output, enum block block, char *sentence)
+static void write_items(struct output *output, const char *before, const struct strings *list,
+                        size_t first)
 {
-    if (sentence)
-        output_line(output, block, "%s", sentence);
-    free(sentence);
+    for (size_t i = first; i < list->len; i++)
+        output_line(output, BLOCK_ITEM, "%s%s", before, list->items[i]);
 }
 
-static void write_answer(struct output *output, const struct result *result,
-                         const struct comparison *comparison)
+static void write_fold(const struct overview *overview)
 {
-    write_sentence(output, BLOCK_ANSWER, describe_answer(result, comparison));
-    if (comparison->passes)
-        write_sentence(output, BLOCK_TEXT,
-                       describe_pass_counts(comparison, result->criteria.margin));
-    if (finding_is_matched(&comparison->overall))
-        output_line(output, BLOCK_TEXT, "%s", describe_evidence(comparison->overall.evidence));
-    write_sentence(output, BLOCK_TEXT, describe_sensitivity(comparison));
-
-    const struct gate *gate = &result->gate;
-    if (gate_is_set(gate)) {
-        char *limits = gate_describe_limits(gate);
-        output_line(output, BLOCK_TEXT, "Gate (%s): %s.", limits,
-                    gate_status_name(gate_judge(gate, comparison)));
-        free(limits);
-    }
+    struct output *output = overview->output;
+    const struct digest *digest = &overview->digest;
+    size_t warnings =
+        digest->warnings.len + overview->result->missing.len - overview->missing_above;
+    if (warnings)
+        output_line(output, BLOCK_FOLD, "Details, and %zu warning%s", warnings,
+                    text_plural(warnings));
+    else
+        output_line(output, BLOCK_FOLD, "Details");
+    write_items(output, "Warning: ", &overview->result->missing, overview->missing_above);
+    write_items(output, "Warning: ", &digest->warnings, 0);
+    write_items(output, "", &digest->setup, 0);
+    write_items(output, "", &digest->notes, 0);
+    write_folded_rows(output, "More workloads", &overview->workloads);
+    write_folded_rows(output, "More passes", &overview->passes);
+    write_folded_rows(output, "More single frames", &overview->frames);
+    if (output->options->repeat.len)
+        output_line(output, BLOCK_CAPTION, "To repeat it:");
+    array_each (command, &output->options->repeat)
+        output_line(output, BLOCK_VERBATIM, "%s", *command);
+    output_line(output, BLOCK_CAPTION, "In the form of Mesa's script:");
 }
 
-static void add_fact(struct strings *facts, const struct workload *workload, char *fact)
+static void write_paragraph(struct output *output, const struct strings *sentences)
 {
-    if (fact)
-        strings_addf(facts, "%s: %s", workload->name, fact);
-    free(fact);
+    char *text = strings_join(sentences, " ");
+    if (*text)
+        output_line(output, BLOCK_ASIDE, "%s", text);
+    free(text);
 }
 
-static bool follows_gpu_time(const struct workload *workload, enum metric metric)
+static void write_small_print(const struct overview *overview)
 {
-    double apart = workload->metrics[metric].change.percent -
-                   workload->metrics[METRIC_GPU_TIME].change.percent;
-    return (metric == METRIC_FRAME_TIME || metric == METRIC_FRAME_TIME_P99) &&
-           fabs(apart) < workload->design.margin;
+    struct output *output = overview->output;
+    const struct strings *warnings = &overview->digest.warnings;
+    size_t shown =
+        output->options->all || warnings->len <= MOST_WARNINGS + 1 ? warnings->len : MOST_WARNINGS;
+    for (size_t i = 0; i < shown; i++)
+        output_line(output, i ? BLOCK_TEXT : BLOCK_CAPTION, "Warning: %s", warnings->items[i]);
+    if (shown < warnings->len)
+        output_line(output, BLOCK_TEXT, "... and %zu more warnings (--all shows them)",
+                    warnings->len - shown);
+    write_paragraph(output, &overview->digest.setup);
+    write_paragraph(output, &overview->digest.notes);
 }
 
-/* The table has GPU time. Any other metric is worth a line only when it changed in a way of its
- * own. */
-static void list_facts(struct strings *facts, const struct workload *workload)
+static void write_closing_lines(struct output *output, const struct result *result)
 {
-    add_fact(facts, workload, describe_shares(workload));
-    for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
-        const struct finding *finding = workload_metric(workload, metric);
-        if (finding && (metric == METRIC_SELECTED || (verdict_is_change(finding->verdict) &&
-                                                      !follows_gpu_time(workload, metric))))
-            add_fact(facts, workload, describe_metric(workload, metric));
-    }
-}
-
-static void write_workloads(struct output *output, const struct result *result,
-                            const struct comparison *comparison)
-{
-    struct table table;
-    output_line(output, BLOCK_HEADING, "Workloads");
-    tables_workloads(&table, result, comparison);
-    write_default(output, &table, MOST_WORKLOADS);
-
-    struct strings facts = {0};
-    array_each (workload, &comparison->workloads)
-        list_facts(&facts, workload);
-    output_list(output, "Where the change is", &facts, MOST_NOTES);
-    strings_finish(&facts);
-
-    struct strings errors = {0};
-    array_each (workload, &comparison->workloads) {
-        if (workload->error)
-            strings_addf(&errors, "%s: %s", workload->name, workload->error);
-    }
-    output_list(output, "Not compared", &errors, MOST_NOTES);
-    strings_finish(&errors);
-}
-
-typedef bool row_test(const struct change_row *row);
-
-static void write_section(struct output *output, struct table *table, const char *heading,
-                          uint64_t limit, row_test *keeps)
-{
-    size_t kept = 0;
-    array_each (row, &table->rows) {
-        if (!keeps || keeps((const struct change_row *)*row))
-            table->rows.items[kept++] = *row;
-        else
-            free(*row);
-    }
-    table->rows.len = kept;
-    if (kept)
-        output_line(output, BLOCK_HEADING, "%s (%zu)", heading, kept);
-    write_default(output, table, limit);
-}
-
-static bool runs_more_or_less_often(const struct change_row *row)
-{
-    return row->finding->count_changed;
-}
-
-/* A few frames of a replay can change without showing in the mean of their pass. */
-static bool has_no_pass_like_it(const struct change_row *row)
-{
-    array_each (pass, &row->workload->passes) {
-        if ((*pass)->verdict == row->finding->verdict)
-            return false;
-    }
-    return true;
-}
-
-static void write_sections(struct output *output, const struct result *result,
-                           const struct comparison *comparison)
-{
-    struct table table;
-    for (const struct section *section = sections; section < sections + COUNT_OF(sections);
-         section++) {
-        if (!section->limit && !output->options->all)
-            continue;
-        tables_findings(&table, result, comparison, ROWS_PASSES, section->verdicts);
-        write_section(output, &table, section->heading, section->limit, NULL);
-    }
-    if (!output->options->all) {
-        tables_findings(&table, result, comparison, ROWS_PASSES,
-                        WITH_VERDICT(VERDICT_SAME) | WITH_VERDICT(VERDICT_INCONCLUSIVE));
-        write_section(output, &table, "Run more or less often", MOST_UNMATCHED,
-                      runs_more_or_less_often);
-    }
-    tables_findings(&table, result, comparison, ROWS_EVENTS,
-                    WITH_VERDICT(VERDICT_HURT) | WITH_VERDICT(VERDICT_HELPED));
-    write_section(output, &table, "Changed in single frames", MOST_PASSES, has_no_pass_like_it);
-}
-
-static void write_notes(struct output *output, const struct result *result)
-{
-    size_t adjusted = 0;
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads) {
-            array_each (pass, &workload->passes)
-                adjusted += (*pass)->change.adjusted;
-        }
-    }
-    struct strings notes = {0};
-    if (adjusted)
-        strings_addf(&notes,
-                     "For %zu pass%s, noise that whole runs share was taken out of the change, "
-                     "and B is A plus that change; --columns name,median_a,median_b shows the "
-                     "times as measured.",
-                     adjusted, adjusted == 1 ? "" : "es");
-    array_each (note, &result->notes)
-        strings_add(&notes, *note);
-    output_list(output, "Notes", &notes, MOST_NOTES);
-    strings_finish(&notes);
+    struct strings lines = {0};
+    array_each (comparison, &result->comparisons)
+        mesa_closing_lines(&lines, result, comparison);
+    array_each (line, &lines)
+        output_line(output, BLOCK_VERBATIM, "%s", *line);
+    strings_finish(&lines);
 }
 
 void overview_write(struct output *output, const struct result *result, const struct table *table)
@@ -248,30 +280,23 @@ void overview_write(struct output *output, const struct result *result, const st
         return;
     }
 
-    write_title(output, result);
-    if (result->comparisons.len > 1)
-        write_candidates(output, result);
-    array_each (comparison, &result->comparisons) {
-        write_answer(output, result, comparison);
-        write_workloads(output, result, comparison);
-        if (!table)
-            write_sections(output, result, comparison);
+    struct overview overview;
+    bool several = result->comparisons.len > 1;
+    overview_init(&overview, output, result, several ? NULL : result->comparisons.items, !table);
+    write_main(&overview);
+    for (size_t i = 0; several && output->options->all && i < result->comparisons.len; i++) {
+        struct overview one;
+        overview_init(&one, output, result, &result->comparisons.items[i], !table);
+        one.missing_above = 0;
+        write_main(&one);
+        overview_finish(&one);
     }
-    if (table && table->rows.len) {
-        const char *keys = output->options->group_by;
-        output_line(output, BLOCK_HEADING, "%s%s%s",
-                    table->kind == &passes_kind || table->kind == &pass_groups_kind ? "Passes"
-                                                                                    : "Events",
-                    keys ? " by " : "", keys ? keys : "");
-        output_section(output, table);
-    }
-    write_notes(output, result);
-    output_warnings(output, &result->warnings);
-
-    struct strings lines = {0};
-    array_each (comparison, &result->comparisons)
-        mesa_closing_lines(&lines, result, comparison);
-    array_each (line, &lines)
-        output_line(output, BLOCK_VERBATIM, "%s", *line);
-    strings_finish(&lines);
+    if (table && table->rows.len)
+        write_chosen_table(output, table);
+    if (output->format->is_kept)
+        write_fold(&overview);
+    else
+        write_small_print(&overview);
+    write_closing_lines(output, result);
+    overview_finish(&overview);
 }

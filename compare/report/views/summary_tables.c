@@ -65,7 +65,8 @@ NUMBER_GETTER(get_context, row->frame, row->frame->context)
 NUMBER_GETTER(get_idle, true, row->occupancy.elapsed_ns - row->occupancy.busy_ns)
 NUMBER_GETTER(get_utilization, true, 100 * row->occupancy.busy_ns / row->occupancy.elapsed_ns)
 NUMBER_GETTER(get_frame_time, row->frame, row->frame->frame_time_ns)
-NUMBER_GETTER(get_gpu_time, true, row->frame ? row->frame->gpu_time_ns : row->gpu_time_ns)
+NUMBER_GETTER(get_gpu_time, row->profile->frames.len,
+              row->frame ? row->frame->gpu_time_ns : row->gpu_time_ns)
 NUMBER_GETTER(get_frame_busy, true, row->occupancy.busy_ns / (double)row->profile->frames.len)
 
 /* clang-format off */
@@ -90,6 +91,7 @@ static const struct column workload_columns[] = {
     {"gpu_time", CELL_DURATION, .get = get_gpu_time, .heading = "GPU time"},
     {"frame_time", CELL_DURATION, AT(frame_time.mean), .heading = "frame time"},
     {"frame_time_p99", CELL_DURATION, AT(frame_time.p99), .heading = "p99"},
+    {"frame_time_max", CELL_DURATION, AT(frame_time.max), .heading = "longest"},
     {0},
 };
 
@@ -97,9 +99,9 @@ static const struct table_kind workload_times_kind = {
     .noun = "workload",
     .row_size = sizeof(struct time_row),
     .columns = workload_columns,
-    .brief = "workload,runs,frames," OCCUPANCY ",gpu_time,frame_time,frame_time_p99",
-    .full = "workload,runs,frames," OCCUPANCY
-            ",frame_mean,frame_median,frame_p95,frame_busy,gpu_time,frame_time,frame_time_p99",
+    .brief = "workload,runs,frames," OCCUPANCY ",gpu_time,frame_time,frame_time_p99,frame_time_max",
+    .full = "workload,runs,frames," OCCUPANCY ",frame_mean,frame_median,frame_p95,frame_busy,gpu_"
+            "time,frame_time,frame_time_p99,frame_time_max",
 };
 
 static const struct column frame_columns[] = {
@@ -166,7 +168,7 @@ struct pass_row {
     size_t count;
     struct spread spread;
     double exclusive_ns;
-    double whole_ns; /* the exclusive time of all the profile's passes */
+    double whole_ns; /* the exclusive time of all the profile's passes on the GPU */
 };
 
 #undef ROW_TYPE
@@ -175,9 +177,11 @@ TEXT_GETTER(get_workload, true, row->profile->workload)
 TEXT_GETTER(get_event, row->pass, row->pass->kind)
 GETTER(get_name, row->pass,
        cell_of_text(describe_work(row_params(&row->group.row), row->pass->kind)))
-NUMBER_GETTER(get_per_frame, true, row->spread.sum / (double)row->profile->frames.len)
-NUMBER_GETTER(get_share, true, 100 * row->spread.sum / row->whole_ns)
-NUMBER_GETTER(get_exclusive_share, true, 100 * row->exclusive_ns / row->whole_ns)
+NUMBER_GETTER(get_per_frame, row->profile->frames.len,
+              row->spread.sum / (double)row->profile->frames.len)
+#define ON_GPU (!row->pass || kind_role_of(row->pass->kind) != ROLE_CPU)
+NUMBER_GETTER(get_share, ON_GPU, 100 * row->spread.sum / row->whole_ns)
+NUMBER_GETTER(get_exclusive_share, ON_GPU, 100 * row->exclusive_ns / row->whole_ns)
 
 /* clang-format off */
 #define IDENTITY_COLUMNS                                                                           \
@@ -239,8 +243,8 @@ static bool all_agree(struct param param, const void *context)
 static const struct params *common_params(struct table *table, struct table_row *const *members,
                                           size_t count)
 {
-    return table_own(table, params_select(row_params(members[0]), all_agree,
-                                          &(struct members){members, count}));
+    return table_own(
+        table, params_select(row_params(members[0]), all_agree, &(struct members){members, count}));
 }
 
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
@@ -287,7 +291,7 @@ void summary_passes(struct table *table, const struct summary *summary, const ch
     array_each (profile, &summary->profiles) {
         double whole_ns = 0;
         array_each (pass, &profile->passes)
-            whole_ns += pass->exclusive_ns;
+            whole_ns += kind_role_of(pass->kind) == ROLE_CPU ? 0 : pass->exclusive_ns;
         array_each (pass, &profile->passes)
             *(struct pass_row *)table_add(&members) = (struct pass_row){
                 {.row.params = {pass->params}}, profile, pass, .whole_ns = whole_ns};

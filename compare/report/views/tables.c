@@ -65,9 +65,8 @@ static void imply_uniform_columns(struct table *table, const struct result *resu
         strings_add(&table->implied, "evidence");
 }
 
-/* The total of the passes takes a while, and only a table of every verdict can show it. */
 static void begin(struct table *table, const struct table_kind *kind, const struct result *result,
-                  const struct comparison *only, enum rows rows, bool with_total)
+                  const struct comparison *only, enum rows rows, enum with_total with_total)
 {
     *table = (struct table){.kind = kind};
     imply_uniform_columns(table, result, only, rows);
@@ -83,12 +82,10 @@ static void begin(struct table *table, const struct table_kind *kind, const stru
 
 static void add_findings(struct table *table, const struct result *result,
                          const struct comparison *comparison, const struct workload *workload,
-                         const struct findings *findings, unsigned verdicts)
+                         const struct findings *findings)
 {
     array_each (item, findings) {
         const struct finding *finding = *item;
-        if (!(verdicts & WITH_VERDICT(finding->verdict)))
-            continue;
         struct total total = {finding->change, finding->evidence,
                               .events = finding_is_matched(finding)};
         struct change_row *row = fill(table_add(table), result, comparison, &total);
@@ -108,20 +105,17 @@ static void add_findings(struct table *table, const struct result *result,
 }
 
 void tables_findings(struct table *table, const struct result *result,
-                     const struct comparison *only, enum rows rows, unsigned verdicts)
+                     const struct comparison *only, enum rows rows, enum with_total with_total)
 {
-    begin(table, rows == ROWS_PASSES ? &passes_kind : &events_kind, result, only, rows,
-          verdicts == ANY_VERDICT);
-    if (!(verdicts & (verdicts - 1)))
-        strings_add(&table->implied, "verdict");
+    begin(table, rows == ROWS_PASSES ? &passes_kind : &events_kind, result, only, rows, with_total);
     array_each (comparison, &result->comparisons) {
         if (only && comparison != only)
             continue;
         array_each (workload, &comparison->workloads) {
             add_findings(table, result, comparison, workload,
-                         rows == ROWS_PASSES ? &workload->passes : &workload->events, verdicts);
+                         rows == ROWS_PASSES ? &workload->passes : &workload->events);
             if (rows != ROWS_PASSES)
-                add_findings(table, result, comparison, workload, &workload->unmatched, verdicts);
+                add_findings(table, result, comparison, workload, &workload->unmatched);
         }
     }
 }
@@ -129,7 +123,7 @@ void tables_findings(struct table *table, const struct result *result,
 void tables_workloads(struct table *table, const struct result *result,
                       const struct comparison *only)
 {
-    begin(table, &workloads_kind, result, only, ROWS_EVENTS, true);
+    begin(table, &workloads_kind, result, only, ROWS_EVENTS, WITH_TOTAL);
     array_each (comparison, &result->comparisons) {
         if (only && comparison != only)
             continue;
@@ -151,6 +145,7 @@ void tables_candidates(struct table *table, const struct result *result, const s
     *table = (struct table){.kind = &candidates_kind};
     array_each (comparison, &result->comparisons) {
         struct change_row *row = fill_whole(table_add(table), result, comparison);
+        row->group.row.verdict = comparison->overall.verdict;
         row->rank = gate_rank(result, comparison);
         row->limits = gate_mark(gate, comparison);
     }
@@ -184,8 +179,9 @@ void tables_groups(struct table *table, const struct result *result, enum rows r
                    const char *keys)
 {
     struct table events;
-    tables_findings(&events, result, NULL, rows, ANY_VERDICT);
-    begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL, rows, true);
+    tables_findings(&events, result, NULL, rows, WITHOUT_TOTAL);
+    begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL, rows,
+          WITH_TOTAL);
     group_rows(table, &events, &(struct grouping){"alias", keys, add_up, result});
 
     bool all_matched = true;

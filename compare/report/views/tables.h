@@ -20,13 +20,12 @@ struct change_row {
     const char *limits; /* and whether it meets them */
 };
 
-/* Which rows a table holds: a bit for each verdict. */
-#define WITH_VERDICT(verdict) (1u << (verdict))
-enum { ANY_VERDICT = WITH_VERDICT(VERDICTS) - 1 };
+/* The total of the passes takes a while. */
+enum with_total { WITHOUT_TOTAL, WITH_TOTAL };
 
 /* only is one of the result's comparisons, or NULL for them all. */
 void tables_findings(struct table *table, const struct result *result,
-                     const struct comparison *only, enum rows rows, unsigned verdicts);
+                     const struct comparison *only, enum rows rows, enum with_total with_total);
 void tables_workloads(struct table *table, const struct result *result,
                       const struct comparison *only);
 /* keys is what --group-by was given. */
@@ -35,7 +34,12 @@ void tables_groups(struct table *table, const struct result *result, enum rows r
 void tables_candidates(struct table *table, const struct result *result, const struct gate *gate);
 void tables_devices(struct table *table, const struct result *result);
 
-/* ---- columns.c ---- */
+/* ---- metrics_table.c ---- */
+
+/* A row for each metric of each workload. If brief: frame time, and what changed for the CPU. */
+void tables_metrics(struct table *table, const struct comparison *comparison, bool brief);
+
+/* ---- finding_columns.c and sum_columns.c ---- */
 
 extern const struct table_kind passes_kind, events_kind, workloads_kind, groups_kind,
     pass_groups_kind, candidates_kind;

@@ -1,0 +1,176 @@
+#include "compare/report/views/answer.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compare/analysis/gate.h"
+#include "compare/report/table/describe.h"
+
+const char *comparison_unit(const struct comparison *comparison)
+{
+    bool any_frameless = false;
+    array_each (workload, &comparison->workloads) {
+        if (!workload->error && !workload->frameless)
+            return "frame";
+        any_frameless |= workload->frameless;
+    }
+    return any_frameless ? "run" : "frame";
+}
+
+/* "a, b and c". Finishes the list. */
+static char *enumerate(struct strings *list)
+{
+    char *last = list->items[--list->len], *others = strings_join_and_finish(list, ", ");
+    char *text = xasprintf("%s%s%s", others, *others ? " and " : "", last);
+    free(others);
+    free(last);
+    return text;
+}
+
+/* Whether a metric has a verdict that GPU time lacks, and by more than the margin. Compile time
+ * is a part of a run, so it is measured against the whole of one. */
+static bool stands_out(const struct workload *workload, enum metric metric, enum verdict verdict)
+{
+    const struct finding *finding = workload_metric(workload, metric);
+    const struct finding *run_time = workload_metric(workload, METRIC_RUN_TIME);
+    if (!finding || finding->verdict != verdict ||
+        workload->metrics[METRIC_GPU_TIME].verdict == verdict)
+        return false;
+    const struct finding *whole = metric == METRIC_COMPILE_TIME && run_time ? run_time : finding;
+    return 100 * fabs(finding->change.delta_ns) >
+           workload->design.margin * whole->change.ns[SIDE_A];
+}
+
+static void list_exceptions(struct strings *list, const struct comparison *comparison,
+                            enum verdict verdict)
+{
+    enum { MOST_NAMED = 2 };
+    if (comparison->overall.verdict == verdict)
+        return;
+    array_each (workload, &comparison->workloads) {
+        if (workload_metric(workload, METRIC_GPU_TIME) &&
+            workload->metrics[METRIC_GPU_TIME].verdict == verdict)
+            strings_add(list, workload->name);
+    }
+    size_t workloads = list->len;
+    if (workloads > MOST_NAMED) {
+        strings_finish(list);
+        strings_addf(list, "%zu workloads", workloads);
+    }
+    for (enum metric metric = METRIC_FRAME_TIME; metric < METRICS; metric++) {
+        bool found = false;
+        array_each (workload, &comparison->workloads)
+            found |= stands_out(workload, metric, verdict);
+        if (found && !(metric == METRIC_FRAME_TIME_P99 &&
+                       strings_has(list, metric_title(METRIC_FRAME_TIME))))
+            strings_add(list, metric_title(metric));
+    }
+}
+
+char *describe_reservation(const struct comparison *comparison)
+{
+    struct strings list = {0};
+    list_exceptions(&list, comparison, VERDICT_HURT);
+    const char *direction = list.len ? "worse" : "better";
+    if (!list.len && comparison->overall.verdict != VERDICT_HURT)
+        list_exceptions(&list, comparison, VERDICT_HELPED);
+    if (!list.len)
+        return NULL;
+    char *names = enumerate(&list), *text = xasprintf("%s in %s", direction, names);
+    free(names);
+    return text;
+}
+
+/* NULL if no workload has a GPU time. */
+static char *describe_scope(const struct comparison *comparison)
+{
+    const struct workload *only = NULL;
+    size_t measured = 0, failed = 0;
+    array_each (workload, &comparison->workloads) {
+        failed += workload->error != NULL;
+        if (workload_metric(workload, METRIC_GPU_TIME) && !measured++)
+            only = workload;
+    }
+    const struct change *change = &comparison->overall.change;
+    if (!only)
+        return NULL;
+    if (measured == 1)
+        return xasprintf("%s → %s per %s of %s", describe_duration(change->ns[SIDE_A]).text,
+                         describe_duration(change->ns[SIDE_B]).text,
+                         only->frameless ? "run" : "frame", only->name);
+    if (failed)
+        return xasprintf("the geometric mean of %zu of %zu workloads", measured, measured + failed);
+    return xasprintf("the geometric mean of %zu workloads", measured);
+}
+
+char *describe_answer(const struct result *result, const struct comparison *comparison)
+{
+    static const char *const claims[][2] = {
+        [VERDICT_INCONCLUSIVE] = {"is not clearly different from", "is not clearly different from"},
+        [VERDICT_SAME] = {"is as fast as", "looks as fast as"},
+        [VERDICT_HELPED] = {"is faster than", "looks faster than"},
+        [VERDICT_HURT] = {"is slower than", "looks slower than"}};
+    static const char *const doubts[] = {[EVIDENCE_PAIRED] = "",
+                                         [EVIDENCE_SEQUENTIAL] = " (from separate gathers)",
+                                         [EVIDENCE_FRAMES] = " (provisional)"};
+    const struct finding *overall = &comparison->overall;
+    char *scope = describe_scope(comparison);
+    if (!scope)
+        return xasprintf("No GPU time of %s could be compared with %s.", comparison->alias_b,
+                         result->alias_a);
+
+    const char *claim = isnan(overall->change.low_ns)
+                            ? "cannot be judged against"
+                            : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
+    char *reservation = describe_reservation(comparison);
+    const char *link = comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ";
+    char *text =
+        xasprintf("%s %s %s%s%s: GPU time %s, %s%s.", comparison->alias_b, claim, result->alias_a,
+                  reservation ? link : "", reservation ? reservation : "",
+                  describe_change(&overall->change).text, scope, doubts[overall->evidence]);
+    free(reservation);
+    free(scope);
+    return text;
+}
+
+/* The first in rank of those that are helped, or NULL. */
+static const struct comparison *best_candidate(const struct result *result, bool within_limits)
+{
+    const struct comparison *best = NULL;
+    array_each (comparison, &result->comparisons) {
+        if (comparison->overall.verdict == VERDICT_HELPED &&
+            (!within_limits || strcmp(gate_mark(&result->gate, comparison), "met") == 0) &&
+            (!best || gate_rank(result, comparison) < gate_rank(result, best)))
+            best = comparison;
+    }
+    return best;
+}
+
+char *describe_ranking(const struct result *result)
+{
+    const struct comparison *best = best_candidate(result, false),
+                            *allowed = best_candidate(result, true);
+    const char *baseline = result->alias_a;
+    size_t count = result->comparisons.len, helped = 0;
+    array_each (comparison, &result->comparisons)
+        helped += comparison->overall.verdict == VERDICT_HELPED;
+
+    struct strings sentences = {0};
+    if (!best)
+        strings_addf(&sentences, "None of %zu candidates is clearly faster than %s", count,
+                     baseline);
+    else if (helped == 1)
+        strings_addf(&sentences, "Of %zu candidates, only %s is faster than %s", count,
+                     best->alias_b, baseline);
+    else
+        strings_addf(&sentences, "Of %zu candidates, %zu are faster than %s, and %s ranks first",
+                     count, helped, baseline, best->alias_b);
+    char *reservation = best ? describe_reservation(best) : NULL;
+    if (reservation)
+        strings_addf(&sentences, ", but is %s", reservation);
+    if (allowed && allowed != best)
+        strings_addf(&sentences, ". The best that meets the limits is %s", allowed->alias_b);
+    strings_add(&sentences, ".");
+    free(reservation);
+    return strings_join_and_finish(&sentences, "");
+}

@@ -1,0 +1,17 @@
+/* The one sentence that a report leads with. Each function gives the caller a new string, which
+ * holds application text as it came. */
+#ifndef UTC_ANSWER_H
+#define UTC_ANSWER_H
+
+#include "compare/analysis/result.h"
+
+NEVER_NULL char *describe_answer(const struct result *result, const struct comparison *comparison);
+/* The same for several candidates. */
+NEVER_NULL char *describe_ranking(const struct result *result);
+/* What GPU time alone would hide, such as "worse in run time". NULL if there is nothing. */
+char *describe_reservation(const struct comparison *comparison);
+
+/* "frame", or "run" where nothing ends a frame in any workload. */
+const char *comparison_unit(const struct comparison *comparison);
+
+#endif
