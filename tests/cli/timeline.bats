@@ -55,6 +55,38 @@ GPU (overlap 1)|render_pass: within|1|1
 GPU (overlap 1)|render_pass: across|3|2'
 }
 
+@test "slices that touch stay apart when a viewer adds their times as doubles" {
+    trace <<'END'
+0 1000 start_label str=outer
+0 1100 start_compute
+0 1300 end_compute
+0 1300 start_compute
+0 1700 end_compute
+0 1700 end_label
+END
+    timeline trace.csv
+    # As doubles, 0.1 + 0.2 is above 0.3.
+    holds "$output" '.traceEvents | map(select(.cat == "label" or .cat == "compute")) | . as [$outer, $a, $b]
+        | $a.ts + $a.dur < $b.ts and $b.ts + $b.dur < $outer.ts + $outer.dur
+        and map(.dur * 1000 | round) == [700, 200, 400] and map(.ts) == [0, 0.1, 0.3]'
+}
+
+@test "the CPU's spans have tracks and a time 0 of their own" {
+    trace <<'END'
+0 50 start_cpu_record
+0 150 end_cpu_record
+0 7000000 start_cpu_submit queue=0.0
+0 7000300 end_cpu_submit
+0 1000 start_compute queue=0.0
+0 3000 end_compute
+END
+    timeline trace.csv
+    equals "$(slices)" 'Frames|Frame 0|0|2
+Queue 0.0|compute|0|2
+CPU clock: record|cpu_record|0|0.1
+CPU clock: submit|cpu_submit|6999.95|0.3'
+}
+
 @test "large timestamps keep every nanosecond, and damage is left out with a warning" {
     trace <<'END'
 7 18446744073709000001 start_compute

@@ -28,11 +28,11 @@ static bool fits(const slice_stack *open, const struct slice *slice)
     /* With a coarse clock, an empty span often shares its time with the start of the next. */
     if (open->len == 0 || slice->start_ns == slice->end_ns)
         return true;
-    if (open->len == MOST_DEPTH || array_last(open)->end_ns < slice->end_ns)
+    if (open->len == MOST_DEPTH || (*array_last(open))->end_ns < slice->end_ns)
         return false;
     array_each (outer, open) {
-        if ((slice->role == SLICE_WORK && outer->role == SLICE_WORK) ||
-            (slice->role == SLICE_STAGE && outer->kind == slice->kind))
+        if ((slice->role == SLICE_WORK && (*outer)->role == SLICE_WORK) ||
+            (slice->role == SLICE_STAGE && (*outer)->kind == slice->kind))
             return false;
     }
     return true;
@@ -44,21 +44,37 @@ static int64_t kinship(const slice_stack *open, const struct slice *slice)
 {
     if (open->len == 0)
         return 0;
-    const struct slice *outer = array_last(open);
+    const struct slice *outer = *array_last(open);
     if (outer->position < slice->position)
         return 2 + (int64_t)outer->position;
     return outer->role == SLICE_GROUP || slice->start_ns == slice->end_ns ? 1 : -1;
 }
 
-size_t lanes_place(struct lanes *lanes, const struct slice *slice)
+static void close_until(slice_stack *open, uint64_t now_ns)
+{
+    for (; open->len && (*array_last(open))->end_ns <= now_ns; open->len--) {
+        struct slice *closed = *array_last(open);
+        closed->touches |= closed->end_ns == now_ns && closed->start_ns < now_ns;
+    }
+}
+
+static void push(slice_stack *open, struct slice *slice)
+{
+    const struct slice *outer = open->len ? *array_last(open) : NULL;
+    slice->depth = (uint8_t)open->len;
+    slice->touches = outer && (slice->start_ns == slice->end_ns ? outer->start_ns == slice->start_ns
+                                                                : outer->end_ns == slice->end_ns);
+    array_add(open, slice);
+}
+
+void lanes_place(struct lanes *lanes, struct slice *slice)
 {
     size_t best = lanes->len;
     int64_t best_kinship = -1;
     for (size_t i = lanes->len > MOST_LANES_TRIED ? lanes->len - MOST_LANES_TRIED : 0;
          i < lanes->len; i++) {
         slice_stack *open = &lanes->items[i];
-        while (open->len && array_last(open)->end_ns <= slice->start_ns)
-            open->len--;
+        close_until(open, slice->start_ns);
         if (fits(open, slice) && kinship(open, slice) > best_kinship) {
             best = i;
             best_kinship = kinship(open, slice);
@@ -66,8 +82,8 @@ size_t lanes_place(struct lanes *lanes, const struct slice *slice)
     }
     if (best == lanes->len)
         array_add(lanes, (slice_stack){0});
-    array_add(&lanes->items[best], *slice);
-    return best;
+    slice->lane = (uint32_t)best;
+    push(&lanes->items[best], slice);
 }
 
 void lanes_finish(struct lanes *lanes)

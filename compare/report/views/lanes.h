@@ -21,13 +21,18 @@ struct slice {
     uint32_t position; /* of its start row, among those of the trace */
     uint16_t kind;
     uint8_t role;
+    /* Set once it has a lane. */
+    uint8_t depth;
+    bool
+        touches; /* it ends where its holder ends or the next begins; if empty, its holder begins */
+    uint32_t lane;
 };
 
 /* The order in which to place slices: by start, and whatever could hold another first. */
 int slice_compare(const struct slice *a, const struct slice *b);
 
 /* The slices that are open in a lane, outermost first. */
-typedef ARRAY(struct slice) slice_stack;
+typedef ARRAY(struct slice *) slice_stack;
 
 /* A zeroed one has no lanes. */
 struct lanes {
@@ -35,8 +40,8 @@ struct lanes {
     size_t len, capacity;
 };
 
-/* Returns the slice's lane, which may be a new one. */
-size_t lanes_place(struct lanes *lanes, const struct slice *slice);
+/* Gives the slice a lane, which may be a new one. It must stay where it is while lanes lives. */
+void lanes_place(struct lanes *lanes, struct slice *slice);
 void lanes_finish(struct lanes *lanes);
 
 #endif

@@ -11,11 +11,14 @@
 #include "compare/report/views/lanes.h"
 #include "compare/trace/names.h"
 
-/* A span, or the extent of a frame. Those of one device and queue share a set of lanes. */
+enum track { TRACK_FRAMES, TRACK_GPU, TRACK_CPU };
+
+/* A span, or the extent of a frame. Those of one device, track and place share a set of lanes. */
 struct entry {
     struct slice slice; /* its position is into trace.spans, or trace.frames */
-    const char *queue;  /* NULL for a frame; empty where the trace names none */
+    const char *place;  /* the queue, which may be empty, or the kind of a span of the CPU */
     uint32_t context;
+    enum track track;
 };
 
 typedef ARRAY(struct entry) entry_list;
@@ -23,7 +26,7 @@ typedef ARRAY(struct entry) entry_list;
 struct writer {
     struct json_stream stream;
     const struct trace *trace;
-    uint64_t origin_ns;
+    uint64_t gpu_origin_ns, cpu_origin_ns; /* the two clocks have no known relation */
     size_t pid;
     size_t next_tid; /* runs on across processes, since Perfetto knows a thread by its id alone */
     /* Most spans repeat in every frame, so their JSON is kept, up to MOST_CACHED of them. */
@@ -32,6 +35,10 @@ struct writer {
 };
 
 enum { MOST_CACHED = 16384 };
+/* Viewers add a slice's start and duration as doubles, so one that touches the next may seem to
+ * overlap it. It is shortened by this much for each level of depth: more than a double's error in
+ * a trace of three hours, and under half a nanosecond at the greatest depth. */
+enum { CLEARANCE_PS = 5, EMPTY_LENGTHS = 64, PS_PER_NS = 1000 };
 
 static const char *queue_of(const struct trace *trace, const struct span *span)
 {
@@ -43,15 +50,14 @@ static const char *queue_of(const struct trace *trace, const struct span *span)
 static void add_frames(entry_list *entries, const struct trace *trace)
 {
     struct slice *extents = xcalloc(trace->frames.len, sizeof(*extents));
-    bool *lingers = xcalloc(trace->kinds.len, sizeof(*lingers));
-    for (size_t i = 0; i < trace->kinds.len; i++)
-        lingers[i] = kind_role_of(trace->kinds.items[i].name) == ROLE_LABEL;
-
     array_each (entry, entries) {
+        if (entry->track == TRACK_CPU)
+            continue;
         uint32_t frame = trace->spans.items[entry->slice.position].frame;
         struct slice *extent = &extents[frame];
         uint64_t start = entry->slice.start_ns;
-        uint64_t end = lingers[entry->slice.kind] ? start : entry->slice.end_ns;
+        bool lingers = trace->kinds.items[entry->slice.kind].role == ROLE_LABEL;
+        uint64_t end = lingers ? start : entry->slice.end_ns;
         if (extent->role != SLICE_WORK)
             *extent = (struct slice){start, end, .position = frame, .role = SLICE_WORK};
         extent->start_ns = start < extent->start_ns ? start : extent->start_ns;
@@ -59,9 +65,9 @@ static void add_frames(entry_list *entries, const struct trace *trace)
     }
     for (size_t i = 0; i < trace->frames.len; i++) {
         if (extents[i].role == SLICE_WORK)
-            array_add(entries, (struct entry){extents[i], NULL, trace->frames.items[i].context});
+            array_add(entries,
+                      (struct entry){extents[i], "", trace->frames.items[i].context, TRACK_FRAMES});
     }
-    free(lingers);
     free(extents);
 }
 
@@ -69,9 +75,9 @@ static int compare_places(const struct entry *a, const struct entry *b)
 {
     if (a->context != b->context)
         return ORDER(a->context, b->context);
-    if (!a->queue || !b->queue)
-        return ORDER(a->queue != NULL, b->queue != NULL);
-    return a->queue == b->queue ? 0 : strverscmp(a->queue, b->queue);
+    if (a->track != b->track)
+        return ORDER(a->track, b->track);
+    return a->place == b->place ? 0 : strverscmp(a->place, b->place);
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -79,6 +85,22 @@ static int compare_entries(const void *first, const void *second)
     const struct entry *a = first, *b = second;
     int order = compare_places(a, b);
     return order ? order : slice_compare(&a->slice, &b->slice);
+}
+
+static bool begins_place(const entry_list *entries, const struct entry *entry)
+{
+    return entry == entries->items || compare_places(entry - 1, entry) != 0;
+}
+
+static void place_entries(entry_list *entries)
+{
+    struct lanes lanes = {0};
+    array_each (entry, entries) {
+        if (begins_place(entries, entry))
+            lanes_finish(&lanes);
+        lanes_place(&lanes, &entry->slice);
+    }
+    lanes_finish(&lanes);
 }
 
 static entry_list list_entries(const struct timeline_process *process)
@@ -92,14 +114,18 @@ static entry_list list_entries(const struct timeline_process *process)
     array_reserve(&entries, process->shown.len + trace->frames.len);
     array_each (position, &process->shown) {
         const struct span *span = &trace->spans.items[*position];
+        const struct trace_kind *kind = &trace->kinds.items[span->kind];
+        bool on_cpu = kind->role == ROLE_CPU;
         struct slice slice = {span->start_ns, span->start_ns + span->duration_ns, *position,
-                              span->kind, roles[span->kind]};
-        array_add(&entries, (struct entry){slice, queue_of(trace, span),
-                                           trace->frames.items[span->frame].context});
+                              span->kind, .role = roles[span->kind]};
+        array_add(&entries, (struct entry){slice, on_cpu ? kind->name : queue_of(trace, span),
+                                           trace->frames.items[span->frame].context,
+                                           on_cpu ? TRACK_CPU : TRACK_GPU});
     }
     free(roles);
     add_frames(&entries, trace);
     array_sort(&entries, compare_entries);
+    place_entries(&entries);
     return entries;
 }
 
@@ -117,17 +143,19 @@ static void write_name(struct writer *writer, size_t tid, char *name)
     free(name);
 }
 
-static char *track_name(const struct entry *entry, size_t lane, bool several_devices)
+static char *track_name(const struct entry *entry, bool several_devices)
 {
     struct strings parts = {0};
     if (several_devices)
         strings_addf(&parts, "Device %" PRIu32 ":", entry->context);
-    if (entry->queue && *entry->queue)
-        strings_addf(&parts, "Queue %s", entry->queue);
+    if (entry->track == TRACK_CPU)
+        strings_addf(&parts, "CPU clock: %s", entry->place + strlen(UTC_CPU_KIND_PREFIX));
+    else if (*entry->place)
+        strings_addf(&parts, "Queue %s", entry->place);
     else
-        strings_add(&parts, entry->queue ? "GPU" : "Frames");
-    if (lane > 0)
-        strings_addf(&parts, "(overlap %zu)", lane);
+        strings_add(&parts, entry->track == TRACK_GPU ? "GPU" : "Frames");
+    if (entry->slice.lane > 0)
+        strings_addf(&parts, "(overlap %" PRIu32 ")", entry->slice.lane);
     char *name = strings_join(&parts, " ");
     strings_finish(&parts);
     return name;
@@ -182,19 +210,39 @@ static const char *span_members(struct writer *writer, const struct span *span)
     return writer->cached.items[*slot];
 }
 
-/* Times are microseconds with three decimals, written from integers so that none is rounded. It
- * bypasses the JSON stream for speed, which is safe because the track's name came before. */
+static uint64_t *origin_of(struct writer *writer, const struct entry *entry)
+{
+    return entry->track == TRACK_CPU ? &writer->cpu_origin_ns : &writer->gpu_origin_ns;
+}
+
+/* Times are microseconds, written from integers so that none is rounded. */
+static void write_times(FILE *out, const struct slice *slice, uint64_t origin_ns)
+{
+    uint64_t start = slice->start_ns - origin_ns, duration = slice->end_ns - slice->start_ns;
+    unsigned ps = 0;
+    if (slice->touches && duration) {
+        duration--;
+        ps = PS_PER_NS - CLEARANCE_PS * (slice->depth + 1u);
+    } else if (slice->touches) {
+        /* Otherwise a viewer may take its end to come before its holder's start. Neighbours get
+         * different lengths, so that their ends have an order too. */
+        ps = CLEARANCE_PS * (1 + slice->position % EMPTY_LENGTHS);
+    }
+    fprintf(out, "\"ts\":%" PRIu64 ".%03" PRIu64 ",\"dur\":%" PRIu64 ".%03" PRIu64, start / 1000,
+            start % 1000, duration / 1000, duration % 1000);
+    if (ps)
+        fprintf(out, "%03u", ps);
+}
+
+/* It bypasses the JSON stream for speed, which is safe because the track's name came before. */
 static void write_entry(struct writer *writer, const struct entry *entry, size_t tid)
 {
     FILE *out = writer->stream.out;
     const struct trace *trace = writer->trace;
-    uint64_t start = entry->slice.start_ns - writer->origin_ns;
-    uint64_t duration = entry->slice.end_ns - entry->slice.start_ns;
-    fprintf(out,
-            ",\n  {\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,\"ts\":%" PRIu64 ".%03" PRIu64
-            ",\"dur\":%" PRIu64 ".%03" PRIu64 ",",
-            writer->pid, tid, start / 1000, start % 1000, duration / 1000, duration % 1000);
-    if (entry->queue) {
+    fprintf(out, ",\n  {\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,", writer->pid, tid);
+    write_times(out, &entry->slice, *origin_of(writer, entry));
+    fputc(',', out);
+    if (entry->track != TRACK_FRAMES) {
         const struct span *span = &trace->spans.items[entry->slice.position];
         fprintf(out, "%s,\"frame\":%" PRIu32 ",\"index\":%" PRIu32 "}}", span_members(writer, span),
                 trace->frames.items[span->frame].number, span->index);
@@ -220,27 +268,23 @@ static void write_process(struct writer *writer, const struct timeline_process *
 {
     entry_list entries = list_entries(process);
     writer->trace = &process->trace;
-    writer->origin_ns = UINT64_MAX;
+    writer->gpu_origin_ns = writer->cpu_origin_ns = UINT64_MAX;
     array_each (entry, &entries) {
-        if (entry->slice.start_ns < writer->origin_ns)
-            writer->origin_ns = entry->slice.start_ns;
+        if (entry->slice.start_ns < *origin_of(writer, entry))
+            *origin_of(writer, entry) = entry->slice.start_ns;
     }
     bool several_devices = entries.len && entries.items[0].context != array_last(&entries)->context;
     write_name(writer, 0, process_name(process));
 
-    struct lanes lanes = {0};
-    size_t first_tid = writer->next_tid;
+    size_t first_tid = 0;
     array_each (entry, &entries) {
-        if (entry > entries.items && compare_places(entry - 1, entry) != 0) {
-            lanes_finish(&lanes);
+        if (begins_place(&entries, entry))
             first_tid = writer->next_tid;
-        }
-        size_t lane = lanes_place(&lanes, &entry->slice);
-        if (first_tid + lane == writer->next_tid)
-            write_name(writer, writer->next_tid++, track_name(entry, lane, several_devices));
-        write_entry(writer, entry, first_tid + lane);
+        size_t tid = first_tid + entry->slice.lane;
+        if (tid == writer->next_tid)
+            write_name(writer, writer->next_tid++, track_name(entry, several_devices));
+        write_entry(writer, entry, tid);
     }
-    lanes_finish(&lanes);
     forget_spans(writer);
     array_finish(&entries);
 }

@@ -4,7 +4,7 @@
 
 #include "compare/trace/trace.h"
 
-/* One trace, which becomes a process whose first span starts at time 0. */
+/* One trace, which becomes a process whose first span on each clock starts at time 0. */
 struct timeline_process {
     char *name;
     struct trace trace;
