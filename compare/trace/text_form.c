@@ -33,13 +33,16 @@ struct text_form {
     struct source *source;
     struct pairing *pairing;
     struct frame_name frame; /* that the rows now belong to */
+    uint64_t expected_number;
     bool is_named, has_rows;
     struct frame_name previous; /* the last one that had rows */
     size_t frames_with_rows, device_changes;
     uint32_t batch; /* runs on across frames, since two devices' frames may share a number */
     bool in_batch;
+    size_t batch_end_line;
     uint64_t last_ns;
     size_t stray_line; /* the latest in this frame that may stand for lost rows; or 0 */
+    size_t stray_end;  /* the same, for one that stood where a frame could have ended */
     ARRAY(char) params;
 };
 
@@ -166,18 +169,22 @@ static void begin_frame(struct text_form *form)
     form->has_rows = true;
 }
 
+static void blame_line(struct pairing *pairing, size_t line, const char *cause, bool hole)
+{
+    size_t current = pairing->line;
+    pairing->line = line;
+    pairing_bad_line(pairing, cause, hole);
+    pairing->line = current;
+}
+
 /* Each row gives its distance from the one before, which tells a garbled row from the program's own
  * output. The first row of a batch gives 0. */
 static void check_delta(struct text_form *form, const struct text_row *row)
 {
-    struct pairing *pairing = form->pairing;
     if (form->stray_line && row->delta_ns &&
-        row->delta_ns != (uint32_t)(row->time_ns - form->last_ns)) {
-        size_t line = pairing->line;
-        pairing->line = form->stray_line;
-        pairing_bad_line(pairing, "a row is garbled, or two devices wrote at once", false);
-        pairing->line = line;
-    }
+        row->delta_ns != (uint32_t)(row->time_ns - form->last_ns))
+        blame_line(form->pairing, form->stray_line,
+                   "a row is garbled, or two devices wrote at once", false);
     form->last_ns = row->time_ns;
 }
 
@@ -206,22 +213,35 @@ static void take_row(struct text_form *form, const struct text_row *text, const 
     pairing_row(form->pairing, &row);
 }
 
+static void end_frame(struct text_form *form, struct frame_name frame)
+{
+    if (form->stray_end && frame.number > form->expected_number) {
+        blame_line(form->pairing, form->stray_end, "the end of a frame may be lost", true);
+        form->pairing->after_hole = false;
+    }
+    form->expected_number = frame.number + 1;
+    form->frame = (struct frame_name){frame.number + 1, frame.context};
+    form->is_named = form->has_rows = form->in_batch = false;
+    form->stray_line = form->stray_end = 0;
+}
+
 static void take_other_line(struct text_form *form, const char *line, const char *end)
 {
     struct frame_name frame;
     if (find(line, end, HEADING)) {
         if (form->in_batch)
             form->stray_line = form->pairing->line;
+        else if (form->has_rows && form->stray_line > form->batch_end_line)
+            form->stray_end = form->stray_line;
         form->in_batch = true;
         form->batch++;
         form->last_ns = 0;
     } else if (strncmp(line, BATCH_END, strlen(BATCH_END)) == 0) {
         form->in_batch = false;
+        form->batch_end_line = form->pairing->line;
         form->batch++;
     } else if (find_frame_end(line, end, &frame)) {
-        form->frame = (struct frame_name){frame.number + 1, frame.context};
-        form->is_named = form->has_rows = form->in_batch = false;
-        form->stray_line = 0;
+        end_frame(form, frame);
     } else {
         form->stray_line = form->pairing->line;
     }

@@ -67,6 +67,12 @@ reads_as() {
     reads_as '0:2000 0:500 1:2000' 1 < <(head -n 15 "$TEXT" | head -c -5)
 }
 
+@test "a garbled end of a frame, which joins two frames, gets a warning" {
+    reads_as '1:2000 1:500 1:2000 1:500' 1 < <(sed '9s/OF/0F/' "$TEXT")
+    contains "$stderr" 'stdin:9: damaged from line 9 (the end of a frame may be lost)'
+    reads_as '0:10 0:20' 0 < <(batch 1000 10 && echo 60 fps && batch 2000 20 && echo END OF FRAME 0)
+}
+
 @test "the text form is read in a results folder, under any of a trace's names" {
     local suffix loop=0
     mkdir -p results/w
@@ -91,4 +97,13 @@ reads_as() {
     done
     run -2 utc-compare details - <<<$'[\n[\n\n]\n]'
     contains "$output" 'holds no events'
+}
+
+@test "JSON may be reformatted, but is refused with its keys sorted" {
+    local json='[{"frame": 3, "batches": [{"events": [{"event": "start_compute", "time_ns": "10"},
+        {"event": "end_compute", "time_ns": "30"}]}]}]'
+    reads_as 3:20 0 < <(jq . <<<"$json")
+    reads_as 3:20 0 < <(jq -c . <<<"$json")
+    run -2 utc-compare details <(jq -S . <<<"$json")
+    contains "$output" 'sorts the keys'
 }
