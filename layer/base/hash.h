@@ -25,4 +25,7 @@ static inline uint64_t hash_memory(uint64_t hash, const void *data, size_t size)
     return hash_step(hash_step(hash, tail), size);
 }
 
+/* Order, repeats and zeroes make no difference, and an empty set gives 0. Sorts the hashes. */
+uint64_t hash_set(uint64_t *hashes, size_t count);
+
 #endif

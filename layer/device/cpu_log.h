@@ -1,5 +1,4 @@
-/* Spans on the CPU's clock. They wait here, in the order of their ends, for a submit to take them.
- */
+/* Spans on the CPU's clock. They wait here, in order, for the next submit to take them. */
 #ifndef UTC_LAYER_CPU_LOG_H
 #define UTC_LAYER_CPU_LOG_H
 

@@ -20,8 +20,7 @@ struct stage {
 /* A shader object counts as a pipeline of one stage. Only its name changes after creation. */
 struct pipeline {
     struct object object;
-    /* Sums over the stages, so that libraries and shader objects add up to the same. 0 if unknown.
-     */
+    /* Sums over the stages, so libraries and shader objects give the same. 0 if unknown. */
     uint64_t shaders, variant;
     VECTOR(struct stage) stages; /* those of its libraries included */
 };

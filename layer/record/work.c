@@ -1,5 +1,4 @@
-/* Draws, dispatches and the other commands that are a span by themselves, and what they have bound.
- */
+/* The commands that are a span by themselves, such as dispatches, and the pipelines they use. */
 #include "layer/objects/pipelines.h"
 #include "layer/record/command_buffer.h"
 

@@ -55,8 +55,7 @@ void pending_spans_withdraw(struct pending_spans *pending, uint32_t span)
     pending->spans.items[span].withdrawn = true;
 }
 
-/* Compiling in frames that UTC_FRAMES leaves out is written with the nearest frame that it keeps.
- */
+/* Compiling in frames that UTC_FRAMES leaves out goes with the nearest frame that it keeps. */
 void pending_spans_write_compiled(struct pending_spans *pending, uint64_t frame)
 {
     if (!pending->wrote_device || !pending->compiled.ns)
@@ -107,6 +106,16 @@ void pending_spans_write_missing(struct pending_spans *pending, struct position 
 {
     if (admit(pending, position, reason == REASON_DEVICE_LOST))
         csv_writer_missing(&pending->writer, position, kind, count, reason);
+}
+
+void pending_spans_write_tally(struct pending_spans *pending, const struct tally *tally,
+                               enum reason reason)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (tally->counts[kind])
+            pending_spans_write_missing(pending, tally->position, kind, tally->counts[kind],
+                                        reason);
+    }
 }
 
 void pending_spans_finish(struct pending_spans *pending)

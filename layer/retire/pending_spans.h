@@ -50,6 +50,9 @@ static inline struct layer_span *pending_spans_at(struct pending_spans *pending,
 void pending_spans_write(struct pending_spans *pending);
 void pending_spans_write_missing(struct pending_spans *pending, struct position position,
                                  enum kind kind, uint64_t count, enum reason reason);
+/* An unmeasured row for each kind that it counts. */
+void pending_spans_write_tally(struct pending_spans *pending, const struct tally *tally,
+                               enum reason reason);
 /* Writes what `compiled` has gained, unless the device has written nothing yet. */
 void pending_spans_write_compiled(struct pending_spans *pending, uint64_t frame);
 void pending_spans_finish(struct pending_spans *pending);

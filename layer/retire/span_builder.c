@@ -4,7 +4,7 @@
 
 #include "layer/base/hash.h"
 #include "layer/device/compile_time.h"
-#include "layer/objects/pipelines.h"
+#include "layer/retire/cpu_spans.h"
 
 /* Where the builder stands in one submission. */
 struct reading {
@@ -85,8 +85,7 @@ static void close_span(struct reading *reading, uint32_t span, struct moment end
     pending_spans_close(reading->pending, span, end);
 }
 
-/* The debug name that goes with this mark, or NULL. Call it once for each mark that may have one.
- */
+/* The mark's debug name, or NULL. Call it once for each mark that may have one. */
 static const char *take_name(struct reading *reading, const struct mark *mark)
 {
     if (!mark->named_by.count)
@@ -94,25 +93,6 @@ static const char *take_name(struct reading *reading, const struct mark *mark)
     const char *name = reading->submission->names.items + reading->next_name;
     reading->next_name += (uint32_t)strlen(name) + 1;
     return *name ? name : NULL;
-}
-
-static int compare_hashes(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
-/* Neither the order of the draws nor how often each shader is bound makes a difference. */
-static uint64_t hash_set(uint64_t *hashes, size_t count)
-{
-    uint64_t hash = 0;
-    if (count > 1)
-        qsort(hashes, count, sizeof *hashes, compare_hashes);
-    for (size_t i = 0; i < count; i++) {
-        if (hashes[i] && (!i || hashes[i] != hashes[i - 1]))
-            hash = hash_step(hash, hashes[i]);
-    }
-    return hash;
 }
 
 static void read_work(struct reading *reading, const struct mark *mark)
@@ -270,59 +250,10 @@ static void write_pending(struct reading *reading)
     reading->pass = NO_SPAN;
 }
 
-static void write_tally(struct span_builder *builder, const struct tally *tally, enum reason reason)
+static void write_tally(struct span_builder *builder, struct tally tally, enum reason reason)
 {
-    struct position position = label_frames_renumber(&builder->frames, tally->position);
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
-        if (tally->counts[kind])
-            pending_spans_write_missing(&builder->pending, position, kind, tally->counts[kind],
-                                        reason);
-    }
-}
-
-/* A pipeline is named after it is created, so its name is looked up as late as possible. */
-static uint32_t open_cpu_span(struct span_builder *builder, const struct cpu_span *cpu)
-{
-    /* A copy, because these positions may lie behind those of the batches. */
-    struct label_frames frames = builder->frames;
-    struct layer_span span = {.kind = cpu->kind,
-                              .position = label_frames_renumber(&frames, cpu->position),
-                              .family = cpu->family,
-                              .queue = cpu->queue,
-                              .start.ns = cpu->start_ns,
-                              .secondary = cpu->secondary,
-                              .shared_by = cpu->shared_by};
-    if (!cpu->pipeline)
-        return pending_spans_open(&builder->pending, &span, NULL, "");
-
-    struct name_choice choice = {0};
-    uint64_t shaders = cpu->pipeline->shaders;
-    span.shaders = hash_set(&shaders, 1);
-    span.variant = cpu->pipeline->variant;
-    pthread_mutex_lock(&builder->device->objects.name_lock);
-    pipeline_offer_names(cpu->pipeline, &choice);
-    span.name = choice.name;
-    uint32_t opened = pending_spans_open(&builder->pending, &span, NULL, "");
-    pthread_mutex_unlock(&builder->device->objects.name_lock);
-    return opened;
-}
-
-static void write_cpu_spans(struct span_builder *builder, const struct cpu_spans *spans)
-{
-    struct pending_spans *pending = &builder->pending;
-    struct tally lost = spans->lost;
-    vector_each (cpu, &spans->kept) {
-        if (pending_spans_reserve(pending, 1)) {
-            pending_spans_close(pending, open_cpu_span(builder, cpu),
-                                (struct moment){.ns = cpu->end_ns});
-            pending_spans_write(pending);
-        } else {
-            lost.position = cpu->position;
-            lost.counts[cpu->kind]++;
-        }
-    }
-    if (!tally_is_empty(&lost))
-        write_tally(builder, &lost, REASON_OUT_OF_MEMORY);
+    tally.position = label_frames_renumber(&builder->frames, tally.position);
+    pending_spans_write_tally(&builder->pending, &tally, reason);
 }
 
 void span_builder_add(struct span_builder *builder, const struct submission *submission)
@@ -335,9 +266,9 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
                               .pass = NO_SPAN};
     gpu_clock_advance(&submission->history->clock, submission->done_at);
     builder->pending.compiled = submission->compiled;
-    write_cpu_spans(builder, &submission->cpu);
+    cpu_spans_write(&builder->pending, builder->device, builder->frames, &submission->cpu);
     vector_each (tally, &submission->tallies)
-        write_tally(builder, tally, submission->reason);
+        write_tally(builder, *tally, submission->reason);
 
     vector_each (execution, &submission->executions) {
         const struct recording *recording = execution->recording;
@@ -353,7 +284,7 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
         struct tally tally = {.position = execution->position};
         tally_add(&tally, execution);
         write_pending(&reading);
-        write_tally(builder, &tally, REASON_OUT_OF_MEMORY);
+        write_tally(builder, tally, REASON_OUT_OF_MEMORY);
     }
     write_pending(&reading);
 }
@@ -377,7 +308,7 @@ void span_builder_end_queue(struct span_builder *builder, struct queue_history *
 void span_builder_end_cpu(struct span_builder *builder)
 {
     struct cpu_spans spans = cpu_log_take(&builder->device->cpu);
-    write_cpu_spans(builder, &spans);
+    cpu_spans_write(&builder->pending, builder->device, builder->frames, &spans);
     cpu_spans_finish(&spans);
     builder->pending.compiled = compile_time_so_far();
     pending_spans_write_compiled(

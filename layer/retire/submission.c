@@ -74,7 +74,7 @@ void tally_add(struct tally *tally, const struct execution *execution)
     tally->counts[KIND_CMD_BUFFER] += config_times(KIND_CMD_BUFFER);
 }
 
-bool tally_is_empty(const struct tally *tally)
+static bool tally_is_empty(const struct tally *tally)
 {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         if (tally->counts[kind])

@@ -50,7 +50,6 @@ void submission_copy_names(struct submission *submission);
 
 /* Adds the spans of an execution. */
 void tally_add(struct tally *tally, const struct execution *execution);
-bool tally_is_empty(const struct tally *tally);
 bool submission_has_spans(const struct submission *submission);
 /* Appends a tally, or adds to the last one if that is of the same frame or there is no room. */
 void submission_add_tally(struct submission *submission, const struct tally *tally);

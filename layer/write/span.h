@@ -59,8 +59,7 @@ struct layer_span {
     struct moment start, end;
     const struct pass_shape *pass; /* each of these two is set for its kinds only */
     const struct work *work;
-    /* Raw application text, or NULL. The name is a label's own, a pass's target's or a pipeline's.
-     */
+    /* Raw application text, or NULL. The name is that of a label, a target or a pipeline. */
     const char *name, *labels;
     uint64_t draws;
     uint64_t shaders, variant; /* 0 when unknown */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
 static struct scene *scenes;
@@ -22,6 +23,15 @@ struct target scene_start(enum pass_style style)
 {
     gpu_create((struct gpu_needs){.api = style == PASS_CLASSIC ? 0 : VK_API_VERSION_1_3});
     return target_create((struct shape){.style = style});
+}
+
+struct shader_calls scene_start_shader_objects(void)
+{
+    MODERN_GPU(.extensions = {"VK_EXT_shader_object"},
+               .chain = &(struct features){TYPE_SHADER_OBJECT_FEATURES, NULL, {true}});
+    return (struct shader_calls){(void *)gpu_proc("vkCreateShadersEXT"),
+                                 (void *)gpu_proc("vkCmdBindShadersEXT"),
+                                 (void *)gpu_proc("vkDestroyShaderEXT")};
 }
 
 void scene_hold(void)

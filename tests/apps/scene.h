@@ -27,6 +27,15 @@ struct target scene_start(enum pass_style style);
 /* Creates a Vulkan 1.3 device, with further fields of struct gpu_needs. */
 #define MODERN_GPU(...) gpu_create((struct gpu_needs){.api = VK_API_VERSION_1_3, __VA_ARGS__})
 
+/* The commands of VK_EXT_shader_object, which Debian 12's headers lack. */
+struct shader_calls {
+    VkResult (*create)(VkDevice, uint32_t, const void *, const void *, uint64_t *);
+    void (*bind)(VkCommandBuffer, uint32_t, const VkFlags *, const uint64_t *);
+    void (*destroy)(VkDevice, uint64_t, const void *);
+};
+/* Creates a device that has them. */
+struct shader_calls scene_start_shader_objects(void);
+
 /* Prints "holding", and returns at the end of standard input. */
 void scene_hold(void);
 /* Returns once this text is among the last rows of UTC_TRACEFILE, or at once if that is not set. */

@@ -27,7 +27,7 @@ load rigs
 }
 
 @test "thousands of buffers at once are kept apart" {
-    RIGS=fake play many_buffers
+    RIGS=$FAKES play many_buffers
     spans_are "$(repeat 2 "$(echo {1..5000})")" size
 }
 

@@ -65,7 +65,7 @@ compiled_are() {
     RIGS=fake-tsan play devices
     equals "$(total_of pipelines fake-tsan.csv)" 3
     RIGS=fake ASAN_OPTIONS=detect_leaks=0 play fork_and_draw
-    equals "$(compiled fake.csv) $(compiled fake.[0-9]*.csv)" "0:1:1 0:1:1"
+    equals "$(compiled fake.csv) $(compiled fake.[0-9]*.csv)" "0:1:1 0:1:1 0:1:1"
 }
 
 @test "cpu asks for recording, submitting and pipelines, each in the frame in which it ended" {

@@ -1,5 +1,4 @@
-/* Linked into a copy of the layer: STARVE=N fails its Nth allocation, STARVE_FROM=N all from there.
- */
+/* For a copy of the layer: STARVE=N fails its Nth allocation, and STARVE_FROM=N all from there. */
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>

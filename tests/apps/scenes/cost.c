@@ -212,8 +212,7 @@ SCENE(endurance,
         submit_to(gpu->queue, fence, BUFFERS(end(cmd)));
         fence_wait(fence);
         vkFreeCommandBuffers(gpu->device, gpu->pool, 1, &cmd);
-        /* How far a starved worker falls behind is up to the scheduler, and memory grows with that.
-         */
+        /* On a busy machine the layer's worker would fall behind, and memory would grow. */
         if (frame % 250 == 0 && has_argument("paced"))
             scene_await_row(label);
         if (frame * 10ull % frames < 10)

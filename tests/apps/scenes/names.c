@@ -186,13 +186,7 @@ SCENE(libraries,
 
 SCENE(shader_object_names, "[draws] a dispatch by a named shader object, and three draws by others")
 {
-    MODERN_GPU(.extensions = {"VK_EXT_shader_object"},
-               .chain = &(struct features){TYPE_SHADER_OBJECT_FEATURES, NULL, {true}});
-    VkResult (*create)(VkDevice, uint32_t, const void *, const void *, uint64_t *) =
-        (void *)gpu_proc("vkCreateShadersEXT");
-    void (*bind)(VkCommandBuffer, uint32_t, const VkFlags *, const uint64_t *) =
-        (void *)gpu_proc("vkCmdBindShadersEXT");
-    void (*destroy)(VkDevice, uint64_t, const void *) = (void *)gpu_proc("vkDestroyShaderEXT");
+    struct shader_calls calls = scene_start_shader_objects();
 
     /* Only the fake driver plays the draws, so the code need not suit its stage. */
     const VkFlags stages[] = {VK_SHADER_STAGE_COMPUTE_BIT, VK_SHADER_STAGE_VERTEX_BIT,
@@ -208,23 +202,23 @@ SCENE(shader_object_names, "[draws] a dispatch by a named shader object, and thr
                                    .code = empty_code,
                                    .name = "main",
                                    .constants = i == 1 ? NULL : &one_two};
-        CHECK(create(gpu->device, 1, &info, NULL, &shaders[i]));
+        CHECK(calls.create(gpu->device, 1, &info, NULL, &shaders[i]));
         NAME(SHADER, shaders[i], names[i]);
     }
 
     VkCommandBuffer cmd = primary(0);
-    bind(cmd, count, stages, shaders);
+    calls.bind(cmd, count, stages, shaders);
     vkCmdDispatch(cmd, 1, 1, 1);
     if (count > 1) {
         struct target target = target_create((struct shape){.style = PASS_DYNAMIC});
         vkCmdDraw(pass_begin(cmd, &target, 0), 4, 1, 0, 0);
-        bind(cmd, 1, &stages[2], NULL);
+        calls.bind(cmd, 1, &stages[2], NULL);
         vkCmdDraw(cmd, 4, 1, 0, 0);
         pass_end(draw(cmd, target.pipelines[0], 1), &target);
     }
     run(BUFFERS(end(cmd)));
     while (count--)
-        destroy(gpu->device, shaders[count], NULL);
+        calls.destroy(gpu->device, shaders[count], NULL);
 }
 
 static VkCommandBuffer imageless_pass(VkCommandBuffer cmd, const struct target *target)

@@ -35,13 +35,7 @@ SCENE(shaders, "dispatches with shaders A, B, B from a second module, A; passes 
 
 SCENE(shader_object, "one compute shader as a pipeline, another, then the first as a shader object")
 {
-    MODERN_GPU(.extensions = {"VK_EXT_shader_object"},
-               .chain = &(struct features){TYPE_SHADER_OBJECT_FEATURES, NULL, {true}});
-    VkResult (*create)(VkDevice, uint32_t, const void *, const void *, uint64_t *) =
-        (void *)gpu_proc("vkCreateShadersEXT");
-    void (*bind)(VkCommandBuffer, uint32_t, const VkFlags *, const uint64_t *) =
-        (void *)gpu_proc("vkCmdBindShadersEXT");
-    void (*destroy)(VkDevice, uint64_t, const void *) = (void *)gpu_proc("vkDestroyShaderEXT");
+    struct shader_calls calls = scene_start_shader_objects();
     struct shader_info info = {.type = TYPE_SHADER_INFO,
                                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                .is_spirv = true,
@@ -49,13 +43,13 @@ SCENE(shader_object, "one compute shader as a pipeline, another, then the first 
                                .code = empty_code,
                                .name = "main"};
     uint64_t shader;
-    CHECK(create(gpu->device, 1, &info, NULL, &shader));
+    CHECK(calls.create(gpu->device, 1, &info, NULL, &shader));
 
     VkCommandBuffer cmd = dispatch(dispatch_empty(primary(0)), 1);
-    bind(cmd, 1, &info.stage, &shader);
+    calls.bind(cmd, 1, &info.stage, &shader);
     vkCmdDispatch(cmd, 1, 1, 1);
     run(BUFFERS(end(cmd)));
-    destroy(gpu->device, shader, NULL);
+    calls.destroy(gpu->device, shader, NULL);
 }
 
 SCENE(mesh, "a pass with a direct and an indirect mesh draw")

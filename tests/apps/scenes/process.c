@@ -124,6 +124,8 @@ SCENE(fork_and_draw, "a dispatch of 1 group, a child with a device of its own an
     gpu_create((struct gpu_needs){0});
     run_fenced(1);
     scene_await_row("end_compute");
+    /* The child must not report this pipeline as its own. */
+    compute_pipeline(work_stage());
     run_child(use_vulkan);
     run_fenced(3);
 }
