@@ -52,7 +52,7 @@ static void lower(struct limit *limit, uint64_t bytes, const char *origin)
         *limit = (struct limit){bytes, origin};
 }
 
-static uint64_t process_limit(int resource)
+static uint64_t process_limit(unsigned resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;

@@ -7,7 +7,7 @@
 /* Small enough that the text is still in cache when it is scanned. */
 enum { CHUNK = 128 << 10 };
 
-/* Traces pack to between a fifth and a fiftieth of their size, and gzip can reach a thousandth. */
+/* Even the most repetitive traces pack to only a hundredth, and gzip can reach a thousandth. */
 enum { MOST_EXPANSION = 200, FREE_EXPANSION = 16 << 20 };
 #define EXPANSION_FAULT "it unpacks to more than the limit of 200 times its size"
 /* A hole is at most as long as the trace that was overwritten. */

@@ -1,4 +1,6 @@
-/* The input is a trace in any dialect. Its two halves are also matched and judged as A and B. */
+/* The input is traces in any dialect, with a form feed between them. They are matched and judged as
+ * runs of A and B by turns. A single trace is compared with its own second half. */
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,6 +10,8 @@
 #include "compare/mesa/rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+enum { MOST_TRACES = 10, MOST_RUNS = 6 };
 
 static void read_bytes(struct trace *trace, const uint8_t *data, size_t size,
                        const struct trace_selection *selection)
@@ -28,7 +32,7 @@ static void read_bytes(struct trace *trace, const uint8_t *data, size_t size,
     }
 }
 
-static void judge(const struct trace *a, const struct trace *b, size_t choice)
+static void judge(const struct trace *traces, size_t count, size_t choice)
 {
     struct analysis_options options = {
         .match = {.loops_merged = (enum loops_merged)(choice % 3), .method = (int)(choice / 2 % 4)},
@@ -36,14 +40,15 @@ static void judge(const struct trace *a, const struct trace *b, size_t choice)
         .criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2}};
     if (choice % 11 == 0)
         mesa_rules_apply(&options);
-    const struct trace *traces[SIDES][3] = {{a, a, b}, {b, b, b}};
-    struct catalog_run entries[3];
-    struct loaded_run runs[SIDES][3];
-    for (uint32_t i = 0; i < 3 * SIDES; i++) {
-        entries[i % 3] =
-            (struct catalog_run){.alias = "alias", .loop = i % 3, .trace_path = "input"};
-        runs[i / 3][i % 3] = (struct loaded_run){&entries[i % 3], .trace = *traces[i / 3][i % 3]};
+    struct catalog_run entries[MOST_RUNS];
+    struct loaded_run runs[SIDES][MOST_RUNS];
+    for (uint32_t i = 0; i < MOST_RUNS * SIDES; i++) {
+        uint32_t loop = i / SIDES;
+        entries[loop] = (struct catalog_run){.alias = "alias", .loop = loop, .trace_path = "input"};
+        runs[i % SIDES][loop] = (struct loaded_run){&entries[loop], .trace = traces[i % count]};
     }
+    /* Sometimes the traces are used again, which gives runs that are exactly alike. */
+    size_t used = choice % 13 < 4 ? MOST_RUNS * SIDES : count;
 
     struct result result = {.criteria = options.criteria};
     struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
@@ -51,9 +56,9 @@ static void judge(const struct trace *a, const struct trace *b, size_t choice)
         array_push(&comparison->workloads, (struct workload){.name = xstrdup("input")});
     struct tests tests = {0};
     struct notes notes = {0};
-    size_t count = choice % 2 ? 3 : 1;
-    workload_measure(workload, &tests, &(struct alias_runs){"a", runs[SIDE_A], .len = count},
-                     &(struct alias_runs){"b", runs[SIDE_B], .len = count}, &options, &notes);
+    workload_measure(workload, &tests,
+                     &(struct alias_runs){"a", runs[SIDE_A], .len = (used + 1) / 2},
+                     &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options, &notes);
     result_select(&result, NULL);
     result_conclude(&result, &tests, choice % 7 == 0);
     gate_mark(&result.gate, comparison);
@@ -69,16 +74,30 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static char *names[] = {"all"};
     static const struct strings every_kind = {names, 1, 1};
     const struct trace_selection selections[] = {{.every_pass = true},
+                                                 {.every_pass = true},
+                                                 {.every_pass = true, .frames = {true, 2, 40}},
                                                  {.kinds = &every_kind, .exact_params = true},
                                                  {.start_event = "start_render_pass"},
                                                  {.kinds = &every_kind, .frames = {true, 1, 3}}};
     const struct trace_selection *selection = &selections[size % COUNT_OF(selections)];
-    struct trace whole, half;
-    read_bytes(&whole, data, size, selection);
-    read_bytes(&half, data + size / 2, size - size / 2, selection);
-    if (!whole.error && !half.error && whole.spans.len + half.spans.len < MOST_SPANS)
-        judge(&whole, &half, size / COUNT_OF(selections));
-    trace_finish(&whole);
-    trace_finish(&half);
+    struct trace traces[MOST_TRACES];
+    size_t count = 0, spans = 0;
+    for (const uint8_t *at = data, *end = data + size; at && count < MOST_TRACES;) {
+        const uint8_t *feed = at < end ? memchr(at, '\f', (size_t)(end - at)) : NULL;
+        read_bytes(&traces[count++], at, (size_t)((feed ? feed : end) - at), selection);
+        at = feed ? feed + 1 : NULL;
+    }
+    if (count == 1)
+        read_bytes(&traces[count++], data + size / 2, size - size / 2, selection);
+
+    bool readable = true;
+    for (size_t i = 0; i < count; i++) {
+        readable &= !traces[i].error;
+        spans += traces[i].spans.len;
+    }
+    if (readable && spans < MOST_SPANS)
+        judge(traces, count, size / COUNT_OF(selections));
+    for (size_t i = 0; i < count; i++)
+        trace_finish(&traces[i]);
     return 0;
 }
