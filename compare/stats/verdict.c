@@ -38,7 +38,8 @@ static void correct_pvalues(struct test *tests, size_t count, double alpha)
             all_shares += family_shares[tests[i].family];
     }
     ARRAY(struct test *) ranked = {0};
-    for (struct test *test = tests; test < tests + count; test++) {
+    for (size_t i = 0; i < count; i++) {
+        struct test *test = &tests[i];
         if (!is_counted(test))
             continue;
         test->level = ALPHA_SPENT * alpha * family_shares[test->family] / all_shares /

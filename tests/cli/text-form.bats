@@ -82,7 +82,7 @@ reads_as() {
         loop=$((loop + 1))
     done
     run -0 --separate-stderr utc-compare --frames 0:
-    contains "$output" 'new, 5 runs'
+    contains "$output" '5 runs a side'
     run -0 --separate-stderr utc-compare --frames 0: --format json
     holds "$output" '[.passes[] | [.a, .b | .duration.nanoseconds]] | sort == [[500, 500], [2000, 1990]]'
 }
