@@ -111,7 +111,8 @@ enum run_summary findings_measure(struct tests *tests, struct finding *findings,
     const struct design *design = how->design;
     size_t first = tests->len;
     scratch sorted[SIDES] = {{0}};
-    for (struct finding *finding = findings; finding < findings + count; finding++) {
+    for (size_t i = 0; i < count; i++) {
+        struct finding *finding = &findings[i];
         finding->evidence = design->evidence;
         finding->run_pvalue = finding->detectable_percent = NAN;
         finding->ks = (struct ks){NAN, NAN};

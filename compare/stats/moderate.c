@@ -10,7 +10,8 @@ double contrasts_noise(const struct contrast *contrasts, size_t count, double *f
 {
     double sum = 0, used = 0;
     *freedom = 0;
-    for (const struct contrast *contrast = contrasts; contrast < contrasts + count; contrast++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct contrast *contrast = &contrasts[i];
         if (isnan(contrast->value))
             continue;
         sum += log(contrast->variance);
@@ -41,7 +42,8 @@ void contrasts_moderate(struct contrast *contrasts, size_t count)
 {
     double used = 0, sum = 0, squares = 0, by_chance = 0;
     double freedom = 0, bias = 0, chance = 0;
-    for (const struct contrast *contrast = contrasts; contrast < contrasts + count; contrast++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct contrast *contrast = &contrasts[i];
         if (isnan(contrast->value))
             continue;
         if (contrast->freedom != freedom) {
@@ -63,7 +65,8 @@ void contrasts_moderate(struct contrast *contrasts, size_t count)
     double beyond_chance = fmax(scatter - by_chance / used, 0) + 2 * by_chance / used / used;
     double prior = freedom_for(beyond_chance, MOST_PRIOR_FREEDOM);
     double typical = exp(sum / used + log_bias(prior));
-    for (struct contrast *contrast = contrasts; contrast < contrasts + count; contrast++) {
+    for (size_t i = 0; i < count; i++) {
+        struct contrast *contrast = &contrasts[i];
         contrast->variance = (prior * typical + contrast->freedom * contrast->variance) /
                              (prior + contrast->freedom);
         contrast->freedom += prior;

@@ -99,7 +99,8 @@ static double detectable(const struct test *test, double factor, const struct cr
 void tests_decide(struct test *tests, size_t count, const struct criteria *criteria)
 {
     correct_pvalues(tests, count, criteria->alpha);
-    for (struct test *test = tests; test < tests + count; test++) {
+    for (size_t i = 0; i < count; i++) {
+        struct test *test = &tests[i];
         struct finding *finding = test->finding;
         finding->verdict = decide(test, criteria);
         if (is_counted(test))
