@@ -111,9 +111,7 @@ static void note_matching(struct notes *notes, const struct matching *matching,
                 " on one side only, which GPU time includes and the TOTAL line does not.");
     notes_count(notes, NOTE_WARNING, "The sides did different work:", matching->reshaped,
                 "matched event", " with another size, draw count or group count.");
-    notes_count(notes, NOTE_WARNING, "It is a guess which of B's goes with which of A's for",
-                guessed, "look-alike",
-                "; such passes get no verdict. Debug labels would make it certain.");
+    notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike", ", since it is a guess that both sides did the same work there. Debug labels can make it certain.");
 }
 
 static void note_evidence(struct notes *notes, const struct run_pairs *pairs,

@@ -120,6 +120,8 @@ static void make_events(struct collector *collector, struct matching *matching,
             event->key = hash_number(event->key, 1);
         reshaped += is_reshaped(*track);
     }
+    /* Without frames, the order of the events is the program's own business. */
+    reshaped = matching->frameless && collector->events_only ? 0 : reshaped;
     matching->reshaped = reshaped > matching->reshaped ? reshaped : matching->reshaped;
     map_finish(&keys);
     array_finish(&timed);
