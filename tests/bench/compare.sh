@@ -48,4 +48,40 @@ measure "10 loops" 3 6 320 20 30 300 10
 measure "60,000 passes a frame" 3 6 320 1 30 60000 1
 measure "two files of 2 GB" 3 6 640 1 11700 300 1
 measure "100,000 samples of one pass" 5 12 64 1 100000 1 1
+
+# live FOLDER PASSES KINDS: frames in which a fifth of the passes come and go and every draw count
+# varies. With KINDS, each pass is one of that many, at random; with 0, each has a label.
+live() {
+    mkdir -p "$1/w"
+    awk -v stem="$1/w/trace_w_" -v passes="$2" -v kinds="$3" 'BEGIN {
+        for (run = 0; run < 6; run++)
+            for (frame = 0; frame < 30; frame++)
+                for (i = 0; i < passes; i++) {
+                    if (i % 5 == 4 && rand() < 0.5)
+                        continue
+                    file = stem (run % 2 ? "a_" : "b_") int(run / 2) ".csv"
+                    id = kinds ? int(rand() * kinds) : i
+                    printf "%d,0,%.0f,start_render_pass,width=%d, label=%s, \n", frame, now += 700,
+                        64 + id % 4 * 64, kinds ? "" : "pass" id >file
+                    printf "%d,0,%.0f,end_render_pass,drawCount=%d, shaders=%x, \n", frame,
+                        now += (20000 + id * 7919 % 500000) * (1 + rand() / 50), 1 + rand() * 20, id + 1 >file
+                }
+    }'
+}
+
+for kinds in 0 8; do
+    live few 500 $kinds
+    live many 5000 $kinds
+    for _ in {1..7}; do
+        for size in few many; do
+            microseconds "${compare[0]}" --results $size --alias-a a >>$size.times
+        done
+    done
+    awk -v few="$(median few.times)" -v many="$(median many.times)" -v kinds=$kinds 'BEGIN {
+        printf "compare, ten times the passes in live frames (%s): %.1f times as long; target 15: %s\n",
+            kinds ? "a few kinds" : "labelled", many / few, many <= 15 * few ? "met" : "MISSED"
+        exit many > 15 * few
+    }' || missed=1
+    rm -r few many ./*.times
+done
 exit $missed
