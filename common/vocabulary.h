@@ -44,6 +44,9 @@
 #define UTC_PARAM_VARIANT "variant"
 #define UTC_PARAM_TARGET "target"
 
+/* On the end row of a label that began in an earlier batch. Both its rows have one batch number. */
+#define UTC_PARAM_OUTLASTS "outlasts_batch"
+
 /* Work that ran but has no time: kind=, count=, reason=, and a single span's own params. */
 #define UTC_ROW_UNMEASURED "unmeasured"
 #define UTC_REASON_DEVICE_LOST "device_lost"

@@ -25,6 +25,15 @@ void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint6
         batch->passes_ns += interval_cover(&batch->passes_until, start_ns, end_ns);
 }
 
+bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint32_t number,
+                           uint64_t start_ns)
+{
+    size_t len = batches->len;
+    if (len && batches->items[len - 1].frame == frame && batches->items[len - 1].number == number)
+        len--;
+    return len && batches->items[len - 1].passes_ns && start_ns < batches->items[len - 1].end_ns;
+}
+
 static int by_device_and_start(const void *left, const void *right, void *context)
 {
     const struct trace_frame *frames = context;

@@ -19,6 +19,10 @@ struct batches {
 /* Takes each sound span as it ends. frame is a place in trace.frames. */
 void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
                  uint64_t end_ns, bool is_pass);
+/* Whether a span of this batch that began then began before the latest other batch of passes ended.
+ */
+bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint32_t number,
+                           uint64_t start_ns);
 /* Gives each frame of the trace its GPU time. Reorders the batches. */
 void batches_total(struct batches *batches, struct trace *trace);
 

@@ -87,8 +87,8 @@ static const char *scan_counter(const char *at, uint64_t *counter)
 bool csv_owns_line(const char *line, const char *end)
 {
     uint64_t number;
-    const char *at = line;
-    for (int field = 0; at && field < 3; field++)
+    const char *at = scan_counter(line, &number);
+    for (int field = 1; at && field < 3; field++)
         at = scan_counter(at, &number);
     if (at && isalpha((unsigned char)*at))
         return memchr(at, '_', (size_t)(end - at)) != NULL;

@@ -7,7 +7,6 @@
 #include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/capacity.h"
-#include "compare/trace/sheet.h"
 
 /* No GPU work takes an hour, so a span that does has a garbled time. */
 #define LONGEST_WORK_NS (3600 * UINT64_C(1000000000))
@@ -117,7 +116,7 @@ static void note_damage(struct damage *damage, size_t line, const char *cause)
     }
 }
 
-static void note_growth(struct pairing *pairing, size_t params_length)
+void pairing_note_growth(struct pairing *pairing, size_t params_length)
 {
     pairing->unchecked_bytes += sizeof(struct span) + params_length;
     if (pairing->unchecked_bytes > BYTES_BETWEEN_CHECKS) {
@@ -126,8 +125,7 @@ static void note_growth(struct pairing *pairing, size_t params_length)
     }
 }
 
-/* A span is damaged until a sound end row makes it timed. */
-static struct span *add_span(struct pairing *pairing, uint32_t frame, uint16_t kind)
+struct span *pairing_add_span(struct pairing *pairing, uint32_t frame, uint16_t kind)
 {
     return array_push(&pairing->trace->spans,
                       (struct span){.frame = frame, .kind = kind, .state = SPAN_DAMAGED});
@@ -201,7 +199,7 @@ static inline struct open_span *find_open(struct pairing *pairing, const struct 
     return NULL;
 }
 
-static bool is_pass_here(const struct pairing *pairing, enum kind_role role)
+bool pairing_is_pass(const struct pairing *pairing, enum kind_role role)
 {
     return role == ROLE_PASS || (role == ROLE_WORK && pairing->pass.within == WITHIN_NOTHING);
 }
@@ -209,7 +207,7 @@ static bool is_pass_here(const struct pairing *pairing, enum kind_role role)
 static bool opens_pass(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
 {
     enum kind_role role = role_of(pairing, row);
-    if (!is_pass_here(pairing, role))
+    if (!pairing_is_pass(pairing, role))
         return false;
     if (pairing->pass.within == WITHIN_WORK) {
         array_each (open, &pairing->kinds.items[pairing->pass.kind].open)
@@ -247,7 +245,7 @@ static void take_start(struct pairing *pairing, const struct trace_row *row, uin
                                  .is_pass = is_pass});
     if (!kept)
         return;
-    struct span *span = add_span(pairing, frame, row->type->kind);
+    struct span *span = pairing_add_span(pairing, frame, row->type->kind);
     span->start_ns = row->time_ns;
     span->start_params = intern_text(&pairing->intern, row->params, row->params_length);
 }
@@ -275,6 +273,19 @@ static void demote_work(struct pairing *pairing, const struct open_span *open, u
         pairing->trace->spans.items[open->span].kind = PAIRING_UNWANTED;
 }
 
+/* Such a container also holds the waiting between batches. The layer gives both rows of a label one
+ * batch number, and marks those that outlast it; in its older traces only their times show it. */
+static bool outlasts_batch(const struct pairing *pairing, const struct open_span *open,
+                           const struct trace_row *row, uint32_t frame)
+{
+    static const char mark[] = UTC_PARAM_OUTLASTS "=";
+    if (open->batch != row->batch || open->frame != frame)
+        return true;
+    return role_of(pairing, row) == ROLE_LABEL &&
+           (memmem(row->params, row->params_length, mark, strlen(mark)) ||
+            batches_reaches_other(&pairing->batches, frame, open->batch, open->start_ns));
+}
+
 static void time_span(struct pairing *pairing, const struct open_span *open,
                       const struct trace_row *row, uint32_t frame)
 {
@@ -289,9 +300,7 @@ static void time_span(struct pairing *pairing, const struct open_span *open,
     if (open->holds_pass)
         demote_work(pairing, open, row->type->kind);
     bool is_pass = open->is_pass && !open->holds_pass;
-    /* A label or a container that outlasts its batch also holds the waiting between batches. */
-    bool outlasts = open->batch != row->batch || open->frame != frame;
-    bool is_gpu_time = is_pass || (role < ROLE_WAIT && !outlasts);
+    bool is_gpu_time = is_pass || (role < ROLE_WAIT && !outlasts_batch(pairing, open, row, frame));
     if (fault)
         lose_span(pairing, &pairing->kinds.items[row->type->kind], open,
                   open->start_ns || open->doubted ? pairing->line : open->line, fault);
@@ -309,77 +318,21 @@ static void take_end(struct pairing *pairing, const struct trace_row *row, uint3
             time_span(pairing, open, row, frame);
         close_spans(pairing, kind, open, 1);
     } else if (frame != OUTSIDE_WINDOW) {
-        bool is_pass = is_pass_here(pairing, role_of(pairing, row));
+        bool is_pass = pairing_is_pass(pairing, role_of(pairing, row));
         bool kept = kind->kept && (is_pass || kind->named);
         const struct open_span lost = {
             .span = kept ? 0 : MAP_NONE, .frame = frame, .is_pass = is_pass};
         if (kept)
-            add_span(pairing, frame, row->type->kind);
+            pairing_add_span(pairing, frame, row->type->kind);
         lose_span(pairing, kind, &lost, pairing->line, "an end row has no start");
     }
 }
 
-static bool is_of_the_span(struct param param, const void *unused)
-{
-    (void)unused;
-    return strcmp(param.key, "kind") != 0 && strcmp(param.key, "count") != 0 &&
-           strcmp(param.key, "reason") != 0;
-}
-
-static void take_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
-{
-    struct trace *trace = pairing->trace;
-    struct params *params = sheet_parse_params(row->params, row->params_length);
-    const char *kind = params_get(params, "kind"), *reason = params_get(params, "reason");
-    const char *count_text = params_get(params, "count");
-    uint64_t count;
-    uint16_t number;
-    bool is_kind = kind && row_type_unmeasured_kind(pairing, kind, &number);
-    enum kind_role role = is_kind ? trace->kinds.items[number].role : ROLE_PART;
-    bool is_pass = is_pass_here(pairing, role);
-    trace->frames.items[frame].damaged |= is_pass || role == ROLE_CONTAINER;
-    const struct kind_state *state = is_kind ? &pairing->kinds.items[number] : NULL;
-    if (!state || !state->kept || !(is_pass || state->named)) {
-        free(params);
-        return;
-    }
-    if (!count_text || !text_to_u64(count_text, &count))
-        count = 1;
-    if (!trace->unmeasured_reason) {
-        trace->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
-        trace->unmeasured_line = pairing->line;
-    }
-
-    /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
-    uint64_t room = 65536 + 64 * (uint64_t)pairing->line - trace->unmeasured;
-    if (count > room) {
-        count = room;
-        trace->frames.items[frame].holed = true;
-    }
-    uint32_t id = intern_params(&pairing->intern, params_select(params, is_of_the_span, NULL));
-    free(params);
-    for (uint64_t i = 0; i < count; i++) {
-        struct span *span = add_span(pairing, frame, number);
-        span->state = SPAN_UNMEASURED;
-        span->start_params = id;
-        note_growth(pairing, 0);
-    }
-    trace->unmeasured += count;
-}
-
-static void take_device(struct pairing *pairing, const struct trace_row *row)
-{
-    struct params *device = sheet_parse_params(row->params, row->params_length);
-    const char *engine = params_get(device, UTC_DEVICE_ENGINE);
-    pairing->trace->from_renderdoc |= engine && strcmp(engine, "RenderDoc") == 0;
-    array_add(&pairing->trace->devices, device);
-}
-
 void pairing_row(struct pairing *pairing, const struct trace_row *row)
 {
-    note_growth(pairing, row->params_length);
+    pairing_note_growth(pairing, row->params_length);
     if (row->type->role == ROW_DEVICE) {
-        take_device(pairing, row);
+        layer_row_device(pairing, row);
         return;
     }
     if (row->frame > UINT32_MAX) {
@@ -407,7 +360,7 @@ void pairing_row(struct pairing *pairing, const struct trace_row *row)
     else if (row->type->role == ROW_END)
         take_end(pairing, row, frame);
     else if (row->type->role == ROW_UNMEASURED && wanted)
-        take_unmeasured(pairing, row, frame);
+        layer_row_unmeasured(pairing, row, frame);
     else if (row->type->role == ROW_TURN && wanted)
         pairing->trace->frames.items[frame].begins_turn = true;
 }

@@ -116,6 +116,16 @@ PRINTF_LIKE(2, 3) void pairing_refuse(struct pairing *pairing, const char *forma
 void pairing_end(struct pairing *pairing);
 void pairing_destroy(struct pairing *pairing);
 
+/* layer_row.c, and what it needs of the pairing. frame is a place in trace.frames. */
+void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
+void layer_row_device(struct pairing *pairing, const struct trace_row *row);
+/* Whether a span of this role is a pass if it begins now. */
+bool pairing_is_pass(const struct pairing *pairing, enum kind_role role);
+/* A span is damaged until a sound end row makes it timed. */
+struct span *pairing_add_span(struct pairing *pairing, uint32_t frame, uint16_t kind);
+/* Counts the memory of one more span with such params, and now and then checks that all fit. */
+void pairing_note_growth(struct pairing *pairing, size_t params_length);
+
 /* row_type.c: what the selection makes of a name. */
 void row_type_classify(struct row_type *type, struct pairing *pairing);
 /* The kind that an unmeasured row speaks of. False if no kind can have that name. */

@@ -205,8 +205,8 @@ static void take_row(struct text_form *form, const struct text_row *text, const 
         end--;
     if (end > params) {
         size_t length = (size_t)(end - params) - (end[-1] == ',');
-        array_reserve(&form->params, length + 2);
-        memcpy(mempcpy(form->params.items, params, length), ", ", 2);
+        array_reserve(&form->params, length + sizeof(", "));
+        stpcpy(mempcpy(form->params.items, params, length), ", ");
         row.params = form->params.items;
         row.params_length = length + 2;
     }

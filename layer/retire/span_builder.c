@@ -154,10 +154,16 @@ static void read_frame_end(struct reading *reading, const struct mark *mark)
 static uint32_t span_of_popped(struct reading *reading, const char *name)
 {
     const struct open_label *open = &reading->history->open[reading->history->labels.depth];
-    if (open->span != NO_SPAN)
-        return open->span;
-    return open_span(reading,
-                     (struct layer_span){.kind = KIND_LABEL, .start = open->start, .name = name});
+    if (open->span == NO_SPAN)
+        return open_span(reading, (struct layer_span){.kind = KIND_LABEL,
+                                                      .start = open->start,
+                                                      .name = name,
+                                                      .outlasts_batch = true});
+    struct layer_span *span = pending_spans_at(reading->pending, open->span);
+    struct position now =
+        label_frames_renumber(&reading->builder->frames, reading->execution->position);
+    span->outlasts_batch = span->position.frame != now.frame || span->position.batch != now.batch;
+    return open->span;
 }
 
 /*

@@ -168,6 +168,8 @@ static void end_params(struct csv_writer *writer, const struct layer_span *span)
         number_param(writer, "drawCount", span->draws);
     if (span->shaders)
         hex_param(writer, "shaders", "", span->shaders, 16);
+    if (span->outlasts_batch)
+        flag_param(writer, UTC_PARAM_OUTLASTS, true);
 }
 
 static void begin_unmeasured(struct csv_writer *writer, struct position position, enum kind kind,

@@ -63,6 +63,7 @@ struct layer_span {
     const char *name, *labels;
     uint64_t draws;
     uint64_t shaders, variant; /* 0 when unknown */
+    bool outlasts_batch;       /* of a label */
     bool secondary;            /* of cpu_record */
     uint32_t shared_by;        /* of cpu_pipeline */
 };

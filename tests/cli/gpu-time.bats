@@ -98,6 +98,18 @@ END
     )" '[200,110]'
 }
 
+@test "nor is a label that the layer wrote wholly in the batch where it ended" {
+    equals "$(gpu_times <<'END'
+0,0 100-200 compute
+0,1 900-1000 compute
+0,1 100-1000 label str=older layer
+1,1 2000 start_label str=opened in a batch with no spans
+1,1 5000 end_label outlasts_batch=true
+1,1 5000-5050 compute
+END
+    )" '[200,50]'
+}
+
 @test "the CPU's spans, and the rows of turns and of compiling, change no GPU time" {
     equals "$(gpu_times <<'END'
 0,0 0 compiled pipelines=2, shaders=4, duration_ns=99999

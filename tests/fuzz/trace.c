@@ -1,6 +1,5 @@
 /* The input is traces in any dialect, with a form feed between them. They are matched and judged as
  * runs of A and B by turns. A single trace is compared with its own second half. */
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -82,10 +81,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct trace_selection *selection = &selections[size % COUNT_OF(selections)];
     struct trace traces[MOST_TRACES];
     size_t count = 0, spans = 0;
-    for (const uint8_t *at = data, *end = data + size; at && count < MOST_TRACES;) {
-        const uint8_t *feed = at < end ? memchr(at, '\f', (size_t)(end - at)) : NULL;
-        read_bytes(&traces[count++], at, (size_t)((feed ? feed : end) - at), selection);
-        at = feed ? feed + 1 : NULL;
+    for (size_t at = 0, end = 0; count == 0 || (end < size && count < MOST_TRACES); at = end + 1) {
+        for (end = at; end < size && data[end] != '\f';)
+            end++;
+        read_bytes(&traces[count++], data + at, end - at, selection);
     }
     if (count == 1)
         read_bytes(&traces[count++], data + size / 2, size - size / 2, selection);

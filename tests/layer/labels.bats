@@ -10,7 +10,7 @@ load rigs
 
 @test "labels are spans on request" {
     UTC_EVENTS=label play labels
-    KINDS=label spans_are "scene shadow inside inner" str
+    KINDS=label spans_are "scene: shadow: inside: inner:" "str outlasts_batch"
     equals "$(KINDS=label list_spans fake.csv duration | in_brief)" "9400 2200 3000 4000"
 }
 
@@ -18,7 +18,7 @@ load rigs
     play labels_across
     spans_are "$(repeat 2 '1:long 2:long 3:long 4:') 2:" "size label"
     RIGS=fake UTC_EVENTS=label play labels_across
-    KINDS=label spans_are "long*2" str
+    KINDS=label spans_are "long:true*2" "str outlasts_batch"
 }
 
 @test "unbalanced labels do no harm" {

@@ -1,0 +1,63 @@
+/* The rows that only the layer writes, and that stand alone. */
+#include <string.h>
+
+#include "common/text.h"
+#include "common/vocabulary.h"
+#include "compare/trace/pairing.h"
+#include "compare/trace/sheet.h"
+
+static bool is_of_the_span(struct param param, const void *unused)
+{
+    (void)unused;
+    return strcmp(param.key, "kind") != 0 && strcmp(param.key, "count") != 0 &&
+           strcmp(param.key, "reason") != 0;
+}
+
+void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+{
+    struct trace *trace = pairing->trace;
+    struct params *params = sheet_parse_params(row->params, row->params_length);
+    const char *kind = params_get(params, "kind"), *reason = params_get(params, "reason");
+    const char *count_text = params_get(params, "count");
+    uint64_t count;
+    uint16_t number;
+    bool is_kind = kind && row_type_unmeasured_kind(pairing, kind, &number);
+    enum kind_role role = is_kind ? trace->kinds.items[number].role : ROLE_PART;
+    bool is_pass = pairing_is_pass(pairing, role);
+    trace->frames.items[frame].damaged |= is_pass || role == ROLE_CONTAINER;
+    const struct kind_state *state = is_kind ? &pairing->kinds.items[number] : NULL;
+    if (!state || !state->kept || !(is_pass || state->named)) {
+        free(params);
+        return;
+    }
+    if (!count_text || !text_to_u64(count_text, &count))
+        count = 1;
+    if (!trace->unmeasured_reason) {
+        trace->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
+        trace->unmeasured_line = pairing->line;
+    }
+
+    /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
+    uint64_t room = 65536 + 64 * (uint64_t)pairing->line - trace->unmeasured;
+    if (count > room) {
+        count = room;
+        trace->frames.items[frame].holed = true;
+    }
+    uint32_t id = intern_params(&pairing->intern, params_select(params, is_of_the_span, NULL));
+    free(params);
+    for (uint64_t i = 0; i < count; i++) {
+        struct span *span = pairing_add_span(pairing, frame, number);
+        span->state = SPAN_UNMEASURED;
+        span->start_params = id;
+        pairing_note_growth(pairing, 0);
+    }
+    trace->unmeasured += count;
+}
+
+void layer_row_device(struct pairing *pairing, const struct trace_row *row)
+{
+    struct params *device = sheet_parse_params(row->params, row->params_length);
+    const char *engine = params_get(device, UTC_DEVICE_ENGINE);
+    pairing->trace->from_renderdoc |= engine && strcmp(engine, "RenderDoc") == 0;
+    array_add(&pairing->trace->devices, device);
+}
