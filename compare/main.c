@@ -11,10 +11,9 @@ static void *allocate_for_json(size_t size)
 int main(int argc, char **argv)
 {
     static int (*const commands[])(const struct settings *) = {
-        [COMMAND_COMPARE] = command_compare,
-        [COMMAND_DETAILS] = command_details,
-        [COMMAND_SUMMARY] = command_summary,
-        [COMMAND_TIMELINE] = command_timeline,
+        [COMMAND_COMPARE] = command_compare, [COMMAND_DETAILS] = command_details,
+        [COMMAND_SUMMARY] = command_summary, [COMMAND_TIMELINE] = command_timeline,
+        [COMMAND_HISTORY] = command_history,
     };
     (void)argc;
     json_set_alloc_funcs(allocate_for_json, free);

@@ -13,6 +13,8 @@
 #include "compare/trace/names.h"
 
 #define DEFAULT_MARGIN 2.0
+/* Between separate gathers, one pass can move against the others by nearly this much. */
+#define HISTORY_THRESHOLD 2.0
 
 /* Mesa's script takes any text but "" for true, even "false". */
 static const char *parse_loops_merged(void *field, const char *value)
@@ -106,7 +108,9 @@ enum {
     DETAILS = 1 << COMMAND_DETAILS,
     SUMMARY = 1 << COMMAND_SUMMARY,
     TIMELINE = 1 << COMMAND_TIMELINE,
-    TABLES = COMPARE | DETAILS | SUMMARY,
+    HISTORY = 1 << COMMAND_HISTORY,
+    SUMS = COMPARE | DETAILS | SUMMARY,
+    TABLES = SUMS | HISTORY,
     ONE_TRACE = DETAILS | SUMMARY | TIMELINE,
 };
 
@@ -124,7 +128,8 @@ enum {
 static const struct option_row options[] = {
     HEADING("What to read"),
     ROW(LIST, "results", "DIR", analysis.results,
-        "A results folder (./" RESULTS_DEFAULT "). Give it again to add another."),
+        "A results folder (./" RESULTS_DEFAULT "). Give it again to add another.",
+        .commands = COMPARE | ONE_TRACE),
     ROW(STRING, "alias-a", "ALIAS", analysis.alias_a,
         "The baseline (the alias named default, else the one declared first).",
         .commands = COMPARE | TIMELINE, .repeat = REPEAT_REFUSED),
@@ -156,7 +161,7 @@ static const struct option_row options[] = {
     ROW(CALLBACK, "loops-merged", "true|false", analysis.match.loops_merged,
         "true: the frames of a run are samples of the same events. false: frame i is compared "
         "with frame i of the other runs. Inferred if not given.",
-        .commands = COMPARE, .parse = parse_loops_merged),
+        .commands = COMPARE | HISTORY, .parse = parse_loops_merged),
     ROW(CHOICE, "match", NULL, analysis.match.method,
         "What identifies an event (auto: the index where the sides agree, else label and shape).",
         .commands = COMPARE, .choice = match_method_name),
@@ -164,7 +169,7 @@ static const struct option_row options[] = {
         "Loop i of A and of B ran next to each other, though no record says so.",
         .commands = COMPARE),
     ROW(NUMBER, "threshold", "PCT", analysis.criteria.threshold,
-        "A smaller change is never helped or hurt (0.5).", .commands = COMPARE),
+        "A smaller change is never helped or hurt (0.5, or 2 in a history).", .commands = COMPARE | HISTORY),
     ROW(NUMBER, "margin", "PCT", analysis.criteria.margin,
         "An event is the same when its interval lies within this (2, or the threshold if larger).",
         .commands = COMPARE),
@@ -184,7 +189,7 @@ static const struct option_row options[] = {
     ROW(STRING, "csv", "FILE", report.mesa_csv, "Write Mesa's tab-separated table to this file.",
         .commands = COMPARE),
     ROW(STRING, "export-dir", "DIR", report.export_dir,
-        "Also write the devices, workloads, passes and events tables there, as CSV.", .commands = TABLES),
+        "Also write each table there in full, as CSV.", .commands = TABLES),
     ROW(CHOICE, "rows", NULL, report.rows,
         "What a table lists (auto: passes in a report for people, events for programs).",
         .commands = COMPARE, .choice = rows_name),
@@ -193,10 +198,10 @@ static const struct option_row options[] = {
     ROW(STRING, "sort", "COLUMN", report.sort, "Sort by a column or param; -COLUMN reverses.",
         .commands = TABLES),
     ROW(STRING, "group-by", "LIST", report.group_by,
-        "Add up events that share a param, or label, shader or shape.", .commands = TABLES),
+        "Add up events that share a param, or label, shader or shape.", .commands = SUMS),
     ROW(COUNT, "top", "N", report.top, "Show only the first N rows.", .commands = TABLES, .min = 1),
     ROW(FLAG, "all", NULL, report.all, "Show every row.", .commands = TABLES),
-    ROW(FLAG, "total", NULL, report.total, "End the table with its total.", .commands = TABLES),
+    ROW(FLAG, "total", NULL, report.total, "End the table with its total.", .commands = SUMS),
     ROW(FLAG, "no-header", NULL, report.no_header, "Leave out the row of column names.",
         .commands = TABLES),
     ROW(CHOICE, "color", NULL, report.color,
@@ -221,6 +226,7 @@ static const struct program program = {
     .usage = (const struct option_entry[]){
         {"utc-compare [compare] [OPTIONS]", "A against B."},
         {"utc-compare OLD NEW", "Two results folders, or two trace files."},
+        {"utc-compare history FOLDER...", "Each workload and pass over many results folders."},
         {"utc-compare details FILE", "Every span of one trace."},
         {"utc-compare summary FILE", "Where the time of one trace goes."},
         {"utc-compare timeline FILE", "Chrome trace JSON for Perfetto. FILE may be - for stdin, "
@@ -231,6 +237,7 @@ static const struct program program = {
         [COMMAND_DETAILS] = {"details", "every span of one trace"},
         [COMMAND_SUMMARY] = {"summary", "where the time of one trace goes"},
         [COMMAND_TIMELINE] = {"timeline", "Chrome trace JSON for Perfetto"},
+        [COMMAND_HISTORY] = {"history", "each workload and pass over many results folders"},
         {0}},
     .options = options,
     .examples = (const struct option_entry[]){
@@ -239,6 +246,7 @@ static const struct program program = {
          "Busy passes only, ready for a merge request"},
         {"utc-compare --alias-a main --alias-b branch --max-regression 3 -o report.html",
          "Fail CI on a regression, and keep a page to explore"},
+        {"utc-compare history nights/* -o history.html", "Find the night on which it got slower"},
         {"utc-compare summary trace.csv --group-by label", "See where one trace's time goes"},
         {0}},
     .statuses = (const struct option_entry[]){
@@ -262,7 +270,7 @@ static void complete_selection(struct settings *settings)
         selection->end_event = NULL;
     }
     selection->kinds = settings->kinds.len ? &settings->kinds : NULL;
-    selection->every_pass = settings->arguments.command == COMMAND_COMPARE;
+    selection->every_pass = (COMPARE | HISTORY) >> settings->arguments.command & 1;
     settings->analysis.match.keep_warmup = selection->frames.set;
 }
 
@@ -306,6 +314,16 @@ static void take_operands(struct settings *settings)
     analysis->alias = settings->alias;
 }
 
+static void take_history(struct settings *settings)
+{
+    if (!settings->arguments.operands.len)
+        diag_fatal("history needs results folders, the oldest first: utc-compare history nights/*");
+    settings->analysis.operands = &settings->arguments.operands;
+    settings->analysis.alias = settings->alias;
+    if (!strings_has(&settings->arguments.given, "threshold"))
+        settings->analysis.criteria.threshold = HISTORY_THRESHOLD;
+}
+
 void settings_init(struct settings *settings, char **argv)
 {
     *settings = (struct settings){
@@ -320,6 +338,8 @@ void settings_init(struct settings *settings, char **argv)
 
     if (arguments->command == COMMAND_COMPARE)
         take_operands(settings);
+    if (arguments->command == COMMAND_HISTORY)
+        take_history(settings);
     if (settings->analysis.filter && !*settings->analysis.filter)
         settings->analysis.filter = NULL;
     if (isnan(settings->analysis.criteria.margin))

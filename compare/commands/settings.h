@@ -6,7 +6,13 @@
 #include "compare/analysis/analysis.h"
 #include "compare/report/table/report_options.h"
 
-enum command { COMMAND_COMPARE, COMMAND_DETAILS, COMMAND_SUMMARY, COMMAND_TIMELINE };
+enum command {
+    COMMAND_COMPARE,
+    COMMAND_DETAILS,
+    COMMAND_SUMMARY,
+    COMMAND_TIMELINE,
+    COMMAND_HISTORY
+};
 
 struct settings {
     char **argv;

@@ -2,11 +2,14 @@
 #ifndef UTC_REPORT_H
 #define UTC_REPORT_H
 
-#include "compare/analysis/result.h"
+#include "compare/analysis/history.h"
 #include "compare/report/table/report_options.h"
 
 /* Writes every output asked for. */
 void report_result(const struct result *result, const struct report_options *options);
+
+/* report_history.c */
+void report_history(const struct history *history, const struct report_options *options);
 
 /* Whether the report goes to the terminal that stderr does, and has the warnings in it. */
 bool report_shows_warnings(const struct report_options *options);

@@ -41,6 +41,24 @@ measure() {
     rm -r corpus ./*.times
 }
 
+# Every night is a link to the same folder, which keeps the files in the page cache.
+measure_history() {
+    local round
+    "$build/tests/utc-corpus" corpus 2 14 40 5
+    for ((round = 0; round < 365; round++)); do ln -s corpus "night$round"; done
+    for ((round = 0; round < 5; round++)); do
+        microseconds wc -l night*/*/*_a_*.csv >>wc.times
+        microseconds "$build/bin/utc-compare" history night* --alias a >>our.times
+    done
+    awk -v most="$1" -v wc="$(median wc.times)" -v ours="$(median our.times)" 'BEGIN {
+        printf "history, 365 folders: %.0f ms, %.2f times wc -l (%.0f ms); target %s times: %s\n",
+            ours / 1000, ours / wc, wc / 1000, most, ours <= most * wc ? "met" : "MISSED"
+        exit ours > most * wc
+    }' || missed=1
+    rm -r corpus night* ./*.times
+}
+
+measure_history 8
 measure "6,000 events" 21 3 32 20 30 300 1
 # Growth is linear if the ratio stays within twice that target at ten times the size.
 measure "200 workloads" 3 6 320 200 30 300 1

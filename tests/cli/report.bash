@@ -81,3 +81,16 @@ crash() {
             >"results/$1/$1_$2_$loop.json"
     done
 }
+
+# plant_nights PASSES...: the folders n0, n1 and so on, each with the blank-separated passes of one
+# argument. The driver's build changes with them.
+plant_nights() {
+    local night=0 passes
+    for passes; do
+        # shellcheck disable=SC2086 # several words
+        plant city main 3 $passes
+        sed -i "1a 0,0,0,device,driver_build_id=${#passes}, " results/city/*.csv
+        mv results "n$night"
+        night=$((night + 1))
+    done
+}

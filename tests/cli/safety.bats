@@ -15,6 +15,7 @@ COMMANDS=(
     {details,summary}' --alias default --format '{text,markdown,csv,json,gnuplot}
     'details --alias default --mesa'
     timeline
+    'history results --alias default --all --format '{text,markdown,csv,json,gnuplot,html}
 )
 
 # The text is in a label, a param's value, a param's name and a workload's name.

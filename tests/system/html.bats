@@ -185,3 +185,20 @@ true'
     equals "${lines[*]:0:2} ${lines[*]:3}" '10000 passes pass9999. pass0. pass1. pass3. pass3. pass7777.'
     [ "${lines[2]}" -lt 1500 ]
 }
+
+@test "a history's page draws each series with its step, and its tables and address lead to them" {
+    local old='100000:label=<i>a 50000:label=b' new='100000:label=<i>a 750000:label=b'
+    local drawn=(print '[byId("series").selectedOptions[0].text, byId("reading").innerText,
+        ...["circle", ".step"].map(part => byId("chart").querySelectorAll(part).length)].join()')
+    plant_nights "$old" "$old" "$old" "$new" "$new"
+    utc-compare history n? -o page.html
+    browse page.html text '#answer' "${drawn[@]}" text '#chart .callout' \
+        click '#changes tbody:last-child button' reopen location.hash "${drawn[@]}" \
+        print 'byId("series").focus(), "focused"' key ArrowUp "${drawn[@]}" \
+        size 360x800 scheme dark contrast '#report *' print 'document.documentElement.scrollWidth'
+    equals "${lines[0]}" "$(utc-compare history n? | head -n 1)"
+    [[ ${lines[1]} == 'city: GPU time,n4: 850.'?' µs,5,1' && ${lines[2]} == '+46'?.?'% at n3' ]]
+    [[ ${lines[3]} == 'city: b,n4: 7'*' µs,5,1' && ${lines[5]} == 'city: <i>a,'*',5,0' ]]
+    holds "${lines[6]%% *}" '. >= 4.5'
+    equals "${lines[7]}" 360
+}

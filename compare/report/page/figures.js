@@ -4,7 +4,8 @@
 'use strict';
 
 // A narrow window leaves these out.
-const OPTIONAL_COLUMNS = /^(a|b|rank|evidence|workload_\d+|.*_(a|b|outcome))$/;
+const OPTIONAL_COLUMNS =
+  /^(a|b|rank|evidence|first|trend|frame_delta|workload_\d+|.*_(a|b|outcome))$/;
 
 // The estimate as a dot and its interval as a line, on a scale that the rows share.
 function intervalBar(row, reach) {

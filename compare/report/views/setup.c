@@ -155,9 +155,8 @@ static char *device_name(const struct provenance *provenance)
     return bracket ? xstrndup(name, (size_t)(bracket - name)) : xstrdup_or_null(name);
 }
 
-static void compare_sides(struct strings *phrases, const struct workload_side sides[SIDES])
+void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b)
 {
-    const struct provenance *a = &sides[SIDE_A].provenance, *b = &sides[SIDE_B].provenance;
     bool driver_is_named = compare_drivers(phrases, a, b);
     if (a->has_record && b->has_record) {
         compare_settings(phrases, &a->environment, &b->environment, driver_is_named);
@@ -169,14 +168,16 @@ static void compare_sides(struct strings *phrases, const struct workload_side si
     free(of_a);
     free(of_b);
     add_if_changed(phrases, "host", a->host, b->host);
-    add_if_changed(phrases, "shader cache", sides[SIDE_A].shader_cache, sides[SIDE_B].shader_cache);
 }
 
 void setup_list_differences(struct strings *phrases, const struct comparison *comparison)
 {
     array_each (workload, &comparison->workloads) {
-        if (is_compared(workload))
-            compare_sides(phrases, workload->sides);
+        const struct workload_side *a = &workload->sides[SIDE_A], *b = &workload->sides[SIDE_B];
+        if (!is_compared(workload))
+            continue;
+        setup_compare(phrases, &a->provenance, &b->provenance);
+        add_if_changed(phrases, "shader cache", a->shader_cache, b->shader_cache);
     }
 }
 

@@ -6,6 +6,8 @@
 #include "compare/analysis/result.h"
 
 /* Adds a phrase for each thing that B has otherwise, such as "TU_DEBUG=sysmem (was unset)". */
+void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b);
+/* The same over all workloads. */
 void setup_list_differences(struct strings *phrases, const struct comparison *comparison);
 /* Whether both sides have records, so that finding no difference means something. */
 bool setup_is_recorded(const struct comparison *comparison);

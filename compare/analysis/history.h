@@ -1,0 +1,36 @@
+/* Each workload and pass over many results folders, with the lasting changes among them. */
+#ifndef UTC_HISTORY_H
+#define UTC_HISTORY_H
+
+#include "compare/analysis/analysis.h"
+#include "compare/stats/steps.h"
+
+/* Every series has a night for each folder. */
+struct pass_history {
+    struct event event; /* as the first folder that has it saw it, on side A and without samples */
+    double per_frame;   /* its executions there */
+    struct series series; /* of one execution */
+};
+
+struct workload_history {
+    char *name;
+    bool frameless;
+    struct series gpu_time;
+    struct provenance *provenances; /* for each folder */
+    ARRAY(struct pass_history) passes;
+    struct strings names; /* owns their kinds */
+};
+
+struct history {
+    struct strings folders;
+    ARRAY(struct workload_history) workloads; /* by name */
+    struct criteria criteria;
+    struct strings warnings;
+};
+
+/* Reads the options' operands, in their order. Returns NULL, or why there is nothing to report, for
+ * the caller to free. The history has its warnings and must be finished either way. */
+char *history_init(struct history *history, const struct analysis_options *options);
+void history_finish(struct history *history);
+
+#endif
