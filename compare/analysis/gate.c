@@ -55,13 +55,16 @@ static void check_headline(struct gate_report *report, const struct gate *gate,
     const struct finding *headline = headline_of(workload, &metric);
     if (!headline)
         return;
+    size_t breaches = report->breaches.len;
     check(report, gate, (struct breach){workload, headline, .metric = metric});
+    /* Blunt runs that find it hurt within the limit may still have missed that it is beyond. */
+    bool settled = headline->verdict == VERDICT_HELPED || report->breaches.len > breaches;
     const char *title = metric_title(metric);
     if (isnan(headline->change.low_ns))
         strings_addf(&report->gaps,
                      "%s of %s has too few samples to be judged; gather at least %d loops", title,
                      workload->name, FEWEST_RUNS);
-    else if (!isnan(gate->sensitivity) && !verdict_is_change(headline->verdict) &&
+    else if (!isnan(gate->sensitivity) && !settled &&
              (headline->evidence == EVIDENCE_FRAMES ||
               !(headline->detectable_percent <= gate->sensitivity)))
         strings_addf(&report->gaps,
@@ -146,7 +149,8 @@ const char *gate_mark(const struct gate *gate, const struct comparison *comparis
         enum metric metric;
         const struct finding *headline = headline_of(workload, &metric);
         double limit = gate_allows_some_hurt(gate) ? gate->max_regression : workload->design.margin;
-        if (headline && !verdict_is_change(headline->verdict) &&
+        if (headline && headline->verdict != VERDICT_HELPED &&
+            (headline->verdict != VERDICT_HURT || gate_allows_some_hurt(gate)) &&
             (headline->evidence == EVIDENCE_FRAMES || !(headline->change.high_percent <= limit)))
             return "undecided";
     }

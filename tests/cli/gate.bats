@@ -141,6 +141,10 @@ gate() {
     gate 2 --alias-b new --require-sensitivity 2
     holds "$output" '.gate.not_judged[0] | test("could have missed a change of 2% in GPU time")'
     gate 0 --alias-b new --require-sensitivity 90
+    gate 2 --alias-b slow --max-regression 220 --require-sensitivity 2
+    holds "$output" '.overall | .verdict == "hurt" and .change.interval.high.percent > 220'
+    run -0 utc-compare --paired --alias-b slow --max-regression 220
+    contains "$output" 'passed, but undecided'
     run -0 utc-compare --paired --alias-b new --fail-on hurt
     contains "$output" 'Gate (nothing hurt): passed, but undecided'
 }
