@@ -22,8 +22,8 @@ BASE_FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I$(BUILD)/gen $
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed
 
-GATHER_LIBS = $(shell $(PKG_CONFIG) --libs jansson libxxhash) -ldl -lm
-COMPARE_LIBS = $(shell $(PKG_CONFIG) --libs gsl jansson zlib libxxhash) -lcsv
+GATHER_LIBS = $(shell $(PKG_CONFIG) --libs jansson libpng zlib libxxhash) -ldl -lm
+COMPARE_LIBS = $(shell $(PKG_CONFIG) --libs gsl jansson libpng zlib libxxhash) -lcsv
 
 sources = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c $(dir)/*/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)

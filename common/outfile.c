@@ -57,6 +57,14 @@ bool outfile_publish(struct outfile *file)
     return release(file, written);
 }
 
+void outfile_abandon(struct outfile *file)
+{
+    int cause = errno;
+    fclose(file->stream);
+    errno = cause;
+    release(file, false);
+}
+
 FILE *outfile_open_or_exit(struct outfile *file, const char *path)
 {
     if (!outfile_open(file, path))

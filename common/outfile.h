@@ -14,6 +14,8 @@ struct outfile {
 /* NULL and "-" mean stdout. Both return false with errno set, and then leave nothing behind. */
 bool outfile_open(struct outfile *file, const char *path);
 bool outfile_publish(struct outfile *file);
+/* In place of publishing a file that has a path. Leaves errno as it is. */
+void outfile_abandon(struct outfile *file);
 
 /* The same, but a failure is reported and ends the program. */
 FILE *outfile_open_or_exit(struct outfile *file, const char *path);

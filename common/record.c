@@ -259,6 +259,8 @@ static const struct field {
     FIELD(stop_after, "settings", "stop_after", "frames"),
     FIELD(events, "settings", "events"),
     FIELD(frame_end, "settings", "frame_end"),
+    FIELD(inspect_frames, "settings", "inspect_frames"),
+    FIELD(inspect_limit, "settings", "inspect_limit", "bytes"),
     FIELD(started, "started"),
     FIELD(finished, "finished"),
     FIELD(duration_ns, "duration", "nanoseconds"),

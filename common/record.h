@@ -67,6 +67,8 @@ struct record {
     uint64_t loops, warmup, stop_after;
     double timeout;
     char *events, *frame_end;
+    char *inspect_frames; /* of an inspecting run: those that it was to take pictures of */
+    struct record_amount inspect_limit; /* and its limit in bytes */
 
     char *icd;
     struct strings wrapper;

@@ -60,6 +60,32 @@
 /* Before the first span of each turn, when processes take turns on the GPU. */
 #define UTC_ROW_TURN "turn"
 
+/* The rows of an inspecting run, which docs/results.md defines. They belong to no span's time. */
+#define UTC_INSPECT_ROW_PREFIX "inspect_"
+#define UTC_ROW_COUNTS UTC_INSPECT_ROW_PREFIX "counts"
+#define UTC_ROW_USE UTC_INSPECT_ROW_PREFIX "use"
+#define UTC_ROW_PICTURE UTC_INSPECT_ROW_PREFIX "picture"
+#define UTC_ROW_PIPELINE UTC_INSPECT_ROW_PREFIX "pipeline"
+#define UTC_ROW_STAGE UTC_INSPECT_ROW_PREFIX "stage"
+#define UTC_ROW_EXECUTABLE UTC_INSPECT_ROW_PREFIX "executable"
+#define UTC_ROW_STATISTIC UTC_INSPECT_ROW_PREFIX "statistic"
+#define UTC_ROW_DISASSEMBLY UTC_INSPECT_ROW_PREFIX "disassembly"
+#define UTC_PARAM_ID "id"     /* of a span or a pipeline, for other rows to refer to */
+#define UTC_PARAM_FILE "file" /* the hash that names a stored file */
+#define UTC_PARAM_NOT_AVAILABLE "not_available"
+
+#define UTC_COUNTERS(X)                                                                            \
+    X(VERTICES, "vertices")                                                                        \
+    X(PRIMITIVES, "primitives")                                                                    \
+    X(FRAGMENTS, "fragment_invocations")                                                           \
+    X(COMPUTE, "compute_invocations")
+#define X(id, name) COUNTER_##id,
+enum work_counter { UTC_COUNTERS(X) COUNTERS };
+#undef X
+
+/* The largest picture, which is 8192 by 8192. As four floats a pixel it takes 1 GiB. */
+#define UTC_PICTURE_MOST_PIXELS (1 << 26)
+
 /* One row for each device, before its first span. */
 #define UTC_ROW_DEVICE "device"
 #define UTC_DEVICE_NAME "name"

@@ -230,8 +230,8 @@ static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv,
         return SCAN_TORN;
     pass_row(csv, ending);
     csv->started = true;
-    /* A device row belongs to no frame, so the next row must announce its own. */
-    if (type->role == ROW_DEVICE)
+    /* These rows open no frame, so the next row must announce its own. */
+    if (type->role == ROW_DEVICE || type->role == ROW_INSPECTED)
         csv->prefix_length = 0;
     return SCAN_TAKEN;
 }

@@ -335,6 +335,8 @@ void pairing_row(struct pairing *pairing, const struct trace_row *row)
         layer_row_device(pairing, row);
         return;
     }
+    if (row->type->role == ROW_INSPECTED)
+        return;
     if (row->frame > UINT32_MAX) {
         pairing_refuse(pairing,
                        "frame %" PRIu64 " is above the limit of %" PRIu32

@@ -14,7 +14,15 @@ enum {
     PAIRING_UNWANTED = UINT16_MAX, /* the kind of a span that was kept by mistake */
 };
 
-enum row_role { ROW_IGNORED, ROW_START, ROW_END, ROW_DEVICE, ROW_UNMEASURED, ROW_TURN };
+enum row_role {
+    ROW_IGNORED,
+    ROW_START,
+    ROW_END,
+    ROW_DEVICE,
+    ROW_UNMEASURED,
+    ROW_TURN,
+    ROW_INSPECTED, /* common/inspection.h reads it; it may stand anywhere, and opens no frame */
+};
 
 /* What the rows that come now lie within. */
 enum within { WITHIN_NOTHING, WITHIN_WORK, WITHIN_PASS, WITHIN_NEVER };

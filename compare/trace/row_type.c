@@ -96,6 +96,8 @@ void row_type_classify(struct row_type *type, struct pairing *pairing)
             type->skipped_from = WITHIN_NEVER;
         }
     }
+    if (strncmp(name, UTC_INSPECT_ROW_PREFIX, strlen(UTC_INSPECT_ROW_PREFIX)) == 0)
+        type->role = ROW_INSPECTED;
     if (type->role == ROW_IGNORED && pairing->selection->start_event)
         classify_named(type, pairing, name);
     if (type->role == ROW_IGNORED && edge != EDGE_NONE)

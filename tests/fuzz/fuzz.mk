@@ -1,15 +1,17 @@
 # libFuzzer targets. What they find, and the inputs they grow, stay in $(BUILD)/fuzz.
 
 FUZZ_SECONDS ?= 600
-FUZZ_PROGRAMS := trace filter
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+FUZZ_PROGRAMS := trace filter inspection
+FUZZ_FLAGS := -O1 -g -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
+	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Each search has a program, the longest input in bytes, and seeds.
-FUZZERS := trace text runs filter
+FUZZERS := trace text runs filter inspection
 fuzz_trace := trace 4096 tests/data/traces tests/data/mesa-drop-in/merged/city.rdc
 fuzz_text := trace 4096 $(BUILD)/fuzz/text-seeds
 fuzz_runs := trace 32768 $(BUILD)/fuzz/runs-seeds
 fuzz_filter := filter 4096 tests/fuzz/filter-seeds
+fuzz_inspection := inspection 8192 tests/data/results-inspected/inspected/inspect
 
 $(FUZZ_PROGRAMS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(BUILD)/obj/compare.a $(BUILD)/obj/common.a

@@ -25,7 +25,7 @@ setup() {
 @test "it has the tools' version, and depends on what they link and on the loader" {
     equals "utc-gather $(dpkg-deb -f "$DEB" Version)" "$(utc-gather --version)"
     depends=$(dpkg-deb -f "$DEB" Depends)
-    for package in libc6 libcsv libgsl libjansson libvulkan1 libxxhash zlib1g; do
+    for package in libc6 libcsv libgsl libjansson libpng libvulkan1 libxxhash zlib1g; do
         contains "$depends" $package
     done
 }

@@ -1,0 +1,130 @@
+/* Where inspections lie, and what can be asked of one. inspection_rows.c reads them. */
+#include "common/inspection.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/text.h"
+
+static const struct {
+    const char *folder, *suffix;
+} stores[STORED_KINDS] = {
+    [STORED_SHADER] = {"shaders", ".spv"},
+    [STORED_DISASSEMBLY] = {"disassembly", ".txt"},
+    [STORED_PICTURE] = {"pictures", ".png"},
+};
+
+char *inspection_path(const char *folder, const char *alias, uint32_t run, enum results_file file)
+{
+    static const char *const suffixes[] = {
+        [RESULTS_TRACE] = ".csv", [RESULTS_LOG] = ".log", [RESULTS_RECORD] = ".json"};
+    return xasprintf("%s/" INSPECTION_FOLDER "/%s_%u%s", folder, alias, run, suffixes[file]);
+}
+
+char *inspection_stored_folder(const char *folder, enum stored_kind kind)
+{
+    return xasprintf("%s/" INSPECTION_FOLDER "/%s", folder, stores[kind].folder);
+}
+
+char *inspection_stored_path(const char *folder, enum stored_kind kind, const char *hash)
+{
+    return xasprintf("%s/" INSPECTION_FOLDER "/%s/%s%s", folder, stores[kind].folder, hash,
+                     stores[kind].suffix);
+}
+
+enum inspection_state inspection_check(struct record *record, const char *folder, const char *alias,
+                                       uint32_t run, const char *gather_id)
+{
+    char *trace = inspection_path(folder, alias, run, RESULTS_TRACE);
+    char *path = inspection_path(folder, alias, run, RESULTS_RECORD);
+    free(record_read(record, path));
+    /* After a machine hangs, a file can have its name and yet lack its contents. */
+    struct stat info;
+    bool whole = record->succeeded && stat(trace, &info) == 0 &&
+                 (uint64_t)info.st_size == record->trace_bytes;
+    free(path);
+    free(trace);
+    if (!whole)
+        return INSPECTION_MISSING;
+    return gather_id && record->gather_id && strcmp(gather_id, record->gather_id) == 0
+               ? INSPECTION_CURRENT
+               : INSPECTION_STALE;
+}
+
+char *inspection_open(struct inspection *inspection, const char *folder, const char *alias,
+                      uint32_t run, const char *gather_id)
+{
+    *inspection = (struct inspection){0};
+    struct record record;
+    enum inspection_state state = inspection_check(&record, folder, alias, run, gather_id);
+    char *path = inspection_path(folder, alias, run, RESULTS_TRACE);
+    char *problem =
+        state == INSPECTION_CURRENT
+            ? inspection_read(inspection, path)
+            : xasprintf("%s %s; run utc-gather --inspect", path,
+                        state == INSPECTION_STALE ? "was made for earlier runs of its alias"
+                                                  : "is missing, or does not match its record");
+    if (problem)
+        record_finish(&record);
+    else
+        inspection->record = record;
+    free(path);
+    return problem;
+}
+
+static void pipeline_finish(struct inspected_pipeline *pipeline)
+{
+    array_each (executable, &pipeline->executables) {
+        array_finish(&executable->statistics);
+        array_finish(&executable->disassembly);
+    }
+    array_finish(&pipeline->executables);
+    array_finish(&pipeline->stages);
+}
+
+void inspection_finish(struct inspection *inspection)
+{
+    record_finish(&inspection->record);
+    array_each (span, &inspection->spans) {
+        array_finish(&span->uses);
+        array_finish(&span->pictures);
+    }
+    array_finish(&inspection->spans);
+    array_each (pipeline, &inspection->pipelines)
+        pipeline_finish(pipeline);
+    array_finish(&inspection->pipelines);
+    array_finish(&inspection->presented);
+    map_finish(&inspection->span_places);
+    map_finish(&inspection->pipeline_places);
+    map_finish(&inspection->text_places);
+    strings_finish(&inspection->texts);
+}
+
+const struct inspected_span *inspection_find_span(const struct inspection *inspection,
+                                                  const char *id)
+{
+    uint64_t number;
+    uint32_t place = id && text_to_u64(id, &number)
+                         ? map_get(&inspection->span_places, hash_number(0, number))
+                         : MAP_NONE;
+    return place == MAP_NONE ? NULL : &inspection->spans.items[place];
+}
+
+void inspection_visit_files(const struct inspection *inspection, inspection_visitor *visit,
+                            void *data)
+{
+    array_each (pipeline, &inspection->pipelines) {
+        array_each (stage, &pipeline->stages)
+            visit(data, STORED_SHADER, stage->spirv, NULL);
+        array_each (executable, &pipeline->executables) {
+            array_each (form, &executable->disassembly)
+                visit(data, STORED_DISASSEMBLY, form->text, NULL);
+        }
+    }
+    array_each (span, &inspection->spans) {
+        array_each (picture, &span->pictures)
+            visit(data, STORED_PICTURE, picture->file, picture);
+    }
+    array_each (picture, &inspection->presented)
+        visit(data, STORED_PICTURE, picture->file, picture);
+}

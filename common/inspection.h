@@ -1,0 +1,144 @@
+/* What one inspecting run found, as docs/results.md describes it. Its spans themselves are read as
+ * any trace's are, and their id= param leads to what is here. */
+#ifndef UTC_INSPECTION_H
+#define UTC_INSPECTION_H
+
+#include "common/map.h"
+#include "common/record.h"
+#include "common/results.h"
+#include "common/vocabulary.h"
+
+/* In a workload's folder, or in one that its runs were moved aside to. */
+#define INSPECTION_FOLDER "inspect"
+/* What differs between an alias's own two runs is unstable, whatever the other alias shows. */
+enum { INSPECTION_RUNS = 2 };
+
+/* All strings below belong to the inspection and may be any text. One that is missing is NULL. A
+ * reason is a word from docs/inspect.md, and is NULL unless something is not available. */
+
+enum stored_kind { STORED_SHADER, STORED_DISASSEMBLY, STORED_PICTURE, STORED_KINDS };
+
+/* Either a hash, of 16 hex digits, or a reason. Equal hashes mean equal contents. */
+struct stored_file {
+    const char *hash, *reason;
+};
+
+/* A counter that does not apply, as vertices do not to a dispatch, is unknown without a reason. */
+struct counts {
+    struct record_amount of[COUNTERS];
+    const char *reason;
+};
+
+/* The draws of one pipeline within a pass, or the one command that a span is. */
+struct inspected_use {
+    uint32_t pipeline; /* into pipelines; MAP_NONE if it is not known */
+    const char *name;  /* as pipeline= has it in a trace */
+    uint64_t draws;    /* 0 for a dispatch or a ray launch */
+    struct counts counts;
+};
+
+struct inspected_picture {
+    uint64_t frame, context;
+    uint32_t attachment; /* its place in the pass's formats=, or in the list of a present */
+    uint32_t layer;      /* counted from the view's first */
+    uint32_t width, height;
+    const char *format;  /* of the texels, which for depth leaves out the stencil */
+    const char *load_op; /* after dont_care, what the pass did not draw is undefined */
+    bool opaque;         /* presented with no regard to its alpha */
+    struct stored_file file;
+};
+
+struct inspected_pictures {
+    struct inspected_picture *items;
+    size_t len, capacity;
+};
+
+struct inspected_span {
+    struct counts counts;
+    ARRAY(struct inspected_use) uses;   /* in the order of their first draws */
+    struct inspected_pictures pictures; /* only in the frames that were chosen */
+};
+
+struct inspected_stage {
+    const char *stage; /* "vertex", "fragment", "compute" and so on */
+    const char *entry_point;
+    struct stored_file spirv;
+};
+
+struct inspected_statistic {
+    const char *name; /* the driver's own, such as "VGPRs" */
+    double value;
+};
+
+struct inspected_disassembly {
+    const char *name; /* the driver's own, such as "NIR Shader(s)" or "Assembly" */
+    struct stored_file text;
+};
+
+/* A program that the driver compiled from one or more of a pipeline's stages. */
+struct inspected_executable {
+    const char *name;
+    const char *stages; /* joined by + */
+    uint64_t subgroup_size;
+    ARRAY(struct inspected_statistic) statistics;
+    ARRAY(struct inspected_disassembly)
+        disassembly; /* from the compiler's first form to its last */
+};
+
+/* A pipeline, or a set of shader objects that were bound together. */
+struct inspected_pipeline {
+    const char *shaders, *variant; /* as a draw or a dispatch has them, the same on any driver */
+    const char *name;              /* of its last use that had one */
+    bool used;
+    ARRAY(struct inspected_stage) stages;
+    ARRAY(struct inspected_executable) executables;
+    const char *reason; /* why it has no executables */
+};
+
+struct inspection {
+    struct record record; /* only from inspection_open */
+    ARRAY(struct inspected_span) spans;
+    ARRAY(struct inspected_pipeline) pipelines; /* in the order of their creation, used or not */
+    struct inspected_pictures presented;
+
+    struct map span_places, pipeline_places, text_places;
+    struct strings texts;
+};
+
+/* These three give the caller a new string. Folder is the one that holds INSPECTION_FOLDER. */
+NEVER_NULL char *inspection_path(const char *folder, const char *alias, uint32_t run,
+                                 enum results_file file);
+NEVER_NULL char *inspection_stored_folder(const char *folder, enum stored_kind kind);
+NEVER_NULL char *inspection_stored_path(const char *folder, enum stored_kind kind,
+                                        const char *hash);
+
+enum inspection_state {
+    INSPECTION_MISSING,
+    INSPECTION_STALE, /* it was made for other timed runs of that alias */
+    INSPECTION_CURRENT,
+};
+
+/* Gather_id is that of the alias's timed runs. Fills the record if the run is current; the caller
+ * finishes it either way. */
+enum inspection_state inspection_check(struct record *record, const char *folder, const char *alias,
+                                       uint32_t run, const char *gather_id);
+
+/* Both return NULL, or a message for the caller to free; the inspection is then empty. They are
+ * safe on several threads at once. The first refuses a run that is not current. */
+char *inspection_open(struct inspection *inspection, const char *folder, const char *alias,
+                      uint32_t run, const char *gather_id);
+char *inspection_read(struct inspection *inspection, const char *trace_path);
+void inspection_finish(struct inspection *inspection);
+
+/* Takes the id= of a span in the same trace, or NULL. Returns NULL if nothing is known of it. */
+const struct inspected_span *inspection_find_span(const struct inspection *inspection,
+                                                  const char *id);
+
+/* Calls back for every file that it refers to, or has a reason in place of. The picture is NULL
+ * for the other kinds. */
+typedef void inspection_visitor(void *data, enum stored_kind kind, struct stored_file file,
+                                const struct inspected_picture *picture);
+void inspection_visit_files(const struct inspection *inspection, inspection_visitor *visit,
+                            void *data);
+
+#endif
