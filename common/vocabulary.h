@@ -10,6 +10,7 @@
 #define UTC_ENV_FRAMES "UTC_FRAMES"
 #define UTC_ENV_SERIALIZE "UTC_SERIALIZE"
 #define UTC_ENV_NO_REPLACE "UTC_NO_REPLACE"
+#define UTC_ENV_TURNS "UTC_TURNS"
 #define UTC_ENV_DISABLE "UTC_DISABLE"
 
 #define UTC_TRACE_HEADER "frame,batch,time_ns,event,"

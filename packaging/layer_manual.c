@@ -33,6 +33,7 @@ static const struct program layer = {
             {UTC_ENV_FRAMES, "Record only the frames FIRST:LAST (default: all)."},
             {UTC_ENV_SERIALIZE, "1 puts a full barrier before each timed span, outside passes."},
             {UTC_ENV_NO_REPLACE, "1 leaves an existing trace alone, and writes a sibling."},
+            {UTC_ENV_TURNS, "The socket on which utc-gather --turns hands out turns."},
             {UTC_ENV_DISABLE, "If set, the layer does nothing."},
             {0},
         },

@@ -110,6 +110,11 @@ static bool parse_path(struct layer_config *config, const char *text)
     return copy_whole(config->path, sizeof config->path, text);
 }
 
+static bool parse_turns(struct layer_config *config, const char *text)
+{
+    return copy_whole(config->turns, sizeof config->turns, text);
+}
+
 #define X(id, name) name ", "
 static const struct variable {
     const char *name;
@@ -122,6 +127,7 @@ static const struct variable {
     {UTC_ENV_FRAMES, parse_frames, "FIRST:LAST, such as 10:20"},
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},
     {UTC_ENV_NO_REPLACE, parse_no_replace, "0 or 1"},
+    {UTC_ENV_TURNS, parse_turns, "a shorter path"},
 };
 #undef X
 

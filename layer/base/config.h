@@ -23,6 +23,7 @@ struct layer_config {
     uint64_t first_frame, last_frame;
     bool serialize, no_replace;
     char path[PATH_MAX];   /* as given; empty for the default */
+    char turns[PATH_MAX];  /* gather's socket; empty unless the process takes turns */
     char folder[PATH_MAX]; /* the working folder then, since the application may leave it */
 };
 
@@ -36,6 +37,11 @@ void config_init(struct layer_config *config);
 static inline bool config_times(enum kind kind)
 {
     return layer_config.kinds & 1u << kind;
+}
+
+static inline bool config_takes_turns(void)
+{
+    return *layer_config.turns;
 }
 
 /* Accepts NULL. */

@@ -1,5 +1,6 @@
 #include "layer/base/system.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,6 +36,15 @@ void system_sleep(uint64_t nanoseconds)
 {
     struct timespec delay = to_timespec(nanoseconds);
     nanosleep(&delay, NULL);
+}
+
+int system_avoid_standard_streams(int fd)
+{
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+    int higher = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(fd);
+    return higher;
 }
 
 void system_notice(const char *format, ...)

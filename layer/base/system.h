@@ -12,6 +12,11 @@ uint64_t system_now(void);
 /* That far from now, in the form that timed locks and joins take. */
 struct timespec system_deadline(uint64_t nanoseconds);
 void system_sleep(uint64_t nanoseconds);
+/*
+ * Returns the same file under a number above 2, or -1. If the application has closed stdout, what
+ * it prints must not land in a file of ours.
+ */
+int system_avoid_standard_streams(int fd);
 /* One line on stderr, in one write and past the application's stdio buffers. */
 __attribute__((format(printf, 1, 2))) void system_notice(const char *format, ...);
 

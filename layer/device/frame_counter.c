@@ -29,6 +29,15 @@ struct position frame_counter_add_batch(struct frame_counter *frames, bool has_w
     return position;
 }
 
+uint64_t frame_counter_take_ended(struct frame_counter *frames)
+{
+    pthread_mutex_lock(&frames->lock);
+    uint64_t ended = frames->next.frame - frames->taken;
+    frames->taken = frames->next.frame;
+    pthread_mutex_unlock(&frames->lock);
+    return ended;
+}
+
 void frame_counter_signal(struct frame_counter *frames, enum frame_signal signal)
 {
     static const enum frame_rule rule_for[] = {

@@ -80,6 +80,10 @@ static bool admit(struct pending_spans *pending, struct position position, bool 
     pending->wrote_device |= wanted;
     pending->wrote_loss |= wanted && reports_loss;
     pending_spans_write_compiled(pending, position.frame);
+    if (wanted && pending->turn != pending->written_turn) {
+        csv_writer_turn(&pending->writer, position);
+        pending->written_turn = pending->turn;
+    }
     return wanted;
 }
 

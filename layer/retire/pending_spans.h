@@ -1,7 +1,7 @@
 /*
  * Holds spans back until their ends are known. If a span's end has no time, its start row must not
  * be written either; an unmeasured row takes its place. Also applies UTC_FRAMES, writes the
- * device row first, and puts compiled rows beside the spans.
+ * device row first, and puts compiled and turn rows beside the spans.
  */
 #ifndef UTC_LAYER_PENDING_SPANS_H
 #define UTC_LAYER_PENDING_SPANS_H
@@ -26,6 +26,7 @@ struct span_edge {
 struct pending_spans {
     const struct device_info *info;
     bool wrote_device, wrote_loss;
+    uint32_t turn, written_turn;    /* of the spans to come, and of the last turn row */
     struct compile_totals compiled; /* to be accounted for before the next span; or zeroes */
     VECTOR(struct pending_span) spans;
     VECTOR(struct span_edge) edges; /* in the order of the trace */

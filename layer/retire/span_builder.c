@@ -273,6 +273,7 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
     gpu_clock_advance(&submission->history->clock, submission->done_at);
     builder->pending.compiled = submission->compiled;
     cpu_spans_write(&builder->pending, builder->device, builder->frames, &submission->cpu);
+    builder->pending.turn = submission->turn;
     vector_each (tally, &submission->tallies)
         write_tally(builder, *tally, submission->reason);
 

@@ -26,6 +26,7 @@ struct submission {
     struct cpu_spans cpu; /* those that ended since the device's last submit */
     struct compile_totals compiled; /* the process's, at this submit */
     char *queue_labels;             /* or NULL */
+    uint32_t turn;                  /* 0 unless the process takes turns */
     uint64_t weight;                /* roughly, the memory it holds */
 
     struct fenced_commands *fenced; /* NULL if there are no results to wait for */

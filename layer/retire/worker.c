@@ -6,6 +6,7 @@
 
 #include "layer/base/system.h"
 #include "layer/device/compile_time.h"
+#include "layer/retire/outstanding.h"
 #include "layer/write/tracefile.h"
 
 /* Polling spares each submit the system call that would wake a thread. */
@@ -115,8 +116,10 @@ static void retire(struct worker *worker, struct submission *submission)
         submission_destroy(submission);
 }
 
-static void retire_finished(struct worker *worker)
+/* Returns how many. */
+static uint32_t retire_finished(struct worker *worker)
 {
+    uint32_t count = 0;
     struct submission *next = worker->waiting.first;
     uint64_t now = system_now();
     worker->waiting = (struct submission_list){0};
@@ -130,11 +133,14 @@ static void retire_finished(struct worker *worker)
             submission->done_at = now;
         submission->history->stalled |= !submission->done_at;
         if (submission->done_at &&
-            (!worker->waiting.first || now - submission->done_at > OVERTAKE_AFTER))
+            (!worker->waiting.first || now - submission->done_at > OVERTAKE_AFTER)) {
             retire(worker, submission);
-        else
+            count++;
+        } else {
             list_add(&worker->waiting, submission);
+        }
     }
+    return count;
 }
 
 /* Returns whether there is nothing to watch, in which case the next submit will wake us. */
@@ -168,24 +174,37 @@ static void write_last_rows(struct worker *worker)
     span_builder_end_cpu(&worker->builder);
 }
 
+/* The next turn cannot begin before this one's work is seen to end, so there the fence wakes us. */
+static void pause_between_polls(struct worker *worker, bool stopping)
+{
+    const struct device *device = worker->device;
+    const struct submission *oldest = worker->waiting.first;
+    uint64_t interval = stopping ? STOPPING_POLL_INTERVAL : POLL_INTERVAL;
+    if (!config_takes_turns() ||
+        (oldest &&
+         device->vk.WaitForFences(device->handle, 1, &oldest->fenced->fence, true, interval) < 0))
+        system_sleep(interval);
+}
+
 static void *run(void *argument)
 {
     struct worker *worker = argument;
     struct span_builder *builder = &worker->builder;
     for (bool last = false; !last;) {
         bool stopping = worker->stopping, lost = worker->lost, idle = take_incoming(worker);
-        retire_finished(worker);
+        uint32_t retired = retire_finished(worker);
         last = stopping && !worker->waiting.first;
         if ((lost || (last && worker->lost)) && !worker->waiting.first)
             span_builder_lose_device(builder);
         if (last)
             write_last_rows(worker);
         csv_writer_flush(&builder->pending.writer);
+        outstanding_remove(retired);
 
         if (idle && !last)
             sem_wait(&worker->wake);
         else if (!last)
-            system_sleep(stopping ? STOPPING_POLL_INTERVAL : POLL_INTERVAL);
+            pause_between_polls(worker, stopping);
     }
     return NULL;
 }
@@ -355,6 +374,7 @@ static bool enqueue(struct worker *worker, struct submission *submission)
         return false;
     }
     worker->weight += submission->weight;
+    outstanding_add();
     list_add(&worker->incoming, submission);
     return true;
 }

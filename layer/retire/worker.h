@@ -1,6 +1,6 @@
 /*
  * A device's thread, which watches our fences and writes what has finished. It never touches a
- * queue, and the application waits for it only in vkDestroyDevice and at exit.
+ * queue, and the application waits for it only in vkDestroyDevice, at exit and after a turn.
  */
 #ifndef UTC_LAYER_WORKER_H
 #define UTC_LAYER_WORKER_H

@@ -4,6 +4,7 @@
 
 #include "layer/retire/span_builder.h"
 #include "layer/submit/rewrite.h"
+#include "layer/submit/turns.h"
 
 struct queue {
     _Atomic(VkQueue) handle; /* NULL until the application has asked for it */
@@ -16,6 +17,7 @@ struct queue {
     pthread_mutex_t lock;
     struct rewrite rewrite;
     struct label_stack labels; /* queue labels, which nest apart from those of command buffers */
+    struct label_watch frame_label;
 };
 
 void queue_init(struct queue *queue, struct family *family, uint32_t index,

@@ -46,11 +46,14 @@ static void attach_cpu_work(const struct submit_call *call, const struct queue *
 }
 
 /* The application's fence is never borrowed: it may be reset or destroyed before we look. */
-static VkResult send_fenced(struct submit_call *call, const struct rewrite *rewrite,
+static VkResult send_fenced(struct submit_call *call, struct rewrite *rewrite,
                             struct submission *submission)
 {
     struct device *device = submission->family->device;
 
+    /* A turn lasts until untimed work has ended too. */
+    if (submission->turn && !submission->fenced && !submission->reason)
+        submission->fenced = fenced_cache_take(&rewrite->fenced);
     VkFence ours = submission->fenced ? submission->fenced->fence : VK_NULL_HANDLE;
     if (submission->reason != REASON_BACKLOG)
         submission_copy_names(submission);
@@ -83,12 +86,13 @@ static void number_batches(struct frame_counter *frames, const struct rewrite *r
         frame_counter_signal(frames, SIGNAL_SUBMIT);
 }
 
-static VkResult submit(struct submit_call *call, struct queue *queue)
+static VkResult submit(struct submit_call *call, struct queue *queue, uint32_t turn)
 {
     struct device *device = queue->family->device;
     struct submission *submission = submission_create(queue->family, queue->history);
     if (!submission)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
+    submission->turn = turn;
     submission->reason = worker_refusal(device->worker);
     if (queue->labels.length)
         submission->queue_labels = strndup(queue->labels.path, VALUE_SIZE);
@@ -102,6 +106,8 @@ static VkResult submit(struct submit_call *call, struct queue *queue)
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
         attach_cpu_work(call, queue, submission);
         number_batches(&device->frames, &queue->rewrite, submission);
+        if (turn)
+            turns_count_label_frames(&queue->frame_label, submission);
         worker_accept(device->worker, submission);
     } else {
         submission_destroy(submission);
@@ -116,8 +122,11 @@ VkResult submit_call_run(struct submit_call *call)
     struct queue *queue = queue_of(call->queue);
     if (!queue)
         return call->send(call, NULL, call->fence);
+    uint32_t turn = config_takes_turns() ? turns_enter(queue->family->device) : 0;
     pthread_mutex_lock(&queue->lock);
-    VkResult result = submit(call, queue);
+    VkResult result = submit(call, queue, turn);
     pthread_mutex_unlock(&queue->lock);
+    if (turn)
+        turns_leave();
     return queue_leave(queue->family->device, result);
 }

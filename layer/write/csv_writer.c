@@ -226,6 +226,12 @@ void csv_writer_compiled(struct csv_writer *writer, uint64_t frame, struct compi
     end_row(writer);
 }
 
+void csv_writer_turn(struct csv_writer *writer, struct position position)
+{
+    begin_row(writer, position, 0, "", UTC_ROW_TURN);
+    end_row(writer);
+}
+
 static void config_params(struct csv_writer *writer, const struct layer_config *config)
 {
     put_key(writer, UTC_DEVICE_EVENTS);

@@ -95,13 +95,7 @@ static bool claim(struct patience *patience)
         if (!unread_pipe || !wait_for_reader(patience, -1))
             return false;
     }
-
-    /* If the application has closed stdout, what it prints must not land in the trace. */
-    if (file.fd <= STDERR_FILENO) {
-        int low = file.fd;
-        file.fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close(low);
-    }
+    file.fd = system_avoid_standard_streams(file.fd);
 
     /* Devices such as /dev/null are not locked. Where locks do not work, we go on without one. */
     bool claimed = !fstat(file.fd, &status);

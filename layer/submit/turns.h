@@ -1,0 +1,27 @@
+/*
+ * Taking turns on the GPU with other processes, as utc-gather directs. docs/turns.md has the rules.
+ *
+ * A process submits only during its turn. The turn is given up at the first submit after its last
+ * frame, and not at the end of that frame, because by then the program has sent whatever signals
+ * the frame's work was waiting for. All devices and threads of the process share its turn.
+ */
+#ifndef UTC_LAYER_TURNS_H
+#define UTC_LAYER_TURNS_H
+
+#include "layer/retire/submission.h"
+
+/* Finds the frames that labels in command buffers end, sooner than the worker. Zeroed at first. */
+struct label_watch {
+    uint32_t depth; /* of the open labels, from the one that ends frames inward */
+};
+
+/*
+ * These bracket each submit, with no lock held. The first returns once the process has the turn,
+ * with the turn's number, which counts from 1.
+ */
+uint32_t turns_enter(struct device *device);
+void turns_leave(void);
+/* Between the two, once the driver has accepted the submission. The watch is its queue's. */
+void turns_count_label_frames(struct label_watch *watch, const struct submission *submission);
+
+#endif
