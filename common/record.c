@@ -204,6 +204,31 @@ static void finish_inputs(void *field)
     record_inputs_finish(field);
 }
 
+static json_t *write_looks(const void *field)
+{
+    const struct record_looks *looks = field;
+    json_t *value = json_array();
+    array_each (look, looks)
+        json_array_append_new(value, json_pack("{s{so}sf}", "loops", "count",
+                                               write_u64(&look->loops), "share", look->share));
+    return value;
+}
+
+static void read_looks(void *field, json_t *value)
+{
+    struct record_looks *looks = field;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        json_t *look = json_array_get(value, i), *loops = json_object_get(look, "loops");
+        array_add(looks, (struct record_look){natural_of(json_object_get(loops, "count")),
+                                              json_number_value(json_object_get(look, "share"))});
+    }
+}
+
+static void finish_looks(void *field)
+{
+    array_finish((struct record_looks *)field);
+}
+
 static const struct codec text_codec = {write_text, read_text, finish_text};
 static const struct codec list_codec = {write_list, read_list, finish_list};
 static const struct codec flag_codec = {write_flag, read_flag, NULL};
@@ -212,12 +237,14 @@ static const struct codec u64_codec = {write_u64, read_u64, NULL};
 static const struct codec amount_codec = {write_amount, read_amount, NULL};
 static const struct codec real_codec = {write_real, read_real, NULL};
 static const struct codec inputs_codec = {write_inputs, read_inputs, finish_inputs};
+static const struct codec looks_codec = {write_looks, read_looks, finish_looks};
 static const struct codec sensors_codec = {write_sensors, read_sensors, finish_sensors};
 
 #define CODEC_OF(value)                                                                            \
     _Generic(value, char *: &text_codec, struct strings: &list_codec, bool: &flag_codec,           \
              uint32_t: &u32_codec, uint64_t: &u64_codec, double: &real_codec,                      \
-             struct record_amount: &amount_codec, struct record_inputs: &inputs_codec, struct record_sensors: &sensors_codec)
+             struct record_amount: &amount_codec, struct record_inputs: &inputs_codec,             \
+             struct record_looks: &looks_codec, struct record_sensors: &sensors_codec)
 #define FIELD(member, ...)                                                                         \
     {                                                                                              \
         {__VA_ARGS__}, offsetof(struct record, member), CODEC_OF((struct record){0}.member)        \
@@ -261,6 +288,15 @@ static const struct field {
     FIELD(frame_end, "settings", "frame_end"),
     FIELD(inspect_frames, "settings", "inspect_frames"),
     FIELD(inspect_limit, "settings", "inspect_limit", "bytes"),
+    FIELD(wants_turns, "settings", "turns"),
+    FIELD(until_decided, "settings", "until_decided", "percent"),
+    FIELD(budget, "settings", "budget", "seconds"),
+    FIELD(stopping_rule, "stopping", "rule"),
+    FIELD(looks, "stopping", "looks"),
+    FIELD(comparisons, "stopping", "comparisons", "count"),
+    FIELD(turns, "turns", "count"),
+    FIELD(turn_overlaps, "turns", "overlaps", "count"),
+    FIELD(parked_ns, "turns", "parked", "nanoseconds"),
     FIELD(started, "started"),
     FIELD(finished, "finished"),
     FIELD(duration_ns, "duration", "nanoseconds"),

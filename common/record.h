@@ -32,6 +32,19 @@ struct record_inputs {
     size_t len, capacity;
 };
 
+/* A number of loops at which a gather may stop, and the share of alpha for a verdict there. */
+struct record_look {
+    uint64_t loops;
+    double share;
+};
+
+struct record_looks {
+    struct record_look *items;
+    size_t len, capacity;
+};
+
+#define RECORD_RULE_LOOKS "planned looks"
+
 /* A figure that may be unknown, as it is in a zeroed record. */
 struct record_amount {
     bool known;
@@ -69,6 +82,18 @@ struct record {
     char *events, *frame_end;
     char *inspect_frames; /* of an inspecting run: those that it was to take pictures of */
     struct record_amount inspect_limit; /* and its limit in bytes */
+    bool wants_turns;
+    double until_decided, budget; /* percent and seconds */
+
+    /* How verdicts must be reached, if the gather could stop early. Alpha is divided equally among
+     * the comparisons, and each one's part among the looks. */
+    char *stopping_rule;
+    struct record_looks looks;
+    uint64_t comparisons;
+
+    uint64_t turns;         /* that the run had; 0 if it ran by itself */
+    uint64_t turn_overlaps; /* of those, the ones that were over before their work was */
+    uint64_t parked_ns;     /* waiting for them, which is no part of the duration */
 
     char *icd;
     struct strings wrapper;

@@ -106,10 +106,12 @@ static uint64_t tally_count(struct tally *tally, uint64_t planned)
 }
 
 /* Gather gives up on an alias after failures, and since the first release also on the one that is
- * then left alone. */
+ * then left alone. Under a stopping rule, the planned loops are only the most. */
 static bool gave_up(const struct tallies *tallies, const struct tally *own,
                     const struct record *gather)
 {
+    if (gather->stopping_rule)
+        return true;
     array_each (tally, tallies) {
         if ((tally == own || gather->workloads) && same_gather(&tally->last, gather) &&
             !tally->last.succeeded)

@@ -1,4 +1,4 @@
-/* The comparison that follows a gather. */
+/* Runs utc-compare: for the report that follows a gather, and to learn what is decided so far. */
 #ifndef UTC_GATHER_COMPARISON_H
 #define UTC_GATHER_COMPARISON_H
 
@@ -10,9 +10,25 @@ void comparison_list_sides(struct strings *sides, const struct plan *plan);
 /* Adds utc-compare's flags for those sides, after --results. */
 void comparison_add_flags(struct strings *words, const struct strings *sides);
 
-/* The utc-compare beside this program, or else on the PATH. Exits if there is none. */
-NEVER_NULL char *comparison_find_program(void);
+/* The utc-compare beside this program, or else on the PATH. Exits if there is none, naming the flag
+ * that needs it. */
+NEVER_NULL char *comparison_find_program(const char *flag);
 /* Returns whether it printed a report. */
 bool comparison_run(const char *program, const struct plan *plan, const struct strings *sides);
+
+/* What is known of one workload, for the aliases that have not given up. */
+struct standing {
+    ARRAY(uint64_t) pairs; /* of runs, for each candidate */
+    uint64_t loops;        /* the most that any candidate is judged on; 0 before the first look */
+    bool decided;
+    char *estimate; /* such as "new +1.2% [-0.3, +2.7]"; NULL before the first look */
+    char *open;     /* such as "GPU time, scene/shadow" */
+};
+
+/* Fills a zeroed standing. Returns NULL, or why it has no pairs, for the caller to free. */
+char *comparison_ask(struct standing *standing, const char *program, const struct plan *plan,
+                     const struct job *job);
+/* Leaves it zeroed. */
+void standing_finish(struct standing *standing);
 
 #endif

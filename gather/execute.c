@@ -12,12 +12,15 @@
 #include "gather/messages.h"
 #include "gather/progress.h"
 #include "gather/results/store.h"
+#include "gather/run/turns.h"
+#include "gather/stopping.h"
 
 struct execution {
     const struct plan *plan;
     struct run_context *context;
     struct schedule schedule;
     struct progress progress;
+    struct stopping stopping;
     size_t kept;
     struct strings failures;
     struct strings said; /* messages that are given only once */
@@ -84,6 +87,21 @@ static void print_findings(struct execution *execution, const struct run *run)
                  xasprintf("%s is cut short, and only its first part is measured; capture it again "
                            "if that is not enough",
                            record->workload));
+    if (run->seat.overlaps > run->seat.stalls)
+        say_once(
+            execution, diag_warn,
+            xasprintf("some work of %s had not finished when its turn had to end, and may have "
+                      "overlapped another alias's. It waits for a later submit, or takes very "
+                      "long; " GRACE_VARIABLE " lengthens the wait",
+                      record->workload));
+}
+
+/* Without the time for which it was parked. */
+static double seconds_of(const struct execution *execution, const struct run *run)
+{
+    return run->step.in_turns && run->record.started
+               ? run->watch.ended - run->watch.started - run->seat.parked_seconds
+               : clock_seconds() - execution->progress.step_started;
 }
 
 static void count_success(struct execution *execution, const struct run *run)
@@ -92,16 +110,18 @@ static void count_success(struct execution *execution, const struct run *run)
     struct series *series = run->step.series;
     char *outcome = xasprintf("%" PRIu64 " span%s", record->trace_spans,
                               text_plural((size_t)record->trace_spans));
-    progress_end(&execution->progress, outcome);
+    progress_end(&execution->progress, &run->step, seconds_of(execution, run), outcome);
     free(outcome);
     print_findings(execution, run);
 
     series->failures_in_a_row = 0;
     series->has_worked = true;
     series->bound_to_fail = false;
+    run->step.job->frameless = !scan_has_frame_end(run->trace);
     if (run->step.purpose != PURPOSE_TIMED)
         return;
     execution->kept++;
+    series->has_runs = true;
     if (series_note_run(series, record) && series->alias->icd)
         check_drivers_differ(execution, run);
 }
@@ -109,14 +129,14 @@ static void count_success(struct execution *execution, const struct run *run)
 static void count_failure(struct execution *execution, const struct run *run)
 {
     const struct plan *plan = execution->plan;
-    progress_end(&execution->progress, "failed");
+    progress_end(&execution->progress, &run->step, seconds_of(execution, run), "failed");
     struct series *series = run->step.series;
     series->failures_in_a_row++;
     series->lost_loop |= run->step.purpose == PURPOSE_TIMED;
     series->bound_to_fail =
         !series->has_worked && (run->failure_kind == FAILURE_LASTING || series_gave_up(series));
     execution->cannot_resume |= run->failure_kind == FAILURE_CHANGED;
-    execution->cannot_write = run->cannot_write;
+    execution->cannot_write |= run->cannot_write;
 
     char *step = step_describe(&run->step);
     progress_clear(&execution->progress);
@@ -136,30 +156,54 @@ static void print_warning(struct execution *execution, struct run *run)
     run->warning = NULL;
 }
 
-/* Returns false if the step must be made again. */
-static bool execute_step(struct execution *execution, const struct step *step)
+static void conclude(struct execution *execution, struct run *run)
 {
-    progress_begin(&execution->progress, step);
-    struct run run;
-    run_start(&run, execution->context, step);
-    while (run_poll(&run, clock_seconds())) {
-        print_warning(execution, &run);
-        progress_tick(&execution->progress);
-        runs_wait(&run, 1);
-    }
-    run_conclude(&run);
-    print_warning(execution, &run);
-    if (run.record.succeeded)
-        count_success(execution, &run);
-    else if (run.record.failure)
-        count_failure(execution, &run);
-    bool done = !run.start_over;
-    if (!done)
+    run_conclude(run);
+    print_warning(execution, run);
+    if (run->record.succeeded)
+        count_success(execution, run);
+    else if (run->record.failure)
+        count_failure(execution, run);
+    if (run->start_over)
         say_once(
             execution, diag_note,
             xstrdup("the driver wrote no CSV, as Mesa before 24.3 cannot; asking for u_trace's "
                     "text form too"));
-    run_finish(&run);
+}
+
+/* A program that will not run twice fails under whichever alias starts second. No alias then keeps
+ * failing, so the failures are counted for the workload. */
+static void count_clashes(const struct turns *turns)
+{
+    struct job *job = turns->steps->job;
+    bool clashed = false;
+    for (const struct run *run = turns->runs; run < turns->runs + turns->started; run++)
+        clashed |= run_clashed(run) && run->step.series->has_worked;
+    job->clashes = clashed ? job->clashes + 1 : 0;
+    for (size_t i = 0; job->clashes >= MOST_FAILURES_IN_A_ROW && i < job->series.len; i++) {
+        job->series.items[i].failures_in_a_row = MOST_FAILURES_IN_A_ROW;
+        job->series.items[i].bound_to_fail = true;
+    }
+}
+
+/* Makes runs that take turns, or a single run. Returns false if they must be made again. */
+static bool execute_together(struct execution *execution, const struct step *steps, size_t count)
+{
+    progress_begin(&execution->progress, steps,
+                   stopping_estimate(&execution->stopping, steps->job));
+    struct turns turns;
+    turns_init(&turns, execution->context, steps, count);
+    while (turns_poll(&turns)) {
+        for (size_t i = 0; i < turns.started; i++)
+            print_warning(execution, &turns.runs[i]);
+        progress_tick(&execution->progress);
+        runs_wait(turns.runs, turns.started);
+    }
+    for (size_t i = 0; i < turns.started; i++)
+        conclude(execution, &turns.runs[i]);
+    count_clashes(&turns);
+    bool done = !turns.runs->start_over;
+    turns_finish(&turns);
     return done;
 }
 
@@ -223,31 +267,63 @@ static bool must_stop(const struct execution *execution)
     return interrupt_pending() || execution->cannot_write;
 }
 
+static void execute_loop(struct execution *execution, const struct steps *steps)
+{
+    double started = clock_seconds();
+    size_t together = steps->items->in_turns ? steps->len : 1;
+    for (size_t i = 0; i < steps->len && !must_stop(execution);)
+        i += execute_together(execution, &steps->items[i], together) ? together : 0;
+    if (!must_stop(execution))
+        stopping_after_loop(&execution->stopping, steps->items, clock_seconds() - started);
+}
+
+/* A workload that the budget left with no answer stays pending, so that no gate passes over it. */
+static void unmark_if_done(const struct execution *execution, const struct job *job)
+{
+    if (!must_stop(execution) && !schedule_loops_left(&execution->schedule, job) &&
+        !stopping_left_unjudged(&execution->stopping, job))
+        job_unmark_pending(job);
+}
+
+static enum outcome find_outcome(const struct execution *execution)
+{
+    if (must_stop(execution))
+        return OUTCOME_STOPPED;
+    if (execution->failures.len)
+        return OUTCOME_SOME_FAILED;
+    return stopping_ran_out_of_time(&execution->stopping) ? OUTCOME_OUT_OF_TIME : OUTCOME_SUCCEEDED;
+}
+
 enum outcome execute_plan(struct run_context *context)
 {
-    struct execution execution = {.plan = context->plan, .context = context};
-    schedule_init(&execution.schedule, execution.plan);
-    progress_init(&execution.progress, &execution.schedule, execution.plan->settings->quiet);
-
+    const struct plan *plan = context->plan;
+    struct execution execution = {.plan = plan, .context = context};
     double started = clock_seconds();
+    schedule_init(&execution.schedule, plan);
+    progress_init(&execution.progress, &execution.schedule, plan->settings->quiet);
+    stopping_init(&execution.stopping, &execution.schedule, &execution.progress);
+    array_each (job, &plan->jobs)
+        unmark_if_done(&execution, job);
+
     struct steps steps = {0};
-    const struct job *job = NULL;
+    const struct job *last = NULL;
     while (!must_stop(&execution) && schedule_next(&execution.schedule, &steps)) {
-        if (job && job != steps.items->job)
-            job_unmark_pending(job);
-        job = steps.items->job;
-        for (size_t i = 0; i < steps.len && !must_stop(&execution);)
-            i += execute_step(&execution, &steps.items[i]);
+        if (last && last != steps.items->job)
+            unmark_if_done(&execution, last);
+        last = steps.items->job;
+        execute_loop(&execution, &steps);
     }
-    if (job && !must_stop(&execution))
-        job_unmark_pending(job);
+    array_each (job, &plan->jobs)
+        unmark_if_done(&execution, job);
     progress_clear(&execution.progress);
     print_totals(&execution, clock_seconds() - started);
+    if (!must_stop(&execution))
+        stopping_print_undecided(&execution.stopping);
 
-    enum outcome outcome = must_stop(&execution)    ? OUTCOME_STOPPED
-                           : execution.failures.len ? OUTCOME_SOME_FAILED
-                                                    : OUTCOME_SUCCEEDED;
+    enum outcome outcome = find_outcome(&execution);
     array_finish(&steps);
+    stopping_finish(&execution.stopping);
+    schedule_finish(&execution.schedule);
     strings_finish(&execution.failures);
     strings_finish(&execution.said);
     return outcome;

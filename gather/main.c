@@ -138,7 +138,7 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         diag_note("nothing to resume: %s has no unfinished gather", settings->results);
         return EXIT_SUCCESS;
     }
-    char *compare = settings->compare ? comparison_find_program() : NULL;
+    char *compare = settings->compare ? comparison_find_program("--compare") : NULL;
     struct plan plan;
     plan_init(&plan, settings);
     preflight_check(&plan);
@@ -151,7 +151,7 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         enum outcome outcome = gather(&plan, journal, argv);
         if (outcome != OUTCOME_STOPPED && !compare_or_say_how(&plan, compare))
             status = EXIT_BAD_INPUT;
-        if (outcome != OUTCOME_SUCCEEDED)
+        if (outcome == OUTCOME_SOME_FAILED || outcome == OUTCOME_STOPPED)
             status = EXIT_RUN_FAILED;
     }
     plan_finish(&plan);

@@ -48,8 +48,13 @@ static void print_workload(const struct series *series, const char *alias, FILE 
     struct strings notes = {0};
     if (alias)
         strings_addf(&notes, "alias %s", alias);
-    strings_addf(&notes, "%" PRIu64 " loop%s", measuring->loops,
-                 text_plural((size_t)measuring->loops));
+    if (measuring->until_decided > 0)
+        strings_addf(&notes, "until decided to %g%%", measuring->until_decided);
+    strings_addf(&notes, "%s%" PRIu64 " loop%s%s", measuring->until_decided > 0 ? "at most " : "",
+                 measuring->loops, text_plural((size_t)measuring->loops),
+                 measuring->turns ? " in turns" : "");
+    if (measuring->budget > 0)
+        strings_addf(&notes, "budget %g s", measuring->budget);
     strings_addf(&notes, "%" PRIu64 " warm-up%s", measuring->warmup,
                  text_plural((size_t)measuring->warmup));
     if (measuring->timeout > 0)
@@ -105,6 +110,7 @@ void messages_print_steps(const struct plan *plan, FILE *out)
         }
     }
     array_finish(&steps);
+    schedule_finish(&schedule);
 }
 
 /* The tool as this one was called, so that the line also works from a build tree. */

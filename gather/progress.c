@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "common/text.h"
 #include "gather/base/clock.h"
 
 enum { BAR_WIDTH = 20, DEFAULT_COLUMNS = 80, MARGIN = 3 };
@@ -36,8 +37,23 @@ static char *describe_time_left(const struct progress *progress, size_t next, do
     double left = (double)(job_end - next) * pace +
                   (double)(total - job_end) * tally_mean(&progress->all) -
                   (spent < pace ? spent : pace);
-    char *time = clock_describe(left), *text = xasprintf(", %s left", time);
+    bool may_stop = progress->step.job->workload->measuring.until_decided > 0;
+    char *time = clock_describe(left),
+         *text = xasprintf(", %s%s left", may_stop ? "at most " : "", time);
     free(time);
+    return text;
+}
+
+/* An estimate says more than the alias does, and a line has room for only one of them. */
+static char *describe_running(const struct progress *progress)
+{
+    const struct step *step = &progress->step;
+    if (!progress->estimate && !step->in_turns)
+        return step_describe(step);
+    char *workload = text_printable(step->job->workload->name);
+    char *text = progress->estimate ? xasprintf("%s: %s", workload, progress->estimate)
+                                    : xasprintf("%s, loop %u, in turns", workload, step->loop);
+    free(workload);
     return text;
 }
 
@@ -49,7 +65,7 @@ static void draw_bar(struct progress *progress)
         bar[i] = i < done * BAR_WIDTH / total ? '#' : '-';
     progress->drawn = clock_seconds();
     char *left = describe_time_left(progress, done, progress->drawn - progress->step_started);
-    char *step = step_describe(&progress->step);
+    char *step = describe_running(progress);
     char *line = xasprintf("[%s] %zu/%zu%s  %s", bar, done, total, left, step);
 
     /* A line that wraps cannot be erased, so room is left for the echo of Ctrl-C. No character is
@@ -73,32 +89,33 @@ void progress_tick(struct progress *progress)
         draw_bar(progress);
 }
 
-void progress_begin(struct progress *progress, const struct step *step)
+void progress_begin(struct progress *progress, const struct step *step, const char *estimate)
 {
     if (progress->step.job != step->job)
         progress->workload = (struct tally){0};
     progress->step = *step;
+    progress->estimate = estimate;
     progress->step_started = clock_seconds();
     if (progress->style == PROGRESS_BAR)
         draw_bar(progress);
 }
 
-void progress_end(struct progress *progress, const char *outcome)
+void progress_end(struct progress *progress, const struct step *step, double seconds,
+                  const char *outcome)
 {
-    double seconds = clock_seconds() - progress->step_started;
     progress->all = (struct tally){progress->all.seconds + seconds, progress->all.runs + 1};
     progress->workload =
         (struct tally){progress->workload.seconds + seconds, progress->workload.runs + 1};
     if (progress->style != PROGRESS_LINES)
         return;
 
-    char *step = step_describe(&progress->step), *took = clock_describe(seconds);
-    char *left = describe_time_left(progress, progress->step.number + 1, 0);
-    fprintf(stderr, "[%zu/%zu] %s: %s in %s%s\n", progress->step.number + 1,
-            progress->schedule->total, step, outcome, took, left);
+    char *name = step_describe(step), *took = clock_describe(seconds);
+    char *left = describe_time_left(progress, step->number + 1, 0);
+    fprintf(stderr, "[%zu/%zu] %s: %s in %s%s\n", step->number + 1, progress->schedule->total, name,
+            outcome, took, left);
     free(left);
     free(took);
-    free(step);
+    free(name);
 }
 
 void progress_clear(struct progress *progress)

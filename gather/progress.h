@@ -7,7 +7,8 @@
 struct progress {
     enum { PROGRESS_SILENT, PROGRESS_LINES, PROGRESS_BAR } style;
     const struct schedule *schedule;
-    struct step step; /* the one that is running */
+    struct step step;     /* the one that is running, or the first of those that take turns */
+    const char *estimate; /* of its workload, or NULL */
     double step_started, drawn;
     /* Runs timed so far: all of them, and those of this step's workload. */
     struct tally {
@@ -18,10 +19,12 @@ struct progress {
 };
 
 void progress_init(struct progress *progress, const struct schedule *schedule, bool quiet);
-void progress_begin(struct progress *progress, const struct step *step);
+/* The estimate must last until the step has ended. */
+void progress_begin(struct progress *progress, const struct step *step, const char *estimate);
 /* Call often while a run lasts. */
 void progress_tick(struct progress *progress);
-void progress_end(struct progress *progress, const char *outcome);
+void progress_end(struct progress *progress, const struct step *step, double seconds,
+                  const char *outcome);
 /* Makes room for a message. The next tick brings the bar back. */
 void progress_clear(struct progress *progress);
 

@@ -9,7 +9,9 @@
 #include "gather/host/kernel_log.h"
 #include "gather/host/process.h"
 
-enum { MOST_SHARDS = 1000000 };
+enum { MOST_SHARDS = 1000000, MOST_LOOPS_UNTIL_DECIDED = 50 };
+/* utc-compare's threshold. A smaller change is never helped or hurt, so would never be decided. */
+#define FINEST_DECISION 0.5
 
 const char *source_name(int source)
 {
@@ -115,7 +117,9 @@ static const struct option_row options[] = {
 
     {OPTION_HEADING, .help = "Measuring"},
     {OPTION_COUNT, "loops", "N", AT(measuring.loops), .min = 1, .max = MOST_RUNS,
-     .repeat = REPEAT_ALLOWED, .help = "Runs to keep for each workload and alias (default: 10)."},
+     .repeat = REPEAT_ALLOWED,
+     .help = "Runs to keep for each workload and alias (default: 10). With --until-decided, the "
+             "most (default: 50)."},
     {OPTION_COUNT, "warmup", "N", AT(measuring.warmup), .max = MOST_RUNS, .repeat = REPEAT_ALLOWED,
      .help = "Runs to throw away first (default: 1)."},
     {OPTION_NUMBER, "timeout", "SECONDS", AT(measuring.timeout), .max = 1e9,
@@ -130,6 +134,16 @@ static const struct option_row options[] = {
              "render_pass,compute,trace_rays)."},
     {OPTION_CALLBACK, "frame-end", "RULE", AT(measuring.frame_end), .parse = parse_frame_end,
      .help = "What ends a frame for the layer: present (default), submit or label:NAME."},
+    {OPTION_FLAG, "turns", NULL, AT(measuring.turns),
+     .help = "Run a loop's aliases at once, taking turns on the GPU frame by frame. This shows "
+             "much smaller changes."},
+    {OPTION_FLAG, "no-turns", NULL, AT(no_turns),
+     .help = "Run them one after another, though the workload took turns before."},
+    {OPTION_NUMBER, "until-decided", "PCT", AT(measuring.until_decided), .max = 100,
+     .help = "Stop a workload once its GPU time and its larger passes are helped, hurt or known to "
+             "lie within PCT (default: 0, never)."},
+    {OPTION_NUMBER, "budget", "SECONDS", AT(measuring.budget), .max = 1e9,
+     .help = "With --until-decided, begin no loop after this long (default: 0, no limit)."},
     {OPTION_COUNT, "seed", "N", AT(seed), .max = 9e15,
      .help = "Seed for the order of the aliases in each loop (default: 0)."},
 
@@ -177,6 +191,8 @@ const struct program gather_program = {
             {"utc-gather --again --compare", "After each rebuild: gather as before, and compare"},
             {"utc-gather --sweep LP_NUM_THREADS=1,2,4 --compare -- vkcube --c 100",
              "Try the values of a variable"},
+            {"utc-gather --again --turns --until-decided 1 --compare",
+             "Look for a 1 % change, and stop when the answer is known"},
             {"utc-gather --alias default --stop-after 200 -- vkd3d-gears",
              "A program that never exits"},
             {"utc-gather --resume", "Finish an interrupted gather"},
@@ -232,6 +248,11 @@ static void check(const struct settings *settings)
         (settings->measuring.events || settings->measuring.frame_end))
         diag_fatal("--events and --frame-end set up utc's layer, which --source mesa does not use; "
                    "leave them out");
+    if (settings->measuring.until_decided > 0 &&
+        settings->measuring.until_decided < FINEST_DECISION)
+        diag_fatal(
+            "--until-decided takes %g or more, since no smaller change is called helped or hurt",
+            FINEST_DECISION);
 }
 
 /* NAME-VALUE, with _ for what an alias's name cannot hold. */
@@ -254,10 +275,12 @@ static void declare_sweep(struct settings *settings)
 
 void settings_init(struct settings *settings, char **argv)
 {
-    *settings =
-        (struct settings){.results = RESULTS_DEFAULT, .measuring = {.loops = 10, .warmup = 1}};
+    *settings = (struct settings){.results = RESULTS_DEFAULT,
+                                  .measuring = {.loops = DEFAULT_LOOPS, .warmup = 1}};
     arguments_parse(&settings->arguments, &gather_program, argv, settings);
     check(settings);
+    if (settings->measuring.until_decided > 0 && !settings_given(settings, "loops"))
+        settings->measuring.loops = MOST_LOOPS_UNTIL_DECIDED;
     if (settings->sweep.name)
         declare_sweep(settings);
     if (!settings->aliases.len && !settings->again && settings_name_workloads(settings))

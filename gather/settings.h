@@ -4,7 +4,7 @@
 
 #include "common/options.h"
 
-enum { EXIT_RUN_FAILED = 1, MOST_RUNS = 100000 };
+enum { EXIT_RUN_FAILED = 1, DEFAULT_LOOPS = 10, MOST_RUNS = 100000 };
 
 #define ALIAS_VARIABLE "UTC_ALIAS"
 #define LOOP_VARIABLE "UTC_LOOP"
@@ -18,6 +18,8 @@ struct measuring {
     double timeout;
     int source;
     const char *events, *frame_end;
+    bool turns;
+    double until_decided, budget; /* percent, and seconds for the whole gather */
 };
 
 /* Part index, from 1, of count. Zeroed, it is the whole. */
@@ -39,7 +41,7 @@ struct settings {
     struct measuring measuring;
     struct shard shard;
     uint64_t seed;
-    bool again, compare, resume, dry_run, quiet;
+    bool again, compare, resume, dry_run, quiet, no_turns;
 };
 
 extern const struct program gather_program;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/map.h"
+#include "compare/analysis/decision.h"
 
 static bool keeps(struct filter *filter, const struct event *event)
 {
@@ -79,7 +80,7 @@ static void add_headline_tests(struct comparison *comparison, struct test_index 
     test_list parts = gpu_time_tests(comparison, index);
     if (parts.len > 1) {
         struct test test = {&comparison->overall, FAMILY_GPU_TIME,
-                            .design = {.alpha_share = 1, .margin = parts.items[0]->design.margin}};
+                            .design = {.alpha_share = 1, .margin = criteria->margin}};
         test_geometric_mean(&test, parts.items, parts.len, criteria);
         array_add(index->tests, test);
     }
@@ -160,6 +161,20 @@ static void add_up(struct comparison *comparison, const struct test_index *index
     array_finish(&gpu_times);
 }
 
+/* Workloads that were gathered until decided have margins of their own. The widest is true of all.
+ */
+static void settle_margin(struct result *result)
+{
+    double widest = NAN;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads) {
+            if (workload->all_passes.len)
+                widest = fmax(widest, workload->design.margin);
+        }
+    }
+    result->criteria.margin = isnan(widest) ? result->criteria.margin : widest;
+}
+
 void result_conclude(struct result *result, struct tests *tests, bool narrowed)
 {
     size_t kept = 0;
@@ -168,13 +183,16 @@ void result_conclude(struct result *result, struct tests *tests, bool narrowed)
             tests->items[kept++] = *test;
     }
     tests->len = kept;
+    settle_margin(result);
 
     struct test_index index = {.tests = tests};
     index_tests(&index);
     array_each (comparison, &result->comparisons)
         add_headline_tests(comparison, &index, narrowed, &result->criteria);
-    tests_decide(tests->items, tests->len, &result->criteria);
-    array_each (comparison, &result->comparisons)
+    decision_judge_tests(result, tests);
+    array_each (comparison, &result->comparisons) {
         add_up(comparison, &index, &result->criteria);
+        decision_find_open(comparison);
+    }
     map_finish(&index.places);
 }

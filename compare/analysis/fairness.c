@@ -53,6 +53,11 @@ static void check_sides(struct notes *notes, const struct loaded_run *a, const s
 
     if (!a->has_record || !b->has_record)
         return;
+    if (of_a->wants_turns != of_b->wants_turns)
+        notes_add(notes, NOTE_WARNING,
+                  "%s was gathered with --turns and %s without. That alone changes times; gather "
+                  "both in one call.",
+                  of_a->wants_turns ? alias_a : alias_b, of_a->wants_turns ? alias_b : alias_a);
     bool same_command = strings_equal(&of_a->command, &of_b->command);
     if (!same_command)
         notes_add(notes, NOTE_INFO, "%s and %s ran different commands.", alias_a, alias_b);
@@ -72,13 +77,14 @@ void fairness_check(const struct run_pairs *pairs, struct notes *notes)
     check_sides(notes, run_pairs_first(pairs, SIDE_A), run_pairs_first(pairs, SIDE_B));
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(pairs, side);
-        size_t unmeasured = 0;
+        size_t unmeasured = 0, overlaps = 0;
         const char *reason = NULL;
         bool mixed = false;
         array_each (run, &pairs->runs[side]) {
             if (!*run)
                 continue;
             unmeasured += (*run)->trace.unmeasured;
+            overlaps += (size_t)(*run)->record.turn_overlaps;
             reason = reason ? reason : (*run)->trace.unmeasured_reason;
             mixed |= devices_differ(&first->record, &(*run)->record) ||
                      known_to_differ(first->record.driver_build_id, (*run)->record.driver_build_id);
@@ -92,6 +98,11 @@ void fairness_check(const struct run_pairs *pairs, struct notes *notes)
                                   first->entry->alias);
         notes_count(notes, NOTE_WARNING, subject, unmeasured, "unmeasured span",
                     ", whose time is missing from this comparison.");
+        free(subject);
+        subject =
+            xasprintf("Work of %s may have overlapped another alias's after", first->entry->alias);
+        notes_count(notes, NOTE_WARNING, subject, overlaps, "turn",
+                    " that had to end first. If the answer is close, gather with --no-turns too.");
         free(subject);
     }
 }

@@ -54,6 +54,7 @@ static void workload_finish(struct workload *workload)
     array_finish(&workload->all_passes);
     array_finish(&workload->replay_events);
     array_finish(&workload->passes);
+    array_finish(&workload->decision.open_passes);
     array_finish(&workload->events);
     array_finish(&workload->unmatched);
     strings_finish(&workload->names);

@@ -4,6 +4,7 @@
 #define UTC_RESULT_H
 
 #include "compare/analysis/provenance.h"
+#include "compare/analysis/run_pairs.h"
 #include "compare/stats/total.h"
 
 struct workload_side {
@@ -46,6 +47,12 @@ enum share {
     SHARES
 };
 
+/* Of a workload that was gathered until decided. */
+struct decision {
+    bool decided, gpu_time_is_open;
+    struct findings open_passes;
+};
+
 struct workload {
     char *name;
     /* Why it could not be compared (missing or unreadable on a side). Then it has no findings. */
@@ -56,6 +63,8 @@ struct workload {
     const char *matched_by; /* "index", "shape" or "label" */
     const char *summary;    /* what stands for a run: "mean", say */
     struct design design;
+    struct look look;
+    struct decision decision; /* only if the look was planned */
     struct workload_side sides[SIDES];
 
     struct finding metrics[METRICS]; /* one that was not measured is not matched */

@@ -1,13 +1,19 @@
 #include "compare/analysis/run_pairs.h"
 
+#include <math.h>
 #include <string.h>
+
+static bool same_gather(const struct loaded_run *a, const struct loaded_run *b)
+{
+    const char *gather = a->record.gather_id, *other = b->record.gather_id;
+    return gather && other && strcmp(gather, other) == 0;
+}
 
 static bool ran_together(const struct loaded_run *a, const struct loaded_run *b, bool by_loop)
 {
     if (a->entry->loop != b->entry->loop || a->entry->operand != b->entry->operand)
         return false;
-    const char *gather = a->record.gather_id, *other = b->record.gather_id;
-    return by_loop || (gather && other && strcmp(gather, other) == 0);
+    return by_loop || same_gather(a, b);
 }
 
 static struct run_pairs in_pairs(const struct run_pairs *apart, bool by_loop)
@@ -55,15 +61,134 @@ void run_pairs_init(struct run_pairs *pairs, const struct alias_runs *a, const s
         run_pairs_finish(pairs);
         *pairs = paired;
     } else {
+        pairs->pairs = paired.pairs;
         run_pairs_finish(&paired);
     }
 }
 
+static bool rule_is_sound(const struct record *record)
+{
+    /* Shares are written with 15 digits. */
+    const double rounding = 1e-9;
+    double sum = 0;
+    array_each (look, &record->looks) {
+        uint64_t before = look == record->looks.items ? FEWEST_RUNS - 1 : look[-1].loops;
+        if (!(look->share > 0) || look->loops <= before)
+            return false;
+        sum += look->share;
+    }
+    return strcmp(record->stopping_rule, RECORD_RULE_LOOKS) == 0 && sum > 0 && sum < 1 + rounding &&
+           record->until_decided > 0;
+}
+
+struct pair {
+    size_t place;
+    const char *started; /* of its later run */
+};
+
+static int by_start(const void *left, const void *right)
+{
+    const struct pair *a = left, *b = right;
+    int order = strcmp(a->started, b->started);
+    return order ? order : ORDER(a->place, b->place);
+}
+
+/* Pairs count in the order in which they were made, and not by their loops. So a failed run that
+ * --resume makes up for does not change what an earlier look was of. */
+static void keep_first_pairs(struct run_pairs *pairs, uint32_t count)
+{
+    ARRAY(struct pair) made = {0};
+    for (size_t i = 0; i < pairs->runs[SIDE_A].len; i++) {
+        const struct loaded_run *a = pairs->runs[SIDE_A].items[i],
+                                *b = pairs->runs[SIDE_B].items[i];
+        if (!a || !b)
+            continue;
+        const char *of_a = a->record.started ? a->record.started : "";
+        const char *of_b = b->record.started ? b->record.started : "";
+        array_add(&made, (struct pair){i, strcmp(of_a, of_b) > 0 ? of_a : of_b});
+    }
+    array_sort(&made, by_start);
+    struct run_pairs kept = {.counts = {count, count}, true, count, pairs->look};
+    for (size_t i = 0; i < count && i < made.len; i++) {
+        for (int side = 0; side < SIDES; side++)
+            array_add(&kept.runs[side], pairs->runs[side].items[made.items[i].place]);
+    }
+    array_finish(&made);
+    run_pairs_finish(pairs);
+    *pairs = kept;
+}
+
+/* Too few for a firm verdict, which before the first look has no alpha to spend. */
+static void keep_fewest_runs(struct run_pairs *pairs)
+{
+    for (int side = 0; side < SIDES; side++) {
+        if (pairs->counts[side] >= FEWEST_RUNS)
+            pairs->runs[side].len = pairs->counts[side] = FEWEST_RUNS - 1;
+    }
+}
+
+void run_pairs_cut_to_look(struct run_pairs *pairs, struct notes *notes)
+{
+    const struct loaded_run *a = run_pairs_first(pairs, SIDE_A),
+                            *b = run_pairs_first(pairs, SIDE_B);
+    if (!a || !b || !same_gather(a, b) || !a->record.stopping_rule)
+        return;
+    const struct record *record = &a->record;
+    if (!rule_is_sound(record)) {
+        notes_add(notes, NOTE_WARNING,
+                  "The gather could stop early, by a rule that is damaged or of a newer utc, so "
+                  "its verdicts are false more often than --alpha says.");
+        return;
+    }
+    pairs->look = (struct look){true, pairs->pairs, .share = 1, .within = record->until_decided,
+                                .comparisons = record->comparisons};
+    array_each (look, &record->looks) {
+        if (look->loops <= pairs->pairs) {
+            pairs->look.loops = (uint32_t)look->loops;
+            pairs->look.share = look->share;
+        }
+    }
+    notes_add(notes, NOTE_INFO,
+              "The gather could stop at any of its planned looks, so alpha is divided among them "
+              "and intervals are wider.");
+    if (pairs->look.loops)
+        notes_count(notes, NOTE_INFO, "Left out", pairs->pairs - pairs->look.loops, "loop",
+                    " since the last planned look; they count once --resume reaches the next.");
+    if (pairs->paired)
+        keep_first_pairs(pairs, pairs->look.loops ? pairs->look.loops : FEWEST_RUNS - 1);
+    else
+        keep_fewest_runs(pairs);
+}
+
+static bool took_turns(const struct run_pairs *pairs)
+{
+    size_t count = 0;
+    array_each (a, &pairs->runs[SIDE_A]) {
+        array_each (b, &pairs->runs[SIDE_B]) {
+            if (!*a || !*b || !ran_together(*a, *b, false))
+                continue;
+            if (!(*a)->record.turns || !(*b)->record.turns)
+                return false;
+            count++;
+        }
+    }
+    return count > 0;
+}
+
 struct design run_pairs_design(const struct run_pairs *pairs, const struct criteria *criteria)
 {
-    struct design design = {criteria->frames_rule ? EVIDENCE_FRAMES
-                                                  : evidence_from(pairs->counts, pairs->paired),
-                            .alpha_share = 1, .margin = criteria->margin};
+    const struct look *look = &pairs->look;
+    const struct record *record = &run_pairs_first(pairs, SIDE_A)->record;
+    struct design design = {
+        criteria->frames_rule ? EVIDENCE_FRAMES : evidence_from(pairs->counts, pairs->paired),
+        .in_turns = took_turns(pairs),
+        .alpha_share = look->planned ? look->share : 1,
+        .margin = look->planned && !criteria->margin_is_given
+                      ? fmax(look->within, criteria->threshold)
+                      : criteria->margin,
+    };
+    design.could_take_turns = design.evidence == EVIDENCE_PAIRED && !record->wants_turns &&
+                              record->source && strcmp(record->source, "layer") == 0;
     return design;
 }
 

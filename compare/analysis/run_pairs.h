@@ -3,7 +3,18 @@
 #define UTC_RUN_PAIRS_H
 
 #include "compare/analysis/loaded_run.h"
+#include "compare/analysis/notes.h"
 #include "compare/stats/verdict.h"
+
+/* Where the runs stand under their gather's stopping rule. All zero if it had none. */
+struct look {
+    bool planned;
+    uint32_t pairs;       /* that were gathered */
+    uint32_t loops;       /* of the last look that they reach; 0 before the first */
+    double share;         /* of alpha, for that look */
+    double within;        /* percent: what the gather ran until */
+    uint64_t comparisons; /* among which the gather divided alpha */
+};
 
 struct run_pairs {
     /* Those with samples. When paired, both are as long, and NULL stands for a missing partner. */
@@ -11,11 +22,14 @@ struct run_pairs {
     uint32_t counts[SIDES]; /* not counting those */
     bool paired;
     uint32_t pairs;
+    struct look look;
 };
 
 /* by_loop pairs runs by their numbers, whatever the records say. */
 void run_pairs_init(struct run_pairs *pairs, const struct alias_runs *a, const struct alias_runs *b,
                     bool by_loop);
+/* If the gather could stop early, keeps only the runs of the last look that it reached. */
+void run_pairs_cut_to_look(struct run_pairs *pairs, struct notes *notes);
 /* How the runs were made, as far as their records say. Both sides have some. */
 struct design run_pairs_design(const struct run_pairs *pairs, const struct criteria *criteria);
 /* NULL if that side has none. */

@@ -111,7 +111,9 @@ static void note_matching(struct notes *notes, const struct matching *matching,
                 " on one side only, which GPU time includes and the TOTAL line does not.");
     notes_count(notes, NOTE_WARNING, "The sides did different work:", matching->reshaped,
                 "matched event", " with another size, draw count or group count.");
-    notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike", ", since it is a guess that both sides did the same work there. Debug labels can make it certain.");
+    notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike",
+                ", since it is a guess that both sides did the same work there. Debug labels can "
+                "make it certain.");
 }
 
 static void note_evidence(struct notes *notes, const struct run_pairs *pairs,
@@ -287,6 +289,9 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
 {
     struct run_pairs pairs;
     run_pairs_init(&pairs, a, b, options->paired);
+    if (!options->criteria.frames_rule)
+        run_pairs_cut_to_look(&pairs, notes);
+    workload->look = pairs.look;
     workload->matched_by = match_method_name(MATCH_INDEX);
     workload->summary = "mean";
     for (enum side side = SIDE_A; side < SIDES; side++) {

@@ -171,7 +171,7 @@ static const struct option_row options[] = {
     ROW(NUMBER, "threshold", "PCT", analysis.criteria.threshold,
         "A smaller change is never helped or hurt (0.5, or 2 in a history).", .commands = COMPARE | HISTORY),
     ROW(NUMBER, "margin", "PCT", analysis.criteria.margin,
-        "An event is the same when its interval lies within this (2, or the threshold if larger).",
+        "An event is the same when its interval lies within this (the gather's --until-decided, else 2; at least the threshold).",
         .commands = COMPARE),
     ROW(NUMBER, "alpha", "P", analysis.criteria.alpha,
         "The chance of any false verdict in the whole report (0.05).",
@@ -342,7 +342,8 @@ void settings_init(struct settings *settings, char **argv)
         take_history(settings);
     if (settings->analysis.filter && !*settings->analysis.filter)
         settings->analysis.filter = NULL;
-    if (isnan(settings->analysis.criteria.margin))
+    settings->analysis.criteria.margin_is_given = !isnan(settings->analysis.criteria.margin);
+    if (!settings->analysis.criteria.margin_is_given)
         settings->analysis.criteria.margin =
             fmax(DEFAULT_MARGIN, settings->analysis.criteria.threshold);
     if (!strings_has(&arguments->given, "format"))

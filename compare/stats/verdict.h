@@ -26,6 +26,7 @@ struct criteria {
     double margin;    /* percent: same means that the interval lies within it */
     /* If set, this judges the frames of an event in place of our tests, whatever the runs. */
     bool (*frames_rule)(const struct finding *finding);
+    bool margin_is_given; /* so it holds also for a gather that ran until another was met */
 };
 
 /* How the runs of one workload were made. */
@@ -35,6 +36,7 @@ struct design {
     double
         alpha_share; /* below 1 where the gather could have stopped at other numbers of loops too */
     double margin;   /* the criteria's, or the one that the gather ran until */
+    bool could_take_turns; /* but did not */
 };
 
 /* The evidence that so many runs can give. */

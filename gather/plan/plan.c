@@ -11,6 +11,7 @@
 #include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/plan/looks.h"
 #include "gather/results/store.h"
 
 static char *new_gather_id(void)
@@ -34,10 +35,32 @@ static const struct alias *plan_get_alias(struct plan *plan, const char *name,
     return *array_push(&plan->aliases, alias);
 }
 
-static void plan_add_job(struct plan *plan, const struct workload *workload, const char *id)
+/* Turns and early stopping need two aliases. Where they were only carried over, they are dropped.
+ */
+static void fit_to_aliases(const struct plan *plan, struct workload *workload)
+{
+    const struct settings *settings = plan->settings;
+    struct measuring *measuring = &workload->measuring;
+    size_t aliases = 0;
+    array_each (name, &plan->sides.names)
+        aliases += !settings->again || sides_find_model(&plan->sides, *name, workload);
+    if (aliases < 2 || settings->no_turns ||
+        (measuring->source == SOURCE_MESA && !settings->measuring.turns))
+        measuring->turns = false;
+    if (aliases < 2 && measuring->until_decided > 0) {
+        measuring->until_decided = 0;
+        if (!settings_given(settings, "loops"))
+            measuring->loops = DEFAULT_LOOPS;
+    }
+    if (measuring->until_decided == 0)
+        measuring->budget = 0;
+}
+
+static void plan_add_job(struct plan *plan, struct workload *workload, const char *id)
 {
     struct job job = {.workload = workload};
     bool again = plan->settings->again;
+    fit_to_aliases(plan, workload);
     array_each (name, &plan->sides.names) {
         const struct record *model = again ? sides_find_model(&plan->sides, *name, workload) : NULL;
         if (again && !model)
@@ -55,6 +78,30 @@ static void plan_add_job(struct plan *plan, const struct workload *workload, con
         array_add(&plan->jobs, job);
 }
 
+/* Those of a report on everything: each workload of all the shards, and each that the folder holds
+ * already, under each alias but the baseline. Several workloads also have an overall verdict. */
+static uint64_t count_comparisons(const struct plan *plan)
+{
+    struct strings folders = {0}, aliases = {0};
+    size_t workloads = plan->workloads.in_all_shards;
+    results_list(plan->results, true, &folders);
+    array_each (folder, &folders)
+        workloads += !workloads_has(&plan->workloads, *folder);
+    words_append(&aliases, &plan->sides.names);
+    array_each (workload, &plan->workloads) {
+        array_each (alias, &workload->history.traced)
+            strings_add_once(&aliases, *alias);
+        /* A shard that repeats its own results sees none of the others' workloads. */
+        if (workload->earlier && workload->earlier->shard &&
+            workload->earlier->workloads > workloads)
+            workloads = (size_t)workload->earlier->workloads;
+    }
+    uint64_t count = (uint64_t)(workloads + (workloads > 1)) * (aliases.len - 1);
+    strings_finish(&aliases);
+    strings_finish(&folders);
+    return count;
+}
+
 void plan_init(struct plan *plan, const struct settings *settings)
 {
     *plan = (struct plan){
@@ -69,6 +116,7 @@ void plan_init(struct plan *plan, const struct settings *settings)
     array_each (workload, &plan->workloads)
         plan_add_job(plan, workload, id);
     free(id);
+    plan->comparisons = count_comparisons(plan);
 }
 
 void plan_finish(struct plan *plan)
@@ -122,6 +170,11 @@ void plan_describe(const struct plan *plan, const struct series *series, struct 
     record->stop_after = measuring->stop_after;
     record->events = xstrdup_or_null(measuring->events);
     record->frame_end = xstrdup_or_null(measuring->frame_end);
+    record->wants_turns = measuring->turns;
+    record->until_decided = measuring->until_decided;
+    record->budget = measuring->budget;
+    if (measuring->until_decided > 0)
+        looks_describe(record, plan->comparisons);
 
     record->alias = xstrdup(series->alias->name);
     record->icd = xstrdup_or_null(series->alias->icd);

@@ -9,12 +9,15 @@
 struct job {
     const struct workload *workload;
     ARRAY(struct series) series; /* in the order that the aliases were declared; never empty */
+    bool frameless;              /* its last run ended no frame, so turns go by submits */
+    unsigned clashes;            /* loops in a row in which a run failed for not being alone */
 };
 
 struct plan {
     const struct settings *settings;
     char *results; /* absolute */
     uint64_t seed;
+    uint64_t comparisons; /* among which a stopping rule divides alpha */
     struct workloads workloads;
     struct sides sides;
     /* One for each name, except that --again may find other flags in each workload's records. */

@@ -1,5 +1,6 @@
 #include "gather/plan/preflight.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include "gather/host/icd.h"
 #include "gather/host/process.h"
 #include "gather/plan/carry_over.h"
+#include "gather/plan/looks.h"
 
 /* More would only repeat one cause, such as a folder that has moved. */
 enum { MOST_PROBLEMS = 20 };
@@ -131,9 +133,34 @@ static void check_driver(const struct alias *alias)
     strings_finish(&environment);
 }
 
+static void check_method(const struct plan *plan)
+{
+    const struct measuring *asked = &plan->settings->measuring;
+    if (plan->jobs.len && plan->sides.names.len < 2 && (asked->turns || asked->until_decided > 0))
+        diag_fatal("%s needs two or more aliases in one gather, and this one has only %s; add "
+                   "another with --alias, or leave the flag out",
+                   asked->turns ? "--turns" : "--until-decided", plan->sides.names.items[0]);
+    bool stops_early = !plan->jobs.len;
+    array_each (job, &plan->jobs) {
+        const struct measuring *measuring = &job->workload->measuring;
+        stops_early |= measuring->until_decided > 0;
+        if (measuring->turns && measuring->source == SOURCE_MESA)
+            diag_fatal(
+                "turns are taken by utc's layer, which --source mesa leaves off; use --source "
+                "layer, or leave out --turns");
+        if (measuring->until_decided > 0 && measuring->loops < looks_next(0))
+            diag_fatal("--until-decided can decide nothing in under %" PRIu64
+                       " loops; raise --loops",
+                       looks_next(0));
+    }
+    if (asked->budget > 0 && !stops_early)
+        diag_fatal("--budget limits --until-decided; add that, or limit a gather with --loops");
+}
+
 void preflight_check(const struct plan *plan)
 {
     (void)process_grace();
+    check_method(plan);
     array_each (job, &plan->jobs) {
         array_each (series, &job->series)
             check_names(plan, series);

@@ -68,7 +68,14 @@ static void choose_record(struct workload *workload, const struct settings *sett
 static void carry_over(struct measuring *measuring, const struct record *earlier,
                        const struct settings *settings)
 {
-    if (!settings_given(settings, "loops") && earlier->loops && earlier->loops <= MOST_RUNS)
+    measuring->turns |= earlier->wants_turns;
+    if (!settings_given(settings, "until-decided"))
+        measuring->until_decided = earlier->until_decided;
+    if (!settings_given(settings, "budget"))
+        measuring->budget = earlier->budget;
+    bool loops_mean_the_same = (measuring->until_decided > 0) == (earlier->until_decided > 0);
+    if (!settings_given(settings, "loops") && loops_mean_the_same && earlier->loops &&
+        earlier->loops <= MOST_RUNS)
         measuring->loops = earlier->loops;
     if (!settings_given(settings, "warmup") && earlier->warmup <= MOST_RUNS)
         measuring->warmup = earlier->warmup;

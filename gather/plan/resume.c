@@ -104,6 +104,11 @@ static char *find_workload_change(struct series *series, const struct record *th
         return xstrdup("with another --source");
     if (then->stop_after != workload->measuring.stop_after)
         return xstrdup("with another --stop-after");
+    if (then->wants_turns != workload->measuring.turns)
+        return xstrdup(then->wants_turns ? "with --turns" : "without --turns");
+    if (then->until_decided != workload->measuring.until_decided)
+        return then->until_decided > 0 ? xasprintf("with --until-decided %g", then->until_decided)
+                                       : xstrdup("without --until-decided");
     return NULL;
 }
 
@@ -153,6 +158,7 @@ static void resume_series(struct series *series, const struct record *sample, bo
     join_gather(series, sample);
     series_note_run(series, sample);
     series->has_worked = true;
+    series->has_runs = memchr(series->finished, true, series->known);
 }
 
 /* Samples has a record for each of the job's series, empty where no run is finished. */
@@ -176,6 +182,25 @@ static void resume_job(struct job *job, const struct record *samples,
     }
 }
 
+/* Runs that take turns cannot be made up for one by one, so a loop that lacks any is made anew. An
+ * alias that was not declared with them is no part of their loops. Returns how many are dropped. */
+static size_t drop_broken_loops(struct job *job, const struct record *samples)
+{
+    size_t dropped = 0;
+    for (size_t i = 0; job->workload->measuring.turns && i < job->series.len; i++) {
+        bool *finished = job->series.items[i].finished;
+        array_each (other, &job->series) {
+            if (!samples[i].wants_turns || !strings_has(&samples[i].aliases, other->alias->name))
+                continue;
+            for (size_t loop = 0; loop < job->workload->measuring.loops; loop++) {
+                dropped += finished[loop] && !other->finished[loop];
+                finished[loop] &= other->finished[loop];
+            }
+        }
+    }
+    return dropped;
+}
+
 size_t resume_plan(struct plan *plan)
 {
     size_t finished = 0, first = 0;
@@ -183,8 +208,10 @@ size_t resume_plan(struct plan *plan)
     array_reserve(&samples, plan->jobs.len);
     struct strings open_aliases = {0};
     array_each (job, &plan->jobs) {
-        array_each (series, &job->series) {
+        array_each (series, &job->series)
             finished += find_finished(plan, series, array_push(&samples, (struct record){0}));
+        finished -= drop_broken_loops(job, samples.items + samples.len - job->series.len);
+        array_each (series, &job->series) {
             if (!series_is_complete(series))
                 strings_add_once(&open_aliases, series->alias->name);
         }

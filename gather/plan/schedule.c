@@ -67,39 +67,83 @@ static bool series_needs(const struct series *series, enum purpose purpose, uint
     return purpose == PURPOSE_TIMED ? !series->finished[loop] : !series_is_complete(series);
 }
 
-static size_t job_count_runs(const struct job *job)
+static size_t count_loop_runs(const struct job *job, struct cursor at)
 {
     size_t count = 0;
-    for (enum purpose purpose = 0; purpose < PURPOSES; purpose++) {
-        for (uint32_t loop = 0; loop < job_loops(job, purpose); loop++) {
-            array_each (series, &job->series)
-                count += series_needs(series, purpose, loop);
-        }
-    }
+    array_each (series, &job->series)
+        count += series_needs(series, at.purpose, at.loop);
     return count;
+}
+
+/* Moves on to a loop that has runs to make. Returns false after the job's last. */
+static bool cursor_find_loop(struct cursor *at, const struct job *job)
+{
+    while (at->purpose < PURPOSES) {
+        if (at->loop >= job_loops(job, at->purpose))
+            *at = (struct cursor){.purpose = at->purpose + 1};
+        else if (count_loop_runs(job, *at))
+            return true;
+        else
+            at->loop++;
+    }
+    return false;
+}
+
+static struct cursor *cursor_of(const struct schedule *schedule, const struct job *job)
+{
+    return &schedule->cursors[job - schedule->plan->jobs.items];
+}
+
+static size_t count_runs_left(const struct schedule *schedule, const struct job *job)
+{
+    size_t count = 0;
+    for (struct cursor at = *cursor_of(schedule, job); cursor_find_loop(&at, job); at.loop++)
+        count += count_loop_runs(job, at);
+    return count;
+}
+
+uint64_t schedule_loops_left(const struct schedule *schedule, const struct job *job)
+{
+    uint64_t count = 0;
+    for (struct cursor at = *cursor_of(schedule, job); cursor_find_loop(&at, job); at.loop++)
+        count += at.purpose == PURPOSE_TIMED;
+    return count;
+}
+
+static void schedule_enter_job(struct schedule *schedule, size_t place)
+{
+    const struct plan *plan = schedule->plan;
+    schedule->job = place % plan->jobs.len;
+    schedule->job_end =
+        schedule->number + count_runs_left(schedule, &plan->jobs.items[schedule->job]);
 }
 
 void schedule_init(struct schedule *schedule, const struct plan *plan)
 {
-    *schedule = (struct schedule){.plan = plan, .next.job = plan->jobs.items};
+    *schedule = (struct schedule){plan, .cursors = xcalloc(plan->jobs.len, sizeof(struct cursor))};
     array_each (job, &plan->jobs)
-        schedule->total += job_count_runs(job);
+        schedule->total += count_runs_left(schedule, job);
     if (plan->jobs.len)
-        schedule->job_end = job_count_runs(plan->jobs.items);
+        schedule_enter_job(schedule, 0);
 }
 
-/* Moves on to a loop that exists. Returns false after the last workload. */
-static bool schedule_find_loop(struct schedule *schedule)
+void schedule_finish(struct schedule *schedule)
 {
-    struct step *next = &schedule->next;
-    while (next->number < schedule->total && next->loop == job_loops(next->job, next->purpose)) {
-        next->loop = 0;
-        if (++next->purpose == PURPOSES) {
-            next->purpose = 0;
-            schedule->job_end += job_count_runs(++next->job);
-        }
-    }
-    return next->number < schedule->total;
+    free(schedule->cursors);
+}
+
+void schedule_defer(struct schedule *schedule)
+{
+    schedule_enter_job(schedule, schedule->job + 1);
+}
+
+void schedule_close(struct schedule *schedule, const struct job *job)
+{
+    schedule->total -= count_runs_left(schedule, job);
+    if (cursor_of(schedule, job)->purpose <= PURPOSE_TIMED)
+        *cursor_of(schedule, job) = (struct cursor){.purpose = PURPOSE_TIMED + 1};
+    schedule->total += count_runs_left(schedule, job);
+    schedule_enter_job(schedule, schedule->job);
 }
 
 /* Whether all aliases but one have given up, and no earlier gather left runs to compare it with. */
@@ -120,33 +164,41 @@ static bool is_worth_trying(const struct step *step)
                                             : !series_gave_up(step->series);
 }
 
-static void schedule_take_loop(struct schedule *schedule, struct steps *steps)
+static void schedule_take_loop(struct schedule *schedule, struct job *job, struct steps *steps)
 {
-    struct step *next = &schedule->next;
-    size_t count = next->job->series.len, *order = xcalloc(count, sizeof(*order));
-    schedule_order(schedule->plan->seed, next->job->workload->name, next->loop, count, order);
-    bool alone = job_has_one_side_left(next->job);
+    struct cursor *at = cursor_of(schedule, job);
+    size_t count = job->series.len, *order = xcalloc(count, sizeof(*order));
+    schedule_order(schedule->plan->seed, job->workload->name, at->loop, count, order);
+    bool alone = job_has_one_side_left(job), timed = at->purpose == PURPOSE_TIMED;
     for (size_t i = 0; i < count; i++) {
-        struct step step = *next;
-        step.series = &step.job->series.items[step.purpose == PURPOSE_TIMED ? order[i] : i];
+        struct step step = {job, &job->series.items[timed ? order[i] : i], at->purpose, at->loop,
+                            .number = schedule->number};
         if (!series_needs(step.series, step.purpose, step.loop))
             continue;
-        next->number++;
+        schedule->number++;
         if (!is_worth_trying(&step))
-            schedule->skipped += step.purpose == PURPOSE_TIMED;
+            schedule->skipped += timed;
         else if (alone)
-            schedule->skipped_alone += step.purpose == PURPOSE_TIMED;
+            schedule->skipped_alone += timed;
         else
             array_add(steps, step);
     }
-    next->loop++;
+    /* Warm-ups run alone, which shows whether a program that fails in turns works at all. */
+    array_each (step, steps)
+        step->in_turns = timed && job->workload->measuring.turns && steps->len > 1;
+    at->loop++;
     free(order);
 }
 
 bool schedule_next(struct schedule *schedule, struct steps *steps)
 {
     steps->len = 0;
-    while (!steps->len && schedule_find_loop(schedule))
-        schedule_take_loop(schedule, steps);
+    while (!steps->len && schedule->number < schedule->total) {
+        struct job *job = &schedule->plan->jobs.items[schedule->job];
+        if (cursor_find_loop(cursor_of(schedule, job), job))
+            schedule_take_loop(schedule, job, steps);
+        else
+            schedule_defer(schedule);
+    }
     return steps->len > 0;
 }

@@ -15,6 +15,7 @@ struct step {
     enum purpose purpose;
     uint32_t loop; /* counts from 0 for each purpose */
     size_t number; /* its place among all the planned runs, from 0 */
+    bool in_turns; /* with the other steps of its loop */
 };
 
 struct steps {
@@ -24,18 +25,31 @@ struct steps {
 
 struct schedule {
     const struct plan *plan;
-    struct step next; /* without its series */
-    size_t total;     /* the runs that are planned */
-    size_t job_end;   /* the number of the first run after the present workload's */
+    /* For each job, the loop that it has come to. The purpose is PURPOSES after its last. */
+    struct cursor {
+        enum purpose purpose;
+        uint32_t loop;
+    } * cursors;
+    size_t job;     /* the present one */
+    size_t number;  /* of the next run */
+    size_t total;   /* the runs that are planned */
+    size_t job_end; /* the number of the next run, plus the runs that the present job has left */
     /* Timed runs that were left out: of aliases that kept failing, and of those then left alone. */
     size_t skipped, skipped_alone;
 };
 
 /* Plans the runs that are not finished. */
 void schedule_init(struct schedule *schedule, const struct plan *plan);
+void schedule_finish(struct schedule *schedule);
 /* Replaces steps with the runs of the next loop, in their order. They belong to one workload and to
  * different aliases, so they may be alive at once. Returns false when nothing is left. */
 bool schedule_next(struct schedule *schedule, struct steps *steps);
+/* Every other workload comes before the present one's next loop. */
+void schedule_defer(struct schedule *schedule);
+/* Leaves out the warm-ups and timed runs that the job has left. */
+void schedule_close(struct schedule *schedule, const struct job *job);
+/* Its timed loops that have runs still to be handed out. */
+uint64_t schedule_loops_left(const struct schedule *schedule, const struct job *job);
 
 /* Fills order with a permutation of 0 to aliases - 1. In each block of as many loops as there are
  * aliases, every alias takes every place once. The same inputs give the same order on any machine,

@@ -30,6 +30,7 @@ struct series {
 
     unsigned failures_in_a_row;
     bool has_worked;    /* some run succeeded */
+    bool has_runs;      /* some timed run did, and is kept */
     bool lost_loop;     /* some timed run failed */
     bool bound_to_fail; /* its last failure has a cause that another try would meet too */
 };

@@ -41,6 +41,11 @@ struct workload *workloads_add(struct workloads *workloads, const struct setting
     return workload;
 }
 
+bool workloads_has(const struct workloads *workloads, const char *name)
+{
+    return map_get(&workloads->names, hash_text(0, name)) != MAP_NONE;
+}
+
 void workload_finish(struct workload *workload)
 {
     free(workload->name);

@@ -28,6 +28,9 @@ struct workloads {
 void workloads_init(struct workloads *workloads, const struct settings *settings);
 void workloads_finish(struct workloads *workloads);
 
+/* Whether any shard has a workload of this name. */
+bool workloads_has(const struct workloads *workloads, const char *name);
+
 /* A path as a single folder name. The caller frees it. */
 NEVER_NULL char *workload_name_of(const char *path);
 

@@ -222,6 +222,32 @@ static char *diagnose_inputs(const struct run *run)
     return NULL;
 }
 
+/* Such a run may have overlapped the others from its start to its end. */
+static char *diagnose_turns(const struct run *run)
+{
+    if (!run->step.in_turns || run->seat.reached)
+        return NULL;
+    return xstrdup(
+        "it took no turns: its layer never reached gather's socket, as happens on another "
+        "machine or with an older layer; gather it with --no-turns");
+}
+
+bool run_clashed(const struct run *run)
+{
+    return run->record.failure && run->seat.joined && run->seat.turns == 1 &&
+           !(run->trace && run->trace->spans && !run->seat.reached);
+}
+
+static void suspect_clash(struct run *run)
+{
+    char *cause = run->record.failure;
+    run->record.failure = xasprintf(
+        "%s; it started while alias %s was alive, and if it cannot run twice at once, gather it "
+        "with --no-turns or keep the two apart by " ALIAS_VARIABLE,
+        cause, run->seat.joined);
+    free(cause);
+}
+
 void run_diagnose(struct run *run)
 {
     /* Causes come before their symptoms. */
@@ -233,9 +259,12 @@ void run_diagnose(struct run *run)
         {diagnose_gpu, FAILURE_MAY_PASS},     {diagnose_cut_trace, FAILURE_MAY_PASS},
         {diagnose_timeout, FAILURE_MAY_PASS}, {diagnose_exit, FAILURE_MAY_PASS},
         {diagnose_no_spans, FAILURE_LASTING}, {diagnose_driver, FAILURE_CHANGED},
+        {diagnose_turns, FAILURE_LASTING},
     };
     for (size_t i = 0; i < COUNT_OF(diagnoses) && !run->record.failure; i++) {
         run->record.failure = diagnoses[i].find(run);
         run->failure_kind = diagnoses[i].kind;
     }
+    if (run_clashed(run))
+        suspect_clash(run);
 }

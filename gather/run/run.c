@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/outfile.h"
+#include "common/vocabulary.h"
 #include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/host/environment.h"
@@ -102,6 +103,22 @@ static bool run_enable_tracing(struct run *run)
     return enabled;
 }
 
+/* Returns false if the run has failed. */
+static bool run_take_seat(struct run *run)
+{
+    environment_unset(&run->environment, UTC_ENV_TURNS);
+    if (!run->step.in_turns)
+        return true;
+    if (seat_init(&run->seat, run->spool.folder)) {
+        environment_set(&run->environment, UTC_ENV_TURNS, run->seat.path);
+        return true;
+    }
+    run->record.failure = xasprintf(
+        "cannot make the socket %s: %m; turns need --results on a local disk", run->seat.path);
+    run->failure_kind = FAILURE_LASTING;
+    return false;
+}
+
 /* Returns the log, opened for the workload, or -1. */
 static int run_prepare(struct run *run)
 {
@@ -111,6 +128,8 @@ static int run_prepare(struct run *run)
         run_fail_to_write(run, run->spool.folder);
         return -1;
     }
+    if (!run_take_seat(run))
+        return -1;
     run->log_path = run->step.purpose != PURPOSE_TIMED
                         ? xasprintf("%s/.untimed-%s.log", series->folder, series->alias->name)
                         : run_path(run, RESULTS_LOG);
@@ -275,6 +294,7 @@ void run_conclude(struct run *run)
 void run_finish(struct run *run)
 {
     process_finish(&run->process);
+    seat_finish(&run->seat);
     strings_finish(&run->environment);
     free(run->log_path);
     spool_finish(&run->spool);

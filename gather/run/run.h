@@ -9,6 +9,7 @@
 #include "gather/host/tracing.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/log.h"
+#include "gather/run/seat.h"
 #include "gather/run/shader_cache.h"
 #include "gather/run/spool.h"
 
@@ -59,6 +60,7 @@ struct run {
     size_t faults_before; /* in the kernel's log */
 
     struct process process;
+    struct seat seat;
     struct watch watch;
     char *warning; /* after a poll or the conclusion, for the caller to print, free and clear */
     enum ending ending;
@@ -98,6 +100,8 @@ int run_status(const struct run *run);
 bool run_may_need_text(const struct run *run);
 /* Sets the record's failure to its likely cause, or leaves it NULL. */
 void run_diagnose(struct run *run);
+/* Whether it failed while it started up beside another alias's run. */
+bool run_clashed(const struct run *run);
 /* For a run that has one frame: NULL, or why --frame-end label:NAME ended none. The caller frees
  * it. */
 char *run_explain_frame_end(const struct run *run);

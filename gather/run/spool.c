@@ -91,7 +91,7 @@ static void spool_discover(struct spool *spool)
     struct strings names = {0};
     results_list(spool->folder, false, &names);
     array_each (name, &names) {
-        bool known = false;
+        bool known = **name == '.'; /* a hidden file is gather's own */
         array_each (trace, &spool->traces)
             known = known || strcmp(basename(trace->path), *name) == 0;
         if (!known)

@@ -29,6 +29,12 @@ static double first_frame_seconds(void)
     return 1.5 * launch_seconds();
 }
 
+/* Time for which it was parked does not count. */
+static double age(const struct run *run, double now)
+{
+    return now - run->watch.started - run->seat.parked_seconds;
+}
+
 /* A trace that is long enough, but whose writer has exited, may be a helper's. The run then lasts
  * until no process has written a trace for a while. */
 static bool no_writer_follows(const struct run *run, struct watch *watch, double now)
@@ -60,7 +66,7 @@ static bool has_enough_frames(struct run *run, struct watch *watch, double now)
     /* A second device can look like the first one's successor until the first writes again. */
     watch->limit_passed = 0;
     if (reached == 0 && !watch->warned && !run_may_need_text(run) &&
-        now - watch->started > first_frame_seconds()) {
+        age(run, now) > first_frame_seconds()) {
         watch->warned = true;
         char *label = run_explain_frame_end(run);
         run->warning =
@@ -92,7 +98,7 @@ static bool workload_outlives_command(struct run *run, struct watch *watch, doub
 static bool is_futile(const struct run *run, double now)
 {
     return spool_lost_rows(&run->spool) ||
-           (run_may_need_text(run) && now - run->watch.started > first_frame_seconds());
+           (run_may_need_text(run) && age(run, now) > first_frame_seconds());
 }
 
 static enum ending find_ending(struct run *run, double now)
@@ -102,13 +108,15 @@ static enum ending find_ending(struct run *run, double now)
      * before it has done all its work. */
     if (interrupt_pending())
         return ENDED_BY_INTERRUPT;
+    if (run->seat.parked && !run->process.gone)
+        return NOT_ENDED;
     if (run->process.gone || (run->process.exited && !workload_outlives_command(run, watch, now)))
         return ENDED_BY_ITSELF;
     if (run->frames_to_keep && has_enough_frames(run, watch, now))
         return ENDED_AT_FRAME_LIMIT;
     if (run->frames_to_keep && is_futile(run, now))
         return ENDED_AS_FUTILE;
-    if (run->measuring->timeout > 0 && now - watch->started > run->measuring->timeout) {
+    if (run->measuring->timeout > 0 && age(run, now) > run->measuring->timeout) {
         if (watch->limit_passed > 0)
             return ENDED_AT_FRAME_LIMIT;
         if (!run->process.exited || now - watch->exited > process_grace())
@@ -134,13 +142,15 @@ bool run_poll(struct run *run, double now)
 
 void runs_wait(const struct run *runs, size_t count)
 {
-    ARRAY(struct pollfd) channels = {0};
+    struct pollfds channels = {0};
     int tick = TICK_MILLISECONDS;
     for (const struct run *run = runs; run < runs + count; run++) {
         if (run->frames_to_keep && !run->ending)
             tick = FINE_TICK_MILLISECONDS;
-        if (!run->process.gone)
-            array_add(&channels, (struct pollfd){run->process.channel, POLLIN, 0});
+        if (run->process.gone)
+            continue;
+        array_add(&channels, (struct pollfd){run->process.channel, POLLIN, 0});
+        seat_watch(&run->seat, &channels);
     }
     if (channels.len)
         poll(channels.items, channels.len, tick);
@@ -187,7 +197,11 @@ void run_measure(struct run *run)
     }
 
     struct record *record = &run->record;
-    record->duration_ns = (uint64_t)((end - watch->started) * 1e9);
+    double parked = seat_parked_before(&run->seat, end);
+    record->duration_ns = (uint64_t)((end - watch->started - parked) * 1e9);
+    record->parked_ns = (uint64_t)(parked * 1e9);
+    record->turns = run->step.in_turns ? run->seat.turns : 0;
+    record->turn_overlaps = run->seat.overlaps;
     record->finished = clock_date(end);
     bool known = usage.peak_bytes && !run->process.program_error && !run->process.folder_error;
     record->cpu_time_ns = (struct record_amount){known, usage.cpu_ns};

@@ -83,7 +83,7 @@ load gather
     contains "$output" "repeating app (2 loops"
     contains "$output" "utc-compare --results ../results --alias-a default --alias-b new"
     equals "$(tail -n +3 ../calls)" $' \xff x \n \xff x '
-    record_holds ../results/app/app_new_1.json '.wrapper == [] and .settings == {source: "layer",
+    record_holds ../results/app/app_new_1.json '.wrapper == [] and .settings == .settings + {source: "layer",
         loops: {count: 2}, warmup: {count: 0}, timeout: {seconds: 90}, stop_after: {frames: 1},
         events: "compute", frame_end: "submit"}'
 }

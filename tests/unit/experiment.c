@@ -64,7 +64,7 @@ void experiment_run(struct experiment *experiment)
     static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
     const struct design design = {
         evidence_from(experiment->runs, experiment->paired), experiment->in_turns,
-        experiment->alpha_share > 0 ? experiment->alpha_share : 1, criteria.margin};
+        experiment->alpha_share > 0 ? experiment->alpha_share : 1, .margin = criteria.margin};
     size_t count = experiment->events;
     make_findings(experiment);
     experiment->gpu_time = &experiment->findings[count];

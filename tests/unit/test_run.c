@@ -49,6 +49,7 @@ static void gather_begin(const char *flags, const char *script)
 static void gather_end(void)
 {
     array_finish(&gather.steps);
+    schedule_finish(&gather.schedule);
     run_context_finish(&gather.context);
     plan_finish(&gather.plan);
     settings_finish(&gather.settings);

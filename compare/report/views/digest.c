@@ -34,6 +34,7 @@ static void digest_comparison(struct digest *digest, const struct result *result
     digest->answer = describe_answer(result, comparison);
     add(&digest->facts, describe_setup_change(comparison));
     add(&digest->facts, describe_gate(result, comparison));
+    add(&digest->facts, describe_undecided(comparison));
     char *shares =
         comparison->workloads.len == 1 ? describe_shares(comparison->workloads.items) : NULL;
     if (shares)
@@ -54,6 +55,7 @@ static void digest_candidates(struct digest *digest, const struct result *result
         enum gate_status status = gate_judge(&result->gate, comparison);
         worst = status > worst ? status : worst;
         undecided |= strcmp(gate_mark(&result->gate, comparison), "undecided") == 0;
+        add(&digest->facts, describe_undecided(comparison));
     }
     char *limits = gate_describe_limits(&result->gate);
     if (gate_is_set(&result->gate))

@@ -247,6 +247,26 @@ static void put_metrics(json_t *object, const struct workload *workload)
                        memory_json(workload_metric(workload, METRIC_PEAK_MEMORY))));
 }
 
+static json_t *decision_json(const struct workload *workload)
+{
+    const struct look *look = &workload->look;
+    const struct decision *decision = &workload->decision;
+    if (!look->planned)
+        return json_null();
+    json_t *passes = json_array();
+    array_each (pass, &decision->open_passes) {
+        const struct event *event = &(*pass)->event;
+        json_array_append_new(passes,
+                              json_pack("{soso}", "key",
+                                        sentence_json(xasprintf(PASS_KEY_FORMAT, PASS_KEY(event))),
+                                        "name", sentence_json(describe_pass(event))));
+    }
+    return json_pack("{sbsososos{sbso}}", "decided", decision->decided, "within",
+                     json_quantity("percent", workload->design.margin), "loops",
+                     json_count(look->loops), "pairs", json_count(look->pairs), "open", "gpu_time",
+                     decision->gpu_time_is_open, "passes", passes);
+}
+
 static json_t *workload_json(const struct workload *workload)
 {
     json_t *object = json_object();
@@ -257,6 +277,7 @@ static json_t *workload_json(const struct workload *workload)
     json_put(object, "matched_by", json_text(workload->matched_by));
     json_put(object, "run_summary", json_text(workload->summary));
     put_metrics(object, workload);
+    json_put(object, "decision", decision_json(workload));
     json_put(object, "total", total_json(&workload->total));
     for (int side = 0; side < SIDES; side++)
         json_put(object, side_keys[side], workload_side_json(&workload->sides[side]));

@@ -158,6 +158,18 @@ static void add_reach(struct strings *parts, const struct sensitivity *sensitivi
     free(smaller);
 }
 
+/* Whether turns could sharpen an answer that left GPU time, or most passes, inconclusive. */
+static bool needs_turns(const struct comparison *comparison)
+{
+    bool most_passes = 2 * comparison->pass_verdicts[VERDICT_INCONCLUSIVE] > comparison->passes;
+    array_each (workload, &comparison->workloads) {
+        if (workload->design.could_take_turns &&
+            (most_passes || workload->metrics[METRIC_GPU_TIME].verdict == VERDICT_INCONCLUSIVE))
+            return true;
+    }
+    return false;
+}
+
 char *describe_sensitivity(const struct comparison *comparison, bool in_full)
 {
     const struct finding *overall = &comparison->overall;
@@ -176,11 +188,50 @@ char *describe_sensitivity(const struct comparison *comparison, bool in_full)
         add_reach(&parts, &comparison->sensitivity, "a typical pass",
                   !undecided && 2 * verdicts[VERDICT_INCONCLUSIVE] > comparison->passes);
     char *list = strings_join_and_finish(&parts, " and ");
+    const char *advice =
+        needs_turns(comparison) ? " Gather with --turns to see smaller changes." : "";
     char *text = NULL;
     if (*list)
-        text = xasprintf("These runs can detect about %s.", list);
+        text = xasprintf("These runs can detect about %s.%s", list, advice);
     else if (of_gpu_time && overall->evidence != EVIDENCE_FRAMES)
-        text = xstrdup("These runs are too few or too noisy to detect even a doubling.");
+        text =
+            xasprintf("These runs are too few or too noisy to detect even a doubling.%s", advice);
+    free(list);
+    return text;
+}
+
+static char *describe_open(const struct workload *workload)
+{
+    enum { MOST_NAMED = 3 };
+    const struct findings *passes = &workload->decision.open_passes;
+    if (!workload->look.loops)
+        return xasprintf("%s (too few loops)", workload->name);
+    struct strings parts = {0};
+    if (workload->decision.gpu_time_is_open)
+        strings_add(&parts, metric_title(METRIC_GPU_TIME));
+    for (size_t i = 0; i < passes->len && passes->len <= MOST_NAMED; i++)
+        array_add(&parts, describe_pass(&passes->items[i]->event));
+    if (passes->len > MOST_NAMED)
+        strings_addf(&parts, "%zu passes", passes->len);
+    char *list = strings_join_and_finish(&parts, ", ");
+    char *text = xasprintf("%s after %u loops (%s)", workload->name, workload->look.loops, list);
+    free(list);
+    return text;
+}
+
+char *describe_undecided(const struct comparison *comparison)
+{
+    enum { MOST_NAMED = 8 };
+    struct strings parts = {0};
+    size_t count = 0;
+    array_each (workload, &comparison->workloads) {
+        if (workload->look.planned && !workload->decision.decided && count++ < MOST_NAMED)
+            array_add(&parts, describe_open(workload));
+    }
+    if (count > MOST_NAMED)
+        strings_addf(&parts, "and %zu more", count - MOST_NAMED);
+    char *list = join_or_null(&parts, "; ");
+    char *text = list ? xasprintf("Undecided for %s: %s.", comparison->alias_b, list) : NULL;
     free(list);
     return text;
 }

@@ -19,6 +19,8 @@ char *describe_workload_note(const struct workload *workload);
 
 /* What the runs could detect. Unless in full, it is silent where they did detect a change. */
 char *describe_sensitivity(const struct comparison *comparison, bool in_full);
+/* What a gather with --until-decided left open. */
+char *describe_undecided(const struct comparison *comparison);
 /* "Gate (nothing hurt): failed." */
 char *describe_gate(const struct result *result, const struct comparison *comparison);
 

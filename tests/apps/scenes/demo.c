@@ -1,4 +1,5 @@
-/* A frame in the manner of a small game. UTC_DEMO_OPTIMISED=1 stands for a change to it. */
+/* Frames to compare. In the demo, a small game, UTC_DEMO_OPTIMISED=1 stands for a change to it. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,6 +53,33 @@ SCENE(demo, "[FRAMES] eight labelled passes a frame, one submit each frame")
         for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++)
             record_step(cmd, step, &targets[step->target],
                         optimised ? step->optimised_rounds : step->rounds);
+        run(BUFFERS(end(cmd)));
+    }
+}
+
+enum { LADDER_PASSES = 40, LADDER_RUNGS = 4, LADDER_ROUNDS = 50 };
+
+SCENE(ladder, "[FRAMES] 40 passes of four sizes a frame; UTC_LADDER_EXTRA=N adds N to the shader's "
+              "50 rounds")
+{
+    const char *extra = getenv("UTC_LADDER_EXTRA");
+    uint32_t rounds = LADDER_ROUNDS + (extra ? (uint32_t)strtoul(extra, NULL, 10) : 0);
+    gpu_create((struct gpu_needs){0});
+    uint32_t scale = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 8;
+    struct target targets[LADDER_RUNGS];
+    for (uint32_t i = 0; i < LADDER_RUNGS; i++)
+        targets[i] =
+            target_create((struct shape){.width = 128 * scale, .height = 12 * (i + 1) * scale});
+
+    VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    for (uint32_t frames = number_argument(0, 14); frames; frames--) {
+        begin(cmd, ONE_TIME);
+        for (uint32_t i = 0; i < LADDER_PASSES; i++) {
+            char name[16];
+            snprintf(name, sizeof name, "pass%u", i);
+            record_step(cmd, &(struct step){"ladder", name, .draws = 1}, &targets[i % LADDER_RUNGS],
+                        rounds);
+        }
         run(BUFFERS(end(cmd)));
     }
 }
