@@ -47,7 +47,7 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
         runs[i % SIDES][loop] = (struct loaded_run){&entries[loop], .trace = traces[i % count]};
     }
     /* Sometimes the traces are used again, which gives runs that are exactly alike. */
-    size_t used = choice % 13 < 4 ? MOST_RUNS * SIDES : count;
+    size_t used = choice % 13 < 4 ? (size_t)MOST_RUNS * SIDES : count;
 
     struct result result = {.criteria = options.criteria};
     struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
