@@ -48,6 +48,7 @@ static void assert_aligns(const char *a_text, const char *b_text, const char *ex
 static void what_is_named_or_unique_is_found_wherever_it_went(void **state)
 {
     (void)state;
+    assert_aligns("wg_x=1;group_count_x=2;x=3;mrts=4", "mrts=4;x=3;wg_x=1;group_count_x=2", "3201");
     assert_aligns("label=a;label=b;label=c", "label=c;label=a;label=b", "201");
     assert_aligns("label=a, width=1;label=b, width=1", "label=b, width=2;label=a, width=2", "10");
     assert_aligns("shaders=1, variant=1;shaders=1, variant=2",

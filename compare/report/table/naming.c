@@ -12,6 +12,9 @@ static const struct {
     {{"width", "height"}, ""},
     {{"num_groups_x", "num_groups_y", "num_groups_z"}, " groups"},
     {{"group_x", "group_y", "group_z"}, " groups"},
+    {{"group_count_x", "group_count_y", "group_count_z"}, " groups"},
+    {{"wg_x", "wg_y", "wg_z"}, " groups"},
+    {{"x", "y", "z"}, " groups"},
 };
 
 /* unit follows the value; one is the whole text for a value of 1 or true, where that differs. */
