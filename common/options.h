@@ -34,7 +34,7 @@ struct option_row {
     const char *help;
     const char *also; /* a second long name */
     char letter;
-    enum option_repeat repeat;
+    uint8_t repeat;                   /* enum option_repeat */
     unsigned commands;                /* bit i: taken by program.commands[i]; 0: by all */
     double min, max;                  /* max 0: no upper limit */
     const char *(*choice)(int which); /* NULL after the last */

@@ -86,9 +86,8 @@ static const char *find_shared_alias(const catalog_array *folders)
     array_each (folder, folders)
         first = first || !folder->aliases.len ? first : folder;
     if (!first)
-        diag_fatal("no traces in %s or the other folders; expected "
-                   "WORKLOAD/trace_WORKLOAD_ALIAS_LOOP.csv there",
-                   folders->items[0].where);
+        diag_fatal("no traces in any of the folders; expected "
+                   "WORKLOAD/trace_WORKLOAD_ALIAS_LOOP.csv there");
     struct strings shared = {0}; /* borrows the catalog's strings */
     array_each (alias, &first->aliases) {
         bool in_all = true;

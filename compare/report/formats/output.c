@@ -10,13 +10,13 @@
 #include "compare/report/formats/formats.h"
 
 static const struct format formats[] = {
-    {FORMAT_TEXT, "text", ".txt", text_write_table, .line = text_write_line},
-    {FORMAT_MARKDOWN, "markdown", ".md", markdown_write_table, markdown_write_line,
-     .is_kept = true},
-    {FORMAT_CSV, "csv", ".csv", .table = csv_write_table},
-    {FORMAT_JSON, "json", .extension = ".json"},
-    {FORMAT_HTML, "html", ".html", .compare_only = true},
-    {FORMAT_GNUPLOT, "gnuplot", ".dat", .table = gnuplot_write_table},
+    {"text", ".txt", text_write_table, .line = text_write_line, .id = FORMAT_TEXT},
+    {"markdown", ".md", markdown_write_table, markdown_write_line, .is_kept = true,
+     .id = FORMAT_MARKDOWN},
+    {"csv", ".csv", .table = csv_write_table, .id = FORMAT_CSV},
+    {"json", .extension = ".json", .id = FORMAT_JSON},
+    {"html", ".html", .compare_only = true, .id = FORMAT_HTML},
+    {"gnuplot", ".dat", .table = gnuplot_write_table, .id = FORMAT_GNUPLOT},
 };
 
 const char *report_format_name(int format)

@@ -23,13 +23,13 @@ enum block {
 struct output;
 
 struct format {
-    enum format_id id;
     const char *name;
     const char *extension;
     /* An arranged table. NULL where the format is not made of tables. */
     void (*table)(struct output *output, const struct table *table);
     /* One line of printable text. Set for the formats that people read as a document. */
     void (*line)(struct output *output, enum block block, const char *text);
+    enum format_id id;
     bool compare_only;
     bool is_kept; /* read away from the terminal, so it repeats the warnings, and has a fold */
 };

@@ -42,12 +42,12 @@ struct cell {
 struct column {
     const char *name; /* NULL ends a list */
     enum cell_type type;
+    bool mostly_zero; /* as good as empty while it is zero */
     size_t offset;
     struct cell (*get)(const void *row, const struct column *column);
     const char *heading; /* for people, where it is not the name */
     const char *also;    /* a second name */
     const char *key;     /* the param that it shows */
-    bool mostly_zero;    /* as good as empty while it is zero */
 };
 
 struct table_kind {

@@ -62,11 +62,13 @@ void history_write_json(FILE *out, const struct history *history)
     struct json_stream stream = {.out = out};
     struct table changes;
     history_changes(&changes, history);
-    const struct history_row *first = changes.rows.len ? (const void *)changes.rows.items[0] : NULL;
     json_stream_begin(&stream);
     json_stream_add(&stream, "folders", json_texts(folders));
-    json_stream_add(&stream, "first_change",
-                    json_text(first ? folders->items[first->folder] : NULL));
+    json_stream_add(
+        &stream, "first_change",
+        json_text(changes.rows.len
+                      ? folders->items[((const struct history_row *)*changes.rows.items)->folder]
+                      : NULL));
     json_stream_open(&stream, "changes", '[');
     array_each (row, &changes.rows)
         json_stream_add(&stream, NULL, change_json((const void *)*row));

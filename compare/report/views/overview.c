@@ -50,7 +50,7 @@ static void share_out_lines(struct overview *overview)
     size_t workload_rows = workloads->table.rows.len, pass_rows = passes->table.rows.len;
     frames->above = smaller(frames->table.rows.len, MOST_FRAMES);
     long room =
-        MOST_LINES - (long)(2 * PARAGRAPH_LINES + items + (items > 0) +
+        MOST_LINES - (long)(PARAGRAPH_LINES + PARAGRAPH_LINES + items + (items > 0) +
                             (workload_rows ? TABLE_LINES : 0) + (pass_rows ? TABLE_LINES : 0) +
                             (frames->above ? PARAGRAPH_LINES + TABLE_LINES + frames->above : 0));
     long for_workloads = room - (long)smaller(pass_rows, FEWEST_PASSES);

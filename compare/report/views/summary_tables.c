@@ -301,7 +301,7 @@ void summary_passes(struct table *table, const struct summary *summary, const ch
             (struct pass_row){{.row.is_total = true},
                               profile,
                               .count = profile->occupancy.spans,
-                              {whole_ns, NAN, NAN, NAN, NAN, NAN},
+                              {whole_ns, NAN, NAN, NAN, NAN, NAN, NAN},
                               whole_ns,
                               whole_ns};
     }
