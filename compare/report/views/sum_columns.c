@@ -126,7 +126,7 @@ static struct cell get_candidate_note(const void *item, const struct column *col
     {name "_high", CELL_CHANGE, .offset = (metric), .get = get_metric_high}
 
 #define WHOLE_COLUMNS                                                                              \
-    {"outcome", CELL_TEXT, .get = get_outcome, .heading = "verdict"},                              \
+    {"outcome", CELL_TITLE, .get = get_outcome, .heading = "verdict"},                             \
     METRIC_COLUMNS("gpu_time", METRIC_GPU_TIME, "GPU time"),                                       \
     {"passes_helped", CELL_COUNT, .offset = VERDICT_HELPED, .get = get_passes_with},               \
     {"passes_hurt", CELL_COUNT, .offset = VERDICT_HURT, .get = get_passes_with}
