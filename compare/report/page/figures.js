@@ -5,7 +5,7 @@
 
 // A narrow window leaves these out.
 const OPTIONAL_COLUMNS =
-  /^(a|b|rank|evidence|first|trend|frame_delta|workload_\d+|.*_(a|b|outcome))$/;
+  /^(a|b|rank|evidence|passes|first|trend|frame_delta|workload_\d+|.*_(a|b|outcome))$/;
 
 // The estimate as a dot and its interval as a line, on a scale that the rows share.
 function intervalBar(row, reach) {
@@ -19,7 +19,8 @@ function intervalBar(row, reach) {
 }
 
 function columnClasses({name, isText}) {
-  return `${isText ? '' : 'number'}.${OPTIONAL_COLUMNS.test(name) ? 'optional' : ''}`;
+  const narrow = OPTIONAL_COLUMNS.test(name) ? 'optional' : name === 'outcome' ? name : '';
+  return `${isText ? '' : 'number'}.${narrow}`;
 }
 
 // A cell that ends in a verdict has its colour, and so has the row's own change.
