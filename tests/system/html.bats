@@ -99,7 +99,7 @@ true
     key=$(utc-compare --alias-b new --format json 2>/dev/null | jq -r '.passes[] | select(.name == "bloom").key')
     browse page.html key / type post "${follow[@]}" \
         click '#candidates tbody:last-child button' "${follow[@]}" \
-        key Escape click '[data-verdict=helped]' click '[data-sort=name]' "${follow[@]}" \
+        key Escape click '[data-verdict=helped]' click '[data-sort=name]' key j "${follow[@]}" \
         reopen '"#candidate=gone&pass=123"' text '#lost:not([hidden])' \
         size 360x640 reopen "'#candidate=new&pass=$key'" "${CHOSEN[@]}" text '#lost:not([hidden])' \
         print '{ const {top} = byId("detail").getBoundingClientRect(); top > -1 && top < 320; }'
@@ -107,8 +107,8 @@ true
 default → new · utc-compare,1 of 6 passes,post,post,post
 default → other · utc-compare,1 of 4 passes,post,post,post
 default → other · utc-compare,1 of 4 passes,post,post,post
-default → other · utc-compare,2 of 4 passes,,post,post
-default → other · utc-compare,2 of 4 passes,,post,post
+default → other · utc-compare,2 of 4 passes,,shadow,post
+default → other · utc-compare,2 of 4 passes,,shadow,post
 This report has no candidate gone and no pass 123, which the link names. It shows another.
 bloom
 
