@@ -19,7 +19,14 @@ static double log_median(const struct samples *samples, uint32_t run)
     return log1p(samples_median(&own));
 }
 
-static struct outliers find_outliers(const struct samples *gpu_time)
+static bool partner_was_as_slow(const struct samples *partners, uint32_t run, double slowness)
+{
+    return partners && fabs(log_median(partners, run) - log1p(samples_median(partners)) -
+                            slowness) < log(FAR_FACTOR);
+}
+
+/* partners is NULL unless the runs took turns. */
+static struct outliers find_outliers(const struct samples *gpu_time, const struct samples *partners)
 {
     double *levels = xcalloc(gpu_time->runs, sizeof(*levels));
     ARRAY(double) values = {0};
@@ -34,7 +41,8 @@ static struct outliers find_outliers(const struct samples *gpu_time)
 
     struct outliers found = {0};
     for (uint32_t run = 0; run < gpu_time->runs; run++) {
-        if (fabs(levels[run] - usual) > fmax(FAR_DEVIATIONS * deviation, log(FAR_FACTOR)))
+        if (fabs(levels[run] - usual) > fmax(FAR_DEVIATIONS * deviation, log(FAR_FACTOR)) &&
+            !partner_was_as_slow(partners, run, levels[run] - usual))
             array_add(&found, (struct outlier){run, 100 * expm1(levels[run] - usual)});
     }
     if (found.len * RUNS_FOR_EACH > values.len)
@@ -44,10 +52,11 @@ static struct outliers find_outliers(const struct samples *gpu_time)
     return found;
 }
 
-struct outliers outliers_set_aside(struct matching *matching, enum side side)
+struct outliers outliers_set_aside(struct matching *matching, enum side side, bool in_turns)
 {
     struct frame_samples *frames = &matching->frames[side];
-    struct outliers found = find_outliers(&frames->gpu_time);
+    struct outliers found =
+        find_outliers(&frames->gpu_time, in_turns ? &matching->frames[!side].gpu_time : NULL);
     array_each (outlier, &found) {
         samples_empty_run(&frames->gpu_time, outlier->run);
         samples_empty_run(&frames->untimed, outlier->run);

@@ -15,7 +15,8 @@ struct outliers {
 
 /* Finds the few runs of a side whose typical frame is far from that of all its others, as when
  * something else had the machine, and takes their samples out. A run with a hitch is not one of
- * them: its typical frame is ordinary. The caller finishes the array. */
-struct outliers outliers_set_aside(struct matching *matching, enum side side);
+ * them: its typical frame is ordinary. Nor is one that took turns with a run that was as slow. The
+ * caller finishes the array. */
+struct outliers outliers_set_aside(struct matching *matching, enum side side, bool in_turns);
 
 #endif

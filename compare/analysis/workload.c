@@ -138,15 +138,13 @@ static void set_aside_outliers(struct workload *workload, struct matching *match
                                const struct run_pairs *pairs, struct notes *notes)
 {
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        struct outliers outliers = outliers_set_aside(matching, side);
+        struct outliers outliers = outliers_set_aside(matching, side, workload->design.in_turns);
         array_each (outlier, &outliers) {
             const struct catalog_run *entry = pairs->runs[side].items[outlier->run]->entry;
             array_add(&workload->sides[side].set_aside, entry->loop);
             notes_add(notes, NOTE_WARNING,
-                      "Loop %u of %s is set aside, since its frames took %.0f%% %s than in that "
-                      "alias's other runs (%s).",
-                      entry->loop, entry->alias, fabs(outlier->percent),
-                      outlier->percent > 0 ? "longer" : "less", entry->trace_path);
+                      "Loop %u of %s is set aside: %+.0f%% against that alias's other runs.",
+                      entry->loop, entry->alias, outlier->percent);
         }
         array_finish(&outliers);
     }

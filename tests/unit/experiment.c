@@ -43,7 +43,7 @@ static void make_findings(struct experiment *experiment)
     take_samples(&matching, experiment);
     experiment->findings = xcalloc(experiment->events + 1, sizeof(*experiment->findings));
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        free(outliers_set_aside(&matching, side).items);
+        free(outliers_set_aside(&matching, side, experiment->in_turns).items);
         experiment->run_frames[side] = matching.frames[side].run_frames;
         experiment->findings[experiment->events].event.sides[side] =
             (struct event_side){true, .samples = matching.frames[side].gpu_time};

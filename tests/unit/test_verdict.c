@@ -251,6 +251,27 @@ static void only_a_few_runs_that_lie_far_out_are_set_aside(void **state)
     assert_int_equal(runs_kept(1, 1.2, 0.1), 10);
 }
 
+static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
+                            uint32_t event)
+{
+    bool shared = *(bool *)context;
+    return (1e6 + 1000 * ((run + frame + event) % 7)) *
+           (run == 3 && (shared || side == SIDE_B) ? 2 : 1);
+}
+
+static void runs_that_took_turns_stay_if_both_were_slow(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        bool shared = i;
+        struct experiment experiment = {{10, 10},        20, 8, true, one_slow_pair, &shared,
+                                        .in_turns = true};
+        experiment_run(&experiment);
+        assert_int_equal(experiment.gpu_time->runs[SIDE_B], shared ? 10 : 9);
+        experiment_finish(&experiment);
+    }
+}
+
 static double one_hitch(uint32_t run, uint32_t frame, uint32_t event)
 {
     (void)run;
@@ -316,6 +337,7 @@ int main(void)
         cmocka_unit_test(on_a_quiet_machine_the_mean_stands_for_a_run),
         cmocka_unit_test(only_a_few_runs_that_lie_far_out_are_set_aside),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
+        cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
         cmocka_unit_test(no_verdict_contradicts_its_figures),
         cmocka_unit_test(runs_that_could_not_see_a_doubling_give_no_figure),
     };
