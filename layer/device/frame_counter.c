@@ -1,5 +1,9 @@
 #include "layer/device/frame_counter.h"
 
+#include <stdatomic.h>
+
+static atomic_uint ended_in_process;
+
 void frame_counter_init(struct frame_counter *frames, enum frame_rule rule)
 {
     *frames = (struct frame_counter){.rule = rule};
@@ -29,13 +33,9 @@ struct position frame_counter_add_batch(struct frame_counter *frames, bool has_w
     return position;
 }
 
-uint64_t frame_counter_take_ended(struct frame_counter *frames)
+uint32_t frame_counters_take_ended(void)
 {
-    pthread_mutex_lock(&frames->lock);
-    uint64_t ended = frames->next.frame - frames->taken;
-    frames->taken = frames->next.frame;
-    pthread_mutex_unlock(&frames->lock);
-    return ended;
+    return atomic_exchange(&ended_in_process, 0);
 }
 
 void frame_counter_signal(struct frame_counter *frames, enum frame_signal signal)
@@ -50,6 +50,7 @@ void frame_counter_signal(struct frame_counter *frames, enum frame_signal signal
         return;
     pthread_mutex_lock(&frames->lock);
     /* An application may mark the end of a frame and then present that same frame. */
+    ended_in_process += !frames->after_boundary;
     frames->next = (struct position){.frame = frames->next.frame + !frames->after_boundary};
     frames->after_boundary = signal == SIGNAL_BOUNDARY;
     pthread_mutex_unlock(&frames->lock);

@@ -20,7 +20,6 @@ struct frame_counter {
     enum frame_rule rule;
     pthread_mutex_t lock;
     struct position next;
-    uint64_t taken;      /* frames that frame_counter_take_ended has told of */
     bool after_boundary; /* a boundary ended the last frame, and no work has been submitted since */
 };
 
@@ -30,8 +29,8 @@ void frame_counter_finish(struct frame_counter *frames);
 /* The position that the next batch would get. */
 struct position frame_counter_peek(struct frame_counter *frames);
 struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work);
-/* How many frames have ended since the last call. */
-uint64_t frame_counter_take_ended(struct frame_counter *frames);
+/* How many frames have ended since the last call, on all the devices that the process has had. */
+uint32_t frame_counters_take_ended(void);
 /* Ends the frame if UTC_FRAME_END says that this signal does. */
 void frame_counter_signal(struct frame_counter *frames, enum frame_signal signal);
 

@@ -122,7 +122,7 @@ VkResult submit_call_run(struct submit_call *call)
     struct queue *queue = queue_of(call->queue);
     if (!queue)
         return call->send(call, NULL, call->fence);
-    uint32_t turn = config_takes_turns() ? turns_enter(queue->family->device) : 0;
+    uint32_t turn = config_takes_turns() ? turns_enter() : 0;
     pthread_mutex_lock(&queue->lock);
     VkResult result = submit(call, queue, turn);
     pthread_mutex_unlock(&queue->lock);

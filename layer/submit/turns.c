@@ -126,7 +126,7 @@ static bool turn_is_over(void)
            (turns.grant.by_submits ? turns.submits : turns.frames) >= turns.grant.steps;
 }
 
-uint32_t turns_enter(struct device *device)
+uint32_t turns_enter(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
@@ -138,7 +138,7 @@ uint32_t turns_enter(struct device *device)
     while (turns.parked && !pthread_equal(turns.parker, pthread_self()))
         pthread_cond_wait(&turns.resumed, &turns.lock);
 
-    turns.frames += frame_counter_take_ended(&device->frames);
+    turns.frames += frame_counters_take_ended();
     if (turn_is_over())
         park();
     turns.submits++;
