@@ -87,6 +87,9 @@ enum work_counter { UTC_COUNTERS(X) COUNTERS };
 /* The largest picture, which is 8192 by 8192. As four floats a pixel it takes 1 GiB. */
 #define UTC_PICTURE_MOST_PIXELS (1 << 26)
 
+/* str= names a label that was inserted while the one in UTC_FRAME_END had ended no frame. */
+#define UTC_ROW_INSERTED_LABEL "inserted_label"
+
 /* One row for each device, before its first span. */
 #define UTC_ROW_DEVICE "device"
 #define UTC_DEVICE_NAME "name"

@@ -49,11 +49,10 @@ char *run_explain_frame_end(const struct run *run)
     char *text = NULL;
     if (!strings_has(&labels, name)) {
         char *list = words_quote(&labels);
-        text = xasprintf("--frame-end %s ended no frame; %s%s%s%s%s", rule,
-                         labels.len ? "the labels around its work are: "
-                                    : "its work has no labels, so use present or submit",
-                         list, nearest ? " (did you mean '" : "", nearest ? nearest : "",
-                         nearest ? "'?)" : "");
+        text = xasprintf(
+            "--frame-end %s ended no frame; %s%s%s%s%s", rule,
+            labels.len ? "its labels are: " : "its work has no labels, so use present or submit",
+            list, nearest ? " (did you mean '" : "", nearest ? nearest : "", nearest ? "'?)" : "");
         free(list);
     }
     strings_finish(&labels);

@@ -7,10 +7,12 @@ void device_init(struct device *device)
     registry_init(&device->objects);
     frame_counter_init(&device->frames, layer_config.frame_rule);
     cpu_log_init(&device->cpu);
+    inserted_labels_init(&device->inserted_labels);
 }
 
 void device_finish(struct device *device)
 {
+    inserted_labels_finish(&device->inserted_labels);
     cpu_log_finish(&device->cpu);
     registry_finish(&device->objects);
     frame_counter_finish(&device->frames);

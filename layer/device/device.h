@@ -8,6 +8,7 @@
 #include "layer/api/dispatch.h"
 #include "layer/device/cpu_log.h"
 #include "layer/device/frame_counter.h"
+#include "layer/device/inserted_labels.h"
 #include "layer/device/registry.h"
 #include "layer/write/csv_writer.h"
 
@@ -25,6 +26,7 @@ struct device {
     struct registry objects;
     struct frame_counter frames;
     struct cpu_log cpu;
+    struct inserted_labels inserted_labels;
 
     struct family *families; /* gpu/family.h */
     struct queue *queues;    /* submit/queue.h */

@@ -24,6 +24,7 @@ static const struct dispatch *end_label(VkCommandBuffer handle)
 static const struct dispatch *insert_label(VkCommandBuffer handle, const char *name)
 {
     struct command_buffer *buffer = buffer_of(handle);
+    inserted_labels_add(&buffer->device->inserted_labels, name);
     if (config_label_ends_frame(name))
         recording_add(buffer->recording, (struct mark){.type = MARK_FRAME_END});
     return buffer->vk;

@@ -262,6 +262,16 @@ static void write_tally(struct span_builder *builder, struct tally tally, enum r
     pending_spans_write_tally(&builder->pending, &tally, reason);
 }
 
+static void write_inserted_labels(struct span_builder *builder)
+{
+    struct inserted_labels *labels = &builder->device->inserted_labels;
+    if (!labels->wanted || !builder->pending.wrote_device)
+        return;
+    uint64_t frames = builder->frames.count + frame_counter_peek(&builder->device->frames).frame;
+    for (const char *name; (name = inserted_labels_take(labels, frames));)
+        csv_writer_inserted_label(&builder->pending.writer, name);
+}
+
 void span_builder_add(struct span_builder *builder, const struct submission *submission)
 {
     struct reading reading = {.builder = builder,
@@ -294,6 +304,7 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
         write_tally(builder, tally, REASON_OUT_OF_MEMORY);
     }
     write_pending(&reading);
+    write_inserted_labels(builder);
 }
 
 void span_builder_end_queue(struct span_builder *builder, struct queue_history *history)
@@ -317,6 +328,7 @@ void span_builder_end_cpu(struct span_builder *builder)
     struct cpu_spans spans = cpu_log_take(&builder->device->cpu);
     cpu_spans_write(&builder->pending, builder->device, builder->frames, &spans);
     cpu_spans_finish(&spans);
+    write_inserted_labels(builder);
     builder->pending.compiled = compile_time_so_far();
     pending_spans_write_compiled(
         &builder->pending, label_frames_renumber(&builder->frames, builder->frames.latest).frame);

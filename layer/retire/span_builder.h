@@ -33,7 +33,7 @@ void queue_history_init(struct queue_history *history, const struct family *fami
 void span_builder_add(struct span_builder *builder, const struct submission *submission);
 /* Reports the labels that will now never be closed. */
 void span_builder_end_queue(struct span_builder *builder, struct queue_history *history);
-/* Writes the CPU's work that no submit came after. */
+/* Writes the CPU's work, and the inserted labels, that no submit came after. */
 void span_builder_end_cpu(struct span_builder *builder);
 /* Writes a device_lost row, unless one has been written. */
 void span_builder_lose_device(struct span_builder *builder);

@@ -142,6 +142,7 @@ VKAPI_ATTR void VKAPI_CALL hook_QueueInsertDebugUtilsLabelEXT(VkQueue handle,
                                                               const VkDebugUtilsLabelEXT *label)
 {
     struct device *device = device_of(handle);
+    inserted_labels_add(&device->inserted_labels, label->pLabelName);
     note_label(device, label->pLabelName);
     device->vk.QueueInsertDebugUtilsLabelEXT(handle, label);
     queue_leave(device, VK_SUCCESS);

@@ -232,6 +232,13 @@ void csv_writer_turn(struct csv_writer *writer, struct position position)
     end_row(writer);
 }
 
+void csv_writer_inserted_label(struct csv_writer *writer, const char *name)
+{
+    begin_row(writer, (struct position){0}, 0, "", UTC_ROW_INSERTED_LABEL);
+    text_param(writer, name_key(KIND_LABEL), name);
+    end_row(writer);
+}
+
 static void config_params(struct csv_writer *writer, const struct layer_config *config)
 {
     put_key(writer, UTC_DEVICE_EVENTS);

@@ -102,7 +102,7 @@ fails_with() {
     export FRAMES=1 THEN='sed -i "s|width=64|label=Frame/shadow map|" "$trace"'
     run -0 gather --quiet --loops 2 --name w --frame-end label:frame -- "$FAKE"
     equals "${#lines[@]}" 1
-    contains "$output" "label:frame ended no frame; the labels around its work are: Frame 'shadow map' (did you mean 'Frame'?)"
+    contains "$output" "label:frame ended no frame; its labels are: Frame 'shadow map' (did you mean 'Frame'?)"
     run -0 gather --quiet --name once --frame-end label:Frame -- "$FAKE"
     equals "$output" ""
     FRAMES=2 run -0 gather --quiet --name inserted --frame-end label:other -- "$FAKE"

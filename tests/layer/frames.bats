@@ -34,6 +34,23 @@ TWO_A_FRAME="0:1 0:2 1:3 1:4 2:5 2:6"
     done
 }
 
+@test "while that label ends no frame, the labels that are inserted get a row each" {
+    for form in insert queue; do
+        UTC_FRAME_END=label:flop RIGS=$FAKES play label_frames $form
+        equals "$(grep -h inserted_label fake.csv fake-tsan.csv | uniq -c)" "      2 0,0,0,inserted_label,str=flip, "
+    done
+    for rule in label:flipper submit; do
+        UTC_FRAME_END=$rule RIGS=fake play label_frames insert
+        lacks "$(<fake.csv)" inserted_label
+    done
+    UTC_FRAME_END=label:flop RIGS=fake play inserted_labels
+    equals "$(grep -c inserted_label fake.csv) $(grep -m 1 inserted_label fake.csv)" \
+        "24 0,0,0,inserted_label,str=mark; 0, "
+    run -0 utc-gather --loops 1 --warmup 0 --env "VK_DRIVER_FILES=$BUILD/tests/fake_driver.json" \
+        --frame-end label:flop -- "$BUILD/tests/utc-scenes" label_frames insert
+    contains "$output" "its labels are: flipper flip (did you mean 'flip'?)"
+}
+
 @test "UTC_FRAMES keeps only its frames, and the others still get their resets" {
     export UTC_FRAME_END=submit
     UTC_FRAMES=1:1 play resubmit

@@ -1,4 +1,5 @@
 /* Debug labels and markers. */
+#include <stdio.h>
 #include <string.h>
 
 #include "tests/apps/scene.h"
@@ -92,6 +93,19 @@ SCENE(label_frames, "[insert|queue] dispatches of 1 to 6 groups; every second en
         if (has_argument("queue"))
             PROC(vkQueueInsertDebugUtilsLabelEXT)(gpu->queue, flip);
     }
+}
+
+SCENE(inserted_labels, "a dispatch after 100 inserted labels, all different")
+{
+    gpu_create((struct gpu_needs){0});
+    VkCommandBuffer cmd = primary(0);
+    for (int i = 0; i < 100; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "mark, %d", i);
+        PROC(vkCmdInsertDebugUtilsLabelEXT)
+        (cmd, INFO(DebugUtilsLabelEXT, DEBUG_UTILS_LABEL_EXT, .pLabelName = name));
+    }
+    run(BUFFERS(end(dispatch(cmd, 1))));
 }
 
 SCENE(labels_backlog, "a label that closes behind 6000 blocked submits, then one more dispatch")
