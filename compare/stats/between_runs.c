@@ -304,6 +304,28 @@ static void leave_open(struct test *test, struct contrast mean, const struct stu
     test->pvalue = 1;
 }
 
+/* Pairing the frames trims a hitch away, and other load can hide the gap that it leaves. So a mean
+ * beyond the margin rules out both "same" and a change the other way. Where the gather can stop on
+ * that "same", the mean of GPU time must be shown to be within the margin, by a one-sided test. */
+static void heed_the_mean(struct test *test, struct contrast mean, const struct study *study)
+{
+    const struct design *design = &test->design;
+    struct change *change = &test->finding->change;
+    bool may_stop = design->alpha_share < 1;
+    if (!design->in_turns && !may_stop)
+        return;
+    double margin = log1p(design->margin / 100), reach = 0;
+    if (may_stop && test->family == FAMILY_GPU_TIME)
+        reach = estimate_reach(contrast_estimate(mean), 2 * study->criteria->alpha);
+    if (fabs(mean.value) + reach > margin && change->low_percent >= -design->margin &&
+        change->high_percent <= design->margin) {
+        change_include(change, mean.value - reach);
+        change_include(change, mean.value + reach);
+    }
+    if (fabs(mean.value) > margin && mean.value * test->claim.delta_ns < 0)
+        test->pvalue = 1;
+}
+
 static void test_row(struct study *study, struct test *test, size_t row,
                      const struct log_table *means)
 {
@@ -325,6 +347,8 @@ static void test_row(struct study *study, struct test *test, size_t row,
         leave_open(test, mean, study);
     else if (stand == MEAN_AGREES && study->relative)
         test_relatively(test, study, row);
+    if (stand == MEAN_AGREES)
+        heed_the_mean(test, mean, study);
     if (finding->event.guessed)
         test->pvalue = 1;
     if (finding->event.kind)

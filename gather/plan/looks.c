@@ -1,9 +1,14 @@
 #include "gather/plan/looks.h"
 
-/* The shares add up to 1. tests/unit/test_stopping.c tries them on recorded noise. */
+/*
+ * The shares add up to 1. The early looks get most, because with few runs a smaller share widens an
+ * interval far more than it does with many. tests/unit/test_stopping.c tries them on recorded
+ * noise.
+ */
 const struct record_look planned_looks[] = {
-    {3, 0.02},  {4, 0.25},   {6, 0.2},    {10, 0.15},  {14, 0.1},    {20, 0.1}, {30, 0.07},
-    {50, 0.06}, {100, 0.02}, {200, 0.01}, {500, 0.01}, {1000, 0.01}, {0},
+    {3, 0.02},   {4, 0.3},    {5, 0.2},     {6, 0.1},      {8, 0.07},
+    {10, 0.07},  {14, 0.05},  {20, 0.05},   {30, 0.05},    {50, 0.05},
+    {100, 0.02}, {200, 0.01}, {500, 0.005}, {1000, 0.005}, {0},
 };
 
 uint64_t looks_next(uint64_t loops)
