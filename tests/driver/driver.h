@@ -7,7 +7,7 @@
  *
  *   FAKE_BITS=N       valid bits of a timestamp (64)
  *   FAKE_PERIOD=NS    nanoseconds a tick (1)
- *   FAKE_FIRST_TICK=N the value of the first timestamp written
+ *   FAKE_FIRST_TICK=N the value of the first timestamp written, or "now" for the system's clock
  *   FAKE_BACKWARDS=N  the Nth timestamp lies one millisecond in the past
  *   FAKE_SLOW=NAMES   these calls, of those that can fail or that compile, take 20 ms or more
  *   FAKE_RESTART=N    the counter is set back by 100 s before the Nth timestamp

@@ -18,7 +18,9 @@ static uint64_t counter_at(uint64_t ns)
         elapsed -= 1e11;
 
     const char *first = getenv("FAKE_FIRST_TICK");
-    uint64_t ticks = first ? strtoull(first, NULL, 0) : 1000000000;
+    uint64_t ticks = !first                  ? 1000000000
+                     : !strcmp(first, "now") ? first_ns
+                                             : strtoull(first, NULL, 0);
     ticks += (uint64_t)(int64_t)(elapsed / (float)setting("FAKE_PERIOD", 1));
     return ticks & UINT64_MAX >> (64 - (int)setting("FAKE_BITS", 64));
 }

@@ -2,7 +2,8 @@
 # The layer, gather and compare together, on real drivers.
 # shellcheck disable=SC2154 # run sets stderr
 
-load ../common
+load ../cli/gather
+load ../turns
 
 verdict_of() {
     jq -r --arg name "$1" '.events[] | select(.params.label == $name) | .verdict' <<<"$output"
@@ -11,11 +12,11 @@ verdict_of() {
 @test "the demo finds its helped pass and its hurt pass, without a display" {
     run -0 env -u DISPLAY -u WAYLAND_DISPLAY -u MAKEFLAGS make -s -C "$ROOT" --old-file=all \
         --old-file="$BUILD/tests/utc-scenes" BUILD="$BUILD" DEMO_RESULTS="$PWD/results" demo
-    contains "$output" "TOTAL HELPED"
+    contains "$output" "that took turns"
     run -0 --separate-stderr utc-compare --format json
     equals "$(verdict_of scene/shadow)" helped
     equals "$(verdict_of post/bloom)" hurt
-    holds "$output" '(.events | length) == 8 and .evidence == "paired"'
+    holds "$output" '(.events | length) == 8 and .evidence == "paired" and .turns'
 }
 
 @test "narrower vectors in lavapipe hurt the shader-heavy pass" {
@@ -25,7 +26,7 @@ verdict_of() {
     export XDG_CACHE_HOME=$PWD/cache
     VK_DRIVER_FILES=$LAVAPIPE "$BUILD/tests/utc-scenes" demo 1
     utc-gather --alias default --alias narrow --env narrow:LP_NATIVE_VECTOR_WIDTH=128 \
-        --icd "$LAVAPIPE" --frame-end submit -- "$BUILD/tests/utc-scenes" demo
+        --icd "$LAVAPIPE" --frame-end submit --turns -- "$BUILD/tests/utc-scenes" demo 8
     run -0 --separate-stderr utc-compare --format json
     equals "$(verdict_of scene/lighting)" hurt
 }
@@ -37,4 +38,38 @@ verdict_of() {
         --filter "int(params['drawCount']) > 10" --format json
     holds "$output" '(.events | length) == 4 and .evidence == "sequential"'
     contains "$stderr" "loaded the same driver"
+}
+
+@test "a turn lasts until work that the program does not wait for has finished" {
+    need "$LAVAPIPE" /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
+    UTC_GRACE=20 gather --turns --name w --alias a --alias b --icd "$LAVAPIPE" --frame-end submit \
+        --env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation -- "$BUILD/tests/utc-scenes" paced 3 heavy
+    frame_by_frame 0 3
+    lacks "$(cat results/w/*.log)" "Validation Error"
+}
+
+@test "two vkcubes take turns, and so do two replays of one" {
+    need vkcube xvfb-run gfxrecon-replay "$LAVAPIPE"
+    flags=(--turns --alias a --alias b --icd "$LAVAPIPE" --loops 1 --warmup 0 --timeout 100)
+    on_display utc-gather "${flags[@]}" --name w --stop-after 12 -- vkcube
+    in_step 0
+    equals "$(frames_of results/w/trace_w_a_0.csv)" "$(seq -s ' ' 0 11)"
+
+    VK_DRIVER_FILES=$LAVAPIPE VK_INSTANCE_LAYERS=VK_LAYER_LUNARG_gfxreconstruct GFXRECON_CAPTURE_FILE=w \
+        GFXRECON_CAPTURE_FILE_TIMESTAMP=false on_display vkcube --c 12 >/dev/null
+    echo w >list
+    on_display utc-gather "${flags[@]}" --traces-list list --launcher 'gfxrecon-replay --remove-unsupported'
+    in_step 0
+    record_holds results/w/w_b_0.json '.capture != null and .trace.frames.count == 12'
+}
+
+@test "ffmpeg, which has no frames, takes turns at its submits and gives the same checksums" {
+    need ffmpeg "$LAVAPIPE"
+    filter=(ffmpeg -v error -nostdin -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi
+        -i testsrc2=s=160x120:r=5:d=1 -vf 'format=rgba,hwupload,gblur_vulkan,hwdownload,format=rgba'
+        -f framecrc -)
+    gather --turns --name w --alias a --alias b --icd "$LAVAPIPE" --warmup 1 -- "${filter[@]}"
+    lacks "$(turns_of 0)" OVERLAP
+    contains "$(turns_of 0)" "a0 b0 a0 b0"
+    equals "$(grep '^0,' results/w/w_b_0.log)" "$(VK_DRIVER_FILES=$LAVAPIPE "${filter[@]}" | grep '^0,')"
 }

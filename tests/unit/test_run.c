@@ -211,6 +211,24 @@ static void run_time_leaves_out_the_wait_for_a_daemon(void **state)
     gather_end();
 }
 
+static void a_timeout_leaves_out_the_time_for_which_a_run_was_parked(void **state)
+{
+    (void)state;
+    gather_begin("--timeout 10", "exec sleep 300");
+    struct run run;
+    run_start(&run, &gather.context, gather.steps.items);
+    seat_park(&run.seat, run.watch.started + 4);
+    assert_true(poll_at(&run, 50));
+    seat_begin_turn(&run.seat, run.watch.started + 100);
+    assert_true(poll_at(&run, 105.9));
+    assert_int_equal(run.ending, NOT_ENDED);
+    conclude_at(&run, 106.1);
+    assert_int_equal(run.ending, ENDED_BY_TIMEOUT);
+    assert_between((double)run.record.duration_ns / 1e9, 10.09, 10.11);
+    run_finish(&run);
+    gather_end();
+}
+
 int main(void)
 {
     unsetenv(GRACE_VARIABLE);
@@ -223,6 +241,7 @@ int main(void)
         scratch_test(stop_after_waits_for_the_workload_that_follows_a_finished_helper),
         scratch_test(run_time_ends_at_the_frame_limit_and_not_after_the_waits_that_follow),
         scratch_test(run_time_leaves_out_the_wait_for_a_daemon),
+        scratch_test(a_timeout_leaves_out_the_time_for_which_a_run_was_parked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

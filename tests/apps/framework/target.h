@@ -27,12 +27,12 @@ struct shape {
 struct target {
     struct shape shape;
     uint32_t attachment_count;
-    VkImage images[2]; /* colour, then depth */
+    VkRenderingFlags inherited_flags; /* SUSPENDING and RESUMING, for secondary_in */
+    VkImage images[2];                /* colour, then depth */
     VkImageView views[2];
     VkRenderPass pass;
     VkFramebuffer framebuffer;
     VkPipeline pipelines[MAX_SUBPASSES];
-    VkRenderingFlags inherited_flags; /* SUSPENDING and RESUMING, for secondary_in */
 };
 
 struct target target_create(struct shape shape);

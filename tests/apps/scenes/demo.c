@@ -13,9 +13,9 @@ static const struct step {
     uint32_t draws;
     uint32_t rounds, optimised_rounds;
 } steps[] = {
-    {"scene", "depth", FULL, 24, 4, 4},       {"scene", "shadow", SHADOW_MAP, 16, 40, 23},
+    {"scene", "depth", FULL, 24, 4, 4},       {"scene", "shadow", SHADOW_MAP, 16, 60, 15},
     {"scene", "gbuffer", FULL, 32, 10, 10},   {"scene", "lighting", FULL, 4, 40, 40},
-    {"scene", "particles", HALF, 12, 24, 24}, {"post", "bloom", HALF, 6, 60, 98},
+    {"scene", "particles", HALF, 12, 24, 24}, {"post", "bloom", HALF, 6, 30, 120},
     {"post", "tonemap", FULL, 1, 6, 6},       {"ui", "text", FULL, 8, 4, 4},
 };
 
