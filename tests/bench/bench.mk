@@ -5,7 +5,7 @@ $(CORPUS): $(BUILD)/obj/tests/bench/corpus.o $(BUILD)/obj/common.a
 	@mkdir -p $(@D)
 	$(LINK) $^ $(COMPARE_LIBS) -o $@
 
-BENCHES ?= compare params gather layer
+BENCHES ?= compare params gather layer turns
 .PHONY: bench
 bench: all $(CORPUS) $(SCENES)
 	@status=0; for name in $(BENCHES); do \
