@@ -69,10 +69,10 @@ has_frames() {
 
 @test "work that waits for a later signal, from its own thread or another, finishes within its turn" {
     use_layer tsan
-    for source in late thread; do
-        take_turns -- "$SCENES" paced 3 $source
-        frame_by_frame 0 3
-        in_step 0
+    take_turns --loops 2 --var a:source=thread --var b:source=late -- "$SCENES" paced 4 '{source}'
+    for loop in 0 1; do
+        frame_by_frame $loop 4
+        in_step $loop
     done
 }
 
