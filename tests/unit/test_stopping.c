@@ -178,6 +178,30 @@ static void a_hitch_does_not_stop_a_gather_as_the_same_or_helped(void **state)
     }
 }
 
+static void nor_is_it_often_the_same_after_ten_loops_in_turns(void **state)
+{
+    (void)state;
+    enum { LOOPS = 10, TRIALS = 60 };
+    struct recording recording;
+    recording_init(&recording, "tests/data/noise/turns-bursts.csv.gz");
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    double same = 0;
+    for (uint32_t first = 0; first < TRIALS; first++) {
+        struct trial trial = {&recording, true, .plant = {1, 0.4}};
+        deal(&trial, first, random);
+        struct experiment experiment = {
+            {LOOPS, LOOPS}, recording.frames - 1, recording.passes, true, recorded,
+            &trial,         .in_turns = true};
+        experiment_run(&experiment);
+        same += 100.0 / TRIALS * (experiment.gpu_time->verdict == VERDICT_SAME);
+        experiment_finish(&experiment);
+    }
+    printf("# a hitch of 3 %% is the same in %.0f %%\n", same);
+    assert_between(same, 0, MOST_FALSE);
+    gsl_rng_free(random);
+    array_finish(&recording.ns);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +209,7 @@ int main(void)
         cmocka_unit_test(in_turns_no_change_and_a_large_one_are_both_settled_soon),
         cmocka_unit_test(without_turns_only_a_large_change_is),
         cmocka_unit_test(a_hitch_does_not_stop_a_gather_as_the_same_or_helped),
+        cmocka_unit_test(nor_is_it_often_the_same_after_ten_loops_in_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
