@@ -16,8 +16,6 @@ enum { INSPECTION_RUNS = 2 };
 /* All strings below belong to the inspection and may be any text. One that is missing is NULL. A
  * reason is a word from docs/inspect.md, and is NULL unless something is not available. */
 
-enum stored_kind { STORED_SHADER, STORED_DISASSEMBLY, STORED_PICTURE, STORED_KINDS };
-
 /* Either a hash, of 16 hex digits, or a reason. Equal hashes mean equal contents. */
 struct stored_file {
     const char *hash, *reason;
@@ -82,7 +80,7 @@ struct inspected_executable {
     uint64_t subgroup_size;
     ARRAY(struct inspected_statistic) statistics;
     ARRAY(struct inspected_disassembly)
-        disassembly; /* from the compiler's first form to its last */
+    disassembly; /* from the compiler's first form to its last */
 };
 
 /* A pipeline, or a set of shader objects that were bound together. */

@@ -11,6 +11,9 @@
 #define UTC_ENV_SERIALIZE "UTC_SERIALIZE"
 #define UTC_ENV_NO_REPLACE "UTC_NO_REPLACE"
 #define UTC_ENV_TURNS "UTC_TURNS"
+#define UTC_ENV_INSPECT "UTC_INSPECT"
+#define UTC_ENV_INSPECT_FRAMES "UTC_INSPECT_FRAMES"
+#define UTC_ENV_INSPECT_LIMIT "UTC_INSPECT_LIMIT"
 #define UTC_ENV_DISABLE "UTC_DISABLE"
 
 #define UTC_TRACE_HEADER "frame,batch,time_ns,event,"
@@ -74,6 +77,16 @@
 #define UTC_PARAM_ID "id"     /* of a span or a pipeline, for other rows to refer to */
 #define UTC_PARAM_FILE "file" /* the hash that names a stored file */
 #define UTC_PARAM_NOT_AVAILABLE "not_available"
+#define UTC_REASON_MEMORY_LIMIT "memory_limit"
+#define UTC_REASON_DISK_LIMIT "disk_limit"
+#define UTC_REASON_CANNOT_WRITE "cannot_write"
+
+/* The layer writes each kind of file into one folder, as HASH and then this suffix. */
+enum stored_kind { STORED_SHADER, STORED_DISASSEMBLY, STORED_PICTURE, STORED_KINDS };
+#define UTC_STORED_SUFFIXES ".spv", ".txt", ".raw"
+
+/* In MiB. The default is enough for four frames of a game at 1920 by 1080. */
+enum { UTC_INSPECT_DEFAULT_LIMIT = 2048, UTC_INSPECT_HIGHEST_LIMIT = 1 << 20 };
 
 #define UTC_COUNTERS(X)                                                                            \
     X(VERTICES, "vertices")                                                                        \

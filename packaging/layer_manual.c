@@ -17,7 +17,8 @@ static const struct program layer = {
     .usage =
         (const struct option_entry[]){
             {"VK_INSTANCE_LAYERS=" UTC_LAYER_NAME " PROGRAM",
-             "Trace a program. Before loader 1.3.247, the variable must hold this name alone."},
+             "Trace a program. Before loader 1.3.247, the variable must hold this name alone. "
+             "Loader 1.4 then puts the layer below all other implicit layers."},
             {"VK_LOADER_LAYERS_ENABLE=" UTC_LAYER_NAME " PROGRAM",
              "The same, beside other layers. Needs loader 1.3.234 or later."},
             {0},
@@ -34,6 +35,10 @@ static const struct program layer = {
             {UTC_ENV_SERIALIZE, "1 puts a full barrier before each timed span, outside passes."},
             {UTC_ENV_NO_REPLACE, "1 leaves an existing trace alone, and writes a sibling."},
             {UTC_ENV_TURNS, "The socket on which utc-gather --turns hands out turns."},
+            {UTC_ENV_INSPECT, "A folder. The run then inspects in place of timing, and writes "
+                              "shaders and raw pictures there. utc-gather --inspect sets it."},
+            {UTC_ENV_INSPECT_FRAMES, "Frames to take pictures of, such as 10,50,90:92."},
+            {UTC_ENV_INSPECT_LIMIT, "MiB of pictures that an inspecting run may take."},
             {UTC_ENV_DISABLE, "If set, the layer does nothing."},
             {0},
         },

@@ -9,12 +9,17 @@
 
 // clang-format off
 
-/* Called, never intercepted. */
+/* Called, and intercepted only by an inspecting run if at all. */
 #define CALLED_COMMANDS(X) \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateFence) X(DestroyFence) X(ResetFences) \
-    X(CreateQueryPool) X(DestroyQueryPool)
+    X(CreateQueryPool) X(DestroyQueryPool) \
+    X(CreateSemaphore) X(DestroySemaphore) X(CreateSwapchainKHR) \
+    X(CreatePipelineLayout) X(DestroyPipelineLayout) \
+    X(GetDeviceImageMemoryRequirements) X(GetDeviceImageMemoryRequirementsKHR) \
+    X(GetPipelineExecutablePropertiesKHR) X(GetPipelineExecutableStatisticsKHR) \
+    X(GetPipelineExecutableInternalRepresentationsKHR)
 
 /* Intercepted by a function called hook_NAME. */
 #define HOOKED_COMMANDS(X) \

@@ -3,6 +3,7 @@
 #define UTC_LAYER_HEADERS_H
 
 #include <stdbool.h>
+#include <string.h>
 #include <vulkan/vk_layer.h>
 #include <vulkan/vulkan.h>
 
@@ -58,6 +59,15 @@ typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
 #define VK_RENDERING_CONTENTS_INLINE_BIT_EXT 0x10u
 #endif
 
+#ifndef VK_KHR_maintenance5
+#define VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000470005)
+typedef struct VkPipelineCreateFlags2CreateInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags64 flags;
+} VkPipelineCreateFlags2CreateInfoKHR;
+#endif
+
 #ifndef VK_KHR_device_address_commands
 typedef struct VkDrawIndirect2InfoKHR {
     VkStructureType sType;
@@ -83,6 +93,15 @@ static inline const void *chain_find(const void *chain, VkStructureType type)
     while (link && link->sType != type)
         link = link->pNext;
     return link;
+}
+
+static inline bool extension_listed(const char *const *names, uint32_t count, const char *name)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!strcmp(names[i], name))
+            return true;
+    }
+    return false;
 }
 
 #endif

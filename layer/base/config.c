@@ -115,6 +115,26 @@ static bool parse_turns(struct layer_config *config, const char *text)
     return copy_whole(config->turns, sizeof config->turns, text);
 }
 
+static bool parse_inspect(struct layer_config *config, const char *text)
+{
+    return config->inspect =
+               copy_whole(config->inspect_folder, sizeof config->inspect_folder, text);
+}
+
+static bool parse_inspect_frames(struct layer_config *config, const char *text)
+{
+    return frame_list_parse(&config->picture_frames, text);
+}
+
+static bool parse_inspect_limit(struct layer_config *config, const char *text)
+{
+    uint64_t mebibytes = 0;
+    if (*parse_bound(text, &mebibytes) || !mebibytes || mebibytes > UTC_INSPECT_HIGHEST_LIMIT)
+        return false;
+    config->inspect_limit = mebibytes << 20;
+    return true;
+}
+
 #define X(id, name) name ", "
 static const struct variable {
     const char *name;
@@ -128,6 +148,9 @@ static const struct variable {
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},
     {UTC_ENV_NO_REPLACE, parse_no_replace, "0 or 1"},
     {UTC_ENV_TURNS, parse_turns, "a shorter path"},
+    {UTC_ENV_INSPECT, parse_inspect, "a shorter path"},
+    {UTC_ENV_INSPECT_FRAMES, parse_inspect_frames, FRAME_LIST_FORM},
+    {UTC_ENV_INSPECT_LIMIT, parse_inspect_limit, "a number of MiB, such as 4096"},
 };
 #undef X
 
@@ -139,6 +162,7 @@ void config_init(struct layer_config *config)
         .kinds = 1u << KIND_RENDER_PASS | 1u << KIND_COMPUTE | 1u << KIND_TRACE_RAYS,
         .frame_end = "present",
         .last_frame = UINT64_MAX,
+        .inspect_limit = (uint64_t)UTC_INSPECT_DEFAULT_LIMIT << 20,
     };
     if (config->disabled)
         return;

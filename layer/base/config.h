@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "common/frame_list.h"
 #include "layer/base/kind.h"
 
 enum { LABEL_SIZE = 256 };
@@ -25,6 +26,11 @@ struct layer_config {
     char path[PATH_MAX];   /* as given; empty for the default */
     char turns[PATH_MAX];  /* gather's socket; empty unless the process takes turns */
     char folder[PATH_MAX]; /* the working folder then, since the application may leave it */
+
+    bool inspect;
+    char inspect_folder[PATH_MAX]; /* as given */
+    struct frame_list picture_frames;
+    uint64_t inspect_limit; /* in bytes */
 };
 
 /* Constant once config_load has returned. */

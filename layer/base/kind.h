@@ -3,6 +3,7 @@
 #define UTC_LAYER_KIND_H
 
 #include "common/vocabulary.h"
+#include "layer/base/inspect_reasons.h"
 
 #define X(id, name) KIND_##id,
 enum kind { UTC_KINDS(X) KIND_COUNT };
@@ -30,7 +31,7 @@ enum { CPU_KINDS = 1 << KIND_CPU_RECORD | 1 << KIND_CPU_SUBMIT | 1 << KIND_CPU_P
     X(DEVICE_LOST, UTC_REASON_DEVICE_LOST)
 
 #define X(id, name) REASON_##id,
-enum reason { REASONS(X) };
+enum reason { REASONS(X) INSPECT_REASONS(X) };
 #undef X
 
 static inline const char *kind_word(enum kind kind)
@@ -42,7 +43,7 @@ static inline const char *kind_word(enum kind kind)
 
 static inline const char *reason_word(enum reason reason)
 {
-    static const char *const words[] = {REASONS(X)};
+    static const char *const words[] = {REASONS(X) INSPECT_REASONS(X)};
 #undef X
     return words[reason];
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/vocabulary.h"
+#include "layer/base/vector.h"
 
 #define SECOND MILLISECONDS(1000)
 
@@ -45,6 +46,30 @@ int system_avoid_standard_streams(int fd)
     int higher = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close(fd);
     return higher;
+}
+
+static const int write_signals[] = {SIGPIPE, SIGXFSZ};
+
+void system_hold_signals(struct held_signals *held)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(write_signals); i++)
+        sigaddset(&set, write_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &set, &held->mask);
+    sigpending(&held->pending);
+}
+
+void system_release_signals(const struct held_signals *held)
+{
+    for (size_t i = 0; i < COUNT_OF(write_signals); i++) {
+        sigset_t one;
+        sigemptyset(&one);
+        sigaddset(&one, write_signals[i]);
+        if (!sigismember(&held->pending, write_signals[i]))
+            sigtimedwait(&one, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &held->mask, NULL);
 }
 
 void system_notice(const char *format, ...)

@@ -2,6 +2,7 @@
 #ifndef UTC_LAYER_SYSTEM_H
 #define UTC_LAYER_SYSTEM_H
 
+#include <signal.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -17,6 +18,15 @@ void system_sleep(uint64_t nanoseconds);
  * it prints must not land in a file of ours.
  */
 int system_avoid_standard_streams(int fd);
+/*
+ * A write can raise SIGPIPE or SIGXFSZ. These bracket one on an application's thread, and discard
+ * the signals that it raised.
+ */
+struct held_signals {
+    sigset_t mask, pending; /* as they were before */
+};
+void system_hold_signals(struct held_signals *held);
+void system_release_signals(const struct held_signals *held);
 /* One line on stderr, in one write and past the application's stdio buffers. */
 __attribute__((format(printf, 1, 2))) void system_notice(const char *format, ...);
 

@@ -9,6 +9,7 @@
 #include "layer/device/cpu_log.h"
 #include "layer/device/frame_counter.h"
 #include "layer/device/inserted_labels.h"
+#include "layer/device/picture_frames.h"
 #include "layer/device/registry.h"
 #include "layer/write/csv_writer.h"
 
@@ -22,16 +23,19 @@ struct device {
     struct device_info info;
     bool can_suspend;                /* dynamic rendering is enabled */
     enum reason why_untimed_in_pass; /* set if no timestamp may be written inside a pass */
+    enum reason why_uncounted;       /* set if an inspecting run cannot count any work */
 
     struct registry objects;
     struct frame_counter frames;
+    struct picture_frames picture_frames;
     struct cpu_log cpu;
     struct inserted_labels inserted_labels;
 
     struct family *families; /* gpu/family.h */
     struct queue *queues;    /* submit/queue.h */
     uint32_t family_count, queue_count;
-    struct worker *worker; /* retire/worker.h */
+    struct worker *worker;       /* retire/worker.h */
+    struct inspector *inspector; /* inspect/inspector.h; NULL in a timed run */
 };
 
 /* Every live device, by its dispatch key. */

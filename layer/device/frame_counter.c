@@ -23,6 +23,15 @@ struct position frame_counter_peek(struct frame_counter *frames)
     return position;
 }
 
+uint64_t frame_counter_shown(struct frame_counter *frames)
+{
+    pthread_mutex_lock(&frames->lock);
+    struct position next = frames->next;
+    bool ended = frames->after_boundary || (frames->rule != FRAME_AT_PRESENT && !next.batch);
+    pthread_mutex_unlock(&frames->lock);
+    return next.frame - (ended && next.frame);
+}
+
 struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work)
 {
     pthread_mutex_lock(&frames->lock);

@@ -28,6 +28,8 @@ void frame_counter_finish(struct frame_counter *frames);
 
 /* The position that the next batch would get. */
 struct position frame_counter_peek(struct frame_counter *frames);
+/* The frame that a present would now show, which something else may have ended already. */
+uint64_t frame_counter_shown(struct frame_counter *frames);
 struct position frame_counter_add_batch(struct frame_counter *frames, bool has_work);
 /* How many frames have ended since the last call, on all the devices that the process has had. */
 uint32_t frame_counters_take_ended(void);

@@ -28,6 +28,7 @@ void object_release(void *object)
         return;
     if (self->finish)
         self->finish(self);
+    object_release(self->inspected);
     free(self->name);
     free(self);
 }

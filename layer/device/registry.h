@@ -19,6 +19,7 @@ enum object_type {
     OBJECT_MODULE,       /* struct module */
     OBJECT_PIPELINE,     /* struct pipeline */
     OBJECT_SHADER,       /* struct pipeline, of one stage */
+    OBJECT_QUERY_POOL,   /* struct object; only pools of pipeline statistics, when inspecting */
     OBJECT_TYPE_COUNT
 };
 
@@ -27,6 +28,7 @@ struct object {
     atomic_uint references;
     void (*finish)(void *object); /* may be NULL */
     char *name;                   /* its debug name or NULL, under the registry's name_lock */
+    void *inspected;              /* a reference to what only an inspecting run needs, or NULL */
 };
 
 struct registry {

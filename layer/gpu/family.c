@@ -1,5 +1,14 @@
 #include "layer/gpu/family.h"
 
+/* A result lists them in the order of their bits, which is that of enum work_counter. */
+static const VkQueryPipelineStatisticFlags counters_of[COUNTER_SETS] = {
+    [COUNT_DRAW] = VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT |
+                   VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT |
+                   VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT,
+    [COUNT_FRAGMENTS] = VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT,
+    [COUNT_DISPATCH] = VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT,
+};
+
 void family_init(struct family *family, struct device *device, uint32_t index,
                  const VkQueueFamilyProperties *properties)
 {
@@ -7,6 +16,13 @@ void family_init(struct family *family, struct device *device, uint32_t index,
         .device = device, .index = index, .valid_bits = properties->timestampValidBits};
     query_cache_init(&family->timestamps, family, VK_QUERY_TYPE_TIMESTAMP, 0);
     page_cache_init(&family->pages, device);
+    for (enum counter_set set = 0; set < COUNTER_SETS; set++)
+        query_cache_init(&family->counts[set], family, VK_QUERY_TYPE_PIPELINE_STATISTICS,
+                         counters_of[set]);
+    if (layer_config.inspect)
+        family->timestamps.slot_words = family->counts[COUNT_DRAW].slot_words;
+    picture_memory_init(&family->recorded_pictures, device, PICTURES_RECORDED);
+    picture_memory_init(&family->kept_pictures, device, PICTURES_KEPT);
     if (!family->valid_bits)
         family->why_untimed = REASON_NO_TIMESTAMPS;
     /* VUID-vkCmdCopyQueryPoolResults-commandBuffer-cmdpool */
@@ -18,6 +34,10 @@ void family_finish(struct family *family)
 {
     query_cache_finish(&family->timestamps);
     page_cache_finish(&family->pages);
+    for (enum counter_set set = 0; set < COUNTER_SETS; set++)
+        query_cache_finish(&family->counts[set]);
+    picture_memory_finish(&family->recorded_pictures);
+    picture_memory_finish(&family->kept_pictures);
 }
 
 VkCommandPool family_create_pool(const struct family *family, VkCommandPoolCreateFlags flags)

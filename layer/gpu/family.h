@@ -3,7 +3,14 @@
 #define UTC_LAYER_FAMILY_H
 
 #include "layer/device/device.h"
+#include "layer/gpu/picture_memory.h"
 #include "layer/gpu/query_list.h"
+
+/*
+ * The counters that one query reads. A compute queue allows only the last set, and a draw with mesh
+ * shaders only the second.
+ */
+enum counter_set { COUNT_DRAW, COUNT_FRAGMENTS, COUNT_DISPATCH, COUNTER_SETS };
 
 struct family {
     struct device *device;
@@ -11,6 +18,10 @@ struct family {
     enum reason why_untimed; /* set if nothing on this family can be timed */
     struct query_cache timestamps;
     struct page_cache pages;
+
+    /* For an inspecting run. Counts are guests in the lists of timestamps. */
+    struct query_cache counts[COUNTER_SETS];
+    struct picture_memory recorded_pictures, kept_pictures;
 };
 
 void family_init(struct family *family, struct device *device, uint32_t index,

@@ -15,6 +15,7 @@ void query_cache_init(struct query_cache *cache, struct family *family, VkQueryT
                  .pipelineStatistics = statistics},
         .value_count = statistics ? (uint32_t)__builtin_popcount(statistics) : 1,
     };
+    cache->slot_words = cache->value_count + 1;
     pthread_mutex_init(&cache->lock, NULL);
 }
 
@@ -37,6 +38,7 @@ static struct query_pool *create_pool(struct query_cache *cache)
         return NULL;
     }
 
+    pool->cache = cache;
     if (!cache->reset_commands)
         cache->reset_commands = family_create_pool(family, 0);
     pool->reset = family_allocate_commands(family, cache->reset_commands);
@@ -61,8 +63,9 @@ struct query_pool *query_cache_take(struct query_cache *cache)
     return pool;
 }
 
-void query_cache_return(struct query_cache *cache, struct query_pool *pool)
+void query_pool_return(struct query_pool *pool)
 {
+    struct query_cache *cache = pool->cache;
     pool->used = 0;
     pthread_mutex_lock(&cache->lock);
     pool->next_spare = cache->spare;

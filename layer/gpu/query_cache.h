@@ -13,6 +13,7 @@ struct query_pool {
     VkQueryPool handle;
     /* Resets the whole pool. Recorded in advance, because a submit cannot do without a reset. */
     VkCommandBuffer reset;
+    struct query_cache *cache;
     const void *owner;
     uint32_t used;
     struct query_pool *next_spare;
@@ -23,6 +24,7 @@ struct query_cache {
     VkQueryPoolCreateInfo info;
     /* A copied result is this many 64-bit values, and then a word that is set if they arrived. */
     uint32_t value_count;
+    uint32_t slot_words; /* the room for each result in a list of this type, and for its guests */
 
     pthread_mutex_t lock; /* for the rest */
     VkCommandPool reset_commands;
@@ -38,6 +40,6 @@ void query_cache_finish(struct query_cache *cache);
 /* NULL when memory has run out. */
 struct query_pool *query_cache_take(struct query_cache *cache);
 /* The GPU must be done with it. */
-void query_cache_return(struct query_cache *cache, struct query_pool *pool);
+void query_pool_return(struct query_pool *pool);
 
 #endif

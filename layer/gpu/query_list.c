@@ -9,7 +9,7 @@
 
 static size_t result_bytes(const struct query_cache *cache)
 {
-    return (cache->value_count + 1) * sizeof(uint64_t);
+    return cache->slot_words * sizeof(uint64_t);
 }
 
 static uint32_t slots_per_page(const struct query_cache *cache)
@@ -38,14 +38,15 @@ static bool query_results_reserve(struct query_results *results, uint32_t slot_c
     return true;
 }
 
-const uint64_t *query_results_get(const struct query_results *results, uint32_t slot)
+const uint64_t *query_results_get_guest(const struct query_results *results, uint32_t slot,
+                                        const struct query_cache *cache)
 {
-    size_t per_page = slots_per_page(results->cache), value_count = results->cache->value_count;
+    size_t per_page = slots_per_page(results->cache);
     if (slot / per_page >= results->pages.count)
         return NULL;
     const uint64_t *values =
-        results->pages.items[slot / per_page]->words + slot % per_page * (value_count + 1);
-    return values[value_count] ? values : NULL;
+        results->pages.items[slot / per_page]->words + slot % per_page * results->cache->slot_words;
+    return values[cache->value_count] ? values : NULL;
 }
 
 void query_results_finish(struct query_results *results)
@@ -65,7 +66,7 @@ void query_list_finish(struct query_list *list)
 {
     vector_each (pool, &list->pools) {
         if ((*pool)->owner == list)
-            query_cache_return(list->cache, *pool);
+            query_pool_return(*pool);
     }
     query_results_finish(&list->saved);
     free(list->pools.items);
@@ -73,36 +74,58 @@ void query_list_finish(struct query_list *list)
     query_list_init(list, list->cache);
 }
 
-static bool ensure_queries(struct query_list *list, uint32_t count)
+/* The pool if it has room for that many queries, and else a new one. NULL if memory ran out. */
+static inline struct query_pool *pool_with_room(struct query_list *list, struct query_cache *cache,
+                                                struct query_pool *pool, uint32_t count)
 {
-    if (list->current && list->current->used + count <= POOL_QUERIES)
-        return true;
-    struct query_pool *pool =
-        vector_reserve(&list->pools, 1) ? query_cache_take(list->cache) : NULL;
-    if (!pool)
-        return false;
-    pool->owner = list;
-    vector_put(&list->pools, pool);
-    list->current = pool;
-    return true;
+    if (!vector_reserve(&list->ranges, 1))
+        return NULL;
+    if (pool && pool->used + count <= POOL_QUERIES)
+        return pool;
+    pool = vector_reserve(&list->pools, 1) ? query_cache_take(cache) : NULL;
+    if (pool) {
+        pool->owner = list;
+        vector_put(&list->pools, pool);
+    }
+    return pool;
+}
+
+/* Of the queries that it takes, the first `slots` are copied. */
+static inline struct query take_queries(struct query_list *list, struct query_pool *pool,
+                                        uint32_t count, uint32_t slots)
+{
+    uint32_t index = pool->used, slot = list->slot_count;
+    pool->used += count;
+    list->slot_count += slots;
+    struct query_range none = {0}, *last = list->ranges.count ? &vector_last(&list->ranges) : &none;
+    if (last->pool == pool && last->first + last->count == index &&
+        last->slot + last->count == slot)
+        last->count += slots;
+    else
+        vector_put(&list->ranges, ((struct query_range){pool, NULL, index, slots, slot}));
+    return (struct query){pool->handle, index, slot};
 }
 
 struct query query_list_add(struct query_list *list, uint32_t views)
 {
-    if (!vector_reserve(&list->ranges, 1) || !ensure_queries(list, views))
+    struct query_pool *pool = pool_with_room(list, list->cache, list->current, views);
+    if (!pool)
         return (struct query){.slot = NO_MEMORY};
-    struct query_pool *pool = list->current;
-    uint32_t index = pool->used, slot = list->slot_count++;
-    pool->used += views;
-
+    list->current = pool;
     /* Only the first view's query is copied: some drivers never make the others available. */
-    struct query_range none = {0}, *last = list->ranges.count ? &vector_last(&list->ranges) : &none;
-    if (last->pool == pool && last->first + last->count == index &&
-        last->slot + last->count == slot)
-        last->count++;
-    else
-        vector_put(&list->ranges, ((struct query_range){pool, NULL, index, 1, slot}));
-    return (struct query){pool->handle, index, slot};
+    return take_queries(list, pool, views, 1);
+}
+
+struct query query_list_add_guest(struct query_list *list, struct query_cache *cache,
+                                  uint32_t views)
+{
+    struct query_pool *pool = NULL;
+    for (uint32_t i = list->pools.count; !pool && i--;) {
+        if (list->pools.items[i]->cache == cache && list->pools.items[i]->owner == list)
+            pool = list->pools.items[i];
+    }
+    pool = pool_with_room(list, cache, pool, views);
+    return pool ? take_queries(list, pool, views, views) : (struct query){.slot = NO_MEMORY};
 }
 
 slot_t query_list_adopt(struct query_list *list, const struct query_list *inner)

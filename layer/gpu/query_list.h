@@ -1,4 +1,7 @@
-/* The queries of one type that some commands write, and the commands that reset and copy them. */
+/*
+ * The queries that some commands write, and the commands that reset and copy them. A list is of one
+ * type, but takes queries of other types as guests if their results fit its slots.
+ */
 #ifndef UTC_LAYER_QUERY_LIST_H
 #define UTC_LAYER_QUERY_LIST_H
 
@@ -56,6 +59,10 @@ void query_list_finish(struct query_list *list);
  * missing because memory ran out.
  */
 struct query query_list_add(struct query_list *list, uint32_t views);
+/* The same for a guest, but with a slot for each view, since a driver may spread a count over them.
+ */
+struct query query_list_add_guest(struct query_list *list, struct query_cache *cache,
+                                  uint32_t views);
 /*
  * Both give the slots of an inner list new numbers, and return the first. Adopted queries are reset
  * and copied along with our own. Saving copies their values now, so that they can be written again.
@@ -74,8 +81,14 @@ static inline bool query_list_used(const struct query_list *list)
     return list->ranges.count || list->pools.count;
 }
 
-/* The slot's values, or NULL if the GPU has not delivered them. */
-const uint64_t *query_results_get(const struct query_results *results, uint32_t slot);
+/* Both give the slot's values, or NULL if the GPU has not delivered them. */
+const uint64_t *query_results_get_guest(const struct query_results *results, uint32_t slot,
+                                        const struct query_cache *cache);
+static inline const uint64_t *query_results_get(const struct query_results *results, uint32_t slot)
+{
+    return query_results_get_guest(results, slot, results->cache);
+}
+
 /* Leaves them empty. */
 void query_results_finish(struct query_results *results);
 

@@ -1,6 +1,7 @@
 /* Builds a device with all its parts, and takes it apart again. */
 #include <stdlib.h>
 
+#include "layer/inspect/inspector.h"
 #include "layer/loader/driver.h"
 #include "layer/loader/hooks.h"
 #include "layer/retire/worker.h"
@@ -74,6 +75,7 @@ static bool create_queues(struct device *device, const VkDeviceCreateInfo *info)
 static void destroy_parts(struct device *device)
 {
     worker_destroy(device->worker);
+    inspector_destroy(device->inspector);
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_finish(&device->queues[i]);
     /* Command buffers return their queries to the families as they go. */
@@ -96,6 +98,12 @@ static bool create_parts(struct device *device, const struct instance *instance,
     if (extension_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                          "VK_QCOM_tile_shading"))
         device->why_untimed_in_pass = REASON_TILE_SHADING;
+    if (layer_config.inspect) {
+        device->inspector =
+            inspector_create(device, instance->handle, instance->next_address, physical, info);
+        if (!device->inspector)
+            return false;
+    }
     return create_families(device, instance, physical, info) && create_queues(device, info);
 }
 
@@ -126,7 +134,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 
     PFN_vkVoidFunction in_driver = NULL;
     driver_watch_begin(link, &in_driver);
-    result = create(physical, info, allocator, handle);
+    result = device->inspector
+                 ? inspector_create_device(device->inspector, create, *info, allocator, handle)
+                 : create(physical, info, allocator, handle);
     if (result == VK_SUCCESS)
         dispatch_init(&device->vk, *handle, device->next_address, instance->handle,
                       instance->next_address);
@@ -138,6 +148,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (!layer_config.disabled)
         driver_find_library(&device->info,
                             in_driver ? in_driver : (PFN_vkVoidFunction)device->vk.CmdDraw);
+    if (device->inspector)
+        inspector_start(device->inspector);
     handle_map_insert(&layer_devices, dispatch_key(*handle), device);
     return VK_SUCCESS;
 

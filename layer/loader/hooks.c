@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "layer/base/vector.h"
+#include "layer/inspect/inspector.h"
 #include "layer/loader/instance.h"
 #include "layer/retire/worker.h"
 
@@ -49,8 +50,9 @@ static PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next)
 {
     if (!next || layer_config.disabled)
         return next;
-    PFN_vkVoidFunction hook =
-        config_times(KIND_DRAW) ? find_hook(timed_draws, COUNT_OF(timed_draws), name) : NULL;
+    PFN_vkVoidFunction hook = layer_config.inspect ? inspector_find_hook(name) : NULL;
+    if (!hook && config_times(KIND_DRAW))
+        hook = find_hook(timed_draws, COUNT_OF(timed_draws), name);
     if (!hook)
         hook = find_hook(commands, COUNT_OF(commands), name);
     return hook ? hook : next;

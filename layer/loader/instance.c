@@ -14,15 +14,6 @@ struct instance *instance_of(const void *object)
     return handle_map_find(&instances, dispatch_key(object));
 }
 
-bool extension_listed(const char *const *names, uint32_t count, const char *name)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (!strcmp(names[i], name))
-            return true;
-    }
-    return false;
-}
-
 /* The chain is const, but each layer must advance the loader's link in it. */
 static VkLayerInstanceCreateInfo *find_link(const void *chain)
 {

@@ -26,6 +26,4 @@ struct instance {
 /* Takes an instance or one of its physical devices. */
 struct instance *instance_of(const void *object);
 
-bool extension_listed(const char *const *names, uint32_t count, const char *name);
-
 #endif

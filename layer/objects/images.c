@@ -2,18 +2,14 @@
 
 #include <stdlib.h>
 
-#include "layer/base/vector.h"
-
-struct swapchain {
-    struct object object;
-    VECTOR(VkImage) images; /* those that the application has asked for */
-};
-
-static void add_image(struct device *device, VkImage handle, VkSampleCountFlagBits samples)
+static void add_image(struct device *device, VkImage handle, VkSampleCountFlagBits samples,
+                      void *inspected)
 {
     struct image *image = object_create(sizeof *image, NULL);
-    if (image)
+    if (image) {
         image->samples = samples;
+        image->object.inspected = object_retain(inspected);
+    }
     registry_add(&device->objects, OBJECT_IMAGE, HANDLE_KEY(handle), image);
 }
 
@@ -24,7 +20,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateImage(VkDevice handle, const VkImageCr
     struct device *device = device_of(handle);
     VkResult result = device->vk.CreateImage(handle, info, allocator, created);
     if (result == VK_SUCCESS)
-        add_image(device, *created, info->samples);
+        add_image(device, *created, info->samples, NULL);
     return result;
 }
 
@@ -33,19 +29,24 @@ static void swapchain_finish(void *swapchain)
     free(((struct swapchain *)swapchain)->images.items);
 }
 
-/* Tracking starts with the first request for its images, however the swapchain was created. */
-static void add_swapchain_images(struct device *device, VkSwapchainKHR handle,
-                                 const VkImage *images, uint32_t count)
+struct swapchain *swapchain_track(struct device *device, VkSwapchainKHR handle)
 {
     struct registry *objects = &device->objects;
     if (!registry_find(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle)))
         registry_add(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle),
                      object_create(sizeof(struct swapchain), swapchain_finish));
-    struct swapchain *swapchain = registry_find(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle));
+    return registry_find(objects, OBJECT_SWAPCHAIN, HANDLE_KEY(handle));
+}
+
+/* Tracking starts with the first request for its images, however the swapchain was created. */
+static void add_swapchain_images(struct device *device, VkSwapchainKHR handle,
+                                 const VkImage *images, uint32_t count)
+{
+    struct swapchain *swapchain = swapchain_track(device, handle);
     while (swapchain && swapchain->images.count < count && vector_reserve(&swapchain->images, 1)) {
         VkImage image = images[swapchain->images.count];
         vector_put(&swapchain->images, image);
-        add_image(device, image, VK_SAMPLE_COUNT_1_BIT);
+        add_image(device, image, VK_SAMPLE_COUNT_1_BIT, swapchain->object.inspected);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "layer/base/hash.h"
 #include "layer/base/label_stack.h"
+#include "layer/write/stored_file.h"
 
 static uint64_t hash_entry_point(uint64_t seed, VkShaderStageFlagBits stage, const char *name)
 {
@@ -69,6 +70,10 @@ struct module *module_create(const void *code, size_t size)
     struct module *module = object_create(sizeof *module, NULL);
     if (module && code)
         module->code = hash_memory(0, code, size);
+    /* The code is the application's, and may be gone by the time that a pipeline uses it. */
+    if (module && layer_config.inspect)
+        module->why_unsaved =
+            code ? stored_file_write(STORED_SHADER, module->code, code, size) : REASON_NO_SPIRV;
     return module;
 }
 

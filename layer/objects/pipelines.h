@@ -8,7 +8,8 @@
 /* SPIR-V that is given inline, or to a shader object, gets a module that has no handle. */
 struct module {
     struct object object;
-    uint64_t code; /* a hash of its SPIR-V; 0 for a module identifier or a binary */
+    uint64_t code;           /* a hash of its SPIR-V; 0 for a module identifier or a binary */
+    enum reason why_unsaved; /* set if an inspecting run could not write its SPIR-V */
 };
 
 struct stage {
@@ -23,6 +24,7 @@ struct pipeline {
     /* Sums over the stages, so libraries and shader objects give the same. 0 if unknown. */
     uint64_t shaders, variant;
     VECTOR(struct stage) stages; /* those of its libraries included */
+    uint64_t id;                 /* in the rows of an inspecting run; 0 if it has none */
 };
 
 /* The best name so far. Zeroed at first. */

@@ -33,6 +33,11 @@ struct cursor {
     uint32_t subpass, view_mask;
     enum reason why_untimed; /* set if this subpass allows no timestamp */
     bool suspends;
+
+    /* For an inspecting run. */
+    bool runs_once;
+    bool in_own_query;      /* one of the application's may be counting pipeline statistics */
+    uint32_t first_picture; /* of the open pass, in the recording's pictures */
 };
 
 /* Aligned so that threads share no cache line, and so that a shift finds one in an array. */
@@ -94,6 +99,9 @@ void buffer_rule_out_gap(struct command_buffer *buffer);
 /* Call before a pass is resumed, here or by a secondary. */
 void buffer_note_resume(struct command_buffer *buffer);
 
+/* Gives the mark the hashes and handles of what is bound there. */
+void buffer_describe_pipeline(struct command_buffer *buffer, struct mark *mark,
+                              enum bind_point point);
 /* Turns the draws counted so far into a mark. */
 void buffer_flush_draws(struct command_buffer *buffer);
 /* Sets up a secondary that continues its caller's pass. */

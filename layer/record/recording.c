@@ -28,6 +28,11 @@ void recording_release(struct recording *recording)
     query_list_finish(&recording->stamps);
     vector_each (secondary, &recording->secondaries)
         recording_release(*secondary);
+    if (recording->pictures.items) {
+        vector_each (picture, &recording->pictures)
+            slice_release(picture->slice);
+        free(recording->pictures.items);
+    }
     free(recording->secondaries.items);
     free(recording->marks.items);
     free(recording->passes.items);
@@ -86,6 +91,20 @@ void recording_settle(struct recording *recording, slot_t stamp)
             recording->marks.items[i].stamp = stamp;
     }
     recording->has_deferred = false;
+}
+
+bool label_watch_ends_frame(struct label_watch *watch, const struct mark *mark)
+{
+    if (mark->type == MARK_LABEL_BEGIN && config_label_ends_frame(mark_name(mark))) {
+        bool was_open = watch->depth;
+        watch->depth = 1;
+        return was_open;
+    }
+    if (mark->type == MARK_LABEL_BEGIN && watch->depth)
+        watch->depth++;
+    if (mark->type == MARK_LABEL_END && watch->depth)
+        return !--watch->depth;
+    return mark->type == MARK_FRAME_END;
 }
 
 static bool affects_what_follows(const struct recording *recording)

@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "layer/gpu/family.h"
+#include "layer/gpu/picture_copy.h"
 #include "layer/write/span.h"
 
 enum mark_type {
@@ -19,6 +19,9 @@ enum mark_type {
     MARK_LABEL_BEGIN,
     MARK_LABEL_END,
     MARK_FRAME_END, /* an inserted label that UTC_FRAME_END names */
+    /* An inspecting run adds these two, after the marks of the work that they are about. */
+    MARK_COUNTS,
+    MARK_PICTURE,
 };
 
 /* Some of a recording's handles, whose debug name the span is given when it is submitted. */
@@ -41,8 +44,17 @@ struct mark {
             uint64_t count;
             uint32_t first_shader, shader_count;
         } draws;
-        uint32_t pass; /* into passes */
-        uint32_t name; /* into text */
+        /* The stamp is the slot of the first view's query. */
+        struct {
+            uint64_t pipeline; /* its id, or 0 */
+            uint32_t draws, views;
+            enum counter_set set;
+            enum reason why_partial; /* set if this work has more than the set counts */
+            bool is_draw, is_span;
+        } counts;
+        uint32_t picture; /* into pictures */
+        uint32_t pass;    /* into passes */
+        uint32_t name;    /* into text */
     };
 };
 
@@ -63,6 +75,7 @@ struct recording {
     struct query_list stamps;
     VECTOR(struct mark) marks; /* those of executed secondaries are copied in */
     VECTOR(struct pass_shape) passes;
+    VECTOR(struct picture_copy) pictures;
     VECTOR(uint64_t) shaders;
     VECTOR(uint64_t) handles;
     VECTOR(char) text;
@@ -85,6 +98,14 @@ static inline const char *mark_name(const struct mark *mark)
 {
     return mark->source->text.items + mark->name;
 }
+
+/* Finds the frames that labels in command buffers end, sooner than the worker. Zeroed at first. */
+struct label_watch {
+    uint32_t depth; /* of the open labels, from the one that ends frames inward */
+};
+
+/* Takes each mark that a queue runs, in order. Returns whether a frame ends there. */
+bool label_watch_ends_frame(struct label_watch *watch, const struct mark *mark);
 
 struct recording *recording_create(struct family *family);
 struct recording *recording_retain(struct recording *recording);

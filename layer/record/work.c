@@ -55,7 +55,7 @@ static void add_to_mark(struct command_buffer *buffer, struct mark *mark, enum o
     recording_add_handle(buffer->recording, &mark->named_by, type, key);
 }
 
-static void describe_pipeline(struct command_buffer *buffer, struct mark *mark,
+void buffer_describe_pipeline(struct command_buffer *buffer, struct mark *mark,
                               enum bind_point point)
 {
     const struct cursor *cursor = &buffer->cursor;
@@ -82,9 +82,10 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
         return false;
     /* Other work that names an op does not run the bound pipeline. */
     if (work->kind == KIND_DRAW && !work->no_pipeline)
-        describe_pipeline(buffer, mark, BIND_GRAPHICS);
+        buffer_describe_pipeline(buffer, mark, BIND_GRAPHICS);
     else if (!work->op)
-        describe_pipeline(buffer, mark, work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS);
+        buffer_describe_pipeline(buffer, mark,
+                                 work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS);
     mark->stamp = buffer_stamp_start(buffer);
     return true;
 }

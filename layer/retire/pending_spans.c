@@ -87,6 +87,11 @@ static bool admit(struct pending_spans *pending, struct position position, bool 
     return wanted;
 }
 
+bool pending_spans_admit(struct pending_spans *pending, struct position position)
+{
+    return admit(pending, position, false);
+}
+
 void pending_spans_write(struct pending_spans *pending)
 {
     vector_each (edge, &pending->edges) {

@@ -47,6 +47,8 @@ static inline struct layer_span *pending_spans_at(struct pending_spans *pending,
     return &pending->spans.items[span].span;
 }
 
+/* For a row that does not wait here. Returns whether it is wanted, and the writer ready for it. */
+bool pending_spans_admit(struct pending_spans *pending, struct position position);
 /* Hands all spans to the writer and forgets them. */
 void pending_spans_write(struct pending_spans *pending);
 void pending_spans_write_missing(struct pending_spans *pending, struct position position,

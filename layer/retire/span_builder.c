@@ -68,6 +68,8 @@ static uint32_t open_span(struct reading *reading, struct layer_span span)
     span.family = history->family;
     span.queue = history->index;
     span.end.reason = REASON_UNFINISHED;
+    if (layer_config.inspect)
+        span.id = inspected_spans_open(&reading->builder->inspected, span.kind, span.position);
     return pending_spans_open(reading->pending, &span, reading->submission->queue_labels,
                               history->labels.path);
 }
@@ -142,6 +144,19 @@ static void read_pass_end(struct reading *reading, const struct mark *mark)
         hash_set(builder->shaders.items, builder->shaders.count);
     close_span(reading, reading->pass, moment_of(reading, mark->stamp));
     reading->pass = NO_SPAN;
+    if (layer_config.inspect)
+        inspected_spans_end_pass(&builder->inspected);
+}
+
+static void read_counts(struct reading *reading, const struct mark *mark)
+{
+    inspected_spans_add_counts(&reading->builder->inspected, reading->execution, mark,
+                               take_name(reading, mark));
+}
+
+static void read_picture(struct reading *reading, const struct mark *mark)
+{
+    inspected_spans_add_picture(&reading->builder->inspected, reading->execution, mark);
 }
 
 static void read_frame_end(struct reading *reading, const struct mark *mark)
@@ -226,6 +241,8 @@ static void read_execution(struct reading *reading)
         [MARK_LABEL_BEGIN] = read_label_begin,
         [MARK_LABEL_END] = read_label_end,
         [MARK_FRAME_END] = read_frame_end,
+        [MARK_COUNTS] = read_counts,
+        [MARK_PICTURE] = read_picture,
     };
     const struct execution *execution = reading->execution;
     uint32_t buffer = NO_SPAN;
@@ -254,6 +271,7 @@ static void write_pending(struct reading *reading)
     }
     pending_spans_write(reading->pending);
     reading->pass = NO_SPAN;
+    inspected_spans_forget_pass(&reading->builder->inspected);
 }
 
 static void write_tally(struct span_builder *builder, struct tally tally, enum reason reason)
@@ -284,6 +302,8 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
     builder->pending.compiled = submission->compiled;
     cpu_spans_write(&builder->pending, builder->device, builder->frames, &submission->cpu);
     builder->pending.turn = submission->turn;
+    if (layer_config.inspect)
+        inspected_spans_begin(&builder->inspected, &builder->pending, submission);
     vector_each (tally, &submission->tallies)
         write_tally(builder, *tally, submission->reason);
 
@@ -346,5 +366,6 @@ void span_builder_lose_device(struct span_builder *builder)
 void span_builder_finish(struct span_builder *builder)
 {
     pending_spans_finish(&builder->pending);
+    inspected_spans_finish(&builder->inspected);
     free(builder->shaders.items);
 }

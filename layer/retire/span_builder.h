@@ -4,6 +4,7 @@
 
 #include "layer/base/label_stack.h"
 #include "layer/retire/gpu_clock.h"
+#include "layer/retire/inspected_spans.h"
 #include "layer/retire/pending_spans.h"
 #include "layer/retire/submission.h"
 
@@ -25,6 +26,7 @@ struct span_builder {
     struct pending_spans pending;
     VECTOR(uint64_t) shaders; /* of the open pass */
     struct label_frames frames;
+    struct inspected_spans inspected;
 };
 
 /* The history must be zeroed. */

@@ -32,7 +32,10 @@ void submission_destroy(struct submission *submission)
     submission_release_gpu(submission);
     vector_each (execution, &submission->executions)
         recording_release(execution->recording);
+    vector_each (picture, &submission->pictures)
+        slice_release(picture->copy.slice);
     cpu_spans_finish(&submission->cpu);
+    free(submission->pictures.items);
     free(submission->executions.items);
     free(submission->tallies.items);
     free(submission->names.items);
@@ -88,7 +91,7 @@ bool submission_has_spans(const struct submission *submission)
     struct tally tally = submission->cpu.lost;
     vector_each (execution, &submission->executions)
         tally_add(&tally, execution);
-    return submission->cpu.kept.count || !tally_is_empty(&tally);
+    return submission->cpu.kept.count || submission->pictures.count || !tally_is_empty(&tally);
 }
 
 void submission_add_tally(struct submission *submission, const struct tally *tally)

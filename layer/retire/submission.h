@@ -16,6 +16,15 @@ struct execution {
 
 #define NAMES_LOST UINT32_MAX
 
+/* A picture of one of the chosen frames. retire/kept_pictures.h makes and writes them. */
+struct kept_picture {
+    const struct execution *execution; /* NULL if it was presented */
+    const struct mark *mark;
+    uint64_t frame;
+    struct picture_copy copy; /* with a slice of the submission's own */
+    bool filled;              /* the submission has the commands that fill that slice */
+};
+
 struct submission {
     struct submission *next;
     struct family *family;
@@ -32,6 +41,7 @@ struct submission {
     struct fenced_commands *fenced; /* NULL if there are no results to wait for */
     struct query_list stamps;
     struct query_results results;
+    VECTOR(struct kept_picture) pictures; /* in the order of their marks */
 
     enum reason reason; /* for results that are not there */
     bool abandoned;   /* the GPU may go on using its commands and queries, and no fence will tell */

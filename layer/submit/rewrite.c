@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "layer/record/command_buffer.h"
+#include "layer/retire/kept_pictures.h"
 
 static void add_entry(struct rewrite *rewrite, VkCommandBuffer handle, uint32_t source)
 {
@@ -43,6 +44,14 @@ static void copy_results(struct rewrite *rewrite, const struct query_list *stamp
             !query_list_copy(stamps, rewrite->open, &rewrite->submission->results, base);
 }
 
+static void copy_execution(struct rewrite *rewrite, const struct execution *execution)
+{
+    struct submission *submission = rewrite->submission;
+    copy_results(rewrite, &execution->recording->stamps, execution->base);
+    if (submission->pictures.count && execution->base < SLOT_DEFERRED && commands_here(rewrite))
+        kept_pictures_fill(submission, execution, rewrite->open);
+}
+
 static slot_t stamp_here(struct rewrite *rewrite, bool starts_span)
 {
     struct submission *submission = rewrite->submission;
@@ -79,7 +88,7 @@ static void separate_repeat(struct rewrite *rewrite, const struct batch *batch,
         earlier->base = SLOT_MISSING(in_gap ? REASON_SUSPENDED_PASS : REASON_SUBMIT_CHAIN);
         return;
     }
-    copy_results(rewrite, &recording->stamps, earlier->base);
+    copy_execution(rewrite, earlier);
     reset_queries(rewrite, &recording->stamps);
 }
 
@@ -133,7 +142,7 @@ static void copy_at_tail(struct rewrite *rewrite, struct execution *first, struc
         struct recording *recording = execution->recording;
         if (recording->uncopied == execution) {
             recording->uncopied = NULL;
-            copy_results(rewrite, &recording->stamps, execution->base);
+            copy_execution(rewrite, execution);
         }
     }
     copy_results(rewrite, &submission->stamps, 0);
@@ -208,11 +217,25 @@ static bool list_executions(const struct rewrite *rewrite, struct submission *su
     return true;
 }
 
+static void choose_pictures(struct rewrite *rewrite, struct submission *submission)
+{
+    uint64_t frame = frame_counter_peek(&submission->family->device->frames).frame;
+    uint32_t chosen = 0;
+    vector_each (batch, &rewrite->batches) {
+        for (uint32_t i = 0; i < batch->buffer_count; i++)
+            kept_pictures_choose(submission, &submission->executions.items[chosen++], frame,
+                                 &rewrite->picture_labels);
+        frame += batch->ends_frame && layer_config.frame_rule == FRAME_AT_PRESENT;
+    }
+}
+
 bool rewrite_build(struct rewrite *rewrite, struct submission *submission)
 {
     rewrite->submission = submission;
     if (!list_executions(rewrite, submission))
         return false;
+    if (layer_config.picture_frames.count && layer_config.inspect)
+        choose_pictures(rewrite, submission);
     if (rewrite_batches(rewrite))
         return true;
     submission_release_gpu(submission);

@@ -31,6 +31,7 @@ struct sent_batch {
 /* A queue keeps one, so that its arrays and command buffers are reused. */
 struct rewrite {
     struct fenced_cache fenced;
+    struct label_watch picture_labels;
 
     /* Input. */
     VECTOR(struct batch) batches;

@@ -29,18 +29,8 @@ static uint32_t count_label_frames(struct label_watch *watch, const struct submi
 {
     uint32_t frames = 0;
     vector_each (execution, &submission->executions) {
-        vector_each (mark, &execution->recording->marks) {
-            if (mark->type == MARK_LABEL_BEGIN && config_label_ends_frame(mark_name(mark))) {
-                frames += watch->depth > 0;
-                watch->depth = 1;
-            } else if (mark->type == MARK_LABEL_BEGIN && watch->depth) {
-                watch->depth++;
-            } else if (mark->type == MARK_LABEL_END && watch->depth) {
-                frames += !--watch->depth;
-            } else {
-                frames += mark->type == MARK_FRAME_END;
-            }
-        }
+        vector_each (mark, &execution->recording->marks)
+            frames += label_watch_ends_frame(watch, mark);
     }
     return frames;
 }

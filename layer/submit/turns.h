@@ -10,11 +10,6 @@
 
 #include "layer/retire/submission.h"
 
-/* Finds the frames that labels in command buffers end, sooner than the worker. Zeroed at first. */
-struct label_watch {
-    uint32_t depth; /* of the open labels, from the one that ends frames inward */
-};
-
 /*
  * These bracket each submit, with no lock held. The first returns once the process has the turn,
  * with the turn's number, which counts from 1.

@@ -160,6 +160,8 @@ static void start_params(struct csv_writer *writer, const struct layer_span *spa
     }
     if (span->labels && *span->labels)
         text_param(writer, "label", span->labels);
+    if (span->id)
+        number_param(writer, UTC_PARAM_ID, span->id);
 }
 
 static void end_params(struct csv_writer *writer, const struct layer_span *span)
@@ -278,6 +280,41 @@ void csv_writer_device(struct csv_writer *writer, const struct device_info *info
     number_param(writer, UTC_DEVICE_COMPILE_TIME, 1);
     text_param(writer, "layer_version", UTC_VERSION);
     end_row(writer);
+}
+
+void csv_row_begin(struct csv_writer *writer, struct position position, const char *event)
+{
+    begin_row(writer, position, 0, "", event);
+}
+
+void csv_row_number(struct csv_writer *writer, const char *key, uint64_t value)
+{
+    number_param(writer, key, value);
+}
+
+void csv_row_hash(struct csv_writer *writer, const char *key, uint64_t hash)
+{
+    hex_param(writer, key, "", hash, 16);
+}
+
+void csv_row_text(struct csv_writer *writer, const char *key, const char *text)
+{
+    if (text)
+        text_param(writer, key, text);
+}
+
+void csv_row_end(struct csv_writer *writer, enum reason why_not_available)
+{
+    if (why_not_available)
+        text_param(writer, UTC_PARAM_NOT_AVAILABLE, reason_word(why_not_available));
+    end_row(writer);
+}
+
+void csv_row_end_with_file(struct csv_writer *writer, uint64_t hash, enum reason why_not_available)
+{
+    if (!why_not_available)
+        csv_row_hash(writer, UTC_PARAM_FILE, hash);
+    csv_row_end(writer, why_not_available);
 }
 
 void csv_writer_flush(struct csv_writer *writer)

@@ -42,4 +42,12 @@ void csv_writer_turn(struct csv_writer *writer, struct position position);
 void csv_writer_inserted_label(struct csv_writer *writer, const char *name);
 void csv_writer_flush(struct csv_writer *writer);
 
+/* The rows of an inspecting run are put together from these. A NULL text is left out. */
+void csv_row_begin(struct csv_writer *writer, struct position position, const char *event);
+void csv_row_number(struct csv_writer *writer, const char *key, uint64_t value);
+void csv_row_hash(struct csv_writer *writer, const char *key, uint64_t hash);
+void csv_row_text(struct csv_writer *writer, const char *key, const char *text);
+void csv_row_end(struct csv_writer *writer, enum reason why_not_available);
+void csv_row_end_with_file(struct csv_writer *writer, uint64_t hash, enum reason why_not_available);
+
 #endif

@@ -34,6 +34,19 @@ const char *vk_format_name(uint32_t format)
     return format < COUNT_OF(formats) ? formats[format] : NULL;
 }
 
+/* The numbers in a name are the bits of its channels, apart from that after PACK. */
+uint32_t vk_format_bytes(uint32_t format)
+{
+    const char *name = vk_format_name(format);
+    uint32_t bits = 0, number = 0;
+    for (; name && *name && *name != 'P'; name++) {
+        bool is_digit = *name >= '0' && *name <= '9';
+        bits += is_digit ? 0 : number;
+        number = is_digit ? 10 * number + (uint32_t)(*name - '0') : 0;
+    }
+    return bits / 8;
+}
+
 const char *load_op_name(uint32_t op)
 {
     static const char *const names[] = {"load", "clear", "dont_care"};

@@ -66,6 +66,7 @@ struct layer_span {
     bool outlasts_batch;       /* of a label */
     bool secondary;            /* of cpu_record */
     uint32_t shared_by;        /* of cpu_pipeline */
+    uint64_t id;               /* for the rows of an inspecting run to refer to; else 0 */
 };
 
 #endif
