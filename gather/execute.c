@@ -21,7 +21,7 @@ struct execution {
     struct schedule schedule;
     struct progress progress;
     struct stopping stopping;
-    size_t kept;
+    size_t kept, inspected;
     struct strings failures;
     struct strings said; /* messages that are given only once */
     bool cannot_write, cannot_resume;
@@ -110,6 +110,12 @@ static void count_success(struct execution *execution, const struct run *run)
     struct series *series = run->step.series;
     char *outcome = xasprintf("%" PRIu64 " span%s", record->trace_spans,
                               text_plural((size_t)record->trace_spans));
+    if (run->step.purpose == PURPOSE_INSPECTING) {
+        char *spans = outcome;
+        outcome = xasprintf("%s, %zu picture%s", spans, run->pictures, text_plural(run->pictures));
+        execution->inspected++;
+        free(spans);
+    }
     progress_end(&execution->progress, &run->step, seconds_of(execution, run), outcome);
     free(outcome);
     print_findings(execution, run);
@@ -132,7 +138,7 @@ static void count_failure(struct execution *execution, const struct run *run)
     progress_end(&execution->progress, &run->step, seconds_of(execution, run), "failed");
     struct series *series = run->step.series;
     series->failures_in_a_row++;
-    series->lost_loop |= run->step.purpose == PURPOSE_TIMED;
+    series->lost_loop |= run->step.purpose != PURPOSE_WARM_UP;
     series->bound_to_fail =
         !series->has_worked && (run->failure_kind == FAILURE_LASTING || series_gave_up(series));
     execution->cannot_resume |= run->failure_kind == FAILURE_CHANGED;
@@ -240,7 +246,11 @@ static void print_totals(const struct execution *execution, double seconds)
 {
     const struct plan *plan = execution->plan;
     char *took = clock_describe(seconds);
-    if (!plan->settings->quiet)
+    if (!plan->settings->quiet && plan->settings->inspect)
+        diag_note("gathered %zu run%s and %zu inspection%s into %s in %s", execution->kept,
+                  text_plural(execution->kept), execution->inspected,
+                  text_plural(execution->inspected), plan->settings->results, took);
+    else if (!plan->settings->quiet)
         diag_note("gathered %zu run%s into %s in %s", execution->kept, text_plural(execution->kept),
                   plan->settings->results, took);
     if (execution->failures.len) {
@@ -316,7 +326,8 @@ enum outcome execute_plan(struct run_context *context)
     array_each (job, &plan->jobs)
         unmark_if_done(&execution, job);
     progress_clear(&execution.progress);
-    print_totals(&execution, clock_seconds() - started);
+    if (!plan->idle)
+        print_totals(&execution, clock_seconds() - started);
     if (!must_stop(&execution))
         stopping_print_undecided(&execution.stopping);
 

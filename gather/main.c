@@ -11,8 +11,10 @@
 #include "gather/host/icd.h"
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
+#include "gather/plan/inspecting.h"
 #include "gather/plan/preflight.h"
 #include "gather/plan/resume.h"
+#include "gather/results/inspections.h"
 #include "gather/results/journal.h"
 #include "gather/results/lock.h"
 #include "gather/results/store.h"
@@ -28,18 +30,20 @@ static void open_standard_streams(void)
     close(file);
 }
 
-static void resume_if_asked(struct plan *plan)
+/* With --inspect alone, that was done before the preflight. */
+static void find_what_is_done(struct plan *plan)
 {
-    if (!plan->settings->resume)
+    if (settings_only_inspect(plan->settings))
         return;
-    size_t finished = resume_plan(plan);
-    if (!plan->settings->quiet)
+    size_t finished = plan->settings->resume ? resume_plan(plan) : 0;
+    if (plan->settings->resume && !plan->settings->quiet)
         diag_note("resuming: %zu run%s finished already", finished, text_plural(finished));
+    inspecting_plan(plan);
 }
 
 static void print_plan(struct plan *plan)
 {
-    resume_if_asked(plan);
+    find_what_is_done(plan);
     struct outfile file;
     FILE *out = outfile_open_or_exit(&file, NULL);
     messages_print_plan(plan, out);
@@ -51,13 +55,17 @@ static void print_plan(struct plan *plan)
  * an alias with new runs of some workloads and old runs, of another driver, of the rest. */
 static void move_earlier_runs_aside(const struct plan *plan)
 {
-    const char *which = plan->settings->resume ? "unfinished" : "earlier";
+    const char *which = settings_only_inspect(plan->settings) ? "the earlier inspecting"
+                        : plan->settings->resume              ? "unfinished"
+                                                              : "earlier";
     size_t count = 0;
     array_each (job, &plan->jobs) {
         array_each (series, &job->series) {
             const char *workload = series->workload->name, *alias = series->alias->name;
-            char *earlier =
-                store_move_aside(series->folder, workload, alias, series->finished, series->known);
+            char *earlier = job->only_inspects ? NULL
+                                               : store_move_aside(series->folder, workload, alias,
+                                                                  series->finished, series->known);
+            inspections_move_aside(series->folder, alias, series->keeps_inspection, &earlier);
             if (earlier && ++count <= MOST_MOVES_NAMED)
                 diag_note("moved %s runs of %s, alias %s, aside to %s/%s", which, workload, alias,
                           plan->settings->results, path_below(earlier, plan->results));
@@ -76,7 +84,8 @@ static uint64_t claim(struct lock *lock, const struct plan *plan)
         diag_fatal("cannot make the results folder %s: %m; name another with --results",
                    plan->settings->results);
     lock_init(lock, plan->results);
-    uint64_t key = 0;
+    /* An inspection by itself must not take the journal of an unfinished gather. */
+    uint64_t key = settings_only_inspect(plan->settings);
     array_each (job, &plan->jobs) {
         array_each (series, &job->series) {
             lock_claim(lock, series->workload->name, series->alias->name);
@@ -93,11 +102,12 @@ static enum outcome gather(struct plan *plan, struct journal *journal, char **ar
     interrupt_catch();
     struct lock lock;
     uint64_t key = claim(&lock, plan);
-    resume_if_asked(plan);
-    if (!plan->settings->quiet)
+    find_what_is_done(plan);
+    if (!plan->settings->quiet && !plan->idle)
         messages_print_plan(plan, stderr);
     journal_write(journal, plan->results, key, argv);
-    plan_mark_pending(plan);
+    if (!settings_only_inspect(plan->settings))
+        plan_mark_pending(plan);
     move_earlier_runs_aside(plan);
 
     enum outcome outcome = execute_plan(&context);
@@ -130,7 +140,7 @@ static bool compare_or_say_how(const struct plan *plan, const char *compare)
 /* Returns the exit status. */
 static int carry_out(const struct settings *settings, struct journal *journal, char **argv)
 {
-    if (settings->resume && !settings->again && !settings->aliases.len &&
+    if (settings->resume && !settings->again && !settings->inspect && !settings->aliases.len &&
         !settings_name_workloads(settings)) {
         if (access(settings->results, F_OK) != 0)
             diag_fatal("cannot resume in %s: %m; name the folder with --results",
@@ -141,6 +151,8 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
     char *compare = settings->compare ? comparison_find_program("--compare") : NULL;
     struct plan plan;
     plan_init(&plan, settings);
+    if (settings_only_inspect(settings))
+        inspecting_plan(&plan);
     preflight_check(&plan);
     if (!plan.workloads.len)
         diag_note("shard %u/%u has no workloads", settings->shard.index, settings->shard.count);
@@ -151,7 +163,7 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         enum outcome outcome = gather(&plan, journal, argv);
         if (outcome != OUTCOME_STOPPED && !compare_or_say_how(&plan, compare))
             status = EXIT_BAD_INPUT;
-        if (outcome == OUTCOME_SOME_FAILED || outcome == OUTCOME_STOPPED)
+        if (outcome == OUTCOME_SOME_FAILED || outcome == OUTCOME_STOPPED || plan.refused)
             status = EXIT_RUN_FAILED;
     }
     plan_finish(&plan);

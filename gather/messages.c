@@ -40,23 +40,35 @@ static void print_alias(const struct alias *alias, FILE *out)
     free(title);
 }
 
-/* Alias is NULL where all the workload's aliases run this command. */
-static void print_workload(const struct series *series, const char *alias, FILE *out)
+static void add_loop_notes(struct strings *notes, const struct measuring *measuring)
 {
-    const struct workload *workload = series->workload;
-    const struct measuring *measuring = &workload->measuring;
-    struct strings notes = {0};
-    if (alias)
-        strings_addf(&notes, "alias %s", alias);
     if (measuring->until_decided > 0)
-        strings_addf(&notes, "until decided to %g%%", measuring->until_decided);
-    strings_addf(&notes, "%s%" PRIu64 " loop%s%s", measuring->until_decided > 0 ? "at most " : "",
+        strings_addf(notes, "until decided to %g%%", measuring->until_decided);
+    strings_addf(notes, "%s%" PRIu64 " loop%s%s", measuring->until_decided > 0 ? "at most " : "",
                  measuring->loops, text_plural((size_t)measuring->loops),
                  measuring->turns ? " in turns" : "");
     if (measuring->budget > 0)
-        strings_addf(&notes, "budget %g s", measuring->budget);
-    strings_addf(&notes, "%" PRIu64 " warm-up%s", measuring->warmup,
+        strings_addf(notes, "budget %g s", measuring->budget);
+    strings_addf(notes, "%" PRIu64 " warm-up%s", measuring->warmup,
                  text_plural((size_t)measuring->warmup));
+}
+
+/* Alias is NULL where all the workload's aliases run this command. */
+static void print_workload(const struct job *job, const struct series *series, const char *alias,
+                           FILE *out)
+{
+    const struct workload *workload = series->workload;
+    const struct measuring *measuring =
+        job->only_inspects ? &series->inspecting : &workload->measuring;
+    struct strings notes = {0};
+    if (alias)
+        strings_addf(&notes, "alias %s", alias);
+    if (!job->only_inspects)
+        add_loop_notes(&notes, measuring);
+    if (series_needs_inspecting(series) && !job->only_inspects)
+        strings_add(&notes, "inspected");
+    if (job->inspect_frames)
+        strings_addf(&notes, "pictures of frames %s", job->inspect_frames);
     if (measuring->timeout > 0)
         strings_addf(&notes, "timeout %g s", measuring->timeout);
     if (measuring->stop_after)
@@ -72,8 +84,11 @@ static void print_workload(const struct series *series, const char *alias, FILE 
         strings_addf(&notes, "in %s", series->working_folder);
 
     char *command = words_quote(&series->command), *details = strings_join(&notes, ", ");
-    print_line(out, "%s %s (%s): %s", workload->earlier ? "repeating" : "workload", workload->name,
-               details, command);
+    const char *verb = job->only_inspects  ? "inspecting"
+                       : workload->earlier ? "repeating"
+                                           : "workload";
+    print_line(out, "%s %s%s%s%s: %s", verb, workload->name, *details ? " (" : "", details,
+               *details ? ")" : "", command);
     free(details);
     free(command);
     free(here);
@@ -91,7 +106,7 @@ void messages_print_plan(const struct plan *plan, FILE *out)
             alike = alike && strings_equal(&series->command, &first->command) &&
                     strcmp(series->working_folder, first->working_folder) == 0;
         for (size_t i = 0; i < (alike ? 1 : job->series.len); i++)
-            print_workload(&first[i], alike ? NULL : first[i].alias->name, out);
+            print_workload(job, &first[i], alike ? NULL : first[i].alias->name, out);
     }
 }
 

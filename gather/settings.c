@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/diag.h"
+#include "common/frame_list.h"
 #include "common/results.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
@@ -59,6 +60,13 @@ static const char *parse_frame_end(void *field, const char *value)
     bool valid = strcmp(value, "present") == 0 || strcmp(value, "submit") == 0 ||
                  (text_starts_with(value, "label:") && value[strlen("label:")]);
     return valid ? NULL : "present, submit or label:NAME";
+}
+
+static const char *parse_frames(void *field, const char *value)
+{
+    struct frame_list frames;
+    *(const char **)field = value;
+    return frame_list_parse(&frames, value) ? NULL : FRAME_LIST_FORM;
 }
 
 static const char *parse_sweep(void *field, const char *value)
@@ -147,6 +155,18 @@ static const struct option_row options[] = {
     {OPTION_COUNT, "seed", "N", AT(seed), .max = 9e15,
      .help = "Seed for the order of the aliases in each loop (default: 0)."},
 
+    {OPTION_HEADING, .help = "Inspecting"},
+    {OPTION_FLAG, "inspect", NULL, AT(inspect),
+     .help = "Also run each alias twice, untimed, for the counts, shaders and pictures of its "
+             "passes. Alone, it adds those to the existing results."},
+    {OPTION_CALLBACK, "inspect-frames", "LIST", AT(inspect_frames), .parse = parse_frames,
+     .repeat = REPEAT_ALLOWED,
+     .help = "Inspect, with pictures of these frames, such as 10,50,90:92, or none (default: those "
+             "that other aliases have, or four spread over the run)."},
+    {OPTION_COUNT, "inspect-limit", "MIB", AT(inspect_limit), .min = 1,
+     .max = UTC_INSPECT_HIGHEST_LIMIT, .repeat = REPEAT_ALLOWED,
+     .help = "Inspect, with at most this much of uncompressed pictures in a run (default: 2048)."},
+
     {OPTION_HEADING, .help = "Results"},
     {OPTION_STRING, "results", "DIR", AT(results),
      .help = "Folder to write to (default: " RESULTS_DEFAULT ")."},
@@ -195,6 +215,7 @@ const struct program gather_program = {
              "Look for a 1 % change, and stop when the answer is known"},
             {"utc-gather --alias default --stop-after 200 -- vkd3d-gears",
              "A program that never exits"},
+            {"utc-gather --inspect", "Add counts, shaders and pictures to the results"},
             {"utc-gather --resume", "Finish an interrupted gather"},
             {0},
         },
@@ -226,6 +247,28 @@ bool settings_given(const struct settings *settings, const char *flag)
 bool settings_name_workloads(const struct settings *settings)
 {
     return settings->arguments.rest || settings->traces_dir || settings->traces_list;
+}
+
+bool settings_only_inspect(const struct settings *settings)
+{
+    return settings->inspect && !settings->again && !settings->aliases.len &&
+           !settings->sweep.name && !settings_name_workloads(settings);
+}
+
+void settings_check_only_inspecting(const struct settings *settings)
+{
+    static const char *const allowed[] = {"name",    "shard",  "timeout", "stop-after", "results",
+                                          "compare", "resume", "dry-run", "quiet"};
+    array_each (flag, &settings->arguments.given) {
+        bool fits = text_starts_with(*flag, "inspect");
+        for (size_t i = 0; i < COUNT_OF(allowed); i++)
+            fits |= strcmp(*flag, allowed[i]) == 0;
+        if (!fits)
+            diag_fatal(
+                "--inspect alone runs each alias as it was timed, so it takes no --%s; leave "
+                "that out, or add --again to time them anew",
+                *flag);
+    }
 }
 
 static void check(const struct settings *settings)
@@ -278,6 +321,7 @@ void settings_init(struct settings *settings, char **argv)
     *settings = (struct settings){.results = RESULTS_DEFAULT,
                                   .measuring = {.loops = DEFAULT_LOOPS, .warmup = 1}};
     arguments_parse(&settings->arguments, &gather_program, argv, settings);
+    settings->inspect |= settings->inspect_frames || settings->inspect_limit;
     check(settings);
     if (settings->measuring.until_decided > 0 && !settings_given(settings, "loops"))
         settings->measuring.loops = MOST_LOOPS_UNTIL_DECIDED;
@@ -298,6 +342,7 @@ void settings_amend(struct settings *settings, char **argv)
     arguments_finish(&more);
     strings_finish(&settings->aliases);
     settings->aliases = aliases;
+    settings->inspect |= settings->inspect_frames || settings->inspect_limit;
     check(settings);
 }
 

@@ -41,6 +41,9 @@ struct settings {
     struct measuring measuring;
     struct shard shard;
     uint64_t seed;
+    bool inspect;
+    const char *inspect_frames; /* or NULL */
+    uint64_t inspect_limit;     /* in MiB, or 0 */
     bool again, compare, resume, dry_run, quiet, no_turns;
 };
 
@@ -54,6 +57,10 @@ void settings_finish(struct settings *settings);
 
 bool settings_given(const struct settings *settings, const char *flag);
 bool settings_name_workloads(const struct settings *settings);
+/* Whether --inspect is alone, and so adds to the results without timing anything. */
+bool settings_only_inspect(const struct settings *settings);
+/* Exits on a flag that would make such an inspection differ from what was timed. */
+void settings_check_only_inspecting(const struct settings *settings);
 
 /* NULL after the last. */
 const char *source_name(int source);

@@ -89,6 +89,8 @@ static void pause_for_ctrl_c(void)
 void carry_over_warn(const struct plan *plan)
 {
     const struct settings *settings = plan->settings;
+    if (settings_only_inspect(settings))
+        return;
     if (settings->again)
         warn_of_unused_variables(plan);
     else if (!settings->resume && warn_of_lost_flags(plan) && !settings->dry_run)

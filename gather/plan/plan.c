@@ -11,6 +11,7 @@
 #include "gather/base/clock.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/plan/inspecting.h"
 #include "gather/plan/looks.h"
 #include "gather/results/store.h"
 
@@ -22,8 +23,7 @@ static char *new_gather_id(void)
     return text_hex(bytes, sizeof(bytes));
 }
 
-static const struct alias *plan_get_alias(struct plan *plan, const char *name,
-                                          const struct record *model)
+const struct alias *plan_get_alias(struct plan *plan, const char *name, const struct record *model)
 {
     struct alias *alias = alias_create(name, plan->settings, &plan->sides.names, model);
     array_each (known, &plan->aliases) {
@@ -113,8 +113,12 @@ void plan_init(struct plan *plan, const struct settings *settings)
         plan->seed = (*array_last(&plan->sides.newest))->seed;
 
     char *id = new_gather_id();
-    array_each (workload, &plan->workloads)
-        plan_add_job(plan, workload, id);
+    array_each (workload, &plan->workloads) {
+        if (settings_only_inspect(settings))
+            inspecting_add_job(plan, workload);
+        else
+            plan_add_job(plan, workload, id);
+    }
     free(id);
     plan->comparisons = count_comparisons(plan);
 }
@@ -125,6 +129,7 @@ void plan_finish(struct plan *plan)
         array_each (series, &job->series)
             series_finish(series);
         array_finish(&job->series);
+        free(job->inspect_frames);
     }
     array_finish(&plan->jobs);
     array_each (alias, &plan->aliases)
@@ -150,7 +155,8 @@ static void describe_gather(const struct plan *plan, const struct series *series
     record->version = xstrdup(UTC_VERSION);
 }
 
-void plan_describe(const struct plan *plan, const struct series *series, struct record *record)
+void plan_describe(const struct plan *plan, const struct series *series,
+                   const struct measuring *measuring, struct record *record)
 {
     describe_gather(plan, series, record);
     record->workload = xstrdup(series->workload->name);
@@ -162,7 +168,6 @@ void plan_describe(const struct plan *plan, const struct series *series, struct 
     record->capture = xstrdup_or_null(series->capture);
     record->folder = xstrdup(series->working_folder);
 
-    const struct measuring *measuring = &series->workload->measuring;
     record->source = xstrdup(source_name(measuring->source));
     record->loops = measuring->loops;
     record->warmup = measuring->warmup;
@@ -187,7 +192,7 @@ static void mark_pending(const struct plan *plan, const struct series *series)
 {
     char *path = store_pending_path(series->folder, series->alias->name);
     struct record record = {.started = clock_date(clock_seconds())};
-    plan_describe(plan, series, &record);
+    plan_describe(plan, series, &series->workload->measuring, &record);
     if (!outfile_make_folders(series->folder) || !record_write(&record, path))
         diag_fatal("cannot write %s: %m; free some space or use other --results", path);
     record_finish(&record);
@@ -215,6 +220,6 @@ void plan_mark_pending(const struct plan *plan)
 
 void job_unmark_pending(const struct job *job)
 {
-    array_each (series, &job->series)
-        unmark_pending(series);
+    for (size_t i = 0; !job->only_inspects && i < job->series.len; i++)
+        unmark_pending(&job->series.items[i]);
 }

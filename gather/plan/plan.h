@@ -11,6 +11,10 @@ struct job {
     ARRAY(struct series) series; /* in the order that the aliases were declared; never empty */
     bool frameless;              /* its last run ended no frame, so turns go by submits */
     unsigned clashes;            /* loops in a row in which a run failed for not being alone */
+
+    bool only_inspects;     /* its timed runs, finished or not, are left as they are */
+    char *inspect_frames;   /* NULL until the timed runs have shown which there are */
+    uint64_t inspect_limit; /* in bytes */
 };
 
 struct plan {
@@ -18,6 +22,8 @@ struct plan {
     char *results; /* absolute */
     uint64_t seed;
     uint64_t comparisons; /* among which a stopping rule divides alpha */
+    size_t refused;       /* series that cannot be inspected as they were timed */
+    bool idle;            /* --inspect is alone, and has nothing to add */
     struct workloads workloads;
     struct sides sides;
     /* One for each name, except that --again may find other flags in each workload's records. */
@@ -29,8 +35,11 @@ struct plan {
 void plan_init(struct plan *plan, const struct settings *settings);
 void plan_finish(struct plan *plan);
 
+/* The plan's one copy of that alias. Model, if given, is the run whose flags it takes. */
+const struct alias *plan_get_alias(struct plan *plan, const char *name, const struct record *model);
 /* Fills in the part of a record that is known before the run. */
-void plan_describe(const struct plan *plan, const struct series *series, struct record *record);
+void plan_describe(const struct plan *plan, const struct series *series,
+                   const struct measuring *measuring, struct record *record);
 /* Leaves a pending file for each series that has runs to make. Exits on failure. */
 void plan_mark_pending(const struct plan *plan);
 void job_unmark_pending(const struct job *job);

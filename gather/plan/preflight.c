@@ -56,6 +56,23 @@ static char *why_it_cannot_start(const struct series *series, const char *search
     return problem;
 }
 
+/* Where --inspect has nothing to add to an alias, its driver and programs may well be gone. */
+static bool will_run(const struct job *job, const struct series *series)
+{
+    return !job->only_inspects || series_needs_inspecting(series);
+}
+
+static bool alias_will_run(const struct plan *plan, const struct alias *alias)
+{
+    array_each (job, &plan->jobs) {
+        array_each (series, &job->series) {
+            if (series->alias == alias && will_run(job, series))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* One capture that lacks its replayer need not hold up the rest. An alias that can run nothing
  * leaves nothing to compare. */
 static void check_programs(const struct plan *plan, const char *alias, struct strings *problems)
@@ -63,7 +80,7 @@ static void check_programs(const struct plan *plan, const char *alias, struct st
     bool any_starts = false;
     array_each (job, &plan->jobs) {
         array_each (series, &job->series) {
-            if (strcmp(series->alias->name, alias) != 0)
+            if (strcmp(series->alias->name, alias) != 0 || !will_run(job, series))
                 continue;
             char *problem = why_it_cannot_start(series, alias_search_path(series->alias));
             any_starts = any_starts || !problem;
@@ -162,15 +179,16 @@ void preflight_check(const struct plan *plan)
     (void)process_grace();
     check_method(plan);
     array_each (job, &plan->jobs) {
-        array_each (series, &job->series)
-            check_names(plan, series);
+        for (size_t i = 0; !job->only_inspects && i < job->series.len; i++)
+            check_names(plan, &job->series.items[i]);
     }
 
-    check_vars(plan);
-
     const struct settings *settings = plan->settings;
+    if (!settings_only_inspect(settings))
+        check_vars(plan);
     array_each (alias, &plan->aliases) {
-        if ((*alias)->icd && icd_check_manifests((*alias)->icd) && !settings->dry_run)
+        if ((*alias)->icd && alias_will_run(plan, *alias) && icd_check_manifests((*alias)->icd) &&
+            !settings->dry_run)
             check_driver(*alias);
     }
     struct strings problems = {0};

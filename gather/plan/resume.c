@@ -80,15 +80,15 @@ static char *environment_change(const struct series *series, const struct record
     return change;
 }
 
-static bool driver_was_rebuilt(const struct series *series, const struct record *then)
+char *resume_find_driver_change(const struct series *series, const struct record *then)
 {
     /* Behind a wrapper, the path may be another machine's. */
     if (series->alias->wrapper.len || !then->driver_path || !then->driver_build_id)
-        return false;
+        return NULL;
     char *id = library_build_id(then->driver_path);
     bool rebuilt = id && differ(id, then->driver_build_id);
     free(id);
-    return rebuilt;
+    return rebuilt ? xasprintf("on an earlier build of %s", then->driver_path) : NULL;
 }
 
 /* These three return NULL if the remaining runs would be made as the finished ones were. Otherwise
@@ -112,7 +112,7 @@ static char *find_workload_change(struct series *series, const struct record *th
     return NULL;
 }
 
-static char *find_input_change(const struct series *series, const struct record *then)
+char *resume_find_input_change(const struct series *series, const struct record *then)
 {
     struct record_inputs inputs = {0};
     if (then->inputs.len)
@@ -128,9 +128,8 @@ static char *find_alias_change(const struct series *series, const struct record 
         return then->icd ? xasprintf("with --icd %s", then->icd) : xstrdup("without --icd");
     if (!strings_equal(&then->wrapper, &series->alias->wrapper))
         return xasprintf("with --wrapper \"%s\"", words_quote(&then->wrapper));
-    if (driver_was_rebuilt(series, then))
-        return xasprintf("on an earlier build of %s", then->driver_path);
-    return environment_change(series, then);
+    char *change = resume_find_driver_change(series, then);
+    return change ? change : environment_change(series, then);
 }
 
 static void join_gather(struct series *series, const struct record *record)
@@ -148,7 +147,7 @@ static void resume_series(struct series *series, const struct record *sample, bo
 {
     char *change = series_is_complete(series) ? NULL : find_workload_change(series, sample);
     if (!change && job_is_open)
-        change = find_input_change(series, sample);
+        change = resume_find_input_change(series, sample);
     if (!change && strings_has(open_aliases, series->alias->name))
         change = find_alias_change(series, sample);
     if (change)

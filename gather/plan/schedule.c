@@ -58,12 +58,15 @@ static uint64_t job_loops(const struct job *job, enum purpose purpose)
     const uint64_t loops[PURPOSES] = {
         [PURPOSE_WARM_UP] = measuring->warmup,
         [PURPOSE_TIMED] = measuring->loops,
+        [PURPOSE_INSPECTING] = INSPECTION_RUNS,
     };
     return loops[purpose];
 }
 
 static bool series_needs(const struct series *series, enum purpose purpose, uint32_t loop)
 {
+    if (purpose == PURPOSE_INSPECTING)
+        return series->needs_inspection[loop];
     return purpose == PURPOSE_TIMED ? !series->finished[loop] : !series_is_complete(series);
 }
 
@@ -160,6 +163,8 @@ static bool job_has_one_side_left(const struct job *job)
 /* After a failed warm-up, the first timed run is the second try. */
 static bool is_worth_trying(const struct step *step)
 {
+    if (step->purpose == PURPOSE_INSPECTING && !step->series->has_runs)
+        return false;
     return step->purpose == PURPOSE_WARM_UP ? !step->series->failures_in_a_row
                                             : !series_gave_up(step->series);
 }

@@ -86,6 +86,11 @@ bool series_is_complete(const struct series *series)
     return !memchr(series->finished, false, (size_t)series->workload->measuring.loops);
 }
 
+bool series_needs_inspecting(const struct series *series)
+{
+    return memchr(series->needs_inspection, true, INSPECTION_RUNS);
+}
+
 bool series_gave_up(const struct series *series)
 {
     return series->failures_in_a_row >= MOST_FAILURES_IN_A_ROW;

@@ -2,6 +2,7 @@
 #ifndef UTC_GATHER_SERIES_H
 #define UTC_GATHER_SERIES_H
 
+#include "common/inspection.h"
 #include "gather/plan/alias.h"
 #include "gather/plan/workload.h"
 
@@ -28,10 +29,13 @@ struct series {
     char *driver_path, *driver_build_id;
     struct record_inputs inputs;
 
+    struct measuring inspecting; /* in place of the workload's, for those runs */
+    bool keeps_inspection[INSPECTION_RUNS], needs_inspection[INSPECTION_RUNS];
+
     unsigned failures_in_a_row;
     bool has_worked;    /* some run succeeded */
     bool has_runs;      /* some timed run did, and is kept */
-    bool lost_loop;     /* some timed run failed */
+    bool lost_loop;     /* some timed or inspecting run failed */
     bool bound_to_fail; /* its last failure has a cause that another try would meet too */
 };
 
@@ -45,6 +49,7 @@ void series_finish(struct series *series);
 bool series_continue_command(struct series *series, const struct strings *earlier);
 
 bool series_is_complete(const struct series *series);
+bool series_needs_inspecting(const struct series *series);
 bool series_gave_up(const struct series *series);
 /* Adds the wrapper and the command. */
 void series_command(const struct series *series, struct strings *command);

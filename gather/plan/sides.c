@@ -10,7 +10,9 @@
 
 void sides_check_names(const struct settings *settings)
 {
-    if (!settings->aliases.len && !settings->again)
+    if (settings_only_inspect(settings))
+        settings_check_only_inspecting(settings);
+    else if (!settings->aliases.len && !settings->again)
         diag_fatal("name what to measure, as in: utc-gather --alias default -- vkcube --c 100\n"
                    "'utc-gather --help' shows the other forms");
     struct strings seen = {0};
@@ -198,6 +200,10 @@ void sides_init(struct sides *sides, const struct settings *settings,
     }
     if (again && !sides->names.len)
         choose_all(sides, settings, workloads, &present);
+    array_each (name, &present) {
+        if (settings_only_inspect(settings) && find_newest(sides, *name))
+            strings_add(&sides->names, *name);
+    }
     strings_finish(&present);
 }
 

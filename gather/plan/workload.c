@@ -91,6 +91,11 @@ static void add_earlier_or_default(struct workloads *workloads, const struct set
     workloads_add_earlier(workloads, settings);
     if (workloads->len)
         return;
+    if (settings_only_inspect(settings))
+        diag_fatal(
+            "%s holds no record of a gather to --inspect; name its folder with --results, or "
+            "give a command after --",
+            settings->results);
     if (settings->again)
         diag_fatal("%s holds no record of a gather to do --again; name its folder with --results",
                    settings->results);

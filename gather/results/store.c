@@ -60,7 +60,7 @@ char *store_side_folder(const char *folder, const char *side, const char *alias)
     return xasprintf("%s/%s/%s", folder, side, alias);
 }
 
-static char *make_earlier_folder(const char *folder, const char *alias)
+char *store_make_earlier(const char *folder, const char *alias)
 {
     for (unsigned number = 1;; number++) {
         char *earlier = xasprintf("%s/" RESULTS_EARLIER "/%s.%u", folder, alias, number);
@@ -77,7 +77,7 @@ static void move_into_earlier(char **earlier, const char *folder, const char *al
                               const char *path, const char *name)
 {
     if (!*earlier)
-        *earlier = make_earlier_folder(folder, alias);
+        *earlier = store_make_earlier(folder, alias);
     char *target = path_join(*earlier, name);
     if (rename(path, target) != 0)
         diag_fatal("cannot move %s to %s: %m; use other --results", path, target);

@@ -31,6 +31,9 @@ NEVER_NULL char *store_pending_path(const char *folder, const char *alias);
 /* Where one alias keeps what belongs in STORE_OTHER or STORE_FAILED. The caller frees it. */
 NEVER_NULL char *store_side_folder(const char *folder, const char *side, const char *alias);
 
+/* Makes a new folder in RESULTS_EARLIER, and returns it for the caller to free. Exits on failure.
+ */
+NEVER_NULL char *store_make_earlier(const char *folder, const char *alias);
 /* Moves an alias's files to a new folder in RESULTS_EARLIER, except those of the first count loops
  * that keep marks. Returns that folder for the caller to free, or NULL if nothing had to move.
  * Exits on failure. */

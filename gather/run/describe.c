@@ -73,7 +73,7 @@ static void describe_driver_from_log(struct record *record, const struct run *ru
 void run_describe(struct run *run)
 {
     struct record *record = &run->record;
-    plan_describe(run->context->plan, run->step.series, record);
+    plan_describe(run->context->plan, run->step.series, run->measuring, record);
     describe_loop(record, &run->step);
     describe_host(record);
     describe_exit(record, run);

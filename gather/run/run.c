@@ -18,7 +18,8 @@ void run_context_init(struct run_context *context, const struct plan *plan)
 {
     *context = (struct run_context){.plan = plan};
     array_each (workload, &plan->workloads) {
-        if (workload->measuring.source == SOURCE_LAYER && !context->layer.manifest)
+        if ((workload->measuring.source == SOURCE_LAYER || plan->settings->inspect) &&
+            !context->layer.manifest)
             tracing_layer_init(&context->layer);
     }
     kernel_log_init(&context->kernel_log);
@@ -44,8 +45,7 @@ static char *run_side_folder(const struct run *run, const char *side)
     return store_side_folder(run->step.series->folder, side, run->step.series->alias->name);
 }
 
-/* Fails the run for the reason in errno. */
-static void run_fail_to_write(struct run *run, const char *path)
+void run_fail_to_write(struct run *run, const char *path)
 {
     bool full = errno == ENOSPC || errno == EDQUOT;
     char *failure = xasprintf("%scannot write %s: %m", full ? "the disk is full: " : "", path);
@@ -128,6 +128,7 @@ static int run_prepare(struct run *run)
         run_fail_to_write(run, run->spool.folder);
         return -1;
     }
+    run_enable_inspecting(run);
     if (!run_take_seat(run))
         return -1;
     run->log_path = run->step.purpose != PURPOSE_TIMED
@@ -144,7 +145,9 @@ void run_start(struct run *run, struct run_context *context, const struct step *
     const struct series *series = step->series;
     *run = (struct run){.context = context,
                         .step = *step,
-                        .measuring = &series->workload->measuring,
+                        .measuring = step->purpose == PURPOSE_INSPECTING
+                                         ? &series->inspecting
+                                         : &series->workload->measuring,
                         .process.gone = true};
     int output = run_prepare(run);
     if (output < 0)
@@ -285,6 +288,8 @@ void run_conclude(struct run *run)
     }
     if (run->ending != ENDED_BY_INTERRUPT)
         run_assess(run);
+    if (run->step.purpose == PURPOSE_INSPECTING && run->record.succeeded)
+        run_publish_inspection(run);
     if (run->step.purpose != PURPOSE_TIMED)
         run_publish_untimed(run);
     else if (run->ending != ENDED_BY_INTERRUPT)

@@ -68,6 +68,7 @@ struct run {
     struct scan *trace;    /* the real workload's, in the spool; NULL if there is none */
     const char *gpu_fault; /* the context's */
     struct log log;
+    size_t pictures;      /* that an inspecting run took */
     struct record record; /* its succeeded and failure are the result */
     enum failure_kind failure_kind;
     bool start_over;   /* it neither succeeded nor failed, and its step must be made again */
@@ -89,7 +90,14 @@ bool run_poll(struct run *run, double now);
 void run_conclude(struct run *run);
 void run_finish(struct run *run);
 
+/* For run_start. Also keeps the other runs from inspecting, whatever the user has set. */
+void run_enable_inspecting(struct run *run);
+
 /* For run_conclude. */
+/* Fails the run for the reason in errno. */
+void run_fail_to_write(struct run *run, const char *path);
+/* Of a run that has succeeded so far. It may yet fail, or be interrupted. */
+void run_publish_inspection(struct run *run);
 /* Fills in the record's times and memory. Call it before the trace is cut. */
 void run_measure(struct run *run);
 void run_describe(struct run *run);

@@ -110,6 +110,12 @@ void shader_caches_init(struct shader_caches *caches, struct strings *environmen
     }
 }
 
+void shader_caches_turn_off(struct strings *environment)
+{
+    for (size_t i = 0; i < SHADER_CACHE_KINDS; i++)
+        environment_set(environment, kinds[i].switch_variable, kinds[i].off);
+}
+
 static const struct kind *kind_of(const struct record *record)
 {
     if (strcmp(record->source, source_name(SOURCE_MESA)) == 0 ||

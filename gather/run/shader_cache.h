@@ -19,6 +19,9 @@ struct shader_caches {
 void shader_caches_init(struct shader_caches *caches, struct strings *environment,
                         const char *folder, const struct alias *alias,
                         const struct measuring *measuring);
+/* For a run whose shaders are compiled in another way, and must not be taken for those of others.
+ */
+void shader_caches_turn_off(struct strings *environment);
 /* After the run, whose record names the driver: "cold" if it added to its cache, "warm" if it added
  * nothing to one that had entries, "off", or NULL where there is no evidence. */
 const char *shader_caches_state(const struct shader_caches *caches,

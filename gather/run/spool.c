@@ -17,21 +17,29 @@
 
 #define SUFFIX ".part"
 
-void spool_empty(const struct spool *spool)
+static void remove_files(const char *folder)
 {
     struct strings names = {0};
-    results_list(spool->folder, false, &names);
+    results_list(folder, false, &names);
     array_each (name, &names) {
-        char *path = path_join(spool->folder, *name);
+        char *path = path_join(folder, *name);
         unlink(path);
         free(path);
     }
     strings_finish(&names);
 }
 
+void spool_empty(const struct spool *spool)
+{
+    remove_files(spool->folder);
+    remove_files(spool->findings);
+    rmdir(spool->findings);
+}
+
 bool spool_init(struct spool *spool, const char *workload_folder, const char *alias)
 {
     *spool = (struct spool){.folder = xasprintf("%s/.running-%s", workload_folder, alias)};
+    spool->findings = path_join(spool->folder, "findings");
     spool_empty(spool);
     return outfile_make_folders(spool->folder);
 }
@@ -45,6 +53,7 @@ void spool_finish(struct spool *spool)
     for (size_t top = strlen(spool->folder); strlen(path) >= top; *strrchr(path, '/') = '\0')
         remove(path);
     free(path);
+    free(spool->findings);
     free(spool->folder);
     array_each (trace, &spool->traces)
         scan_finish(trace);

@@ -6,6 +6,7 @@
 
 struct spool {
     char *folder;
+    char *findings; /* within it, where an inspecting layer leaves shaders and raw pictures */
     ARRAY(struct scan) traces;
     int descriptor; /* of the folder, if spool_offer_manifest needed one; else 0 */
 };
