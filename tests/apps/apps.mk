@@ -17,3 +17,10 @@ $(SCENES): $(SCENE_OBJECTS)
 
 TEST_PROGRAMS += $(SCENES)
 LINT_NEEDS += $(SHADERS)
+
+# Prints the values in a stored picture.
+SHOW_PICTURE := $(BUILD)/tests/show-picture
+$(SHOW_PICTURE): $(BUILD)/obj/tests/layer/show_picture.o $(BUILD)/obj/common.a
+	@mkdir -p $(@D)
+	$(LINK) $^ $(COMPARE_LIBS) -o $@
+TEST_PROGRAMS += $(SHOW_PICTURE)

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "tests/apps/framework/newer.h"
@@ -32,6 +33,18 @@ struct shader_calls scene_start_shader_objects(void)
     return (struct shader_calls){(void *)gpu_proc("vkCreateShadersEXT"),
                                  (void *)gpu_proc("vkCmdBindShadersEXT"),
                                  (void *)gpu_proc("vkDestroyShaderEXT")};
+}
+
+void *sealed(const void *data, size_t size)
+{
+    size_t page = (size_t)getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        quit(1, "out of memory");
+    void *copy = memcpy(pages + page - size, data, size);
+    if (mprotect(pages, page, PROT_READ) || mprotect(pages + page, page, PROT_NONE))
+        quit(1, "cannot make a read-only page");
+    return copy;
 }
 
 void scene_hold(void)

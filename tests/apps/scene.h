@@ -36,6 +36,10 @@ struct shader_calls {
 /* Creates a device that has them. */
 struct shader_calls scene_start_shader_objects(void);
 
+/* A copy that faults if anything writes to it, or reads far beyond it. */
+void *sealed(const void *data, size_t size);
+#define SEALED(pointer) sealed(pointer, sizeof *(pointer))
+
 /* Prints "holding", and returns at the end of standard input. */
 void scene_hold(void);
 /* Returns once this text is among the last rows of UTC_TRACEFILE, or at once if that is not set. */

@@ -3,6 +3,8 @@
  * software drivers lack, and prints a "fake driver:" line for each rule that is broken.
  *
  * A draw, a dispatched group or a transfer takes 1000 ns; loading and storing a pass take 100 each.
+ * A draw counts 4 vertices, 2 primitives and 100 fragments in each view, and a group 64
+ * invocations. Every byte that is read from an image is the number of draws that its queue has run.
  * Work runs only when somebody waits for it, and no further, so reading early gives wrong results.
  *
  *   FAKE_BITS=N       valid bits of a timestamp (64)
@@ -20,6 +22,8 @@
  *   FAKE_QUIET_LOSS=1 fences of lost work still signal
  *   FAKE_TEARDOWN=1   like a C++ static built on first use, the driver dies early in exit
  *   FAKE_REUSE=1      a new module, pipeline or image takes the oldest handle that is free
+ *   FAKE_REGISTERS=N  what the compiler says that a shader uses (64); above 64 it spills the rest
+ *   FAKE_BARE=1       no pipeline statistics, no compiler statistics, and no reading of swapchains
  *   FAKE_ECHO=1       prints each command as it runs
  */
 #ifndef UTC_FAKE_DRIVER_H
@@ -35,7 +39,7 @@ enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10,
 
 struct query {
     enum { QUERY_UNDEFINED, QUERY_RESET, QUERY_WRITTEN, QUERY_EXTRA_VIEW } state;
-    uint64_t value;
+    uint64_t values[4]; /* a time, or those of the four counters that its pool has */
 };
 
 /* Every object without a dispatch table. It stays, marked dead, until its device goes. */
@@ -52,11 +56,20 @@ struct object {
     uint32_t family;          /* command pool */
     bool protect;             /* command pool */
     struct commands *buffers; /* command pool */
+    bool binary;              /* semaphore */
+    VkFlags flags;            /* an image's usage, a pipeline's flags, a query pool's statistics */
+    VkFlags stages;           /* pipeline */
+    VkFormat format;          /* image */
 };
 
 #define OPS(X)                                                                                     \
     X(begin)                                                                                       \
-    X(next) X(end) X(draw) X(work) X(barrier) X(execute) X(timestamp) X(reset) X(results) X(copy)
+    X(next)                                                                                        \
+    X(end)                                                                                         \
+    X(draw)                                                                                        \
+    X(work)                                                                                        \
+    X(barrier)                                                                                     \
+    X(execute) X(timestamp) X(reset) X(results) X(copy) X(begin_query) X(end_query) X(read_image)
 #define X(name) OP_##name,
 enum op_type { OPS(X) };
 #undef X
@@ -92,6 +105,8 @@ struct queue {
     bool in_pass, suspended, hidden_from_host;
     VkRenderingFlags pass_flags;
     uint32_t view_mask, pass_depth;
+    const struct op *query; /* that began the active one */
+    uint64_t draws;
 };
 
 struct device {
@@ -100,6 +115,8 @@ struct device {
     struct object *objects;
     uint32_t physical_count;
     bool lost, tile_shading;
+    bool counts_enabled, compiler_statistics_enabled;
+    struct object screen; /* the one image of every swapchain */
 };
 
 struct entry {
@@ -112,7 +129,8 @@ struct entry {
     }
 #define ENTRY_KHR(name, function) ENTRY(name, function), ENTRY(name##KHR, function)
 /* Each ends with a null name. */
-extern const struct entry physical_entries[], object_entries[], command_entries[], queue_entries[];
+extern const struct entry physical_entries[], object_entries[], command_entries[], queue_entries[],
+    compiler_entries[];
 
 /* Guards execution, the objects' lists and states, and the counters of injected faults. */
 extern pthread_mutex_t driver_lock;
@@ -131,6 +149,8 @@ void *must_allocate(size_t size);
 uint64_t monotonic_ns(void);
 VkResult succeed(void);
 
+/* A new object that is a copy of this one. */
+struct object *object_add(struct device *device, struct object initial);
 void commands_free_all(struct object *pool);
 void commands_execute(struct queue *queue, const struct commands *commands, uint32_t depth);
 

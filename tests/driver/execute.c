@@ -42,6 +42,11 @@ static char *find_bytes(const struct object *buffer, uint64_t offset, uint64_t s
     return usable ? (char *)buffer->memory->data + buffer->offset + offset : NULL;
 }
 
+static uint32_t count_views(const struct queue *queue)
+{
+    return queue->in_pass && queue->view_mask ? (uint32_t)__builtin_popcount(queue->view_mask) : 1;
+}
+
 static void write_timestamp(struct queue *queue, const struct op *op)
 {
     require(families[queue->family].timestampValidBits, "timestamp on a family that has none");
@@ -50,14 +55,72 @@ static void write_timestamp(struct queue *queue, const struct op *op)
                 op->flags == VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
             "timestamp that does not wait for earlier work");
 
-    uint32_t views =
-        queue->in_pass && queue->view_mask ? (uint32_t)__builtin_popcount(queue->view_mask) : 1;
+    uint32_t views = count_views(queue);
     struct query *queries = find_queries(op, views);
     for (uint32_t i = 0; queries && i < views; i++) {
         require(queries[i].state == QUERY_RESET, "timestamp into a query that was not reset");
-        queries[i] = i ? (struct query){QUERY_EXTRA_VIEW, 0}
-                       : (struct query){QUERY_WRITTEN, counter_at(queue->now_ns)};
+        queries[i] = i ? (struct query){QUERY_EXTRA_VIEW, {0}}
+                       : (struct query){QUERY_WRITTEN, {counter_at(queue->now_ns)}};
     }
+}
+
+#define GRAPHICS_COUNTERS (VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT - 1)
+
+static void begin_query(struct queue *queue, const struct op *op)
+{
+    require(!queue->query, "two statistics queries are active");
+    require(!queue->in_pass || !queue->device->tile_shading, "query in a tile shading pass");
+    require(!(op->source->flags & GRAPHICS_COUNTERS) ||
+                families[queue->family].queueFlags & VK_QUEUE_GRAPHICS_BIT,
+            "graphics counters on a family that cannot draw");
+    queue->query = op;
+    struct query *queries = find_queries(op, count_views(queue));
+    for (uint32_t i = 0; queries && i < count_views(queue); i++) {
+        require(queries[i].state == QUERY_RESET, "query begun without a reset");
+        queries[i] = (struct query){QUERY_UNDEFINED, {0}};
+    }
+}
+
+static void end_query(struct queue *queue, const struct op *op)
+{
+    require(queue->query && queue->query->source == op->source && queue->query->first == op->first,
+            "query ended but not begun");
+    queue->query = NULL;
+    struct query *queries = find_queries(op, count_views(queue));
+    for (uint32_t i = 0; queries && i < count_views(queue); i++)
+        queries[i].state = QUERY_WRITTEN;
+}
+
+/* Each view counts in its own query, which Vulkan allows and the software drivers do not do. */
+static void count_work(struct queue *queue, const struct op *op)
+{
+    bool draws = op->type == OP_draw;
+    const struct {
+        VkFlags bit;
+        uint32_t count;
+    } counters[] = {
+        {VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, draws ? 4 : 0},
+        {VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, draws ? 2 : 0},
+        {VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT, draws ? 100 : 0},
+        {VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT, 64 * op->count},
+    };
+    queue->draws += draws;
+    struct query *queries = queue->query ? find_queries(queue->query, count_views(queue)) : NULL;
+    for (uint32_t view = 0; queries && view < count_views(queue); view++) {
+        uint64_t *value = queries[view].values;
+        for (uint32_t i = 0; i < COUNT_OF(counters); i++) {
+            if (queue->query->source->flags & counters[i].bit)
+                *value++ += counters[i].count;
+        }
+    }
+}
+
+static void read_image(const struct queue *queue, const struct op *op)
+{
+    require(!op->source->dead, "image destroyed while it is read");
+    char *bytes = find_bytes(op->target, op->offset, op->size);
+    if (bytes)
+        memset(bytes, (int)(queue->draws & 0xff), op->size);
 }
 
 static void reset_queries(const struct op *op)
@@ -71,13 +134,18 @@ static void copy_results(const struct op *op)
 {
     require(op->flags & VK_QUERY_RESULT_WAIT_BIT, "query results copied without waiting");
     require(op->flags & VK_QUERY_RESULT_64_BIT, "timestamps copied as 32 bits");
-    size_t size = op->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT ? 16 : 8;
+    size_t count = op->source->flags ? (size_t)__builtin_popcount(op->source->flags) : 1;
+    size_t size = 8 * (count + !!(op->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT));
+    require(op->count == 1 || op->size >= size, "query results overlap");
     const struct query *queries = find_queries(op, op->count);
     for (uint32_t i = 0; queries && i < op->count; i++) {
         require(queries[i].state == QUERY_WRITTEN, "wait for a query that was never written");
         char *bytes = find_bytes(op->target, op->offset + i * op->size, size);
+        uint64_t words[COUNT_OF(queries->values) + 1];
+        memcpy(words, queries[i].values, sizeof queries->values);
+        words[count] = 1;
         if (bytes)
-            memcpy(bytes, (uint64_t[]){queries[i].value, 1}, size);
+            memcpy(bytes, words, size);
     }
 }
 
@@ -104,12 +172,12 @@ static void check_place(const struct queue *queue, const struct commands *comman
             "inline command in a subpass of secondaries");
 
     bool moves_queries = op->type == OP_reset || op->type == OP_results;
-    if (moves_queries || op->type == OP_barrier || op->type == OP_copy)
+    if (moves_queries || op->type == OP_barrier || op->type == OP_copy || op->type == OP_read_image)
         require(!queue->in_pass, "reset, copy or barrier inside a pass");
     if (moves_queries)
         require(families[queue->family].queueFlags & VK_QUEUE_COMPUTE_BIT,
                 "query reset or copy on a transfer queue");
-    if (moves_queries || op->type == OP_timestamp) {
+    if (moves_queries || op->type == OP_timestamp || op->type == OP_begin_query) {
         require(!commands->pool->protect, "query in protected work");
         require(queue->device->physical_count == 1, "query on several devices at once");
     }
@@ -157,8 +225,16 @@ void commands_execute(struct queue *queue, const struct commands *commands, uint
             copy_results(op);
         else if (op->type == OP_copy)
             copy_buffer(op);
+        else if (op->type == OP_begin_query)
+            begin_query(queue, op);
+        else if (op->type == OP_end_query)
+            end_query(queue, op);
+        else if (op->type == OP_read_image)
+            read_image(queue, op);
+        else if (op->type == OP_draw || op->type == OP_work)
+            count_work(queue, op);
 
-        if (op->type == OP_results)
+        if (op->type == OP_results || op->source == &queue->device->screen)
             queue->hidden_from_host = true;
         if (op->type == OP_barrier &&
             op->flags & (VK_ACCESS_HOST_READ_BIT | VK_ACCESS_MEMORY_READ_BIT))

@@ -1,10 +1,36 @@
 /* The device and its objects. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/apps/framework/newer.h"
 #include "tests/driver/driver.h"
 
 enum { COHERENT_TYPE = 2 };
+
+static void read_features(struct device *device, const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceFeatures2 *chained =
+        find_struct(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *features =
+        chained ? &chained->features : info->pEnabledFeatures;
+    const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR *compiler = find_struct(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
+    require(!chained || !info->pEnabledFeatures, "features are given twice");
+    require(!compiler || !find_struct(compiler->pNext, compiler->sType),
+            "a struct is chained twice");
+    device->counts_enabled = features && features->pipelineStatisticsQuery;
+    for (uint32_t i = 0; compiler && i < info->enabledExtensionCount; i++)
+        device->compiler_statistics_enabled |=
+            compiler->pipelineExecutableInfo &&
+            !strcmp(info->ppEnabledExtensionNames[i], "VK_KHR_pipeline_executable_properties");
+    require(!getenv("FAKE_BARE") || !(device->counts_enabled || compiler),
+            "a feature is enabled that the driver lacks");
+
+    const struct features *unknown = find_struct(info->pNext, TYPE_UNKNOWN);
+    if (unknown)
+        printf("unknown:%u robust:%u\n", unknown->on[2], features && features->robustBufferAccess);
+}
 
 static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                               const void *allocator, struct device **out)
@@ -23,6 +49,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     device->physical_count = group ? group->physicalDeviceCount : 1;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         device->tile_shading |= !strcmp(info->ppEnabledExtensionNames[i], "VK_QCOM_tile_shading");
+    read_features(device, info);
     return VK_SUCCESS;
 }
 
@@ -99,6 +126,22 @@ static struct object describe_pass2(const VkRenderPassCreateInfo2 *info)
                                           info->pSubpasses[info->subpassCount - 1].viewMask}};
 }
 
+static struct object describe_queries(const struct device *device,
+                                      const VkQueryPoolCreateInfo *info)
+{
+    require(!info->pipelineStatistics || device->counts_enabled,
+            "statistics without their feature");
+    return (struct object){.size = info->queryCount, .flags = info->pipelineStatistics};
+}
+
+/* One that can be read needs more memory, as on a GPU that then cannot compress it. */
+static struct object describe_image(const VkImageCreateInfo *info)
+{
+    return (struct object){.size = info->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT ? 64 : 0,
+                           .flags = info->usage,
+                           .format = info->format};
+}
+
 CREATOR(create_plain, void, NULL, (struct object){0}, 0)
 CREATOR(create_pass, VkRenderPassCreateInfo, NULL, describe_pass(info), 0)
 CREATOR(create_pass2, VkRenderPassCreateInfo2, NULL, describe_pass2(info), 0)
@@ -107,8 +150,11 @@ CREATOR(create_fence, VkFenceCreateInfo, "vkCreateFence", (struct object){.value
 CREATOR(create_memory, VkMemoryAllocateInfo, "vkAllocateMemory",
         (struct object){.size = info->allocationSize, .value = info->memoryTypeIndex},
         info->allocationSize)
-CREATOR(create_queries, VkQueryPoolCreateInfo, "vkCreateQueryPool",
-        (struct object){.size = info->queryCount}, info->queryCount * sizeof(struct query))
+CREATOR(create_queries, VkQueryPoolCreateInfo, "vkCreateQueryPool", describe_queries(device, info),
+        info->queryCount * sizeof(struct query))
+CREATOR(create_image, VkImageCreateInfo, NULL, describe_image(info), 0)
+CREATOR(create_semaphore, VkSemaphoreCreateInfo, "vkCreateSemaphore",
+        (struct object){.binary = !info->pNext}, 0)
 CREATOR(create_pool, VkCommandPoolCreateInfo, "vkCreateCommandPool",
         (struct object){.family = info->queueFamilyIndex,
                         .protect = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT},
@@ -129,12 +175,20 @@ static VkResult create_several(struct device *device, uint32_t count, const void
     return VK_SUCCESS;
 }
 
-static VkResult create_pipeline(struct device *device, VkPipelineCache cache, uint32_t count,
-                                const void *infos, const void *allocator, struct object **out)
+static VkResult create_swapchain(struct device *device, const VkSwapchainCreateInfoKHR *info,
+                                 const void *allocator, struct object **out)
 {
-    (void)cache;
-    dawdle("vkCreatePipelines");
-    return create_several(device, count, infos, allocator, out);
+    require(!getenv("FAKE_BARE") || !(info->imageUsage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT),
+            "a usage that the surface does not allow");
+    device->screen = (struct object){.flags = info->imageUsage, .format = info->imageFormat};
+    return create_plain(device, info, allocator, out);
+}
+
+struct object *object_add(struct device *device, struct object initial)
+{
+    struct object *object;
+    add(device, NULL, initial, 0, &object);
+    return object;
 }
 
 static void destroy(struct device *device, struct object *object)
@@ -154,6 +208,21 @@ static void get_requirements(struct device *device, struct object *object,
 {
     (void)device;
     *out = (VkMemoryRequirements){.size = object->size + 64, .alignment = 64, .memoryTypeBits = 7};
+}
+
+static void foresee_requirements(struct device *device, const VkDeviceImageMemoryRequirements *info,
+                                 VkMemoryRequirements2 *out)
+{
+    struct object image = describe_image(info->pCreateInfo);
+    get_requirements(device, &image, &out->memoryRequirements);
+}
+
+static VkResult bind_image(struct device *device, struct object *image, struct object *memory,
+                           VkDeviceSize offset)
+{
+    (void)device;
+    require(offset + image->size + 64 <= memory->size, "memory is smaller than required");
+    return VK_SUCCESS;
 }
 
 static VkResult bind_memory(struct device *device, struct object *buffer, struct object *memory,
@@ -179,7 +248,7 @@ static VkResult map_memory(struct device *device, struct object *memory, VkDevic
     return VK_SUCCESS;
 }
 
-/* The scenes ask for one descriptor set and one swapchain image, and never look at either. */
+/* The scenes ask for one descriptor set, and never look at it. */
 static VkResult give_set(struct device *device, const void *info, void **set)
 {
     (void)info;
@@ -189,8 +258,11 @@ static VkResult give_set(struct device *device, const void *info, void **set)
 
 static VkResult give_image(struct device *device, void *swapchain, uint32_t *count, void **images)
 {
+    (void)swapchain;
     *count = 1;
-    return images ? give_set(device, swapchain, images) : VK_SUCCESS;
+    if (images)
+        *images = &device->screen;
+    return VK_SUCCESS;
 }
 
 #define OBJECT(Type, create) ENTRY(Create##Type, create), ENTRY(Destroy##Type, destroy)
@@ -204,17 +276,15 @@ const struct entry object_entries[] = {
     OBJECT(DescriptorSetLayout, create_plain),
     OBJECT(Fence, create_fence),
     OBJECT(Framebuffer, create_plain),
-    OBJECT(Image, create_plain),
+    OBJECT(Image, create_image),
     OBJECT(ImageView, create_plain),
     OBJECT(PipelineLayout, create_plain),
     OBJECT(QueryPool, create_queries),
     OBJECT(RenderPass, create_pass),
-    OBJECT(Semaphore, create_plain),
+    OBJECT(Semaphore, create_semaphore),
     OBJECT(ShaderModule, create_module),
-    OBJECT(SwapchainKHR, create_plain),
+    OBJECT(SwapchainKHR, create_swapchain),
     ENTRY_KHR(CreateRenderPass2, create_pass2),
-    ENTRY(CreateGraphicsPipelines, create_pipeline),
-    ENTRY(CreateComputePipelines, create_pipeline),
     ENTRY(DestroyPipeline, destroy),
     ENTRY(CreateShadersEXT, create_several),
     ENTRY(DestroyShaderEXT, destroy),
@@ -227,7 +297,9 @@ const struct entry object_entries[] = {
     ENTRY(MapMemory, map_memory),
     ENTRY(AllocateDescriptorSets, give_set),
     ENTRY(GetSwapchainImagesKHR, give_image),
-    ENTRY(BindImageMemory, succeed),
+    ENTRY(BindImageMemory, bind_image),
+    ENTRY(GetDeviceImageMemoryRequirements, foresee_requirements),
+    OBJECT(PipelineCache, create_plain),
     ENTRY(UnmapMemory, succeed),
     ENTRY(UpdateDescriptorSets, succeed),
     {0},

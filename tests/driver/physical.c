@@ -55,15 +55,17 @@ static VkResult device_extensions(VkPhysicalDevice physical, const char *layer, 
                                   VkExtensionProperties *items)
 {
     (void)physical, (void)layer;
-    return list_extensions("VK_EXT_debug_marker VK_EXT_fragment_density_map_offset "
-                           "VK_EXT_frame_boundary VK_EXT_nested_command_buffer "
-                           "VK_KHR_copy_commands2 VK_KHR_create_renderpass2 "
-                           "VK_KHR_depth_stencil_resolve VK_KHR_device_group "
-                           "VK_KHR_draw_indirect_count VK_KHR_dynamic_rendering "
-                           "VK_KHR_maintenance10 VK_KHR_swapchain VK_KHR_synchronization2 "
-                           "VK_EXT_graphics_pipeline_library VK_KHR_pipeline_library "
-                           "VK_EXT_shader_object VK_QCOM_tile_shading ",
-                           count, items);
+    const char *names = "VK_KHR_pipeline_executable_properties VK_KHR_maintenance5 "
+                        "VK_KHR_pipeline_binary VK_EXT_custom_border_color "
+                        "VK_EXT_debug_marker VK_EXT_fragment_density_map_offset "
+                        "VK_EXT_frame_boundary VK_EXT_nested_command_buffer "
+                        "VK_KHR_copy_commands2 VK_KHR_create_renderpass2 "
+                        "VK_KHR_depth_stencil_resolve VK_KHR_device_group "
+                        "VK_KHR_draw_indirect_count VK_KHR_dynamic_rendering "
+                        "VK_KHR_maintenance10 VK_KHR_swapchain VK_KHR_synchronization2 "
+                        "VK_EXT_graphics_pipeline_library VK_KHR_pipeline_library "
+                        "VK_EXT_shader_object VK_QCOM_tile_shading ";
+    return list_extensions(getenv("FAKE_BARE") ? strchr(names, ' ') + 1 : names, count, items);
 }
 
 static VkResult instance_version(uint32_t *version)
@@ -157,7 +159,31 @@ static VkResult get_surface(VkPhysicalDevice physical, VkSurfaceKHR surface,
                             VkSurfaceCapabilitiesKHR *capabilities)
 {
     (void)physical, (void)surface;
-    *capabilities = (VkSurfaceCapabilitiesKHR){.minImageCount = 1};
+    *capabilities = (VkSurfaceCapabilitiesKHR){
+        .minImageCount = 1,
+        .supportedUsageFlags = getenv("FAKE_BARE") ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : ~0u};
+    return VK_SUCCESS;
+}
+
+static void get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *features)
+{
+    (void)physical;
+    *features = (VkPhysicalDeviceFeatures){.pipelineStatisticsQuery = !getenv("FAKE_BARE"),
+                                           .inheritedQueries = true};
+}
+
+static void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *properties)
+{
+    (void)physical, (void)format;
+    *properties = (VkFormatProperties){~0u, ~0u, ~0u};
+}
+
+static VkResult get_image_limits(VkPhysicalDevice physical, VkFormat format, VkImageType type,
+                                 VkImageTiling tiling, VkFlags usage, VkFlags flags,
+                                 VkImageFormatProperties *limits)
+{
+    (void)physical, (void)format, (void)type, (void)tiling, (void)usage, (void)flags;
+    *limits = (VkImageFormatProperties){{1 << 14, 1 << 14, 256}, 15, 256, 1, 1 << 30};
     return VK_SUCCESS;
 }
 
@@ -174,9 +200,9 @@ const struct entry physical_entries[] = {
     ENTRY(GetPhysicalDeviceQueueFamilyProperties, get_families),
     ENTRY(GetPhysicalDeviceMemoryProperties, get_memory),
     ENTRY(GetPhysicalDeviceSurfaceCapabilitiesKHR, get_surface),
-    ENTRY(GetPhysicalDeviceFeatures, succeed),
-    ENTRY(GetPhysicalDeviceFormatProperties, succeed),
-    ENTRY(GetPhysicalDeviceImageFormatProperties, succeed),
+    ENTRY(GetPhysicalDeviceFeatures, get_features),
+    ENTRY(GetPhysicalDeviceFormatProperties, get_format),
+    ENTRY(GetPhysicalDeviceImageFormatProperties, get_image_limits),
     ENTRY(GetPhysicalDeviceSparseImageFormatProperties, succeed),
     {0},
 };

@@ -8,7 +8,7 @@
 #include "tests/apps/framework/newer.h"
 #include "tests/driver/driver.h"
 
-/* The scenes use timeline semaphores only, and at most one each way. */
+/* The scenes use at most one semaphore each way. */
 struct batch {
     struct batch *next;
     struct object *wait, *signal, *fence;
@@ -55,10 +55,14 @@ static void read_batch(struct queue *queue, const void *infos, uint32_t index)
     struct batch *batch = add_batch(queue, info->commandBufferCount);
     for (uint32_t i = 0; i < info->commandBufferCount; i++)
         add_buffer(batch, info->pCommandBuffers[i], protect && protect->protectedSubmit);
-    require(!info->waitSemaphoreCount || values, "timeline values were dropped");
-    if (info->waitSemaphoreCount && values) {
+    if (info->waitSemaphoreCount) {
         batch->wait = (struct object *)info->pWaitSemaphores[0];
-        batch->wait_value = values->pWaitSemaphoreValues[0];
+        require(batch->wait->binary || values, "timeline values were dropped");
+        batch->wait_value = values ? values->pWaitSemaphoreValues[0] : 1;
+    }
+    if (info->signalSemaphoreCount) {
+        batch->signal = (struct object *)info->pSignalSemaphores[0];
+        batch->signal_value = 1;
     }
 }
 
@@ -135,6 +139,11 @@ static VkResult submit2(struct queue *queue, uint32_t count, const void *infos,
 static void finish_batch(struct queue *queue, struct batch *batch)
 {
     require(!queue->suspended, "batch ends with a pass suspended");
+    require(!queue->query, "batch ends with a query active");
+    if (batch->wait && batch->wait->binary)
+        batch->wait->value = 0;
+    require(!batch->signal || !batch->signal->binary || !batch->signal->value,
+            "binary semaphore signalled twice");
     if (batch->signal)
         batch->signal->value = batch->signal_value;
     if (batch->fence) {
@@ -187,7 +196,8 @@ static bool is_finished(const struct device *device, uint32_t count, struct obje
 static VkResult wait_fences(struct device *device, uint32_t count, struct object *const *fences,
                             VkBool32 all, uint64_t timeout)
 {
-    require(!timeout || !gpu_own_call || strstr(gpu_own_call, "Wait"),
+    require(!timeout || !gpu_own_call || strstr(gpu_own_call, "Wait") ||
+                (getenv("UTC_INSPECT") && strstr(gpu_own_call, "vkQueuePresentKHR")),
             "wait inside a call of the program that must not block");
     require(!torn_down, "call after the driver was torn down");
     uint64_t start = monotonic_ns();
@@ -263,6 +273,16 @@ static VkResult acquire(struct device *device, void *swapchain, uint64_t timeout
     return VK_SUCCESS;
 }
 
+static VkResult present(struct queue *queue, const VkPresentInfoKHR *info)
+{
+    pthread_mutex_lock(&driver_lock);
+    struct batch *batch = add_batch(queue, 0);
+    batch->wait = info->waitSemaphoreCount ? (struct object *)info->pWaitSemaphores[0] : NULL;
+    batch->wait_value = 1;
+    pthread_mutex_unlock(&driver_lock);
+    return VK_SUCCESS;
+}
+
 static VkResult read_queries(void)
 {
     require(false, "query results read from the host");
@@ -285,7 +305,7 @@ const struct entry queue_entries[] = {
     ENTRY(QueueSubmit, submit),
     ENTRY_KHR(QueueSubmit2, submit2),
     ENTRY(QueueBindSparse, succeed),
-    ENTRY(QueuePresentKHR, succeed),
+    ENTRY(QueuePresentKHR, present),
     ENTRY(AcquireNextImageKHR, acquire),
     ENTRY(WaitForFences, wait_fences),
     ENTRY(GetFenceStatus, fence_status),

@@ -83,7 +83,7 @@ VkResult succeed(void)
 static PFN_vkVoidFunction find_command(const void *object, const char *name)
 {
     const struct entry *tables[] = {physical_entries, object_entries, command_entries,
-                                    queue_entries};
+                                    queue_entries, compiler_entries};
     (void)object;
     if (!strcmp(name, "vkGetDeviceProcAddr"))
         return (PFN_vkVoidFunction)find_command;

@@ -11,7 +11,7 @@ fuzz_trace := trace 4096 tests/data/traces tests/data/mesa-drop-in/merged/city.r
 fuzz_text := trace 4096 $(BUILD)/fuzz/text-seeds
 fuzz_runs := trace 32768 $(BUILD)/fuzz/runs-seeds
 fuzz_filter := filter 4096 tests/fuzz/filter-seeds
-fuzz_inspection := inspection 8192 tests/data/results-inspected/inspected/inspect
+fuzz_inspection := inspection 8192 tests/data/results-inspected
 
 $(FUZZ_PROGRAMS:%=$(BUILD)/fuzz-%): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(BUILD)/obj/compare.a $(BUILD)/obj/common.a

@@ -79,6 +79,7 @@ FNR == 1 { if ($0 != "frame,batch,time_ns,event,") bad("not the header"); next }
     kind = substr($4, index($4, "_") + 1)
     stack = context SUBSEP kind
 }
+$4 ~ /^inspect_/ { next }
 $4 == "device" { if (described[context]++) bad("second device row"); next }
 !described[context] { bad("comes before its device row") }
 $4 == "compiled" { if ($2 $3 != "00" || row["duration_ns"] == "") bad("malformed compiled row"); next }

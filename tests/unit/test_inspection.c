@@ -252,9 +252,47 @@ static void depth_is_stretched_and_hdr_is_tone_mapped(void **state)
     }
 }
 
+/* The caller finishes the inspection. */
+static void open_fixture(struct inspection *found, const char *folder, const char *timed_record)
+{
+    char *path = xasprintf("%s/%s", folder, timed_record);
+    struct record timed;
+    assert_null(record_read(&timed, path));
+    assert_null(inspection_open(found, folder, timed.alias, 1, timed.gather_id));
+    record_finish(&timed);
+    free(path);
+}
+
+static void the_first_stored_inspections_open(void **state)
+{
+    (void)state;
+    struct inspection found;
+    open_fixture(&found, "tests/data/results-inspected/spills", "spills_new_0.json");
+    const struct inspected_span *pass = inspection_find_span(&found, "1");
+    assert_int_equal(pass->counts.of[COUNTER_VERTICES].value, 16);
+    const struct inspected_pipeline *sky = &found.pipelines.items[pass->uses.items->pipeline];
+    assert_string_equal(sky->executables.items[1].statistics.items[1].name, "VGPRs");
+    assert_true(sky->executables.items[1].statistics.items[1].value == 96);
+    inspection_finish(&found);
+
+    const char *folder = "tests/data/results-inspected/screen";
+    open_fixture(&found, folder, "screen_default_0.json");
+    assert_string_equal(found.record.inspect_frames, "1,3");
+    char *path = inspection_stored_path(folder, STORED_PICTURE, found.presented.items->file.hash);
+    struct picture picture;
+    assert_null(picture_read(&picture, path));
+    float *values = picture_floats(&picture);
+    assert_true(values[0] == 0.2f && values[1] == 0 && values[2] == 1);
+    free(values);
+    picture_finish(&picture);
+    free(path);
+    inspection_finish(&found);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_stored_inspections_open),
         scratch_test(rows_become_structs),
         scratch_test(the_rows_add_no_frame_and_split_no_pass),
         scratch_test(a_bad_row_is_named_with_its_line),

@@ -142,7 +142,8 @@ static void create_device(void)
     link_if(modern, &chain,
             INFO(PhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                  .imagelessFramebuffer = true, .timelineSemaphore = true,
-                 .bufferDeviceAddress = true));
+                 .bufferDeviceAddress = true,
+                 .separateDepthStencilLayouts = needs->separate_depth));
     link_if(modern, &chain,
             INFO(PhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                  .dynamicRendering = true, .synchronization2 = true, .maintenance4 = true));
@@ -152,13 +153,13 @@ static void create_device(void)
                  .pPhysicalDevices = group->physicalDevices));
 
     VkDeviceQueueCreateInfo queues[MAX_FAMILIES];
-    CHECK(vkCreateDevice(gpu->physical,
-                         INFO(DeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
-                              .queueCreateInfoCount = list_queues(queues),
-                              .pQueueCreateInfos = queues,
-                              .enabledExtensionCount = count_names(needs->extensions),
-                              .ppEnabledExtensionNames = needs->extensions),
-                         NULL, &gpu->device));
+    CHECK(vkCreateDevice(
+        gpu->physical,
+        INFO(DeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = chain,
+             .queueCreateInfoCount = list_queues(queues), .pQueueCreateInfos = queues,
+             .enabledExtensionCount = count_names(needs->extensions),
+             .ppEnabledExtensionNames = needs->extensions, .pEnabledFeatures = needs->features),
+        NULL, &gpu->device));
 }
 
 static struct gpu *start(struct gpu initial)

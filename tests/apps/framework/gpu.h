@@ -21,8 +21,8 @@ extern _Thread_local const char *gpu_own_call;
 // clang-format off
 #define OWNED_TYPES(X)                                                                             \
     X(Buffer) X(CommandPool) X(DescriptorPool) X(DescriptorSetLayout) X(DeviceMemory) X(Fence)     \
-    X(Framebuffer) X(Image) X(ImageView) X(Pipeline) X(PipelineLayout) X(QueryPool) X(RenderPass)  \
-    X(Semaphore) X(ShaderModule)
+    X(Framebuffer) X(Image) X(ImageView) X(Pipeline) X(PipelineCache) X(PipelineLayout)             \
+    X(QueryPool) X(RenderPass) X(Semaphore) X(ShaderModule)
 // clang-format on
 
 #define X(Type) Vk##Type own_##Type(Vk##Type handle);
@@ -40,10 +40,13 @@ struct gpu_needs {
     const char *layer; /* or NULL */
     const char *instance_extensions[MAX_EXTENSIONS];
     const char *extensions[MAX_EXTENSIONS];
-    void *chain;     /* further structs for VkDeviceCreateInfo */
-    bool all_queues; /* instead of one graphics queue */
-    bool protect;    /* the queues can run protected work */
-    bool group;      /* the device spans a whole device group */
+    void *chain; /* further structs for VkDeviceCreateInfo */
+    const VkPhysicalDeviceFeatures *features;
+    bool no_memory;      /* for a driver that can compile but has no GPU */
+    bool separate_depth; /* depth and stencil may have different layouts */
+    bool all_queues;     /* instead of one graphics queue */
+    bool protect;        /* the queues can run protected work */
+    bool group;          /* the device spans a whole device group */
 };
 
 struct buffer {

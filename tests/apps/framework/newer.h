@@ -8,6 +8,8 @@
 #define TYPE_FRAME_BOUNDARY_FEATURES ((VkStructureType)1000375000)
 #define TYPE_NESTED_FEATURES ((VkStructureType)1000451000)
 #define TYPE_MAINTENANCE_10_FEATURES ((VkStructureType)1000630000)
+#define TYPE_MAINTENANCE_5_FEATURES ((VkStructureType)1000470000)
+#define TYPE_WIDE_PIPELINE_FLAGS ((VkStructureType)1000470005)
 #define TYPE_SHADER_OBJECT_FEATURES ((VkStructureType)1000482000)
 #define TYPE_SHADER_INFO ((VkStructureType)1000482002)
 #define VK_OBJECT_TYPE_SHADER ((VkObjectType)1000482000)
@@ -21,6 +23,12 @@ struct features {
     VkStructureType type;
     void *next;
     VkBool32 on[3];
+};
+
+struct wide_flags {
+    VkStructureType type;
+    const void *next;
+    VkFlags64 flags;
 };
 
 struct shader_info {

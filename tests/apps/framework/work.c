@@ -74,7 +74,8 @@ void work_init(void)
                 .pSetLayouts = &set_layout, .pushConstantRangeCount = 1,
                 .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, 8}),
            &gpu->layout);
-    create_tally_set(set_layout);
+    if (!gpu->needs.no_memory)
+        create_tally_set(set_layout);
     gpu->compute = compute_pipeline(work_stage());
     gpu->pool = pool_create(gpu->family, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT);
 }

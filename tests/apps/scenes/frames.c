@@ -1,4 +1,5 @@
 /* What ends a frame. In each scene, frame N holds dispatches of 2N+1 and 2N+2 groups. */
+#include "tests/apps/framework/canvas.h"
 #include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
 
@@ -111,6 +112,18 @@ SCENE(present, "[boundary] three presented frames, whose last submits may mark t
     vkDestroySurfaceKHR(gpu->instance, surface, NULL);
 }
 
+static VkImageView view_of_screen(VkImage image)
+{
+    VkImageView view;
+    CHECK(vkCreateImageView(gpu->device,
+                            INFO(ImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image,
+                                 .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                 .format = VK_FORMAT_B8G8R8A8_UNORM,
+                                 .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}),
+                            NULL, &view));
+    return view;
+}
+
 static void clear_image(VkCommandBuffer cmd, VkImageView view)
 {
     struct target target = {.shape = {.width = 16, .height = 16}, .views = {view}};
@@ -133,18 +146,58 @@ SCENE(swapchain_names,
 
         VkCommandBuffer cmd = primary(0);
         VkImage image = images[acquire(swapchain, cmd)];
-        VkImageView view;
-        CHECK(vkCreateImageView(gpu->device,
-                                INFO(ImageViewCreateInfo, IMAGE_VIEW_CREATE_INFO, .image = image,
-                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                     .format = VK_FORMAT_B8G8R8A8_UNORM,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}),
-                                NULL, &view));
+        VkImageView view = view_of_screen(image);
         image_discard(cmd, image, VK_IMAGE_LAYOUT_GENERAL, false);
         clear_image(cmd, view);
         run(BUFFERS(end(cmd)));
         vkDestroyImageView(gpu->device, view, NULL);
         vkDestroySwapchainKHR(gpu->device, swapchain, NULL);
     }
+    vkDestroySurfaceKHR(gpu->instance, surface, NULL);
+}
+
+SCENE(present_colours,
+      "[FRAMES] up to 5 that present a red of 0.2 a frame, after a semaphore or a wait")
+{
+    create_device(true, false);
+    VkSurfaceKHR surface = create_surface();
+    VkSwapchainKHR swapchain = create_swapchain(surface);
+    VkImage images[16];
+    CHECK(vkGetSwapchainImagesKHR(gpu->device, swapchain, &(uint32_t){COUNT_OF(images)}, images));
+    VkImageView views[5];
+    uint32_t frames = number_argument(0, COUNT_OF(views)) % (COUNT_OF(views) + 1);
+
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        VkCommandBuffer cmd = primary(ONE_TIME);
+        uint32_t index = acquire(swapchain, cmd), waits = frame % 2;
+        views[frame] = view_of_screen(images[index]);
+        struct canvas screen = {.image = images[index],
+                                .view = views[frame],
+                                .format = VK_FORMAT_B8G8R8A8_UNORM,
+                                .aspects = VK_IMAGE_ASPECT_COLOR_BIT};
+        canvas_paint(cmd, &screen,
+                     (struct paint){.style = PASS_CLASSIC,
+                                    .size = {16, 16},
+                                    .final_layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+                                    .value.color.float32 = {0.2f * (float)frame, 0, 1, 1}});
+        VkSemaphore drawn;
+        CREATE(Semaphore, INFO(SemaphoreCreateInfo, SEMAPHORE_CREATE_INFO, .flags = 0), &drawn);
+        end(cmd);
+        CHECK(vkQueueSubmit(
+            gpu->queue, 1,
+            BATCH(1, &cmd, .signalSemaphoreCount = waits, .pSignalSemaphores = &drawn),
+            VK_NULL_HANDLE));
+        if (!waits)
+            wait_idle();
+        const VkPresentInfoKHR *info =
+            INFO(PresentInfoKHR, PRESENT_INFO_KHR, .waitSemaphoreCount = waits,
+                 .pWaitSemaphores = &drawn, .swapchainCount = 1, .pSwapchains = &swapchain,
+                 .pImageIndices = &index);
+        CHECK(vkQueuePresentKHR(gpu->queue, SEALED(info)));
+    }
+    wait_idle();
+    for (uint32_t frame = 0; frame < frames; frame++)
+        vkDestroyImageView(gpu->device, views[frame], NULL);
+    vkDestroySwapchainKHR(gpu->device, swapchain, NULL);
     vkDestroySurfaceKHR(gpu->instance, surface, NULL);
 }

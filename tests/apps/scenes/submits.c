@@ -1,7 +1,5 @@
 /* The forms of submission, and what can go wrong in one. */
 #include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "tests/apps/framework/newer.h"
@@ -43,16 +41,6 @@ SCENE(submit_forms, "dispatches of 1 to 6 groups by Submit and Submit2, among em
     /* Lavapipe 22.3 still uses the semaphore for a moment after the fence has signalled. */
     wait_idle();
 }
-
-/* A copy that faults if anything writes to it. */
-static const void *sealed(const void *data, size_t size)
-{
-    void *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED || mprotect(memcpy(page, data, size), size, PROT_READ))
-        quit(1, "cannot make a read-only page");
-    return page;
-}
-#define SEALED(pointer) sealed(pointer, sizeof *(pointer))
 
 SCENE(submit_chains,
       "[unknown] read-only batches with a device group struct at each place in a chain")

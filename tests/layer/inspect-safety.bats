@@ -1,0 +1,103 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031,SC2154
+# Inspecting must change nothing that a program does or that a checker says.
+#
+# Every scene plays on the fake driver and on one of the other rigs in turn. With UTC_ALL_RIGS=1,
+# every scene plays on every rig, which takes some minutes.
+
+load inspect
+
+# Each scene with its arguments. Two only measure the layer, and one is tested by its own means.
+list_scenes() {
+    "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
+        sed -E '/^(record_cost|endurance|compiler_alone)$/d; s/^(demo|heavy|pauses)$/& 2 1/
+            s/^many_passes$/& 30/; s/^threads$/& 3/; s/^shuffle$/& 1 6 validated/
+            s/^label_script$/& +a . -/' |
+        if [ -n "${UTC_ALL_RIGS:-}" ]; then cat; else grep -vE '^(many_buffers|labels_backlog)'; fi
+}
+
+# outcome RIG SCENE...: its status, the kinds of complaint, and its spans with their params.
+outcome() {
+    local status=0
+    play_on "$@" </dev/null || status=$?
+    echo "status $status"
+    complaints "$1.log" | sed -E 's/(\[ [^ ]+ \]).*/\1/; s/^.*Validation/Validation/; s/^==[0-9]+//' | sort -u
+    [ ! -e "$1.csv" ] || list_rows "$1.csv" none none
+    [ ! -e "$1.csv" ] || grep -E ',(start|end)_|,unmeasured,' "$1.csv" | grep -v cpu_ |
+        sed -E 's/^([0-9]+),[0-9]+,[0-9]+/\1/; s/\bid=[0-9]+, //' | LC_ALL=C sort
+}
+
+is_as_when_timed() {
+    outcome "$@" >inspected
+    # A clean run on a real driver needs no second one, unless all is asked for.
+    if [[ -z ${UTC_ALL_RIGS:-} && $1 != fake* && $(head -n 1 inspected) = "status 0" ]] &&
+        ! grep -qv '^[0-9s]' inspected; then
+        return
+    fi
+    UTC_INSPECT='' outcome "$@" >timed
+    diff timed inspected >difference || fail "${*:2} on $1:" "$(head -c 2000 difference)" "$(head -c 2000 "$1.log")"
+}
+
+# play_share RIG SHARE SHARES
+play_share() {
+    local scene number=0 played=0 failed=0
+    rig_exists "$1" || skip "needs the rig $1"
+    export UTC_INSPECT_FRAMES=0:3
+    while read -ra scene; do
+        [[ -n ${UTC_ALL_RIGS:-} || $((number++ % $3)) = "$2" ]] || continue
+        is_as_when_timed "$1" "${scene[@]}" || failed=1
+        played=$((played + 1))
+    done < <(list_scenes)
+    [ $played -gt 15 ] && [ $failed = 0 ]
+}
+
+@test "on the fake driver under ASan and UBSan, every scene is as when timed" {
+    play_share fake 0 1
+}
+
+@test "on the fake driver under TSan, scenes are as when timed" {
+    play_share fake-tsan 0 4
+    RIGS=fake-tsan play threads 5
+}
+
+@test "on Debian's lavapipe, scenes are as when timed" {
+    play_share lavapipe 1 4
+}
+
+@test "on the newest lavapipe, scenes are as when timed" {
+    play_share newest 2 4
+}
+
+@test "on SwiftShader, scenes are as when timed" {
+    play_share swiftshader 3 4
+}
+
+# fail_each VARIABLE SCENE...: sets the variable to 1, 2 and so on. What is found must stay true.
+fail_each() {
+    local point status found whole
+    findings() {
+        list_rows fake.csv counts "frame vertices compute_invocations"
+        list_rows fake.csv picture "frame opaque file"
+    }
+    play_on fake "${@:2}"
+    whole=$(findings)
+    for ((point = 1; ; point++)); do
+        status=0
+        env "$1=$point" "${rig[@]}" "${@:2}" >fake.log 2>&1 || status=$?
+        grep -q '^injected failure' fake.log || break
+        no_complaints fake.log || fail "$1=$point" || return
+        if [ $status -ne 0 ]; then
+            [[ $1 == STARVE && $(tail -n 1 fake.log) == *"VkResult -1" ]] || fail "$1=$point" "$(<fake.log)" || return
+            continue
+        fi
+        found=$(findings | grep -v '!' | grep -vxFf <(echo "$whole")) || true
+        equals "$1=$point $found" "$1=$point " || return
+    done
+    [ $point -gt 15 ]
+}
+
+@test "each Vulkan call and each allocation of an inspecting run may fail" {
+    export UTC_EVENTS=render_pass,compute UTC_INSPECT_FRAMES=1
+    fail_each FAKE_FAIL present_colours 2
+    UTC_INSPECT_FRAMES=0 LAYER_PREFIX=$BUILD/asan/starved fail_each STARVE two_pipelines
+}
