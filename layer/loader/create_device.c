@@ -6,6 +6,7 @@
 #include "layer/loader/hooks.h"
 #include "layer/retire/worker.h"
 #include "layer/submit/queue.h"
+#include "layer/submit/turns.h"
 
 static VkLayerDeviceCreateInfo *find_loader_info(const void *chain, VkLayerFunction function)
 {
@@ -166,6 +167,8 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     if (!device)
         return;
     destroy_parts(device);
+    if (config_takes_turns())
+        turns_end_early();
     device->vk.DestroyDevice(handle, allocator);
     free(device);
 }

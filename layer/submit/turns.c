@@ -110,16 +110,14 @@ static void park(void)
     pthread_cond_broadcast(&turns.resumed);
 }
 
-static bool turn_is_over(void)
+static bool can_park(void)
 {
-    return !turns.parked && !turns.released &&
-           (turns.grant.by_submits ? turns.submits : turns.frames) >= turns.grant.steps;
+    return !turns.parked && !turns.released;
 }
 
-uint32_t turns_enter(void)
+/* Takes the lock once no other thread is parked. Returns the state for unlock_turns to restore. */
+static int lock_turns(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up);
     /* A thread that was cancelled while parked would leave the others waiting for ever. */
     int cancelling;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
@@ -127,16 +125,36 @@ uint32_t turns_enter(void)
     /* The parker itself gets here if a signal handler calls exit, and the clean-up submits. */
     while (turns.parked && !pthread_equal(turns.parker, pthread_self()))
         pthread_cond_wait(&turns.resumed, &turns.lock);
-
     turns.frames += frame_counters_take_ended();
-    if (turn_is_over())
+    return cancelling;
+}
+
+static void unlock_turns(int cancelling)
+{
+    pthread_mutex_unlock(&turns.lock);
+    pthread_setcancelstate(cancelling, NULL);
+}
+
+uint32_t turns_enter(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    int cancelling = lock_turns();
+    if (can_park() && (turns.grant.by_submits ? turns.submits : turns.frames) >= turns.grant.steps)
         park();
     turns.submits++;
     outstanding_add();
     uint32_t number = turns.number;
-    pthread_mutex_unlock(&turns.lock);
-    pthread_setcancelstate(cancelling, NULL);
+    unlock_turns(cancelling);
     return number;
+}
+
+void turns_end_early(void)
+{
+    int cancelling = lock_turns();
+    if (can_park() && turns.submits)
+        park();
+    unlock_turns(cancelling);
 }
 
 void turns_leave(void)

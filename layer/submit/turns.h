@@ -19,4 +19,10 @@ void turns_leave(void);
 /* Between the two, once the driver has accepted the submission. The watch is its queue's. */
 void turns_count_label_frames(struct label_watch *watch, const struct submission *submission);
 
+/*
+ * Ends a turn that has had a submit, and waits for the next. The system goes on tidying up after a
+ * device is destroyed, so the other runs first do the frames that this one has done.
+ */
+void turns_end_early(void);
+
 #endif

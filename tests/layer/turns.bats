@@ -67,6 +67,12 @@ has_frames() {
         and .cpu.time.nanoseconds / 1e9 < 2 * $own'
 }
 
+@test "no run exits before the others have done its last frame" {
+    use_layer asan
+    take_turns -- sh -c '"$0" paced 2; cat results/w/.running-*/*.part | grep -c ,end_compute >>counts' "$SCENES"
+    equals "$(paste -sd ' ' counts)" "4 4"
+}
+
 @test "work that waits for a later signal, from its own thread or another, finishes within its turn" {
     use_layer tsan
     take_turns --loops 2 --var a:source=thread --var b:source=late -- "$SCENES" paced 4 '{source}'
