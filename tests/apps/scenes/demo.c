@@ -69,7 +69,7 @@ SCENE(ladder, "[FRAMES] 40 passes of four sizes a frame; UTC_LADDER_EXTRA=N adds
     struct target targets[LADDER_RUNGS];
     for (uint32_t i = 0; i < LADDER_RUNGS; i++)
         targets[i] =
-            target_create((struct shape){.width = 128 * scale, .height = 12 * (i + 1) * scale});
+            target_create((struct shape){.width = 128 * scale, .height = 16 * (i + 1) * scale});
 
     VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
     for (uint32_t frames = number_argument(0, 14); frames; frames--) {
