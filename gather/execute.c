@@ -246,13 +246,16 @@ static void print_totals(const struct execution *execution, double seconds)
 {
     const struct plan *plan = execution->plan;
     char *took = clock_describe(seconds);
-    if (!plan->settings->quiet && plan->settings->inspect)
-        diag_note("gathered %zu run%s and %zu inspection%s into %s in %s", execution->kept,
-                  text_plural(execution->kept), execution->inspected,
-                  text_plural(execution->inspected), plan->settings->results, took);
-    else if (!plan->settings->quiet)
-        diag_note("gathered %zu run%s into %s in %s", execution->kept, text_plural(execution->kept),
-                  plan->settings->results, took);
+    struct strings counts = {0};
+    if (!settings_only_inspect(plan->settings))
+        strings_addf(&counts, "%zu run%s", execution->kept, text_plural(execution->kept));
+    if (plan->settings->inspect)
+        strings_addf(&counts, "%zu inspection%s", execution->inspected,
+                     text_plural(execution->inspected));
+    char *gathered = strings_join_and_finish(&counts, " and ");
+    if (!plan->settings->quiet)
+        diag_note("gathered %s into %s in %s", gathered, plan->settings->results, took);
+    free(gathered);
     if (execution->failures.len) {
         char *list = strings_join(&execution->failures, "\n");
         diag_error("%zu run%s failed:\n%s", execution->failures.len,

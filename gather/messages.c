@@ -142,6 +142,16 @@ static void begin_command(struct strings *words, const char *tool, const struct 
     free(folder);
 }
 
+/* No record repeats these, and a build that is replaced can no longer be inspected. */
+static void add_inspecting_flags(struct strings *words, const struct settings *settings)
+{
+    if (settings->inspect)
+        strings_add(words, "--inspect");
+    words_add_flag(words, "--inspect-frames", settings->inspect_frames);
+    if (settings->inspect_limit)
+        strings_addf(words, "--inspect-limit=%" PRIu64, settings->inspect_limit);
+}
+
 void messages_print_next(const struct plan *plan, const struct strings *sides, FILE *out)
 {
     struct strings names = {0}, words = {0};
@@ -151,6 +161,7 @@ void messages_print_next(const struct plan *plan, const struct strings *sides, F
         begin_command(&words, "utc-gather", plan);
         words_add_flag(&words, "--alias", names.items[1]);
         alias_flags(plan->aliases.items[0], &words);
+        add_inspecting_flags(&words, plan->settings);
         fputs("Next, make your change and gather the other side:\n", out);
         print_words(out, "  ", &words);
     }
@@ -173,6 +184,8 @@ char *messages_command(const struct plan *plan, enum follow_up follow_up)
     strings_add(&words, follow_up == FOLLOW_UP_RESUME ? "--resume" : "--again");
     for (size_t i = 0; follow_up == FOLLOW_UP_AGAIN && i < plan->sides.names.len; i++)
         words_add_flag(&words, "--alias", plan->sides.names.items[i]);
+    if (follow_up == FOLLOW_UP_AGAIN)
+        add_inspecting_flags(&words, plan->settings);
     char *command = words_quote(&words);
     strings_finish(&words);
     return command;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/diag.h"
+#include "common/frame_list.h"
 #include "gather/base/words.h"
 #include "gather/plan/resume.h"
 #include "gather/results/inspections.h"
@@ -100,6 +101,14 @@ static void choose_frames_and_limit(struct job *job, const struct settings *sett
     record_finish(&newest);
 }
 
+/* Such as 1,2 and 1:2. Accepts NULL. */
+static bool are_same_frames(const char *one, const char *other)
+{
+    struct frame_list a, b;
+    return one && other && frame_list_parse(&a, one) && frame_list_parse(&b, other) &&
+           a.count == b.count && memcmp(a.frames, b.frames, a.count * sizeof(*a.frames)) == 0;
+}
+
 /* Whether that run is there and belongs to the timed runs. If it is asked for, it must also be
  * whole, and as it would be made now. */
 static bool still_holds(const struct job *job, const struct series *series, uint32_t run,
@@ -109,8 +118,7 @@ static bool still_holds(const struct job *job, const struct series *series, uint
     bool holds = inspection_check(&record, series->folder, series->alias->name, run,
                                   series->gather_id) == INSPECTION_CURRENT;
     if (holds && asked_for)
-        holds = record.inspect_frames && job->inspect_frames &&
-                strcmp(record.inspect_frames, job->inspect_frames) == 0 &&
+        holds = are_same_frames(record.inspect_frames, job->inspect_frames) &&
                 record.inspect_limit.value == job->inspect_limit &&
                 inspections_is_whole(series->folder, series->alias->name, run);
     record_finish(&record);

@@ -2,20 +2,7 @@
 # shellcheck disable=SC2016,SC2154
 # Real programs under the layer, on lavapipe.
 
-load ../common
-
-GLMARK=(env LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink glmark2 -s 400x300
-    -b shadow:nframes=10 -b desktop:effect=blur:windows=4:nframes=10)
-TRACED=(env VK_LOADER_LAYERS_ENABLE=VK_LAYER_UTC_trace)
-VALIDATED=(env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-    VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
-
-setup() {
-    enter_scratch
-    need "$LAVAPIPE" jq
-    export XDG_DATA_DIRS=$BUILD/share:/usr/share VK_DRIVER_FILES=$LAVAPIPE NODEVICE_SELECT=1
-    export XDG_RUNTIME_DIR=$PWD UTC_TRACEFILE=trace.csv
-}
+load programs
 
 # Sets `calls` to the trace's passes, or else its dispatches, all of which must have been timed.
 read_calls() {
@@ -23,20 +10,6 @@ read_calls() {
     run -0 --separate-stderr utc-compare details trace.csv --format json
     holds "$output" '.warnings == [] and all(.calls[]; .duration.nanoseconds > 0)'
     calls=$(jq -c .calls <<<"$output")
-}
-
-# The distinct messages of validation in a log.
-message_ids() {
-    grep -aoE 'Validation (Error|Warning): \[ [^ ]+' "$1" | sort -u
-}
-
-# adds_no_complaint COMMAND...: with every kind timed, against a run without the layer.
-adds_no_complaint() {
-    need /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
-    on_display "${VALIDATED[@]}" "$@" >plain.log 2>&1
-    on_display "${VALIDATED[@]}" "${TRACED[@]}" UTC_EVENTS=all "$@" >traced.log 2>&1
-    contains "$(<trace.csv)" end_cmd_buffer
-    equals "$(comm -13 <(message_ids plain.log) <(message_ids traced.log))" ""
 }
 
 @test "vkcube gives one timed pass for each of 100 frames" {
@@ -92,13 +65,10 @@ adds_no_complaint() {
 
 @test "ffmpeg's Vulkan filters give the same checksums with the layer" {
     need ffmpeg
-    filter=(ffmpeg -v error -nostdin -init_hw_device vulkan=vk:0 -filter_hw_device vk -f lavfi
-        -i testsrc2=s=320x240:r=10:d=1 -vf 'format=rgba,hwupload,gblur_vulkan,hflip_vulkan,hwdownload,format=rgba'
-        -f framecrc -)
-    plain=$("${filter[@]}")
+    plain=$("${FFMPEG[@]}")
     equals "$(grep -c '^0,' <<<"$plain")" 10
-    equals "$("${TRACED[@]}" UTC_EVENTS=all UTC_SERIALIZE=1 "${filter[@]}")" "$plain"
-    equals "$("${TRACED[@]}" "${filter[@]}")" "$plain"
+    equals "$("${TRACED[@]}" UTC_EVENTS=all UTC_SERIALIZE=1 "${FFMPEG[@]}")" "$plain"
+    equals "$("${TRACED[@]}" "${FFMPEG[@]}")" "$plain"
     read_calls
     holds "$calls" 'all(.event == "compute") and
         (group_by(.params.shaders) | map(length)) == [10, 10, 10]'
