@@ -7,18 +7,24 @@
 
 load inspect
 
-# Each scene with its arguments. Two only measure the layer, and one is tested by its own means.
+# list_scenes RIG: each scene with its arguments.
 list_scenes() {
+    # Two only measure the layer, one needs RADV, and one loses as many spans as chance decides.
+    local left_out='record_cost|endurance|compiler_alone|labels_backlog'
+    # Without a second queue, this one exits under the feet of its first thread.
+    [[ $1 == fake* ]] || left_out+='|queue_threads'
+    [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
-        sed -E '/^(record_cost|endurance|compiler_alone)$/d; s/^(demo|heavy|pauses)$/& 2 1/
+        sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
             s/^many_passes$/& 30/; s/^threads$/& 3/; s/^shuffle$/& 1 6 validated/
-            s/^label_script$/& +a . -/' |
-        if [ -n "${UTC_ALL_RIGS:-}" ]; then cat; else grep -vE '^(many_buffers|labels_backlog)'; fi
+            s/^label_script$/& +a . -/'
 }
 
 # outcome RIG SCENE...: its status, the kinds of complaint, and its spans with their params.
 outcome() {
     local status=0
+    # A forked child's search for leaks can wait for ever for a lock that another thread held.
+    [[ $2 != fork* ]] || local -x ASAN_OPTIONS=detect_leaks=0
     play_on "$@" </dev/null || status=$?
     echo "status $status"
     complaints "$1.log" | sed -E 's/(\[ [^ ]+ \]).*/\1/; s/^.*Validation/Validation/; s/^==[0-9]+//' | sort -u
@@ -47,7 +53,7 @@ play_share() {
         [[ -n ${UTC_ALL_RIGS:-} || $((number++ % $3)) = "$2" ]] || continue
         is_as_when_timed "$1" "${scene[@]}" || failed=1
         played=$((played + 1))
-    done < <(list_scenes)
+    done < <(list_scenes "$1")
     [ $played -gt 15 ] && [ $failed = 0 ]
 }
 
