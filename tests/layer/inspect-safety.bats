@@ -3,7 +3,7 @@
 # Inspecting must change nothing that a program does or that a checker says.
 #
 # Every scene plays on the fake driver and on one of the other rigs in turn. With UTC_ALL_RIGS=1,
-# every scene plays on every rig, which takes some minutes.
+# every scene plays on every rig and every call fails in its turn, which takes some minutes.
 
 load inspect
 
@@ -13,7 +13,7 @@ list_scenes() {
     local left_out='record_cost|endurance|compiler_alone|labels_backlog'
     # Without a second queue, this one exits under the feet of its first thread.
     [[ $1 == fake* ]] || left_out+='|queue_threads'
-    [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers'
+    [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
         sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
             s/^many_passes$/& 30/; s/^threads$/& 3/; s/^shuffle$/& 1 6 validated/
@@ -33,10 +33,10 @@ outcome() {
         sed -E 's/^([0-9]+),[0-9]+,[0-9]+/\1/; s/\bid=[0-9]+, //' | LC_ALL=C sort
 }
 
+# is_as_when_timed RIG SCENE...: a clean run needs no timed one, unless `compare_spans` is set.
 is_as_when_timed() {
     outcome "$@" >inspected
-    # A clean run on a real driver needs no second one, unless all is asked for.
-    if [[ -z ${UTC_ALL_RIGS:-} && $1 != fake* && $(head -n 1 inspected) = "status 0" ]] &&
+    if [[ -z $compare_spans && $(head -n 1 inspected) = "status 0" ]] &&
         ! grep -qv '^[0-9s]' inspected; then
         return
     fi
@@ -46,12 +46,15 @@ is_as_when_timed() {
 
 # play_share RIG SHARE SHARES
 play_share() {
-    local scene number=0 played=0 failed=0
+    local scene compare_spans number=0 played=0 failed=0
     rig_exists "$1" || skip "needs the rig $1"
     export UTC_INSPECT_FRAMES=0:3
     while read -ra scene; do
         [[ -n ${UTC_ALL_RIGS:-} || $((number++ % $3)) = "$2" ]] || continue
-        is_as_when_timed "$1" "${scene[@]}" || failed=1
+        compare_spans=${UTC_ALL_RIGS:-}
+        [[ $1 != fake || $((number % 3)) != 0 ]] || compare_spans=yes
+        # The trap with which bats follows each command would cost more than the scenes.
+        (trap - DEBUG && is_as_when_timed "$1" "${scene[@]}") || failed=1
         played=$((played + 1))
     done < <(list_scenes "$1")
     [ $played -gt 15 ] && [ $failed = 0 ]
@@ -78,16 +81,17 @@ play_share() {
     play_share swiftshader 3 4
 }
 
-# fail_each VARIABLE SCENE...: sets the variable to 1, 2 and so on. What is found must stay true.
+# fail_each VARIABLE SCENE...: sets the variable to 1, 5, 9 and so on. What is found must stay true.
 fail_each() {
-    local point status found whole
+    local point status found whole step=4
+    [ -z "${UTC_ALL_RIGS:-}" ] || step=1
     findings() {
         list_rows fake.csv counts "frame vertices compute_invocations"
         list_rows fake.csv picture "frame opaque file"
     }
     play_on fake "${@:2}"
     whole=$(findings)
-    for ((point = 1; ; point++)); do
+    for ((point = 1; ; point += step)); do
         status=0
         env "$1=$point" "${rig[@]}" "${@:2}" >fake.log 2>&1 || status=$?
         grep -q '^injected failure' fake.log || break
@@ -102,7 +106,7 @@ fail_each() {
     [ $point -gt 15 ]
 }
 
-@test "each Vulkan call and each allocation of an inspecting run may fail" {
+@test "the Vulkan calls and allocations of an inspecting run may fail" {
     export UTC_EVENTS=render_pass,compute UTC_INSPECT_FRAMES=1
     fail_each FAKE_FAIL present_colours 2
     UTC_INSPECT_FRAMES=0 LAYER_PREFIX=$BUILD/asan/starved fail_each STARVE two_pipelines
