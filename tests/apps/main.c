@@ -68,6 +68,18 @@ void scene_await_row(const char *text)
     }
 }
 
+uint64_t clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void report(const char *name, uint64_t value)
+{
+    printf("%s %llu\n", name, (unsigned long long)value);
+}
+
 bool has_argument(const char *word)
 {
     for (int i = 0; i < argument_count; i++) {

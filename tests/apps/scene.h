@@ -2,6 +2,8 @@
 #ifndef UTC_SCENES_SCENE_H
 #define UTC_SCENES_SCENE_H
 
+#include <time.h>
+
 #include "tests/apps/framework/target.h"
 
 struct scene {
@@ -44,6 +46,10 @@ void *sealed(const void *data, size_t size);
 void scene_hold(void);
 /* Returns once this text is among the last rows of UTC_TRACEFILE, or at once if that is not set. */
 void scene_await_row(const char *text);
+
+uint64_t clock_ns(clockid_t clock);
+/* Prints a figure for a script to read. */
+void report(const char *name, uint64_t value);
 
 /* The arguments after the scene's name. */
 bool has_argument(const char *word);

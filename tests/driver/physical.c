@@ -165,6 +165,14 @@ static VkResult get_surface(VkPhysicalDevice physical, VkSurfaceKHR surface,
     return VK_SUCCESS;
 }
 
+static VkResult get_surface_support(VkPhysicalDevice physical, uint32_t family,
+                                    VkSurfaceKHR surface, VkBool32 *supported)
+{
+    (void)physical, (void)family, (void)surface;
+    *supported = true;
+    return VK_SUCCESS;
+}
+
 static void get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *features)
 {
     (void)physical;
@@ -200,6 +208,7 @@ const struct entry physical_entries[] = {
     ENTRY(GetPhysicalDeviceQueueFamilyProperties, get_families),
     ENTRY(GetPhysicalDeviceMemoryProperties, get_memory),
     ENTRY(GetPhysicalDeviceSurfaceCapabilitiesKHR, get_surface),
+    ENTRY(GetPhysicalDeviceSurfaceSupportKHR, get_surface_support),
     ENTRY(GetPhysicalDeviceFeatures, get_features),
     ENTRY(GetPhysicalDeviceFormatProperties, get_format),
     ENTRY(GetPhysicalDeviceImageFormatProperties, get_image_limits),

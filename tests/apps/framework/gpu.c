@@ -70,17 +70,23 @@ static int preference(VkPhysicalDeviceType type)
                                                         : 2;
 }
 
+/* The fastest kind of device, unless UTC_SCENES_DEVICE gives the number of one. */
 static void choose_device(void)
 {
     VkPhysicalDevice devices[16];
     uint32_t count = COUNT_OF(devices);
     CHECK(vkEnumeratePhysicalDevices(gpu->instance, &count, devices));
 
+    const char *wanted = getenv("UTC_SCENES_DEVICE");
+    unsigned long only = wanted ? strtoul(wanted, NULL, 10) : 0;
+    if (wanted && count && only >= count)
+        quit(2, "there is no device %s; the last is %u", wanted, count - 1);
+
     int best = 0;
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(devices[i], &properties);
-        if (preference(properties.deviceType) > best) {
+        if (wanted ? i == only : preference(properties.deviceType) > best) {
             best = preference(properties.deviceType);
             gpu->physical = devices[i];
             gpu->properties = properties;

@@ -8,18 +8,6 @@
 
 enum { PASSES = 8, DRAWS = 500 };
 
-static uint64_t clock_ns(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-static void report(const char *name, uint64_t value)
-{
-    printf("%s %llu\n", name, (unsigned long long)value);
-}
-
 /* One of the devices whose recording is compared. */
 struct contender {
     struct gpu *gpu;

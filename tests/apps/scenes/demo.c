@@ -59,11 +59,12 @@ SCENE(demo, "[FRAMES] eight labelled passes a frame, one submit each frame")
 
 enum { LADDER_PASSES = 40, LADDER_RUNGS = 4, LADDER_ROUNDS = 50 };
 
-SCENE(ladder, "[FRAMES] 40 passes of four sizes a frame; UTC_LADDER_EXTRA=N adds N to the shader's "
-              "50 rounds")
+SCENE(ladder, "[FRAMES [ROUNDS [EXTRA]]] 40 passes of four sizes a frame; every tenth has EXTRA "
+              "rounds more, and with UTC_LADDER_EXTRA=N all have N more")
 {
     const char *extra = getenv("UTC_LADDER_EXTRA");
-    uint32_t rounds = LADDER_ROUNDS + (extra ? (uint32_t)strtoul(extra, NULL, 10) : 0);
+    uint32_t rounds =
+        number_argument(1, LADDER_ROUNDS) + (extra ? (uint32_t)strtoul(extra, NULL, 10) : 0);
     gpu_create((struct gpu_needs){0});
     uint32_t scale = gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : 8;
     struct target targets[LADDER_RUNGS];
@@ -73,13 +74,15 @@ SCENE(ladder, "[FRAMES] 40 passes of four sizes a frame; UTC_LADDER_EXTRA=N adds
 
     VkCommandBuffer cmd = allocate(gpu->pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
     for (uint32_t frames = number_argument(0, 14); frames; frames--) {
+        uint64_t start = clock_ns(CLOCK_MONOTONIC);
         begin(cmd, ONE_TIME);
         for (uint32_t i = 0; i < LADDER_PASSES; i++) {
             char name[16];
             snprintf(name, sizeof name, "pass%u", i);
             record_step(cmd, &(struct step){"ladder", name, .draws = 1}, &targets[i % LADDER_RUNGS],
-                        rounds);
+                        rounds + (i % 10 == 3 ? number_argument(2, 0) : 0));
         }
         run(BUFFERS(end(cmd)));
+        report("frame_ns", clock_ns(CLOCK_MONOTONIC) - start);
     }
 }

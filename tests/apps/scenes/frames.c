@@ -84,6 +84,11 @@ static VkSurfaceKHR create_surface(void)
         gpu->instance,
         INFO(HeadlessSurfaceCreateInfoEXT, HEADLESS_SURFACE_CREATE_INFO_EXT, .flags = 0), NULL,
         &surface));
+    /* The extension may be another driver's. */
+    VkBool32 supported;
+    CHECK(vkGetPhysicalDeviceSurfaceSupportKHR(gpu->physical, gpu->family, surface, &supported));
+    if (!supported)
+        quit(EXIT_UNSUPPORTED, "the device cannot present without a display");
     return surface;
 }
 
