@@ -83,7 +83,7 @@ enum reason stored_file_write(enum stored_kind kind, uint64_t hash, const void *
                          : write_whole(folder, name, data, size) ? REASON_NONE
                                                                  : REASON_CANNOT_WRITE;
     if (reason == REASON_CANNOT_WRITE && !atomic_flag_test_and_set(&complained))
-        system_notice("cannot write %s/%s: %m. Set " UTC_ENV_INSPECT " to a folder that has room",
+        system_notice("cannot write %s/%s: %m. Inspect again, into a folder that has room",
                       layer_config.inspect_folder, name);
     if (folder >= 0)
         close(folder);

@@ -157,7 +157,7 @@ END
 @test "a folder that cannot be written is reported once, and the program runs on" {
     touch file
     UTC_INSPECT=file/found RIGS=fake play resubmit
-    logs_are "VK_LAYER_UTC_trace: cannot write file/found/$(grep -o '[0-9a-f]*\.spv' fake.log): Not a directory. Set UTC_INSPECT to a folder that has room"
+    logs_are "VK_LAYER_UTC_trace: cannot write file/found/$(grep -o '[0-9a-f]*\.spv' fake.log): Not a directory. Inspect again, into a folder that has room"
     rows_are picture frame "0!cannot_write*3"
     rows_are stage stage "compute!cannot_write vertex!cannot_write fragment!cannot_write"
 
