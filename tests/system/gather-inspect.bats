@@ -193,7 +193,8 @@ sums() {
 
 @test "--stop-after keeps the pictures within the frames that it keeps" {
     prepare
-    gather "${BOTH[@]:2}" --stop-after 8 --inspect -- ./w two_pipelines 1000000
+    gather "${BOTH[@]:2}" --stop-after 20 -- ./w two_pipelines 1000000
+    utc-gather --inspect --stop-after 8
     equals "$(grep inspect_picture results/w/inspect/b_1.csv | grep file= | cut -d, -f1 | paste -sd ' ')" "1 3 5 7"
     equals "$(frames_of results/w/inspect/b_1.csv)" "0 1 2 3 4 5 6 7"
     is_whole results/w
