@@ -118,12 +118,18 @@ END
     shows " skipped, as they need the fake driver: "
 }
 
-@test "a wrong timestamp, a crash and a hang each fail their scene, and the rest are played" {
-    only_scenes 'styles|subpasses|resubmit|resets'
-    wrap_scenes 'case $1 in styles) kill -ABRT $$ ;; subpasses) exec sleep 600 ;; resubmit) export FAKE_BACKWARDS=4 ;; esac'
+@test "a wrong timestamp, a crash, a refusal and a hang each fail their scene, and the rest are played" {
+    only_scenes 'styles|subpasses|resubmit|resets|draws'
+    wrap_scenes 'case $1 in
+        styles) kill -ABRT $$ ;;
+        subpasses) exec sleep 600 ;;
+        resubmit) export FAKE_BACKWARDS=4 ;;
+        draws) [ -z "${VK_INSTANCE_LAYERS:-}" ] || exit 77 ;;
+        esac'
     UTC_CHECK_LIMIT=3 run -1 "$CHECK" --icd "$FAKE" --logs logs scenes
-    shows "FAILED Scenes with exactly the right spans 1 of 4"
-    shows " styles ended with status 134"
+    shows "FAILED Scenes with exactly the right spans 1 of 5"
+    shows " styles ended with status 134, and fails without the layer"
+    shows " draws ended with status 77, only with the layer"
     shows " subpasses hung"
     shows " resubmit has wrong spans \(bad_timestamp\); see scenes/resubmit.log"
     contains "$(<logs/scenes/resubmit.log)" "Expected:"

@@ -33,16 +33,25 @@ calibrated() { echo "$work rounds, $(figure %.1f "${frame_us}e-3") ms a frame"; 
 
 # ---- Scenes ----
 
+UNSUPPORTED=77 # utc-scenes's status where the device lacks something
+
 # play NAME EVENTS KINDS EXPECTED SCENE...: prints nothing, or "skip" or "fail" and the reason.
 play() (
     name=$1 kinds=$3 expected=$4 status=0
     export VK_INSTANCE_LAYERS=VK_LAYER_UTC_trace UTC_TRACEFILE="$name.csv" UTC_EVENTS="$2"
     shift 4
     scene "$@" >"$name.out" 2>"$name.log" || status=$?
-    if [ $status -eq 77 ]; then
-        echo "skip $(values utc-scenes: <"$name.log" | tail -n 1)"
-    elif [ $status -ne 0 ]; then
+    if [ $status -eq 124 ] || [ $status -eq 137 ]; then
         echo "fail $(ending $status); see scenes/$name.log"
+    elif [ $status -ne 0 ]; then
+        # Without the layer, it shows whose fault that was.
+        unset VK_INSTANCE_LAYERS
+        scene "$@" >"$name-alone.log" 2>&1 && alone=0 || alone=$?
+        case $status:$alone in
+        "$UNSUPPORTED:$UNSUPPORTED") echo "skip $(values utc-scenes: <"$name.log" | tail -n 1)" ;;
+        *:0) echo "fail $(ending $status), only with the layer; see scenes/$name.log" ;;
+        *) echo "fail $(ending $status), and fails without the layer; see scenes/$name.log" ;;
+        esac
     elif [ ! -e "$name.csv" ]; then
         echo "fail left no trace; see scenes/$name.log"
     else
