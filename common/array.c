@@ -83,6 +83,17 @@ bool strings_equal(const struct strings *a, const struct strings *b)
     return equal;
 }
 
+void strings_take(struct strings *list, char *text)
+{
+    if (text)
+        array_add(list, text);
+}
+
+char *strings_join_or_null(struct strings *list, const char *separator)
+{
+    return list->len ? strings_join_and_finish(list, separator) : NULL;
+}
+
 char *strings_join_and_finish(struct strings *list, const char *separator)
 {
     char *text = strings_join(list, separator);

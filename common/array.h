@@ -62,6 +62,10 @@ bool strings_equal(const struct strings *a, const struct strings *b);
 void strings_sort(struct strings *list);
 NEVER_NULL char *strings_join(const struct strings *list, const char *separator);
 NEVER_NULL char *strings_join_and_finish(struct strings *list, const char *separator);
+/* The same, but NULL for an empty list. */
+char *strings_join_or_null(struct strings *list, const char *separator);
+/* Adds the text itself, and not a copy. NULL adds nothing. */
+void strings_take(struct strings *list, char *text);
 void strings_finish(struct strings *list);
 
 #endif

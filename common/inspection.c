@@ -82,19 +82,24 @@ static void pipeline_finish(struct inspected_pipeline *pipeline)
     array_finish(&pipeline->stages);
 }
 
-void inspection_finish(struct inspection *inspection)
+void inspection_drop_spans(struct inspection *inspection)
 {
-    record_finish(&inspection->record);
     array_each (span, &inspection->spans) {
         array_finish(&span->uses);
         array_finish(&span->pictures);
     }
     array_finish(&inspection->spans);
+    map_finish(&inspection->span_places);
+}
+
+void inspection_finish(struct inspection *inspection)
+{
+    record_finish(&inspection->record);
+    inspection_drop_spans(inspection);
     array_each (pipeline, &inspection->pipelines)
         pipeline_finish(pipeline);
     array_finish(&inspection->pipelines);
     array_finish(&inspection->presented);
-    map_finish(&inspection->span_places);
     map_finish(&inspection->pipeline_places);
     map_finish(&inspection->text_places);
     strings_finish(&inspection->texts);

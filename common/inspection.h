@@ -126,6 +126,8 @@ enum inspection_state inspection_check(struct record *record, const char *folder
 char *inspection_open(struct inspection *inspection, const char *folder, const char *alias,
                       uint32_t run, const char *gather_id);
 char *inspection_read(struct inspection *inspection, const char *trace_path);
+/* Frees what is known of the spans, which is most of it, and keeps the rest. */
+void inspection_drop_spans(struct inspection *inspection);
 void inspection_finish(struct inspection *inspection);
 
 /* Takes the id= of a span in the same trace, or NULL. Returns NULL if nothing is known of it. */

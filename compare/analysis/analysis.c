@@ -6,6 +6,7 @@
 #include "compare/analysis/conclude.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/load.h"
+#include "compare/analysis/pictures.h"
 #include "compare/trace/names.h"
 
 static void open_results(struct catalog *catalog, struct result *result, struct strings *sides,
@@ -247,6 +248,8 @@ char *analyse(struct result *result, const struct analysis_options *options)
     struct tests tests = {0};
     if (!error)
         error = measure(result, &tests, options);
+    if (!error && !options->skips_pictures)
+        pictures_judge(result);
     if (!error)
         error = apply_filter(result, filter);
     if (!error)

@@ -18,6 +18,7 @@ struct analysis_options {
     struct match_options match;
     bool paired; /* runs with the same loop number form a pair, whatever the records say */
     bool first_run_only;
+    bool skips_pictures;
     struct criteria criteria;
     struct gate gate;
 };

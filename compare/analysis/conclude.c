@@ -5,13 +5,28 @@
 #include "common/map.h"
 #include "compare/analysis/decision.h"
 
-static bool keeps(struct filter *filter, const struct event *event)
+/* To a filter, what an inspection found is further params. */
+static bool keeps(struct filter *filter, const struct finding *finding)
 {
-    const struct event_side *a = &event->sides[event->sides[SIDE_A].present ? SIDE_A : SIDE_B];
-    const struct event_side *b = event->sides[SIDE_B].present ? &event->sides[SIDE_B] : a;
-    return !filter ||
-           filter_keeps(filter, &(struct filter_subject){event->workload, event->kind, a->index,
-                                                         event->frame, a->params, b->params});
+    const struct event *event = &finding->event;
+    if (!filter)
+        return true;
+    const struct params *params[SIDES];
+    struct params *merged[SIDES] = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        params[side] = event->sides[side].params;
+        if (finding->facts)
+            params[side] = merged[side] =
+                params_merge(finding->facts->sides[side].params, params[side]);
+    }
+    enum side a = event->sides[SIDE_A].present ? SIDE_A : SIDE_B;
+    enum side b = event->sides[SIDE_B].present ? SIDE_B : a;
+    bool kept = filter_keeps(filter, &(struct filter_subject){event->workload, event->kind,
+                                                              event->sides[a].index, event->frame,
+                                                              params[a], params[b]});
+    free(merged[SIDE_A]);
+    free(merged[SIDE_B]);
+    return kept;
 }
 
 /* Returns whether a matched event was left out. */
@@ -20,7 +35,7 @@ static bool select_finding(struct workload *workload, struct finding *finding, b
 {
     bool is_event =
         !is_pass || (finding->event.of_event_kind && !workload_has_frame_events(workload));
-    finding->filtered_out = !keeps(filter, &finding->event);
+    finding->filtered_out = finding->only_a_parent || !keeps(filter, finding);
     if (is_pass && !finding->filtered_out)
         array_add(&workload->passes, finding);
     if (is_event && !finding->filtered_out)

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "common/text.h"
+#include "compare/analysis/pictures.h"
+#include "compare/inspect/reasons.h"
+
 bool gate_is_set(const struct gate *gate)
 {
     return gate->fail_on || !isnan(gate->max_regression) || !isnan(gate->sensitivity);
@@ -14,7 +18,8 @@ bool gate_allows_some_hurt(const struct gate *gate)
 
 static bool covers_gpu_time(const struct gate *gate)
 {
-    return !gate->fail_on || gate->fail_on & LIMIT_HURT || !isnan(gate->max_regression);
+    return !gate->fail_on || gate->fail_on & LIMIT_HURT || !isnan(gate->max_regression) ||
+           (gate->fail_on == LIMIT_PICTURE && !isnan(gate->sensitivity));
 }
 
 /* GPU time, unless the passes were narrowed down. NULL if there is nothing to judge. */
@@ -87,6 +92,40 @@ static void check_frame_time(struct gate_report *report, const struct gate *gate
               (struct breach){workload, workload_metric(workload, metric), .metric = metric});
 }
 
+/* A workload that cannot be judged, as one that draws nothing or follows a clock, passes while
+ * another is judged. One that only lacks its inspection does not. */
+static void check_pictures(struct gate_report *report, const struct comparison *comparison)
+{
+    size_t judged = 0, uninspected = 0;
+    const struct workload *example = NULL;
+    array_each (workload, &comparison->workloads) {
+        if (workload->error || !(workload->passes.len + workload->events.len))
+            continue;
+        struct picture_summary pictures = workload_pictures(workload, true);
+        if (pictures.first)
+            array_add(&report->breaches, (struct breach){workload, .of_picture = true});
+        judged += pictures.first || pictures.verdict == PICTURE_IDENTICAL ||
+                  pictures.verdict == PICTURE_CLOSE;
+        if (workload_is_inspected(workload) ? !example : !uninspected++)
+            example = workload;
+    }
+    if (uninspected > 1)
+        strings_addf(
+            &report->gaps,
+            "%s and %zu more workload%s were not inspected on both sides; run utc-gather --inspect",
+            example->name, uninspected - 1, text_plural(uninspected - 1));
+    else if (uninspected)
+        strings_addf(&report->gaps, "%s was not inspected on both sides; run utc-gather --inspect",
+                     example->name);
+    if (uninspected || judged || !example)
+        return;
+    struct picture_summary pictures = workload_pictures(example, true);
+    strings_addf(&report->gaps, "no picture could be judged (%s: %s)", example->name,
+                 pictures.verdict == PICTURE_UNSTABLE
+                     ? "it differs from itself; replay a capture of it"
+                     : reason_in_words(pictures.reason));
+}
+
 void gate_report_init(struct gate_report *report, const struct gate *gate,
                       const struct comparison *comparison)
 {
@@ -109,6 +148,8 @@ void gate_report_init(struct gate_report *report, const struct gate *gate,
     }
     if (with_gpu_time > 1 && covers_gpu_time(gate))
         check(report, gate, (struct breach){NULL, &comparison->overall, .metric = METRIC_GPU_TIME});
+    if (gate->fail_on & LIMIT_PICTURE)
+        check_pictures(report, comparison);
     if (!compared)
         strings_add(&report->gaps, "no event was compared; check the traces and --filter");
     array_each (sign, &comparison->unfinished)
@@ -145,11 +186,12 @@ const char *gate_mark(const struct gate *gate, const struct comparison *comparis
     enum gate_status status = gate_judge(gate, comparison);
     if (status == GATE_FAILED)
         return "not met";
+    bool about_times = gate->fail_on != LIMIT_PICTURE || covers_gpu_time(gate);
     array_each (workload, &comparison->workloads) {
         enum metric metric;
         const struct finding *headline = headline_of(workload, &metric);
         double limit = gate_allows_some_hurt(gate) ? gate->max_regression : workload->design.margin;
-        if (headline && headline->verdict != VERDICT_HELPED &&
+        if (about_times && headline && headline->verdict != VERDICT_HELPED &&
             (headline->verdict != VERDICT_HURT || gate_allows_some_hurt(gate)) &&
             (headline->evidence == EVIDENCE_FRAMES || !(headline->change.high_percent <= limit)))
             return "undecided";
@@ -166,6 +208,8 @@ char *gate_describe_limits(const struct gate *gate)
         strings_addf(&limits, "nothing hurt%s", more);
     if (gate->fail_on & LIMIT_FRAME_TIME)
         strings_addf(&limits, "frame time not hurt%s", more);
+    if (gate->fail_on & LIMIT_PICTURE)
+        strings_add(&limits, "no picture different");
     if (!isnan(gate->sensitivity))
         strings_addf(&limits, "able to see %g%%", gate->sensitivity);
     char *text = strings_join(&limits, ", ");

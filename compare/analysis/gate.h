@@ -20,6 +20,7 @@ struct breach {
     const struct finding *finding;
     enum metric metric; /* METRICS for a pass or an event */
     bool of_one_frame;
+    bool of_picture; /* then it has no finding */
 };
 
 struct gate_report {

@@ -10,6 +10,7 @@ struct task {
     struct alias_runs *aliases; /* A, then each B */
     atomic_size_t unread;
     struct load found;
+    ARRAY(struct inspected_alias *) inspected;
 };
 
 struct job {
@@ -46,10 +47,28 @@ static void note_runs(struct load *found, const struct alias_runs *runs)
     }
 }
 
+/* An alias's runs can lie in several folders. The first that has an inspection gives it. */
+static void read_inspection(struct task *task, struct alias_runs *runs,
+                            const struct analysis_options *options)
+{
+    array_each (run, runs) {
+        if (run > runs->items && run->entry->folder == run[-1].entry->folder)
+            continue;
+        struct inspected_alias *alias = inspected_alias_create(
+            run->entry->trace_path, &run->record, &options->selection, &task->found.file_warnings);
+        if (alias) {
+            runs->inspected = *array_push(&task->inspected, alias);
+            return;
+        }
+    }
+}
+
 static void complete_task(const struct loader *loader, size_t number)
 {
     struct task *task = &loader->tasks[number];
     size_t candidates = loader->result->comparisons.len;
+    for (size_t i = 0; i <= candidates; i++)
+        read_inspection(task, &task->aliases[i], loader->options);
     for (size_t b = 0; b < candidates; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
                          &task->found.tests, task->aliases, &task->aliases[1 + b], loader->options,
@@ -63,6 +82,8 @@ static void complete_task(const struct loader *loader, size_t number)
             free(failure->cause);
         array_finish(&task->aliases[i].failures);
     }
+    array_each (alias, &task->inspected)
+        inspected_alias_drop_spans(*alias);
     free(task->aliases);
 }
 
@@ -140,6 +161,9 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
         array_each (test, &found->tests)
             array_add(&load->tests, *test);
         load->found_spans |= found->found_spans;
+        array_each (alias, &loader.tasks[i].inspected)
+            array_add(&result->inspected, *alias);
+        array_finish(&loader.tasks[i].inspected);
         load_finish(found);
     }
     array_finish(&loader.jobs);

@@ -4,7 +4,7 @@
 
 #include "common/record.h"
 #include "compare/analysis/catalog.h"
-#include "compare/trace/trace.h"
+#include "compare/inspect/inspected_alias.h"
 
 struct loaded_run {
     const struct catalog_run *entry;
@@ -30,6 +30,7 @@ struct alias_runs {
     struct loaded_run *items;
     size_t len;
     ARRAY(struct failed_run) failures;
+    const struct inspected_alias *inspected; /* NULL if it was not */
 };
 
 #endif

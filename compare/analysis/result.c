@@ -34,6 +34,23 @@ bool workload_has_frame_events(const struct workload *workload)
     return workload->replay_events.len > 0;
 }
 
+bool workload_is_inspected(const struct workload *workload)
+{
+    return workload->facts && workload_facts_have_both(workload->facts);
+}
+
+const struct finding *finding_parent(const struct finding *draw)
+{
+    if (!draw->outer || !kind_answers_to(draw->event.kind, "draw"))
+        return NULL;
+    for (const struct finding *inner = draw; inner->outer && !inner->event.outer_varies;
+         inner = inner->outer) {
+        if (kind_role_of(inner->outer->event.kind) == ROLE_PASS)
+            return inner->outer;
+    }
+    return NULL;
+}
+
 static void workload_finish(struct workload *workload)
 {
     free(workload->name);
@@ -58,6 +75,7 @@ static void workload_finish(struct workload *workload)
     array_finish(&workload->events);
     array_finish(&workload->unmatched);
     strings_finish(&workload->names);
+    workload_facts_destroy(workload->facts);
 }
 
 void result_finish(struct result *result)
@@ -71,6 +89,12 @@ void result_finish(struct result *result)
         free(comparison->alias_b);
     }
     array_finish(&result->comparisons);
+    array_each (alias, &result->inspected)
+        inspected_alias_destroy(*alias);
+    array_finish(&result->inspected);
+    if (result->draws)
+        result_finish(result->draws);
+    free(result->draws);
     free(result->alias_a);
     strings_finish(&result->notes);
     strings_finish(&result->warnings);

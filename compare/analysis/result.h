@@ -5,6 +5,7 @@
 
 #include "compare/analysis/provenance.h"
 #include "compare/analysis/run_pairs.h"
+#include "compare/inspect/facts.h"
 #include "compare/stats/total.h"
 
 struct workload_side {
@@ -53,6 +54,19 @@ struct decision {
     struct findings open_passes;
 };
 
+/* What the pictures of a workload show together. */
+struct picture_summary {
+    enum picture_verdict verdict;
+    const struct shot *lead; /* with that verdict; NULL if nothing was read back */
+    const char *reason;      /* why it is not captured */
+    /* The first picture of the frame that is different, or NULL. Even an unstable workload can have
+     * one. Its pass is NULL for a presented image, and for work that is none of the passes. */
+    const struct shot *first;
+    const struct finding *first_pass;
+    bool first_is_presented;
+    size_t passes[PICTURE_VERDICTS]; /* of those with attachments */
+};
+
 struct workload {
     char *name;
     /* Why it could not be compared (missing or unreadable on a side). Then it has no findings. */
@@ -69,6 +83,10 @@ struct workload {
 
     struct finding metrics[METRICS]; /* one that was not measured is not matched */
     double shares_ns[SHARES];        /* they add up to the change in GPU time */
+
+    struct workload_facts *facts; /* NULL unless a side was inspected */
+    struct picture_summary pictures;
+    bool has_timed_draws; /* in its traces, whether or not they were compared */
 
     /* Those that the filter keeps, in frame order. */
     struct findings passes;    /* matched or not */
@@ -87,6 +105,10 @@ bool pass_is_gpu_work(const struct finding *pass);
 /* Whether each frame has events of its own, apart from the passes. */
 bool workload_has_frame_events(const struct workload *workload);
 
+bool workload_is_inspected(const struct workload *workload); /* on both sides */
+/* The render pass that a draw always lies within, or NULL. */
+const struct finding *finding_parent(const struct finding *draw);
+
 /* A against one B. */
 struct comparison {
     char *alias_b;
@@ -101,7 +123,7 @@ struct comparison {
     struct strings own_notes; /* those of the result's notes and warnings that are about it alone */
 };
 
-enum gate_limit { LIMIT_HURT = 1, LIMIT_FRAME_TIME = 2 };
+enum gate_limit { LIMIT_HURT = 1, LIMIT_FRAME_TIME = 2, LIMIT_PICTURE = 4 };
 
 /* Limits that decide the exit status. */
 struct gate {
@@ -121,6 +143,8 @@ struct result {
     struct strings notes; /* what was inferred and what was left out */
     struct strings warnings;
     struct strings missing; /* those of the warnings that tell of failed or missing runs */
+    ARRAY(struct inspected_alias *) inspected; /* owns what the workloads' facts borrow */
+    struct result *draws; /* see draws.h; owned, and NULL unless they were asked for */
 };
 
 void result_finish(struct result *result);

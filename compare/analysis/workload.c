@@ -40,10 +40,13 @@ static bool lacks_the_event(const struct alias_runs *runs)
 }
 
 static void match_runs(struct matching *matching, const struct workload *workload,
-                       const struct run_pairs *pairs, const struct analysis_options *options)
+                       const struct run_pairs *pairs,
+                       const struct inspected_alias *const inspected[SIDES],
+                       const struct analysis_options *options)
 {
     static const struct trace missing_partner;
     ARRAY(const struct trace *) traces[SIDES] = {{0}};
+    const struct trace *untimed[SIDES][INSPECTION_RUNS];
     struct match_input input = {.workload = workload->name,
                                 .options = options->match,
                                 .in_turns = workload->design.in_turns};
@@ -52,6 +55,10 @@ static void match_runs(struct matching *matching, const struct workload *workloa
             array_add(&traces[side], *run ? &(*run)->trace : &missing_partner);
         input.runs[side] = traces[side].items;
         input.run_count[side] = (uint32_t)traces[side].len;
+        input.untimed[side] = untimed[side];
+        input.untimed_count[side] = inspected[side] ? inspected[side]->runs : 0;
+        for (uint32_t run = 0; run < input.untimed_count[side]; run++)
+            untimed[side][run] = &inspected[side]->traces[run];
     }
     matching_init(matching, &input);
     array_finish(&traces[SIDE_A]);
@@ -160,14 +167,15 @@ static void attach_runs(struct finding *finding, const struct workload *workload
 }
 
 /* Returns a finding for each of the events, which it takes. */
-static struct finding *take_events(struct events *events, const struct workload *workload,
-                                   const struct run_pairs *pairs)
+static struct finding *take_events(struct events *events, const struct passes_facts *facts,
+                                   const struct workload *workload, const struct run_pairs *pairs)
 {
     struct finding *findings = xcalloc(events->len, sizeof(*findings));
     for (size_t i = 0; i < events->len; i++) {
         findings[i].event = events->items[i];
         findings[i].outer =
             events->items[i].outer == MAP_NONE ? NULL : &findings[events->items[i].outer];
+        findings[i].facts = facts ? &facts->items[i] : NULL;
         attach_runs(&findings[i], workload, pairs);
     }
     array_finish(events);
@@ -177,13 +185,16 @@ static struct finding *take_events(struct events *events, const struct workload 
 static void take_matching(struct workload *workload, struct matching *matching,
                           const struct run_pairs *pairs)
 {
+    const struct workload_facts *facts = workload->facts;
     metrics_collect(workload, matching, pairs);
     for (enum metric metric = 0; metric < METRICS; metric++)
         attach_runs(&workload->metrics[metric], workload, pairs);
     workload->all_passes.len = matching->passes.len;
-    workload->all_passes.items = take_events(&matching->passes, workload, pairs);
+    workload->all_passes.items =
+        take_events(&matching->passes, facts ? &facts->passes : NULL, workload, pairs);
     workload->replay_events.len = matching->events.len;
-    workload->replay_events.items = take_events(&matching->events, workload, pairs);
+    workload->replay_events.items =
+        take_events(&matching->events, facts ? &facts->events : NULL, workload, pairs);
 
     workload->names = matching->names;
     matching->names = (struct strings){0};
@@ -226,18 +237,27 @@ static void measure(struct workload *workload, struct tests *tests, const struct
 }
 
 static void compare_runs(struct workload *workload, struct tests *tests,
-                         const struct run_pairs *pairs, const struct analysis_options *options,
-                         struct notes *notes)
+                         const struct run_pairs *pairs,
+                         const struct inspected_alias *const inspected[SIDES],
+                         const struct analysis_options *options, struct notes *notes)
 {
     const struct criteria *criteria = &options->criteria;
     workload->design = run_pairs_design(pairs, criteria);
     struct matching matching;
-    match_runs(&matching, workload, pairs, options);
+    match_runs(&matching, workload, pairs, inspected, options);
+    if (inspected[SIDE_A] || inspected[SIDE_B]) {
+        workload->facts = workload_facts_create(inspected, &matching, &options->selection.frames);
+        notes_count(notes, NOTE_INFO, "Left out", workload->facts->unjoined, "inspected span",
+                    " whose pass is in doubt.");
+    }
     if (!criteria->frames_rule) {
         set_aside_outliers(workload, &matching, pairs, notes);
         note_evidence(notes, pairs, workload->design.evidence);
     }
     take_matching(workload, &matching, pairs);
+    array_each (pass, &workload->all_passes)
+        pass->only_a_parent = (options->selection.kinds || options->selection.start_event) &&
+                              !pass->event.of_event_kind;
     measure(workload, tests, criteria);
 
     note_frames(notes, &matching, options);
@@ -298,10 +318,13 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
         report_failures(&workload->sides[side], side == SIDE_A ? a : b, notes);
         if (first)
             provenance_init(&workload->sides[side].provenance, first);
+        workload->has_timed_draws |= first && strings_has(&first->trace.events, "start_draw");
     }
 
     if (pairs.counts[SIDE_A] && pairs.counts[SIDE_B])
-        compare_runs(workload, tests, &pairs, options, notes);
+        compare_runs(workload, tests, &pairs,
+                     (const struct inspected_alias *const[]){a->inspected, b->inspected}, options,
+                     notes);
     else if (lacks_the_event(a) && lacks_the_event(b))
         notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
     else

@@ -3,7 +3,9 @@
 #include "common/diag.h"
 #include "common/text.h"
 #include "compare/analysis/gate.h"
+#include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/views/picture_sentences.h"
 
 enum { EXIT_LIMIT_BROKEN = 1 };
 
@@ -37,14 +39,27 @@ static void name_breach(const struct comparison *comparison, const struct breach
     free(raw);
 }
 
+static void name_picture(const struct comparison *comparison, const struct workload *workload)
+{
+    struct picture_summary pictures = workload_pictures(workload, true);
+    char *raw = describe_workload_picture(workload, &pictures), *how = text_printable(raw);
+    diag_note("picture in %s: %s: %s", comparison->alias_b, workload->name, how);
+    free(how);
+    free(raw);
+}
+
 static enum gate_status explain(const struct gate *gate, const struct comparison *comparison)
 {
     struct gate_report report;
     gate_report_init(&report, gate, comparison);
     array_each (gap, &report.gaps)
         diag_error("the gate cannot pass %s: %s", comparison->alias_b, *gap);
-    array_each (breach, &report.breaches)
-        name_breach(comparison, breach);
+    array_each (breach, &report.breaches) {
+        if (breach->of_picture)
+            name_picture(comparison, breach->workload);
+        else
+            name_breach(comparison, breach);
+    }
     if (report.breaches.len) {
         char *limits = gate_describe_limits(gate);
         diag_error("%s broke the limit (%s) in %zu place%s", comparison->alias_b, limits,

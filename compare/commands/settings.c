@@ -72,7 +72,8 @@ static const char *parse_fail_on(void *field, const char *value)
     static const struct {
         const char *name;
         enum gate_limit limit;
-    } limits[] = {{"hurt", LIMIT_HURT}, {"frame-time", LIMIT_FRAME_TIME}};
+    } limits[] = {
+        {"hurt", LIMIT_HURT}, {"frame-time", LIMIT_FRAME_TIME}, {"picture", LIMIT_PICTURE}};
     struct strings words = {0};
     strings_split(&words, value, ',');
     size_t known = 0;
@@ -86,7 +87,7 @@ static const char *parse_fail_on(void *field, const char *value)
     }
     bool valid = known && known == words.len;
     strings_finish(&words);
-    return valid ? NULL : "a comma list of hurt and frame-time";
+    return valid ? NULL : "a comma list of hurt, frame-time and picture";
 }
 
 static const char *rows_name(int rows)
@@ -109,8 +110,13 @@ enum {
     SUMMARY = 1 << COMMAND_SUMMARY,
     TIMELINE = 1 << COMMAND_TIMELINE,
     HISTORY = 1 << COMMAND_HISTORY,
+    EXPLAIN = 1 << COMMAND_EXPLAIN,
+    SHADERS = 1 << COMMAND_SHADERS,
+    JUDGES = COMPARE | EXPLAIN | SHADERS, /* those that compare A with B */
     SUMS = COMPARE | DETAILS | SUMMARY,
-    TABLES = SUMS | HISTORY,
+    EXPORTS = SUMS | HISTORY,
+    TABLES = EXPORTS | SHADERS,
+    DOCUMENTS = TABLES | EXPLAIN,
     ONE_TRACE = DETAILS | SUMMARY | TIMELINE,
 };
 
@@ -129,13 +135,13 @@ static const struct option_row options[] = {
     HEADING("What to read"),
     ROW(LIST, "results", "DIR", analysis.results,
         "A results folder (./" RESULTS_DEFAULT "). Give it again to add another.",
-        .commands = COMPARE | ONE_TRACE),
+        .commands = JUDGES | ONE_TRACE),
     ROW(STRING, "alias-a", "ALIAS", analysis.alias_a,
         "The baseline (the alias named default, else the one declared first).",
-        .commands = COMPARE | TIMELINE, .repeat = REPEAT_REFUSED),
+        .commands = JUDGES | TIMELINE, .repeat = REPEAT_REFUSED),
     ROW(LIST, "alias-b", "ALIAS", analysis.aliases_b,
         "The candidate (every other alias). Give it again to rank several.",
-        .commands = COMPARE | TIMELINE),
+        .commands = JUDGES | TIMELINE),
     ROW(STRING, "alias", "ALIAS", alias, "The alias to read from the results folder, or from each that is named. earlier/ALIAS.N "
         "names runs that were moved aside.", .repeat = REPEAT_REFUSED),
     ROW(STRING, "trace-name", "WORKLOAD", analysis.workload, "Read only this workload.",
@@ -161,21 +167,21 @@ static const struct option_row options[] = {
     ROW(CALLBACK, "loops-merged", "true|false", analysis.match.loops_merged,
         "true: the frames of a run are samples of the same events. false: frame i is compared "
         "with frame i of the other runs. Inferred if not given.",
-        .commands = COMPARE | HISTORY, .parse = parse_loops_merged),
+        .commands = JUDGES | HISTORY, .parse = parse_loops_merged),
     ROW(CHOICE, "match", NULL, analysis.match.method,
         "What identifies an event (auto: the index where the sides agree, else label and shape).",
-        .commands = COMPARE, .choice = match_method_name),
+        .commands = JUDGES, .choice = match_method_name),
     ROW(FLAG, "paired", NULL, analysis.paired,
         "Loop i of A and of B ran next to each other, though no record says so.",
-        .commands = COMPARE),
+        .commands = JUDGES),
     ROW(NUMBER, "threshold", "PCT", analysis.criteria.threshold,
-        "A smaller change is never helped or hurt (0.5, or 2 in a history).", .commands = COMPARE | HISTORY),
+        "A smaller change is never helped or hurt (0.5, or 2 in a history).", .commands = JUDGES | HISTORY),
     ROW(NUMBER, "margin", "PCT", analysis.criteria.margin,
         "An event is the same when its interval lies within this (the gather's --until-decided, else 2; at least the threshold).",
-        .commands = COMPARE),
+        .commands = JUDGES),
     ROW(NUMBER, "alpha", "P", analysis.criteria.alpha,
         "The chance of any false verdict in the whole report (0.05).",
-        .commands = COMPARE, .min = 1e-9, .max = 0.5),
+        .commands = JUDGES, .min = 1e-9, .max = 0.5),
     ROW(FLAG, "mesa", NULL, report.mesa,
         "The rule, numbering and text of Mesa's u_trace_compare.py.",
         .commands = COMPARE | DETAILS),
@@ -183,13 +189,13 @@ static const struct option_row options[] = {
     HEADING("Output"),
     ROW(CHOICE, "format", NULL, report.format,
         "The format (text, or what the output file's extension says).",
-        .commands = TABLES, .choice = report_format_name),
+        .commands = DOCUMENTS, .choice = report_format_name),
     ROW(FLAG, "gp", NULL, report.gnuplot, "Short for --format gnuplot.", .commands = TABLES),
     ROW(STRING, "output", "FILE", report.output, "Write to this file.", .letter = 'o'),
     ROW(STRING, "csv", "FILE", report.mesa_csv, "Write Mesa's tab-separated table to this file.",
         .commands = COMPARE),
     ROW(STRING, "export-dir", "DIR", report.export_dir,
-        "Also write each table there in full, as CSV.", .commands = TABLES),
+        "Also write each table there in full, as CSV.", .commands = EXPORTS),
     ROW(CHOICE, "rows", NULL, report.rows,
         "What a table lists (auto: passes in a report for people, events for programs).",
         .commands = COMPARE, .choice = rows_name),
@@ -200,17 +206,18 @@ static const struct option_row options[] = {
     ROW(STRING, "group-by", "LIST", report.group_by,
         "Add up events that share a param, or label, shader or shape.", .commands = SUMS),
     ROW(COUNT, "top", "N", report.top, "Show only the first N rows.", .commands = TABLES, .min = 1),
-    ROW(FLAG, "all", NULL, report.all, "Show every row.", .commands = TABLES),
+    ROW(FLAG, "all", NULL, report.all, "Show every row.", .commands = DOCUMENTS),
     ROW(FLAG, "total", NULL, report.total, "End the table with its total.", .commands = SUMS),
     ROW(FLAG, "no-header", NULL, report.no_header, "Leave out the row of column names.",
         .commands = TABLES),
     ROW(CHOICE, "color", NULL, report.color,
         "When to use colour (auto: on a terminal, unless NO_COLOR is set).",
-        .commands = TABLES, .choice = color_name),
+        .commands = DOCUMENTS, .choice = color_name),
 
     HEADING("Gate"),
-    ROW(CALLBACK, "fail-on", "hurt|frame-time", analysis.gate.fail_on,
-        "Exit 1 if a pass or a workload's GPU time is hurt, or if frame time is. Takes a comma list.",
+    ROW(CALLBACK, "fail-on", "hurt|frame-time|picture", analysis.gate.fail_on,
+        "Exit 1 if a pass or a workload's GPU time is hurt, if frame time is, or if a picture is "
+        "different (after utc-gather --inspect). Takes a comma list.",
         .commands = COMPARE, .parse = parse_fail_on, .repeat = REPEAT_ALLOWED),
     ROW(NUMBER, "max-regression", "PCT", analysis.gate.max_regression,
         "Exit 1 if a pass or a workload's GPU time is hurt by more than this.", .commands = COMPARE),
@@ -226,6 +233,8 @@ static const struct program program = {
     .usage = (const struct option_entry[]){
         {"utc-compare [compare] [OPTIONS]", "A against B."},
         {"utc-compare OLD NEW", "Two results folders, or two trace files."},
+        {"utc-compare explain [OLD NEW] [PASS]", "All that is known of one pass: by its key, name, part of its name or index, or else the one that lost most time."},
+        {"utc-compare shaders", "The compiler's statistics over all shaders, with the time of their passes."},
         {"utc-compare history FOLDER...", "Each workload and pass over many results folders."},
         {"utc-compare details FILE", "Every span of one trace."},
         {"utc-compare summary FILE", "Where the time of one trace goes."},
@@ -238,6 +247,8 @@ static const struct program program = {
         [COMMAND_SUMMARY] = {"summary", "where the time of one trace goes"},
         [COMMAND_TIMELINE] = {"timeline", "Chrome trace JSON for Perfetto"},
         [COMMAND_HISTORY] = {"history", "each workload and pass over many results folders"},
+        [COMMAND_EXPLAIN] = {"explain", "all that is known of one pass"},
+        [COMMAND_SHADERS] = {"shaders", "statistics over all shaders"},
         {0}},
     .options = options,
     .examples = (const struct option_entry[]){
@@ -246,6 +257,7 @@ static const struct program program = {
          "Busy passes only, ready for a merge request"},
         {"utc-compare --alias-a main --alias-b branch --max-regression 3 -o report.html",
          "Fail CI on a regression, and keep a page to explore"},
+        {"utc-compare explain bloom", "After utc-gather --inspect, see what differs in a pass"},
         {"utc-compare history nights/* -o history.html", "Find the night on which it got slower"},
         {"utc-compare summary trace.csv --group-by label", "See where one trace's time goes"},
         {0}},
@@ -270,7 +282,9 @@ static void complete_selection(struct settings *settings)
         selection->end_event = NULL;
     }
     selection->kinds = settings->kinds.len ? &settings->kinds : NULL;
-    selection->every_pass = (COMPARE | HISTORY) >> settings->arguments.command & 1;
+    selection->every_pass = (JUDGES | HISTORY) >> settings->arguments.command & 1;
+    selection->with_parents =
+        JUDGES >> settings->arguments.command & 1 && (selection->kinds || selection->start_event);
     settings->analysis.match.keep_warmup = selection->frames.set;
 }
 
@@ -314,6 +328,20 @@ static void take_operands(struct settings *settings)
     analysis->alias = settings->alias;
 }
 
+/* The last operand is the pass, unless it names a folder or file. A lone word that could be either
+ * is the pass where the results are known without it. */
+static void take_pass(struct settings *settings)
+{
+    struct strings *operands = &settings->arguments.operands;
+    if (!operands->len)
+        return;
+    const char *last = *array_last(operands);
+    struct stat info;
+    bool has_results = settings->analysis.results.len || stat(RESULTS_DEFAULT, &info) == 0;
+    if (stat(last, &info) != 0 || (operands->len == 1 && has_results && !strchr(last, '/')))
+        settings->pass = operands->items[--operands->len];
+}
+
 static void take_history(struct settings *settings)
 {
     if (!settings->arguments.operands.len)
@@ -336,7 +364,9 @@ void settings_init(struct settings *settings, char **argv)
     for (char **word = arguments->rest; word && *word; word++)
         strings_add(&arguments->operands, *word);
 
-    if (arguments->command == COMMAND_COMPARE)
+    if (arguments->command == COMMAND_EXPLAIN)
+        take_pass(settings);
+    if (JUDGES >> arguments->command & 1)
         take_operands(settings);
     if (arguments->command == COMMAND_HISTORY)
         take_history(settings);
@@ -348,6 +378,8 @@ void settings_init(struct settings *settings, char **argv)
             fmax(DEFAULT_MARGIN, settings->analysis.criteria.threshold);
     if (!strings_has(&arguments->given, "format"))
         settings->report.format = report_format_of_path(settings->report.output);
+    settings->analysis.skips_pictures =
+        arguments->command == COMMAND_SHADERS && !settings->analysis.filter;
     complete_selection(settings);
     if (settings->report.mesa)
         mesa_rules_apply(&settings->analysis);
@@ -359,4 +391,5 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->analysis.results);
     strings_finish(&settings->analysis.aliases_b);
     strings_finish(&settings->kinds);
+    free(settings->pass);
 }

@@ -11,7 +11,9 @@ enum command {
     COMMAND_DETAILS,
     COMMAND_SUMMARY,
     COMMAND_TIMELINE,
-    COMMAND_HISTORY
+    COMMAND_HISTORY,
+    COMMAND_EXPLAIN,
+    COMMAND_SHADERS
 };
 
 struct settings {
@@ -19,6 +21,7 @@ struct settings {
     struct arguments arguments;
     struct analysis_options analysis; /* the other commands take their input from this too */
     const char *alias;
+    char *pass; /* the one to explain; NULL for the one that lost most */
     uint64_t loop;
     struct strings kinds;
     struct report_options report;

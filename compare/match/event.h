@@ -53,6 +53,7 @@ struct event {
     uint32_t outer;         /* the place in its list of the one that it lies within, or MAP_NONE */
     unsigned varying_parts; /* of its shape: those that differ between its executions */
     unsigned naming_parts;  /* those that its name needs, to tell it from other passes */
+    bool outer_varies;      /* some execution lies within another one than that, or within none */
     bool of_event_kind;     /* a pass of a kind that is also reported as events */
     bool guessed;           /* that A's and B's are the same work */
     struct event_side sides[SIDES];

@@ -160,13 +160,9 @@ static unsigned parts_of_both_sides(const struct frames *frames)
     return present[SIDE_A] & present[SIDE_B];
 }
 
-static void keep_parts(struct frames *frames, enum match_method method)
+static void keep_parts(struct frames *frames, unsigned parts)
 {
-    static const unsigned parts_of[] = {[MATCH_AUTO] = BY_EVERYTHING,
-                                        [MATCH_INDEX] = BY_EVERYTHING,
-                                        [MATCH_SHAPE] = BY_EVERYTHING & ~(BY_NAME | BY_TARGET),
-                                        [MATCH_LABEL] = BY_LABEL};
-    unsigned parts = parts_of[method] & parts_of_both_sides(frames);
+    frames->parts = parts;
     for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
         const struct indexed_trace *indexed = &frames->traces[run];
         for (size_t i = 0; i < indexed->trace->params.len; i++) {
@@ -191,29 +187,55 @@ static void find_main_lane(struct frames *frames)
     array_finish(&counts);
 }
 
-void frames_init(struct frames *frames, const struct match_input *input,
-                 struct match_tally tallies[SIDES])
+static void index_traces(struct frames *frames, const struct trace *const *const runs[SIDES],
+                         const uint32_t counts[SIDES])
 {
-    *frames = (struct frames){.runs = {input->run_count[SIDE_A], input->run_count[SIDE_B]}};
-    frames->traces = xcalloc(frames->runs[SIDE_A] + frames->runs[SIDE_B], sizeof(*frames->traces));
+    *frames = (struct frames){.runs = {counts[SIDE_A], counts[SIDE_B]}};
+    frames->traces = xcalloc(counts[SIDE_A] + counts[SIDE_B], sizeof(*frames->traces));
     struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < frames->runs[side]; run++)
-            indexed_trace_init(run_trace++, input->runs[side][run]);
+        for (uint32_t run = 0; run < counts[side]; run++)
+            indexed_trace_init(run_trace++, runs[side][run]);
     }
-    labels_drop_counters(frames->traces, (size_t)(run_trace - frames->traces));
+}
 
-    run_trace = frames->traces;
+static void add_runs(struct frames *frames, const struct map *counters,
+                     struct match_tally tallies[SIDES], bool keep_previews)
+{
+    struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
         for (uint32_t run = 0; run < frames->runs[side]; run++, run_trace++) {
+            labels_drop_counters(run_trace, counters);
             for (size_t i = 0; i < run_trace->trace->params.len; i++)
                 run_trace->keys[i] = shape_key(&run_trace->shapes[i], BY_EVERYTHING);
             add_run(frames, (struct frame){.run_trace = run_trace, .side = side, .run = run},
-                    &tallies[side], input->options.numbering);
+                    &tallies[side], keep_previews);
         }
     }
-    keep_parts(frames, (enum match_method)input->options.method);
+}
+
+void frames_init(struct frames *frames, const struct match_input *input,
+                 struct match_tally tallies[SIDES])
+{
+    static const unsigned parts_of[] = {[MATCH_AUTO] = BY_EVERYTHING,
+                                        [MATCH_INDEX] = BY_EVERYTHING,
+                                        [MATCH_SHAPE] = BY_EVERYTHING & ~(BY_NAME | BY_TARGET),
+                                        [MATCH_LABEL] = BY_LABEL};
+    index_traces(frames, input->runs, input->run_count);
+    labels_find_counters(&frames->counters, frames->traces,
+                         frames->runs[SIDE_A] + frames->runs[SIDE_B]);
+    add_runs(frames, &frames->counters, tallies, input->options.numbering);
+    keep_parts(frames, parts_of[input->options.method] & parts_of_both_sides(frames));
     find_main_lane(frames);
+}
+
+void frames_init_untimed(struct frames *frames, const struct match_input *input,
+                         const struct frames *timed)
+{
+    struct match_tally tallies[SIDES] = {0};
+    index_traces(frames, input->untimed, input->untimed_count);
+    add_runs(frames, &timed->counters, tallies, input->options.numbering);
+    keep_parts(frames, timed->parts);
 }
 
 void frames_drop_left_out(struct frames *frames)
@@ -235,5 +257,6 @@ void frames_finish(struct frames *frames)
         free(frames->traces[i].kinds);
     }
     free(frames->traces);
+    map_finish(&frames->counters);
     array_finish(&frames->list);
 }

@@ -46,13 +46,18 @@ struct frames {
     ARRAY(struct frame) list; /* by side, run, lane and position; only those with work */
     struct indexed_trace *traces;
     uint32_t runs[SIDES];
-    uint32_t main_lane; /* the one with the most frames */
-    bool frameless;     /* nothing ends a frame, so a run is one or two long ones */
+    uint32_t main_lane;  /* the one with the most frames */
+    bool frameless;      /* nothing ends a frame, so a run is one or two long ones */
+    unsigned parts;      /* those that the shapes were left with */
+    struct map counters; /* the labels whose numbers were dropped; see labels.h */
 };
 
 /* Leaves out a replayer's own passes, and counts them. */
 void frames_init(struct frames *frames, const struct match_input *input,
                  struct match_tally tallies[SIDES]);
+/* The input's untimed runs, with their shapes cut down as the timed runs' were. */
+void frames_init_untimed(struct frames *frames, const struct match_input *input,
+                         const struct frames *timed);
 void frames_finish(struct frames *frames);
 
 static inline const struct span *frame_span(const struct frame *frame, uint32_t i)

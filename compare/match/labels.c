@@ -8,6 +8,7 @@ enum { FEWEST_COUNTER_VALUES = 3 };
 
 /* Labels that are equal but for their numbers. A sighting is one label in one run. */
 struct family {
+    uint64_t stem;
     size_t labels, sightings, sightings_in_one_frame;
 };
 
@@ -38,7 +39,7 @@ static struct family *family_of(struct census *census, uint64_t stem)
     uint32_t *number = map_slot(&census->family_of_stem, stem);
     if (*number == MAP_NONE) {
         *number = (uint32_t)census->families.len;
-        array_add(&census->families, (struct family){0});
+        array_add(&census->families, (struct family){.stem = stem});
     }
     return &census->families.items[*number];
 }
@@ -77,30 +78,35 @@ static bool never_recurs(const struct family *family, size_t runs, size_t frames
     return of_one_run || of_one_frame;
 }
 
-void labels_drop_counters(struct indexed_trace *traces, size_t count)
+void labels_find_counters(struct map *counters, const struct indexed_trace *traces, size_t count)
 {
     struct census census = {0};
-    uint64_t **stems = xcalloc(count, sizeof(*stems));
     size_t frames = 0;
     for (size_t run = 0; run < count; run++) {
         const struct trace *trace = traces[run].trace;
         bool any = false;
-        stems[run] = xcalloc(trace->params.len, sizeof(**stems));
+        uint64_t *stems = xcalloc(trace->params.len, sizeof(*stems));
         for (size_t i = 0; i < trace->params.len; i++)
-            any |= (stems[run][i] = stem_of(trace->params.items[i])) != 0;
+            any |= (stems[i] = stem_of(trace->params.items[i])) != 0;
         if (any)
-            count_run(&census, &traces[run], stems[run]);
+            count_run(&census, &traces[run], stems);
         frames += trace->frames.len;
+        free(stems);
     }
-    for (size_t run = 0; run < count; run++) {
-        for (size_t i = 0; i < traces[run].trace->params.len; i++) {
-            if (stems[run][i] && never_recurs(family_of(&census, stems[run][i]), count, frames))
-                traces[run].shapes[i].parts[PART_LABEL] = stems[run][i];
-        }
-        free(stems[run]);
+    array_each (family, &census.families) {
+        if (never_recurs(family, count, frames))
+            *map_slot(counters, family->stem) = 0;
     }
-    free(stems);
     array_finish(&census.families);
     map_finish(&census.family_of_stem);
     map_finish(&census.labels);
+}
+
+void labels_drop_counters(struct indexed_trace *run_trace, const struct map *counters)
+{
+    for (size_t i = 0; counters->len && i < run_trace->trace->params.len; i++) {
+        uint64_t stem = stem_of(run_trace->trace->params.items[i]);
+        if (stem && map_get(counters, stem) != MAP_NONE)
+            run_trace->shapes[i].parts[PART_LABEL] = stem;
+    }
 }

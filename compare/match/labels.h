@@ -4,8 +4,9 @@
 
 #include "compare/match/frames.h"
 
-/* Where the labels that differ only in their numbers each belong to one run or one frame, the
- * traces' shapes get the label without its numbers. */
-void labels_drop_counters(struct indexed_trace *traces, size_t count);
+/* Finds the labels that differ only in their numbers, and each belong to one run or one frame. */
+void labels_find_counters(struct map *counters, const struct indexed_trace *traces, size_t count);
+/* The trace's shapes get those labels without their numbers. */
+void labels_drop_counters(struct indexed_trace *run_trace, const struct map *counters);
 
 #endif

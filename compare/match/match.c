@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/map.h"
+#include "compare/match/join.h"
 #include "compare/match/overlap.h"
 #include "compare/match/swaps.h"
 #include "compare/match/tracks.h"
@@ -185,9 +186,10 @@ static void find_nesting(struct collector *collector, const struct frames *frame
                                 (kind_of(frame, i)->role == ROLE_PASS &&
                                  kind_of(frame, *array_last(&open))->role <= ROLE_PART)))
                 open.len--;
-            if (!seen[place] && open.len)
-                collector->list->items[place].outer =
-                    place_of(collector, frame, *array_last(&open));
+            struct event *event = &collector->list->items[place];
+            uint32_t outer = open.len ? place_of(collector, frame, *array_last(&open)) : MAP_NONE;
+            event->outer = seen[place] ? event->outer : outer;
+            event->outer_varies |= event->outer != outer;
             seen[place] = true;
             array_add(&open, i);
         }
@@ -196,8 +198,14 @@ static void find_nesting(struct collector *collector, const struct frames *frame
     free(seen);
 }
 
+static bool is_numbered(const struct match_options *options)
+{
+    return options->numbering && options->method <= MATCH_INDEX;
+}
+
 static void collect(struct matching *matching, const struct match_input *input,
-                    struct tracks *tracks, struct frames *frames, struct events *list)
+                    struct tracks *tracks, struct frames *frames, const struct join *join,
+                    struct events *list)
 {
     struct collector collector = {list, .events_only = list == &matching->events};
     make_events(&collector, matching, input, tracks);
@@ -215,6 +223,12 @@ static void collect(struct matching *matching, const struct match_input *input,
     visit_samples(&collector, frames, true);
     if (may_nest(list))
         find_nesting(&collector, frames);
+    bool numbered = is_numbered(&input->options);
+    join_assign(
+        join, &(struct join_target){frames, collector.places, list, collector.events_only,
+                                    .by_frame = collector.events_only ||
+                                                (numbered && matching->model == FRAMES_REPLAY),
+                                    .by_index = numbered || input->options.method == MATCH_INDEX});
 
     for (int side = 0; side < SIDES; side++) {
         size_t *unplaced = &matching->tallies[side].unplaced_spans;
@@ -255,8 +269,10 @@ void matching_init(struct matching *matching, const struct match_input *input)
     struct frames frames;
     frames_init(&frames, input, matching->tallies);
     choose_frames(matching, input, &frames);
+    struct join join;
+    join_init(&join, matching, input, &frames);
 
-    bool numbered = numbering && method <= MATCH_INDEX;
+    bool numbered = is_numbered(&input->options);
     matching->events_apart = matching->model == FRAMES_REPLAY && !numbered;
     if (matching->events_apart) {
         struct tracks tracks = {0};
@@ -264,7 +280,7 @@ void matching_init(struct matching *matching, const struct match_input *input)
             tracks_assign_by_index(&tracks, &frames, FRAMES_REPLAY);
         else
             tracks_assign_replay(&tracks, &frames);
-        collect(matching, input, &tracks, &frames, &matching->events);
+        collect(matching, input, &tracks, &frames, &join, &matching->events);
     }
 
     struct tracks tracks = {0};
@@ -276,11 +292,12 @@ void matching_init(struct matching *matching, const struct match_input *input)
         tracks_assign_by_index(&tracks, &frames, FRAMES_REPEATED);
     else
         tracks_assign_passes(&tracks, &frames, matching->model);
-    collect(matching, input, &tracks, &frames, &matching->passes);
+    collect(matching, input, &tracks, &frames, &join, &matching->passes);
     if (frames.frameless && !numbering)
         whole_frames_even_repetitions(matching);
     if (method == MATCH_AUTO && !numbering)
         passes_doubt_swaps(&matching->passes);
+    join_finish(&join);
     frames_finish(&frames);
 }
 
@@ -300,7 +317,13 @@ void matching_finish(struct matching *matching)
             event_finish(event);
         array_finish(lists[i]);
     }
-    for (int side = 0; side < SIDES; side++)
+    for (int side = 0; side < SIDES; side++) {
         frame_samples_finish(&matching->frames[side]);
+        for (uint32_t i = 0; i < matching->joined_count[side]; i++) {
+            free(matching->joined[side][i].spans);
+            free(matching->joined[side][i].frames);
+        }
+        free(matching->joined[side]);
+    }
     strings_finish(&matching->names);
 }

@@ -38,6 +38,27 @@ struct match_input {
     uint32_t run_count[SIDES];
     struct match_options options;
     bool in_turns; /* the runs of a pair took turns on the GPU */
+    /* Further runs of the same work, which only get joined to the passes that the others have. */
+    const struct trace *const *untimed[SIDES];
+    uint32_t untimed_count[SIDES];
+};
+
+struct joined_span {
+    uint32_t pass, event; /* places in matching.passes and matching.events, or MAP_NONE */
+    uint64_t spot; /* the same for one place in frames that look alike; 0 for a replayer's own */
+};
+
+struct joined_frame {
+    bool has_work; /* without any, the rest is not known */
+    bool sampled;  /* the timed runs have samples from the frame of this number */
+    uint32_t lane;
+    int32_t offset; /* what makes its number that of the same frame on the other side */
+};
+
+/* An untimed run, with arrays beside its trace's spans and frames. */
+struct joined_run {
+    struct joined_span *spans;
+    struct joined_frame *frames;
 };
 
 /* What was used and what was left out, over all runs of a side. */
@@ -78,6 +99,8 @@ struct matching {
     bool stretched;     /* the sides cover the same ground in different numbers of frames */
     double repetitions; /* B's over A's, where nothing ends a frame and they differ; else 0 */
     size_t reshaped;    /* matched ones whose size or amount of work differs */
+    struct joined_run *joined[SIDES]; /* beside the input's untimed runs */
+    uint32_t joined_count[SIDES];
 };
 
 /* The result does not point into the traces. */

@@ -68,6 +68,6 @@ void mesa_rules_apply(struct analysis_options *options)
     options->match.numbering = &numbering;
     options->criteria.frames_rule = shows_a_change;
     options->selection.exact_params = true;
-    options->selection.every_pass = false;
+    options->selection.every_pass = options->selection.with_parents = false;
     options->first_run_only = options->match.loops_merged == LOOPS_MERGED;
 }

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include "common/diag.h"
+#include "compare/analysis/pictures.h"
 #include "compare/mesa/text.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/page/html.h"
+#include "compare/report/views/answer.h"
 #include "compare/report/views/json.h"
 #include "compare/report/views/overview.h"
 #include "compare/report/views/tables.h"
@@ -66,10 +68,26 @@ static void write_mesa_csv(const struct result *result, const char *path)
     outfile_publish_or_exit(&file);
 }
 
+/* For output that has no headline of its own. output is NULL unless it can hold a comment. */
+static void warn_of_pictures(const struct result *result, struct output *output)
+{
+    array_each (comparison, &result->comparisons) {
+        if (!comparison_picture_differs(comparison))
+            continue;
+        char *answer = describe_answer(result, comparison);
+        diag_warn("%s", answer);
+        if (output)
+            output_comment(output, answer);
+        free(answer);
+    }
+}
+
 static void write_report(const struct result *result, const struct report_options *options,
                          const struct table *table)
 {
     bool as_mesa = options->mesa && output_is_default(options);
+    if (as_mesa || (options->no_header && output_format(options)->line))
+        warn_of_pictures(result, NULL);
     if (as_mesa && options->mesa_csv && !options->output)
         return;
 
@@ -82,6 +100,7 @@ static void write_report(const struct result *result, const struct report_option
         writers[output.format->id](&output, result, table);
     } else {
         output_table(&output, table);
+        warn_of_pictures(result, &output);
     }
     output_publish(&output);
 }

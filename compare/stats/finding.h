@@ -64,7 +64,9 @@ struct finding {
     uint32_t workload_runs[SIDES];
     bool count_changed; /* a frame of B runs it more or less often */
     bool filtered_out;
-    const struct finding *outer; /* the one that it lies within, or NULL */
+    bool only_a_parent; /* it was not chosen, and is known only because chosen draws lie in it */
+    const struct finding *outer;    /* the one that it lies within, or NULL */
+    const struct pass_facts *facts; /* the workload's; NULL unless it was inspected */
 };
 
 static inline bool finding_is_matched(const struct finding *finding)

@@ -32,13 +32,14 @@ static uint16_t kind_number(struct pairing *pairing, const char *kind, bool name
         i++;
     if (i == trace->kinds.len) {
         bool by_default = !selection->start_event && !(selection->kinds && selection->kinds->len);
+        bool may_be_parent = selection->with_parents && kind_answers_to(kind, "render_pass");
         enum kind_role role = kind_role_of(kind);
         array_add(&trace->kinds,
                   (struct trace_kind){xstrdup(kind), xasprintf("start_%s", kind), .role = role});
-        array_add(&pairing->kinds,
-                  (struct kind_state){.named = named,
-                                      .known = kind_family(kind) != NULL,
-                                      .kept = named || (by_default && role <= ROLE_WORK)});
+        array_add(&pairing->kinds, (struct kind_state){.named = named,
+                                                       .known = kind_family(kind) != NULL,
+                                                       .kept = named || may_be_parent ||
+                                                               (by_default && role <= ROLE_WORK)});
     }
     return (uint16_t)i;
 }

@@ -74,6 +74,10 @@ static struct damage drop_unwanted_spans(struct trace *trace, const struct pairi
         if (kind->role <= ROLE_WORK && kind_default_rank(kind->name) < best)
             best = kind_default_rank(kind->name);
     }
+    bool needs_parents = false;
+    for (size_t i = 0; selection->with_parents && i < trace->kinds.len; i++)
+        needs_parents |=
+            pairing->kinds.items[i].named && kind_answers_to(trace->kinds.items[i].name, "draw");
     struct damage damage = {0};
     bool *wanted = xcalloc(trace->kinds.len, sizeof(*wanted));
     for (size_t i = 0; i < trace->kinds.len; i++) {
@@ -82,7 +86,8 @@ static struct damage drop_unwanted_spans(struct trace *trace, const struct pairi
         kind->is_event = named ? pairing->kinds.items[i].named
                                : is_pass && kind_default_rank(kind->name) == best;
         kind->is_event &= !selection->start_event || pairing->saw_start_event;
-        wanted[i] = kind->is_event || (is_pass && selection->every_pass);
+        wanted[i] = kind->is_event || (is_pass && selection->every_pass) ||
+                    (needs_parents && kind_answers_to(kind->name, "render_pass"));
         const struct damage *own = &pairing->kinds.items[i].damage;
         if (wanted[i] && own->count && (!damage.count || own->first_line < damage.first_line))
             damage = (struct damage){damage.count, own->first_line, own->first_cause};

@@ -55,6 +55,7 @@ struct trace_selection {
     const char *end_event;
     const struct strings *kinds; /* or these kinds; "all" is every kind */
     bool every_pass;             /* or, beside the default events, passes of every kind */
+    bool with_parents;           /* where draws are chosen, also the render passes that hold them */
     /* Without it, spans whose params differ only in volatile keys share the first one's. */
     bool exact_params;
     struct frame_window frames;

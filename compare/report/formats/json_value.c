@@ -26,6 +26,13 @@ json_t *json_text(const char *text)
     return value;
 }
 
+json_t *json_text_and_free(char *text)
+{
+    json_t *value = json_text(text);
+    free(text);
+    return value;
+}
+
 json_t *json_number(double number)
 {
     if (!isfinite(number))
@@ -135,4 +142,20 @@ void json_stream_end(struct json_stream *stream, const struct strings *warnings)
 {
     json_stream_add(stream, "warnings", json_texts(warnings));
     json_stream_close(stream, '}');
+}
+
+void json_stream_begin_comparison(struct json_stream *stream, size_t number)
+{
+    if (number == 1)
+        json_stream_open(stream, "other_comparisons", '[');
+    if (number)
+        json_stream_open(stream, NULL, '{');
+}
+
+void json_stream_end_comparison(struct json_stream *stream, size_t number, size_t count)
+{
+    if (number)
+        json_stream_close(stream, '}');
+    if (number && number + 1 == count)
+        json_stream_close(stream, ']');
 }

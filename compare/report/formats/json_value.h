@@ -9,7 +9,8 @@
 
 /* Each returns a new reference. */
 json_t *json_text(const char *text); /* any bytes become UTF-8; NULL becomes null */
-json_t *json_number(double number);  /* whole numbers become integers; NAN and infinity, null */
+json_t *json_text_and_free(char *text);
+json_t *json_number(double number); /* whole numbers become integers; NAN and infinity, null */
 json_t *json_quantity(const char *unit, double number); /* {"percent": 10.2} */
 json_t *json_duration(double ns);
 json_t *json_count(size_t count);
@@ -31,6 +32,9 @@ struct json_stream {
 /* Every document starts with its schema number and ends with its warnings. */
 void json_stream_begin(struct json_stream *stream);
 void json_stream_end(struct json_stream *stream, const struct strings *warnings);
+/* Around each of count comparisons. The first is at the top level, and the rest in a list. */
+void json_stream_begin_comparison(struct json_stream *stream, size_t number);
+void json_stream_end_comparison(struct json_stream *stream, size_t number, size_t count);
 /* key is NULL inside an array and for the document itself. bracket is one of {}[]. */
 void json_stream_open(struct json_stream *stream, const char *key, char bracket);
 void json_stream_close(struct json_stream *stream, char bracket);

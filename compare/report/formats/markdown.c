@@ -47,16 +47,21 @@ static void write_escaped(FILE *out, const char *text)
     }
 }
 
+static bool is_fenced(enum block block)
+{
+    return block == BLOCK_VERBATIM || block == BLOCK_CODE;
+}
+
 static void begin_block(struct output *output, enum block block)
 {
-    if (block == output->previous && (block == BLOCK_ITEM || block == BLOCK_VERBATIM))
+    if (block == output->previous && (block == BLOCK_ITEM || is_fenced(block)))
         return;
-    if (output->previous == BLOCK_VERBATIM)
+    if (is_fenced(output->previous))
         fputs("```\n", output->stream);
     if (output->previous != BLOCK_NONE && block != BLOCK_NONE)
         fputc('\n', output->stream);
-    if (block == BLOCK_VERBATIM)
-        fputs("```text\n", output->stream);
+    if (is_fenced(block))
+        fputs(block == BLOCK_CODE ? "```diff\n" : "```text\n", output->stream);
     if (block == BLOCK_NONE && output->folded)
         fputs("\n</details>\n", output->stream);
     output->folded |= block == BLOCK_FOLD;
@@ -72,11 +77,13 @@ void markdown_write_line(struct output *output, enum block block, const char *te
         [BLOCK_TEXT] = {"", "\n"},        [BLOCK_ITEM] = {"- ", "\n"},
         [BLOCK_VERBATIM] = {"", "\n"},    [BLOCK_CAPTION] = {"", "\n"},
         [BLOCK_ASIDE] = {"", "\n"},       [BLOCK_FOLD] = {"<details><summary>", "</summary>\n"},
+        [BLOCK_CODE] = {"", "\n"},
     };
     begin_block(output, block);
     fputs(marks[block].before, output->stream);
-    if (block == BLOCK_VERBATIM)
-        fputs(text, output->stream);
+    /* Indented by four, backquotes cannot end the fence. */
+    if (is_fenced(block))
+        fprintf(output->stream, "%s%s", text[strspn(text, " ")] == '`' ? "    " : "", text);
     else
         write_escaped(output->stream, text);
     fputs(marks[block].after, output->stream);

@@ -16,7 +16,7 @@ static const struct format formats[] = {
     {"csv", ".csv", .table = csv_write_table, .id = FORMAT_CSV},
     {"json", .extension = ".json", .id = FORMAT_JSON},
     {"html", ".html", .compare_only = true, .id = FORMAT_HTML},
-    {"gnuplot", ".dat", .table = gnuplot_write_table, .id = FORMAT_GNUPLOT},
+    {"gnuplot", ".dat", .table = gnuplot_write_table, .comment = "#", .id = FORMAT_GNUPLOT},
 };
 
 const char *report_format_name(int format)
@@ -100,6 +100,14 @@ void output_line(struct output *output, enum block block, const char *format, ..
     output->previous = block;
     free(text);
     free(raw);
+}
+
+void output_comment(struct output *output, const char *text)
+{
+    char *printable = text_printable(text);
+    if (output->format->comment)
+        fprintf(output->stream, "%s %s\n", output->format->comment, printable);
+    free(printable);
 }
 
 void output_table(struct output *output, const struct table *table)

@@ -17,6 +17,7 @@ enum block {
     BLOCK_FOLD,     /* all that follows is hidden behind this text, where the format can do that */
     BLOCK_ASIDE,    /* small print */
     BLOCK_VERBATIM, /* a line that scripts look for */
+    BLOCK_CODE,     /* a path or a line of code, which is never wrapped */
     BLOCK_TABLE,
 };
 
@@ -29,6 +30,7 @@ struct format {
     void (*table)(struct output *output, const struct table *table);
     /* One line of printable text. Set for the formats that people read as a document. */
     void (*line)(struct output *output, enum block block, const char *text);
+    const char *comment; /* what begins a line that readers pass over; NULL if nothing does */
     enum format_id id;
     bool compare_only;
     bool is_kept; /* read away from the terminal, so it repeats the warnings, and has a fold */
@@ -65,6 +67,8 @@ void output_publish(struct output *output);
 
 PRINTF_LIKE(3, 4)
 void output_line(struct output *output, enum block block, const char *format, ...);
+/* Nothing, where the format has no comments. */
+void output_comment(struct output *output, const char *text);
 void output_table(struct output *output, const struct table *table);
 /* Also says how many rows were cut. */
 void output_section(struct output *output, const struct table *table);

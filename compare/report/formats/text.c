@@ -8,6 +8,8 @@
 
 #define BOLD "\033[1m"
 #define DIM "\033[2m"
+#define GREEN "\033[32m"
+#define RED "\033[31m"
 #define PLAIN "\033[0m"
 
 enum {
@@ -65,9 +67,11 @@ void text_write_line(struct output *output, enum block block, const char *text)
 
     const char *bullet = block == BLOCK_ITEM ? "- " : "";
     const char *style = bold ? BOLD : block == BLOCK_ASIDE ? DIM : NULL;
+    if (block == BLOCK_CODE && (*text == '+' || *text == '-'))
+        style = *text == '+' ? GREEN : RED;
     set_style(output, style);
     fputs(bullet, output->stream);
-    if (block == BLOCK_VERBATIM)
+    if (block == BLOCK_VERBATIM || block == BLOCK_CODE)
         fputs(text, output->stream);
     else
         write_wrapped(output, text, strlen(bullet), strlen(bullet));
@@ -175,8 +179,7 @@ static void fit(struct layout *layout, size_t room)
 
 static const char *row_style(const struct table_row *row)
 {
-    static const char *const colors[VERDICTS] = {
-        [VERDICT_HELPED] = "\033[32m", [VERDICT_HURT] = "\033[31m"};
+    static const char *const colors[VERDICTS] = {[VERDICT_HELPED] = GREEN, [VERDICT_HURT] = RED};
     return !row ? DIM : row->is_total ? BOLD : colors[row->verdict];
 }
 

@@ -162,17 +162,21 @@ const struct params *row_params(const struct table_row *row)
     return row->params[SIDE_A] ? row->params[SIDE_A] : row->params[SIDE_B];
 }
 
+const char *row_value(const struct table_row *row, enum side side, const char *key)
+{
+    const char *value = params_get(row->params[side], key);
+    return value || !row->facts[side] ? value : params_get(row->facts[side], key);
+}
+
 struct cell cell_get_param(const void *row, const struct column *column)
 {
-    const struct params *const *params = ((const struct table_row *)row)->params;
-    const char *value = params_get(params[SIDE_A], column->key);
-    return cell_of_copy(value ? value : params_get(params[SIDE_B], column->key));
+    const char *value = row_value(row, SIDE_A, column->key);
+    return cell_of_copy(value ? value : row_value(row, SIDE_B, column->key));
 }
 
 struct cell cell_get_side_param(const void *row, const struct column *column)
 {
-    return cell_of_copy(
-        params_get(((const struct table_row *)row)->params[column->offset], column->key));
+    return cell_of_copy(row_value(row, (enum side)column->offset, column->key));
 }
 
 struct cell cell_get_label(const void *row, const struct column *column)

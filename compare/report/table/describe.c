@@ -91,6 +91,21 @@ struct phrase describe_count(double count)
     return phrase_unless_nan(count, count < 10 ? "%.2g" : "%.0f", count);
 }
 
+struct phrase describe_amount(double amount)
+{
+    return phrase_unless_nan(amount, fabs(amount) < 1000 || fabs(amount) > 1e15 ? "%.4g" : "%.0f",
+                             amount);
+}
+
+/* Two digits, but never 100% for less than all. */
+struct phrase describe_share(double percent)
+{
+    if (percent >= 99.5 && percent < 100)
+        return (struct phrase){"over 99%"};
+    int decimals = percent >= 9.95 || !(percent > 0) ? 0 : 1 - (int)floor(log10(percent * 1.005));
+    return phrase_unless_nan(percent, "%.*f%%", decimals, percent);
+}
+
 struct phrase describe_bytes(double bytes)
 {
     double mebibytes = bytes / (1 << 20);

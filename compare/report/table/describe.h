@@ -14,6 +14,8 @@ struct phrase describe_duration(double ns);                 /* "410.3 µs" */
 struct phrase describe_delta(double ns);                    /* "+41.8 µs" */
 struct phrase describe_bytes(double bytes);                 /* "41.8 MiB" */
 struct phrase describe_count(double count);                 /* "0.25", "120" */
+struct phrase describe_amount(double amount);               /* "36864", "0.625" */
+struct phrase describe_share(double percent);               /* "38%", "0.012%" */
 struct phrase describe_percent(double percent);             /* "+10.2%" */
 struct phrase describe_interval(double low, double high);   /* "[+9.1, +11.4]", in percent */
 struct phrase describe_change(const struct change *change); /* "+10.2% [+9.1, +11.4]" */

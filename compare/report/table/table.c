@@ -47,18 +47,25 @@ void table_finish(struct table *table)
     array_finish(&table->owned);
 }
 
-void table_list_params(const struct table *table, struct strings *keys)
+static void list_keys(const struct table *table, struct strings *keys, bool with_facts)
 {
     struct key_list list = {0};
     array_each (row, &table->rows) {
         for (int side = 0; side < SIDES; side++) {
             params_each (param, (*row)->params[side])
                 key_list_add(&list, param.key);
+            params_each (fact, with_facts ? (*row)->facts[side] : NULL)
+                key_list_add(&list, fact.key);
         }
     }
     array_each (key, &list.keys)
         strings_add(keys, *key);
     key_list_finish(&list);
+}
+
+void table_list_params(const struct table *table, struct strings *keys)
+{
+    list_keys(table, keys, false);
 }
 
 /* ---- Names ---- */
@@ -114,7 +121,7 @@ static _Noreturn void refuse_name(const struct table *table, const char *name, c
         strings_add(&columns, column->name);
     for (const struct column *column = table->kind->columns; column->name; column++)
         strings_add_once(&columns, column->name);
-    table_list_params(table, &params);
+    list_keys(table, &params, true);
 
     const char *nearest = text_nearest(name, &columns);
     nearest = nearest ? nearest : text_nearest(name, &params);
@@ -138,8 +145,7 @@ struct column table_find(struct table *table, const char *name, const char *flag
 
     struct column column = param_column(table_keep(table, name));
     array_each (row, &table->rows) {
-        if (params_get((*row)->params[SIDE_A], column.key) ||
-            params_get((*row)->params[SIDE_B], column.key))
+        if (row_value(*row, SIDE_A, column.key) || row_value(*row, SIDE_B, column.key))
             return column;
     }
     refuse_name(table, name, flag);
@@ -252,7 +258,10 @@ static void show_every_param(struct table *table)
     array_each (column, &table->shown)
         key_list_add(&names, column->name);
     array_each (key, &keys) {
-        if (find_key(table, *key))
+        for (const char *side = "ab"; table->params_by_side && *side; side++)
+            array_add(&table->shown,
+                      param_column(table_own(table, xasprintf("%c.%s", *side, *key))));
+        if (table->params_by_side || find_key(table, *key))
             continue;
         char *prefixed = xasprintf(PARAM_PREFIX "%s", *key);
         struct column column = param_column(table_keep(table, prefixed));
@@ -285,6 +294,25 @@ static void show_columns(struct table *table, const char *list, enum audience au
     strings_finish(&names);
 }
 
+static bool has_content(const struct table *table, const struct column *column)
+{
+    bool found = false;
+    for (size_t i = 0; i < table->rows.len && !found; i++) {
+        struct cell cell = cell_read(column, table->rows.items[i]);
+        found = !cell_is_empty(&cell) && !(column->mostly_zero && cell.number == 0);
+        free(cell.text);
+    }
+    return found;
+}
+
+static void show_if_filled(struct table *table, const char *name)
+{
+    const struct column *own = find_own(table, name);
+    struct column column = own ? *own : param_column(table_keep(table, name));
+    if (has_content(table, &column))
+        array_add(&table->shown, column);
+}
+
 static void show_default_columns(struct table *table, enum audience audience)
 {
     struct strings names = {0};
@@ -295,23 +323,14 @@ static void show_default_columns(struct table *table, enum audience audience)
                 if (!is_shown(table, key->name))
                     array_add(&table->shown, *key);
             }
+        } else if (**name == '?') {
+            show_if_filled(table, *name + 1);
         } else if (!is_shown(table, *name) &&
                    !(audience == FOR_PEOPLE && strings_has(&table->implied, *name))) {
             show_columns(table, *name, audience);
         }
     }
     strings_finish(&names);
-}
-
-static bool has_content(const struct table *table, const struct column *column)
-{
-    bool found = false;
-    for (size_t i = 0; i < table->rows.len && !found; i++) {
-        struct cell cell = cell_read(column, table->rows.items[i]);
-        found = !cell_is_empty(&cell) && !(column->mostly_zero && cell.number == 0);
-        free(cell.text);
-    }
-    return found;
 }
 
 static void hide_empty_columns(struct table *table)

@@ -11,6 +11,7 @@
 
 struct table_row {
     const struct params *params[SIDES]; /* borrowed; any key of them can be a column */
+    const struct params *facts[SIDES];  /* further such keys, which * does not stand for */
     enum verdict verdict;               /* gives the row its colour */
     uint16_t section;                   /* --top counts each section by itself */
     bool is_total;
@@ -55,7 +56,7 @@ struct table_kind {
     size_t row_size;
     const struct column *columns;
     const char *brief; /* the default columns for people; those that stay empty are left out */
-    const char *full;  /* those for programs; * is every param */
+    const char *full;  /* those for programs; * is every param, and ?NAME needs a value */
     const char *rank;  /* the default order for people, and for --top; may be NULL */
 };
 
@@ -69,6 +70,7 @@ struct table {
     ARRAY(void *) owned;    /* memory that columns and rows borrow */
     size_t omitted;         /* rows cut by table_arrange */
     bool no_header;
+    bool params_by_side; /* * stands for a.KEY and b.KEY */
 };
 
 /* Each returns a zeroed row that the table owns. A total is shown only under --total. */
@@ -136,6 +138,8 @@ struct cell cell_get_label(const void *row, const struct column *column);
 struct cell cell_get_shape(const void *row, const struct column *column);
 struct cell cell_get_shader(const void *row, const struct column *column);
 struct cell cell_get_params(const void *row, const struct column *column);
+/* A param or a fact of one side, or NULL. */
+const char *row_value(const struct table_row *row, enum side side, const char *key);
 /* A's params, or else B's. */
 const struct params *row_params(const struct table_row *row);
 

@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "compare/analysis/gate.h"
+#include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
+
+#define DRAWS_OTHERWISE "its picture is different"
 
 const char *comparison_unit(const struct comparison *comparison)
 {
@@ -124,9 +127,13 @@ char *describe_answer(const struct result *result, const struct comparison *comp
                             : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
     char *reservation = describe_reservation(comparison);
     const char *link = comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ";
+    const char *picture = !comparison_picture_differs(comparison) ? ""
+                          : reservation || overall->verdict == VERDICT_HURT
+                              ? ", and " DRAWS_OTHERWISE
+                              : ", but " DRAWS_OTHERWISE;
     char *text =
-        xasprintf("%s %s %s%s%s: GPU time %s, %s%s.", comparison->alias_b, claim, result->alias_a,
-                  reservation ? link : "", reservation ? reservation : "",
+        xasprintf("%s %s %s%s%s%s: GPU time %s, %s%s.", comparison->alias_b, claim, result->alias_a,
+                  reservation ? link : "", reservation ? reservation : "", picture,
                   describe_change(&overall->change).text, scope, doubts[overall->evidence]);
     free(reservation);
     free(scope);
@@ -168,6 +175,18 @@ char *describe_ranking(const struct result *result)
     char *reservation = best ? describe_reservation(best) : NULL;
     if (reservation)
         strings_addf(&sentences, ", but is %s", reservation);
+    struct strings others = {0};
+    array_each (comparison, &result->comparisons) {
+        if (comparison != best && comparison_picture_differs(comparison))
+            strings_add(&others, comparison->alias_b);
+    }
+    if (best && comparison_picture_differs(best))
+        strings_addf(&sentences, ", %s " DRAWS_OTHERWISE, reservation ? "and" : "but");
+    if (others.len) {
+        char *names = enumerate(&others);
+        strings_addf(&sentences, ". The picture is different with %s", names);
+        free(names);
+    }
     if (allowed && allowed != best)
         strings_addf(&sentences, ". The best that meets the limits is %s", allowed->alias_b);
     strings_add(&sentences, ".");

@@ -15,6 +15,7 @@
 struct cell change_get_alias(const void *item, const struct column *column);
 struct cell change_get_workload(const void *item, const struct column *column);
 struct cell change_get_evidence(const void *item, const struct column *column);
+struct cell change_get_picture(const void *item, const struct column *column); /* the workload's */
 struct cell change_get_impact(const void *item, const struct column *column);
 
 /* clang-format off */

@@ -4,15 +4,9 @@
 
 #include "compare/analysis/gate.h"
 #include "compare/report/views/answer.h"
+#include "compare/report/views/inspection_notes.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
-
-/* Takes the sentence, which may be NULL. */
-static void add(struct strings *list, char *sentence)
-{
-    if (sentence)
-        array_add(list, sentence);
-}
 
 static char *describe_setup_change(const struct comparison *comparison)
 {
@@ -32,9 +26,12 @@ static void digest_comparison(struct digest *digest, const struct result *result
                               const struct comparison *comparison)
 {
     digest->answer = describe_answer(result, comparison);
-    add(&digest->facts, describe_setup_change(comparison));
-    add(&digest->facts, describe_gate(result, comparison));
-    add(&digest->facts, describe_undecided(comparison));
+    strings_take(&digest->facts, describe_setup_change(comparison));
+    shader_summary_init(&digest->shaders, comparison);
+    list_inspection_facts(&digest->facts, comparison, &digest->shaders);
+    list_inspection_notes(&digest->notes, result, comparison, &digest->shaders);
+    strings_take(&digest->facts, describe_gate(result, comparison));
+    strings_take(&digest->facts, describe_undecided(comparison));
     char *shares =
         comparison->workloads.len == 1 ? describe_shares(comparison->workloads.items) : NULL;
     if (shares)
@@ -43,7 +40,8 @@ static void digest_comparison(struct digest *digest, const struct result *result
 
     setup_list_shared(&digest->setup, result, comparison);
     bool undecided = comparison->overall.verdict == VERDICT_INCONCLUSIVE;
-    add(undecided ? &digest->facts : &digest->setup, describe_sensitivity(comparison, false));
+    strings_take(undecided ? &digest->facts : &digest->setup,
+                 describe_sensitivity(comparison, false));
 }
 
 static void digest_candidates(struct digest *digest, const struct result *result)
@@ -55,7 +53,7 @@ static void digest_candidates(struct digest *digest, const struct result *result
         enum gate_status status = gate_judge(&result->gate, comparison);
         worst = status > worst ? status : worst;
         undecided |= strcmp(gate_mark(&result->gate, comparison), "undecided") == 0;
-        add(&digest->facts, describe_undecided(comparison));
+        strings_take(&digest->facts, describe_undecided(comparison));
     }
     char *limits = gate_describe_limits(&result->gate);
     if (gate_is_set(&result->gate))
@@ -130,6 +128,7 @@ void digest_init(struct digest *digest, const struct result *result,
 void digest_finish(struct digest *digest)
 {
     free(digest->answer);
+    shader_summary_finish(&digest->shaders);
     strings_finish(&digest->facts);
     strings_finish(&digest->setup);
     strings_finish(&digest->notes);

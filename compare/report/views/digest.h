@@ -3,15 +3,16 @@
 #ifndef UTC_DIGEST_H
 #define UTC_DIGEST_H
 
-#include "compare/analysis/result.h"
+#include "compare/analysis/shaders.h"
 
 struct digest {
     char *answer;
     struct strings
         facts; /* what a reviewer must know beside it, but for the result's missing runs */
-    struct strings setup;    /* the runs, what they could detect, and what they ran on */
-    struct strings notes;    /* what was inferred and what was left out */
-    struct strings warnings; /* without those on missing runs */
+    struct strings setup;          /* the runs, what they could detect, and what they ran on */
+    struct strings notes;          /* what was inferred and what was left out */
+    struct strings warnings;       /* without those on missing runs */
+    struct shader_summary shaders; /* empty for several candidates */
 };
 
 /* Of one comparison, or for NULL of several candidates together. */

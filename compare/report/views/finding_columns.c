@@ -3,6 +3,7 @@
 
 #include "compare/report/table/describe.h"
 #include "compare/report/views/columns.h"
+#include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/sentences.h"
 
 SHARED_GETTER(change_get_alias, row->comparison, cell_of_text(xstrdup(row->comparison->alias_b)))
@@ -13,6 +14,9 @@ SHARED_GETTER(change_get_evidence, row->total.events || row->gpu_time,
 SHARED_GETTER(change_get_impact, row->total.events || row->of_passes,
               cell_of_number(fabs(row->of_passes && row->finding ? finding_frame_delta(row->finding)
                                                                  : row->total.change.delta_ns)))
+
+SHARED_GETTER(change_get_picture, row->workload && row->workload->facts,
+              cell_of_text(xstrdup(picture_verdict_name(row->workload->pictures.verdict))))
 
 #define EVENT (&row->finding->event)
 #define MATCHED (row->finding && !row->only_in)
@@ -47,7 +51,9 @@ NUMBER_GETTER(get_frame_delta, row->finding || row->of_passes,
 NUMBER_GETTER(get_changed, MATCHED || (row->finding && row->of_passes),
               row->finding->verdict > VERDICT_SAME || row->finding->count_changed)
 GETTER(get_outcome, row->finding, cell_of_text(describe_pass_verdict(row->finding)))
-GETTER(get_note, row->finding, cell_of_text(describe_pass_note(row->finding)))
+GETTER(get_note, row->finding, cell_of_text(describe_pass_note(row->finding, false)))
+GETTER(get_explanation, row->finding, cell_of_text(describe_pass_facts(row->finding)))
+GETTER(get_parent, row->finding, cell_of_text(describe_parent(row->finding)))
 
 /* The p-value of the test that gave the verdict. A change that is sure but under the threshold, or
  * that passes one test and fails another, has a small one that would contradict its verdict. */
@@ -82,6 +88,7 @@ static const struct column finding_columns[] = {
     {"index", CELL_NUMBER, .get = get_index, .heading = "#"},
     {"event", CELL_TEXT, .get = get_event, .also = "kind"},
     {"name", CELL_TITLE, .get = get_name},
+    {"parent", CELL_TITLE, .get = get_parent, .heading = "in pass"},
     {"key", CELL_TEXT, .get = get_key},
     {"verdict", CELL_TEXT, .get = get_verdict},
     {"outcome", CELL_TEXT, .get = get_outcome, .heading = "verdict"},
@@ -105,19 +112,27 @@ static const struct column finding_columns[] = {
     BOTH_SIDES("runs", CELL_COUNT, get_runs),
     {"differences", CELL_NOTE, .get = get_differences},
     {"note", CELL_NOTE, .get = get_note},
+    {"explanation", CELL_NOTE, .get = get_explanation},
+    {"workload_picture", CELL_TEXT, .get = change_get_picture},
     PARAM_COLUMNS,
     {0},
 };
+
+#define BOTH(key) "?a." key ",?b." key ","
+#define INSPECTED_FULL                                                                             \
+    "?parent,?workload_picture,?picture,?differing_pixels," BOTH("vertices") BOTH("primitives")    \
+        BOTH("fragment_invocations") BOTH("compute_invocations") "?explanation,"
 
 const struct table_kind passes_kind = {
     .noun = "pass",
     .row_size = sizeof(struct change_row),
     .columns = finding_columns,
-    .brief = "alias,workload,ctx,event,index,name,outcome,evidence,executions,a,b,change,interval,"
+    .brief = "alias,workload,ctx,event,index,name,parent,outcome,evidence,executions,a,b,change,"
+             "interval,"
              "frame_delta,verdict_pvalue,note",
     .full = "workload,alias,key,ctx,index,event,name,verdict," CHANGE_FULL
             ",executions_a,executions_b,frame_delta,ks,pvalue,run_pvalue,adjusted,guessed,median_a,"
-            "median_b,samples_a,samples_b,runs_a,runs_b,differences,*",
+            "median_b,samples_a,samples_b,runs_a,runs_b,differences," INSPECTED_FULL "*",
     .rank = "-changed,-impact",
 };
 
@@ -125,10 +140,10 @@ const struct table_kind events_kind = {
     .noun = "event",
     .row_size = sizeof(struct change_row),
     .columns = finding_columns,
-    .brief = "alias,workload,frame,ctx,event,index,verdict,evidence,only_in,name,"
+    .brief = "alias,workload,frame,ctx,event,index,verdict,evidence,only_in,name,parent,"
              "a,b,delta,change,interval,verdict_pvalue,note",
     .full = "workload,alias,frame,ctx,index,event,name,verdict," CHANGE_FULL
             ",ks,pvalue,run_pvalue,adjusted,median_a,median_b,samples_a,samples_b,runs_a,runs_b,"
-            "only_in,differences,*",
+            "only_in,differences," INSPECTED_FULL "*",
     .rank = "-changed,-impact",
 };

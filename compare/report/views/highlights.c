@@ -18,11 +18,10 @@ static const char *alias_heading(struct table *table, const char *alias)
 }
 
 /* Headings name the aliases, and say "per run" where there are no frames. */
-static void arrange(struct table *table, const struct result *result,
-                    const struct comparison *comparison)
+static void name_headings(struct table *table, const struct result *result,
+                          const struct comparison *comparison)
 {
     static const char per_frame[] = "per frame";
-    table_arrange(table, &(struct report_options){0}, FOR_PEOPLE);
     const char *a = alias_heading(table, result->alias_a),
                *b = alias_heading(table, comparison->alias_b);
     array_each (column, &table->shown) {
@@ -34,6 +33,13 @@ static void arrange(struct table *table, const struct result *result,
         else if (strcmp(a, b) != 0 && (strcmp(heading, "A") == 0 || strcmp(heading, "B") == 0))
             column->heading = *heading == 'A' ? a : b;
     }
+}
+
+static void arrange(struct table *table, const struct result *result,
+                    const struct comparison *comparison)
+{
+    table_arrange(table, &(struct report_options){0}, FOR_PEOPLE);
+    name_headings(table, result, comparison);
 }
 
 void highlights_workloads(struct table *table, const struct result *result,
@@ -133,4 +139,17 @@ void highlights_frames(struct table *table, const struct result *result,
     keep_rows(table, has_no_pass_like_it);
     strings_add(&table->implied, "verdict_pvalue");
     arrange(table, result, comparison);
+}
+
+void highlights_draws(struct table *table, const struct explained_pass *subject,
+                      const struct findings *draws, bool all)
+{
+    enum { MOST_DRAWS = 20 };
+    tables_of_passes(table, subject->result, subject->comparison, subject->workload, draws);
+    strings_split(&table->implied, "alias,workload,ctx,event,parent,evidence,verdict_pvalue", ',');
+    bool cut = !all && draws->len > MOST_DRAWS;
+    table_arrange(
+        table, &(struct report_options){.sort = cut ? NULL : "index", .top = cut ? MOST_DRAWS : 0},
+        FOR_PEOPLE);
+    name_headings(table, subject->result, subject->comparison);
 }

@@ -3,6 +3,7 @@
 #ifndef UTC_HIGHLIGHTS_H
 #define UTC_HIGHLIGHTS_H
 
+#include "compare/report/views/explanation.h"
 #include "compare/report/views/tables.h"
 
 /* The workloads; or if there is only one, which the answer covers, its other metrics. */
@@ -19,6 +20,11 @@ void highlights_balance(struct table *table, size_t count);
 /* Events of a replay that changed while no pass did so. */
 void highlights_frames(struct table *table, const struct result *result,
                        const struct comparison *comparison);
+
+/* The timed draws of one pass: in their order, or if there are many and not all are wanted, those
+ * that changed most. */
+void highlights_draws(struct table *table, const struct explained_pass *subject,
+                      const struct findings *draws, bool all);
 
 /* ---- candidates.c ---- */
 

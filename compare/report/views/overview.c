@@ -7,6 +7,7 @@
 #include "compare/report/views/digest.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/sentences.h"
+#include "compare/report/views/shader_tables.h"
 
 /* Markdown has this many lines above its fold, blank ones included, and the terminal the same rows.
  */
@@ -215,6 +216,16 @@ static void write_items(struct output *output, const char *before, const struct 
         output_line(output, BLOCK_ITEM, "%s%s", before, list->items[i]);
 }
 
+static void write_statistics(const struct overview *overview)
+{
+    struct table table;
+    shader_tables_statistics(&table, &overview->digest.shaders, &overview->result->criteria, false);
+    if (table.rows.len)
+        output_line(overview->output, BLOCK_CAPTION, "Shader statistics that differ:");
+    write_rows(overview->output, &table, 0, table.rows.len);
+    table_finish(&table);
+}
+
 static void write_fold(const struct overview *overview)
 {
     struct output *output = overview->output;
@@ -230,6 +241,7 @@ static void write_fold(const struct overview *overview)
     write_items(output, "Warning: ", &digest->warnings, 0);
     write_items(output, "", &digest->setup, 0);
     write_items(output, "", &digest->notes, 0);
+    write_statistics(overview);
     write_folded_rows(output, "More workloads", &overview->workloads);
     write_folded_rows(output, "More passes", &overview->passes);
     write_folded_rows(output, "More single frames", &overview->frames);
@@ -252,6 +264,8 @@ static void write_small_print(const struct overview *overview)
 {
     struct output *output = overview->output;
     const struct strings *warnings = &overview->digest.warnings;
+    if (output->options->all)
+        write_statistics(overview);
     size_t shown =
         output->options->all || warnings->len <= MOST_WARNINGS + 1 ? warnings->len : MOST_WARNINGS;
     for (size_t i = 0; i < shown; i++)

@@ -5,11 +5,8 @@
 
 #include "compare/analysis/gate.h"
 #include "compare/report/table/describe.h"
-
-static char *join_or_null(struct strings *parts, const char *separator)
-{
-    return parts->len ? strings_join_and_finish(parts, separator) : NULL;
-}
+#include "compare/report/views/fact_sentences.h"
+#include "compare/report/views/picture_sentences.h"
 
 /* ---- Passes ---- */
 
@@ -55,16 +52,35 @@ char *describe_pass_verdict(const struct finding *pass)
                      changed ? ", " : "", more ? "more" : "less");
 }
 
-char *describe_pass_note(const struct finding *pass)
+char *describe_pass_note(const struct finding *pass, bool in_full)
 {
     struct strings parts = {0};
     if (pass->event.guessed)
         strings_add(&parts, "the pairing is a guess, so it gets no verdict");
+    bool explained = in_full || verdict_is_change(pass->verdict) ||
+                     (pass->facts && shots_verdict(&pass->facts->shots) == PICTURE_DIFFERENT);
+    char *facts = explained ? describe_pass_facts(pass) : NULL;
+    if (facts)
+        array_add(&parts, facts);
     char *differences = finding_is_matched(pass) ? describe_differences(&pass->event) : NULL;
     if (differences && *differences)
         strings_add(&parts, differences);
     free(differences);
-    return join_or_null(&parts, "; ");
+    return strings_join_or_null(&parts, "; ");
+}
+
+char *describe_parent(const struct finding *draw)
+{
+    const struct finding *parent = finding_parent(draw);
+    if (!parent)
+        return draw->event.outer_varies && kind_answers_to(draw->event.kind, "draw")
+                   ? xstrdup("several")
+                   : NULL;
+    char *name = describe_pass(&parent->event);
+    char *text =
+        xasprintf("#%u %s", parent->event.sides[event_main_side(&parent->event)].index, name);
+    free(name);
+    return text;
 }
 
 /* ---- Workloads ---- */
@@ -131,6 +147,11 @@ char *describe_shares(const struct workload *workload)
 char *describe_workload_note(const struct workload *workload)
 {
     struct strings parts = {0};
+    char *picture =
+        workload->pictures.first ? describe_workload_picture(workload, &workload->pictures) : NULL;
+    if (picture)
+        strings_addf(&parts, "picture %s", picture);
+    free(picture);
     char *shares = describe_shares(workload);
     if (shares)
         array_add(&parts, shares);
@@ -140,7 +161,7 @@ char *describe_workload_note(const struct workload *workload)
                         (metric >= METRIC_RUN_TIME && verdict_is_change(finding->verdict))))
             strings_addf(&parts, "%s %s", metric_title(metric), describe_outcome(finding).text);
     }
-    return join_or_null(&parts, "; ");
+    return strings_join_or_null(&parts, "; ");
 }
 
 /* ---- The whole comparison ---- */
@@ -230,7 +251,7 @@ char *describe_undecided(const struct comparison *comparison)
     }
     if (count > MOST_NAMED)
         strings_addf(&parts, "and %zu more", count - MOST_NAMED);
-    char *list = join_or_null(&parts, "; ");
+    char *list = strings_join_or_null(&parts, "; ");
     char *text = list ? xasprintf("Undecided for %s: %s.", comparison->alias_b, list) : NULL;
     free(list);
     return text;

@@ -9,8 +9,11 @@
 NEVER_NULL char *describe_pass_counts(const struct comparison *comparison, double margin);
 /* "hurt", "more often", "helped, less often" */
 NEVER_NULL char *describe_pass_verdict(const struct finding *pass);
-/* The line under a pass: what else is known to differ. */
-char *describe_pass_note(const struct finding *pass);
+/* The line under a pass: what else is known to differ. Without in_full, what an inspection found
+ * is left out for a pass whose time and picture are as they were. */
+char *describe_pass_note(const struct finding *pass, bool in_full);
+/* "#2 scene/shadow", for a draw within that pass. */
+char *describe_parent(const struct finding *draw);
 
 /* "-12.0 µs per frame, from added passes +3.00 ms, the rest -3.01 ms" */
 char *describe_shares(const struct workload *workload);

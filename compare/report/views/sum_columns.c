@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/answer.h"
 #include "compare/report/views/columns.h"
@@ -40,7 +41,8 @@ GETTER(get_metric_interval, METRIC,
 TEXT_GETTER(get_metric_estimate, METRIC, describe_change(&METRIC->change).text)
 TEXT_GETTER(get_metric_outcome, METRIC, describe_outcome(METRIC).text)
 
-/* Hurt workloads come first, then helped ones, and then those where only something else changed. */
+/* Workloads whose picture differs come first, then hurt ones, then helped ones, and then those
+ * where only something else changed. */
 static struct cell get_concern(const void *item, const struct column *column)
 {
     (void)column;
@@ -53,6 +55,8 @@ static struct cell get_concern(const void *item, const struct column *column)
     array_each (pass, &row->workload->passes)
         other |= (*pass)->verdict > VERDICT_SAME;
     enum verdict verdict = row->gpu_time->verdict;
+    if (row->workload->pictures.first)
+        return cell_of_number(4);
     return cell_of_number(verdict == VERDICT_HURT ? 3 : verdict == VERDICT_HELPED ? 2 : other);
 }
 
@@ -67,6 +71,8 @@ static struct cell get_passes_with(const void *item, const struct column *column
     return cell_of_number((double)count);
 }
 
+TEXT_GETTER(get_candidate_picture, row->comparison &&comparison_is_inspected(row->comparison),
+            picture_verdict_name(comparison_picture_verdict(row->comparison)))
 NUMBER_GETTER(get_rank, row->rank, row->rank)
 
 static struct cell get_changed_passes(const void *item, const struct column *column)
@@ -96,6 +102,8 @@ static struct cell get_candidate_note(const void *item, const struct column *col
             strings_add(&parts, *phrase);
     }
     strings_finish(&differences);
+    if (comparison_picture_differs(comparison))
+        strings_add(&parts, "its picture is different");
     char *reservation = describe_reservation(comparison);
     if (reservation)
         array_add(&parts, reservation);
@@ -149,6 +157,7 @@ static const struct column workload_columns[] = {
     METRIC_COLUMNS("run_time", METRIC_RUN_TIME, "run time"),
     METRIC_COLUMNS("cpu_time", METRIC_CPU_TIME, "CPU time"),
     METRIC_COLUMNS("compile_time", METRIC_COMPILE_TIME, "compile time"),
+    {"picture", CELL_TEXT, .get = change_get_picture},
     {"gpu_impact", CELL_NUMBER, .get = get_gpu_impact},
     {"concern", CELL_NUMBER, .get = get_concern},
     {"note", CELL_NOTE, .get = get_workload_note},
@@ -167,7 +176,7 @@ const struct table_kind workloads_kind = {
             "runs_a,runs_b,warmup_frames_a,warmup_frames_b,frame_model,matched_by,error,"
             METRIC_FULL("gpu_time") "," METRIC_FULL("frame_time") ","
             METRIC_FULL("frame_time_p99") "," METRIC_FULL("run_time") ","
-            METRIC_FULL("cpu_time") "," METRIC_FULL("compile_time") ",passes_helped,passes_hurt",
+            METRIC_FULL("cpu_time") "," METRIC_FULL("compile_time") ",passes_helped,passes_hurt,?picture",
     /* clang-format on */
     .rank = "-concern,-gpu_impact",
 };
@@ -198,6 +207,7 @@ static const struct column candidate_columns[] = {
     {"candidate", CELL_TITLE, .get = change_get_alias},
     SUM_COLUMNS,
     WHOLE_COLUMNS,
+    {"picture", CELL_TEXT, .get = get_candidate_picture},
     {"limits", CELL_TEXT, AT(limits)},
     {"passes", CELL_TEXT, .get = get_changed_passes},
     {"note", CELL_NOTE, .get = get_candidate_note},
@@ -209,5 +219,6 @@ const struct table_kind candidates_kind = {
     .row_size = sizeof(struct change_row),
     .columns = candidate_columns,
     .brief = "rank,candidate,outcome,gpu_time_estimate,+,passes,limits,note",
-    .full = "rank,alias," SUM_FULL ",limits," METRIC_FULL("gpu_time") ",passes_helped,passes_hurt",
+    .full = "rank,alias," SUM_FULL
+            ",limits," METRIC_FULL("gpu_time") ",passes_helped,passes_hurt,?picture",
 };

@@ -93,8 +93,10 @@ static void add_findings(struct table *table, const struct result *result,
         row->finding = finding;
         row->of_passes = table->kind == &passes_kind;
         row->group.row.verdict = finding->verdict;
-        for (int side = 0; side < SIDES; side++)
+        for (int side = 0; side < SIDES; side++) {
             row->group.row.params[side] = finding->event.sides[side].params;
+            row->group.row.facts[side] = finding->facts ? finding->facts->sides[side].params : NULL;
+        }
         if (finding_is_matched(finding))
             continue;
         enum side side = event_main_side(&finding->event);
@@ -118,6 +120,14 @@ void tables_findings(struct table *table, const struct result *result,
                 add_findings(table, result, comparison, workload, &workload->unmatched);
         }
     }
+}
+
+void tables_of_passes(struct table *table, const struct result *result,
+                      const struct comparison *comparison, const struct workload *workload,
+                      const struct findings *passes)
+{
+    *table = (struct table){.kind = &passes_kind};
+    add_findings(table, result, comparison, workload, passes);
 }
 
 void tables_workloads(struct table *table, const struct result *result,

@@ -26,6 +26,10 @@ enum with_total { WITHOUT_TOTAL, WITH_TOTAL };
 /* only is one of the result's comparisons, or NULL for them all. */
 void tables_findings(struct table *table, const struct result *result,
                      const struct comparison *only, enum rows rows, enum with_total with_total);
+/* These passes or draws of one workload alone. */
+void tables_of_passes(struct table *table, const struct result *result,
+                      const struct comparison *comparison, const struct workload *workload,
+                      const struct findings *passes);
 void tables_workloads(struct table *table, const struct result *result,
                       const struct comparison *only);
 /* keys is what --group-by was given. */

@@ -1,0 +1,23 @@
+/* Whether B draws what A does, for each pass and workload that was inspected. */
+#ifndef UTC_PICTURES_H
+#define UTC_PICTURES_H
+
+#include "compare/analysis/result.h"
+
+/* Judges every shot, on all cores, and then gives each pass its facts as params. */
+void pictures_judge(struct result *result);
+
+/* With only_kept, of the passes that the filter keeps. What belongs to no pass then counts only if
+ * it keeps them all, since that inherits any pass's damage. */
+struct picture_summary workload_pictures(const struct workload *workload, bool only_kept);
+/* Different if any workload is; otherwise the most telling of their verdicts. */
+enum picture_verdict comparison_picture_verdict(const struct comparison *comparison);
+/* Whether any pass or presented image is different. */
+bool comparison_picture_differs(const struct comparison *comparison);
+bool comparison_is_inspected(const struct comparison *comparison); /* in any part */
+
+/* The verdict on all its pictures, with a reason if there are none. */
+struct judgement pass_picture(const struct finding *pass);
+struct judgement workload_picture(const struct workload *workload);
+
+#endif

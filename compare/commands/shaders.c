@@ -1,0 +1,25 @@
+/* utc-compare shaders: the compiler's statistics over all shaders. */
+#include "common/diag.h"
+#include "compare/commands/commands.h"
+#include "compare/report/report.h"
+
+int command_shaders(const struct settings *settings)
+{
+    struct result result;
+    char *error = analyse(&result, &settings->analysis);
+    array_each (warning, &result.warnings)
+        diag_warn("%s", *warning);
+    if (error)
+        diag_fatal("%s", error);
+    bool inspected = false;
+    array_each (comparison, &result.comparisons) {
+        array_each (workload, &comparison->workloads)
+            inspected |= workload_is_inspected(workload);
+    }
+    if (!inspected)
+        diag_fatal("no workload was inspected on both sides, so nothing is known of its shaders; "
+                   "run utc-gather --inspect");
+    report_shaders(&result, &settings->report);
+    result_finish(&result);
+    return EXIT_SUCCESS;
+}

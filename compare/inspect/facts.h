@@ -1,0 +1,55 @@
+/* What the inspecting runs of A and B say of a workload and of each of its passes. It borrows from
+ * the inspected aliases. */
+#ifndef UTC_FACTS_H
+#define UTC_FACTS_H
+
+#include "compare/inspect/pipelines.h"
+#include "compare/inspect/shots.h"
+#include "compare/match/match.h"
+
+struct pass_side_facts {
+    struct work_done work;  /* in the first run; the second only shows how much it varies */
+    double again[COUNTERS]; /* in that second run */
+    /* Its counts, statistics and picture, for columns and filters. See fact_params.h. */
+    struct params *params;
+};
+
+struct pass_facts {
+    const struct workload_facts *workload;
+    struct pass_side_facts sides[SIDES];
+    struct pipeline_pairs pipelines; /* in the order of their first use */
+    struct shots shots;
+};
+
+struct passes_facts {
+    struct pass_facts *items;
+    size_t len;
+};
+
+struct workload_facts {
+    const struct inspected_alias *aliases[SIDES]; /* one may be NULL */
+    struct passes_facts passes, events;           /* beside the matching's lists */
+    struct pipeline_pairs pipelines;              /* all that were created, used or not */
+    struct shots presented;
+    struct shots elsewhere; /* of work that is none of the passes, as in a warm-up frame */
+    bool drivers_differ;    /* in name or version, so they may count differently */
+    size_t unjoined;        /* spans of sampled frames whose pass is in doubt */
+};
+
+/* The matching's untimed runs are the aliases' traces. The shots have yet to be judged. */
+NEVER_NULL struct workload_facts *
+workload_facts_create(const struct inspected_alias *const aliases[SIDES],
+                      const struct matching *matching, const struct frame_window *window);
+void workload_facts_destroy(struct workload_facts *facts);
+
+static inline bool workload_facts_have_both(const struct workload_facts *facts)
+{
+    return facts->aliases[SIDE_A] && facts->aliases[SIDE_B];
+}
+
+/* ---- facts_shots.c ---- */
+
+void workload_facts_collect_shots(struct workload_facts *facts, const struct matching *matching,
+                                  const struct frame_window *window);
+
+#endif

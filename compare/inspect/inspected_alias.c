@@ -1,0 +1,85 @@
+#include "compare/inspect/inspected_alias.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static bool was_started(const char *folder, const char *alias, uint32_t run)
+{
+    char *path = inspection_path(folder, alias, run, RESULTS_RECORD);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+/* Returns NULL, or why the run cannot be used. */
+static char *add_run(struct inspected_alias *alias, const struct record *timed, uint32_t run,
+                     const struct trace_selection *selection)
+{
+    struct inspection *inspection = &alias->inspections[alias->runs];
+    struct trace *trace = &alias->traces[alias->runs];
+    char *problem = inspection_open(inspection, alias->folder, timed->alias, run, timed->gather_id);
+    if (problem)
+        return problem;
+    struct trace_selection with_ids = *selection;
+    with_ids.exact_params = true;
+    char *path = inspection_path(alias->folder, timed->alias, run, RESULTS_TRACE);
+    if (trace_read(trace, path, &with_ids)) {
+        alias->runs++;
+    } else {
+        problem = xstrdup(trace->error);
+        trace_finish(trace);
+        inspection_finish(inspection);
+    }
+    free(path);
+    return problem;
+}
+
+struct inspected_alias *inspected_alias_create(const char *trace_path, const struct record *record,
+                                               const struct trace_selection *selection,
+                                               struct strings *warnings)
+{
+    const char *slash = strrchr(trace_path, '/');
+    if (!slash || !record->alias || strchr(record->alias, '/'))
+        return NULL;
+    struct inspected_alias *alias = xcalloc(1, sizeof(*alias));
+    alias->folder = xstrndup(trace_path, (size_t)(slash - trace_path));
+    for (uint32_t run = 0; run < INSPECTION_RUNS; run++) {
+        char *problem = was_started(alias->folder, record->alias, run)
+                            ? add_run(alias, record, run, selection)
+                            : NULL;
+        if (problem)
+            strings_addf(warnings, "An inspecting run is left out: %s.", problem);
+        free(problem);
+    }
+    if (alias->runs)
+        return alias;
+    inspected_alias_destroy(alias);
+    return NULL;
+}
+
+const struct inspected_span *inspected_alias_span(const struct inspected_alias *alias, uint32_t run,
+                                                  const struct span *span)
+{
+    const struct params *params = alias->traces[run].params.items[span->start_params];
+    return inspection_find_span(&alias->inspections[run], params_get(params, UTC_PARAM_ID));
+}
+
+void inspected_alias_drop_spans(struct inspected_alias *alias)
+{
+    for (uint32_t run = 0; run < alias->runs; run++) {
+        trace_finish(&alias->traces[run]);
+        inspection_drop_spans(&alias->inspections[run]);
+    }
+}
+
+void inspected_alias_destroy(struct inspected_alias *alias)
+{
+    if (!alias)
+        return;
+    for (uint32_t run = 0; run < alias->runs; run++) {
+        trace_finish(&alias->traces[run]);
+        inspection_finish(&alias->inspections[run]);
+    }
+    free(alias->folder);
+    free(alias);
+}

@@ -1,0 +1,20 @@
+/* Passes, events and their sums as JSON. Each function that returns a value gives a new reference.
+ */
+#ifndef UTC_JSON_FINDINGS_H
+#define UTC_JSON_FINDINGS_H
+
+#include "compare/report/formats/json_value.h"
+#include "compare/report/views/tables.h"
+
+const char *json_side_key(enum side side); /* "a" or "b" */
+json_t *json_amount(double percent, double ns);
+json_t *json_change(const struct change *change);
+json_t *json_total(const struct total *total);
+
+/* A pass, or an event that both sides have. */
+json_t *json_finding(const struct change_row *row);
+json_t *json_unmatched(const struct change_row *row);
+/* Its key, index and name; null for NULL. */
+json_t *json_pass_reference(const struct finding *pass);
+
+#endif

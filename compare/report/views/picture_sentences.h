@@ -1,0 +1,16 @@
+/* The verdicts on pictures, in words. Each function gives the caller a new string, or NULL where
+ * there is nothing to say. It holds application text as it came. */
+#ifndef UTC_PICTURE_SENTENCES_H
+#define UTC_PICTURE_SENTENCES_H
+
+#include "compare/analysis/pictures.h"
+
+/* "different (12% of pixels)" */
+NEVER_NULL char *describe_judgement(const struct judgement *judgement);
+/* "different (12% of pixels) first in pass #3, post/bloom, in frame 4" */
+char *describe_workload_picture(const struct workload *workload,
+                                const struct picture_summary *pictures);
+/* That, or for several workloads "different in a; identical in b, c". */
+char *describe_pictures(const struct comparison *comparison);
+
+#endif
