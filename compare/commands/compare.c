@@ -3,8 +3,10 @@
 
 #include "common/diag.h"
 #include "common/text.h"
+#include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/gate_exit.h"
+#include "compare/report/formats/output.h"
 #include "compare/report/report.h"
 
 static void add_flag(struct strings *words, const char *flag, const char *value)
@@ -65,6 +67,8 @@ int command_compare(const struct settings *settings)
     struct result result;
     struct report_options options = settings->report;
     char *error = analyse(&result, &settings->analysis);
+    if (!error && output_format(&options)->id == FORMAT_HTML)
+        draws_analyse(&result, &settings->analysis, NULL);
     for (size_t i = 0; (error || !report_shows_warnings(&options)) && i < result.warnings.len; i++)
         diag_warn("%s", result.warnings.items[i]);
     if (error)

@@ -66,7 +66,8 @@ class Browser {
         problems.push(exceptionDetails.exception.description),
       'Log.entryAdded': ({entry}) => entry.level === 'error' && problems.push(entry.text),
       'Network.requestWillBeSent': ({request}) =>
-        url.startsWith(request.url) || problems.push(`requested ${request.url}`),
+        url.startsWith(request.url) || request.url.startsWith('data:') ||
+          problems.push(`requested ${request.url}`),
     });
     for (const domain of ['Page', 'Runtime', 'Log', 'Network']) await this.send(`${domain}.enable`);
     await actions.size(this, '1440x1100');

@@ -4,6 +4,7 @@
 
 load ../common
 load ../cli/report
+load ../cli/inspected
 
 setup() {
     enter_scratch
@@ -184,6 +185,27 @@ true'
         key Escape type 's7777' "${NAMES[@]}"
     equals "${lines[*]:0:2} ${lines[*]:3}" '10000 passes pass9999. pass0. pass1. pass3. pass3. pass7777.'
     [ "${lines[2]}" -lt 1500 ]
+}
+
+@test "an inspected pass has its thumbnail, its pictures to choose from, and what explain prints" {
+    local shown=(text '.choices [aria-pressed=true]') theme steps=()
+    inspected broken screen spills
+    sed -i 's/name=sky/name=<i>y/' results/spills/inspect/*.csv
+    page
+    for theme in light dark; do steps+=(scheme "$theme" contrast '#report *'); done
+    browse page.html print '[...document.querySelectorAll("#passes .thumbnail")]
+            .map(image => `${image.alt} ${image.naturalWidth}`).sort().join()' \
+        click '#differs' text '#pictures p.different' "${shown[@]}" key f "${shown[@]}" \
+        click '#zoom-in' print 'byId("stage").offsetHeight / byId("stage").parentNode.clientHeight' \
+        "${steps[@]}" key / type picture=different text '#count' key Escape type 'spills scene' \
+        text '#detail' text '#shaders' size 360x800 print 'document.documentElement.scrollWidth'
+    equals "$(printf '%s|' "${lines[@]:0:5}")" \
+        'picture: different 16,picture: identical 16,picture: identical 16|different (25% of pixels)|new|default|2|'
+    holds "[${lines[5]%% *}, ${lines[6]%% *}]" 'min >= 4.5'
+    equals "${lines[7]}" '1 of 5 passes'
+    [[ ${lines[8]} == *'fragment_invocations 400 400'*'Pipeline <i>y: fragment shader'*'VGPRs 64 96 +50.0%'* ]]
+    [[ ${lines[8]} == *'/shaders/0d256e51077fcbf1.spv'*'+spill'* && ${lines[9]} == *'VGPRs 448 → 672'* ]]
+    equals "${lines[10]}" 360
 }
 
 @test "a history's page draws each series with its step, and its tables and address lead to them" {

@@ -1,6 +1,6 @@
 // All that is known of the chosen pass.
 /* global report, byId, element, format, verdictTag */
-/* global sidesOf, durationRange, distributionChart, runChart */
+/* global sidesOf, durationRange, distributionChart, runChart, pictureViewer, figureTable */
 /* exported showDetail */
 'use strict';
 
@@ -17,7 +17,7 @@ function sideNames(comparison) {
 function heading(pass) {
   const {text} = pass;
   const place = [pass.workload.name, `${text.event} ${pass.index}`,
-    !text.name.includes(text.shape) && text.shape];
+    text.parent && `in pass ${text.parent}`, !text.name.includes(text.shape) && text.shape];
   const perFrame = `per ${pass.workload.unit}`;
   return [
     element('div.headline', {}, element('h2', {}, text.name),
@@ -104,11 +104,42 @@ function paramLists(pass, comparison) {
   ];
 }
 
+function diffLine(line) {
+  return element(`div.${{'+': 'helped', '-': 'hurt', '@': 'muted'}[line[0]] || ''}`, {}, line);
+}
+
+// As utc-compare explain prints it.
+function section({title, rows = [], sentences = [], files = [], diff, table}, comparison) {
+  return [
+    element('h3', {}, title),
+    rows.length > 0 &&
+      element('div.amounts', {}, factTable([[...sideNames(comparison), ''], ...rows])),
+    sentences.map(text => element('p', {}, text)),
+    files.map(text => element('p.muted', {}, element('code', {}, text))),
+    diff && element('pre', {tabindex: 0}, diff.map(diffLine)),
+    table && figureTable(table, 'draw'),
+  ];
+}
+
+function sections(pass, comparison) {
+  if (pass.sections === null) {
+    return [element('h3', {}, 'Work and pipelines'), element('p.muted', {},
+      'Left out, to bound the size of the page. Run ',
+      element('code', {}, `utc-compare explain ${pass.text.key}`))];
+  }
+  return (pass.sections || []).map(place => section(report.sections[place], comparison));
+}
+
 function showDetail(pass, comparison) {
   const card = byId('detail');
   const width = card.firstElementChild.clientWidth;
-  card.replaceChildren(pass
-    ? element('div', {}, heading(pass), charts(pass, width), figures(pass, comparison),
-      paramLists(pass, comparison), runValues(pass, comparison))
-    : element('p.muted', {}, 'No pass to show.'));
+  if (!pass) {
+    card.replaceChildren(element('p.muted', {}, 'No pass to show.'));
+    return;
+  }
+  const [pictures, drawPictures] = pictureViewer(pass, comparison);
+  card.replaceChildren(element('div', {}, heading(pass), pictures, charts(pass, width),
+    figures(pass, comparison), sections(pass, comparison), paramLists(pass, comparison),
+    runValues(pass, comparison)));
+  drawPictures();
 }

@@ -16,6 +16,7 @@ static const unsigned char script[] = {
 #include "compare/report/page/summary.js.inc"
 #include "compare/report/page/scatter.js.inc"
 #include "compare/report/page/names.js.inc"
+#include "compare/report/page/pictures.js.inc"
 #include "compare/report/page/table.js.inc"
 #include "compare/report/page/distribution.js.inc"
 #include "compare/report/page/detail.js.inc"

@@ -5,12 +5,15 @@
 #include "common/map.h"
 #include "common/version.h"
 #include "compare/analysis/gate.h"
+#include "compare/analysis/pictures.h"
+#include "compare/report/page/page_facts.h"
 #include "compare/report/page/page_samples.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/answer.h"
 #include "compare/report/views/digest.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/sentences.h"
+#include "compare/report/views/shader_tables.h"
 
 /* The page's size is bounded by sharing POINT_BUDGET among the sides of all passes. */
 enum { POINT_BUDGET = 600000, FEWEST_POINTS = 24, MOST_POINTS = 1000 };
@@ -20,7 +23,8 @@ static const char *const pass_texts[] = {"key",      "name",     "event",       
                                          "outcome",  "evidence", "executions",     "a",
                                          "b",        "change",   "interval",       "frame_delta",
                                          "note",     "ks",       "verdict_pvalue", "detectable",
-                                         "median_a", "median_b", "mean_a",         "mean_b"};
+                                         "median_a", "median_b", "mean_a",         "mean_b",
+                                         "parent"};
 
 struct writer {
     struct json_stream stream;
@@ -28,6 +32,7 @@ struct writer {
     uint32_t points;     /* the most samples, and the most runs, to write for one side */
     json_t *pairs;       /* each distinct [key, value], which passes refer to by position */
     struct map pair_ids; /* by the hash of a pair */
+    struct page_facts facts;
 };
 
 static json_t *pair_ids(struct writer *writer, const struct params *params)
@@ -99,8 +104,18 @@ static void write_passes(struct writer *writer, const struct comparison *compari
     for (size_t i = 0; i < COUNT_OF(pass_texts); i++)
         columns[i] = table_find(&table, pass_texts[i], "--columns");
     json_stream_open(&writer->stream, "passes", '[');
-    array_each (row, &table.rows)
-        json_stream_add(&writer->stream, NULL, pass_data(writer, (const void *)*row, columns));
+    struct draw_index draws;
+    draw_index_init(&draws, writer->result, comparison);
+    array_each (item, &table.rows) {
+        const struct change_row *row = (const void *)*item;
+        json_t *object = pass_data(writer, row, columns);
+        page_facts_put(
+            &writer->facts, object,
+            &(struct explained_pass){writer->result, comparison, row->workload, row->finding},
+            &draws);
+        json_stream_add(&writer->stream, NULL, object);
+    }
+    draw_index_finish(&draws);
     json_stream_close(&writer->stream, ']');
     table_finish(&table);
 }
@@ -131,16 +146,23 @@ static json_t *digest_data(const struct result *result, const struct comparison 
         json_pack("{so so so so so}", "answer", page_text(digest.answer), "facts",
                   page_texts(&digest.facts), "setup", page_texts(&digest.setup), "notes",
                   page_texts(&digest.notes), "warnings", page_texts(&digest.warnings));
+    struct table statistics;
+    shader_tables_statistics(&statistics, &digest.shaders, &result->criteria, false);
+    json_put(object, "statistics", page_table(&statistics));
+    table_finish(&statistics);
     digest_finish(&digest);
     return object;
 }
 
-static json_t *workload_data(const struct workload *workload)
+static json_t *workload_data(const struct writer *writer, const struct workload *workload)
 {
-    return json_pack("{so ss ss ss? ss?}", "name", page_text(workload->name), "unit",
+    const struct workload_facts *facts = workload->facts;
+    return json_pack("{so ss ss ss? ss? so}", "name", page_text(workload->name), "unit",
                      workload->frameless ? "run" : "frame", "frameModel",
                      frame_model_name(workload->frame_model), "matchedBy", workload->matched_by,
-                     "runSummary", workload->summary);
+                     "runSummary", workload->summary, "views",
+                     facts ? page_pictures_views(&writer->facts.pictures, facts, &facts->presented)
+                           : json_array());
 }
 
 static void write_comparison(struct writer *writer, const struct comparison *comparison)
@@ -157,6 +179,7 @@ static void write_comparison(struct writer *writer, const struct comparison *com
     json_stream_add(stream, "verdict",
                     json_text(finding_is_matched(overall) ? verdict_name(overall->verdict) : NULL));
     json_stream_add(stream, "change", json_text(describe_percent(overall->change.percent).text));
+    json_stream_add(stream, "pictureDiffers", json_boolean(comparison_picture_differs(comparison)));
     json_stream_add(stream, "counts",
                     page_text_and_free(describe_pass_counts(comparison, result->criteria.margin)));
     if (comparison->workloads.len > 1) {
@@ -172,7 +195,7 @@ static void write_comparison(struct writer *writer, const struct comparison *com
 
     json_stream_open(stream, "workloads", '[');
     array_each (workload, &comparison->workloads)
-        json_stream_add(stream, NULL, workload_data(workload));
+        json_stream_add(stream, NULL, workload_data(writer, workload));
     json_stream_close(stream, ']');
     write_passes(writer, comparison);
     json_stream_close(stream, '}');
@@ -206,6 +229,7 @@ void html_data_write(FILE *out, const void *context)
     struct writer writer = {
         {.out = out}, result, points_for_each_side(result), .pairs = json_array()};
     struct json_stream *stream = &writer.stream;
+    page_facts_init(&writer.facts, result);
     json_t *names = json_array();
     for (size_t i = 0; i < COUNT_OF(pass_texts); i++)
         json_array_append_new(names, json_text(pass_texts[i]));
@@ -226,6 +250,7 @@ void html_data_write(FILE *out, const void *context)
         write_comparison(&writer, comparison);
     json_stream_close(stream, ']');
     json_stream_add(stream, "pairs", writer.pairs);
+    page_facts_write(&writer.facts, stream);
     json_stream_close(stream, '}');
     map_finish(&writer.pair_ids);
 }

@@ -1,6 +1,6 @@
 // What is chosen, and the wiring between the parts of the page.
 /* global report, byId, element, format, verdicts, followTheme, Scatter, PassTable, showDetail */
-/* global showSummary, showCandidates, showWorkloads, readAddress, writeAddress */
+/* global showSummary, showCandidates, showWorkloads, readAddress, writeAddress, flipPicture */
 'use strict';
 
 const state = {comparison: null, pass: null, workload: null, verdicts: new Set(), order: ''};
@@ -27,7 +27,8 @@ function searchText(pass) {
     const params = pass.params.map(id => report.pairs[id].join('='));
     const others = pass.differences.map(([param, , b]) => (b === null ? '' : `${param}=${b}`));
     pass.words = ['', pass.workload.name, name, shape, event, pass.verdict, outcome, `key=${key}`,
-      `#${pass.index}`, ...params, ...others, ''].join(' ').toLowerCase();
+      `#${pass.index}`, pass.picture && `picture=${pass.picture}`, pass.text.parent, ...params,
+      ...others, ''].join(' ').toLowerCase();
   }
   return pass.words;
 }
@@ -102,6 +103,12 @@ function showAll() {
   refresh();
 }
 
+function reveal(pass) {
+  state.pass = pass;
+  showAll();
+  byId('detail').scrollIntoView({block: 'nearest'});
+}
+
 function showComparison(comparison, workloadName, key) {
   state.comparison = comparison;
   state.workload = comparison.workloads.find(({name}) => name === workloadName) || null;
@@ -109,7 +116,7 @@ function showComparison(comparison, workloadName, key) {
   byId('heading').replaceChildren(element('span.a', {}, report.alias), ' → ',
     element('span.b', {}, comparison.alias), ' ', element('small', {}, 'utc-compare'));
   markCandidate(comparison);
-  showSummary(comparison);
+  showSummary(comparison, reveal);
   markWorkload = showWorkloads(comparison, workload => {
     state.workload = workload === state.workload ? null : workload;
     refresh();
@@ -170,7 +177,9 @@ function onKey(key) {
   const [down, up] = [() => table.step(1), () => table.step(-1)];
   const actions = key.target === search
     ? {Escape: showAll, Enter: () => table.table.focus(), ArrowDown: () => table.table.focus()}
-    : {Escape: showAll, '/': () => search.focus(), j: down, k: up, ArrowDown: down, ArrowUp: up};
+    : {Escape: showAll, '/': () => search.focus(), j: down, k: up, ArrowDown: down, ArrowUp: up,
+      f: flipPicture};
+  if (key.target.tagName === 'SELECT') return;
   if (!actions[key.key] || key.ctrlKey || key.metaKey || key.altKey) return;
   key.preventDefault();
   actions[key.key]();

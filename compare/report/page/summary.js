@@ -4,12 +4,20 @@
 /* exported showSummary, showCandidates, showWorkloads */
 'use strict';
 
-function showSummary(comparison) {
+// It leads to the first pass that differs, if the page has that one.
+function pictureBadge({pictureDiffers, passes}, reveal) {
+  const first = passes.find(pass => pass.differsFirst);
+  return pictureDiffers && element(`${first ? 'button' : 'span'}.badge.different`,
+    {id: 'differs', click: () => first && reveal(first)}, 'picture different');
+}
+
+function showSummary(comparison, reveal) {
   const {digest, verdict, frameTable} = comparison;
   byId('summary').replaceChildren(element('div', {},
     verdict && element('div.headline', {},
       element(`p.figure.${verdict}`, {}, comparison.change, ' ', element('small', {}, 'GPU time')),
-      verdictTag(verdict, verdict, 'span.badge')),
+      element('span', {}, verdictTag(verdict, verdict, 'span.badge'), ' ',
+        pictureBadge(comparison, reveal))),
     element('p.answer', {}, digest.answer.replace(/(\d) ([nµm]?s\b)/g, '$1\u00a0$2')),
     sentenceList([...digest.facts, comparison.passes.length > 0 && `${comparison.counts}.`]),
     report.missing.length > 0 &&
@@ -19,6 +27,10 @@ function showSummary(comparison) {
   byId('frames').hidden = frameTable.rows.length === 0;
   byId('frames').replaceChildren(element('h2', {}, 'Changed in single frames only'),
     figureTable(frameTable, 'event'));
+  byId('shaders').hidden = digest.statistics.rows.length === 0;
+  byId('shaders').replaceChildren(element('h2', {}, 'Shader statistics that differ'),
+    figureTable(digest.statistics, 'statistic'));
+  byId('left-out').textContent = report.leftOut;
   showWarnings(digest.warnings);
   showNotes([
     ...digest.setup,

@@ -1,11 +1,12 @@
 // The table of passes. Only the rows in view exist, so its length costs nothing.
-/* global byId, element, report, verdicts, verdictTag, findPivots, shorten */
+/* global byId, element, report, verdicts, verdictTag, findPivots, shorten, thumbnail */
 /* exported PassTable */
 'use strict';
 
-const ROW_HEIGHT = 26;
+const ROW_HEIGHT = report.images.length ? 34 : 26;
 const SPARE_ROWS = 8;
 const CELL_PADDING = 15;
+const PICTURE_VERDICTS = ['not_captured', 'identical', 'close', 'unstable', 'different'];
 
 const decided = pass => pass.verdict === 'hurt' || pass.verdict === 'helped';
 const toned = name => pass =>
@@ -22,8 +23,12 @@ const columns = [
     when: ({workloads}) => workloads.length > 1},
   {name: 'index', title: () => '#', width: 50, classes: 'number.optional.muted',
     key: pass => pass.index, cell: pass => pass.index},
+  {name: 'picture', title: () => 'picture', width: 60, classes: 'picture', down: true,
+    key: pass => PICTURE_VERDICTS.indexOf(pass.picture), cell: thumbnail,
+    when: ({passes}) => passes.some(pass => Number.isInteger(pass.thumbnail))},
   {name: 'name', title: () => 'name', classes: 'label', key: pass => pass.text.name,
-    label: pass => (pass.differences.length ? '≠ ' : '') + pass.text.name},
+    label: pass => (pass.differences.length ? '≠ ' : '') + pass.text.name +
+      (pass.text.parent && ` in ${pass.text.parent}`)},
   {name: 'executions', title: () => '×', width: 84, classes: 'number.spare.muted', down: true,
     key: pass => parseFloat(pass.text.executions || 1), cell: pass => pass.text.executions,
     when: ({passes}) => passes.some(pass => pass.text.executions)},
