@@ -13,6 +13,9 @@ verdict_of() {
     run -0 env -u DISPLAY -u WAYLAND_DISPLAY -u MAKEFLAGS make -s -C "$ROOT" --old-file=all \
         --old-file="$BUILD/tests/utc-scenes" BUILD="$BUILD" DEMO_RESULTS="$PWD/results" demo
     contains "$output" "that took turns"
+    contains "$output" "its picture is different"
+    contains "$output" "first in pass #1, scene/shadow"
+    contains "$output" "2 times the vertices, 2 times the primitives, 83% more fragments"
     run -0 --separate-stderr utc-compare --format json
     equals "$(verdict_of scene/shadow)" helped
     equals "$(verdict_of post/bloom)" hurt

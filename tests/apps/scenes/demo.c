@@ -7,26 +7,32 @@
 
 enum { FULL, HALF, SHADOW_MAP, TARGET_COUNT };
 
+/* The change makes the shadows faster but wrong, and has the bloom draw the same picture twice. */
 static const struct step {
     const char *group, *name;
     int target;
     uint32_t draws;
     uint32_t rounds, optimised_rounds;
+    bool optimised_overdraws; /* each draw also covers the next one's band */
 } steps[] = {
-    {"scene", "depth", FULL, 24, 4, 4},       {"scene", "shadow", SHADOW_MAP, 16, 60, 15},
-    {"scene", "gbuffer", FULL, 32, 10, 10},   {"scene", "lighting", FULL, 4, 40, 40},
-    {"scene", "particles", HALF, 12, 24, 24}, {"post", "bloom", HALF, 6, 30, 120},
-    {"post", "tonemap", FULL, 1, 6, 6},       {"ui", "text", FULL, 8, 4, 4},
+    {"scene", "depth", FULL, 24, 4, 4, false},
+    {"scene", "shadow", SHADOW_MAP, 16, 60, 15, false},
+    {"scene", "gbuffer", FULL, 32, 10, 10, false},
+    {"scene", "lighting", FULL, 4, 40, 40, false},
+    {"scene", "particles", HALF, 12, 24, 24, false},
+    {"post", "bloom", HALF, 6, 30, 30, true},
+    {"post", "tonemap", FULL, 1, 6, 6, false},
+    {"ui", "text", FULL, 8, 4, 4, false},
 };
 
 static void record_step(VkCommandBuffer cmd, const struct step *step, const struct target *target,
-                        uint32_t rounds)
+                        uint32_t rounds, bool overdraws)
 {
     label_begin(label_begin(cmd, step->group), step->name);
     bind_graphics(pass_begin(cmd, target, 0), target->pipelines[0]);
     set_work(cmd, rounds, step->draws);
     for (uint32_t band = 0; band < step->draws; band++)
-        vkCmdDraw(cmd, 4, 1, 0, band);
+        vkCmdDraw(cmd, 4, overdraws ? 2 : 1, 0, band);
     label_end(label_end(pass_end(cmd, target)));
 }
 
@@ -52,7 +58,8 @@ SCENE(demo, "[FRAMES] eight labelled passes a frame, one submit each frame")
         begin(cmd, ONE_TIME);
         for (const struct step *step = steps; step < steps + COUNT_OF(steps); step++)
             record_step(cmd, step, &targets[step->target],
-                        optimised ? step->optimised_rounds : step->rounds);
+                        optimised ? step->optimised_rounds : step->rounds,
+                        optimised && step->optimised_overdraws);
         run(BUFFERS(end(cmd)));
     }
 }
@@ -80,7 +87,7 @@ SCENE(ladder, "[FRAMES [ROUNDS [EXTRA]]] 40 passes of four sizes a frame; every 
             char name[16];
             snprintf(name, sizeof name, "pass%u", i);
             record_step(cmd, &(struct step){"ladder", name, .draws = 1}, &targets[i % LADDER_RUNGS],
-                        rounds + (i % 10 == 3 ? number_argument(2, 0) : 0));
+                        rounds + (i % 10 == 3 ? number_argument(2, 0) : 0), false);
         }
         run(BUFFERS(end(cmd)));
         report("frame_ns", clock_ns(CLOCK_MONOTONIC) - start);

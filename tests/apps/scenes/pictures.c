@@ -194,6 +194,23 @@ SCENE(large_pictures, "FRAMES PASSES [SIDE] passes of 256 by 256, or SIDE, that 
     }
 }
 
+SCENE(patch, "FRAMES [broken] a grey 1080p pass, of which 16 by 16 pixels may be a little lighter")
+{
+    MODERN_GPU();
+    struct target target = target_create((struct shape){.width = 1920, .height = 1080});
+    VkCommandBuffer cmd = pass_begin(label_begin(primary(0), "sky"), &target, 0);
+    const VkRect2D areas[] = {{{0, 0}, {1920, 1080}}, {{1001, 503}, {16, 16}}};
+    for (size_t i = 0; i < COUNT_OF(areas); i++) {
+        float grey = i && has_argument("broken") ? 0.55f : 0.5f;
+        VkClearAttachment clear = {VK_IMAGE_ASPECT_COLOR_BIT,
+                                   .clearValue.color.float32 = {grey, grey, grey, 1}};
+        vkCmdClearAttachments(cmd, 1, &clear, 1, &(VkClearRect){areas[i], .layerCount = 1});
+    }
+    end(label_end(pass_end(cmd, &target)));
+    for (uint32_t frame = 0; frame < number_argument(0, 1); frame++)
+        run(1, &cmd);
+}
+
 SCENE(recorded_early,
       "100 one-time buffers of one pass, all recorded before the first is submitted")
 {
