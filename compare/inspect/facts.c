@@ -114,7 +114,8 @@ static void collect_passes(struct workload_facts *facts, const struct matching *
     for (enum side side = SIDE_A; side < SIDES; side++) {
         counters[side] = (struct counter){
             facts->aliases[side], xcalloc(list->len, sizeof(struct tally)), .of_events = of_events};
-        for (uint32_t run = 0; list->len && run < matching->joined_count[side]; run++)
+        const struct inspected_alias *alias = facts->aliases[side];
+        for (uint32_t run = 0; alias && list->len && run < matching->joined_count[side]; run++)
             count_run(&counters[side], run, &matching->joined[side][run]);
         facts->unjoined += of_events ? 0 : counters[side].unjoined;
     }

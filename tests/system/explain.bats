@@ -42,11 +42,12 @@ judge() {
 
 @test "of several passes that differ, the first is named" {
     need "$LAVAPIPE"
-    gather --alias default --alias new --icd "$LAVAPIPE" --env new:LP_PERF=no_shade --frame-end submit \
-        --inspect -- "$SCENES" demo 3
-    contains "$(utc-compare 2>&1)" "first in pass #0, scene/depth, in frame 0"
-    run -1 --separate-stderr utc-compare --fail-on picture --filter 'index > 2' --frames 1:
-    contains "$stderr" "first in pass #3, scene/lighting, in frame 1"
+    # The extra round is in passes 3, 13, 23 and 33.
+    gather --alias default --alias new --var default:extra=0 --var new:extra=1 --icd "$LAVAPIPE" \
+        --frame-end submit --inspect --inspect-frames 1,2 -- "$SCENES" ladder 3 1 '{extra}'
+    contains "$(utc-compare 2>&1)" "first in pass #3, ladder/pass3, in frame 1"
+    run -1 --separate-stderr utc-compare --fail-on picture --filter 'index > 3' --frames 2:
+    contains "$stderr" "first in pass #13, ladder/pass13, in frame 2"
 }
 
 @test "a replay on one driver is identical to itself" {

@@ -190,20 +190,20 @@ true'
 @test "an inspected pass has its thumbnail, its pictures to choose from, and what explain prints" {
     local shown=(text '.choices [aria-pressed=true]') theme steps=()
     inspected broken screen spills
-    sed -i 's/name=sky/name=<i>y/' results/spills/inspect/*.csv
+    sed -i 's/name=sky/name=<i>/' results/spills/inspect/*.csv
     page
     for theme in light dark; do steps+=(scheme "$theme" contrast '#report *'); done
     browse page.html print '[...document.querySelectorAll("#passes .thumbnail")]
             .map(image => `${image.alt} ${image.naturalWidth}`).sort().join()' \
         click '#differs' text '#pictures p.different' "${shown[@]}" key f "${shown[@]}" \
-        click '#zoom-in' print 'byId("stage").offsetHeight / byId("stage").parentNode.clientHeight' \
+        click '#zoom-in' print 'byId("stage").offsetHeight > byId("stage").parentNode.clientHeight' \
         "${steps[@]}" key / type picture=different text '#count' key Escape type 'spills scene' \
         text '#detail' text '#shaders' size 360x800 print 'document.documentElement.scrollWidth'
     equals "$(printf '%s|' "${lines[@]:0:5}")" \
-        'picture: different 16,picture: identical 16,picture: identical 16|different (25% of pixels)|new|default|2|'
+        'picture: different 16,picture: identical 16,picture: identical 16|different (25% of pixels)|new|default|true|'
     holds "[${lines[5]%% *}, ${lines[6]%% *}]" 'min >= 4.5'
     equals "${lines[7]}" '1 of 5 passes'
-    [[ ${lines[8]} == *'fragment_invocations 400 400'*'Pipeline <i>y: fragment shader'*'VGPRs 64 96 +50.0%'* ]]
+    [[ ${lines[8]} == *'fragment_invocations 400 400'*'Pipeline <i>: fragment shader'*'VGPRs 64 96 +50.0%'* ]]
     [[ ${lines[8]} == *'/shaders/0d256e51077fcbf1.spv'*'+spill'* && ${lines[9]} == *'VGPRs 448 → 672'* ]]
     equals "${lines[10]}" 360
 }

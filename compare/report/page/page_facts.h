@@ -16,7 +16,7 @@ struct page_facts {
 void page_facts_init(struct page_facts *facts, const struct result *result);
 /* Adds to the object of a pass. The first passes get the room, so give the important ones first. */
 void page_facts_put(struct page_facts *facts, json_t *object, const struct explained_pass *subject,
-                    const struct draw_index *draws);
+                    const struct draw_index *index);
 /* Writes what the passes refer to, and what was left out. Finishes it. */
 void page_facts_write(struct page_facts *facts, struct json_stream *stream);
 

@@ -13,9 +13,10 @@ enum { THUMBNAILS_LIMIT = 4 << 20, IMAGES_LIMIT = 16 << 20 };
 /* Flat pictures take little room, so this bounds the time for each of the two kinds: as many pixels
  * as 250 frames of 1080p have. */
 #define MOST_PIXELS_READ 520e6
-/* A thumbnail has twice the size at which it is shown, for dense screens. A picture that is shrunk
- * keeps its worst part in full. */
-enum { THUMBNAIL_WIDTH = 96, THUMBNAIL_HEIGHT = 56, VIEW_SIDE = 800, PART_SIDE = 160 };
+/* A thumbnail has twice the size at which it is shown, for dense screens, unless there are too many
+ * to fit like that. A picture that is shrunk keeps its worst part in full. */
+enum { THUMBNAIL_WIDTH = 48, THUMBNAIL_HEIGHT = 28, MOST_DENSE_THUMBNAILS = 400 };
+enum { VIEW_SIDE = 800, PART_SIDE = 160 };
 enum { MOST_VIEWS_OF_A_PASS = 8, BATCH = 16 };
 
 enum image { IMAGE_A, IMAGE_B, IMAGE_DIFFERENCE, IMAGES };
@@ -23,7 +24,7 @@ enum image { IMAGE_A, IMAGE_B, IMAGE_DIFFERENCE, IMAGES };
 struct job {
     const struct shot *shot;
     const struct workload_facts *facts;
-    bool is_thumbnail;
+    bool is_thumbnail, is_dense;
     /* The order of importance. */
     int tier;
     double impact;
@@ -115,7 +116,9 @@ static void do_job(void *context, size_t number)
     const struct judgement *judgement = &job->shot->judgement;
     if (job->is_thumbnail) {
         struct preview shown = read_side(job, shown_side(job->shot));
-        job->whole[0] = encode_within(&shown, THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT);
+        uint32_t density = job->is_dense ? 2 : 1;
+        job->whole[0] =
+            encode_within(&shown, density * THUMBNAIL_WIDTH, density * THUMBNAIL_HEIGHT);
         preview_finish(&shown);
         return;
     }
@@ -276,6 +279,8 @@ void page_pictures_init(struct page_pictures *pictures, const struct result *res
                 list_jobs(&thumbnails, &views, workload);
         }
     }
+    array_each (job, &thumbnails)
+        job->is_dense = thumbnails.len <= MOST_DENSE_THUMBNAILS;
     page_pool_init(&pictures->images, THUMBNAILS_LIMIT);
     pictures->thumbnails_left_out = run_jobs(pictures, &thumbnails);
     pictures->images.limit = IMAGES_LIMIT;

@@ -86,7 +86,9 @@ static void add_shader(struct explanation *explanation, const struct explained_p
     explanation_add_amounts(section, "subgroup size",
                             a && a->subgroup_size ? (double)a->subgroup_size : NAN,
                             b && b->subgroup_size ? (double)b->subgroup_size : NAN);
-    array_each (form, &(a ? a : b)->disassembly) {
+    const struct inspected_executable *either = a ? a : b;
+    for (size_t i = 0; either && i < either->disassembly.len; i++) {
+        const struct inspected_disassembly *form = &either->disassembly.items[i];
         char *paths[SIDES];
         for (enum side side = SIDE_A; side < SIDES; side++) {
             const struct inspected_disassembly *own = form_named(shader->sides[side], form->name);
@@ -116,10 +118,9 @@ static const struct inspected_stage *find_stage(const struct inspected_pipeline 
 }
 
 static void add_stage(struct explanation_section *section, const struct explained_pass *subject,
-                      const struct inspected_stage *const stages[SIDES])
+                      const char *name, const struct inspected_stage *const stages[SIDES])
 {
-    char *what = xasprintf("%s SPIR-V", stages[stages[SIDE_A] ? SIDE_A : SIDE_B]->stage),
-         *paths[SIDES];
+    char *what = xasprintf("%s SPIR-V", name), *paths[SIDES];
     for (enum side side = SIDE_A; side < SIDES; side++) {
         paths[side] = stages[side] ? path_of(subject->workload->facts, side, STORED_SHADER,
                                              stages[side]->spirv)
@@ -137,12 +138,12 @@ static void add_stages(struct explanation_section *section, const struct explain
                        const struct inspected_pipeline *a, const struct inspected_pipeline *b)
 {
     for (size_t i = 0; a && i < a->stages.len; i++)
-        add_stage(section, subject,
+        add_stage(section, subject, a->stages.items[i].stage,
                   (const struct inspected_stage *const[]){&a->stages.items[i],
                                                           find_stage(b, a, &a->stages.items[i])});
     for (size_t i = 0; b && i < b->stages.len; i++) {
         if (!find_stage(a, b, &b->stages.items[i]))
-            add_stage(section, subject,
+            add_stage(section, subject, b->stages.items[i].stage,
                       (const struct inspected_stage *const[]){NULL, &b->stages.items[i]});
     }
 }
