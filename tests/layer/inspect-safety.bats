@@ -13,7 +13,7 @@ list_scenes() {
     local left_out='record_cost|endurance|compiler_alone|labels_backlog'
     # Without a second queue, this one exits under the feet of its first thread.
     [[ $1 == fake* ]] || left_out+='|queue_threads'
-    [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder'
+    [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder|patch'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
         sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
             s/^many_passes$/& 30/; s/^threads$/& 3/; s/^shuffle$/& 1 6 validated/
