@@ -25,6 +25,7 @@ is_sound() {
     shows 'Timestamps 64 bits, 1 ns'
     shows "ok Scenes with exactly the right spans $2 of $2"
     shows "- Median span.* [0-9.]+ % at most 2 %"
+    shows " with no layer, a draw takes [0-9]+ ns"
     shows "- Frame time / the program timing itself [0-9.]+ "
     shows "- Turns: passes with 25 % more work found [0-4] of 4, [-+][0-9.]+ %"
     shows "ok Inspect: passes whose picture changed"

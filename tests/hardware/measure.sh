@@ -31,12 +31,14 @@ timed() {
 # recording DRAWS_PER_BIND [LAYER]: the CPU time to record, over that of a device of the same process
 # that has no layer. The two take turns frame by frame, and the figure is the median over all frames.
 # Each process has a bias of its own, so there are many short ones. The first two frames warm up.
+# Each frame's two times are left in the file `recorded`.
 recorded_frames=14
 recording() (
     round=0
     while [ $((round += 1)) -le $((3 * rounds)) ]; do
         bare record_cost "$recorded_frames" "$@" | values record_ns | tail -n +3
-    done | awk '{ printf "%.6f\n", $2 / $1 }' | median
+    done >recorded
+    awk '{ printf "%.6f\n", $2 / $1 }' recorded | median
 )
 
 # race CONTENDERS SCENE [ARGUMENTS]: leaves a file for each contender, with a line for each round.

@@ -133,6 +133,8 @@ check_cost() {
     timed $((recorded_frames * 8))
     judge_speed "CPU time to record / with no layer" "$(figure %.3f "$ratio")" \
         "at most $MOST_RECORDING" at_most "$ratio" "$MOST_RECORDING"
+    draw_ns=$(awk '{ printf "%.3f\n", $1 / (8 * 500) }' recorded | median)
+    detail "with no layer, a draw takes $(figure %.0f "$draw_ns") ns"
 
     calibrate heavy "$(size $((HEAVY_MS / 4)) 1)"
     race "bare stamped layer" heavy "$(size 12 2)" $work
