@@ -226,12 +226,13 @@ check_inspect() {
     # One more round gives a pass another picture.
     gather pictures --loops 1 --warmup 0 --inspect-frames 1 --alias base --alias planted --var extra=0 \
         --var planted:extra=1 -- "$here/bin/utc-scenes" ladder 2 4 '{extra}'
-    for run in base_0 base_1 planted_0; do
+    for run in base_0 base_1; do
         inspected pictures $run picture 'label file' | sort >$run.txt
     done
     count=$(comm -12 base_0.txt base_1.txt | grep -cE ':[0-9a-f]+$') || :
     judge "Inspect: pictures alike in two runs" "$count of 40" all equal "$count" 40
-    changed=$(comm -13 base_0.txt planted_0.txt | sed 's/.*pass//; s/:.*//' | sort -n | in_brief)
+    compare pictures planted
+    changed=$(sed -n 's/^passes\.\([0-9]*\)\.picture\.verdict different$/\1/p' pictures.planted | in_brief)
     judge "Inspect: passes whose picture changed" "$(printf %.19s "${changed:-none}")" "3 13 23 33" \
         equal "$changed" "3 13 23 33"
 }
