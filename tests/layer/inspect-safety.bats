@@ -11,8 +11,9 @@ load inspect
 list_scenes() {
     # Two only measure the layer, one needs RADV, and one loses as many spans as chance decides.
     local left_out='record_cost|endurance|compiler_alone|labels_backlog'
-    # Without a second queue, this one exits under the feet of its first thread.
-    [[ $1 == fake* ]] || left_out+='|queue_threads'
+    # Without a second queue, one exits under the feet of its first thread. The other hangs, since
+    # a forked child lacks a real driver's threads.
+    [[ $1 == fake* ]] || left_out+='|queue_threads|fork_and_draw'
     [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder|patch'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
         sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
@@ -36,6 +37,7 @@ outcome() {
 # is_as_when_timed RIG SCENE...: a clean run needs no timed one, unless `compare_spans` is set.
 is_as_when_timed() {
     outcome "$@" >inspected
+    [ "$(head -n 1 inspected)" != "status 124" ] || fail "${*:2} on $1 timed out" || return
     if [[ -z $compare_spans && $(head -n 1 inspected) = "status 0" ]] &&
         ! grep -qv '^[0-9s]' inspected; then
         return
