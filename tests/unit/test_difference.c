@@ -106,6 +106,20 @@ static void an_edge_may_move_by_a_pixel_but_not_by_three(void **state)
     assert_different();
 }
 
+static void a_thin_line_may_move_by_a_pixel_but_not_a_whole_pattern(void **state)
+{
+    (void)state;
+    const uint8_t black = 0, white = 255;
+    fill(&a, "R8_UNORM", &black);
+    fill(&b, "R8_UNORM", &black);
+    paint(&a, 10, 0, 1, SIDE, &white);
+    paint(&b, 11, 0, 1, SIDE, &white);
+    assert_close();
+    paint(&a, 14, 0, 1, SIDE, &white);
+    paint(&b, 15, 0, 1, SIDE, &white);
+    assert_different();
+}
+
 static void hdr_is_judged_on_its_values_at_any_scale(void **state)
 {
     (void)state;
@@ -167,6 +181,7 @@ int main(void)
         cmocka_unit_test(a_faint_patch_is_found_wherever_it_lies),
         cmocka_unit_test(the_steeper_a_fault_the_smaller_it_may_be),
         cmocka_unit_test(an_edge_may_move_by_a_pixel_but_not_by_three),
+        cmocka_unit_test(a_thin_line_may_move_by_a_pixel_but_not_a_whole_pattern),
         cmocka_unit_test(hdr_is_judged_on_its_values_at_any_scale),
         cmocka_unit_test(one_new_nan_is_damage),
         cmocka_unit_test(depth_is_judged_by_distance_whichever_way_it_runs),
