@@ -11,9 +11,9 @@ load inspect
 list_scenes() {
     # Two only measure the layer, one needs RADV, and one loses as many spans as chance decides.
     local left_out='record_cost|endurance|compiler_alone|labels_backlog'
-    # Without a second queue, one exits under the feet of its first thread. The other hangs, since
-    # a forked child lacks a real driver's threads.
-    [[ $1 == fake* ]] || left_out+='|queue_threads|fork_and_draw'
+    # A real driver's threads take the signal, are missed by a forked child, or outlive a scene that
+    # exits for want of a second queue.
+    [[ $1 == fake* ]] || left_out+='|signals|forks|fork_and_draw|queue_threads'
     [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder|patch'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
         sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
