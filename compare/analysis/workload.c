@@ -209,10 +209,14 @@ static void take_matching(struct workload *workload, struct matching *matching,
 
 /* Whole frames are summed up as the passes are, since many passes show better than one total which
  * summary is the steadiest. */
-static void measure(struct workload *workload, struct tests *tests, const struct criteria *criteria)
+static void measure(struct workload *workload, struct tests *tests, const struct matching *matching,
+                    const struct criteria *criteria)
 {
+    struct event gaps = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        gaps.sides[side].samples = matching->frames[side].untimed;
     struct measuring how = {FAMILY_REPLAY_EVENTS, SUMMARY_MEAN, &workload->design,
-                            .criteria = criteria};
+                            .criteria = criteria, .gaps = &gaps};
     findings_measure(tests, workload->replay_events.items, workload->replay_events.len, &how);
 
     struct findings work = {0};
@@ -258,7 +262,7 @@ static void compare_runs(struct workload *workload, struct tests *tests,
     array_each (pass, &workload->all_passes)
         pass->only_a_parent = (options->selection.kinds || options->selection.start_event) &&
                               !pass->event.of_event_kind;
-    measure(workload, tests, criteria);
+    measure(workload, tests, &matching, criteria);
 
     note_frames(notes, &matching, options);
     note_matching(notes, &matching, workload, options);

@@ -91,11 +91,9 @@ static void model_finish(struct model *model)
 
 /* Chosen by the noise between runs, which says nothing of the difference between the sides. */
 static void choose_model(struct model *best, const struct run_summaries *summaries,
-                         enum run_summary wanted, bool in_turns)
+                         enum run_summary wanted)
 {
-    enum run_summary first = wanted != SUMMARIES ? wanted
-                             : in_turns          ? SUMMARY_PAIRED_FRAMES
-                                                 : SUMMARY_MEAN;
+    enum run_summary first = wanted != SUMMARIES ? wanted : SUMMARY_MEAN;
     model_init(best, summaries, summaries->all_alike ? SUMMARY_MEAN : first);
     double to_beat =
         best->noise - STEADIER_ERRORS * sqrt(2 / best->freedom) - STEADIER_WHEN_FEW / best->freedom;
@@ -361,9 +359,11 @@ enum run_summary tests_compare_runs(struct test *tests, size_t count, const stru
     struct log_table means;
     run_summaries_init(&study.summaries, tests, count);
     if (how->parts && how->summary != SUMMARY_MEAN)
-        run_summaries_compose(&study.summaries, how->summary, how->parts);
+        run_summaries_compose(&study.summaries, how->summary, how->parts, how->gaps);
     run_summaries_tabulate(&study.summaries, SUMMARY_MEAN, &means);
-    choose_model(&study.model, &study.summaries, how->summary, how->design->in_turns);
+    /* In turns, only paired frames cancel the noise that all passes share, which GPU time keeps. */
+    bool by_turns = how->summary == SUMMARIES && how->design->in_turns;
+    choose_model(&study.model, &study.summaries, by_turns ? SUMMARY_PAIRED_FRAMES : how->summary);
     if (study.model.summary != SUMMARY_MEAN)
         find_gaps(&study);
     study.relative = study.model.relative && !most_rows_moved(&study);

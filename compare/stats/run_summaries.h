@@ -14,9 +14,9 @@ struct run_summaries {
 
 void run_summaries_init(struct run_summaries *summaries, const struct test *tests, size_t count);
 /* For the summaries of one whole: makes this one its mean, less what that summary takes off its
- * parts. */
+ * parts and the gaps between them. */
 void run_summaries_compose(struct run_summaries *summaries, enum run_summary summary,
-                           const struct findings *parts);
+                           const struct findings *parts, const struct event *gaps);
 /* NAN for a run without samples. */
 double *run_summaries_of(const struct run_summaries *summaries, enum run_summary summary,
                          size_t row, enum side side);

@@ -92,6 +92,7 @@ struct measuring {
     /* For GPU time, the passes that it is made of, measured already. Other load spoils a few passes
      * of every frame, so a steady frame is best put together from theirs. */
     const struct findings *parts;
+    const struct event *gaps; /* with parts: what each frame spent between them, or NULL */
 };
 
 /* measure.c: describes findings that hold only their event, and adds a test for each that both

@@ -7,7 +7,8 @@ export LC_ALL=C
 build=$(realpath "${UTC_BUILD:-$(dirname "$0")/../../build}")
 PATH=$build/bin:$PATH
 ROUNDS=3 LOOPS=10 PAIRS=$((ROUNDS * LOOPS)) FALSE_TRIALS=400 TRIALS=100
-LADDER=(--frame-end submit -- "$build/tests/utc-scenes" ladder 14)
+# With 80 rounds a frame takes about 43 ms on lavapipe, as in tests/data/noise.
+LADDER=(--frame-end submit -- "$build/tests/utc-scenes" ladder 14 80)
 VK_DRIVER_FILES=$(find /usr/share/vulkan/icd.d -name "lvp_icd.$(uname -m).json" -o -name lvp_icd.json)
 export VK_DRIVER_FILES
 
@@ -65,13 +66,17 @@ side_by_side() {
         "$(jq -n "$turns / $plain")" ${2:+"<=" 1.15}
 }
 
-# plant CHANGE <TRACE: makes all passes, or every tenth, take longer.
+# plant CHANGE <TRACE: makes the whole frame take longer, or every tenth pass.
 plant() {
     awk -F , -v OFS=, -v change="$1" '
-        BEGIN { split(change, part, "-"); step = part[1] == "four" ? 10 : 1 }
-        $4 ~ /^start_/ { start = $3 }
-        $4 ~ /^end_/ && pass++ % step == 3 % step { delay += ($3 - start) * part[2] / 100 }
-        $4 ~ /^(start|end)_/ { $3 = sprintf("%.0f", $3 + delay) }
+        BEGIN { split(change, part, "-") }
+        $4 ~ /^(start|end)_/ {
+            if (last && (part[1] == "all" || ($4 ~ /^end_/ && pass % 10 == 3)))
+                delay += ($3 - last) * part[2] / 100
+            pass += $4 ~ /^end_/
+            last = $3
+            $3 = sprintf("%.0f", $3 + delay)
+        }
         { print }'
 }
 
@@ -187,7 +192,7 @@ record idle "${LADDER[@]}"
 side_by_side idle targets
 
 start=$EPOCHREALTIME
-gather --results real --turns --until-decided 2 --env b:UTC_LADDER_EXTRA=5 "${LADDER[@]}"
+gather --results real --turns --until-decided 2 --env b:UTC_LADDER_EXTRA=8 "${LADDER[@]}"
 took=$(jq -n "$EPOCHREALTIME - $start")
 check "idle: a real gather with both settles 10 %% more arithmetic in $(printf %.1f "$took") s and %d loops" \
     "$(utc-compare --results real --format json | jq '.workloads[0].decision.loops.count')"

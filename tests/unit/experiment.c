@@ -18,7 +18,7 @@ static void take_samples(struct matching *matching, const struct experiment *exp
             whole->run_frames[i / frames]++;
         }
     }
-    for (uint32_t index = 0; index < experiment->events; index++) {
+    for (uint32_t index = 0; index < experiment->events + experiment->has_gaps; index++) {
         struct event *pass = array_push(&matching->passes, (struct event){.kind = "render_pass"});
         for (enum side side = SIDE_A; side < SIDES; side++) {
             struct samples *samples = &pass->sides[side].samples;
@@ -37,7 +37,7 @@ static void take_samples(struct matching *matching, const struct experiment *exp
     }
 }
 
-static void make_findings(struct experiment *experiment)
+static void make_findings(struct experiment *experiment, struct event *gaps)
 {
     struct matching matching = {0};
     take_samples(&matching, experiment);
@@ -56,6 +56,8 @@ static void make_findings(struct experiment *experiment)
             experiment->findings[i].workload_runs[side] = experiment->runs[side];
         }
     }
+    if (experiment->has_gaps)
+        *gaps = *array_last(&matching.passes);
     array_finish(&matching.passes);
 }
 
@@ -66,7 +68,8 @@ void experiment_run(struct experiment *experiment)
         evidence_from(experiment->runs, experiment->paired), experiment->in_turns,
         experiment->alpha_share > 0 ? experiment->alpha_share : 1, .margin = criteria.margin};
     size_t count = experiment->events;
-    make_findings(experiment);
+    struct event gaps = {0};
+    make_findings(experiment, &gaps);
     experiment->gpu_time = &experiment->findings[count];
 
     struct tests tests = {0};
@@ -75,8 +78,12 @@ void experiment_run(struct experiment *experiment)
     struct findings passes = {0};
     array_each (test, &tests)
         array_add(&passes, test->finding);
-    how = (struct measuring){FAMILY_GPU_TIME, experiment->summary, &design, &criteria, &passes};
+    how = (struct measuring){FAMILY_GPU_TIME, experiment->summary,
+                             &design,         &criteria,
+                             &passes,         experiment->has_gaps ? &gaps : NULL};
     findings_measure(&tests, experiment->findings + count, 1, &how);
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        samples_finish(&gaps.sides[side].samples);
     /* A real report has these too, and they take their share of alpha. */
     struct finding frame_time = {0};
     array_add(&tests, (struct test){&frame_time, FAMILY_OTHER_TIMES, design, .pvalue = 1,

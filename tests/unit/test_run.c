@@ -120,12 +120,12 @@ static void a_run_that_will_not_end_holds_up_no_other(void **state)
     gather_end();
 }
 
-static void only_a_timed_run_leaves_a_result(void **state)
+static void a_warm_up_leaves_no_result(void **state)
 {
     (void)state;
     gather_begin("", "frames 1");
     struct step step = gather.steps.items[0];
-    for (step.purpose = 0; step.purpose < PURPOSES; step.purpose++) {
+    for (step.purpose = 0; step.purpose <= PURPOSE_TIMED; step.purpose++) {
         struct run run;
         run_start(&run, &gather.context, &step);
         conclude_at(&run, 1);
@@ -236,7 +236,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(two_runs_are_alive_at_once_and_each_has_its_own_result),
         scratch_test(a_run_that_will_not_end_holds_up_no_other),
-        scratch_test(only_a_timed_run_leaves_a_result),
+        scratch_test(a_warm_up_leaves_no_result),
         scratch_test(the_next_loop_depends_on_how_the_last_went),
         scratch_test(stop_after_waits_for_the_workload_that_follows_a_finished_helper),
         scratch_test(run_time_ends_at_the_frame_limit_and_not_after_the_waits_that_follow),

@@ -1,6 +1,7 @@
 /* Early stopping on recorded noise. A trial deals a recording's pairs of runs to two aliases, from
  * some starting point and round again, and follows the planned looks until it is decided. */
 #include <gsl/gsl_rng.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "compare/analysis/decision.h"
@@ -173,7 +174,7 @@ static void a_hitch_does_not_stop_a_gather_as_the_same_or_helped(void **state)
             struct score score = score_file(names[i], true, plants[k]);
             assert_between(score.verdicts[VERDICT_SAME] + score.verdicts[VERDICT_HELPED], 0,
                            MOST_FALSE);
-            assert_between(score.verdicts[VERDICT_HURT], 90, 101);
+            assert_between(round(score.verdicts[VERDICT_HURT]), 90, 100);
         }
     }
 }

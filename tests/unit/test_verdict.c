@@ -272,6 +272,52 @@ static void runs_that_took_turns_stay_if_both_were_slow(void **state)
     }
 }
 
+/* Other load slows a third of one side's frames in each pair of runs, and B is 1 % slower. */
+static double often_disturbed(void *random, enum side side, uint32_t run, uint32_t frame,
+                              uint32_t event)
+{
+    (void)event;
+    bool disturbed = frame % 3 == 0 && side == run % SIDES;
+    return 1e6 * (1 + gsl_ran_gaussian(random, 0.005)) * (disturbed ? 1 + 0.2 * run : 1) *
+           (side == SIDE_B ? 1.01 : 1);
+}
+
+static void in_turns_a_disturbance_of_one_side_counts_for_nothing(void **state)
+{
+    (void)state;
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    struct experiment experiment = {
+        {10, 10}, 18, 8, true, often_disturbed, random, .in_turns = true, .has_gaps = true};
+    experiment_run(&experiment);
+    assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
+    assert_between(experiment.gpu_time->change.low_percent, 0.8, 1.2);
+    assert_between(experiment.gpu_time->change.high_percent, 0.8, 1.2);
+    experiment_finish(&experiment);
+    gsl_rng_free(random);
+}
+
+static double hitch_in_gaps(void *random, enum side side, uint32_t run, uint32_t frame,
+                            uint32_t event)
+{
+    (void)run;
+    if (event == 8)
+        return side == SIDE_B && !frame ? 16e6 : 0;
+    return 1e6 * (1 + gsl_ran_gaussian(random, 0.005));
+}
+
+static void a_hitch_between_the_passes_is_hurt(void **state)
+{
+    (void)state;
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    struct experiment experiment = {
+        {10, 10}, 20, 8, true, hitch_in_gaps, random, .in_turns = true, .has_gaps = true};
+    experiment_run(&experiment);
+    assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
+    assert_between(experiment.gpu_time->change.percent, 9.5, 10.5);
+    experiment_finish(&experiment);
+    gsl_rng_free(random);
+}
+
 static double one_hitch(uint32_t run, uint32_t frame, uint32_t event)
 {
     (void)run;
@@ -338,6 +384,8 @@ int main(void)
         cmocka_unit_test(only_a_few_runs_that_lie_far_out_are_set_aside),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
+        cmocka_unit_test(in_turns_a_disturbance_of_one_side_counts_for_nothing),
+        cmocka_unit_test(a_hitch_between_the_passes_is_hurt),
         cmocka_unit_test(no_verdict_contradicts_its_figures),
         cmocka_unit_test(runs_that_could_not_see_a_doubling_give_no_figure),
     };
