@@ -3,18 +3,18 @@
 
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+ROOT=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 BUILD=${UTC_BUILD:-$ROOT/build}
 DATA=$ROOT/tests/data
 PATH=$BUILD/bin:$PATH
 export LC_ALL=C.UTF-8
 
 # Drivers. UTC_EXTRA_PREFIX may name a prefix that holds a newer lavapipe, loader and validation layer.
-LAVAPIPE=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+LAVAPIPE=/usr/share/vulkan/icd.d/lvp_icd.$HOSTTYPE.json
 [ -e "$LAVAPIPE" ] || LAVAPIPE=/usr/share/vulkan/icd.d/lvp_icd.json
 SWIFTSHADER=/usr/lib/chromium/vk_swiftshader_icd.json
 EXTRA=${UTC_EXTRA_PREFIX:-/nonexistent}
-NEW_LAVAPIPE=$EXTRA/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+NEW_LAVAPIPE=$EXTRA/share/vulkan/icd.d/lvp_icd.$HOSTTYPE.json
 
 # Each test starts in an empty folder of its own. A file with its own setup calls this first.
 enter_scratch() {

@@ -31,10 +31,11 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	UTC_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
 
-# The quick part: what needs no Vulkan driver, browser or packaging tool.
+# The quick part: what needs no Vulkan driver, browser or packaging tool, less the few long tests.
+LONG_TESTS := $(patsubst %,unit/test_%.c,calibration cut noise steps stopping)
 .PHONY: check
 check: all $(UNIT_TESTS)
-	UTC_BUILD=$(abspath $(BUILD)) tests/run unit cli
+	UTC_BUILD=$(abspath $(BUILD)) UTC_QUICK='$(LONG_TESTS)' tests/run unit cli
 
 DEMO_RESULTS ?= $(BUILD)/demo
 .PHONY: demo

@@ -37,6 +37,7 @@ refused() {
     contains "$output" "TOTAL HURT: 1"
 }
 
+# bats test_tags=slow
 @test "runs are paired only when their records or --paired say so" {
     two_aliases 5
     judge

@@ -64,6 +64,7 @@ load report
     contains "$stderr" 'no event was compared'
 }
 
+# bats test_tags=slow
 @test "candidates are ranked, and marked as meeting the limits or not" {
     plant city default 6 '1000000:label=big' '10000:label=small'
     plant city slow 6 '1500000:label=big' '10000:label=small'

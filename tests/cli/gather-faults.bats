@@ -233,6 +233,7 @@ END
     contains "$output" "loop 0: the trace is incomplete"
 }
 
+# bats test_tags=slow
 @test "a disk that was full during a run fails it, whatever wrote the trace" {
     need_small_disk
     # The last row fits in the trace's last block, and ends the run while the disk is full.

@@ -26,6 +26,7 @@ loops_of() {
     find "results/$1" -maxdepth 1 -name "trace_$1_b_*" | wc -l
 }
 
+# bats test_tags=slow
 @test "plain workloads stop early, a noisy one gets the rest, and all have a look before any has two" {
     workload hurt 'main 900 0.05 1.3'
     workload noisy 'main 900 30 1'
@@ -61,6 +62,7 @@ loops_of() {
             | select(.workload == "large" and .name == "shaky") | {key, name}]}'
 }
 
+# bats test_tags=slow
 @test "a workload's verdicts are the same alone, in the whole report, and among shards and candidates" {
     for name in {1..4}; do
         workload "w$name" "main 900 1 1.0$((name + 3))" 'rest 500 1 1'
@@ -96,6 +98,7 @@ loops_of() {
     contains "$(<stderr)" "by a rule that is damaged or of a newer utc"
 }
 
+# bats test_tags=slow
 @test "a gather that is interrupted, resumed or made longer is judged at its last look only" {
     workload w 'main 900 30 1'
     workload plain 'main 900 0.05 1'
@@ -145,6 +148,7 @@ loops_of() {
     utc-compare --fail-on hurt
 }
 
+# bats test_tags=slow
 @test "a workload does not set out for a look that the budget cannot reach" {
     workload w 'main 900 30 1'
     until_decided 2 --loops 14 --quiet 2>/dev/null

@@ -129,6 +129,7 @@ END
     equals "$(gpu_times --event compute <<<$'0,0 100-200 render_pass\n0,0 200-250 compute')" '[150]'
 }
 
+# bats test_tags=slow
 @test "a frame with a lost span is not a sample of GPU time" {
     local frame damage
     for damage in '/^5,1,.*end_compute/d' '/^5,1,.*start_compute/d' '/^5,1,.*compute/s/,/ /g' \

@@ -12,6 +12,7 @@ history() {
     run -0 --separate-stderr utc-compare history "$@"
 }
 
+# bats test_tags=slow
 @test "history names the first folder of a lasting change, follows passes by key, and ignores a blip" {
     plant_nights "$OLD" "${OLD/100000/300000}" "$OLD" "$OLD" "$OLD" "$NEW" "$NEW" "$NEW"
     history n?

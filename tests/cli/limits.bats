@@ -13,6 +13,7 @@ endless_spans() {
     yes $'0,0,10,start_compute,\n0,0,20,end_compute,'
 }
 
+# bats test_tags=slow
 @test "gzip that unpacks without end is refused, from a file or a pipe" {
     yes '' | head -c 100M | gzip >blank.gz
     run -2 capped -v 200000 details blank.gz
@@ -23,6 +24,7 @@ endless_spans() {
     contains "$output" '200 times'
 }
 
+# bats test_tags=slow
 @test "a long hole is read, packed or not, and an endless one is refused" {
     { head -c 50M /dev/zero && endless_spans | head -n 2; } | gzip -1 >hole.gz
     run -0 capped -v 200000 details hole.gz
@@ -37,6 +39,7 @@ endless_spans() {
     contains "$output" "longer than 1 MiB"
 }
 
+# bats test_tags=slow
 @test "too many spans for any limit on memory name the file, the limit and the remedy" {
     local flag
     endless() { endless_spans | capped "$flag" 102400 summary -; }

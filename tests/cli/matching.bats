@@ -181,6 +181,7 @@ load script
     holds "$json" '(.events | length) == 4'
 }
 
+# bats test_tags=slow
 @test "ten thousand passes with scattered insertions align exactly" {
     passes() {
         awk -v extra="$1" 'BEGIN { printf 3; for (i = 0; i < 10000; i++) {

@@ -46,6 +46,7 @@ finds() {
     holds "$output" '[.candidates[].alias] == ["three", "two"]'
 }
 
+# bats test_tags=slow
 @test "of several aliases, the baseline is read unless a flag names another" {
     night one main 1000
     night one branch 2000

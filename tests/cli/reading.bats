@@ -17,6 +17,7 @@ reads_the_same() {
     equals "$(calls changed)" "$(calls "$CLEAN")"
 }
 
+# bats test_tags=slow
 @test "every reference trace reads as expected.json says" {
     local name want
     for name in $(jq -r 'keys[]' "$DATA/traces/expected.json"); do
@@ -59,6 +60,7 @@ reads_the_same() {
     reads_the_same tr '\n' '\r'
 }
 
+# bats test_tags=slow
 @test "a file from a spreadsheet reads the same" {
     reads_the_same tr , ';'
     reads_the_same tr , '\t'

@@ -284,6 +284,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     equals "$output" '"true","false"'
 }
 
+# bats test_tags=slow
 @test "JSON is complete, in order, and follows its schema" {
     rm results/cave/*_new_*
     report --format json

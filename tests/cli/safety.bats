@@ -33,6 +33,7 @@ is_inert() {
     grep -q 'café' "$1"
 }
 
+# bats test_tags=slow
 @test "no command writes an escape code or invalid UTF-8" {
     local command
     plant_hostile $'\e[2J@w\xff'
