@@ -12,12 +12,15 @@
  */
 enum counter_set { COUNT_DRAW, COUNT_FRAGMENTS, COUNT_DISPATCH, COUNTER_SETS };
 
+enum { SPARE_RECORDINGS = 16 };
+
 struct family {
     struct device *device;
     uint32_t index, valid_bits, queue_count;
     enum reason why_untimed; /* set if nothing on this family can be timed */
     struct query_cache timestamps;
     struct page_cache pages;
+    struct recording *_Atomic spare_recordings[SPARE_RECORDINGS]; /* record/recording.h */
 
     /* For an inspecting run. Counts are guests in the lists of timestamps. */
     struct query_cache counts[COUNTER_SETS];

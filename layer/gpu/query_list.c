@@ -62,13 +62,20 @@ void query_list_init(struct query_list *list, struct query_cache *cache)
     *list = (struct query_list){.cache = cache, .saved.cache = cache};
 }
 
-void query_list_finish(struct query_list *list)
+void query_list_empty(struct query_list *list)
 {
     vector_each (pool, &list->pools) {
         if ((*pool)->owner == list)
             query_pool_return(*pool);
     }
     query_results_finish(&list->saved);
+    list->slot_count = list->saved_count = list->pools.count = list->ranges.count = 0;
+    list->current = NULL;
+}
+
+void query_list_finish(struct query_list *list)
+{
+    query_list_empty(list);
     free(list->pools.items);
     free(list->ranges.items);
     query_list_init(list, list->cache);

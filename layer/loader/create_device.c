@@ -81,8 +81,10 @@ static void destroy_parts(struct device *device)
         queue_finish(&device->queues[i]);
     /* Command buffers return their queries to the families as they go. */
     device_finish(device);
-    for (uint32_t i = 0; i < device->family_count; i++)
+    for (uint32_t i = 0; i < device->family_count; i++) {
+        recording_destroy_spares(&device->families[i]);
         family_finish(&device->families[i]);
+    }
     free(device->queues);
     free(device->families);
 }

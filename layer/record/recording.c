@@ -5,8 +5,17 @@
 
 #include "layer/base/label_stack.h"
 
+/* A larger recording is not kept, so that the spares hold little memory. */
+enum { MOST_SPARE_MARKS = 4096 };
+
 struct recording *recording_create(struct family *family)
 {
+    for (size_t i = 0; i < SPARE_RECORDINGS; i++) {
+        struct recording *_Atomic *place = &family->spare_recordings[i];
+        struct recording *spare = *place ? atomic_exchange(place, NULL) : NULL;
+        if (spare)
+            return spare;
+    }
     struct recording *recording = malloc(sizeof *recording);
     if (!recording)
         return NULL;
@@ -21,25 +30,61 @@ struct recording *recording_retain(struct recording *recording)
     return recording;
 }
 
-void recording_release(struct recording *recording)
-{
-    if (!recording || atomic_fetch_sub(&recording->references, 1) > 1)
-        return;
-    query_list_finish(&recording->stamps);
-    vector_each (secondary, &recording->secondaries)
-        recording_release(*secondary);
-    if (recording->pictures.items) {
-        vector_each (picture, &recording->pictures)
-            slice_release(picture->slice);
-        free(recording->pictures.items);
+#define EMPTIED(v)                                                                                 \
+    {                                                                                              \
+        (v).items, 0, (v).capacity                                                                 \
     }
-    free(recording->secondaries.items);
+
+/* Leaves it as new, but with the memory of the arrays that every frame fills. */
+static void recording_empty(struct recording *self)
+{
+    query_list_empty(&self->stamps);
+    vector_each (secondary, &self->secondaries)
+        recording_release(*secondary);
+    vector_each (picture, &self->pictures)
+        slice_release(picture->slice);
+    free(self->pictures.items);
+    free(self->secondaries.items);
+    free(self->text.items);
+    *self = (struct recording){.references = 1,
+                               .family = self->family,
+                               .stamps = self->stamps,
+                               .marks = EMPTIED(self->marks),
+                               .passes = EMPTIED(self->passes),
+                               .shaders = EMPTIED(self->shaders),
+                               .handles = EMPTIED(self->handles)};
+}
+
+static void destroy_empty(struct recording *recording)
+{
+    query_list_finish(&recording->stamps);
     free(recording->marks.items);
     free(recording->passes.items);
     free(recording->shaders.items);
     free(recording->handles.items);
-    free(recording->text.items);
     free(recording);
+}
+
+void recording_release(struct recording *recording)
+{
+    if (!recording || atomic_fetch_sub(&recording->references, 1) > 1)
+        return;
+    recording_empty(recording);
+    for (size_t i = 0; i < SPARE_RECORDINGS && recording->marks.capacity <= MOST_SPARE_MARKS; i++) {
+        struct recording *none = NULL;
+        if (atomic_compare_exchange_strong(&recording->family->spare_recordings[i], &none,
+                                           recording))
+            return;
+    }
+    destroy_empty(recording);
+}
+
+void recording_destroy_spares(struct family *family)
+{
+    for (size_t i = 0; i < SPARE_RECORDINGS; i++) {
+        if (family->spare_recordings[i])
+            destroy_empty(family->spare_recordings[i]);
+    }
 }
 
 void recording_add(struct recording *recording, struct mark mark)

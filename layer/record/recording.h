@@ -111,6 +111,8 @@ struct recording *recording_create(struct family *family);
 struct recording *recording_retain(struct recording *recording);
 /* Accepts NULL. */
 void recording_release(struct recording *recording);
+/* Released recordings are kept for reuse. This frees them, once all have been released. */
+void recording_destroy_spares(struct family *family);
 
 /* Appends a mark of our own or of a secondary. */
 void recording_add(struct recording *recording, struct mark mark);
