@@ -16,18 +16,19 @@ commands_of() {
     commands_of README.md | grep -v '^\./bootstrap ' >script
     run -0 on_display env "PATH=${PATH#"$BUILD/bin:"}" "VK_DRIVER_FILES=$LAVAPIPE" bash -e script
     contains "$output" "TOTAL: 1 "
-    contains "$(<report.html)" new-opt
+    contains "$output" "fragment SPIR-V"
+    contains "$(<report.html)" LP_NATIVE_VECTOR_WIDTH
 }
 
 @test "the walk-through's commands work" {
-    need vkcube xvfb-run glmark2 gfxrecon-replay "$LAVAPIPE"
+    need vkcube xvfb-run glmark2 gfxrecon-replay spirv-dis "$LAVAPIPE"
     local new=$NEW_LAVAPIPE
     [ -e "$new" ] || new=$LAVAPIPE
     commands_of docs/walkthrough.md | grep -vE '^(OLD|NEW)=' >script
     run -0 on_display env "OLD=$LAVAPIPE" "NEW=$new" bash -e script
     contains "$(<comment.md)" shadow.gfxr
     contains "$(<comment.md)" cube.gfxr
-    holds "$(<timeline.json)" '.traceEvents | length > 40'
+    contains "$output" OpEntryPoint
 }
 
 @test "every page that the manual or the source names exists" {
