@@ -7,7 +7,7 @@ export LC_ALL=C
 build=$(realpath "${UTC_BUILD:-$(dirname "$0")/../../build}")
 PATH=$build/bin:$PATH
 ROUNDS=3 LOOPS=10 PAIRS=$((ROUNDS * LOOPS)) FALSE_TRIALS=400 TRIALS=100
-# With 80 rounds a frame takes about 43 ms on lavapipe, as in tests/data/noise.
+# With 80 rounds a frame takes 40 ms or more on lavapipe, as in tests/data/noise.
 LADDER=(--frame-end submit -- "$build/tests/utc-scenes" ladder 14 80)
 VK_DRIVER_FILES=$(find /usr/share/vulkan/icd.d -name "lvp_icd.$(uname -m).json" -o -name lvp_icd.json)
 export VK_DRIVER_FILES
