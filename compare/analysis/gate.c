@@ -93,7 +93,7 @@ static void check_frame_time(struct gate_report *report, const struct gate *gate
 }
 
 /* A workload that cannot be judged, as one that draws nothing or follows a clock, passes while
- * another is judged. One that only lacks its inspection does not. */
+ * another is judged. One that lacks its inspection, or a part that it needs, does not. */
 static void check_pictures(struct gate_report *report, const struct comparison *comparison)
 {
     size_t judged = 0, uninspected = 0;
@@ -104,7 +104,13 @@ static void check_pictures(struct gate_report *report, const struct comparison *
         struct picture_summary pictures = workload_pictures(workload, true);
         if (pictures.first)
             array_add(&report->breaches, (struct breach){workload, .of_picture = true});
-        judged += pictures.first || pictures.verdict == PICTURE_IDENTICAL ||
+        bool in_doubt = pictures.lead && shot_is_in_doubt(pictures.lead);
+        if (in_doubt)
+            strings_addf(&report->gaps,
+                         "a picture of %s may be different (%s); restore its inspect/ folder, "
+                         "or complete that with utc-gather --inspect",
+                         workload->name, reason_in_words(pictures.reason));
+        judged += in_doubt || pictures.first || pictures.verdict == PICTURE_IDENTICAL ||
                   pictures.verdict == PICTURE_CLOSE;
         if (workload_is_inspected(workload) ? !example : !uninspected++)
             example = workload;

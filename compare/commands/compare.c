@@ -4,6 +4,7 @@
 #include "common/diag.h"
 #include "common/text.h"
 #include "compare/analysis/draws.h"
+#include "compare/analysis/pictures.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/gate_exit.h"
 #include "compare/report/formats/output.h"
@@ -33,7 +34,10 @@ static bool can_gather_again(const struct settings *settings, const struct resul
 static char *gather_command(const struct settings *settings, const struct result *result)
 {
     struct strings words = {0};
-    strings_add(&words, "utc-gather --again");
+    bool inspected = false;
+    array_each (comparison, &result->comparisons)
+        inspected |= comparison_is_inspected(comparison);
+    strings_add(&words, inspected ? "utc-gather --again --inspect" : "utc-gather --again");
     array_each (folder, &settings->analysis.results)
         add_flag(&words, "--results", *folder);
     add_flag(&words, "--alias", result->alias_a);

@@ -40,10 +40,16 @@ static bool has_lost(const struct finding *pass)
     return (pass->verdict > VERDICT_SAME || pass->count_changed) && finding_frame_delta(pass) > 0;
 }
 
+/* Where nothing was lost, the pass that broke the picture matters most. */
+static int urgency_of(const struct explained_pass *subject)
+{
+    return has_lost(subject->pass) ? 2 : subject->pass == subject->workload->pictures.first_pass;
+}
+
 static int most_lost_first(const void *left, const void *right)
 {
     const struct explained_pass *a = left, *b = right;
-    int order = ORDER(has_lost(b->pass), has_lost(a->pass));
+    int order = ORDER(urgency_of(b), urgency_of(a));
     order = order ? order : ORDER(finding_frame_delta(b->pass), finding_frame_delta(a->pass));
     order = order ? order : ORDER(a->comparison, b->comparison);
     order = order ? order : ORDER(a->workload, b->workload);

@@ -163,12 +163,24 @@ static bool has_file(const struct shot *shot)
     return shot_picture(shot, SIDE_A) || shot_picture(shot, SIDE_B);
 }
 
+bool shot_is_in_doubt(const struct shot *shot)
+{
+    const char *reason = shot->judgement.reason;
+    return reason && (!strcmp(reason, REASON_SEEN_ONCE) || !strcmp(reason, REASON_UNREADABLE));
+}
+
+/* One that is in doubt comes just above those that are close, so that they cannot hide it. */
+static int rank_of(const struct shot *shot)
+{
+    return shot_is_in_doubt(shot) ? 2 * PICTURE_CLOSE + 1 : 2 * (int)shot->judgement.verdict;
+}
+
 bool shot_leads(const struct shot *shot, const struct shot *other)
 {
     if (!other)
         return true;
-    if (shot->judgement.verdict != other->judgement.verdict)
-        return shot->judgement.verdict > other->judgement.verdict;
+    if (rank_of(shot) != rank_of(other))
+        return rank_of(shot) > rank_of(other);
     if (shot->judgement.unstable != other->judgement.unstable)
         return shot->judgement.unstable > other->judgement.unstable;
     if (has_file(shot) != has_file(other))

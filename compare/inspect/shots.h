@@ -65,6 +65,8 @@ typedef ARRAY(const struct shot *) shot_list;
  * attachment's layer, the most telling first. */
 shot_list shots_list(const struct shots *shots);
 shot_list shots_leads(const struct shots *shots);
+/* The sides' files differ, but the inspection is too incomplete to judge them. */
+bool shot_is_in_doubt(const struct shot *shot);
 /* Whether the first says more than the second, which may be NULL. */
 bool shot_leads(const struct shot *shot, const struct shot *other);
 

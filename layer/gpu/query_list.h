@@ -51,8 +51,8 @@ struct query {
 };
 
 void query_list_init(struct query_list *list, struct query_cache *cache);
-/* Leaves it empty. Finish a list before any that it adopted. */
-/* Returns its queries, and keeps its own memory for more. */
+/* Both return its queries; the first keeps its own memory for more. Do either to a list before any
+ * that it adopted. */
 void query_list_empty(struct query_list *list);
 void query_list_finish(struct query_list *list);
 

@@ -71,6 +71,27 @@ gate() {
     contains "$stderr" "$BROKEN.png"
 }
 
+@test "identical pictures do not hide one that may be different" {
+    inspected screen spills
+    sed -i "s/$FIRST/$THIRD/" results/screen/inspect/new_0.csv
+    mv results/screen/inspect/new_1.json .
+    gate 2 --format json
+    holds "$output" '[.workloads[].picture.verdict] == ["not_captured", "identical"]'
+    contains "$stderr" "a picture of screen may be different"
+    cp results/screen/inspect/new_{0,1}.csv
+    mv new_1.json results/screen/inspect
+    rm -r results/screen/inspect/pictures
+    gate 2
+    contains "$output" "not captured in screen"
+}
+
+@test "with nothing hurt explain takes the pass that broke the picture, and a repeat inspects again" {
+    inspected broken screen spills
+    slow_down broken default
+    contains "$(utc-compare explain 2>/dev/null)" "Picture: different"
+    contains "$(utc-compare --format markdown 2>/dev/null)" "utc-gather --again --inspect"
+}
+
 @test "a presented image is judged where no pass differs" {
     inspected screen
     sed -i "/opaque=true/s/$FIRST/$THIRD/" results/screen/inspect/new_?.csv
