@@ -228,6 +228,7 @@ void looks_init(struct looks *looks, struct patterns *patterns, const struct fra
 {
     *looks = (struct looks){0};
     struct finder finder = {looks, .patterns = patterns};
+    array_reserve(&finder.usage, 1);
     find_looks(&finder, frames);
     if (!frames->frameless)
         find_successions(&finder, frames);

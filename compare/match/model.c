@@ -122,6 +122,7 @@ static uint32_t count_warmup(const struct frames *frames, enum side side)
         if (first->position || first->lane != frames->main_lane || first->side != side)
             continue;
         times.len = 0;
+        array_reserve(&times, first->siblings);
         for (uint32_t i = first->siblings / 2; i < first->siblings; i++)
             array_add(&times, first[i].busy_ns);
         double steady = median_in_place(times.items, times.len);

@@ -167,6 +167,7 @@ static void align_lane(struct finder *finder, struct tracks *tracks,
 static void align_sides(struct finder *finder, struct tracks *tracks)
 {
     ARRAY(struct side_passes) sides = {0}; /* A's and B's of each lane */
+    array_reserve(&sides, SIDES);
     for (uint32_t number = finder->listings[finder->slots.len].next; number != MAP_NONE;
          number = finder->listings[number].next) {
         const struct slot *slot = &finder->slots.items[number];

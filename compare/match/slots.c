@@ -192,6 +192,7 @@ static void split_groups(struct grouper *grouper, enum split split)
         return;
 
     ARRAY(struct part) parts = {0};
+    array_reserve(&parts, old_len);
     struct map known = {0};
     array_each (pattern, grouper->patterns) {
         uint64_t *keys = split_keys(grouper, pattern, split);
@@ -294,6 +295,7 @@ void slots_init(struct slots *slots, const struct looks *looks, struct patterns 
 {
     struct grouper grouper = {looks, patterns,
                               .frameless = frames->frameless && model == FRAMES_REPLAY};
+    array_reserve(&grouper.groups, looks->len);
     for (uint32_t look = 0; look < looks->len; look++)
         array_add(&grouper.groups, (struct group){.look = look});
     array_each (frame, &frames->list)
