@@ -146,6 +146,31 @@ static void take_overall_from(struct comparison *comparison, const struct findin
                                            .detectable_percent = gpu_time->detectable_percent};
 }
 
+static void withhold_if(bool in_doubt, struct finding *finding)
+{
+    if (in_doubt && (finding->verdict == VERDICT_SAME || finding->verdict == VERDICT_HELPED))
+        finding->verdict = VERDICT_INCONCLUSIVE;
+}
+
+static void apply_caveats(struct comparison *comparison)
+{
+    array_each (workload, &comparison->workloads) {
+        unsigned doubts = workload->doubts;
+        withhold_if(doubts & DOUBT_GPU_TIME, &comparison->overall);
+        for (enum metric metric = 0; metric <= METRIC_RUN_TIME; metric++)
+            withhold_if(doubts & (metric < METRIC_FRAME_TIME ? DOUBT_GPU_TIME : DOUBT_FRAME_TIME),
+                        &workload->metrics[metric]);
+        array_each (pass, &workload->all_passes)
+            withhold_if(doubts & DOUBT_PASSES, pass);
+        array_each (sentence, &workload->caveats) {
+            if (comparison->workloads.len > 1)
+                strings_addf(&comparison->caveats, "%s: %s", workload->name, *sentence);
+            else
+                strings_add(&comparison->caveats, *sentence);
+        }
+    }
+}
+
 static void add_up(struct comparison *comparison, const struct test_index *index,
                    const struct criteria *criteria)
 {
@@ -206,6 +231,7 @@ void result_conclude(struct result *result, struct tests *tests, bool narrowed)
         add_headline_tests(comparison, &index, narrowed, &result->criteria);
     decision_judge_tests(result, tests);
     array_each (comparison, &result->comparisons) {
+        apply_caveats(comparison);
         add_up(comparison, &index, &result->criteria);
         decision_find_open(comparison);
     }

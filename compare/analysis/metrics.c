@@ -38,6 +38,8 @@ static struct record_amount amount_in(const struct record *record, enum metric m
         return record->compile_time_ns;
     case METRIC_PEAK_MEMORY:
         return record->peak_memory;
+    case METRIC_ENERGY:
+        return (struct record_amount){0};
     default:
         return (struct record_amount){record->duration_ns > 0, record->duration_ns};
     }

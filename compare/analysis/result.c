@@ -11,8 +11,20 @@ const char *metric_title(enum metric metric)
                                          [METRIC_RUN_TIME] = "run time",
                                          [METRIC_CPU_TIME] = "CPU time",
                                          [METRIC_COMPILE_TIME] = "compile time",
-                                         [METRIC_PEAK_MEMORY] = "peak memory"};
+                                         [METRIC_PEAK_MEMORY] = "peak memory",
+                                         [METRIC_ENERGY] = "energy for each frame"};
     return titles[metric];
+}
+
+void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *sentence = xvasprintf(format, args);
+    va_end(args);
+    strings_add_once(&workload->caveats, sentence);
+    workload->doubts |= doubts;
+    free(sentence);
 }
 
 const struct finding *workload_metric(const struct workload *workload, enum metric metric)
@@ -75,6 +87,7 @@ static void workload_finish(struct workload *workload)
     array_finish(&workload->events);
     array_finish(&workload->unmatched);
     strings_finish(&workload->names);
+    strings_finish(&workload->caveats);
     workload_facts_destroy(workload->facts);
 }
 
@@ -85,6 +98,7 @@ void result_finish(struct result *result)
             workload_finish(workload);
         array_finish(&comparison->workloads);
         strings_finish(&comparison->unfinished);
+        strings_finish(&comparison->caveats);
         strings_finish(&comparison->own_notes);
         free(comparison->alias_b);
     }

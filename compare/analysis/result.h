@@ -31,7 +31,18 @@ enum metric {
     METRIC_CPU_TIME,
     METRIC_COMPILE_TIME,
     METRIC_PEAK_MEMORY, /* its times are bytes */
+    METRIC_ENERGY,      /* for each frame; its times are nanojoules */
     METRICS
+};
+
+/* What a caveat puts in doubt. Such a quantity is never same or helped, and no gate passes on it.
+ * It can still be hurt. */
+enum doubt {
+    DOUBT_NOTHING = 0,
+    DOUBT_GPU_TIME = 1,   /* with the sum of the chosen passes, and the overall change */
+    DOUBT_FRAME_TIME = 2, /* with its 99th percentile, and run time */
+    DOUBT_PASSES = 4,
+    DOUBT_ALL = 7,
 };
 
 /* "GPU time" */
@@ -80,6 +91,8 @@ struct workload {
     struct look look;
     struct decision decision; /* only if the look was planned */
     struct workload_side sides[SIDES];
+    struct strings caveats; /* whole sentences that stand with the headline */
+    unsigned doubts;        /* of enum doubt: what they put in doubt */
 
     struct finding metrics[METRICS]; /* one that was not measured is not matched */
     double shares_ns[SHARES];        /* they add up to the change in GPU time */
@@ -98,6 +111,9 @@ struct workload {
     struct strings names;                            /* owns their kind and start_event */
 };
 
+/* Call it before the result is concluded. The sentence need not name the workload. */
+PRINTF_LIKE(3, 4)
+void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...);
 /* NULL if it was not measured. */
 const struct finding *workload_metric(const struct workload *workload, enum metric metric);
 /* Whether it counts toward GPU time by itself: it is no container, and no part of another pass. */
@@ -120,10 +136,18 @@ struct comparison {
     struct sensitivity gpu_sensitivity; /* of the typical workload's GPU time */
     bool in_turns;                      /* every workload's runs took turns */
     struct strings unfinished;          /* a sentence for each sign that the gather did not end */
+    /* All that stand with the headline: its own, and once it is concluded those of its workloads,
+     * each led by the workload's name if there are several. */
+    struct strings caveats;
     struct strings own_notes; /* those of the result's notes and warnings that are about it alone */
 };
 
-enum gate_limit { LIMIT_HURT = 1, LIMIT_FRAME_TIME = 2, LIMIT_PICTURE = 4 };
+enum gate_limit {
+    LIMIT_HURT = 1,
+    LIMIT_FRAME_TIME = 2,
+    LIMIT_PICTURE = 4,
+    LIMIT_PICTURE_EXACT = 8
+};
 
 /* Limits that decide the exit status. */
 struct gate {
@@ -135,6 +159,9 @@ struct gate {
 struct result {
     char *alias_a;
     ARRAY(struct comparison) comparisons; /* one for each B, in the order given; never empty */
+    /* With several candidates, the alias that was confirmed fastest among those whose output is not
+     * different. It may be the baseline, and is NULL where the runs cannot tell. Borrowed. */
+    const char *best;
     struct criteria criteria;
     struct gate gate;
     const char *filter; /* NULL if none */
