@@ -232,3 +232,19 @@ bool comparison_is_inspected(const struct comparison *comparison)
     }
     return false;
 }
+
+bool workload_breaks_picture_gate(const struct workload *workload, bool exact, struct strings *gaps)
+{
+    struct picture_summary pictures = workload_pictures(workload, true);
+    if (pictures.first || (exact && pictures.verdict == PICTURE_CLOSE))
+        return true;
+    if (!workload_is_inspected(workload))
+        strings_addf(gaps, "%s was not inspected on both sides; run utc-gather --inspect",
+                     workload->name);
+    else if (pictures.verdict == PICTURE_UNSTABLE || pictures.verdict == PICTURE_NOT_CAPTURED)
+        strings_addf(gaps, "a picture of %s may be different (%s)", workload->name,
+                     pictures.verdict == PICTURE_UNSTABLE
+                         ? "it differs from itself; replay a capture of it"
+                         : reason_in_words(pictures.reason));
+    return false;
+}

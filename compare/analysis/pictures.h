@@ -16,6 +16,11 @@ enum picture_verdict comparison_picture_verdict(const struct comparison *compari
 bool comparison_picture_differs(const struct comparison *comparison);
 bool comparison_is_inspected(const struct comparison *comparison); /* in any part */
 
+/* The picture part of the gate. Returns whether the workload breaks the limit, which with exact is
+ * any difference at all. Adds to gaps a clause for what could hide a difference. */
+bool workload_breaks_picture_gate(const struct workload *workload, bool exact,
+                                  struct strings *gaps);
+
 /* The verdict on all its pictures, with a reason if there are none. */
 struct judgement pass_picture(const struct finding *pass);
 struct judgement workload_picture(const struct workload *workload);

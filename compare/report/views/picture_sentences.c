@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/text.h"
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
 
@@ -66,6 +67,16 @@ char *describe_workload_picture(const struct workload *workload,
                 pictures->verdict != PICTURE_UNSTABLE
             ? xasprintf("%s, with %zu pass%s not captured", how, missing, missing == 1 ? "" : "es")
             : xstrdup(how);
+    free(how);
+    return text;
+}
+
+char *describe_picture_breach(const struct workload *workload)
+{
+    struct picture_summary pictures = workload_pictures(workload, true);
+    char *how = describe_workload_picture(workload, &pictures);
+    char *raw = xasprintf("%s: %s", workload->name, how), *text = text_printable(raw);
+    free(raw);
     free(how);
     return text;
 }

@@ -10,6 +10,8 @@ NEVER_NULL char *describe_judgement(const struct judgement *judgement);
 /* "different (12% of pixels) first in pass #3, post/bloom, in frame 4" */
 char *describe_workload_picture(const struct workload *workload,
                                 const struct picture_summary *pictures);
+/* "game: different (12% of pixels) ...", for one that broke the gate. It is safe on a terminal. */
+NEVER_NULL char *describe_picture_breach(const struct workload *workload);
 /* That, or for several workloads "different in a; identical in b, c". */
 char *describe_pictures(const struct comparison *comparison);
 
