@@ -1,6 +1,7 @@
 #include "gather/comparison.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <spawn.h>
 #include <string.h>
@@ -80,32 +81,61 @@ static bool is_one_of_several(const struct plan *plan)
     return several && plan->jobs.len == 1;
 }
 
-/* Compares the sides, in one workload or in all if that is NULL. With actions, the report is JSON.
- * Returns whether there is a report. */
-static bool run_compare(const char *program, const struct plan *plan, const struct strings *sides,
-                        const char *workload, const posix_spawn_file_actions_t *actions)
+/* Finishes the words, which are the program's arguments. Returns its exit status. */
+static int spawn(const char *program, struct strings *words,
+                 const posix_spawn_file_actions_t *actions)
 {
-    struct strings words = {0};
-    strings_add(&words, PROGRAM);
-    words_add_flag(&words, "--results", plan->settings->results);
-    comparison_add_flags(&words, sides);
-    words_add_flag(&words, "--trace-name", workload);
-    words_add_flag(&words, "--format", actions ? "json" : NULL);
-    array_add(&words, NULL);
-
+    array_add(words, NULL);
     fflush(NULL);
     pid_t child;
     int status = -1;
-    if ((errno = posix_spawn(&child, program, actions, NULL, words.items, environ)))
+    if ((errno = posix_spawn(&child, program, actions, NULL, words->items, environ)))
         diag_error("cannot run %s: %m", program);
     else
         while (waitpid(child, &status, 0) < 0 && errno == EINTR)
             continue;
-    strings_finish(&words);
-    return status == 0;
+    strings_finish(words);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BAD_INPUT;
 }
 
-bool comparison_run(const char *program, const struct plan *plan, const struct strings *sides)
+static void begin_words(struct strings *words, const struct gate_flags *gate)
+{
+    strings_add(words, PROGRAM);
+    array_each (list, &gate->fail_on)
+        words_add_flag(words, "--fail-on", *list);
+    words_add_flag(words, "--max-regression", gate->max_regression);
+    words_add_flag(words, "--require-sensitivity", gate->sensitivity);
+}
+
+/* utc-compare reads its flags in order, so it comes to --version only if the rest are sound. */
+void comparison_check_gate(const char *program, const struct settings *settings)
+{
+    struct strings words = {0};
+    begin_words(&words, &settings->gate);
+    strings_add(&words, "--version");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    if (spawn(program, &words, &actions) != 0)
+        exit(EXIT_BAD_INPUT);
+    posix_spawn_file_actions_destroy(&actions);
+}
+
+/* Compares the sides, in one workload or in all if that is NULL. With actions, the report is JSON.
+ * Returns the exit status. */
+static int run_compare(const char *program, const struct plan *plan, const struct strings *sides,
+                       const char *workload, const posix_spawn_file_actions_t *actions)
+{
+    struct strings words = {0};
+    begin_words(&words, &plan->settings->gate);
+    words_add_flag(&words, "--results", plan->settings->results);
+    comparison_add_flags(&words, sides);
+    words_add_flag(&words, "--trace-name", workload);
+    words_add_flag(&words, "--format", actions ? "json" : NULL);
+    return spawn(program, &words, actions);
+}
+
+int comparison_run(const char *program, const struct plan *plan, const struct strings *sides)
 {
     const char *only = is_one_of_several(plan) ? plan->jobs.items->workload->name : NULL;
     return run_compare(program, plan, sides, only, NULL);
@@ -134,7 +164,9 @@ static json_t *fetch_report(const char *program, const struct plan *plan,
     posix_spawn_file_actions_adddup2(&actions, said, STDERR_FILENO);
     json_t *root = NULL;
     FILE *stream = fdopen(report, "r");
-    if (stream && run_compare(program, plan, sides, workload, &actions)) {
+    if (stream) {
+        /* A gate that does not pass has a report too. */
+        run_compare(program, plan, sides, workload, &actions);
         rewind(stream);
         root = json_loadf(stream, JSON_ALLOW_NUL, NULL);
     }

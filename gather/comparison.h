@@ -13,8 +13,10 @@ void comparison_add_flags(struct strings *words, const struct strings *sides);
 /* The utc-compare beside this program, or else on the PATH. Exits if there is none, naming the flag
  * that needs it. */
 NEVER_NULL char *comparison_find_program(const char *flag);
-/* Returns whether it printed a report. */
-bool comparison_run(const char *program, const struct plan *plan, const struct strings *sides);
+/* Exits if that program refuses the gate's flags, so that no run is made in vain. */
+void comparison_check_gate(const char *program, const struct settings *settings);
+/* Prints the report. Returns the program's exit status, which is that of any gate. */
+int comparison_run(const char *program, const struct plan *plan, const struct strings *sides);
 
 /* What is known of one workload, for the aliases that have not given up. */
 struct standing {

@@ -118,14 +118,14 @@ static enum outcome gather(struct plan *plan, struct journal *journal, char **ar
     return outcome;
 }
 
-/* Compare is the program to run, or NULL. Returns false if it ran and failed. */
-static bool compare_or_say_how(const struct plan *plan, const char *compare)
+/* Compare is the program to run, or NULL. Returns the exit status. */
+static int compare_or_say_how(const struct plan *plan, const char *compare)
 {
     struct strings sides = {0};
     comparison_list_sides(&sides, plan);
-    bool well = true;
+    int status = settings_have_gate(plan->settings) ? EXIT_BAD_INPUT : EXIT_SUCCESS;
     if (compare && sides.len > 1) {
-        well = comparison_run(compare, plan, &sides);
+        status = comparison_run(compare, plan, &sides);
     } else {
         if (compare)
             diag_note("nothing to compare: %s",
@@ -134,7 +134,16 @@ static bool compare_or_say_how(const struct plan *plan, const char *compare)
             messages_print_next(plan, &sides, stdout);
     }
     strings_finish(&sides);
-    return well;
+    return status;
+}
+
+/* With a gate, 1 always means that a limit was broken, and a failed run bars a pass. */
+static int find_status(const struct plan *plan, enum outcome outcome, int compared)
+{
+    bool failed = outcome == OUTCOME_SOME_FAILED || outcome == OUTCOME_STOPPED || plan->refused;
+    if (!settings_have_gate(plan->settings))
+        return failed ? EXIT_RUN_FAILED : compared;
+    return failed && compared == EXIT_SUCCESS ? EXIT_BAD_INPUT : compared;
 }
 
 /* Returns the exit status. */
@@ -149,6 +158,8 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         return EXIT_SUCCESS;
     }
     char *compare = settings->compare ? comparison_find_program("--compare") : NULL;
+    if (settings_have_gate(settings))
+        comparison_check_gate(compare, settings);
     struct plan plan;
     plan_init(&plan, settings);
     if (settings_only_inspect(settings))
@@ -161,10 +172,9 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         print_plan(&plan);
     } else {
         enum outcome outcome = gather(&plan, journal, argv);
-        if (outcome != OUTCOME_STOPPED && !compare_or_say_how(&plan, compare))
-            status = EXIT_BAD_INPUT;
-        if (outcome == OUTCOME_SOME_FAILED || outcome == OUTCOME_STOPPED || plan.refused)
-            status = EXIT_RUN_FAILED;
+        int compared =
+            outcome == OUTCOME_STOPPED ? EXIT_BAD_INPUT : compare_or_say_how(&plan, compare);
+        status = find_status(&plan, outcome, compared);
     }
     plan_finish(&plan);
     free(compare);

@@ -159,6 +159,7 @@ static const struct option_row options[] = {
     {OPTION_FLAG, "inspect", NULL, AT(inspect),
      .help = "Also run each alias twice, untimed, for the counts, shaders and pictures of its "
              "passes. Alone, it adds those to the existing results."},
+    {OPTION_FLAG, "no-inspect", NULL, AT(no_inspect), .help = "Make no inspecting runs."},
     {OPTION_CALLBACK, "inspect-frames", "LIST", AT(inspect_frames), .parse = parse_frames,
      .repeat = REPEAT_ALLOWED,
      .help = "Inspect, with pictures of these frames, such as 10,50,90:92, or none (default: those "
@@ -166,6 +167,14 @@ static const struct option_row options[] = {
     {OPTION_COUNT, "inspect-limit", "MIB", AT(inspect_limit), .min = 1,
      .max = UTC_INSPECT_HIGHEST_LIMIT, .repeat = REPEAT_ALLOWED,
      .help = "Inspect, with at most this much of uncompressed pictures in a run (default: 2048)."},
+
+    {OPTION_HEADING, .help = "Gate"},
+    {OPTION_LIST, "fail-on", "LIST", AT(gate.fail_on),
+     .help = "As in utc-compare. It implies --compare, and the exit status is the gate's."},
+    {OPTION_STRING, "max-regression", "PCT", AT(gate.max_regression),
+     .help = "Likewise: pass only if GPU time is shown to be worse by no more than this."},
+    {OPTION_STRING, "require-sensitivity", "PCT", AT(gate.sensitivity),
+     .help = "Likewise: exit 2 if the runs could have missed a change of this size."},
 
     {OPTION_HEADING, .help = "Results"},
     {OPTION_STRING, "results", "DIR", AT(results),
@@ -221,9 +230,10 @@ const struct program gather_program = {
         },
     .statuses =
         (const struct option_entry[]){
-            {"0", "Every run succeeded."},
-            {"1", "Some run failed."},
-            {"2", "Bad usage or input, or --compare could not compare."},
+            {"0", "Every run succeeded, and any gate passed."},
+            {"1", "Some run failed. With a gate: a limit was broken."},
+            {"2", "Bad usage or input, or --compare could not compare. With a gate also: it could "
+                  "not judge everything, or a run failed."},
             {0},
         },
     .variables =
@@ -249,6 +259,12 @@ bool settings_name_workloads(const struct settings *settings)
     return settings->arguments.rest || settings->traces_dir || settings->traces_list;
 }
 
+bool settings_have_gate(const struct settings *settings)
+{
+    const struct gate_flags *gate = &settings->gate;
+    return gate->fail_on.len || gate->max_regression || gate->sensitivity;
+}
+
 bool settings_only_inspect(const struct settings *settings)
 {
     return settings->inspect && !settings->again && !settings->aliases.len &&
@@ -257,8 +273,9 @@ bool settings_only_inspect(const struct settings *settings)
 
 void settings_check_only_inspecting(const struct settings *settings)
 {
-    static const char *const allowed[] = {"name",    "shard",  "timeout", "stop-after", "results",
-                                          "compare", "resume", "dry-run", "quiet"};
+    static const char *const allowed[] = {
+        "name",   "shard",   "timeout", "stop-after", "results",        "compare",
+        "resume", "dry-run", "quiet",   "fail-on",    "max-regression", "require-sensitivity"};
     array_each (flag, &settings->arguments.given) {
         bool fits = text_starts_with(*flag, "inspect");
         for (size_t i = 0; i < COUNT_OF(allowed); i++)
@@ -285,6 +302,8 @@ static void check(const struct settings *settings)
                    "and --launcher, not both");
     if (settings->name && captures)
         diag_fatal("captures are named after their files; leave out --name");
+    if (settings->inspect && settings->no_inspect)
+        diag_fatal("--no-inspect contradicts the other --inspect flags; leave one out");
     if (!*settings->results)
         diag_fatal("--results is empty; name a folder");
     if (settings->measuring.source == SOURCE_MESA &&
@@ -322,6 +341,7 @@ void settings_init(struct settings *settings, char **argv)
                                   .measuring = {.loops = DEFAULT_LOOPS, .warmup = 1}};
     arguments_parse(&settings->arguments, &gather_program, argv, settings);
     settings->inspect |= settings->inspect_frames || settings->inspect_limit;
+    settings->compare |= settings_have_gate(settings);
     check(settings);
     if (settings->measuring.until_decided > 0 && !settings_given(settings, "loops"))
         settings->measuring.loops = MOST_LOOPS_UNTIL_DECIDED;
@@ -343,6 +363,7 @@ void settings_amend(struct settings *settings, char **argv)
     strings_finish(&settings->aliases);
     settings->aliases = aliases;
     settings->inspect |= settings->inspect_frames || settings->inspect_limit;
+    settings->compare |= settings_have_gate(settings);
     check(settings);
 }
 
@@ -354,6 +375,7 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->variables);
     strings_finish(&settings->wrappers);
     strings_finish(&settings->vars);
+    strings_finish(&settings->gate.fail_on);
     strings_finish(&settings->sweep.values);
     free(settings->sweep.name);
 }

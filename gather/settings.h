@@ -33,6 +33,12 @@ struct sweep {
     struct strings values;
 };
 
+/* They are passed on to utc-compare as they were given, and it checks them. */
+struct gate_flags {
+    struct strings fail_on;
+    const char *max_regression, *sensitivity;
+};
+
 struct settings {
     struct arguments arguments; /* rest is the workload's command */
     struct strings aliases, icds, variables, wrappers, vars;
@@ -44,7 +50,8 @@ struct settings {
     bool inspect;
     const char *inspect_frames; /* or NULL */
     uint64_t inspect_limit;     /* in MiB, or 0 */
-    bool again, compare, resume, dry_run, quiet, no_turns;
+    struct gate_flags gate;
+    bool again, compare, resume, dry_run, quiet, no_turns, no_inspect;
 };
 
 extern const struct program gather_program;
@@ -57,6 +64,7 @@ void settings_finish(struct settings *settings);
 
 bool settings_given(const struct settings *settings, const char *flag);
 bool settings_name_workloads(const struct settings *settings);
+bool settings_have_gate(const struct settings *settings);
 /* Whether --inspect is alone, and so adds to the results without timing anything. */
 bool settings_only_inspect(const struct settings *settings);
 /* Exits on a flag that would make such an inspection differ from what was timed. */
