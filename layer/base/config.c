@@ -47,8 +47,10 @@ static bool parse_events(struct layer_config *config, const char *text)
         kinds |= named;
         text += length;
     }
+    /* Batches are always timed, so the word is kept only to say that nothing else is. */
+    uint32_t others = kinds & ~(1u << KIND_BATCH);
     if (kinds)
-        config->kinds = kinds;
+        config->kinds = others ? others : kinds;
     return known && kinds;
 }
 
@@ -142,7 +144,8 @@ static const struct variable {
     const char *expected;
 } variables[] = {
     {UTC_ENV_TRACEFILE, parse_path, "a shorter path"},
-    {UTC_ENV_EVENTS, parse_events, "a comma list of " UTC_KINDS(X) UTC_EVENTS_CPU " or all"},
+    {UTC_ENV_EVENTS, parse_events,
+     "a comma list of " UTC_KINDS(X) UTC_EVENTS_BATCH ", " UTC_EVENTS_CPU " or all"},
     {UTC_ENV_FRAME_END, parse_frame_end, "present, submit or label:NAME"},
     {UTC_ENV_FRAMES, parse_frames, "FIRST:LAST, such as 10:20"},
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},

@@ -6,7 +6,8 @@
 #include "layer/base/inspect_reasons.h"
 
 #define X(id, name) KIND_##id,
-enum kind { UTC_KINDS(X) KIND_COUNT };
+/* A batch is timed like a span, but always, and it is written as one row. */
+enum kind { UTC_KINDS(X) KIND_BATCH, KIND_COUNT };
 #undef X
 
 enum { CPU_KINDS = 1 << KIND_CPU_RECORD | 1 << KIND_CPU_SUBMIT | 1 << KIND_CPU_PIPELINE };
@@ -23,6 +24,7 @@ enum { CPU_KINDS = 1 << KIND_CPU_RECORD | 1 << KIND_CPU_SUBMIT | 1 << KIND_CPU_P
     X(SECONDARY_CONTENTS, "secondary_contents")                                                    \
     X(TILE_SHADING, "tile_shading")                                                                \
     X(SUBMIT_CHAIN, "submit_chain")                                                                \
+    X(SEVERAL_FRAMES, "several_frames")                                                            \
     X(LABEL_DEPTH, "label_depth")                                                                  \
     X(BAD_TIMESTAMP, "bad_timestamp")                                                              \
     X(OUT_OF_MEMORY, "out_of_memory")                                                              \
@@ -37,7 +39,7 @@ enum reason { REASONS(X) INSPECT_REASONS(X) };
 static inline const char *kind_word(enum kind kind)
 {
 #define X(id, name) name,
-    static const char *const words[] = {UTC_KINDS(X)};
+    static const char *const words[] = {UTC_KINDS(X) UTC_ROW_BATCH};
     return words[kind];
 }
 

@@ -71,17 +71,19 @@ bool family_begin_commands(const struct family *family, VkCommandBuffer commands
     return commands && family->device->vk.BeginCommandBuffer(commands, &info) == VK_SUCCESS;
 }
 
-slot_t timestamp_write(struct query_list *stamps, VkCommandBuffer commands, uint32_t views,
-                       bool reset)
+struct query timestamp_prepare(struct query_list *stamps, VkCommandBuffer commands)
 {
-    const struct dispatch *vk = &stamps->cache->family->device->vk;
-    struct query query = query_list_add(stamps, views);
-    if (query.slot >= SLOT_DEFERRED)
-        return query.slot;
-    if (reset)
-        vk->CmdResetQueryPool(commands, query.pool, query.index, views);
-    vk->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, query.pool, query.index);
-    return query.slot;
+    struct query query = query_list_add(stamps, 1);
+    if (query.slot < SLOT_DEFERRED)
+        stamps->cache->family->device->vk.CmdResetQueryPool(commands, query.pool, query.index, 1);
+    return query;
+}
+
+void timestamp_write(const struct family *family, VkCommandBuffer commands, struct query query)
+{
+    if (query.slot < SLOT_DEFERRED)
+        family->device->vk.CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                             query.pool, query.index);
 }
 
 static void barrier(const struct family *family, VkCommandBuffer commands,

@@ -38,9 +38,10 @@ VkCommandBuffer family_allocate_commands(const struct family *family, VkCommandP
 bool family_begin_commands(const struct family *family, VkCommandBuffer commands,
                            VkCommandBufferUsageFlags usage);
 
-/* Takes `views` queries, as a timestamp does in a multiview pass. Resets them first if asked. */
-slot_t timestamp_write(struct query_list *stamps, VkCommandBuffer commands, uint32_t views,
-                       bool reset);
+/* Takes a query and resets it, outside any pass. */
+struct query timestamp_prepare(struct query_list *stamps, VkCommandBuffer commands);
+/* Does nothing if the query is missing. */
+void timestamp_write(const struct family *family, VkCommandBuffer commands, struct query query);
 
 /* Makes what was copied visible to the host. */
 void barrier_for_host(const struct family *family, VkCommandBuffer commands);

@@ -45,6 +45,16 @@ static PFN_vkVoidFunction find_hook(const struct command *list, size_t count, co
     return NULL;
 }
 
+/* Unless work within command buffers is timed, recording goes straight to the driver. */
+static bool is_needed(const char *name)
+{
+    if (strncmp(name, "vkCmd", strlen("vkCmd")) != 0 || layer_config.inspect ||
+        layer_config.kinds & ~(CPU_KINDS | 1u << KIND_BATCH))
+        return true;
+    return layer_config.frame_rule == FRAME_AT_LABEL &&
+           (strstr(name, "Debug") || !strcmp(name, "vkCmdExecuteCommands"));
+}
+
 /* What to hand out for a device command, given what the next layer offers for it. */
 static PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next)
 {
@@ -53,7 +63,7 @@ static PFN_vkVoidFunction intercept(const char *name, PFN_vkVoidFunction next)
     PFN_vkVoidFunction hook = layer_config.inspect ? inspector_find_hook(name) : NULL;
     if (!hook && config_times(KIND_DRAW))
         hook = find_hook(timed_draws, COUNT_OF(timed_draws), name);
-    if (!hook)
+    if (!hook && is_needed(name))
         hook = find_hook(commands, COUNT_OF(commands), name);
     return hook ? hook : next;
 }

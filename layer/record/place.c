@@ -19,11 +19,12 @@ slot_t buffer_stamp(struct command_buffer *buffer)
             views = (uint32_t)__builtin_popcount(cursor->view_mask);
     }
     uint64_t paused_at = buffer_pause_clock();
-    slot_t stamp = timestamp_write(&recording->stamps, buffer->handle, views, false);
+    struct query query = query_list_add(&recording->stamps, views);
+    timestamp_write(recording->family, buffer->handle, query);
     if (recording->place == PLACE_OUTSIDE)
         barrier_after_stamp(recording->family, buffer->handle);
     buffer_resume_clock(buffer, paused_at);
-    return stamp;
+    return query.slot;
 }
 
 slot_t buffer_stamp_start(struct command_buffer *buffer)

@@ -80,8 +80,9 @@ static bool admit(struct pending_spans *pending, struct position position, bool 
     pending->wrote_device |= wanted;
     pending->wrote_loss |= wanted && reports_loss;
     pending_spans_write_compiled(pending, position.frame);
-    if (wanted && pending->turn != pending->written_turn) {
-        csv_writer_turn(&pending->writer, position);
+    if (wanted && pending->turn.number > pending->written_turn.number) {
+        csv_writer_turn(&pending->writer, position,
+                        pending->turn.parked_ns - pending->written_turn.parked_ns);
         pending->written_turn = pending->turn;
     }
     return wanted;

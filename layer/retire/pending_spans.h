@@ -26,7 +26,7 @@ struct span_edge {
 struct pending_spans {
     const struct device_info *info;
     bool wrote_device, wrote_loss;
-    uint32_t turn, written_turn;    /* of the spans to come, and of the last turn row */
+    struct turn turn, written_turn; /* of the spans to come, and of the last turn row */
     struct compile_totals compiled; /* to be accounted for before the next span; or zeroes */
     VECTOR(struct pending_span) spans;
     VECTOR(struct span_edge) edges; /* in the order of the trace */

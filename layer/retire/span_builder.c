@@ -13,7 +13,9 @@ struct reading {
     struct queue_history *history;
     const struct submission *submission;
     const struct execution *execution;
-    uint32_t pass;             /* the open one, or NO_SPAN */
+    uint32_t batch, pass; /* the open ones, or NO_SPAN */
+    bool batch_has_work;
+    uint32_t batch_frame_ends; /* by labels, since the batch's row began */
     uint32_t next_name;        /* in the submission's names */
     uint32_t inherited_labels; /* of the open labels, how many earlier executions opened */
     uint64_t first_ns;         /* the submission's first time, once that has been read */
@@ -68,6 +70,8 @@ static uint32_t open_span(struct reading *reading, struct layer_span span)
     span.family = history->family;
     span.queue = history->index;
     span.end.reason = REASON_UNFINISHED;
+    if (span.kind == KIND_BATCH)
+        return pending_spans_open(reading->pending, &span, NULL, "");
     if (layer_config.inspect)
         span.id = inspected_spans_open(&reading->builder->inspected, span.kind, span.position);
     return pending_spans_open(reading->pending, &span, reading->submission->queue_labels,
@@ -87,6 +91,41 @@ static void close_span(struct reading *reading, uint32_t span, struct moment end
     pending_spans_close(reading->pending, span, end);
 }
 
+static void open_batch(struct reading *reading, struct moment start)
+{
+    reading->batch = open_span(reading, (struct layer_span){.kind = KIND_BATCH, .start = start});
+    reading->batch_has_work = false;
+    reading->batch_frame_ends = 0;
+}
+
+static void close_batch(struct reading *reading, struct moment end)
+{
+    if (reading->batch != NO_SPAN)
+        close_span(reading, reading->batch, end);
+    reading->batch = NO_SPAN;
+}
+
+/*
+ * Reads the time at which some work starts. If a label has ended a frame within the batch, the
+ * batch's row moves to this work's frame, or is cut in two if it has work of the earlier frame.
+ */
+static struct moment start_work(struct reading *reading, const struct mark *mark)
+{
+    struct moment start = moment_of(reading, mark->stamp);
+    if (reading->batch != NO_SPAN && reading->batch_frame_ends) {
+        struct moment cut = start;
+        if (reading->batch_has_work) {
+            close_batch(reading, cut);
+        } else {
+            cut = pending_spans_at(reading->pending, reading->batch)->start;
+            pending_spans_withdraw(reading->pending, reading->batch);
+        }
+        open_batch(reading, cut);
+    }
+    reading->batch_has_work = true;
+    return start;
+}
+
 /* The mark's debug name, or NULL. Call it once for each mark that may have one. */
 static const char *take_name(struct reading *reading, const struct mark *mark)
 {
@@ -101,7 +140,7 @@ static void read_work(struct reading *reading, const struct mark *mark)
 {
     uint64_t shaders = mark->shaders;
     uint32_t span = open_span(reading, (struct layer_span){.kind = mark->work.kind,
-                                                           .start = moment_of(reading, mark->stamp),
+                                                           .start = start_work(reading, mark),
                                                            .work = &mark->work,
                                                            .name = take_name(reading, mark),
                                                            .variant = mark->variant,
@@ -115,7 +154,7 @@ static void read_pass_begin(struct reading *reading, const struct mark *mark)
     reading->builder->shaders.count = 0;
     reading->pass =
         open_span(reading, (struct layer_span){.kind = KIND_RENDER_PASS,
-                                               .start = moment_of(reading, mark->stamp),
+                                               .start = start_work(reading, mark),
                                                .name = take_name(reading, mark),
                                                .pass = &mark->source->passes.items[mark->pass]});
 }
@@ -162,6 +201,7 @@ static void read_picture(struct reading *reading, const struct mark *mark)
 static void read_frame_end(struct reading *reading, const struct mark *mark)
 {
     (void)mark;
+    reading->batch_frame_ends++;
     label_frames_end(&reading->builder->frames, reading->execution->position);
 }
 
@@ -247,6 +287,8 @@ static void read_execution(struct reading *reading)
     const struct execution *execution = reading->execution;
     uint32_t buffer = NO_SPAN;
     reading->inherited_labels = reading->history->labels.depth;
+    if (execution->opens_batch)
+        open_batch(reading, moment_at(reading, execution->batch_start));
     if (config_times(KIND_CMD_BUFFER))
         buffer =
             open_span(reading, (struct layer_span){.kind = KIND_CMD_BUFFER,
@@ -255,6 +297,10 @@ static void read_execution(struct reading *reading)
         readers[mark->type](reading, mark);
     if (buffer != NO_SPAN)
         close_span(reading, buffer, moment_at(reading, execution->after));
+    if (execution->closes_batch)
+        close_batch(reading, reading->batch_frame_ends > 1
+                                 ? (struct moment){.reason = REASON_SEVERAL_FRAMES}
+                                 : moment_at(reading, execution->batch_end));
 }
 
 /*
@@ -269,6 +315,7 @@ static void write_pending(struct reading *reading)
             pending_spans_withdraw(reading->pending, history->open[i].span);
         history->open[i].span = NO_SPAN;
     }
+    close_batch(reading, (struct moment){.reason = REASON_OUT_OF_MEMORY});
     pending_spans_write(reading->pending);
     reading->pass = NO_SPAN;
     inspected_spans_forget_pass(&reading->builder->inspected);
@@ -297,6 +344,7 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
                               .history = submission->history,
                               .submission = submission,
                               .earlier_ns = submission->history->latest_ns,
+                              .batch = NO_SPAN,
                               .pass = NO_SPAN};
     gpu_clock_advance(&submission->history->clock, submission->done_at);
     builder->pending.compiled = submission->compiled;
@@ -309,8 +357,8 @@ void span_builder_add(struct span_builder *builder, const struct submission *sub
 
     vector_each (execution, &submission->executions) {
         const struct recording *recording = execution->recording;
-        /* One for each mark, one for the buffer, and one for each label that it abandons. */
-        uint32_t most_spans = recording->marks.count + 1 + LABEL_DEPTH;
+        /* Each mark may also cut the batch. Then the batch, the buffer and abandoned labels. */
+        uint32_t most_spans = 2 * recording->marks.count + 2 + LABEL_DEPTH;
         reading.execution = execution;
         reading.next_name = execution->first_name;
         if (!recording->marks_lost && execution->first_name != NAMES_LOST &&
@@ -335,6 +383,7 @@ void span_builder_end_queue(struct span_builder *builder, struct queue_history *
                               .history = history,
                               .submission = &(struct submission){0},
                               .execution = &(struct execution){.position = builder->frames.latest},
+                              .batch = NO_SPAN,
                               .pass = NO_SPAN};
     if (!config_times(KIND_LABEL) || !pending_spans_reserve(reading.pending, LABEL_DEPTH))
         return;

@@ -75,6 +75,7 @@ void tally_add(struct tally *tally, const struct execution *execution)
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         tally->counts[kind] += execution->recording->span_counts[kind];
     tally->counts[KIND_CMD_BUFFER] += config_times(KIND_CMD_BUFFER);
+    tally->counts[KIND_BATCH] += execution->opens_batch;
 }
 
 static bool tally_is_empty(const struct tally *tally)
@@ -131,6 +132,7 @@ void submission_reduce_to_tallies(struct submission *submission)
             /* These two kinds get their rows when the labels are read. */
             tally.counts[KIND_LABEL] = tally.counts[KIND_CMD_BUFFER] = 0;
             execution->recording = labels;
+            execution->opens_batch = execution->closes_batch = false;
             submission->executions.items[kept++] = *execution;
         }
         submission_add_tally(submission, &tally);

@@ -12,6 +12,9 @@ struct execution {
     slot_t base;          /* where the recording's slot 0 lands */
     slot_t before, after; /* written by our own buffers on either side */
     uint32_t first_name;  /* in the submission's names, or NAMES_LOST if memory ran out */
+    /* The first execution of a batch has its start, and the last its end. */
+    bool opens_batch, closes_batch;
+    slot_t batch_start, batch_end;
 };
 
 #define NAMES_LOST UINT32_MAX
@@ -35,8 +38,8 @@ struct submission {
     struct cpu_spans cpu; /* those that ended since the device's last submit */
     struct compile_totals compiled; /* the process's, at this submit */
     char *queue_labels;             /* or NULL */
-    uint32_t turn;                  /* 0 unless the process takes turns */
-    uint64_t weight;                /* roughly, the memory it holds */
+    struct turn turn;
+    uint64_t weight; /* roughly, the memory it holds */
 
     struct fenced_commands *fenced; /* NULL if there are no results to wait for */
     struct query_list stamps;

@@ -59,21 +59,22 @@ static slot_t stamp_here(struct rewrite *rewrite, bool starts_span)
         return SLOT_MISSING(REASON_OUT_OF_MEMORY);
     if (starts_span && layer_config.serialize)
         barrier_for_all(submission->family, rewrite->open);
-    slot_t stamp = timestamp_write(&submission->stamps, rewrite->open, 1, true);
+    struct query query = timestamp_prepare(&submission->stamps, rewrite->open);
+    timestamp_write(submission->family, rewrite->open, query);
     barrier_after_stamp(submission->family, rewrite->open);
-    return stamp;
+    return query.slot;
 }
 
-/* Why our own buffers on either side of this one cannot write timestamps, if they cannot. */
+/* Why our own buffers beside this one cannot write timestamps, if they cannot. */
 static enum reason why_not_from_outside(const struct rewrite *rewrite, const struct batch *batch,
-                                        const struct recording *recording, bool in_gap)
+                                        const struct recording *recording, bool beside_gap)
 {
     const struct submission *submission = rewrite->submission;
     if (submission->family->why_untimed)
         return submission->family->why_untimed;
     if (recording->is_protected)
         return REASON_PROTECTED;
-    if (in_gap || recording->place == PLACE_GAP)
+    if (beside_gap)
         return REASON_SUSPENDED_PASS;
     return batch->fixed_length ? REASON_SUBMIT_CHAIN : submission->reason;
 }
@@ -109,7 +110,8 @@ static void add_execution(struct rewrite *rewrite, const struct batch *batch,
     }
 
     /* Buffers are timed from outside, because only now is it known which of them lie in a gap. */
-    enum reason why_untimed = why_not_from_outside(rewrite, batch, recording, in_gap);
+    enum reason why_untimed =
+        why_not_from_outside(rewrite, batch, recording, in_gap || recording->place == PLACE_GAP);
     bool bracket = config_times(KIND_CMD_BUFFER) && !why_untimed;
     execution->before = execution->after = SLOT_MISSING(why_untimed);
     if (bracket || (recording->has_deferred && !why_untimed))
@@ -152,6 +154,35 @@ static void copy_at_tail(struct rewrite *rewrite, struct execution *first, struc
     rewrite->open = NULL;
 }
 
+/*
+ * Stamps the start of a batch, and returns the query for its end. Both are reset here, so that no
+ * reset stands between the two stamps.
+ */
+static struct query start_batch(struct rewrite *rewrite, const struct batch *batch,
+                                struct execution *first)
+{
+    struct submission *submission = rewrite->submission;
+    enum reason why_untimed = why_not_from_outside(rewrite, batch, first->recording, false);
+    if (!why_untimed && !commands_here(rewrite))
+        why_untimed = REASON_OUT_OF_MEMORY;
+    struct query end = {.slot = SLOT_MISSING(why_untimed)};
+    if (!why_untimed)
+        end = timestamp_prepare(&submission->stamps, rewrite->open);
+    first->opens_batch = true;
+    first->batch_start = end.slot < SLOT_DEFERRED ? stamp_here(rewrite, true) : end.slot;
+    return end;
+}
+
+static void end_batch(struct rewrite *rewrite, struct execution *last, struct query end)
+{
+    last->closes_batch = true;
+    last->batch_end = end.slot;
+    if (end.slot < SLOT_DEFERRED && commands_here(rewrite)) {
+        timestamp_write(rewrite->submission->family, rewrite->open, end);
+        barrier_after_stamp(rewrite->submission->family, rewrite->open);
+    }
+}
+
 /* The entries since the last batch make a new one. */
 static void close_batch(struct rewrite *rewrite, uint32_t source)
 {
@@ -172,6 +203,7 @@ static void rewrite_batch(struct rewrite *rewrite, uint32_t index, uint32_t firs
     }
     struct execution *first = &rewrite->submission->executions.items[first_buffer];
     reset_at_head(rewrite, first, first + batch->buffer_count);
+    struct query end = start_batch(rewrite, batch, first);
     if (batch->fixed_length)
         close_batch(rewrite, SOURCE_LAYER);
 
@@ -185,6 +217,7 @@ static void rewrite_batch(struct rewrite *rewrite, uint32_t index, uint32_t firs
 
     if (batch->fixed_length)
         close_batch(rewrite, index);
+    end_batch(rewrite, first + batch->buffer_count - 1, end);
     copy_at_tail(rewrite, first, first + batch->buffer_count);
     close_batch(rewrite, batch->fixed_length ? SOURCE_LAYER : index);
 }

@@ -1,7 +1,7 @@
 /*
  * Decides where our own command buffers go among the application's, and records them. Each batch
- * becomes: reset, the application's buffers, copy. submit1.c and submit2.c translate from and to
- * Vulkan's structures.
+ * becomes: reset, stamp, the application's buffers, stamp, copy. submit1.c and submit2.c translate
+ * from and to Vulkan's structures.
  */
 #ifndef UTC_LAYER_REWRITE_H
 #define UTC_LAYER_REWRITE_H

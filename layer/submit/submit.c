@@ -52,7 +52,7 @@ static VkResult send_fenced(struct submit_call *call, struct rewrite *rewrite,
     struct device *device = submission->family->device;
 
     /* A turn lasts until untimed work has ended too. */
-    if (submission->turn && !submission->fenced && !submission->reason)
+    if (submission->turn.number && !submission->fenced && !submission->reason)
         submission->fenced = fenced_cache_take(&rewrite->fenced);
     VkFence ours = submission->fenced ? submission->fenced->fence : VK_NULL_HANDLE;
     if (submission->reason != REASON_BACKLOG)
@@ -86,7 +86,7 @@ static void number_batches(struct frame_counter *frames, const struct rewrite *r
         frame_counter_signal(frames, SIGNAL_SUBMIT);
 }
 
-static VkResult submit(struct submit_call *call, struct queue *queue, uint32_t turn)
+static VkResult submit(struct submit_call *call, struct queue *queue, struct turn turn)
 {
     struct device *device = queue->family->device;
     struct submission *submission = submission_create(queue->family, queue->history);
@@ -106,7 +106,7 @@ static VkResult submit(struct submit_call *call, struct queue *queue, uint32_t t
     if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST) {
         attach_cpu_work(call, queue, submission);
         number_batches(&device->frames, &queue->rewrite, submission);
-        if (turn)
+        if (turn.number)
             turns_count_label_frames(&queue->frame_label, submission);
         worker_accept(device->worker, submission);
     } else {
@@ -122,11 +122,11 @@ VkResult submit_call_run(struct submit_call *call)
     struct queue *queue = queue_of(call->queue);
     if (!queue)
         return call->send(call, NULL, call->fence);
-    uint32_t turn = config_takes_turns() ? turns_enter() : 0;
+    struct turn turn = config_takes_turns() ? turns_enter() : (struct turn){0};
     pthread_mutex_lock(&queue->lock);
     VkResult result = submit(call, queue, turn);
     pthread_mutex_unlock(&queue->lock);
-    if (turn)
+    if (turn.number)
         turns_leave();
     return queue_leave(queue->family->device, result);
 }

@@ -15,7 +15,7 @@ static struct turns {
     bool parked;
     pthread_t parker; /* the thread that is handing over, while parked */
     bool released;    /* gather has gone, or has no other run to give turns to */
-    uint32_t number;
+    struct turn turn;
     uint64_t frames, submits; /* of this turn */
 
     /* The parker's own. */
@@ -86,11 +86,14 @@ static bool await_own_work(void)
 }
 
 /* Slow work ends during the others' turns. Work that does not is blocked, and will be again. */
-static bool hand_over(void)
+static bool hand_over(uint64_t *parked_ns)
 {
     if (turns.socket < 0 && !connect_to_gather())
         return false;
-    bool unfinished = !await_own_work(), granted = ask_for_turn((struct turn_request){unfinished});
+    bool unfinished = !await_own_work();
+    uint64_t start = system_now();
+    bool granted = ask_for_turn((struct turn_request){unfinished});
+    *parked_ns = system_now() - start;
     turns.work_blocks |= unfinished && !outstanding_wait(0);
     return granted;
 }
@@ -101,11 +104,13 @@ static void park(void)
     turns.parked = true;
     turns.parker = pthread_self();
     pthread_mutex_unlock(&turns.lock);
-    bool granted = hand_over();
+    uint64_t parked_ns = 0;
+    bool granted = hand_over(&parked_ns);
     pthread_mutex_lock(&turns.lock);
     turns.parked = false;
     turns.released = !granted;
-    turns.number++;
+    turns.turn.number++;
+    turns.turn.parked_ns += parked_ns;
     turns.frames = turns.submits = 0;
     pthread_cond_broadcast(&turns.resumed);
 }
@@ -135,7 +140,7 @@ static void unlock_turns(int cancelling)
     pthread_setcancelstate(cancelling, NULL);
 }
 
-uint32_t turns_enter(void)
+struct turn turns_enter(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
@@ -144,9 +149,9 @@ uint32_t turns_enter(void)
         park();
     turns.submits++;
     outstanding_add();
-    uint32_t number = turns.number;
+    struct turn turn = turns.turn;
     unlock_turns(cancelling);
-    return number;
+    return turn;
 }
 
 void turns_end_early(void)

@@ -11,10 +11,9 @@
 #include "layer/retire/submission.h"
 
 /*
- * These bracket each submit, with no lock held. The first returns once the process has the turn,
- * with the turn's number, which counts from 1.
+ * These bracket each submit, with no lock held. The first returns once the process has the turn.
  */
-uint32_t turns_enter(void);
+struct turn turns_enter(void);
 void turns_leave(void);
 /* Between the two, once the driver has accepted the submission. The watch is its queue's. */
 void turns_count_label_frames(struct label_watch *watch, const struct submission *submission);

@@ -196,16 +196,19 @@ void csv_writer_start(struct csv_writer *writer, const struct layer_span *span)
     if (reason)
         begin_unmeasured(writer, span->position, span->kind, 1, reason);
     else
-        begin_row(writer, span->position, span->start.ns, "start_", kind_word(span->kind));
+        begin_row(writer, span->position, span->start.ns, span->kind == KIND_BATCH ? "" : "start_",
+                  kind_word(span->kind));
     start_params(writer, span);
     if (reason)
         end_params(writer, span);
+    else if (span->kind == KIND_BATCH)
+        number_param(writer, UTC_BATCH_DURATION, span->end.ns - span->start.ns);
     end_row(writer);
 }
 
 void csv_writer_end(struct csv_writer *writer, const struct layer_span *span)
 {
-    if (why_unmeasured(span))
+    if (why_unmeasured(span) || span->kind == KIND_BATCH)
         return;
     begin_row(writer, span->position, span->end.ns, "end_", kind_word(span->kind));
     end_params(writer, span);
@@ -228,9 +231,10 @@ void csv_writer_compiled(struct csv_writer *writer, uint64_t frame, struct compi
     end_row(writer);
 }
 
-void csv_writer_turn(struct csv_writer *writer, struct position position)
+void csv_writer_turn(struct csv_writer *writer, struct position position, uint64_t parked_ns)
 {
     begin_row(writer, position, 0, "", UTC_ROW_TURN);
+    number_param(writer, UTC_TURN_PARKED, parked_ns);
     end_row(writer);
 }
 

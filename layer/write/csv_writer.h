@@ -38,7 +38,7 @@ void csv_writer_end(struct csv_writer *writer, const struct layer_span *span);
 void csv_writer_missing(struct csv_writer *writer, struct position position, enum kind kind,
                         uint64_t count, enum reason reason);
 void csv_writer_compiled(struct csv_writer *writer, uint64_t frame, struct compile_totals gained);
-void csv_writer_turn(struct csv_writer *writer, struct position position);
+void csv_writer_turn(struct csv_writer *writer, struct position position, uint64_t parked_ns);
 void csv_writer_inserted_label(struct csv_writer *writer, const char *name);
 void csv_writer_flush(struct csv_writer *writer);
 

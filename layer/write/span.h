@@ -36,6 +36,11 @@ struct position {
     uint64_t frame, batch;
 };
 
+struct turn {
+    uint32_t number;    /* from 1; 0 unless the process takes turns */
+    uint64_t parked_ns; /* how long the process has waited for this turn and all earlier ones */
+};
+
 /* Spans that are only counted. */
 struct tally {
     struct position position;

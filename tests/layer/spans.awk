@@ -3,7 +3,7 @@
 #
 #   keys    params to print for each span, joined by colons. Besides those in the trace there are
 #           frame, batch, start, duration, kind (render_pass is "pass"), and size (draws or groups).
-#   kinds   the kinds to list; all if empty
+#   kinds   the kinds to list; all but batch if empty
 #   slack   if set, durations must be the fake driver's to within this many nanoseconds
 #
 # Each span is a line. One that was not measured ends in !REASON. A fault is a line "BAD ...".
@@ -43,7 +43,7 @@ function add(kind) {
     span[total, "frame"] = $1
     span[total, "batch"] = $2
     span[total, "start"] = $3
-    listed[total] = kinds == "" || index("," kinds ",", "," kind ",")
+    listed[total] = (kinds == "" && kind != "batch") || index("," kinds ",", "," kind ",")
 }
 
 function fake_duration(id) {
@@ -89,6 +89,11 @@ $4 == "unmeasured" {
     next
 }
 $3 == 0 { bad("time of zero") }
+$4 == "batch" {
+    add("batch")
+    span[total, "duration"] = row["duration_ns"]
+    next
+}
 $4 ~ /^end_cpu_/ && previous != "start_" kind { bad("does not follow its start") }
 { previous = $4 }
 $4 ~ /^start_/ { add(kind); open[stack, ++depth[stack]] = total; next }

@@ -53,7 +53,7 @@ static void random_text(char *text)
 static void describe_at_random(struct sample *sample)
 {
     struct layer_span *span = &sample->span;
-    span->kind = below(KIND_COUNT);
+    span->kind = below(KIND_BATCH);
     span->family = below(4);
     span->queue = below(16);
     span->draws = below(100000);
