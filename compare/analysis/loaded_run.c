@@ -47,7 +47,7 @@ bool loaded_run_has_samples(const struct loaded_run *run)
         if (span->state == SPAN_TIMED)
             return !run->trace.error;
     }
-    return false;
+    return run->trace.has_batch_rows && !run->trace.events.len && !run->trace.error;
 }
 
 void loaded_run_finish(struct loaded_run *run)

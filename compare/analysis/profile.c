@@ -166,20 +166,6 @@ static void occupancy_add(struct occupancy *occupancy, const struct sweep *sweep
     occupancy->busy_ns += (double)sweep->busy;
 }
 
-static double *frame_times_of(const struct trace *trace)
-{
-    double *times = xcalloc(trace->frames.len, sizeof(*times));
-    struct map next_frames = {0}; /* by context */
-    for (size_t i = trace->frames.len; i-- > 0;) {
-        const struct trace_frame *frame = &trace->frames.items[i];
-        uint32_t *next = map_slot(&next_frames, hash_number(0, frame->context));
-        times[i] = *next == MAP_NONE ? NAN : trace_frame_time(frame, &trace->frames.items[*next]);
-        *next = frame->start_ns ? (uint32_t)i : *next;
-    }
-    map_finish(&next_frames);
-    return times;
-}
-
 static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
 {
     uint32_t clock_count = assign_clocks(profiler);
@@ -195,7 +181,6 @@ static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
         sweep_add(&clocks[frame->clock], interval);
     }
 
-    double *frame_times = frame_times_of(profiler->trace);
     struct profile *profile = profiler->profile;
     for (uint32_t i = 0; i < clock_count; i++)
         occupancy_add(&profile->occupancy, &clocks[i]);
@@ -203,13 +188,12 @@ static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
         const struct trace_frame *frame = &profiler->trace->frames.items[i];
         struct profile_frame measured = {loop,           frame->number,
                                          frame->context, {.spans = profiler->frames[i].spans},
-                                         frame->busy_ns, frame_times[i]};
+                                         frame->busy_ns, frame->frame_time_ns};
         occupancy_add(&measured.occupancy, &profiler->frames[i].sweep);
         profile->occupancy.spans += measured.occupancy.spans;
         if (measured.occupancy.spans)
             array_add(&profile->frames, measured);
     }
-    free(frame_times);
     free(clocks);
 }
 
@@ -234,6 +218,13 @@ void profile_add_run(struct profile *profile, const struct trace *trace, uint32_
     array_finish(&profiler.outer);
     variants_finish(&profiler.variants);
     free(profiler.frames);
+}
+
+void profile_destroy(struct profile *profile)
+{
+    if (profile)
+        profile_finish(profile);
+    free(profile);
 }
 
 void profile_finish(struct profile *profile)

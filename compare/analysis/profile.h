@@ -42,6 +42,7 @@ struct span_test {
 
 void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
                      struct span_test test);
+void profile_destroy(struct profile *profile);
 void profile_finish(struct profile *profile);
 
 #endif

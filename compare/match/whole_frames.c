@@ -40,7 +40,7 @@ static void collect_run(struct frame_samples *samples, const struct frame *first
                         frame->untimed_ns + others_untimed_ns / frames);
         }
         bool has_next = frame + 1 < end && frame[1].position == frame->position + 1;
-        double ns = has_next ? trace_frame_time(frame_source(frame), frame_source(frame + 1)) : NAN;
+        double ns = has_next ? frame_source(frame)->frame_time_ns : NAN;
         if (!isnan(ns))
             samples_add(&samples->frame_time, frame->run, ns);
     }

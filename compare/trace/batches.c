@@ -1,5 +1,7 @@
 #include "compare/trace/batches.h"
 
+#include <math.h>
+
 /* Some drivers use a number again, and their clock can step by seconds between batches. Work within
  * a batch neither steps back nor pauses for so long. */
 #define LONGEST_STEP_BACK_NS UINT64_C(500000000)
@@ -42,6 +44,40 @@ static int by_device_and_start(const void *left, const void *right, void *contex
     return order ? order : ORDER(a->start_ns, b->start_ns);
 }
 
+static double time_until(const struct trace_frame *frame, const struct trace_frame *next,
+                         double parked_ns)
+{
+    if (next->start_ns <= frame->start_ns || next->number <= frame->number)
+        return NAN;
+    double ns = (double)(next->start_ns - frame->start_ns);
+    /* Parked time is on the CPU's clock, and may be a little too long for the GPU's. */
+    return fmax(ns - parked_ns, parked_ns > 0 ? frame->busy_ns : 0) /
+           (next->number - frame->number);
+}
+
+/* To leave out only the frames that cross a hand-over would leave out the long ones. */
+static void time_frames(struct trace *trace)
+{
+    struct map latest = {0}; /* for each device, its latest frame that has a batch */
+    bool known = true;
+    array_each (frame, &trace->frames) {
+        uint32_t *place = map_slot(&latest, hash_number(0, frame->context));
+        struct trace_frame *before = *place == MAP_NONE ? NULL : &trace->frames.items[*place];
+        frame->frame_time_ns = NAN;
+        if (before) {
+            before->parked_within_ns += frame->parked_before_ns;
+            known &= !isnan(before->parked_within_ns);
+        }
+        if (before && frame->start_ns)
+            before->frame_time_ns = time_until(before, frame, before->parked_within_ns);
+        if (frame->start_ns)
+            *place = (uint32_t)(frame - trace->frames.items);
+    }
+    for (size_t i = 0; !known && i < trace->frames.len; i++)
+        trace->frames.items[i].frame_time_ns = NAN;
+    map_finish(&latest);
+}
+
 void batches_total(struct batches *batches, struct trace *trace)
 {
     struct trace_frame *frames = trace->frames.items;
@@ -60,4 +96,5 @@ void batches_total(struct batches *batches, struct trace *trace)
         if (!frame->start_ns)
             frame->start_ns = batch->start_ns;
     }
+    time_frames(trace);
 }

@@ -1,5 +1,6 @@
 /* When the GPU was working. A batch is a stretch of rows with one frame and batch number: the GPU
- * works from its first start to its last end, and may wait between one batch and the next. */
+ * works from its first start to its last end, and may wait between one batch and the next. The
+ * layer's batch row has the very start and end, and counts here as one more span. */
 #ifndef UTC_BATCHES_H
 #define UTC_BATCHES_H
 
@@ -23,7 +24,7 @@ void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint6
  */
 bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint32_t number,
                            uint64_t start_ns);
-/* Gives each frame of the trace its GPU time. Reorders the batches. */
+/* Gives each frame of the trace its GPU time and its frame time. Reorders the batches. */
 void batches_total(struct batches *batches, struct trace *trace);
 
 /* Of intervals that come in order of their starts: how much of this one lies beyond *until, which

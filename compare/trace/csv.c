@@ -1,8 +1,10 @@
 /* u_trace CSV. Mesa quotes nothing, so rows are scanned in place; many are only checked for shape
  * and skipped. A line that is not in Mesa's form goes through sheet.c and is scanned again. */
 #include <ctype.h>
+#include <endian.h>
 #include <string.h>
 
+#include "common/row.h"
 #include "common/vocabulary.h"
 #include "compare/trace/formats.h"
 #include "compare/trace/sheet.h"
@@ -17,8 +19,8 @@ enum ending {
 
 struct csv {
     struct pairing *pairing;
-    struct trace_row row; /* the latest */
-    uint64_t prefix;      /* its "frame,batch," when that fits in eight bytes */
+    struct row_type *latest; /* of the latest row */
+    uint64_t prefix;         /* its "frame,batch," when that fits in eight bytes */
     uint64_t prefix_mask;
     size_t prefix_length;
     uint32_t highest_context;
@@ -35,10 +37,7 @@ static uint64_t load_eight(const char *at)
 {
     uint64_t word;
     memcpy(&word, at, sizeof(word));
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
+    return le64toh(word);
 }
 
 /* Eight bytes at a time: one is a digit if it is below 10 after an exclusive or with '0'. */
@@ -52,62 +51,23 @@ static inline size_t count_digits(const char *at)
     }
 }
 
-static uint64_t eight_digits(const char *at)
-{
-    uint64_t word = load_eight(at) & 0x0f0f0f0f0f0f0f0fu;
-    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffu;
-    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffu;
-    return (word * 10000 + (word >> 32)) & 0xffffffffu;
-}
-
-static inline bool parse_digits(const char *at, size_t count, uint64_t *value)
-{
-    uint64_t sum = 0;
-    for (; count >= 8; at += 8, count -= 8) {
-        if (__builtin_mul_overflow(sum, 100000000u, &sum) ||
-            __builtin_add_overflow(sum, eight_digits(at), &sum))
-            return false;
-    }
-    for (; count; at++, count--) {
-        if (__builtin_mul_overflow(sum, 10u, &sum) ||
-            __builtin_add_overflow(sum, (unsigned)(*at - '0'), &sum))
-            return false;
-    }
-    *value = sum;
-    return true;
-}
-
-/* Returns what follows the field's comma, or NULL. */
-static const char *scan_counter(const char *at, uint64_t *counter)
-{
-    size_t count = count_digits(at);
-    return count && at[count] == ',' && parse_digits(at, count, counter) ? at + count + 1 : NULL;
-}
-
 bool csv_owns_line(const char *line, const char *end)
 {
-    uint64_t number;
-    const char *at = scan_counter(line, &number);
-    for (int field = 1; at && field < 3; field++)
-        at = scan_counter(at, &number);
-    if (at && isalpha((unsigned char)*at))
-        return memchr(at, '_', (size_t)(end - at)) != NULL;
+    struct row row;
+    if (row_parse(&row, line, (size_t)(end - line)) && isalpha((unsigned char)*row.event))
+        return memchr(row.event, '_', (size_t)(end - row.event)) != NULL;
     return memmem(line, (size_t)(end - line), UTC_TRACE_HEADER, strlen(UTC_TRACE_HEADER)) != NULL;
 }
 
-static const char *scan_prefix(struct csv *csv, const char *line)
+static void remember_prefix(struct csv *csv, const char *line)
 {
-    uint64_t batch = 0;
-    csv->prefix_length = 0;
-    const char *at = scan_counter(line, &csv->row.frame);
-    at = at ? scan_counter(at, &batch) : NULL;
-    csv->row.batch = (uint32_t)(batch ^ (batch >> 32) * 0x9e3779b1u);
-    if (at && at - line <= 8) {
-        csv->prefix_length = (size_t)(at - line);
-        csv->prefix_mask = UINT64_MAX >> (64 - 8 * csv->prefix_length);
-        csv->prefix = load_eight(line) & csv->prefix_mask;
-    }
-    return at;
+    if (csv->prefix_length && (load_eight(line) & csv->prefix_mask) == csv->prefix)
+        return;
+    size_t length = count_digits(line) + 1;
+    length += count_digits(line + length) + 1;
+    csv->prefix_length = length <= 8 ? length : 0;
+    csv->prefix_mask = length < 8 ? (UINT64_C(1) << 8 * length) - 1 : UINT64_MAX;
+    csv->prefix = load_eight(line) & csv->prefix_mask;
 }
 
 /* For the 8 to 24 bytes of most event names, a call to memcmp costs more than the comparing. */
@@ -121,41 +81,16 @@ static inline bool same_bytes(const char *a, const char *b, size_t length)
 }
 
 /* Events come in much the same order every time, so the one that followed last is tried first. */
-static inline __attribute__((always_inline)) struct row_type *
-scan_type(struct csv *csv, const char *at, const char *newline)
+static struct row_type *find_type(struct csv *csv, const struct row *row)
 {
-    struct row_type *previous = csv->row.type, *type = previous ? previous->followed_by : NULL;
-    if (type && type->length < (size_t)(newline - at) &&
-        same_bytes(at, type->name, type->length + 1))
+    struct row_type *type = csv->latest ? csv->latest->followed_by : NULL;
+    if (type && type->length == row->event_length &&
+        same_bytes(row->event, type->name, type->length))
         return type;
-
-    const char *comma = memchr(at, ',', (size_t)(newline - at));
-    type = comma ? pairing_type(csv->pairing, at, (size_t)(comma - at)) : NULL;
-    if (previous)
-        previous->followed_by = type;
+    type = pairing_type(csv->pairing, row->event, row->event_length);
+    if (csv->latest)
+        csv->latest->followed_by = type;
     return type;
-}
-
-/* Moves a trailing ctx=N out of the row's params. */
-static bool split_context(struct trace_row *row)
-{
-    const char *start = row->params, *end = start + row->params_length;
-    while (end > start && (end[-1] == ' ' || end[-1] == ',' || end[-1] == '"'))
-        end--;
-    const char *digits = end;
-    while (digits > start && isdigit((unsigned char)digits[-1]))
-        digits--;
-
-    const char *key = digits - 4;
-    uint64_t context;
-    row->context = 0;
-    if (digits == end || digits - start < 4 || memcmp(key, "ctx=", 4) != 0 ||
-        (key > start && !strchr(" ,\"", key[-1])) ||
-        !parse_digits(digits, (size_t)(end - digits), &context) || context > UINT32_MAX)
-        return false;
-    row->context = (uint32_t)context;
-    row->params_length = (size_t)(key - start);
-    return true;
 }
 
 static enum ending ending_of(const char *params, const char *end)
@@ -168,71 +103,46 @@ static enum ending ending_of(const char *params, const char *end)
 }
 
 /* A row cut before its ctx, or inside it, would pair with another device's start. */
-static bool is_visibly_whole(const struct csv *csv, struct trace_row row, enum ending ending)
+static bool is_visibly_whole(const struct csv *csv, const struct row *row,
+                             const struct row_type *type, enum ending ending)
 {
-    unsigned endings = row.type->endings;
-    for (size_t i = 0; !row.type->endings && i < csv->pairing->types.len; i++)
+    unsigned endings = type->endings;
+    for (size_t i = 0; !type->endings && i < csv->pairing->types.len; i++)
         endings |= csv->pairing->types.items[i]->endings;
-    bool has_context = split_context(&row);
     if (csv->has_contexts &&
-        (!has_context || (ending == ENDING_VALUE && csv->highest_context >= 10)))
+        (!row->has_context || (ending == ENDING_VALUE && csv->highest_context >= 10)))
         return false;
     return endings & ending;
 }
 
-/* A quick look at the last pair, which ends here. */
-static inline bool may_end_in_context(const char *end)
-{
-    while (end[-1] >= '0' && end[-1] <= '9')
-        end--;
-    return end[-1] == '=' ? end[-2] == 'x' : end[-1] == ' ' || end[-1] == ',' || end[-1] == '"';
-}
-
-static void pass_row(struct csv *csv, enum ending ending)
-{
-    const char *end = csv->row.params + csv->row.params_length;
-    csv->row.context = 0;
-    if ((ending != ENDING_COMMA_SPACE || may_end_in_context(end - 2)) && split_context(&csv->row)) {
-        csv->has_contexts = true;
-        if (csv->row.context > csv->highest_context)
-            csv->highest_context = csv->row.context;
-    }
-    pairing_row(csv->pairing, &csv->row);
-}
-
 enum scan { SCAN_TAKEN, SCAN_NOT_A_ROW, SCAN_TORN };
 
-static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv, const char *line,
-                                                                const char *end, bool unfinished)
+static enum scan scan_row(struct csv *csv, const char *line, const char *end, bool unfinished)
 {
-    bool same_batch = csv->prefix_length && (load_eight(line) & csv->prefix_mask) == csv->prefix;
-    const char *time = same_batch ? line + csv->prefix_length : scan_prefix(csv, line);
-    size_t digits = time ? count_digits(time) : 0;
+    struct row row;
     struct row_type *type =
-        digits && time[digits] == ',' ? scan_type(csv, time + digits + 1, end) : NULL;
+        row_parse(&row, line, (size_t)(end - line)) ? find_type(csv, &row) : NULL;
     if (!type) {
         csv->prefix_length = 0;
         return SCAN_NOT_A_ROW;
     }
-
-    struct trace_row *row = &csv->row;
-    row->type = type;
-    row->params = time + digits + type->length + 2;
-    row->params_length = (size_t)(end - row->params);
-    enum ending ending = ending_of(row->params, end);
-    if (unfinished && !is_visibly_whole(csv, *row, ending))
+    enum ending ending = ending_of(row.params, end);
+    if (unfinished && !is_visibly_whole(csv, &row, type, ending))
         return SCAN_TORN;
+
     type->endings |= ending;
-
-    if (same_batch && pairing_can_skip(csv->pairing, type))
-        return SCAN_TAKEN;
-    if (!parse_digits(time, digits, &row->time_ns))
-        return SCAN_TORN;
-    pass_row(csv, ending);
+    csv->latest = type;
     csv->started = true;
+    csv->has_contexts |= row.has_context;
+    csv->highest_context = row.context > csv->highest_context ? row.context : csv->highest_context;
+    uint32_t batch = (uint32_t)(row.batch ^ (row.batch >> 32) * 0x9e3779b1u);
+    pairing_row(csv->pairing, &(struct trace_row){row.frame, batch, row.context, row.time_ns, type,
+                                                  row.params, row.params_length});
     /* These rows open no frame, so the next row must announce its own. */
     if (type->role == ROW_DEVICE || type->role == ROW_INSPECTED)
         csv->prefix_length = 0;
+    else
+        remember_prefix(csv, line);
     return SCAN_TAKEN;
 }
 
@@ -285,8 +195,7 @@ static void take_odd_line(struct csv *csv, const char *line, const char *end, bo
     }
 }
 
-static inline __attribute__((always_inline)) void take_line(struct csv *csv, const char *line,
-                                                            const char *end, bool unfinished)
+static void take_line(struct csv *csv, const char *line, const char *end, bool unfinished)
 {
     while (end > line && end[-1] == '\r') {
         end--;
@@ -307,7 +216,7 @@ static const char *skip_hole(struct csv *csv, const char *line, const char *end)
         return line;
     pairing_bad_line(csv->pairing, TRACE_HOLE, true);
     csv->prefix_length = 0;
-    return scan_counter(hole + 1, &csv->row.frame) ? hole + 1 : end;
+    return count_digits(hole + 1) && hole[1 + count_digits(hole + 1)] == ',' ? hole + 1 : end;
 }
 
 /* Most rows are steps of a pass, which come in the same order every time. Passes over such rows of
@@ -317,7 +226,7 @@ static inline char *skip_expected_rows(struct csv *csv, char *line, const char *
 {
     const uint64_t prefix = csv->prefix, mask = csv->prefix_mask;
     const size_t prefix_length = csv->prefix_length;
-    struct row_type *last = csv->row.type;
+    struct row_type *last = csv->latest;
     size_t skipped = 0;
     for (struct row_type *type;
          prefix_length && (type = last->followed_by) && pairing_can_skip(csv->pairing, type) &&
@@ -333,7 +242,7 @@ static inline char *skip_expected_rows(struct csv *csv, char *line, const char *
             break;
         line = end + 1;
     }
-    csv->row.type = last;
+    csv->latest = last;
     csv->pairing->line += skipped;
     return line;
 }
@@ -370,7 +279,7 @@ void csv_read_rows(struct source *source, struct pairing *pairing)
         pairing->line = csv.title_line;
         pairing_refuse(
             pairing,
-            "this is not a trace; expected rows of frame,batch,time_ns,event "
-            "from the layer, or what MESA_GPU_TRACES=print_csv, print_json or print writes");
+            "this is not a trace; expected rows from the layer, or what MESA_GPU_TRACES=print_csv, "
+            "print_json or print writes. In CSV, " TRACE_ROW_FORM);
     }
 }

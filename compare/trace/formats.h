@@ -9,6 +9,10 @@
     "the timestamps were rounded, probably by a spreadsheet; use the file as it was written, or "  \
     "format the time_ns column as text"
 
+#define TRACE_ROW_FORM                                                                             \
+    "a row is UTF-8 text such as 3,0,81234000120,start_render_pass, whose frame, batch and "       \
+    "time_ns are plain digits"
+
 #define TRACE_HOLE "NUL bytes, as when a second process truncates the file"
 #define TRACE_TORN "the last line is torn"
 

@@ -1,6 +1,8 @@
 /* The rows that only the layer writes, and that stand alone. */
+#include <math.h>
 #include <string.h>
 
+#include "common/row.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/pairing.h"
@@ -21,10 +23,20 @@ void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, 
     const char *count_text = params_get(params, "count");
     uint64_t count;
     uint16_t number;
+    if (kind && strcmp(kind, UTC_ROW_BATCH) == 0) {
+        bool untimeable = reason && strcmp(reason, "queue_family") == 0;
+        trace->untimed_batches += untimeable;
+        /* The spans of such a batch have their times, and stand in for it. */
+        trace->frames.items[frame].damaged |=
+            !untimeable && !(reason && strcmp(reason, "submit_chain") == 0);
+        free(params);
+        return;
+    }
     bool is_kind = kind && row_type_unmeasured_kind(pairing, kind, &number);
     enum kind_role role = is_kind ? trace->kinds.items[number].role : ROLE_PART;
     bool is_pass = pairing_is_pass(pairing, role);
-    trace->frames.items[frame].damaged |= is_pass || role == ROLE_CONTAINER;
+    trace->frames.items[frame].damaged |=
+        !trace->has_batch_rows && (is_pass || role == ROLE_CONTAINER);
     const struct kind_state *state = is_kind ? &pairing->kinds.items[number] : NULL;
     if (!state || !state->kept || !(is_pass || state->named)) {
         free(params);
@@ -52,6 +64,30 @@ void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, 
         pairing_note_growth(pairing, 0);
     }
     trace->unmeasured += count;
+}
+
+static bool read_number(const struct trace_row *row, const char *key, uint64_t *number)
+{
+    return row_number(&(struct row){.params = row->params, .params_length = row->params_length},
+                      key, number);
+}
+
+void layer_row_batch(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+{
+    uint64_t ns;
+    pairing->trace->has_batch_rows = pairing->trace->frames.items[frame].begun = true;
+    if (row->time_ns && read_number(row, UTC_BATCH_DURATION, &ns) && ns <= LONGEST_WORK_NS)
+        batches_add(&pairing->batches, frame, row->batch, row->time_ns, row->time_ns + ns, false);
+    else
+        pairing_bad_line(pairing, "a batch has no time", false);
+}
+
+void layer_row_turn(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+{
+    struct trace_frame *own = &pairing->trace->frames.items[frame];
+    uint64_t ns;
+    *(own->begun ? &own->parked_within_ns : &own->parked_before_ns) +=
+        read_number(row, UTC_TURN_PARKED, &ns) ? (double)ns : NAN;
 }
 
 void layer_row_device(struct pairing *pairing, const struct trace_row *row)

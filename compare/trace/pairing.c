@@ -8,8 +8,6 @@
 #include "common/vocabulary.h"
 #include "compare/trace/capacity.h"
 
-/* No GPU work takes an hour, so a span that does has a garbled time. */
-#define LONGEST_WORK_NS (3600 * UINT64_C(1000000000))
 /* How far back a row from a slower queue may reach. Further than that, the count has restarted. */
 enum { FRAMES_IN_FLIGHT = 256 };
 /* Asking how much memory is in use takes some microseconds. */
@@ -163,7 +161,7 @@ static void lose_span(struct pairing *pairing, struct kind_state *kind,
 {
     if (open->span != MAP_NONE)
         note_damage(&kind->damage, line, cause);
-    if (open->frame != OUTSIDE_WINDOW &&
+    if (open->frame != OUTSIDE_WINDOW && !pairing->trace->has_batch_rows &&
         (open->is_pass || role_of_kind(pairing, kind) == ROLE_CONTAINER))
         pairing->trace->frames.items[open->frame].damaged = true;
 }
@@ -297,6 +295,7 @@ static void time_span(struct pairing *pairing, const struct open_span *open,
         span->duration_ns = fault ? 0 : row->time_ns - open->start_ns;
         span->state = fault ? SPAN_DAMAGED : SPAN_TIMED;
     }
+    pairing->trace->frames.items[open->frame].begun |= role < ROLE_LABEL;
     if (open->holds_pass)
         demote_work(pairing, open, row->type->kind);
     bool is_pass = open->is_pass && !open->holds_pass;
@@ -364,7 +363,9 @@ void pairing_row(struct pairing *pairing, const struct trace_row *row)
     else if (row->type->role == ROW_UNMEASURED && wanted)
         layer_row_unmeasured(pairing, row, frame);
     else if (row->type->role == ROW_TURN && wanted)
-        pairing->trace->frames.items[frame].begins_turn = true;
+        layer_row_turn(pairing, row, frame);
+    else if (row->type->role == ROW_BATCH && wanted)
+        layer_row_batch(pairing, row, frame);
 }
 
 void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)

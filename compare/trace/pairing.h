@@ -14,6 +14,9 @@ enum {
     PAIRING_UNWANTED = UINT16_MAX, /* the kind of a span that was kept by mistake */
 };
 
+/* No GPU work takes an hour, so a span that does has a garbled time. */
+#define LONGEST_WORK_NS (3600 * UINT64_C(1000000000))
+
 enum row_role {
     ROW_IGNORED,
     ROW_START,
@@ -21,6 +24,7 @@ enum row_role {
     ROW_DEVICE,
     ROW_UNMEASURED,
     ROW_TURN,
+    ROW_BATCH,
     ROW_INSPECTED, /* common/inspection.h reads it; it may stand anywhere, and opens no frame */
 };
 
@@ -126,6 +130,8 @@ void pairing_destroy(struct pairing *pairing);
 
 /* layer_row.c, and what it needs of the pairing. frame is a place in trace.frames. */
 void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
+void layer_row_batch(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
+void layer_row_turn(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
 void layer_row_device(struct pairing *pairing, const struct trace_row *row);
 /* Whether a span of this role is a pass if it begins now. */
 bool pairing_is_pass(const struct pairing *pairing, enum kind_role role);

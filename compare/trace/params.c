@@ -172,16 +172,28 @@ const char *params_get(const struct params *params, const char *key)
 
 typedef ARRAY(struct param) pair_list;
 
-/* Takes the list. */
-static struct params *write_block(pair_list *pairs, size_t most_text)
+static struct params *write_block(const struct param *pairs, size_t count, size_t most_text)
 {
     struct params *params = begin_block(most_text);
     char *out = params->text;
-    array_each (pair, pairs) {
-        out = stpcpy(out, pair->key) + 1;
-        out = stpcpy(out, pair->value) + 1;
+    for (size_t i = 0; i < count; i++) {
+        out = stpcpy(out, pairs[i].key) + 1;
+        out = stpcpy(out, pairs[i].value) + 1;
     }
-    params = end_block(params, out, pairs->len);
+    return end_block(params, out, count);
+}
+
+struct params *params_from_pairs(const struct param *pairs, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(pairs[i].key) + strlen(pairs[i].value) + 2;
+    return write_block(pairs, count, size);
+}
+
+static struct params *take_list(pair_list *pairs, size_t most_text)
+{
+    struct params *params = write_block(pairs->items, pairs->len, most_text);
     array_finish(pairs);
     return params;
 }
@@ -215,7 +227,7 @@ struct params *params_merge(const struct params *first, const struct params *sec
         }
     }
     map_finish(&places);
-    return write_block(&pairs, params_size(first) + params_size(second));
+    return take_list(&pairs, params_size(first) + params_size(second));
 }
 
 struct params *params_select(const struct params *params,
@@ -227,7 +239,7 @@ struct params *params_select(const struct params *params,
         if (keeps(param, context))
             array_add(&pairs, param);
     }
-    return write_block(&pairs, params_size(params));
+    return take_list(&pairs, params_size(params));
 }
 
 bool key_list_add(struct key_list *list, const char *key)

@@ -28,6 +28,7 @@ struct param params_next(struct param param);
 struct params *params_parse(const char *text, size_t length);
 /* Whether text begins with "name=". */
 bool params_starts_pair(const char *text, size_t length);
+struct params *params_from_pairs(const struct param *pairs, size_t count);
 /* The pairs of first, then of second; a key in both keeps its place and takes second's value. */
 struct params *params_merge(const struct params *first, const struct params *second);
 /* A new set of the pairs that keeps accepts. */

@@ -65,36 +65,13 @@ static void write_params(FILE *out, const struct strings *fields, size_t first)
         fputs(", ", out);
 }
 
-/* The length of the thousands separator at text, or 0. */
-static size_t separator_length(const char *text)
-{
-    static const char *const separators[] = {".", ",", "'", " ", "\u00a0", "\u202f", "\u2019"};
-    for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        if (strncmp(text, separators[i], strlen(separators[i])) == 0)
-            return strlen(separators[i]);
-    }
-    return 0;
-}
-
-/* Takes "1234", "1234.00" and "1,234,567" or its kin in other locales. */
+/* Takes "1234", also from a cell that shows decimals: "1234.00". */
 static bool write_number(FILE *out, const char *field)
 {
-    if (!isdigit((unsigned char)*field))
-        return false;
-    while (*field) {
-        size_t digits = strspn(field, "0123456789");
-        fwrite(field, 1, digits, out);
-        field += digits;
-        if (!*field || (strchr(".,", *field) && strlen(field) <= 3 && field[1] == '0' &&
-                        (!field[2] || field[2] == '0')))
-            break;
-        size_t separator = separator_length(field);
-        field += separator;
-        if (!separator || strspn(field, "0123456789") != 3)
-            return false;
-    }
-    fputc(',', out);
-    return true;
+    size_t digits = strspn(field, "0123456789");
+    const char *rest = field + digits;
+    fprintf(out, "%.*s,", (int)digits, field);
+    return !*rest || (strchr(".,", *rest) && (!strcmp(rest + 1, "0") || !strcmp(rest + 1, "00")));
 }
 
 static bool is_scientific(const char *field)

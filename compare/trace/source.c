@@ -1,5 +1,7 @@
 #include "compare/trace/source.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 
 #include "common/text.h"
@@ -14,50 +16,34 @@ enum { MOST_EXPANSION = 200, FREE_EXPANSION = 16 << 20 };
 #define MOST_HOLE_BYTES (UINT64_C(8) << 30)
 #define HOLE_FAULT "it holds more than the limit of 8 GiB of NUL bytes"
 
-static size_t read_bytes(struct source *source, char *to, size_t size)
+static void fail(struct source *source, const char *error, const char *remedy)
 {
-    size_t got = unpack_read(&source->unpack, to, size);
-    source->ended |= got < size;
-    return got;
+    source->error = error;
+    source->remedy = remedy;
+    source->ended = true;
 }
 
+static size_t read_chunk(struct source *source)
+{
+    int got = gzread(source->file, source->end, CHUNK), status;
+    gzerror(source->file, &status);
+    source->ended = got < CHUNK;
+    source->cut = status == Z_BUF_ERROR;
+    if (status == Z_ERRNO)
+        fail(source, strerror(errno), "name a trace file");
+    else if (status != Z_OK && !source->cut)
+        fail(source, "the gzip data is corrupt", "copy it or record it again");
+    return got > 0 ? (size_t)got : 0;
+}
+
+/* Holes pack as tightly as anything can, but cost little to read. A pipe has no size. */
 static void check_size(struct source *source)
 {
-    struct unpack *unpack = &source->unpack;
-    /* Holes pack as tightly as anything can, but cost little to read. */
-    uint64_t allowed = source->hole_bytes + FREE_EXPANSION + MOST_EXPANSION * unpack->bytes_in;
+    int64_t packed = gzdirect(source->file) ? -1 : gzoffset(source->file);
     if (source->hole_bytes > MOST_HOLE_BYTES)
-        unpack_fail(unpack, HOLE_FAULT, "if it is a trace, remove them with tr -s '\\0'");
-    else if (unpack->bytes_out > allowed)
-        unpack_fail(unpack, EXPANSION_FAULT, "if it is a trace, unpack it with gunzip first");
-    source->ended |= unpack->error != NULL;
-}
-
-static uint32_t unit_at(const struct source *source, const char *bytes)
-{
-    const unsigned char *unit = (const unsigned char *)bytes;
-    return source->encoding == ENCODING_UTF16_LE ? unit[0] + 256u * unit[1]
-                                                 : unit[1] + 256u * unit[0];
-}
-
-/* Rewrites UTF-16 in place; the buffer has room for it to grow by half. */
-static size_t decode_utf16(struct source *source, char *text, size_t size)
-{
-    if (!source->ended && (unit_at(source, text + size - 2) & 0xfc00) == 0xd800)
-        size += read_bytes(source, text + size, 2);
-
-    char *units = xmemdup(text, size), *out = text;
-    for (size_t i = 0; i + 2 <= size; i += 2) {
-        uint32_t code = unit_at(source, units + i);
-        uint32_t low = i + 4 <= size ? unit_at(source, units + i + 2) : 0;
-        if ((code & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-            i += 2;
-        }
-        out += text_encode(out, code);
-    }
-    free(units);
-    return (size_t)(out - text);
+        fail(source, HOLE_FAULT, "if it is a trace, remove them with tr -s '\\0'");
+    else if (packed >= 0 && source->text_bytes > FREE_EXPANSION + MOST_EXPANSION * (uint64_t)packed)
+        fail(source, EXPANSION_FAULT, "if it is a trace, unpack it with gunzip first");
 }
 
 /* A hole can be gigabytes long, and must not count as a line beyond the limit. */
@@ -86,38 +72,26 @@ static void end_lines_at_returns(struct source *source, char *from)
         *from = '\n';
 }
 
-static void accept_bytes(struct source *source, size_t size)
+void source_refill(struct source *source)
 {
-    char *fresh = source->end;
-    if (source->encoding != ENCODING_UTF8)
-        size = decode_utf16(source, fresh, size);
-    source->has_nul = source->has_nul && memchr(source->at, '\0', source_unread(source));
-    source->end += size;
-    squeeze_nuls(source, fresh);
-    if (source->bare_returns)
-        end_lines_at_returns(source, fresh);
-    memset(source->end, 0, SOURCE_PADDING);
-    check_size(source);
-}
-
-static size_t read_chunk(struct source *source)
-{
-    size_t kept = source_unread(source);
-    size_t needed = kept + CHUNK + CHUNK / 2 + SOURCE_PADDING + 8;
-    if (kept && source->at != source->buffer)
+    size_t kept = source_unread(source), needed = kept + CHUNK + SOURCE_PADDING;
+    if (kept)
         memmove(source->buffer, source->at, kept);
     if (needed > source->capacity) {
         source->capacity = needed + CHUNK / 8;
         source->buffer = xreallocarray(source->buffer, source->capacity, 1);
     }
     source->at = source->buffer;
-    source->end = source->buffer + kept;
-    return source->ended ? 0 : read_bytes(source, source->end, CHUNK);
-}
+    source->has_nul = source->has_nul && memchr(source->at, '\0', kept);
 
-void source_refill(struct source *source)
-{
-    accept_bytes(source, read_chunk(source));
+    char *fresh = source->end = source->buffer + kept;
+    source->end += source->ended ? 0 : read_chunk(source);
+    squeeze_nuls(source, fresh);
+    if (source->bare_returns)
+        end_lines_at_returns(source, fresh);
+    memset(source->end, 0, SOURCE_PADDING);
+    source->text_bytes += (size_t)(source->end - fresh);
+    check_size(source);
 }
 
 bool source_look_further(struct source *source)
@@ -128,30 +102,18 @@ bool source_look_further(struct source *source)
     return true;
 }
 
-static enum encoding guess_encoding(const char *bytes, size_t size)
-{
-    if (size < 6)
-        return ENCODING_UTF8;
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 ||
-        (bytes[0] && bytes[2] && bytes[4] && !bytes[1] && !bytes[3] && !bytes[5]))
-        return ENCODING_UTF16_LE;
-    if (memcmp(bytes, "\xfe\xff", 2) == 0 ||
-        (!bytes[0] && !bytes[2] && !bytes[4] && bytes[1] && bytes[3] && bytes[5]))
-        return ENCODING_UTF16_BE;
-    return ENCODING_UTF8;
-}
-
 void source_init(struct source *source, int fd)
 {
-    *source = (struct source){0};
-    unpack_init(&source->unpack, fd);
-    size_t size = read_chunk(source);
-    source->encoding = guess_encoding(source->at, size);
-    accept_bytes(source, size);
+    *source = (struct source){.file = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "r")};
+    if (source->file)
+        gzbuffer(source->file, CHUNK / 4);
+    else
+        fail(source, strerror(errno), "name a trace file");
+    source_refill(source);
 
     if (text_starts_with(source->at, "\xef\xbb\xbf"))
         source->at += 3;
-    size = source_unread(source);
+    size_t size = source_unread(source);
     source->bare_returns =
         size > 1 && !memchr(source->at, '\n', size) && memchr(source->at, '\r', size - 1);
     if (source->bare_returns)
@@ -160,6 +122,6 @@ void source_init(struct source *source, int fd)
 
 void source_finish(struct source *source)
 {
-    unpack_finish(&source->unpack);
+    gzclose(source->file);
     free(source->buffer);
 }

@@ -1,11 +1,11 @@
-/* A window on a trace's text: decompressed, in UTF-8, with runs of NUL squeezed to one. */
+/* A window on a trace's text: decompressed, with runs of NUL squeezed to one. */
 #ifndef UTC_SOURCE_H
 #define UTC_SOURCE_H
 
 #include <stdbool.h>
 #include <stddef.h>
-
-#include "compare/trace/unpack.h"
+#include <stdint.h>
+#include <zlib.h>
 
 enum {
     SOURCE_LINE_LIMIT = 1 << 20,
@@ -13,18 +13,17 @@ enum {
     SOURCE_PADDING = 64, /* zeroed bytes after the window, so that readers may load ahead */
 };
 
-enum encoding { ENCODING_UTF8, ENCODING_UTF16_LE, ENCODING_UTF16_BE };
-
 struct source {
-    char *at, *end; /* the unread text; readers move at */
-    bool has_nul;   /* the window may hold a NUL */
-    bool ended;     /* nothing follows the window */
+    char *at, *end;             /* the unread text; readers move at */
+    bool has_nul;               /* the window may hold a NUL */
+    bool ended;                 /* nothing follows the window */
+    bool cut;                   /* a gzip stream stopped short */
+    const char *error, *remedy; /* after which nothing can be trusted */
 
-    struct unpack unpack; /* has any error */
-    uint64_t hole_bytes;
+    gzFile file;
+    uint64_t text_bytes, hole_bytes;
     char *buffer;
     size_t capacity;
-    enum encoding encoding;
     bool bare_returns; /* lines end in CR alone */
 };
 

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -145,8 +144,8 @@ static char *find_fault(const struct trace *trace, const struct pairing *pairing
 {
     const struct trace_selection *selection = pairing->selection;
     if (!pairing->rows && pairing->line_damage.count) {
-        return xasprintf("%s:%zu: no row can be read (%s); frame, batch and time_ns must be whole "
-                         "numbers. Use the file as the driver or the layer wrote it",
+        return xasprintf("%s:%zu: no row can be read (%s); " TRACE_ROW_FORM
+                         ". Use the file as the driver or the layer wrote it",
                          trace->path, pairing->line_damage.first_line,
                          pairing->line_damage.first_cause);
     }
@@ -178,15 +177,14 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
     struct pairing *pairing = pairing_create(trace, selection);
     capacity_check(trace);
     formats_read_rows(&source, pairing);
-    if (source.unpack.cut)
+    if (source.cut)
         pairing_bad_line(pairing, "the gzip stream is cut short", false);
     pairing_end(pairing);
     capacity_check(trace);
 
-    if (source.unpack.error) {
+    if (source.error) {
         free(trace->error);
-        trace->error =
-            xasprintf("cannot read %s: %s; %s", name, source.unpack.error, source.unpack.remedy);
+        trace->error = xasprintf("cannot read %s: %s; %s", name, source.error, source.remedy);
     }
     settle_draws(trace);
     struct damage span_damage = drop_unwanted_spans(trace, pairing);
@@ -256,14 +254,6 @@ bool trace_span_holds(const struct trace *trace, const struct span *outer, const
         return false;
     return role == ROLE_CONTAINER || role == ROLE_LABEL ||
            (outer->kind != span->kind && outer->frame == span->frame);
-}
-
-double trace_frame_time(const struct trace_frame *frame, const struct trace_frame *next)
-{
-    if (!frame->start_ns || next->start_ns <= frame->start_ns || next->number <= frame->number ||
-        next->context != frame->context || next->begins_turn)
-        return NAN;
-    return (double)(next->start_ns - frame->start_ns) / (next->number - frame->number);
 }
 
 char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events)

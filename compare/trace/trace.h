@@ -29,12 +29,18 @@ struct trace_frame {
     uint32_t context; /* ctx=: frames are counted for each device */
     bool holed;       /* an unknown number of rows is lost, so later indices may be too low */
     bool damaged;     /* some span's time is lost, so busy_ns may be too low */
-    bool begins_turn; /* another process had the GPU before or during this frame */
     /* The time in which the GPU worked on it, whichever spans were kept: each batch from its first
      * start to its last end. Where batches overlap, the time goes to the one that began first. */
     double busy_ns;
     double untimed_ns; /* the part of that in which no pass ran */
     uint64_t start_ns; /* of its first batch; 0 if it has none */
+    /* The time in which the process waited for its turn, before that batch and after it. NAN where
+     * a turn row does not say. */
+    double parked_before_ns, parked_within_ns;
+    /* From its start to that of the device's next frame, less the parked time. NAN at the last
+     * frame, where the clock steps back, and in all frames if some parked time is not known. */
+    double frame_time_ns;
+    bool begun; /* a batch of it has been read */
 };
 
 struct trace_kind {
@@ -70,6 +76,8 @@ struct trace {
     ARRAY(struct params *) devices; /* the layer's device rows */
     struct strings events;          /* every start row's name, kept or not */
     bool from_renderdoc;
+    bool has_batch_rows;     /* so GPU time does not rest on the spans */
+    size_t untimed_batches;  /* on queues that have no timestamps */
     size_t unmeasured;       /* spans in that state */
     char *unmeasured_reason; /* of the first of them */
     size_t unmeasured_line;
@@ -91,9 +99,6 @@ struct params *trace_span_params(const struct trace *trace, const struct span *s
 /* Whether a span that began later is a part of outer. A GPU overlaps its work, so a short pass may
  * lie within the time of a long one without being a part of it. */
 bool trace_span_holds(const struct trace *trace, const struct span *outer, const struct span *span);
-/* From the start of one frame to the start of the next on the same device. NAN where that is not
- * known: at the last frame, across a hand-over, or where the clock steps back. */
-double trace_frame_time(const struct trace_frame *frame, const struct trace_frame *next);
 
 /* The spans of frame f are order[starts[f]] up to order[starts[f + 1]], in file order. Several
  * queues or devices can interleave frames. */

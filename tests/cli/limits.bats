@@ -14,14 +14,11 @@ endless_spans() {
 }
 
 # bats test_tags=slow
-@test "gzip that unpacks without end is refused, from a file or a pipe" {
+@test "gzip that unpacks without end is refused" {
     yes '' | head -c 100M | gzip >blank.gz
     run -2 capped -v 200000 details blank.gz
     contains "$output" 'blank.gz: it unpacks to more than the limit of 200 times its size'
     contains "$output" gunzip
-    endless() { while cat blank.gz; do :; done | capped -v 200000 details -; }
-    run -2 endless
-    contains "$output" '200 times'
 }
 
 # bats test_tags=slow

@@ -55,8 +55,6 @@ reads_the_same() {
 @test "a file from Windows reads the same" {
     reads_the_same sed 's/$/\r/'
     reads_the_same sed '1s/^/\xef\xbb\xbf/'
-    reads_the_same iconv -t UTF-16
-    reads_the_same iconv -t UTF-16BE
     reads_the_same tr '\n' '\r'
 }
 
@@ -70,7 +68,16 @@ reads_the_same() {
     reads_the_same sed -E '1s/.*/\U&/; s/(start|end)_render_pass/\U&/'
     reads_the_same sed 's/drawCount=/DRAWCOUNT=/; s/width=/Width=/'
     reads_the_same sed 1d
-    reads_the_same sed -E 's/([0-9]{3})([0-9]{3}),/\xc2\xa0\1\xc2\xa0\2,/'
+}
+
+@test "UTF-16 and thousands separators are refused with the form of a row" {
+    iconv -t UTF-16 "$CLEAN" >wide.csv
+    sed -E 's/([0-9]{3})([0-9]{3}),/.\1.\2,/' "$CLEAN" >grouped.csv
+    for name in wide.csv grouped.csv; do
+        run -2 utc-compare details $name
+        contains "$output" "$name:"
+        contains "$output" 'a row is UTF-8 text such as 3,0,81234000120,start_render_pass,'
+    done
 }
 
 @test "a trace in which no row can be read names the first" {
