@@ -142,9 +142,8 @@ static json_t *write_sensors(const void *field)
     const struct record_sensors *sensors = field;
     json_t *value = json_array();
     array_each (sensor, sensors) {
-        json_array_append_new(value, json_pack("{sos{sf}s{sf}}", "name", write_text(&sensor->name),
-                                               "before", sensor->unit, sensor->before, "after",
-                                               sensor->unit, sensor->after));
+        json_array_append_new(value, json_pack("{sos{sf}}", "name", write_text(&sensor->name),
+                                               "mean", sensor->unit, sensor->mean));
     }
     return value;
 }
@@ -153,17 +152,12 @@ static void read_sensors(void *field, json_t *value)
 {
     struct record_sensors *sensors = field;
     for (size_t i = 0; i < json_array_size(value); i++) {
-        json_t *sensor = json_array_get(value, i), *before = json_object_get(sensor, "before");
-        const char *unit = json_object_iter_key(json_object_iter(before));
-        if (!unit)
-            continue;
-        json_t *after = json_object_get(sensor, "after");
-        array_add(sensors, (struct record_sensor){
-                               .name = text_of(json_object_get(sensor, "name")),
-                               .unit = xstrdup(unit),
-                               .before = json_number_value(json_object_get(before, unit)),
-                               .after = json_number_value(json_object_get(after, unit)),
-                           });
+        json_t *sensor = json_array_get(value, i), *mean = json_object_get(sensor, "mean");
+        const char *unit = json_object_iter_key(json_object_iter(mean));
+        if (unit)
+            array_add(sensors, (struct record_sensor){
+                                   text_of(json_object_get(sensor, "name")), xstrdup(unit),
+                                   json_number_value(json_object_get(mean, unit))});
     }
 }
 
@@ -329,6 +323,11 @@ static const struct field {
     FIELD(layer_serialize, "layer", "serialize"),
     FIELD(layers, "layers"),
     FIELD(sensors, "sensors"),
+    FIELD(clock_hertz, "gpu", "clock", "hertz"),
+    FIELD(clock_ramped, "gpu", "clock_ramped"),
+    FIELD(throttled_percent, "gpu", "throttled", "percent"),
+    FIELD(throttle_reasons, "gpu", "throttle_reasons"),
+    FIELD(energy_nj, "gpu", "energy_per_frame", "nanojoules"),
 };
 
 static char *check_schema(json_t *root, const char *path)

@@ -9,11 +9,11 @@
 
 enum { RECORD_SCHEMA = 1 };
 
-/* A GPU clock or temperature, read on both sides of the run. */
+/* A GPU clock or temperature, while the run worked. */
 struct record_sensor {
     char *name;
     char *unit; /* "hertz" or "celsius" */
-    double before, after;
+    double mean;
 };
 
 struct record_sensors {
@@ -128,6 +128,11 @@ struct record {
     struct strings
         layers; /* all that were loaded, the nearest to the program first; may be unknown */
     struct record_sensors sensors;
+    struct record_amount clock_hertz; /* the GPU's mean clock while the run worked */
+    bool clock_ramped;                /* it was still rising */
+    double throttled_percent;         /* of that time */
+    struct strings throttle_reasons;
+    struct record_amount energy_nj; /* for each frame */
 };
 
 /* Returns NULL, or a message for the caller to free. A missing file is an error too, a missing

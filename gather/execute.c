@@ -170,7 +170,7 @@ static void conclude(struct execution *execution, struct run *run)
         count_success(execution, run);
     else if (run->record.failure)
         count_failure(execution, run);
-    if (run->start_over)
+    if (run->start_over && run_may_need_text(run))
         say_once(
             execution, diag_note,
             xstrdup("the driver wrote no CSV, as Mesa before 24.3 cannot; asking for u_trace's "
@@ -205,6 +205,7 @@ static bool execute_together(struct execution *execution, const struct step *ste
         progress_tick(&execution->progress);
         runs_wait(turns.runs, turns.started);
     }
+    runs_read_sensors(turns.runs, turns.started);
     for (size_t i = 0; i < turns.started; i++)
         conclude(execution, &turns.runs[i]);
     count_clashes(&turns);

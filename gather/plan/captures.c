@@ -10,40 +10,12 @@
 #include "common/text.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/plan/replayer.h"
 #include "gather/plan/workload.h"
-
-static const struct {
-    const char *pattern, *command;
-} launchers[] = {
-    {"*.gfxr", "gfxrecon-replay --remove-unsupported"},
-    {"*.rdc", "renderdoccmd replay --loops 12"},
-    {"*.trace", "apitrace replay --benchmark"},
-};
-#define KNOWN_EXTENSIONS ".gfxr, .rdc or .trace"
 
 /* What people keep beside their captures. */
 static const char *const notes[] = {"*.txt", "*.md",  "*.json", "*.yml",   "*.yaml",
                                     "*.csv", "*.log", "*.png",  "README*", "LICENSE*"};
-
-static const char *launcher_for(const char *path)
-{
-    for (size_t i = 0; i < COUNT_OF(launchers); i++) {
-        if (fnmatch(launchers[i].pattern, path, FNM_CASEFOLD) == 0)
-            return launchers[i].command;
-    }
-    return NULL;
-}
-
-bool capture_is_replayed_by(const char *path, const struct strings *command)
-{
-    const char *launcher = launcher_for(path);
-    array_each (word, command) {
-        const char *program = basename(*word);
-        if (launcher && text_starts_with(launcher, program) && launcher[strlen(program)] == ' ')
-            return true;
-    }
-    return false;
-}
 
 static bool is_note(const char *path)
 {
@@ -63,7 +35,7 @@ static bool add_capture(struct workloads *workloads, const struct settings *sett
     struct workload *workload = workloads_add(workloads, settings, name);
     if (workload) {
         words_split_flag(&workload->command, "launcher",
-                         settings->launcher ? settings->launcher : launcher_for(path));
+                         settings->launcher ? settings->launcher : replayer_launcher(path));
         strings_add(&workload->command, path);
         workload->capture = xstrdup(path);
     }
@@ -100,8 +72,8 @@ static void add_entry(struct workloads *workloads, const struct settings *settin
     char *path = path_join(folder, entry);
     if (strcmp(path, folder) == 0 || strcmp(basename(path), "..") == 0)
         diag_fatal("%s: '%s' is not a capture; name a file", where, entry);
-    if (!settings->launcher && !launcher_for(path))
-        diag_fatal("%s: '%s' does not end in " KNOWN_EXTENSIONS
+    if (!settings->launcher && !replayer_launcher(path))
+        diag_fatal("%s: '%s' does not end in " REPLAYER_EXTENSIONS
                    "; say how to replay it with --launcher",
                    where, entry);
     if (access(path, R_OK) != 0) {
@@ -182,13 +154,13 @@ void workloads_add_folder(struct workloads *workloads, const struct settings *se
     array_each (path, &files)
         only_notes = only_notes && is_note(*path);
     array_each (path, &files) {
-        if (launcher_for(*path) || (settings->launcher && (only_notes || !is_note(*path))))
+        if (replayer_launcher(*path) || (settings->launcher && (only_notes || !is_note(*path))))
             add_capture(workloads, settings, folder, *path);
     }
     if (!workloads->len)
         diag_fatal("%s holds no %s", settings->traces_dir,
                    settings->launcher ? "files; name the folder that holds the captures"
-                                      : KNOWN_EXTENSIONS
+                                      : REPLAYER_EXTENSIONS
                        " file; for other captures, say how to replay them with --launcher");
     strings_finish(&files);
     free(folder);

@@ -5,24 +5,12 @@
 #include "gather/base/path.h"
 #include "gather/base/words.h"
 #include "gather/host/library.h"
+#include "gather/plan/replayer.h"
 
-#define OMIT_CACHE "--omit-pipeline-cache-data"
-
-/* gfxrecon-replay hands the driver the capture's own pipeline cache. Every alias would then run the
- * binaries that were compiled when the capture was made. */
-static void omit_captured_binaries(struct strings *command)
+static void add_replayer_flags(const struct series *series, struct strings *command)
 {
-    if (strings_has(command, OMIT_CACHE) || strings_has(command, "--opcd"))
-        return;
-    for (size_t i = 0; i < command->len; i++) {
-        if (strcmp(basename(command->items[i]), "gfxrecon-replay") != 0)
-            continue;
-        char *flag = *array_push(command, xstrdup(OMIT_CACHE));
-        memmove(command->items + i + 2, command->items + i + 1,
-                (command->len - i - 2) * sizeof(flag));
-        command->items[i + 1] = flag;
-        return;
-    }
+    replayer_add_flags(command, series->working_folder, alias_search_path(series->alias),
+                       series->workload->measuring.source == SOURCE_LAYER);
 }
 
 void series_init(struct series *series, const struct workload *workload, const struct alias *alias,
@@ -51,7 +39,7 @@ void series_init(struct series *series, const struct workload *workload, const s
     words_substitute(&series->command, &launcher, &alias->vars);
     if (series->capture)
         strings_add(&series->command, series->capture);
-    omit_captured_binaries(&series->command);
+    add_replayer_flags(series, &series->command);
 }
 
 void series_finish(struct series *series)
@@ -71,7 +59,7 @@ bool series_continue_command(struct series *series, const struct strings *earlie
 {
     struct strings today = {0};
     words_append(&today, earlier);
-    omit_captured_binaries(&today);
+    add_replayer_flags(series, &today);
     bool same = strings_equal(&today, &series->command);
     strings_finish(&today);
     if (same) {
@@ -109,7 +97,7 @@ void series_find_inputs(const struct series *series, struct record_inputs *input
     const char *search = alias_search_path(series->alias);
     array_each (word, &series->command) {
         bool is_capture = series->capture ? word == array_last(&series->command)
-                                          : capture_is_replayed_by(*word, &series->command);
+                                          : replayer_plays(&series->command, *word);
         char *path = is_capture ? NULL : path_find_program(*word, series->working_folder, search);
         if (!path)
             path = path_join(series->working_folder, *word);

@@ -42,8 +42,6 @@ struct workload *workloads_add(struct workloads *workloads, const struct setting
 void workload_finish(struct workload *workload);
 
 /* captures.c */
-/* Whether the file is a capture, by its extension, and the command names its usual replayer. */
-bool capture_is_replayed_by(const char *path, const struct strings *command);
 void workloads_add_list(struct workloads *workloads, const struct settings *settings,
                         const char *list);
 void workloads_add_folder(struct workloads *workloads, const struct settings *settings);

@@ -123,7 +123,7 @@ static char *diagnose_exit(const struct run *run)
         return xstrdup("its utc-keeper process was killed");
     int status = run_status(run);
     if (!status)
-        return NULL;
+        return run->log.found_no_display ? with_evidence(xstrdup("it gave up"), &run->log) : NULL;
     if (!WIFSIGNALED(status))
         return with_evidence(xasprintf("exit status %d", WEXITSTATUS(status)), &run->log);
 

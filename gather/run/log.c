@@ -10,7 +10,9 @@
 
 enum { LONGEST_QUOTE = 200 };
 
-#define NO_DISPLAY "it needs a display; set DISPLAY, or start utc-gather under xvfb-run"
+#define NO_DISPLAY "it needs a display; set DISPLAY, or start utc-gather under xvfb-run -a"
+/* renderdoccmd then replays once, without its loops, and exits with 0. */
+#define NO_WINDOW "Couldn't open X Display"
 #define DEVICE_LOST "the GPU device was lost"
 #define DAMAGED "the capture is damaged"
 /* gfxrecon-replay then plays what there is, and exits with 0. */
@@ -42,6 +44,7 @@ static const struct {
     {"wrong ELF class", "it is built for another word size than a layer or driver"},
     {"requires a valid value", NO_DISPLAY},
     {"open display", NO_DISPLAY},
+    {NO_WINDOW, NO_DISPLAY},
     {"connect to X", NO_DISPLAY},
     {"window creation failed", NO_DISPLAY},
     {"File header", DAMAGED},
@@ -170,7 +173,8 @@ void log_read(struct log *log, const char *path, bool explain)
         if (strstr(line, UTC_LAYER_NAME ": cannot write"))
             replace(&log->write_error, line, strlen(line));
         log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
-        if (explain)
+        log->found_no_display |= strstr(line, NO_WINDOW) != NULL;
+        if (explain || log->found_no_display)
             log_weigh(log, line + strspn(line, " \t"), &best);
     }
     free(line);

@@ -12,6 +12,7 @@
 #include "gather/base/path.h"
 #include "gather/host/environment.h"
 #include "gather/host/icd.h"
+#include "gather/plan/replayer.h"
 #include "gather/results/store.h"
 
 void run_context_init(struct run_context *context, const struct plan *plan)
@@ -23,12 +24,13 @@ void run_context_init(struct run_context *context, const struct plan *plan)
             tracing_layer_init(&context->layer);
     }
     kernel_log_init(&context->kernel_log);
-    sensors_init(&context->sensors, "/sys/class");
+    sampler_init(&context->sampler);
 }
 
 void run_context_finish(struct run_context *context)
 {
-    sensors_finish(&context->sensors);
+    sampler_finish(&context->sampler);
+    display_finish(&context->display);
     kernel_log_finish(&context->kernel_log);
     tracing_layer_finish(&context->layer);
 }
@@ -76,6 +78,8 @@ static void run_set_environment(struct run *run)
     array_each (folder, &folders)
         tracing_share_folder(&run->environment, *folder, false);
     strings_finish(&folders);
+    display_offer(&run->context->display, &run->environment,
+                  replayer_needs_display(&series->command));
     shader_caches_init(&run->shader_caches, &run->environment, series->working_folder,
                        series->alias, run->measuring);
 }
@@ -157,7 +161,7 @@ void run_start(struct run *run, struct run_context *context, const struct step *
 
     series_find_inputs(series, &run->record.inputs);
     run->faults_before = kernel_log_update(&context->kernel_log);
-    sensors_read_before(&context->sensors, &run->record.sensors);
+    sampler_start(&context->sampler);
     run->watch.started = clock_seconds();
     run->record.started = clock_date(run->watch.started);
     process_start(&run->process,
@@ -169,7 +173,6 @@ void run_start(struct run *run, struct run_context *context, const struct step *
 static void run_read_host(struct run *run)
 {
     struct run_context *context = run->context;
-    sensors_read_after(&context->sensors, &run->record.sensors);
     if (kernel_log_update(&context->kernel_log) > run->faults_before)
         run->gpu_fault = context->kernel_log.faults.items[run->faults_before];
 }

@@ -3,9 +3,10 @@
 #ifndef UTC_GATHER_RUN_H
 #define UTC_GATHER_RUN_H
 
+#include "gather/host/display.h"
 #include "gather/host/kernel_log.h"
 #include "gather/host/process.h"
-#include "gather/host/sensors.h"
+#include "gather/host/sampler.h"
 #include "gather/host/tracing.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/log.h"
@@ -19,7 +20,10 @@ struct run_context {
     struct tracing_layer layer; /* zeroed if no workload uses it */
     bool mesa_needs_text;       /* some driver has ignored the request for CSV */
     struct kernel_log kernel_log;
-    struct sensors sensors;
+    struct sampler sampler;
+    struct display display;
+    bool remade_last_loop; /* because a clock was still ramping */
+    bool always_ramps;     /* that did not help */
 };
 
 enum ending {
@@ -40,6 +44,8 @@ enum failure_kind {
 /* When things were first seen, by clock_seconds; 0 until then. */
 struct watch {
     double started, limit_passed, exited, writers_gone, ended;
+    double first_span;      /* watched only where the GPU has sensors */
+    uint64_t frames_before; /* that were whole by then */
     uint64_t cpu_ns_at_limit;
     pid_t writer_at_limit;
     double disk_checked;
@@ -86,6 +92,9 @@ void runs_wait(const struct run *runs, size_t count);
 /* Ends the run's processes once they have done enough or taken too long. Now is clock_seconds.
  * Returns false when none is left. */
 bool run_poll(struct run *run, double now);
+/* After the last poll of runs that were alive together: takes what the GPU's sensors showed. If a
+ * clock was still ramping, marks them all to start over. */
+void runs_read_sensors(struct run *runs, size_t count);
 /* After the last poll: decides whether the run succeeded, and gives its files their places. */
 void run_conclude(struct run *run);
 void run_finish(struct run *run);
@@ -100,6 +109,8 @@ void run_fail_to_write(struct run *run, const char *path);
 void run_publish_inspection(struct run *run);
 /* Fills in the record's times and memory. Call it before the trace is cut. */
 void run_measure(struct run *run);
+/* When the trace was last written to, by clock_seconds. */
+double run_time_of_last_row(const struct run *run);
 void run_describe(struct run *run);
 /* The wait status that tells how the workload ended: the command's own, or that of a failure which
  * the command did not pass on. */

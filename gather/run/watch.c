@@ -125,9 +125,19 @@ static enum ending find_ending(struct run *run, double now)
     return NOT_ENDED;
 }
 
+static bool awaits_first_span(const struct run *run)
+{
+    return run->context->sampler.sensors && run->watch.first_span == 0 && !run->process.gone;
+}
+
 bool run_poll(struct run *run, double now)
 {
     process_update(&run->process, 0);
+    const struct scan *trace = awaits_first_span(run) ? spool_update(&run->spool) : NULL;
+    if (trace && trace->frames) {
+        run->watch.first_span = now;
+        run->watch.frames_before = trace->whole_frames;
+    }
     /* Space may be free again by the end, and Mesa does not say that it lost rows meanwhile. */
     if (!run->process.gone && now - run->watch.disk_checked >= TICK_MILLISECONDS / 1e3) {
         run->watch.disk_checked = now;
@@ -145,7 +155,7 @@ void runs_wait(const struct run *runs, size_t count)
     struct pollfds channels = {0};
     int tick = TICK_MILLISECONDS;
     for (const struct run *run = runs; run < runs + count; run++) {
-        if (run->frames_to_keep && !run->ending)
+        if ((run->frames_to_keep && !run->ending) || awaits_first_span(run))
             tick = FINE_TICK_MILLISECONDS;
         if (run->process.gone)
             continue;
@@ -157,8 +167,8 @@ void runs_wait(const struct run *runs, size_t count)
     array_finish(&channels);
 }
 
-/* When the trace was last written to. The limits guard against a file server's clock. */
-static double time_of_last_row(const struct run *run)
+/* The limits guard against a file server's clock. */
+double run_time_of_last_row(const struct run *run)
 {
     struct stat info;
     if (stat(run->trace->path, &info) != 0)
@@ -176,7 +186,7 @@ static double time_of_exit(const struct run *run)
     if (!run->trace || !process->orphans.len)
         return process->ended;
     const struct orphan *writer = process_orphan(process, spool_writer(run->trace));
-    return fmax(process->ended, writer ? writer->ended : time_of_last_row(run));
+    return fmax(process->ended, writer ? writer->ended : run_time_of_last_row(run));
 }
 
 void run_measure(struct run *run)
@@ -193,7 +203,7 @@ void run_measure(struct run *run)
     } else if (run->ending == ENDED_BY_ITSELF && run->process.exited) {
         end = time_of_exit(run);
     } else if (run->ending == ENDED_AT_FRAME_LIMIT && run->trace) {
-        end = time_of_last_row(run);
+        end = run_time_of_last_row(run);
     }
 
     struct record *record = &run->record;

@@ -4,7 +4,6 @@
 
 #include "gather/base/words.h"
 #include "gather/host/kernel_log.h"
-#include "gather/host/sensors.h"
 #include "gather/plan/schedule.h"
 #include "gather/run/scan.h"
 #include "tests/unit/scratch.h"
@@ -81,33 +80,6 @@ static void words_split_as_a_shell_would_and_expand_nothing(void **state)
         strings_finish(&again);
         strings_finish(&words);
     }
-}
-
-static void sensors_of_the_gpu_are_read_on_both_sides(void **state)
-{
-    scratch_write("drm/card0/gt_act_freq_mhz", "300\n");
-    scratch_write("drm/card1/device/hwmon/hwmon2/freq1_input", "");
-    scratch_write("thermal/thermal_zone0/type", "cpu-thermal\n");
-    scratch_write("thermal/thermal_zone0/temp", "90000\n");
-    scratch_write("thermal/thermal_zone1/type", "gpuss0-thermal\n");
-    scratch_write("thermal/thermal_zone1/temp", "41500\n");
-
-    struct sensors sensors;
-    struct record record = {0};
-    sensors_init(&sensors, *state);
-    sensors_read_before(&sensors, &record.sensors);
-    scratch_write("drm/card0/gt_act_freq_mhz", "1200\n");
-    sensors_read_after(&sensors, &record.sensors);
-
-    assert_int_equal(record.sensors.len, 2);
-    const struct record_sensor *clock = record.sensors.items, *heat = clock + 1;
-    assert_string_equal(clock->name, "drm/card0/gt_act_freq_mhz");
-    assert_string_equal(clock->unit, "hertz");
-    assert_true(clock->before == 300e6 && clock->after == 1200e6);
-    assert_string_equal(heat->unit, "celsius");
-    assert_float_equal(heat->after, 41.5, 1e-6);
-    record_finish(&record);
-    sensors_finish(&sensors);
 }
 
 #define GPU(frame, context) #frame ",0,9,end_compute,shaders=1, ctx=" #context "\n"
@@ -222,7 +194,6 @@ int main(void)
         cmocka_unit_test(each_block_gives_every_alias_every_place),
         cmocka_unit_test(the_order_follows_the_seed_and_is_no_fixed_pattern),
         cmocka_unit_test(words_split_as_a_shell_would_and_expand_nothing),
-        scratch_test(sensors_of_the_gpu_are_read_on_both_sides),
         scratch_test(frames_are_counted_and_cut_at_two),
         scratch_test(the_kernels_gpu_faults_are_told_from_its_other_lines),
     };

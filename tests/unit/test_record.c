@@ -39,8 +39,7 @@ static void every_type_of_field_reads_back(void **state)
                   read;
     strings_add(&written.command, "\xff\x01\"");
     strings_add(&written.command, "");
-    array_add(&written.sensors,
-              (struct record_sensor){xstrdup("card0"), xstrdup("celsius"), 41.5, -3});
+    array_add(&written.sensors, (struct record_sensor){xstrdup("card0"), xstrdup("celsius"), 41.5});
     assert_true(record_write(&written, *state));
 
     assert_null(record_read(&read, *state));
@@ -57,7 +56,7 @@ static void every_type_of_field_reads_back(void **state)
     assert_string_equal(read.command.items[1], "");
     assert_int_equal(read.sensors.len, 1);
     assert_string_equal(read.sensors.items[0].unit, "celsius");
-    assert_true(read.sensors.items[0].before == 41.5 && read.sensors.items[0].after == -3);
+    assert_true(read.sensors.items[0].mean == 41.5);
     record_finish(&written);
     record_finish(&read);
 }
