@@ -11,6 +11,8 @@
 #define UTC_ENV_FRAME_END "UTC_FRAME_END"
 #define UTC_ENV_FRAMES "UTC_FRAMES"
 #define UTC_ENV_SERIALIZE "UTC_SERIALIZE"
+#define UTC_ENV_GROUPS "UTC_GROUPS"
+#define UTC_ENV_NO_VSYNC "UTC_NO_VSYNC"
 #define UTC_ENV_NO_REPLACE "UTC_NO_REPLACE"
 #define UTC_ENV_TURNS "UTC_TURNS"
 #define UTC_ENV_DISABLE "UTC_DISABLE"
@@ -71,6 +73,13 @@
 
 /* Before the first span of each turn, when processes take turns on the GPU. */
 #define UTC_ROW_TURN "turn"
+
+/* The present mode that the program asked for, the one it got, and 1 if that waits for a display.
+ */
+#define UTC_ROW_SWAPCHAIN "swapchain"
+#define UTC_SWAPCHAIN_ASKED "asked"
+#define UTC_SWAPCHAIN_MODE "mode"
+#define UTC_SWAPCHAIN_CAPPED "capped"
 
 /* str= names a label that was inserted while the one in UTC_FRAME_END had ended no frame. */
 #define UTC_ROW_INSERTED_LABEL "inserted_label"

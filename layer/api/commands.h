@@ -15,7 +15,7 @@
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateFence) X(DestroyFence) X(ResetFences) \
     X(CreateQueryPool) X(DestroyQueryPool) \
-    X(CreateSemaphore) X(DestroySemaphore) X(CreateSwapchainKHR) \
+    X(CreateSemaphore) X(DestroySemaphore) \
     X(CreatePipelineLayout) X(DestroyPipelineLayout) \
     X(GetDeviceImageMemoryRequirements) X(GetDeviceImageMemoryRequirementsKHR) \
     X(GetPipelineExecutablePropertiesKHR) X(GetPipelineExecutableStatisticsKHR) \
@@ -29,7 +29,8 @@
     X(AllocateCommandBuffers) X(FreeCommandBuffers) \
     X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) X(CmdExecuteCommands) \
     X(CreateImage) X(DestroyImage) X(CreateImageView) X(DestroyImageView) \
-    X(GetSwapchainImagesKHR) X(DestroySwapchainKHR) X(CreateFramebuffer) X(DestroyFramebuffer) \
+    X(CreateSwapchainKHR) X(GetSwapchainImagesKHR) X(DestroySwapchainKHR) \
+    X(CreateFramebuffer) X(DestroyFramebuffer) \
     X(CreateRenderPass) X(DestroyRenderPass) X(DebugMarkerSetObjectNameEXT) \
     X(CmdBeginRenderPass) X(CmdNextSubpass) X(CmdEndRenderPass) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreateShadersEXT) X(DestroyShaderEXT) \
@@ -229,15 +230,16 @@
  * Commands that order, bracket or mark other work and do none themselves. They are never spans, but
  * each is illegal while a render pass is suspended, and so proves that none is.
  */
+#define WAITS true /* for earlier work */
 #define CONTROL_COMMANDS(X) \
-    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO),) \
-    WITH_KHR(X, CmdPipelineBarrier2, (INFO),) \
+    X(CmdPipelineBarrier, (XYZ, uint32_t, INFO, uint32_t, INFO, uint32_t, INFO), WAITS) \
+    WITH_KHR(X, CmdPipelineBarrier2, (INFO), WAITS) \
     X(CmdSetEvent, (VkEvent, VkFlags),) \
     WITH_KHR(X, CmdSetEvent2, (VkEvent, INFO),) \
     X(CmdResetEvent, (VkEvent, VkFlags),) \
     WITH_KHR(X, CmdResetEvent2, (VkEvent, VkFlags64),) \
-    X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO),) \
-    WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO),) \
+    X(CmdWaitEvents, (uint32_t, INFO, XYZ, INFO, uint32_t, INFO, uint32_t, INFO), WAITS) \
+    WITH_KHR(X, CmdWaitEvents2, (uint32_t, INFO, INFO), WAITS) \
     X(CmdResetQueryPool, (QUERIES),) \
     X(CmdBeginQuery, (VkQueryPool, uint32_t, VkFlags),) \
     X(CmdBeginQueryIndexedEXT, (VkQueryPool, uint32_t, VkFlags, uint32_t),) \

@@ -8,6 +8,8 @@
 #include <vulkan/vulkan.h>
 
 #ifndef VK_EXT_frame_boundary
+#define VK_EXT_FRAME_BOUNDARY_EXTENSION_NAME "VK_EXT_frame_boundary"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT ((VkStructureType)1000375000)
 #define VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT ((VkStructureType)1000375001)
 #define VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT 1u
 typedef struct VkFrameBoundaryEXT {
@@ -23,6 +25,11 @@ typedef struct VkFrameBoundaryEXT {
     size_t tagSize;
     const void *pTag;
 } VkFrameBoundaryEXT;
+typedef struct VkPhysicalDeviceFrameBoundaryFeaturesEXT {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 frameBoundary;
+} VkPhysicalDeviceFrameBoundaryFeaturesEXT;
 #endif
 
 #ifndef VK_EXT_shader_object
@@ -53,6 +60,10 @@ typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice, VkShaderEXT,
 typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
                                                  const VkShaderStageFlagBits *,
                                                  const VkShaderEXT *);
+#endif
+
+#ifndef VK_EXT_present_timing
+#define VK_SWAPCHAIN_CREATE_PRESENT_TIMING_BIT_EXT 0x200u
 #endif
 
 #ifndef VK_EXT_nested_command_buffer

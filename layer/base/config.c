@@ -102,6 +102,16 @@ static bool parse_serialize(struct layer_config *config, const char *text)
     return parse_switch(&config->serialize, text);
 }
 
+static bool parse_groups(struct layer_config *config, const char *text)
+{
+    return parse_switch(&config->groups, text);
+}
+
+static bool parse_no_vsync(struct layer_config *config, const char *text)
+{
+    return parse_switch(&config->no_vsync, text);
+}
+
 static bool parse_no_replace(struct layer_config *config, const char *text)
 {
     return parse_switch(&config->no_replace, text);
@@ -149,6 +159,8 @@ static const struct variable {
     {UTC_ENV_FRAME_END, parse_frame_end, "present, submit or label:NAME"},
     {UTC_ENV_FRAMES, parse_frames, "FIRST:LAST, such as 10:20"},
     {UTC_ENV_SERIALIZE, parse_serialize, "0 or 1"},
+    {UTC_ENV_GROUPS, parse_groups, "0 or 1"},
+    {UTC_ENV_NO_VSYNC, parse_no_vsync, "0 or 1"},
     {UTC_ENV_NO_REPLACE, parse_no_replace, "0 or 1"},
     {UTC_ENV_TURNS, parse_turns, "a shorter path"},
     {UTC_ENV_INSPECT, parse_inspect, "a shorter path"},
@@ -178,6 +190,11 @@ void config_init(struct layer_config *config)
             system_notice("%s=%.200s is not understood: expected %s", variables[i].name, text,
                           variables[i].expected);
     }
+    /* The stamps of these kinds would stand within the groups. */
+    if (config->groups)
+        config->kinds &= ~(1u << KIND_LABEL | 1u << KIND_CMD_BUFFER | 1u << KIND_DRAW);
+    if (!config->kinds)
+        config->kinds = 1u << KIND_BATCH;
 }
 
 static void load_once(void)

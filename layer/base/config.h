@@ -22,7 +22,7 @@ struct layer_config {
     enum frame_rule frame_rule;
     char frame_end[LABEL_SIZE]; /* the rule as it was given */
     uint64_t first_frame, last_frame;
-    bool serialize, no_replace;
+    bool serialize, groups, no_vsync, no_replace;
     char path[PATH_MAX];   /* as given; empty for the default */
     char turns[PATH_MAX];  /* gather's socket; empty unless the process takes turns */
     char folder[PATH_MAX]; /* the working folder then, since the application may leave it */

@@ -32,15 +32,23 @@ void cpu_log_add(struct cpu_log *log, struct cpu_span span)
     pthread_mutex_unlock(&log->lock);
 }
 
+void cpu_log_note_swapchain(struct cpu_log *log, struct present_modes modes)
+{
+    pthread_mutex_lock(&log->lock);
+    log->spans.swapchain = modes;
+    log->has_swapchain = true;
+    pthread_mutex_unlock(&log->lock);
+}
+
 struct cpu_spans cpu_log_take(struct cpu_log *log)
 {
     struct cpu_spans taken = {0};
-    if (!log->has_spans)
+    if (!log->has_spans && !log->has_swapchain)
         return taken;
     pthread_mutex_lock(&log->lock);
     taken = log->spans;
     log->spans = (struct cpu_spans){0};
-    log->has_spans = false;
+    log->has_spans = log->has_swapchain = false;
     pthread_mutex_unlock(&log->lock);
     return taken;
 }

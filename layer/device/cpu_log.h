@@ -21,11 +21,12 @@ struct cpu_span {
 /* Empty when zeroed. */
 struct cpu_spans {
     VECTOR(struct cpu_span) kept;
-    struct tally lost; /* those for which there was no room */
+    struct tally lost;              /* those for which there was no room */
+    struct present_modes swapchain; /* the latest that was created meanwhile */
 };
 
 struct cpu_log {
-    atomic_bool has_spans;
+    atomic_bool has_spans, has_swapchain;
     pthread_mutex_t lock;
     struct cpu_spans spans;
 };
@@ -36,6 +37,7 @@ void cpu_log_finish(struct cpu_log *log);
 
 /* Retains the span's pipeline. */
 void cpu_log_add(struct cpu_log *log, struct cpu_span span);
+void cpu_log_note_swapchain(struct cpu_log *log, struct present_modes modes);
 /* Empties the log. */
 struct cpu_spans cpu_log_take(struct cpu_log *log);
 

@@ -17,6 +17,7 @@
 struct device {
     struct dispatch vk;
     VkDevice handle;
+    VkPhysicalDevice physical;
     PFN_vkGetDeviceProcAddr next_address;
     PFN_vkSetDeviceLoaderData set_loader_data;
     VkPhysicalDeviceMemoryProperties memory;
@@ -24,6 +25,11 @@ struct device {
     bool can_suspend;                /* dynamic rendering is enabled */
     enum reason why_untimed_in_pass; /* set if no timestamp may be written inside a pass */
     enum reason why_uncounted;       /* set if an inspecting run cannot count any work */
+
+    /* loader/unlink.h */
+    struct dispatch below;
+    bool hides_boundaries;
+    atomic_bool chose_present_mode;
 
     struct registry objects;
     struct frame_counter frames;

@@ -107,6 +107,15 @@ void barrier_for_all(const struct family *family, VkCommandBuffer commands)
             VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
 }
 
+void barrier_after_start(const struct family *family, VkCommandBuffer commands)
+{
+    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    if (family->device->info.defers_stamps)
+        barrier_for_all(family, commands);
+    else
+        family->device->vk.CmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 0, NULL);
+}
+
 /*
  * Lavapipe queues a timestamp until it next rasterises, but runs a dispatch at once. A dispatch can
  * therefore finish before its start is stamped. Any barrier makes lavapipe empty that queue.

@@ -49,7 +49,14 @@ void barrier_for_host(const struct family *family, VkCommandBuffer commands);
 void barrier_between_copies(const struct family *family, VkCommandBuffer commands);
 /* Lets all earlier work finish before any later work starts. */
 void barrier_for_all(const struct family *family, VkCommandBuffer commands);
-/* Call after a timestamp outside a pass. Does nothing unless the driver would take it late. */
+/*
+ * Call after the timestamp that starts a span, outside a pass. A timestamp holds back nothing, so
+ * without this the span's work could run early and be counted for its neighbour. No cache is
+ * flushed.
+ */
+void barrier_after_start(const struct family *family, VkCommandBuffer commands);
+/* Call after any other timestamp outside a pass. Does nothing unless the driver would take it late.
+ */
 void barrier_after_stamp(const struct family *family, VkCommandBuffer commands);
 
 #endif

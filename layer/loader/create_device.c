@@ -3,7 +3,9 @@
 
 #include "layer/inspect/inspector.h"
 #include "layer/loader/driver.h"
+#include "layer/loader/extensions.h"
 #include "layer/loader/hooks.h"
+#include "layer/loader/unlink.h"
 #include "layer/retire/worker.h"
 #include "layer/submit/queue.h"
 #include "layer/submit/turns.h"
@@ -125,9 +127,13 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkResult result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (!create_parts(device, instance, physical, info))
+    struct device_request request = {0};
+    if (!create_parts(device, instance, physical, info) ||
+        !device_request_init(&request, instance, physical, info))
         goto fail;
 
+    /* The request's chain may hold a copy of the loader's link. */
+    chain = find_loader_info(request.info.pNext, VK_LAYER_LINK_INFO);
     VkLayerDeviceLink *link = chain->u.pLayerInfo;
     chain->u.pLayerInfo = link->pNext;
     device->next_address = link->pfnNextGetDeviceProcAddr;
@@ -137,9 +143,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 
     PFN_vkVoidFunction in_driver = NULL;
     driver_watch_begin(link, &in_driver);
-    result = device->inspector
-                 ? inspector_create_device(device->inspector, create, *info, allocator, handle)
-                 : create(physical, info, allocator, handle);
+    result = device->inspector ? inspector_create_device(device->inspector, create, request.info,
+                                                         allocator, handle)
+                               : create(physical, &request.info, allocator, handle);
     if (result == VK_SUCCESS)
         dispatch_init(&device->vk, *handle, device->next_address, instance->handle,
                       instance->next_address);
@@ -148,6 +154,10 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         goto fail;
 
     device->handle = *handle;
+    device->physical = physical;
+    device->hides_boundaries = request.hides_boundaries;
+    unlink_install(device);
+    device_request_finish(&request);
     if (!layer_config.disabled)
         driver_find_library(&device->info,
                             in_driver ? in_driver : (PFN_vkVoidFunction)device->vk.CmdDraw);
@@ -157,6 +167,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     return VK_SUCCESS;
 
 fail:
+    device_request_finish(&request);
     destroy_parts(device);
     free(device);
     return result;

@@ -109,7 +109,13 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInsta
     OFFER(name, CreateDevice);
     OFFER(name, GetDeviceProcAddr);
     struct instance *instance = handle ? instance_of(handle) : NULL;
-    return instance ? intercept(name, instance->next_address(handle, name)) : NULL;
+    PFN_vkVoidFunction next = instance ? instance->next_address(handle, name) : NULL;
+    if (next && !layer_config.disabled) {
+        OFFER(name, EnumerateDeviceExtensionProperties);
+        OFFER(name, GetPhysicalDeviceFeatures2);
+        OFFER(name, GetPhysicalDeviceFeatures2KHR);
+    }
+    return intercept(name, next);
 }
 
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL

@@ -11,5 +11,8 @@ void dispatch_init(struct dispatch *vk, VkDevice device, PFN_vkGetDeviceProcAddr
 __typeof__(vkCreateInstance) hook_CreateInstance;
 __typeof__(vkDestroyInstance) hook_DestroyInstance;
 __typeof__(vkCreateDevice) hook_CreateDevice;
+__typeof__(vkEnumerateDeviceExtensionProperties) hook_EnumerateDeviceExtensionProperties;
+__typeof__(vkGetPhysicalDeviceFeatures2) hook_GetPhysicalDeviceFeatures2,
+    hook_GetPhysicalDeviceFeatures2KHR;
 
 #endif

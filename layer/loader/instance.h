@@ -6,6 +6,11 @@
 #include "layer/base/config.h"
 
 #define INSTANCE_COMMANDS(X)                                                                       \
+    X(EnumerateDeviceExtensionProperties)                                                          \
+    X(GetPhysicalDeviceFeatures2)                                                                  \
+    X(GetPhysicalDeviceFeatures2KHR)                                                               \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)                                                     \
+    X(GetPhysicalDeviceSurfacePresentModesKHR)                                                     \
     X(DestroyInstance)                                                                             \
     X(GetPhysicalDeviceProperties)                                                                 \
     X(GetPhysicalDeviceProperties2)                                                                \

@@ -190,6 +190,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
 {
     struct command_buffer *buffer = buffer_of(handle);
     struct recording *recording = buffer->recording;
+    buffer_end_group(buffer);
     VkResult result = buffer->vk->EndCommandBuffer(handle);
     if (!recording)
         return result;

@@ -28,6 +28,11 @@ struct cursor {
     /* For cpu_record. It moves forward by the time that our own commands take. */
     uint64_t start_ns;
 
+    /* For UTC_GROUPS. */
+    bool in_group, group_ran; /* the second says that its latest span has ended */
+    slot_t group_start;
+    uint32_t last_of_group; /* the mark that ends that span */
+
     /* Within a pass. */
     VkRenderPass render_pass;
     uint32_t subpass, view_mask;
@@ -89,9 +94,14 @@ static inline void buffer_resume_clock(struct command_buffer *buffer, uint64_t p
         buffer->cursor.start_ns += system_now() - paused_at;
 }
 
-/* Both write a timestamp if that is legal here. The second first adds UTC_SERIALIZE's barrier. */
+/* Both write a timestamp if that is legal here. The second also holds back the work after it. */
 slot_t buffer_stamp(struct command_buffer *buffer);
 slot_t buffer_stamp_start(struct command_buffer *buffer);
+/* The same for a pass or other work. The mark that takes the end must be the next to be added. */
+slot_t buffer_start_span(struct command_buffer *buffer);
+slot_t buffer_end_span(struct command_buffer *buffer);
+/* Call before a barrier of the program's, before secondaries, and at the buffer's end. */
+void buffer_end_group(struct command_buffer *buffer);
 /* Call on reaching a new place, before the work there: stamps the labels that had to wait. */
 void buffer_move(struct command_buffer *buffer, enum place place);
 /* Call before a command that is illegal in a gap. */

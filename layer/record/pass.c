@@ -48,7 +48,7 @@ static void begin_pass(struct command_buffer *buffer, struct pass_shape *shape, 
     shape->height = area.extent.height;
     recording->span_counts[KIND_RENDER_PASS]++;
     struct mark mark = {.type = MARK_PASS_BEGIN,
-                        .stamp = buffer_stamp_start(buffer),
+                        .stamp = buffer_start_span(buffer),
                         .pass = recording->passes.count};
     recording_add_handle(recording, &mark.named_by, OBJECT_VIEW, HANDLE_KEY(target));
     recording_add(recording, mark);
@@ -71,7 +71,7 @@ static void end_pass(struct command_buffer *buffer)
     buffer_move(buffer, suspends ? PLACE_GAP : PLACE_OUTSIDE);
     if (!suspends && config_times(KIND_RENDER_PASS))
         recording_add(buffer->recording,
-                      (struct mark){.type = MARK_PASS_END, .stamp = buffer_stamp(buffer)});
+                      (struct mark){.type = MARK_PASS_END, .stamp = buffer_end_span(buffer)});
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_CmdBeginRenderPass(VkCommandBuffer handle,

@@ -1,7 +1,7 @@
 /* Where in a command buffer a timestamp is legal, and what becomes of one that is not. */
 #include "layer/record/command_buffer.h"
 
-slot_t buffer_stamp(struct command_buffer *buffer)
+static slot_t stamp_here(struct command_buffer *buffer, bool starts_span)
 {
     struct recording *recording = buffer->recording;
     const struct cursor *cursor = &buffer->cursor;
@@ -22,9 +22,15 @@ slot_t buffer_stamp(struct command_buffer *buffer)
     struct query query = query_list_add(&recording->stamps, views);
     timestamp_write(recording->family, buffer->handle, query);
     if (recording->place == PLACE_OUTSIDE)
-        barrier_after_stamp(recording->family, buffer->handle);
+        (starts_span ? barrier_after_start : barrier_after_stamp)(recording->family,
+                                                                  buffer->handle);
     buffer_resume_clock(buffer, paused_at);
     return query.slot;
+}
+
+slot_t buffer_stamp(struct command_buffer *buffer)
+{
+    return stamp_here(buffer, false);
 }
 
 slot_t buffer_stamp_start(struct command_buffer *buffer)
@@ -35,7 +41,7 @@ slot_t buffer_stamp_start(struct command_buffer *buffer)
         barrier_for_all(recording->family, buffer->handle);
         buffer_resume_clock(buffer, paused_at);
     }
-    return buffer_stamp(buffer);
+    return stamp_here(buffer, true);
 }
 
 void buffer_move(struct command_buffer *buffer, enum place place)

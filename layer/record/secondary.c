@@ -82,6 +82,7 @@ VKAPI_ATTR void VKAPI_CALL hook_CmdExecuteCommands(VkCommandBuffer handle, uint3
 {
     struct command_buffer *buffer = buffer_of(handle);
     uint32_t passed = 0; /* how many the driver has been given */
+    buffer_end_group(buffer);
     for (uint32_t i = 0; i < count; i++) {
         struct recording *inner = buffer_of(secondaries[i])->recording;
         bool alone = !is_plain(buffer, inner);

@@ -86,21 +86,23 @@ static bool begin_work(struct command_buffer *buffer, struct mark *mark)
     else if (!work->op)
         buffer_describe_pipeline(buffer, mark,
                                  work->kind == KIND_COMPUTE ? BIND_COMPUTE : BIND_RAYS);
-    mark->stamp = buffer_stamp_start(buffer);
+    mark->stamp = buffer_start_span(buffer);
     return true;
 }
 
 static void end_work(struct command_buffer *buffer, struct mark *mark)
 {
-    mark->end_stamp = mark->stamp < SLOT_DEFERRED ? buffer_stamp(buffer) : mark->stamp;
+    mark->end_stamp = mark->stamp < SLOT_DEFERRED ? buffer_end_span(buffer) : mark->stamp;
     buffer->recording->span_counts[mark->work.kind]++;
     recording_add(buffer->recording, *mark);
 }
 
-static const struct dispatch *before_control(VkCommandBuffer handle)
+static const struct dispatch *before_control(VkCommandBuffer handle, bool waits)
 {
     struct command_buffer *buffer = buffer_of(handle);
     buffer_rule_out_gap(buffer);
+    if (waits)
+        buffer_end_group(buffer);
     return buffer->vk;
 }
 
@@ -137,7 +139,7 @@ DRAW_COMMANDS(X)
 #define X(name, types, ...)                                                                        \
     VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle PARAMETERS types)                \
     {                                                                                              \
-        before_control(handle)->name(handle ARGUMENTS types);                                      \
+        before_control(handle, __VA_ARGS__ + 0)->name(handle ARGUMENTS types);                     \
     }
 CONTROL_COMMANDS(X)
 #undef X
@@ -146,7 +148,7 @@ CONTROL_COMMANDS(X)
 #define DEFINE_MARKER_HOOK(name, type)                                                             \
     VKAPI_ATTR VkResult VKAPI_CALL hook_##name(VkCommandBuffer handle, const type *info)           \
     {                                                                                              \
-        return before_control(handle)->name(handle, info);                                         \
+        return before_control(handle, false)->name(handle, info);                                  \
     }
 DEFINE_MARKER_HOOK(CmdSetPerformanceMarkerINTEL, VkPerformanceMarkerInfoINTEL)
 DEFINE_MARKER_HOOK(CmdSetPerformanceStreamMarkerINTEL, VkPerformanceStreamMarkerInfoINTEL)

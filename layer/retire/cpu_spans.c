@@ -32,6 +32,8 @@ void cpu_spans_write(struct pending_spans *pending, struct device *device,
                      struct label_frames frames, const struct cpu_spans *spans)
 {
     struct tally lost = spans->lost;
+    if (spans->swapchain.known)
+        pending->swapchain = spans->swapchain;
     vector_each (cpu, &spans->kept) {
         if (pending_spans_reserve(pending, 1)) {
             uint32_t span =

@@ -80,6 +80,10 @@ static bool admit(struct pending_spans *pending, struct position position, bool 
     pending->wrote_device |= wanted;
     pending->wrote_loss |= wanted && reports_loss;
     pending_spans_write_compiled(pending, position.frame);
+    if (wanted && pending->swapchain.known) {
+        csv_writer_swapchain(&pending->writer, position.frame, pending->swapchain);
+        pending->swapchain.known = false;
+    }
     if (wanted && pending->turn.number > pending->written_turn.number) {
         csv_writer_turn(&pending->writer, position,
                         pending->turn.parked_ns - pending->written_turn.parked_ns);

@@ -1,7 +1,7 @@
 /*
  * Holds spans back until their ends are known. If a span's end has no time, its start row must not
  * be written either; an unmeasured row takes its place. Also applies UTC_FRAMES, writes the
- * device row first, and puts compiled and turn rows beside the spans.
+ * device row first, and puts compiled, swapchain and turn rows beside the spans.
  */
 #ifndef UTC_LAYER_PENDING_SPANS_H
 #define UTC_LAYER_PENDING_SPANS_H
@@ -27,6 +27,7 @@ struct pending_spans {
     const struct device_info *info;
     bool wrote_device, wrote_loss;
     struct turn turn, written_turn; /* of the spans to come, and of the last turn row */
+    struct present_modes swapchain; /* to be written before the next span, if known */
     struct compile_totals compiled; /* to be accounted for before the next span; or zeroes */
     VECTOR(struct pending_span) spans;
     VECTOR(struct span_edge) edges; /* in the order of the trace */

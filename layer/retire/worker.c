@@ -390,7 +390,8 @@ void worker_accept(struct worker *worker, struct submission *submission)
     else
         submission->weight = SUBMISSION_WEIGHT + marks + submission->cpu.kept.count +
                              submission->names.count / sizeof(struct mark);
-    bool wanted = has_spans || submission->fenced || (marks && submission->executions.count);
+    bool wanted = has_spans || submission->fenced || submission->cpu.swapchain.known ||
+                  (marks && submission->executions.count);
 
     pthread_mutex_lock(&worker->lock);
     if (has_spans)

@@ -70,11 +70,36 @@ bool chain_ends_frame(const void *chain)
     return boundary && boundary->flags & VK_FRAME_BOUNDARY_FRAME_END_BIT_EXT;
 }
 
+/*
+ * A present may submit work of its own, such as a copy to the GPU that drives the display. A fence
+ * after it makes the turn last until that work has ended.
+ */
+static void watch_present(struct queue *queue)
+{
+    struct submission *submission = queue ? submission_create(queue->family, queue->history) : NULL;
+    if (!submission)
+        return;
+    struct device *device = queue->family->device;
+    pthread_mutex_lock(&queue->lock);
+    if (!worker_refusal(device->worker))
+        submission->fenced = fenced_cache_take(&queue->rewrite.fenced);
+    if (submission->fenced &&
+        !worker_note_result(device->worker, device->vk.QueueSubmit(queue->handle, 0, NULL,
+                                                                   submission->fenced->fence)))
+        worker_accept(device->worker, submission);
+    else
+        submission_destroy(submission);
+    pthread_mutex_unlock(&queue->lock);
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR *info)
 {
     struct device *device = device_of(handle);
     frame_counter_signal(&device->frames, SIGNAL_PRESENT);
-    return queue_leave(device, device->vk.QueuePresentKHR(handle, info));
+    VkResult result = device->vk.QueuePresentKHR(handle, info);
+    if (result >= VK_SUCCESS && config_takes_turns() && turns_begun())
+        watch_present(queue_of(handle));
+    return queue_leave(device, result);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueueBindSparse(VkQueue handle, uint32_t count,

@@ -154,6 +154,14 @@ struct turn turns_enter(void)
     return turn;
 }
 
+bool turns_begun(void)
+{
+    pthread_mutex_lock(&turns.lock);
+    bool begun = turns.turn.number;
+    pthread_mutex_unlock(&turns.lock);
+    return begun;
+}
+
 void turns_end_early(void)
 {
     int cancelling = lock_turns();

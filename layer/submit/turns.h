@@ -15,6 +15,8 @@
  */
 struct turn turns_enter(void);
 void turns_leave(void);
+/* Whether the process has had a turn yet. */
+bool turns_begun(void);
 /* Between the two, once the driver has accepted the submission. The watch is its queue's. */
 void turns_count_label_frames(struct label_watch *watch, const struct submission *submission);
 

@@ -238,6 +238,24 @@ void csv_writer_turn(struct csv_writer *writer, struct position position, uint64
     end_row(writer);
 }
 
+static void present_mode_param(struct csv_writer *writer, const char *key, uint32_t mode)
+{
+    static const char *const names[] = {"immediate", "mailbox", "fifo", "fifo_relaxed"};
+    if (mode < sizeof names / sizeof *names)
+        text_param(writer, key, names[mode]);
+    else
+        number_param(writer, key, mode);
+}
+
+void csv_writer_swapchain(struct csv_writer *writer, uint64_t frame, struct present_modes modes)
+{
+    begin_row(writer, (struct position){.frame = frame}, 0, "", UTC_ROW_SWAPCHAIN);
+    present_mode_param(writer, UTC_SWAPCHAIN_ASKED, modes.asked);
+    present_mode_param(writer, UTC_SWAPCHAIN_MODE, modes.used);
+    number_param(writer, UTC_SWAPCHAIN_CAPPED, modes.capped);
+    end_row(writer);
+}
+
 void csv_writer_inserted_label(struct csv_writer *writer, const char *name)
 {
     begin_row(writer, (struct position){0}, 0, "", UTC_ROW_INSERTED_LABEL);

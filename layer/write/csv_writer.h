@@ -39,6 +39,7 @@ void csv_writer_missing(struct csv_writer *writer, struct position position, enu
                         uint64_t count, enum reason reason);
 void csv_writer_compiled(struct csv_writer *writer, uint64_t frame, struct compile_totals gained);
 void csv_writer_turn(struct csv_writer *writer, struct position position, uint64_t parked_ns);
+void csv_writer_swapchain(struct csv_writer *writer, uint64_t frame, struct present_modes modes);
 void csv_writer_inserted_label(struct csv_writer *writer, const char *name);
 void csv_writer_flush(struct csv_writer *writer);
 

@@ -41,6 +41,12 @@ struct turn {
     uint64_t parked_ns; /* how long the process has waited for this turn and all earlier ones */
 };
 
+/* Of a swapchain. The numbers are Vulkan's. */
+struct present_modes {
+    bool known, capped;
+    uint32_t asked, used;
+};
+
 /* Spans that are only counted. */
 struct tally {
     struct position position;

@@ -152,7 +152,15 @@ static void work(struct commands *commands)
 
 static void dispatch(struct commands *commands, uint32_t x, uint32_t y, uint32_t z)
 {
-    ADD(work, .ns = (uint64_t)WORK_NS * x * y * z, .count = x * y * z);
+    uint64_t rounds = getenv("FAKE_LANES") ? commands->rounds : 1;
+    ADD(work, .ns = rounds * WORK_NS * x * y * z, .count = x * y * z);
+}
+
+static void push(struct commands *commands, VkPipelineLayout layout, VkFlags stages,
+                 uint32_t offset, uint32_t size, const uint32_t *values)
+{
+    (void)layout, (void)stages, (void)offset, (void)size;
+    commands->rounds = *values;
 }
 
 static void dispatch_base(struct commands *commands, uint32_t base_x, uint32_t base_y,
@@ -285,7 +293,7 @@ const struct entry command_entries[] = {
     ENTRY(CmdBindShadersEXT, succeed),
     ENTRY(CmdBindDescriptorSets, succeed),
     ENTRY(CmdBindIndexBuffer, succeed),
-    ENTRY(CmdPushConstants, succeed),
+    ENTRY(CmdPushConstants, push),
     ENTRY(CmdSetLineWidth, succeed),
     ENTRY(CmdDebugMarkerBeginEXT, succeed),
     ENTRY(CmdDebugMarkerEndEXT, succeed),

@@ -23,7 +23,16 @@
  *   FAKE_TEARDOWN=1   like a C++ static built on first use, the driver dies early in exit
  *   FAKE_REUSE=1      a new module, pipeline or image takes the oldest handle that is free
  *   FAKE_REGISTERS=N  what the compiler says that a shader uses (64); above 64 it spills the rest
- *   FAKE_BARE=1       no pipeline statistics, no compiler statistics, and no reading of swapchains
+ *   FAKE_BARE=1       no pipeline or compiler statistics, reading of swapchains, frame boundaries
+ *                     or calibrated timestamps
+ *   FAKE_MODES=DIGITS the surface's present modes, by their numbers (012)
+ *   FAKE_PRESENT=MS   a present has work of its own that takes this long
+ *   FAKE_LANES=N      up to N dispatches or transfers between two barriers run at once. A dispatch
+ *                     then lasts as many times longer as its first push constant says, and the
+ *                     program waits for as long as the work takes
+ *   FAKE_LOOSE=1      later work does not wait for a timestamp; otherwise it does
+ *   FAKE_STAMP_NS=N   what a timestamp costs (0)
+ *   FAKE_EXTENSIONS=1 prints the extensions that a device is created with
  *   FAKE_ECHO=1       prints each command as it runs
  */
 #ifndef UTC_FAKE_DRIVER_H
@@ -35,6 +44,7 @@
 #include "tests/apps/framework/gpu.h"
 
 enum { FAMILY_GRAPHICS, FAMILY_COMPUTE, FAMILY_TRANSFER, FAMILY_UNTIMED, FAMILY_COUNT };
+enum { MOST_LANES = 8 };
 enum { QUEUES_PER_FAMILY = 2, WORK_NS = 1000, PASS_EDGE_NS = 100, QUERY_NS = 10, SLOW_MS = 20 };
 
 struct query {
@@ -87,7 +97,7 @@ struct commands {
     VK_LOADER_DATA loader;
     struct commands *next;
     struct object *pool, *pass;
-    uint32_t pending;
+    uint32_t pending, rounds;
     enum { INITIAL, RECORDING, EXECUTABLE } state;
     VkCommandBufferUsageFlags usage;
     struct op *ops;
@@ -101,7 +111,8 @@ struct queue {
     struct batch *batches, **tail;
 
     /* Where execution stands. */
-    uint64_t now_ns;
+    uint64_t now_ns;            /* when the next command can start */
+    uint64_t lanes[MOST_LANES]; /* when the work on each ends */
     bool in_pass, suspended, hidden_from_host;
     VkRenderingFlags pass_flags;
     uint32_t view_mask, pass_depth;
@@ -114,7 +125,7 @@ struct device {
     struct queue queues[FAMILY_COUNT * QUEUES_PER_FAMILY];
     struct object *objects;
     uint32_t physical_count;
-    bool lost, tile_shading;
+    bool lost, tile_shading, one_present_mode;
     bool counts_enabled, compiler_statistics_enabled;
     struct object screen; /* the one image of every swapchain */
 };
@@ -136,6 +147,7 @@ extern const struct entry physical_entries[], object_entries[], command_entries[
 extern pthread_mutex_t driver_lock;
 extern const VkQueueFamilyProperties families[FAMILY_COUNT];
 
+const char *present_modes(void);
 double setting(const char *name, double fallback);
 void require(bool condition, const char *fault);
 /* Whether the program made this call itself. It is true once for each call. */
@@ -152,6 +164,10 @@ VkResult succeed(void);
 /* A new object that is a copy of this one. */
 struct object *object_add(struct device *device, struct object initial);
 void commands_free_all(struct object *pool);
+/* When all the work that the queue has started will have ended. */
+uint64_t queue_done_ns(const struct queue *queue);
+/* Says so if the chain holds what FAKE_BARE takes away. */
+void check_boundary(const void *chain, VkStructureType type);
 void commands_execute(struct queue *queue, const struct commands *commands, uint32_t depth);
 
 #endif

@@ -47,6 +47,31 @@ static uint32_t count_views(const struct queue *queue)
     return queue->in_pass && queue->view_mask ? (uint32_t)__builtin_popcount(queue->view_mask) : 1;
 }
 
+uint64_t queue_done_ns(const struct queue *queue)
+{
+    uint64_t done = queue->now_ns;
+    for (uint32_t i = 0; i < MOST_LANES; i++)
+        done = queue->lanes[i] > done ? queue->lanes[i] : done;
+    return done;
+}
+
+/* Work takes the lane that is free first. Every other command waits for all that came before. */
+static void spend_time(struct queue *queue, const struct op *op)
+{
+    if (op->type == OP_work) {
+        uint64_t *lane = queue->lanes;
+        for (uint32_t i = 1; i < MOST_LANES && i < setting("FAKE_LANES", 1); i++)
+            lane = queue->lanes[i] < *lane ? &queue->lanes[i] : lane;
+        queue->now_ns = *lane > queue->now_ns ? *lane : queue->now_ns;
+        *lane = queue->now_ns + op->ns;
+    } else if (op->type == OP_timestamp) {
+        queue->now_ns = (getenv("FAKE_LOOSE") ? queue->now_ns : queue_done_ns(queue)) +
+                        (uint64_t)setting("FAKE_STAMP_NS", 0);
+    } else if (op->type != OP_execute) {
+        queue->now_ns = queue_done_ns(queue) + op->ns;
+    }
+}
+
 static void write_timestamp(struct queue *queue, const struct op *op)
 {
     require(families[queue->family].timestampValidBits, "timestamp on a family that has none");
@@ -60,7 +85,7 @@ static void write_timestamp(struct queue *queue, const struct op *op)
     for (uint32_t i = 0; queries && i < views; i++) {
         require(queries[i].state == QUERY_RESET, "timestamp into a query that was not reset");
         queries[i] = i ? (struct query){QUERY_EXTRA_VIEW, {0}}
-                       : (struct query){QUERY_WRITTEN, {counter_at(queue->now_ns)}};
+                       : (struct query){QUERY_WRITTEN, {counter_at(queue_done_ns(queue))}};
     }
 }
 
@@ -212,7 +237,7 @@ void commands_execute(struct queue *queue, const struct commands *commands, uint
         if (echo)
             printf("%s ", names[op->type]);
         check_place(queue, commands, op, depth);
-        queue->now_ns += op->ns;
+        spend_time(queue, op);
         if (op->type == OP_begin || op->type == OP_next || op->type == OP_end)
             step_pass(queue, op, depth);
         else if (op->type == OP_execute)

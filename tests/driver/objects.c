@@ -47,8 +47,12 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     const VkDeviceGroupDeviceCreateInfo *group =
         find_struct(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
     device->physical_count = group ? group->physicalDeviceCount : 1;
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         device->tile_shading |= !strcmp(info->ppEnabledExtensionNames[i], "VK_QCOM_tile_shading");
+        if (getenv("FAKE_EXTENSIONS"))
+            puts(info->ppEnabledExtensionNames[i]);
+    }
+    check_boundary(info->pNext, TYPE_FRAME_BOUNDARY_FEATURES);
     read_features(device, info);
     return VK_SUCCESS;
 }
@@ -180,6 +184,11 @@ static VkResult create_swapchain(struct device *device, const VkSwapchainCreateI
 {
     require(!getenv("FAKE_BARE") || !(info->imageUsage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT),
             "a usage that the surface does not allow");
+    const VkSwapchainPresentModesCreateInfoEXT *modes =
+        find_struct(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT);
+    require(strchr(present_modes(), '0' + (int)info->presentMode), "a mode that the surface lacks");
+    require(!modes || modes->pPresentModes[0] == info->presentMode, "a mode that is not listed");
+    device->one_present_mode = !modes;
     device->screen = (struct object){.flags = info->imageUsage, .format = info->imageFormat};
     return create_plain(device, info, allocator, out);
 }

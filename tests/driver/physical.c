@@ -55,17 +55,19 @@ static VkResult device_extensions(VkPhysicalDevice physical, const char *layer, 
                                   VkExtensionProperties *items)
 {
     (void)physical, (void)layer;
-    const char *names = "VK_KHR_pipeline_executable_properties VK_KHR_maintenance5 "
+    const char *names = "VK_KHR_pipeline_executable_properties VK_EXT_frame_boundary "
+                        "VK_EXT_calibrated_timestamps VK_KHR_maintenance5 "
                         "VK_KHR_pipeline_binary VK_EXT_custom_border_color "
                         "VK_EXT_debug_marker VK_EXT_fragment_density_map_offset "
-                        "VK_EXT_frame_boundary VK_EXT_nested_command_buffer "
+                        "VK_EXT_swapchain_maintenance1 VK_EXT_nested_command_buffer "
                         "VK_KHR_copy_commands2 VK_KHR_create_renderpass2 "
                         "VK_KHR_depth_stencil_resolve VK_KHR_device_group "
                         "VK_KHR_draw_indirect_count VK_KHR_dynamic_rendering "
                         "VK_KHR_maintenance10 VK_KHR_swapchain VK_KHR_synchronization2 "
                         "VK_EXT_graphics_pipeline_library VK_KHR_pipeline_library "
                         "VK_EXT_shader_object VK_QCOM_tile_shading ";
-    return list_extensions(getenv("FAKE_BARE") ? strchr(names, ' ') + 1 : names, count, items);
+    return list_extensions(getenv("FAKE_BARE") ? strstr(names, "VK_KHR_maintenance5") : names,
+                           count, items);
 }
 
 static VkResult instance_version(uint32_t *version)
@@ -165,6 +167,21 @@ static VkResult get_surface(VkPhysicalDevice physical, VkSurfaceKHR surface,
     return VK_SUCCESS;
 }
 
+const char *present_modes(void)
+{
+    const char *modes = getenv("FAKE_MODES");
+    return modes ? modes : "012";
+}
+
+static VkResult get_present_modes(VkPhysicalDevice physical, VkSurfaceKHR surface, uint32_t *count,
+                                  VkPresentModeKHR *modes)
+{
+    (void)physical, (void)surface;
+    for (uint32_t i = room(count, modes, (uint32_t)strlen(present_modes())); i--;)
+        modes[i] = (VkPresentModeKHR)(present_modes()[i] - '0');
+    return VK_SUCCESS;
+}
+
 static VkResult get_surface_support(VkPhysicalDevice physical, uint32_t family,
                                     VkSurfaceKHR surface, VkBool32 *supported)
 {
@@ -209,6 +226,7 @@ const struct entry physical_entries[] = {
     ENTRY(GetPhysicalDeviceMemoryProperties, get_memory),
     ENTRY(GetPhysicalDeviceSurfaceCapabilitiesKHR, get_surface),
     ENTRY(GetPhysicalDeviceSurfaceSupportKHR, get_surface_support),
+    ENTRY(GetPhysicalDeviceSurfacePresentModesKHR, get_present_modes),
     ENTRY(GetPhysicalDeviceFeatures, get_features),
     ENTRY(GetPhysicalDeviceFormatProperties, get_format),
     ENTRY(GetPhysicalDeviceImageFormatProperties, get_image_limits),

@@ -48,6 +48,7 @@ static void read_batch(struct queue *queue, const void *infos, uint32_t index)
     for (uint32_t i = 0; group && i < group->commandBufferCount; i++)
         require(group->pCommandBufferDeviceMasks[i] == 1, "wrong device mask");
 
+    check_boundary(info->pNext, TYPE_FRAME_BOUNDARY);
     const struct features *unknown = find_struct(info->pNext, TYPE_UNKNOWN);
     if (getenv("FAKE_ECHO") && info->pNext)
         printf("chain:%d%d%d%d ", unknown && unknown->on[2] == 3, !!values, !!protect, !!group);
@@ -69,6 +70,7 @@ static void read_batch(struct queue *queue, const void *infos, uint32_t index)
 static void read_batch2(struct queue *queue, const void *infos, uint32_t index)
 {
     const VkSubmitInfo2 *info = (const VkSubmitInfo2 *)infos + index;
+    check_boundary(info->pNext, TYPE_FRAME_BOUNDARY);
     struct batch *batch = add_batch(queue, info->commandBufferInfoCount);
     for (uint32_t i = 0; i < info->commandBufferInfoCount; i++)
         add_buffer(batch, info->pCommandBufferInfos[i].commandBuffer,
@@ -164,6 +166,9 @@ static bool advance(struct queue *queue)
     uint64_t now = monotonic_ns();
     if (!batch || now < batch->not_before_ns ||
         (batch->wait && batch->wait->value < batch->wait_value))
+        return false;
+
+    if (batch->fence && getenv("FAKE_LANES") && now < queue_done_ns(queue))
         return false;
 
     queue->device->lost |= batch->fatal;
@@ -275,11 +280,24 @@ static VkResult acquire(struct device *device, void *swapchain, uint64_t timeout
 
 static VkResult present(struct queue *queue, const VkPresentInfoKHR *info)
 {
+    check_boundary(info->pNext, TYPE_FRAME_BOUNDARY);
+    require(!queue->device->one_present_mode ||
+                !find_struct(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT),
+            "switch to a present mode that was not listed");
     pthread_mutex_lock(&driver_lock);
     struct batch *batch = add_batch(queue, 0);
+    batch->not_before_ns = monotonic_ns() + (uint64_t)(setting("FAKE_PRESENT", 0) * 1e6);
     batch->wait = info->waitSemaphoreCount ? (struct object *)info->pWaitSemaphores[0] : NULL;
     batch->wait_value = 1;
     pthread_mutex_unlock(&driver_lock);
+    return VK_SUCCESS;
+}
+
+static VkResult bind_sparse(struct queue *queue, uint32_t count, const VkBindSparseInfo *infos)
+{
+    (void)queue;
+    for (uint32_t i = 0; i < count; i++)
+        check_boundary(infos[i].pNext, TYPE_FRAME_BOUNDARY);
     return VK_SUCCESS;
 }
 
@@ -304,7 +322,7 @@ const struct entry queue_entries[] = {
     ENTRY(GetDeviceQueue2, get_queue2),
     ENTRY(QueueSubmit, submit),
     ENTRY_KHR(QueueSubmit2, submit2),
-    ENTRY(QueueBindSparse, succeed),
+    ENTRY(QueueBindSparse, bind_sparse),
     ENTRY(QueuePresentKHR, present),
     ENTRY(AcquireNextImageKHR, acquire),
     ENTRY(WaitForFences, wait_fences),

@@ -59,6 +59,11 @@ const void *find_struct(const void *chain, VkStructureType type)
     return NULL;
 }
 
+void check_boundary(const void *chain, VkStructureType type)
+{
+    require(!getenv("FAKE_BARE") || !find_struct(chain, type), "struct of an absent extension");
+}
+
 void *must_allocate(size_t size)
 {
     void *memory = calloc(1, size + !size);

@@ -83,6 +83,7 @@ $4 ~ /^inspect_/ { next }
 $4 == "device" { if (described[context]++) bad("second device row"); next }
 !described[context] { bad("comes before its device row") }
 $4 == "compiled" { if ($2 $3 != "00" || row["duration_ns"] == "") bad("malformed compiled row"); next }
+$4 == "swapchain" || $4 == "turn" { next }
 $4 == "unmeasured" {
     for (n = row["count"]; n > 0; n--)
         add(row["kind"])

@@ -1,4 +1,6 @@
 /* What ends a frame. In each scene, frame N holds dispatches of 2N+1 and 2N+2 groups. */
+#include <string.h>
+
 #include "tests/apps/framework/canvas.h"
 #include "tests/apps/framework/newer.h"
 #include "tests/apps/scene.h"
@@ -16,7 +18,30 @@ static void create_device(bool present, bool boundary)
     }
     if (boundary)
         needs.extensions[present] = "VK_EXT_frame_boundary";
+    if (has_argument("switching"))
+        needs.extensions[present + boundary] = VK_EXT_SWAPCHAIN_MAINTENANCE_1_EXTENSION_NAME;
     gpu_create(needs);
+}
+
+/* With "switching", swapchains list the modes that presents may choose, and presents choose. */
+static const VkPresentModeKHR fifo = VK_PRESENT_MODE_FIFO_KHR;
+
+SCENE(boundary_offer,
+      "prints the version of VK_EXT_frame_boundary, and whether its feature is there")
+{
+    MODERN_GPU();
+    static VkExtensionProperties offered[512];
+    uint32_t count = COUNT_OF(offered);
+    CHECK(vkEnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, offered));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!strcmp(offered[i].extensionName, "VK_EXT_frame_boundary"))
+            report("version", offered[i].specVersion);
+    }
+    struct features feature = {.type = TYPE_FRAME_BOUNDARY_FEATURES};
+    vkGetPhysicalDeviceFeatures2(
+        gpu->physical,
+        INFO(PhysicalDeviceFeatures2, PHYSICAL_DEVICE_FEATURES_2, .pNext = &feature));
+    report("feature", feature.on[0]);
 }
 
 static void submit_marked(uint32_t groups, const struct frame_boundary *boundary)
@@ -49,9 +74,13 @@ static VkSwapchainKHR create_swapchain(VkSurfaceKHR surface)
 {
     VkSurfaceCapabilitiesKHR capabilities;
     CHECK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu->physical, surface, &capabilities));
+    const void *modes =
+        INFO(SwapchainPresentModesCreateInfoEXT, SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT,
+             .presentModeCount = 1, .pPresentModes = &fifo);
     VkSwapchainKHR swapchain;
     CHECK(vkCreateSwapchainKHR(gpu->device,
                                INFO(SwapchainCreateInfoKHR, SWAPCHAIN_CREATE_INFO_KHR,
+                                    .pNext = has_argument("switching") ? modes : NULL,
                                     .surface = surface, .minImageCount = capabilities.minImageCount,
                                     .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
                                     .imageExtent = {16, 16}, .imageArrayLayers = 1,
@@ -92,7 +121,8 @@ static VkSurfaceKHR create_surface(void)
     return surface;
 }
 
-SCENE(present, "[boundary] three presented frames, whose last submits may mark the end as well")
+SCENE(present,
+      "[boundary] [switching] three presented frames, whose last submits may mark the end as well")
 {
     bool marked = has_argument("boundary");
     create_device(true, marked);
@@ -107,8 +137,12 @@ SCENE(present, "[boundary] three presented frames, whose last submits may mark t
         submit(BUFFERS(end(cmd)));
         submit_marked(2 * frame + 2, marked ? &last : NULL);
         wait_idle();
+        const void *chain = marked && frame == 1 ? &last : NULL;
+        const void *mode =
+            INFO(SwapchainPresentModeInfoEXT, SWAPCHAIN_PRESENT_MODE_INFO_EXT,
+                 .pNext = (void *)chain, .swapchainCount = 1, .pPresentModes = &fifo);
         CHECK(vkQueuePresentKHR(gpu->queue, INFO(PresentInfoKHR, PRESENT_INFO_KHR,
-                                                 .pNext = marked && frame == 1 ? &last : NULL,
+                                                 .pNext = has_argument("switching") ? mode : chain,
                                                  .swapchainCount = 1, .pSwapchains = &swapchain,
                                                  .pImageIndices = &index)));
     }
