@@ -12,6 +12,7 @@ static const struct {
     [STORED_SHADER] = {"shaders", ".spv"},
     [STORED_DISASSEMBLY] = {"disassembly", ".txt"},
     [STORED_PICTURE] = {"pictures", ".png"},
+    [STORED_BUFFER] = {"buffers", ".bin"},
 };
 
 char *inspection_path(const char *folder, const char *alias, uint32_t run, enum results_file file)
@@ -84,10 +85,8 @@ static void pipeline_finish(struct inspected_pipeline *pipeline)
 
 void inspection_drop_spans(struct inspection *inspection)
 {
-    array_each (span, &inspection->spans) {
+    array_each (span, &inspection->spans)
         array_finish(&span->uses);
-        array_finish(&span->pictures);
-    }
     array_finish(&inspection->spans);
     map_finish(&inspection->span_places);
 }
@@ -99,7 +98,8 @@ void inspection_finish(struct inspection *inspection)
     array_each (pipeline, &inspection->pipelines)
         pipeline_finish(pipeline);
     array_finish(&inspection->pipelines);
-    array_finish(&inspection->presented);
+    array_finish(&inspection->outputs);
+    map_finish(&inspection->latest_outputs);
     map_finish(&inspection->pipeline_places);
     map_finish(&inspection->text_places);
     strings_finish(&inspection->texts);
@@ -115,6 +115,25 @@ const struct inspected_span *inspection_find_span(const struct inspection *inspe
     return place == MAP_NONE ? NULL : &inspection->spans.items[place];
 }
 
+bool inspected_output_is_by(const struct inspected_output *output, const char *by)
+{
+    return strcmp(output->by, by) == 0;
+}
+
+static void visit_output(const struct inspected_output *output, inspection_visitor *visit,
+                         void *data)
+{
+    visit(data, output->kind == OUTPUT_BUFFER ? STORED_BUFFER : STORED_PICTURE,
+          (struct stored_file){output->checksum, output->file.reason}, output);
+    if (!output->thumbnail)
+        return;
+    struct inspected_output small = *output;
+    uint32_t step = thumbnail_step(output->width, output->height);
+    small.width = thumbnail_side(output->width, step);
+    small.height = thumbnail_side(output->height, step);
+    visit(data, STORED_PICTURE, (struct stored_file){.hash = output->thumbnail}, &small);
+}
+
 void inspection_visit_files(const struct inspection *inspection, inspection_visitor *visit,
                             void *data)
 {
@@ -126,10 +145,6 @@ void inspection_visit_files(const struct inspection *inspection, inspection_visi
                 visit(data, STORED_DISASSEMBLY, form->text, NULL);
         }
     }
-    array_each (span, &inspection->spans) {
-        array_each (picture, &span->pictures)
-            visit(data, STORED_PICTURE, picture->file, picture);
-    }
-    array_each (picture, &inspection->presented)
-        visit(data, STORED_PICTURE, picture->file, picture);
+    array_each (output, &inspection->outputs)
+        visit_output(output, visit, data);
 }

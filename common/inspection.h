@@ -35,26 +35,53 @@ struct inspected_use {
     struct counts counts;
 };
 
-struct inspected_picture {
-    uint64_t frame, context;
-    uint32_t attachment; /* its place in the pass's formats=, or in the list of a present */
-    uint32_t layer;      /* counted from the view's first */
-    uint32_t width, height;
-    const char *format;  /* of the texels, which for depth leaves out the stencil */
-    const char *load_op; /* after dont_care, what the pass did not draw is undefined */
-    bool opaque;         /* presented with no regard to its alpha */
-    struct stored_file file;
+enum output_kind {
+    OUTPUT_PICTURE,
+    OUTPUT_BUFFER,
+    OUTPUT_UNSEEN, /* work whose writes could not be found; it has only its writer and a reason */
 };
 
-struct inspected_pictures {
-    struct inspected_picture *items;
-    size_t len, capacity;
+enum output_aspect { ASPECT_COLOR, ASPECT_DEPTH, ASPECT_STENCIL };
+
+/* One part of an image or a buffer, as some work left it. */
+struct inspected_output {
+    enum output_kind kind;
+    uint64_t frame, context;
+
+    uint32_t span;       /* into spans; MAP_NONE unless a pass or a dispatch wrote it */
+    const char *by;      /* UTC_BY_PASS and the like, or the op= of a transfer */
+    uint32_t attachment; /* its place among its writer's outputs, or in the list of a present */
+    uint32_t layer;      /* counted from the view's first */
+    const char *binding; /* "SET.BINDING.INDEX" */
+    const char *load_op;
+
+    /* The first two are NULL in an inspection that saw only attachments and presented images. */
+    const char *resource, *like, *name;
+    bool swapchain;
+    bool whole;         /* it covers its level and slice, or its buffer */
+    bool maybe_written; /* shaders could reach it by address or without a binding */
+    bool read;          /* later work of the same frame read the resource */
+
+    enum output_aspect aspect;
+    uint32_t level, slice, x, y, width, height;
+    const char *format;
+    bool opaque; /* presented with no regard to its alpha */
+
+    uint64_t offset, size; /* of a buffer, in bytes */
+    enum element element;
+    const char *words; /* HEAD:REPEAT, with f for a float and i for any other 32 bits */
+
+    const char *checksum;  /* NULL unless it was seen. It names the file, if any run kept one */
+    const char *thumbnail; /* the hash of a stored picture */
+    struct stored_file file;
+
+    uint32_t earlier; /* the output before it of the same resource, or MAP_NONE */
 };
+#define inspected_picture inspected_output
 
 struct inspected_span {
     struct counts counts;
-    ARRAY(struct inspected_use) uses;   /* in the order of their first draws */
-    struct inspected_pictures pictures; /* only in the frames that were chosen */
+    ARRAY(struct inspected_use) uses; /* in the order of their first draws */
 };
 
 struct inspected_stage {
@@ -97,9 +124,10 @@ struct inspection {
     struct record record; /* only from inspection_open */
     ARRAY(struct inspected_span) spans;
     ARRAY(struct inspected_pipeline) pipelines; /* in the order of their creation, used or not */
-    struct inspected_pictures presented;
+    ARRAY(struct inspected_output)
+    outputs; /* of the chosen frames, in the order of their writing */
 
-    struct map span_places, pipeline_places, text_places;
+    struct map span_places, pipeline_places, text_places, latest_outputs;
     struct strings texts;
 };
 
@@ -134,10 +162,13 @@ void inspection_finish(struct inspection *inspection);
 const struct inspected_span *inspection_find_span(const struct inspection *inspection,
                                                   const char *id);
 
-/* Calls back for every file that it refers to, or has a reason in place of. The picture is NULL
- * for the other kinds. */
+bool inspected_output_is_by(const struct inspected_output *output, const char *by);
+
+/* Calls back for every file that it refers to, or has a reason in place of. A file with both a hash
+ * and a reason was not stored by this run, but may have been by another. The output is NULL for
+ * code, and for a thumbnail has the thumbnail's size. */
 typedef void inspection_visitor(void *data, enum stored_kind kind, struct stored_file file,
-                                const struct inspected_picture *picture);
+                                const struct inspected_output *output);
 void inspection_visit_files(const struct inspection *inspection, inspection_visitor *visit,
                             void *data);
 

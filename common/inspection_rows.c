@@ -82,13 +82,35 @@ static uint64_t needed_id(struct row *row, const char *key)
     return hash_number(0, id.value);
 }
 
+static bool flag_of(const struct row *row, const char *key)
+{
+    const char *value = value_of(row, key);
+    return value && (strcmp(value, "1") == 0 || strcmp(value, "true") == 0);
+}
+
+/* The place of the value among the words, or 0. */
+static unsigned choice_of(const struct row *row, const char *key, const char *const *words,
+                          unsigned count)
+{
+    const char *value = value_of(row, key);
+    while (--count && !(value && strcmp(value, words[count]) == 0))
+        continue;
+    return count;
+}
+
 /* A hash becomes part of a path, so it may hold nothing but its digits. */
+static const char *hash_of(struct row *row, const char *key)
+{
+    const char *hash = text_of(row, key);
+    if (hash && (strspn(hash, "0123456789abcdef") != HASH_DIGITS || hash[HASH_DIGITS]))
+        reject(row, key);
+    return hash;
+}
+
 static struct stored_file file_of(struct row *row)
 {
-    struct stored_file file = {text_of(row, UTC_PARAM_FILE), text_of(row, UTC_PARAM_NOT_AVAILABLE)};
-    if (!file.hash == !file.reason ||
-        (file.hash &&
-         (strspn(file.hash, "0123456789abcdef") != HASH_DIGITS || file.hash[HASH_DIGITS])))
+    struct stored_file file = {hash_of(row, UTC_PARAM_FILE), text_of(row, UTC_PARAM_NOT_AVAILABLE)};
+    if (!file.hash == !file.reason)
         reject(row, UTC_PARAM_FILE);
     return file;
 }
@@ -151,24 +173,99 @@ static void read_use(struct row *row)
     array_add(&span->uses, use);
 }
 
+static uint32_t span_place(struct row *row)
+{
+    const struct inspected_span *span = value_of(row, "span") ? span_of(row) : NULL;
+    return span ? (uint32_t)(span - row->inspection->spans.items) : MAP_NONE;
+}
+
+/* Holds the place of the latest output of the row's resource in the row's frame. */
+static uint32_t *latest_output(struct row *row, const char *resource)
+{
+    uint64_t frame = hash_number(row->frame, amount_of(row, "ctx").value);
+    return map_slot(&row->inspection->latest_outputs,
+                    hash_bytes(frame, resource, strlen(resource)));
+}
+
+static struct inspected_output *add_output(struct row *row, enum output_kind kind)
+{
+    struct inspected_output output = {.kind = kind,
+                                      .frame = row->frame,
+                                      .context = amount_of(row, "ctx").value,
+                                      .span = span_place(row),
+                                      .by = text_of(row, UTC_PARAM_BY),
+                                      .attachment = small_number(row, "attachment"),
+                                      .binding = text_of(row, "binding"),
+                                      .resource = text_of(row, UTC_PARAM_RESOURCE),
+                                      .like = text_of(row, UTC_PARAM_LIKE),
+                                      .name = text_of(row, "name"),
+                                      .whole = flag_of(row, "whole"),
+                                      .maybe_written = flag_of(row, "maybe_written"),
+                                      .checksum = hash_of(row, UTC_PARAM_CHECKSUM),
+                                      .file = file_of(row),
+                                      .earlier = MAP_NONE};
+    if (!output.by)
+        output.by = output.span == MAP_NONE ? UTC_BY_PRESENT : UTC_BY_PASS;
+    if (!output.checksum)
+        output.checksum = output.file.hash;
+    if (output.resource) {
+        uint32_t *latest = latest_output(row, output.resource);
+        output.earlier = *latest;
+        *latest = (uint32_t)row->inspection->outputs.len;
+    }
+    return array_push(&row->inspection->outputs, output);
+}
+
 static void read_picture(struct row *row)
 {
-    const char *opaque = value_of(row, "opaque");
-    struct inspected_picture picture = {.frame = row->frame,
-                                        .context = amount_of(row, "ctx").value,
-                                        .attachment = small_number(row, "attachment"),
-                                        .layer = small_number(row, "layer"),
-                                        .width = small_number(row, "width"),
-                                        .height = small_number(row, "height"),
-                                        .format = text_of(row, "format"),
-                                        .load_op = text_of(row, "load_op"),
-                                        .opaque = opaque && strcmp(opaque, "true") == 0,
-                                        .file = file_of(row)};
-    if (picture.file.hash && !picture.format)
+    static const char *const aspects[] = {"color", "depth", "stencil"};
+    struct inspected_output *picture = add_output(row, OUTPUT_PICTURE);
+    picture->layer = small_number(row, "layer");
+    picture->load_op = text_of(row, "load_op");
+    picture->swapchain = flag_of(row, "swapchain");
+    picture->aspect = choice_of(row, "aspect", aspects, COUNT_OF(aspects));
+    picture->level = small_number(row, "level");
+    picture->slice = small_number(row, "slice");
+    picture->x = small_number(row, "x");
+    picture->y = small_number(row, "y");
+    picture->width = small_number(row, "width");
+    picture->height = small_number(row, "height");
+    picture->format = text_of(row, "format");
+    picture->opaque = flag_of(row, "opaque");
+    picture->thumbnail = hash_of(row, UTC_PARAM_THUMBNAIL);
+    if ((picture->checksum || picture->thumbnail) && !picture->format)
         reject(row, "format");
-    struct inspected_pictures *list =
-        value_of(row, "span") ? &span_of(row)->pictures : &row->inspection->presented;
-    array_add(list, picture);
+}
+
+static void read_buffer(struct row *row)
+{
+#define X(id, name, bytes) name,
+    static const char *const elements[] = {"", UTC_ELEMENTS(X)};
+#undef X
+    struct inspected_output *buffer = add_output(row, OUTPUT_BUFFER);
+    buffer->offset = amount_of(row, "offset").value;
+    buffer->size = amount_of(row, "size").value;
+    buffer->element = choice_of(row, "element", elements, COUNT_OF(elements));
+    buffer->words = text_of(row, "words");
+    if (buffer->size > UINT64_MAX - buffer->offset)
+        reject(row, "size");
+}
+
+static void read_unseen(struct row *row)
+{
+    if (add_output(row, OUTPUT_UNSEEN)->checksum)
+        reject(row, UTC_PARAM_NOT_AVAILABLE);
+}
+
+/* Work that reads what it also writes does not thereby use up its own output. */
+static void read_read(struct row *row)
+{
+    const char *resource = needed_text(row, UTC_PARAM_RESOURCE);
+    uint32_t span = span_place(row);
+    struct inspected_output *outputs = row->inspection->outputs.items;
+    for (uint32_t i = resource ? *latest_output(row, resource) : MAP_NONE;
+         i != MAP_NONE && !outputs[i].read; i = outputs[i].earlier)
+        outputs[i].read = span == MAP_NONE || outputs[i].span != span;
 }
 
 static void read_pipeline(struct row *row)
@@ -229,10 +326,17 @@ static const struct {
     const char *event;
     void (*read)(struct row *row);
 } readers[] = {
-    {UTC_ROW_COUNTS, read_counts},       {UTC_ROW_USE, read_use},
-    {UTC_ROW_PICTURE, read_picture},     {UTC_ROW_PIPELINE, read_pipeline},
-    {UTC_ROW_STAGE, read_stage},         {UTC_ROW_EXECUTABLE, read_executable},
-    {UTC_ROW_STATISTIC, read_statistic}, {UTC_ROW_DISASSEMBLY, read_disassembly},
+    {UTC_ROW_BUFFER, read_buffer},
+    {UTC_ROW_UNSEEN, read_unseen},
+    {UTC_ROW_READ, read_read},
+    {UTC_ROW_COUNTS, read_counts},
+    {UTC_ROW_USE, read_use},
+    {UTC_ROW_PICTURE, read_picture},
+    {UTC_ROW_PIPELINE, read_pipeline},
+    {UTC_ROW_STAGE, read_stage},
+    {UTC_ROW_EXECUTABLE, read_executable},
+    {UTC_ROW_STATISTIC, read_statistic},
+    {UTC_ROW_DISASSEMBLY, read_disassembly},
 };
 
 /* The layer writes no comma or equals sign within a value. */

@@ -55,7 +55,7 @@ static bool place_fields(struct texel_format *format, const struct spelling *spe
         unsigned bits = spelling->bits[i];
         struct texel_field field = {(uint8_t)(packed ? spelling->total - before - bits : before),
                                     (uint8_t)bits};
-        const char *colour = strchr(colours, letter == 'D' ? 'R' : letter);
+        const char *colour = strchr(colours, letter == 'D' || letter == 'S' ? 'R' : letter);
         format->is_depth |= letter == 'D';
         if (colour) {
             format->fields[colour - colours] = field;
@@ -162,14 +162,33 @@ static float channel_of(const uint8_t *texel, const struct texel_format *format,
     return number < -highest ? -1 : (float)((double)number / (double)highest);
 }
 
-void picture_row(const struct picture *picture, uint32_t y, float *values)
+void picture_texel(const struct picture *picture, size_t x, size_t y, float *values)
 {
     const struct texel_format *format = &picture->format;
-    const uint8_t *texel = picture->texels + (size_t)y * picture->width * format->bytes;
-    for (uint32_t x = 0; x < picture->width; x++, texel += format->bytes) {
-        for (uint32_t i = 0; i < format->channels; i++)
-            *values++ = channel_of(texel, format, format->fields[i]);
+    const uint8_t *texel = picture->texels + (y * picture->width + x) * format->bytes;
+    for (uint32_t i = 0; i < format->channels; i++) {
+        struct texel_field field = format->fields[i];
+        /* The commonest kind of channel takes a short cut. */
+        values[i] = format->range == TEXEL_UNORM && field.bits == 8 && field.shift % 8 == 0
+                        ? (float)texel[field.shift / 8] / UINT8_MAX
+                        : channel_of(texel, format, field);
     }
+}
+
+void picture_row(const struct picture *picture, uint32_t y, float *values)
+{
+    for (size_t x = 0; x < picture->width; x++)
+        picture_texel(picture, x, y, values + x * picture->format.channels);
+}
+
+float srgb_to_linear(float value)
+{
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+float half_to_float(uint16_t bits)
+{
+    return small_float(bits, 16, true);
 }
 
 static size_t values_in_row(const struct picture *picture)

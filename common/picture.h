@@ -46,10 +46,15 @@ size_t picture_size(const struct picture *picture);
 /* Fills values with width * channels floats, as a shader would read them but for sRGB. Integers
  * above 2^24 are rounded, so compare the texels of those. */
 void picture_row(const struct picture *picture, uint32_t y, float *values);
+/* The same for one texel. */
+void picture_texel(const struct picture *picture, size_t x, size_t y, float *values);
 /* The same for all rows. The caller frees this and the next. */
 NEVER_NULL float *picture_floats(const struct picture *picture);
 /* Three bytes a pixel, for a person to look at. docs/results.md says how values become colours. */
 NEVER_NULL uint8_t *picture_rgb(const struct picture *picture);
+
+float srgb_to_linear(float value);
+float half_to_float(uint16_t bits);
 
 /* picture_file.c. Returns NULL, or a message for the caller to free; the picture is then empty.
  * Safe on several threads at once. */

@@ -40,7 +40,12 @@ static const struct inspected_span *pictured_span(const struct collector *collec
     const struct inspected_span *span =
         inspected_alias_span(collector->facts->aliases[collector->side], collector->run,
                              &collector->trace->spans.items[i]);
-    return span && span->pictures.len && collector->joined->spans[i].spot ? span : NULL;
+    const struct inspection *inspection =
+        &collector->facts->aliases[collector->side]->inspections[collector->run];
+    bool any = false;
+    array_each (output, &inspection->outputs)
+        any |= span && output->span == span - inspection->spans.items;
+    return any && collector->joined->spans[i].spot ? span : NULL;
 }
 
 /* Its pass, or else its place in its frame; and that frame. */
@@ -62,7 +67,11 @@ static void add_span(struct collector *collector, size_t i, const struct inspect
         joined->pass == MAP_NONE ? &facts->elsewhere : &facts->passes.items[joined->pass].shots,
         joined->event == MAP_NONE ? NULL : &facts->events.items[joined->event].shots};
     for (size_t list = 0; list < COUNT_OF(lists) && lists[list]; list++) {
-        array_each (picture, &span->pictures) {
+        const struct inspection *inspection =
+            &facts->aliases[collector->side]->inspections[collector->run];
+        array_each (picture, &inspection->outputs) {
+            if (picture->span != span - inspection->spans.items || picture->kind != OUTPUT_PICTURE)
+                continue;
             struct shot *shot = add_picture(collector, lists[list], occasion, picture);
             shot->order = collector->trace->spans.items[i].index;
             shot->undefined |=
@@ -107,8 +116,9 @@ static struct joined_frame frame_of_device(const struct collector *collector, ui
 static void collect_presented(struct collector *collector, const struct frame_window *window)
 {
     struct workload_facts *facts = collector->facts;
-    array_each (picture, &facts->aliases[collector->side]->inspections[collector->run].presented) {
-        if (window->set && (picture->frame < window->first || picture->frame > window->last))
+    array_each (picture, &facts->aliases[collector->side]->inspections[collector->run].outputs) {
+        if (!inspected_output_is_by(picture, UTC_BY_PRESENT) ||
+            (window->set && (picture->frame < window->first || picture->frame > window->last)))
             continue;
         struct joined_frame frame = frame_of_device(collector, picture->context);
         add_picture(collector, &facts->presented, moment_of(&frame, picture->frame), picture);

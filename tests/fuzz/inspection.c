@@ -20,10 +20,10 @@ static void decode(struct picture *picture)
 
 /* Loose bytes in a row's format reach the decoder sooner than a search finds them packed. */
 static void check_file(void *data, enum stored_kind kind, struct stored_file file,
-                       const struct inspected_picture *found)
+                       const struct inspected_output *found)
 {
     (void)kind;
-    if (!file.hash == !file.reason || (file.hash && strpbrk(file.hash, "./")))
+    if ((!file.hash && !file.reason) || (file.hash && strpbrk(file.hash, "./")))
         abort();
     struct picture picture;
     if (found && found->format && picture_init(&picture, found->format, 2, 1)) {

@@ -32,7 +32,7 @@ static const char whole_trace[] = HEADER PIPELINE
     "file=fedcba9876543210, ctx=1, \n";
 
 static void count_file(void *data, enum stored_kind kind, struct stored_file file,
-                       const struct inspected_picture *picture)
+                       const struct inspected_output *picture)
 {
     assert_int_equal(picture != NULL, kind == STORED_PICTURE);
     ((int *)data)[kind] += file.hash ? 10 : 1;
@@ -53,19 +53,19 @@ static void rows_become_structs(void **state)
     const struct inspected_use *use = span->uses.items;
     assert_true(use->counts.of[COUNTER_FRAGMENTS].known && !use->counts.of[COUNTER_VERTICES].known);
     assert_string_equal(use->counts.reason, "mesh_shading");
-    assert_string_equal(span->pictures.items->file.reason, "transient");
-    assert_int_equal(span->pictures.items->layer, 2);
+    assert_string_equal(found.outputs.items->file.reason, "transient");
+    assert_int_equal(found.outputs.items->layer, 2);
 
     const struct inspected_pipeline *pipeline = &found.pipelines.items[use->pipeline];
     assert_string_equal(pipeline->name, "sky");
     assert_string_equal(pipeline->executables.items->statistics.items->name, "Spilled VGPRs");
     assert_true(pipeline->executables.items->statistics.items->value == -1.5);
-    const struct inspected_picture *shown = found.presented.items;
+    const struct inspected_output *shown = &found.outputs.items[1];
     assert_true(shown->frame == 5 && shown->context == 1 && shown->opaque && shown->height == 4);
 
     int files[STORED_KINDS] = {0};
     inspection_visit_files(&found, count_file, files);
-    assert_memory_equal(files, ((int[]){10, 1, 11}), sizeof(files));
+    assert_memory_equal(files, ((int[]){10, 1, 11, 0}), sizeof(files));
     inspection_finish(&found);
 }
 
