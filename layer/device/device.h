@@ -42,6 +42,7 @@ struct device {
     uint32_t family_count, queue_count;
     struct worker *worker;       /* retire/worker.h */
     struct inspector *inspector; /* inspect/inspector.h; NULL in a timed run */
+    struct dispatch *unaltered;  /* experiment/experiment.h; what vk was before, or NULL */
 };
 
 /* Every live device, by its dispatch key. */

@@ -65,6 +65,8 @@ void pipeline_offer_names(const struct pipeline *pipeline, struct name_choice *c
     }
 }
 
+const struct spirv *(*_Atomic module_find_replacement)(uint64_t module);
+
 struct module *module_create(const void *code, size_t size)
 {
     struct module *module = object_create(sizeof *module, NULL);
@@ -74,6 +76,16 @@ struct module *module_create(const void *code, size_t size)
     if (module && layer_config.inspect)
         module->why_unsaved =
             code ? stored_file_write(STORED_SHADER, module->code, code, size) : REASON_NO_SPIRV;
+    const struct spirv *other = module && layer_config.inspect && module_find_replacement
+                                    ? module_find_replacement(module->code)
+                                    : NULL;
+    if (other) {
+        code = other->words;
+        size = other->count * sizeof *other->words;
+        module->replacement = hash_memory(0, code, size);
+        if (!module->why_unsaved)
+            module->why_unsaved = stored_file_write(STORED_SHADER, module->replacement, code, size);
+    }
     return module;
 }
 
@@ -147,10 +159,8 @@ static bool add_libraries(struct pipeline *pipeline, struct device *device,
     return whole;
 }
 
-bool pipeline_describe_graphics(struct pipeline *pipeline, struct device *device,
-                                const void *create_info)
+uint32_t graphics_stage_count(const VkGraphicsPipelineCreateInfo *info)
 {
-    const VkGraphicsPipelineCreateInfo *info = create_info;
     const VkPipelineLibraryCreateInfoKHR *libraries =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     const VkGraphicsPipelineLibraryCreateInfoEXT *part =
@@ -161,8 +171,17 @@ bool pipeline_describe_graphics(struct pipeline *pipeline, struct device *device
                               VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
              : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
                    !(libraries && libraries->libraryCount);
-    return add_libraries(pipeline, device, libraries) &&
-           add_stages(pipeline, device, info->pStages, has_stages ? info->stageCount : 0);
+    return has_stages ? info->stageCount : 0;
+}
+
+bool pipeline_describe_graphics(struct pipeline *pipeline, struct device *device,
+                                const void *create_info)
+{
+    const VkGraphicsPipelineCreateInfo *info = create_info;
+    return add_libraries(
+               pipeline, device,
+               chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR)) &&
+           add_stages(pipeline, device, info->pStages, graphics_stage_count(info));
 }
 
 bool pipeline_describe_compute(struct pipeline *pipeline, struct device *device,

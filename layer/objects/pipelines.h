@@ -2,6 +2,7 @@
 #ifndef UTC_LAYER_PIPELINES_H
 #define UTC_LAYER_PIPELINES_H
 
+#include "common/spirv.h"
 #include "layer/base/vector.h"
 #include "layer/device/device.h"
 
@@ -9,6 +10,7 @@
 struct module {
     struct object object;
     uint64_t code;           /* a hash of its SPIR-V; 0 for a module identifier or a binary */
+    uint64_t replacement;    /* a hash of the SPIR-V that runs in its place, or 0 */
     enum reason why_unsaved; /* set if an inspecting run could not write its SPIR-V */
 };
 
@@ -33,9 +35,16 @@ struct name_choice {
     uint64_t rank; /* the lower the better */
 };
 
+/* Set by an experiment. It takes a module's hash, and returns NULL if that module is not replaced.
+ */
+extern const struct spirv *(*_Atomic module_find_replacement)(uint64_t module);
+
 /* Both are NULL if memory ran out. The code may be NULL, and the pipeline has no stages yet. */
 struct module *module_create(const void *code, size_t size);
 struct pipeline *pipeline_create(void);
+
+/* How many of pStages may be read. */
+uint32_t graphics_stage_count(const VkGraphicsPipelineCreateInfo *info);
 
 /* Each adds the stages of one form of create info. False if memory ran out. */
 typedef bool pipeline_describer(struct pipeline *pipeline, struct device *device,
