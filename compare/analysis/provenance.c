@@ -1,5 +1,7 @@
 #include "compare/analysis/provenance.h"
 
+#include <string.h>
+
 static struct strings copy_of(const struct strings *list)
 {
     struct strings copy = {0};
@@ -26,6 +28,16 @@ void provenance_init(struct provenance *provenance, const struct loaded_run *run
         provenance->driver = xasprintf("%s %s", record->driver, record->driver_info);
     else
         provenance->driver = xstrdup_or_null(record->driver ? record->driver : record->driver_info);
+    const char *flags[][2] = {{"events", record->events}, {"frame-end", record->frame_end}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i][1])
+            strings_addf(&provenance->flags, "--%s=%s", flags[i][0], flags[i][1]);
+    }
+    if (record->stop_after)
+        strings_addf(&provenance->flags, "--stop-after=%llu",
+                     (unsigned long long)record->stop_after);
+    if (record->source && strcmp(record->source, "layer") != 0)
+        strings_addf(&provenance->flags, "--source=%s", record->source);
     array_each (input, &record->inputs)
         array_add(&provenance->inputs, (struct record_input){xstrdup_or_null(input->path),
                                                              xstrdup_or_null(input->build_id)});
@@ -42,6 +54,7 @@ void provenance_finish(struct provenance *provenance)
     strings_finish(&provenance->command_template);
     strings_finish(&provenance->wrapper);
     strings_finish(&provenance->vars);
+    strings_finish(&provenance->flags);
     strings_finish(&provenance->environment);
     record_inputs_finish(&provenance->inputs);
     free(provenance->sweep);

@@ -12,6 +12,7 @@ struct provenance {
     char *host;
     bool has_record; /* without one, all that follows is empty. The record explains each */
     struct strings command, command_template, wrapper, vars, environment;
+    struct strings flags; /* those of utc-gather that decide what is timed, with their values */
     struct record_inputs inputs;
     char *sweep;
 };
