@@ -4,6 +4,7 @@
 #define UTC_EXPLANATION_H
 
 #include "compare/analysis/result.h"
+#include "compare/report/formats/output.h"
 #include "compare/report/views/diff.h"
 
 struct explained_pass {
@@ -54,6 +55,12 @@ void explanation_add_counts(struct explanation_section *section,
                             const struct explained_pass *subject,
                             const struct work_done *const sides[SIDES]);
 const char *explained_alias(const struct explained_pass *subject, enum side side);
+
+/* ---- explanation_write.c ---- */
+
+/* draws may be NULL. */
+void explanation_write(struct output *output, const struct explained_pass *subject,
+                       const struct findings *draws, struct diff_cache *diffs);
 
 /* ---- explanation_pictures.c ---- */
 
