@@ -138,8 +138,11 @@ void inspection_visit_files(const struct inspection *inspection, inspection_visi
                             void *data)
 {
     array_each (pipeline, &inspection->pipelines) {
-        array_each (stage, &pipeline->stages)
+        array_each (stage, &pipeline->stages) {
             visit(data, STORED_SHADER, stage->spirv, NULL);
+            if (stage->replaces)
+                visit(data, STORED_SHADER, (struct stored_file){.hash = stage->replaces}, NULL);
+        }
         array_each (executable, &pipeline->executables) {
             array_each (form, &executable->disassembly)
                 visit(data, STORED_DISASSEMBLY, form->text, NULL);

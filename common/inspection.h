@@ -88,6 +88,7 @@ struct inspected_stage {
     const char *stage; /* "vertex", "fragment", "compute" and so on */
     const char *entry_point;
     struct stored_file spirv;
+    const char *replaces; /* the hash of the program's own SPIR-V, if an experiment replaced it */
 };
 
 struct inspected_statistic {

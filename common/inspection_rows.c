@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/experiment_vocabulary.h"
 #include "common/inspection.h"
 #include "common/text.h"
 
@@ -287,7 +288,7 @@ static void read_stage(struct row *row)
     if (pipeline)
         array_add(&pipeline->stages,
                   (struct inspected_stage){needed_text(row, "stage"), text_of(row, "entry_point"),
-                                           file_of(row)});
+                                           file_of(row), hash_of(row, UTC_PARAM_REPLACES)});
 }
 
 static void read_executable(struct row *row)

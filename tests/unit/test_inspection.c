@@ -278,7 +278,7 @@ static void the_first_stored_inspections_open(void **state)
     const char *folder = "tests/data/results-inspected/screen";
     open_fixture(&found, folder, "screen_default_0.json");
     assert_string_equal(found.record.inspect_frames, "1,3");
-    char *path = inspection_stored_path(folder, STORED_PICTURE, found.presented.items->file.hash);
+    char *path = inspection_stored_path(folder, STORED_PICTURE, found.outputs.items[1].file.hash);
     struct picture picture;
     assert_null(picture_read(&picture, path));
     float *values = picture_floats(&picture);
