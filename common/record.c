@@ -253,6 +253,7 @@ static const struct field {
     FIELD(workload, "workload"),
     FIELD(alias, "alias"),
     FIELD(loop, "loop"),
+    FIELD(variant, "variant"),
     FIELD(succeeded, "succeeded"),
     FIELD(failure, "failure"),
     FIELD(command, "command"),

@@ -55,6 +55,7 @@ struct record {
     char *workload;
     char *alias;
     uint32_t loop;
+    char *variant; /* NULL for an ordinary run */
 
     /* Runs with the same gather id and loop were interleaved, and form a pair. --resume keeps it.
      */

@@ -10,6 +10,7 @@
 #include "gather/base/path.h"
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
+#include "gather/plan/variant.h"
 #include "gather/progress.h"
 #include "gather/results/store.h"
 #include "gather/run/turns.h"
@@ -162,11 +163,27 @@ static void print_warning(struct execution *execution, struct run *run)
     run->warning = NULL;
 }
 
-static void conclude(struct execution *execution, struct run *run)
+/* A variant only adds to the ordinary runs, so its failure is not the gather's. */
+static void count_variant(struct execution *execution, const struct run *run)
 {
-    run_conclude(run);
+    const struct step *step = &run->step;
+    execution->cannot_write |= run->cannot_write;
+    if (!run->record.failure)
+        return;
+    char *name = step_describe(step);
+    say_once(execution, diag_warn,
+             xasprintf("%s: %s\nthe workload goes on without %s runs", name, run->record.failure,
+                       step->variant.name));
+    free(name);
+    job_drop_variant(step->job, step->variant.name);
+}
+
+static void count_run(struct execution *execution, struct run *run)
+{
     print_warning(execution, run);
-    if (run->record.succeeded)
+    if (run->step.variant.name)
+        count_variant(execution, run);
+    else if (run->record.succeeded)
         count_success(execution, run);
     else if (run->record.failure)
         count_failure(execution, run);
@@ -207,7 +224,9 @@ static bool execute_together(struct execution *execution, const struct step *ste
     }
     runs_read_sensors(turns.runs, turns.started);
     for (size_t i = 0; i < turns.started; i++)
-        conclude(execution, &turns.runs[i]);
+        run_conclude(&turns.runs[i]);
+    for (size_t i = 0; i < turns.started; i++)
+        count_run(execution, &turns.runs[i]);
     count_clashes(&turns);
     bool done = !turns.runs->start_over;
     turns_finish(&turns);
@@ -285,8 +304,12 @@ static void execute_loop(struct execution *execution, const struct steps *steps)
 {
     double started = clock_seconds();
     size_t together = steps->items->in_turns ? steps->len : 1;
-    for (size_t i = 0; i < steps->len && !must_stop(execution);)
-        i += execute_together(execution, &steps->items[i], together) ? together : 0;
+    for (size_t i = 0; i < steps->len && !must_stop(execution);) {
+        const struct step *step = &steps->items[i];
+        bool dropped =
+            together == 1 && step->variant.name && !job_has_variant(step->job, step->variant.name);
+        i += dropped || execute_together(execution, step, together) ? together : 0;
+    }
     if (!must_stop(execution))
         stopping_after_loop(&execution->stopping, steps->items, clock_seconds() - started);
 }

@@ -129,6 +129,7 @@ void plan_finish(struct plan *plan)
         array_each (series, &job->series)
             series_finish(series);
         array_finish(&job->series);
+        array_finish(&job->variants);
         free(job->inspect_frames);
     }
     array_finish(&plan->jobs);

@@ -5,12 +5,20 @@
 #include "gather/plan/series.h"
 #include "gather/plan/sides.h"
 
+/* See variant.h. */
+struct variant {
+    const char *name, *variable;
+    bool dropped;
+};
+
 /* One workload under all of its aliases. */
 struct job {
-    const struct workload *workload;
+    struct workload *workload;
     ARRAY(struct series) series; /* in the order that the aliases were declared; never empty */
     bool frameless;              /* its last run ended no frame, so turns go by submits */
     unsigned clashes;            /* loops in a row in which a run failed for not being alone */
+
+    ARRAY(struct variant) variants;
 
     bool only_inspects;     /* its timed runs, finished or not, are left as they are */
     char *inspect_frames;   /* NULL until the timed runs have shown which there are */

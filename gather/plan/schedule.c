@@ -14,8 +14,10 @@ static const struct {
 char *step_describe(const struct step *step)
 {
     char *workload = text_printable(step->job->workload->name);
-    char *text = xasprintf("%s, alias %s, %s %u", workload, step->series->alias->name,
-                           purposes[step->purpose].name, step->loop);
+    const char *variant = step->variant.name;
+    char *text = xasprintf("%s, alias %s, %s %u%s%s", workload, step->series->alias->name,
+                           purposes[step->purpose].name, step->loop, variant ? ", " : "",
+                           variant ? variant : "");
     free(workload);
     return text;
 }
@@ -169,6 +171,20 @@ static bool is_worth_trying(const struct step *step)
                                             : !series_gave_up(step->series);
 }
 
+/* Its variants come before it in two loops out of four, so that they have no place of their own. */
+static void add_with_variants(struct steps *steps, struct step step)
+{
+    bool ordinary_first = step.loop % 4 < 2;
+    if (ordinary_first)
+        array_add(steps, step);
+    array_each (variant, &step.job->variants) {
+        if (step.purpose == PURPOSE_TIMED && !variant->dropped)
+            array_push(steps, step)->variant = *variant;
+    }
+    if (!ordinary_first)
+        array_add(steps, step);
+}
+
 static void schedule_take_loop(struct schedule *schedule, struct job *job, struct steps *steps)
 {
     struct cursor *at = cursor_of(schedule, job);
@@ -186,7 +202,7 @@ static void schedule_take_loop(struct schedule *schedule, struct job *job, struc
         else if (alone)
             schedule->skipped_alone += timed;
         else
-            array_add(steps, step);
+            add_with_variants(steps, step);
     }
     /* Warm-ups run alone, which shows whether a program that fails in turns works at all. */
     array_each (step, steps)

@@ -13,9 +13,10 @@ struct step {
     struct job *job;
     struct series *series;
     enum purpose purpose;
-    uint32_t loop; /* counts from 0 for each purpose */
-    size_t number; /* its place among all the planned runs, from 0 */
-    bool in_turns; /* with the other steps of its loop */
+    uint32_t loop;          /* counts from 0 for each purpose */
+    size_t number;          /* its place among all the planned runs, from 0 */
+    bool in_turns;          /* with the other steps of its loop */
+    struct variant variant; /* zeroed for an ordinary run, whose number its variants share */
 };
 
 struct steps {
@@ -42,7 +43,8 @@ struct schedule {
 void schedule_init(struct schedule *schedule, const struct plan *plan);
 void schedule_finish(struct schedule *schedule);
 /* Replaces steps with the runs of the next loop, in their order. They belong to one workload and to
- * different aliases, so they may be alive at once. Returns false when nothing is left. */
+ * different aliases or variants, so they may be alive at once. Returns false when nothing is left.
+ */
 bool schedule_next(struct schedule *schedule, struct steps *steps);
 /* Every other workload comes before the present one's next loop. */
 void schedule_defer(struct schedule *schedule);

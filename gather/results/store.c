@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/diag.h"
+#include "common/inspection.h"
 #include "common/outfile.h"
 #include "gather/base/path.h"
 
@@ -78,10 +79,26 @@ static void move_into_earlier(char **earlier, const char *folder, const char *al
 {
     if (!*earlier)
         *earlier = store_make_earlier(folder, alias);
-    char *target = path_join(*earlier, name);
-    if (rename(path, target) != 0)
+    char *target = path_join(*earlier, name), *parent = path_parent(target);
+    if (!outfile_make_folders(parent) || rename(path, target) != 0)
         diag_fatal("cannot move %s to %s: %m; use other --results", path, target);
+    free(parent);
     free(target);
+}
+
+/* Adds the files that the alias has in the subfolders, where only variants have such names. */
+static void list_variant_files(struct store_files *files, const char *folder, const char *workload,
+                               const char *alias)
+{
+    struct strings names = {0};
+    results_list(folder, true, &names);
+    array_each (name, &names) {
+        char *variant = path_join(folder, *name);
+        if (strcmp(*name, INSPECTION_FOLDER) != 0)
+            store_list(files, variant, workload, alias);
+        free(variant);
+    }
+    strings_finish(&names);
 }
 
 char *store_move_aside(const char *folder, const char *workload, const char *alias,
@@ -90,12 +107,13 @@ char *store_move_aside(const char *folder, const char *workload, const char *ali
     char *earlier = NULL;
     bool kept_any = false;
     struct store_files files = {0};
+    list_variant_files(&files, folder, workload, alias);
     store_list(&files, folder, workload, alias);
     array_each (file, &files) {
         if (file->loop < count && keep[file->loop])
             kept_any = true;
         else
-            move_into_earlier(&earlier, folder, alias, file->path, basename(file->path));
+            move_into_earlier(&earlier, folder, alias, file->path, path_below(file->path, folder));
     }
     store_files_finish(&files);
 

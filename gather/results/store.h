@@ -34,9 +34,9 @@ NEVER_NULL char *store_side_folder(const char *folder, const char *side, const c
 /* Makes a new folder in RESULTS_EARLIER, and returns it for the caller to free. Exits on failure.
  */
 NEVER_NULL char *store_make_earlier(const char *folder, const char *alias);
-/* Moves an alias's files to a new folder in RESULTS_EARLIER, except those of the first count loops
- * that keep marks. Returns that folder for the caller to free, or NULL if nothing had to move.
- * Exits on failure. */
+/* Moves an alias's files, its variants' too, to a new folder in RESULTS_EARLIER, except those of
+ * the first count loops that keep marks. Returns that folder for the caller to free, or NULL if
+ * nothing had to move. Exits on failure. */
 char *store_move_aside(const char *folder, const char *workload, const char *alias,
                        const bool *keep, size_t count);
 

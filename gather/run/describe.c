@@ -11,6 +11,7 @@
 static void describe_loop(struct record *record, const struct step *step)
 {
     record->loop = step->loop;
+    record->variant = xstrdup_or_null(step->variant.name);
     size_t count = step->job->series.len, *order = xcalloc(count, sizeof(*order));
     schedule_order(record->seed, step->job->workload->name, step->loop, count, order);
     for (size_t i = 0; i < count; i++)

@@ -13,6 +13,7 @@
 #include "gather/host/environment.h"
 #include "gather/host/icd.h"
 #include "gather/plan/replayer.h"
+#include "gather/plan/variant.h"
 #include "gather/results/store.h"
 
 void run_context_init(struct run_context *context, const struct plan *plan)
@@ -37,14 +38,12 @@ void run_context_finish(struct run_context *context)
 
 static char *run_path(const struct run *run, enum results_file file)
 {
-    const struct series *series = run->step.series;
-    return results_path(run->context->plan->results, series->workload->name, series->alias->name,
-                        run->step.loop, file);
+    return series_run_path(run->step.series, run->step.variant.name, run->step.loop, file);
 }
 
 static char *run_side_folder(const struct run *run, const char *side)
 {
-    return store_side_folder(run->step.series->folder, side, run->step.series->alias->name);
+    return store_side_folder(run->folder, side, run->step.series->alias->name);
 }
 
 void run_fail_to_write(struct run *run, const char *path)
@@ -62,6 +61,8 @@ static void run_set_environment(struct run *run)
 {
     const struct series *series = run->step.series;
     alias_environment(series->alias, run->measuring, &run->environment);
+    if (run->step.variant.name)
+        environment_put(&run->environment, run->step.variant.variable);
     if (series->workload->earlier)
         environment_set(&run->environment, "PWD", series->working_folder);
     char *loop = run->step.purpose == PURPOSE_TIMED ? xasprintf("%u", run->step.loop)
@@ -128,7 +129,7 @@ static int run_prepare(struct run *run)
 {
     const struct series *series = run->step.series;
     run_set_environment(run);
-    if (!spool_init(&run->spool, series->folder, series->alias->name) || !run_enable_tracing(run)) {
+    if (!spool_init(&run->spool, run->folder, series->alias->name) || !run_enable_tracing(run)) {
         run_fail_to_write(run, run->spool.folder);
         return -1;
     }
@@ -147,12 +148,13 @@ static int run_prepare(struct run *run)
 void run_start(struct run *run, struct run_context *context, const struct step *step)
 {
     const struct series *series = step->series;
-    *run = (struct run){.context = context,
-                        .step = *step,
-                        .measuring = step->purpose == PURPOSE_INSPECTING
-                                         ? &series->inspecting
-                                         : &series->workload->measuring,
-                        .process.gone = true};
+    *run = (struct run){
+        .context = context,
+        .step = *step,
+        .folder = path_join(series->folder, step->variant.name ? step->variant.name : "."),
+        .measuring = step->purpose == PURPOSE_INSPECTING ? &series->inspecting
+                                                         : &series->workload->measuring,
+        .process.gone = true};
     int output = run_prepare(run);
     if (output < 0)
         return;
@@ -215,8 +217,7 @@ static void run_keep_rest(struct run *run, const char *side)
     struct strings names = {0};
     spool_move_rest(&run->spool, run->record.succeeded ? run->trace : NULL, folder, stem, &names);
     array_each (name, &names)
-        strings_addf(&run->record.other_traces, "%s/%s",
-                     path_below(folder, run->step.series->folder), *name);
+        strings_addf(&run->record.other_traces, "%s/%s", path_below(folder, run->folder), *name);
     strings_finish(&names);
     free(stem);
     free(folder);
@@ -306,6 +307,7 @@ void run_finish(struct run *run)
     strings_finish(&run->environment);
     free(run->log_path);
     spool_finish(&run->spool);
+    free(run->folder);
     free(run->warning);
     log_finish(&run->log);
     record_finish(&run->record);

@@ -55,6 +55,7 @@ struct watch {
 struct run {
     struct run_context *context;
     struct step step;
+    char *folder; /* for its files: the workload's, or its variant's in there */
     const struct measuring *measuring;
     struct strings environment;
     uint64_t frames_to_keep; /* 0: all */
@@ -85,7 +86,7 @@ struct run {
 void run_context_init(struct run_context *context, const struct plan *plan);
 void run_context_finish(struct run_context *context);
 
-/* Runs that are alive together must differ in workload or alias. */
+/* Runs that are alive together must differ in workload, alias or variant. */
 void run_start(struct run *run, struct run_context *context, const struct step *step);
 /* Sleeps until it is time to poll these runs again. */
 void runs_wait(const struct run *runs, size_t count);

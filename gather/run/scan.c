@@ -125,11 +125,14 @@ static void scan_add_span(struct scan *scan, struct scan_device *device, const s
 
 static void scan_add_row(struct scan *scan, struct scan_device *device, const struct row *row)
 {
-    if (row_ends_span(row)) {
+    if (row_ends_span(row) || (device->batches_only && row_is(row, UTC_ROW_BATCH))) {
         scan_add_span(scan, device, row);
     } else if (row_is(row, UTC_ROW_DEVICE)) {
         device->params = xstrdup(row->event);
         device->cpu_only = times_only_cpu(row->event);
+        char *events = copy_value(find_param(row->event, UTC_DEVICE_EVENTS));
+        device->batches_only = events && strcmp(events, UTC_EVENTS_BATCH) == 0;
+        free(events);
     } else if (row_is(row, UTC_ROW_COMPILED)) {
         const char *duration = find_param(row->event, UTC_COMPILED_DURATION);
         scan->compile_ns += duration ? strtoull(duration, NULL, 10) : 0;

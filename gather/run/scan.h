@@ -10,8 +10,9 @@
 
 struct scan_device {
     uint64_t context;
-    char *params;  /* of its device row */
-    bool cpu_only; /* no kind of GPU work is timed, so CPU spans must show its frames */
+    char *params;      /* of its device row */
+    bool cpu_only;     /* no kind of GPU work is timed, so CPU spans must show its frames */
+    bool batches_only; /* no span is timed, so each batch counts as one */
     uint64_t spans;
     /* Of the spans that show its frames. The rest are known once frames is not 0. */
     uint64_t frames, first_frame, last_frame;
