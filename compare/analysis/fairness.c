@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "common/vocabulary.h"
+#include "compare/analysis/clocks.h"
+#include "compare/match/shape.h"
 
 static bool known_to_differ(const char *a, const char *b)
 {
@@ -58,18 +60,46 @@ static void check_sides(struct notes *notes, const struct loaded_run *a, const s
                   "%s was gathered with --turns and %s without. That alone changes times; gather "
                   "both in one call.",
                   of_a->wants_turns ? alias_a : alias_b, of_a->wants_turns ? alias_b : alias_a);
-    bool same_command = strings_equal(&of_a->command, &of_b->command);
-    if (!same_command)
+    if (!strings_equal(&of_a->command, &of_b->command))
         notes_add(notes, NOTE_INFO, "%s and %s ran different commands.", alias_a, alias_b);
-    /* A rebuilt driver keeps its path and its version, so only the build id can show sameness. */
-    if (of_a->driver_build_id && of_b->driver_build_id && same_command &&
+}
+
+static bool passes_differ(const struct workload *workload)
+{
+    array_each (pass, &workload->all_passes) {
+        if (!finding_is_matched(pass))
+            return true;
+        struct shape a = shape_of(pass->event.sides[SIDE_A].params);
+        struct shape b = shape_of(pass->event.sides[SIDE_B].params);
+        if (shape_key(&a, BY_EVERYTHING) != shape_key(&b, BY_EVERYTHING))
+            return true;
+    }
+    return false;
+}
+
+/* A rebuilt driver keeps its path and its version, so only the build id can show sameness. */
+static void check_something_differs(const struct workload *workload, const struct loaded_run *a,
+                                    const struct loaded_run *b, struct notes *notes)
+{
+    const struct record *of_a = &a->record, *of_b = &b->record;
+    if (a->has_record && b->has_record && of_a->driver_build_id && of_b->driver_build_id &&
         strcmp(of_a->driver_build_id, of_b->driver_build_id) == 0 &&
+        strings_equal(&of_a->command, &of_b->command) &&
         strings_equal(&of_a->environment, &of_b->environment) &&
-        strings_equal(&of_a->wrapper, &of_b->wrapper))
+        strings_equal(&of_a->wrapper, &of_b->wrapper) &&
+        !record_inputs_changed(&of_a->inputs, &of_b->inputs) && !passes_differ(workload))
         notes_add(notes, NOTE_WARNING,
                   "%s and %s loaded the same driver (build %.8s) with the same environment. If "
                   "you meant to compare two drivers, check --icd.",
-                  alias_a, alias_b, of_a->driver_build_id);
+                  a->entry->alias, b->entry->alias, of_a->driver_build_id);
+}
+
+void fairness_judge(struct workload *workload, const struct run_pairs *pairs, struct notes *notes)
+{
+    clocks_add_caveats(workload, pairs);
+    check_something_differs(workload, run_pairs_first(pairs, SIDE_A),
+                            run_pairs_first(pairs, SIDE_B), notes);
+    fairness_check(pairs, notes);
 }
 
 void fairness_check(const struct run_pairs *pairs, struct notes *notes)

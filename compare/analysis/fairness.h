@@ -3,9 +3,10 @@
 #define UTC_FAIRNESS_H
 
 #include "compare/analysis/notes.h"
-#include "compare/analysis/run_pairs.h"
+#include "compare/analysis/result.h"
 
-/* Both sides have runs. */
+/* Both sides have runs, and the workload has its design and its passes. */
+void fairness_judge(struct workload *workload, const struct run_pairs *pairs, struct notes *notes);
 void fairness_check(const struct run_pairs *pairs, struct notes *notes);
 
 #endif
