@@ -4,12 +4,15 @@
 #include <stddef.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/diag.h"
 #include "common/results.h"
 #include "common/text.h"
+#include "compare/analysis/catalog.h"
 #include "compare/mesa/rules.h"
 #include "compare/report/formats/output.h"
+#include "compare/report/table/describe.h"
 #include "compare/trace/names.h"
 
 #define DEFAULT_MARGIN 2.0
@@ -72,8 +75,10 @@ static const char *parse_fail_on(void *field, const char *value)
     static const struct {
         const char *name;
         enum gate_limit limit;
-    } limits[] = {
-        {"hurt", LIMIT_HURT}, {"frame-time", LIMIT_FRAME_TIME}, {"picture", LIMIT_PICTURE}};
+    } limits[] = {{"hurt", LIMIT_HURT},
+                  {"frame-time", LIMIT_FRAME_TIME},
+                  {"picture", LIMIT_PICTURE},
+                  {"picture-exact", LIMIT_PICTURE_EXACT}};
     struct strings words = {0};
     strings_split(&words, value, ',');
     size_t known = 0;
@@ -87,7 +92,7 @@ static const char *parse_fail_on(void *field, const char *value)
     }
     bool valid = known && known == words.len;
     strings_finish(&words);
-    return valid ? NULL : "a comma list of hurt, frame-time and picture";
+    return valid ? NULL : "a comma list of hurt, frame-time, picture and picture-exact";
 }
 
 static const char *rows_name(int rows)
@@ -207,6 +212,9 @@ static const struct option_row options[] = {
         "Add up events that share a param, or label, shader or shape.", .commands = SUMS),
     ROW(COUNT, "top", "N", report.top, "Show only the first N rows.", .commands = TABLES, .min = 1),
     ROW(FLAG, "all", NULL, report.all, "Show every row.", .commands = DOCUMENTS),
+    ROW(FLAG, "verbose", NULL, report.verbose,
+        "Add the details: what was inferred and left out, every metric, and how to repeat it.",
+        .commands = COMPARE | SUMMARY),
     ROW(FLAG, "total", NULL, report.total, "End the table with its total.", .commands = SUMS),
     ROW(FLAG, "no-header", NULL, report.no_header, "Leave out the row of column names.",
         .commands = TABLES),
@@ -215,9 +223,9 @@ static const struct option_row options[] = {
         .commands = DOCUMENTS, .choice = color_name),
 
     HEADING("Gate"),
-    ROW(CALLBACK, "fail-on", "hurt|frame-time|picture", analysis.gate.fail_on,
+    ROW(CALLBACK, "fail-on", "hurt|frame-time|picture|picture-exact", analysis.gate.fail_on,
         "Exit 1 if a pass or a workload's GPU time is hurt, if frame time is, or if a picture is "
-        "different (after utc-gather --inspect). Takes a comma list.",
+        "different; picture-exact also fails on one that is close. Takes a comma list.",
         .commands = COMPARE, .parse = parse_fail_on, .repeat = REPEAT_ALLOWED),
     ROW(NUMBER, "max-regression", "PCT", analysis.gate.max_regression,
         "Exit 1 if a pass or a workload's GPU time is hurt by more than this.", .commands = COMPARE),
@@ -328,18 +336,26 @@ static void take_operands(struct settings *settings)
     analysis->alias = settings->alias;
 }
 
-/* The last operand is the pass, unless it names a folder or file. A lone word that could be either
- * is the pass where the results are known without it. */
+static bool is_folder(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* The last operand is the pass, unless it says where the runs are. A lone word that could be either
+ * is a folder if that holds results. */
 static void take_pass(struct settings *settings)
 {
     struct strings *operands = &settings->arguments.operands;
     if (!operands->len)
         return;
-    const char *last = *array_last(operands);
-    struct stat info;
-    bool has_results = settings->analysis.results.len || stat(RESULTS_DEFAULT, &info) == 0;
-    if (stat(last, &info) != 0 || (operands->len == 1 && has_results && !strchr(last, '/')))
+    char **last = array_last(operands);
+    struct catalog catalog = {0};
+    if (is_folder(*last) && !settings->analysis.results.len)
+        catalog_list(&catalog, &(struct strings){last, 1, 1});
+    if (!catalog.workloads.len && (operands->len == 1 || access(*last, F_OK) != 0))
         settings->pass = operands->items[--operands->len];
+    catalog_finish(&catalog);
 }
 
 static void take_history(struct settings *settings)
@@ -352,10 +368,54 @@ static void take_history(struct settings *settings)
         settings->analysis.criteria.threshold = HISTORY_THRESHOLD;
 }
 
+/* The row of the flag that a word begins, or NULL. *group is the heading above it. */
+static const struct option_row *find_flag(const char *word, const char **group)
+{
+    size_t length = strcspn(word, "=");
+    for (const struct option_row *row = options; row->help; row++) {
+        const char *names[] = {row->name, row->also};
+        *group = row->type == OPTION_HEADING ? row->help : *group;
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            if (names[i] && text_starts_with(word, "--") && length == 2 + strlen(names[i]) &&
+                text_starts_with(word + 2, names[i]))
+                return row;
+        }
+        if (row->letter && word[0] == '-' && word[1] == row->letter)
+            return row;
+    }
+    return NULL;
+}
+
+/* A report offers further commands, which must read the same runs in the same way. */
+static void keep_words(struct report_options *report, char **words, const char *command)
+{
+    struct strings place = {0}, choice = {0}, gate = {0}, dropped = {0};
+    for (char **word = words; *word; word++) {
+        const char *group = "";
+        const struct option_row *row = find_flag(*word, &group);
+        struct strings *list = row                                            ? &choice
+                               : word == words && strcmp(*word, command) == 0 ? &dropped
+                                                                              : &place;
+        if (row && (text_starts_with(row->name, "alias") || strcmp(row->name, "results") == 0))
+            list = &place;
+        else if (row && (strcmp(group, "Output") == 0 || strcmp(group, "Gate") == 0))
+            list = *group == 'G' ? &gate : &dropped;
+        bool takes_next = row && row->type != OPTION_FLAG && word[1] &&
+                          ((*word)[1] == '-' ? !strchr(*word, '=') : !(*word)[2]);
+        array_add(list, text_shell_quote(*word));
+        if (takes_next)
+            array_add(list, text_shell_quote(*++word));
+    }
+    struct strings *lists[] = {&place, &choice, &gate};
+    char **texts[] = {&report->place, &report->choice, &report->gate};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        *texts[i] = lists[i]->len ? describe_list(" ", lists[i], " ", "") : xstrdup("");
+    strings_finish(&dropped);
+}
+
 void settings_init(struct settings *settings, char **argv)
 {
     *settings = (struct settings){
-        .argv = argv,
         .analysis.criteria = {.alpha = 0.05, .threshold = 0.5, .margin = NAN},
         .analysis.gate = {.max_regression = NAN, .sensitivity = NAN},
     };
@@ -368,6 +428,10 @@ void settings_init(struct settings *settings, char **argv)
         take_pass(settings);
     if (JUDGES >> arguments->command & 1)
         take_operands(settings);
+    if (ONE_TRACE >> arguments->command & 1 && arguments->operands.len == 1 &&
+        is_folder(*arguments->operands.items))
+        array_add(&settings->analysis.results,
+                  arguments->operands.items[--arguments->operands.len]);
     if (arguments->command == COMMAND_HISTORY)
         take_history(settings);
     if (settings->analysis.filter && !*settings->analysis.filter)
@@ -381,6 +445,7 @@ void settings_init(struct settings *settings, char **argv)
     settings->analysis.skips_pictures =
         arguments->command == COMMAND_SHADERS && !settings->analysis.filter;
     complete_selection(settings);
+    keep_words(&settings->report, argv + 1, program.commands[arguments->command].name);
     if (settings->report.mesa)
         mesa_rules_apply(&settings->analysis);
 }
@@ -392,4 +457,7 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->analysis.aliases_b);
     strings_finish(&settings->kinds);
     free(settings->pass);
+    free(settings->report.place);
+    free(settings->report.choice);
+    free(settings->report.gate);
 }

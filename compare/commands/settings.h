@@ -17,7 +17,6 @@ enum command {
 };
 
 struct settings {
-    char **argv;
     struct arguments arguments;
     struct analysis_options analysis; /* the other commands take their input from this too */
     const char *alias;

@@ -8,18 +8,8 @@
 #include "compare/report/formats/output.h"
 #include "compare/report/page/html.h"
 #include "compare/report/views/answer.h"
+#include "compare/report/views/document.h"
 #include "compare/report/views/json.h"
-#include "compare/report/views/overview.h"
-#include "compare/report/views/tables.h"
-
-/* A format without a writer here is its table alone. */
-static void (*const writers[FORMATS])(struct output *, const struct result *,
-                                      const struct table *) = {
-    [FORMAT_TEXT] = overview_write,
-    [FORMAT_MARKDOWN] = overview_write,
-    [FORMAT_JSON] = json_write_result,
-    [FORMAT_HTML] = html_write_result,
-};
 
 static void build_main_table(struct table *table, const struct result *result,
                              const struct report_options *options, enum audience audience)
@@ -31,7 +21,9 @@ static void build_main_table(struct table *table, const struct result *result,
     if (options->group_by)
         tables_groups(table, result, rows, options->group_by);
     else
-        tables_findings(table, result, NULL, rows, WITH_TOTAL);
+        tables_findings(table, result, NULL, rows);
+    if (options->total)
+        tables_add_totals(table, result, rows);
 }
 
 static void export_tables(const struct result *result, const struct report_options *options)
@@ -41,9 +33,9 @@ static void export_tables(const struct result *result, const struct report_optio
     output_export(options->export_dir, "devices", &table);
     tables_workloads(&table, result, NULL);
     output_export(options->export_dir, "workloads", &table);
-    tables_findings(&table, result, NULL, ROWS_PASSES, WITHOUT_TOTAL);
+    tables_findings(&table, result, NULL, ROWS_PASSES);
     output_export(options->export_dir, "passes", &table);
-    tables_findings(&table, result, NULL, ROWS_EVENTS, WITHOUT_TOTAL);
+    tables_findings(&table, result, NULL, ROWS_EVENTS);
     output_export(options->export_dir, "events", &table);
     if (options->group_by) {
         tables_groups(&table, result, options->rows ? (enum rows)options->rows : ROWS_EVENTS,
@@ -51,7 +43,7 @@ static void export_tables(const struct result *result, const struct report_optio
         output_export(options->export_dir, "groups", &table);
     }
     if (result->comparisons.len > 1) {
-        tables_candidates(&table, result, &result->gate);
+        tables_candidates(&table, result);
         output_export(options->export_dir, "candidates", &table);
     }
 }
@@ -86,7 +78,7 @@ static void write_report(const struct result *result, const struct report_option
                          const struct table *table)
 {
     bool as_mesa = options->mesa && output_is_default(options);
-    if (as_mesa || (options->no_header && output_format(options)->line))
+    if (as_mesa)
         warn_of_pictures(result, NULL);
     if (as_mesa && options->mesa_csv && !options->output)
         return;
@@ -96,8 +88,12 @@ static void write_report(const struct result *result, const struct report_option
     if (as_mesa) {
         array_each (comparison, &result->comparisons)
             mesa_write_text(output.stream, result, comparison);
-    } else if (writers[output.format->id]) {
-        writers[output.format->id](&output, result, table);
+    } else if (output.format->id == FORMAT_JSON) {
+        json_write_result(&output, result, table);
+    } else if (output.format->id == FORMAT_HTML) {
+        html_write_result(&output, result);
+    } else if (!output_is_bare(&output)) {
+        document_write(&output, result, NULL, table);
     } else {
         output_table(&output, table);
         warn_of_pictures(result, &output);
@@ -110,7 +106,8 @@ void report_result(const struct result *result, const struct report_options *opt
     /* First, so that a mistake in a table flag ends the program before any file is touched. */
     struct table table = {0};
     enum audience audience = format_audience(output_format(options));
-    if (audience == FOR_PROGRAMS || table_flags_given(options)) {
+    if ((audience == FOR_PROGRAMS && output_format(options)->id != FORMAT_HTML) ||
+        table_flags_given(options)) {
         build_main_table(&table, result, options, audience);
         table_arrange(&table, options, audience);
     }

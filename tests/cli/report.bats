@@ -23,32 +23,34 @@ above_fold() {
     sed '/^<details>/,$d' <<<"$output"
 }
 
-@test "text gives the answer, the workloads, losses before gains, and then Mesa's closing lines" {
+@test "text gives the answer, the workloads, losses before gains, the evidence and the next command" {
     report --paired
     [[ ${lines[0]} == 'new is faster than default: GPU time -2.0% [-'*'mean of 2 workloads.' ]]
-    [[ ${lines[1]} == workload*verdict*default*new*'GPU time per frame'*'frame time'*p99 ]]
-    [[ ${lines[2]} == city*helped*'-4.0% [-'*'-4.0% helped'*helped ]]
+    [[ ${lines[1]} == workload*verdict*default*new*'GPU time'*interval*'frame time'*p99 ]]
+    [[ ${lines[2]} == city*helped*'-4.0% '*'[-'*'-4.0% helped'*helped ]]
     [[ ${lines[4]} == cave*same* ]]
     contains "$output" '6 passes: 2 hurt, 1 helped, 1 added, 2 same (within ±2%).'
     contains "$output" 'Evidence: paired, from 6 runs a side'
     contains "$output" 'tiled: true → false'
-    equals "$(names)" 'bloom post extra shadow'
-    [[ ${lines[-4]} == 'TOTAL: 5 Δ -4.'?????% ]]
-    [[ ${lines[-3]} == "TOTAL HELPED: 1 Δ -"*"% (where 'new' is faster than 'default')" ]]
-    [[ ${lines[-2]} == "TOTAL HURT: 2 ∇ 23."?"% (where 'new' is slower than 'default')" ]]
-    equals "${lines[-1]}" 'FILTER: None'
+    equals "$(names)" 'bloom post extra shadow bloom'
+    equals "${lines[-1]}" 'Next: utc-compare explain --paired bloom'
+    run ! grep -E '^(TOTAL|FILTER)|Inferred' <<<"$output"
+    run -0 eval "$(utc-compare --paired 2>/dev/null | sed -n 's/^Next: //p')"
+    contains "$output" 'bloom in new: hurt'
+    report --paired --verbose
+    contains "$output" 'Inferred --alias-b new.'
 
     # The parts of city's change add up to it, in microseconds.
-    contains "${lines[3]}" 'per frame, from hurt and helped passes -79.8 µs, added passes +7.00 µs'
+    contains "${lines[3]}" 'per frame, from changed passes -79.8 µs, added passes +7.00 µs'
     grep -oE '[-+][0-9.]+ [nµ]s' <<<"${lines[3]}" | awk '{ time = $1 / ($2 == "ns" ? 1000 : 1)
         gap += NR == 1 ? -time : time } END { exit !(NR == 4 && gap * gap < 0.01) }'
 
     report --all
-    equals "$(names)" 'shadow bloom post extra scene'
+    equals "$(names)" 'shadow bloom post extra scene bloom'
     contains "$output" '640x480'
 }
 
-@test "a large report has 25 lines above its fold, with each workload's verdict and the largest gain" {
+@test "a large report fits a screen above its fold, with each workload's verdict and the largest gain" {
     local before=() after=() i
     for i in $(seq 150); do
         before+=("100000:label=pass$i") after+=("$((i == 7 ? 90000 : 200000)):label=pass$i")
@@ -61,16 +63,16 @@ above_fold() {
         cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_default_0.csv"
     done
     report --format markdown --max-regression 500
-    [ "$(above_fold | wc -l)" -le 25 ]
+    [ "$(above_fold | wc -l)" -le 40 ]
     for i in big city cave w{1..9}; do
         above_fold | grep -qE "^\| $i \| (hurt|helped|same) |^Also .*same: .*\b$i\b" || fail "$i"
     done
     contains "$(above_fold)" '| pass7 | helped |'
-    contains "$output" 'More passes (--all shows yet more)'
+    contains "$output" 'More passes (--all shows more)'
     report
     [ "${#lines[@]}" -le 32 ]
     report --all
-    equals "$(grep -c 'pass[0-9]' <<<"$output")" 150
+    equals "$(grep -cE ' pass[0-9]+ .*%' <<<"$output")" 150
 }
 
 @test "what differs between the aliases comes from the records, each thing once" {
@@ -82,13 +84,14 @@ above_fold() {
         command: ["game", "--level", "3", "--msaa", "4", "x"], vars: ["N=2"], wrapper: ["nice", "-n 1"],
         environment: ["LP_NATIVE_VECTOR_WIDTH=128", "N=2", "SAME=1", "VK_DRIVER_FILES=b.json"]}'
     report --trace-name cave --format markdown -o -
-    equals "$(above_fold | grep '^- ')" "- What differs in new: driver build bbbbbbbb (was aaaaaaaa); \
+    equals "$(above_fold | grep '^- What')" "- What differs in new: driver build bbbbbbbb (was aaaaaaaa); \
 LP_NATIVE_VECTOR_WIDTH=128 (was unset); N=2 (was 1); GONE unset (was 1); \
 arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     contains "$output" 'In common: device GPU, driver turnip, host rig, shader cache warm.'
-    contains "$output" $'utc-gather --again --alias default --alias new\nutc-compare --trace-name cave\n'
-    equals "$(grep -oE 'rig|LP_NATIVE|100.0 µs →' <<<"$output" | xargs)" '100.0 µs → LP_NATIVE rig'
-    equals "$(tail -n 4 <<<"$output" | xargs)" 'FILTER: None ``` </details>'
+    contains "$output" "utc-gather --name cave --alias new --env new:LP_NATIVE_VECTOR_WIDTH=128 \
+--env new:N=2 --icd new:b.json --var new:N=2"
+    equals "$(grep -oE 'rig|LP_NATIVE|100.0 µs →' <<<"$output" | xargs)" '100.0 µs → LP_NATIVE 100.0 µs → rig LP_NATIVE'
+    equals "$(tail -n 4 <<<"$output" | xargs)" 'utc-compare --alias-a default --trace-name cave ``` </details>'
     report --trace-name cave --format json
     holds "$output" '.differences[2] == "N=2 (was 1)"'
 }
@@ -105,7 +108,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     report --trace-name city
     [[ ${lines[0]} == 'new is faster than default on the GPU, but worse in run time and compile time: GPU time -4.0%'*'per frame of city.' ]]
     contains "$output" 'shader cache cold (was warm)'
-    [[ $(grep '^run time' <<<"$output") == *'hurt '*'1.00'?' s '*'2.00'?' s '*'+100.0%'* ]]
+    [[ $output == *'; run time +100.0% hurt (1.00'?' s → 2.00'?' s)'* ]]
     lacks "$output" 'CPU time'
     report
     [[ ${lines[0]} == *'overall, but worse in run time'* && $output == *'; run time +100.0% hurt'* ]]
@@ -113,7 +116,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     [[ $(grep '^peak memory' <<<"$output") == *'same '*'100 MiB'* ]]
     costs new warm 1 0.002
     report --trace-name city
-    [[ ${lines[0]} == 'new is faster than default: GPU'* && $output == *$'\ncompile time '*hurt* ]]
+    [[ ${lines[0]} == 'new is faster than default: GPU'* && $output == *'; compile time +100.0% hurt'* ]]
 }
 
 @test "failed runs stand above the fold with their cause, and a run that is set aside is named" {
@@ -150,7 +153,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     local flag
     for flag in --all '--rows=events'; do
         report --trace-name w --paired "$flag"
-        [[ $(grep barely <<<"$output") =~ same.*(µs|\])$ && $(grep much <<<"$output") =~ hurt.*e-[0-9]+$ ]]
+        [[ $(grep barely <<<"$output") =~ same.*(µs|\])$ && $(grep ' much  ' <<<"$output") =~ hurt.*e-[0-9]+$ ]]
     done
 }
 
@@ -174,11 +177,11 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     done
     crash two N-2 0 1 2 3
     report
-    equals "${lines[0]}" 'Of 2 candidates, 2 are faster than N-1, and N-16 ranks first.'
-    [[ ${lines[2]} == rank*candidate*'GPU time per frame'*one*two*'nothing hurt' ]]
-    [[ ${lines[3]} == '   2  N-2 '*'-50.0% helped '*'not compared '*incomplete ]]
+    [[ ${lines[0]} == 'Of 2 candidates, 2 are clearly faster than N-1.'* ]]
+    [[ ${lines[2]} == rank*candidate*'GPU time'*one*two*picture*'nothing hurt' ]]
+    [[ ${lines[3]} == '   2  N-2 '*'-50.0% helped '*'not compared '*'not checked '*incomplete ]]
     [[ ${lines[4]} == '   1  N-16 '*'-20.0% helped '*'-20.0% helped '*' met' ]]
-    [[ ${lines[5]} != ' '* && $output != *'is faster than N-1:'* && ${lines[-1]} == 'FILTER: None' ]]
+    [[ ${lines[5]} != ' '* && $output != *'is faster than N-1:'* && ${lines[-1]} == 'Next: utc-compare --all' ]]
     report --all
     contains "$output" 'What differs in N-16: N=16 (was 1).'
 
@@ -242,7 +245,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     report --format csv --top 2 --total --columns name,delta
     equals "$(names)" 'shadow bloom'
     [[ ${lines[3]} =~ ^\"TOTAL\",-(79|80)[0-9]{3} ]]
-    report --sort -change --top 1
+    report --sort -change --top 1 --no-header --rows passes
     equals "$(names)" post
 }
 
@@ -306,7 +309,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     report --format csv
     contains "${lines[0]}" '"evidence","a_ns","b_ns","delta_ns","change_percent","low_percent"'
     contains "${lines[0]}" '"width","height","drawCount","tiled","label"'
-    equals "$(grep -c '"sequential"' <<<"$output")" 5
+    equals "$(grep -c '"sequential"' <<<"$output")" 6
     report --gp --trace-name city --columns index,name,interval,evidence --total
     equals "${lines[0]}" '# index name low_percent high_percent evidence'
     equals "${lines[5]}" '2 "extra" NaN NaN ""'
@@ -328,23 +331,62 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     equals "$output" '2 40'
 }
 
-@test "a B that follows from A and the change is marked, and the measured one is kept" {
-    local loop alias scale passes i
-    for loop in 0 1 2 3 4 5; do
-        for alias in default new; do
-            scale=$((100 + (loop * 7 + ${#alias} * (loop + 1)) % 9)) passes=()
-            for i in 1 2 3 4 5 6 7; do passes+=("$((scale * i * 1000)):label=p$i"); done
-            plant one $alias 1 "$((scale * (${#alias} == 3 ? 1300 : 1000))):label=slow" "${passes[@]}"
-            mkdir -p results/drifty
-            mv "results/one/trace_one_${alias}_0.csv" "results/drifty/trace_drifty_${alias}_$loop.csv"
-        done
+@test "JSON holds the very lines and cells of the text" {
+    report --paired --verbose
+    local text=$output line
+    report --paired --format json
+    jq -r '.report[] | .text // (.rows[].cells | map(arrays[0] // . | select(. != "")) | join(" "))' \
+        <<<"$output" >lines
+    [ "$(wc -l <lines)" -gt 20 ]
+    while read -r line; do contains "$(tr -s ' \n' ' ' <<<"$text")" "$line"; done <lines
+}
+
+@test "an interval that says nothing is too few runs yet" {
+    local loop=0 ns
+    for ns in 1000 100000 9000; do
+        plant one new 1 "$ns:label=a"
+        mkdir -p results/w
+        mv results/one/*.csv "results/w/trace_w_new_$((loop++)).csv"
     done
-    rmdir results/one
-    report --trace-name drifty --paired
-    contains "$output" 'For 1 pass, noise that whole runs share was taken out'
-    report --trace-name drifty --paired --format json
-    holds "$output" '[.events[] | select(.adjusted).name] == ["slow"]'
-    holds "$output" '.events[0] | (.change.percent | round) == 30
-        and (.b.duration.nanoseconds / .a.duration.nanoseconds * 100 | round) == 130
-        and (.b.mean.nanoseconds / .a.mean.nanoseconds * 100 | round) != 130'
+    plant w default 3 '10000:label=a'
+    report --trace-name w --paired
+    [[ ${lines[0]} == 'new cannot yet be told from default: GPU time '*' (too few runs yet), '* ]]
+}
+
+@test "an edited shader is named, and names of unlabelled passes hold no commas" {
+    local size='width=400, height=300, attachment_count=2'
+    plant w default 6 "100000:$size, shaders=aaaaaaaa11" "100000:$size, shaders=bbbbbbbb11"
+    plant w new 6 "100000:$size, shaders=aaaaaaaa11" "200000:$size, shaders=cccccccc11"
+    report --trace-name w --paired
+    contains "$output" '- What differs in new: the shaders of #1 400x300 2 att (shader bbbbbbbb).'
+}
+
+@test "a pass that was split in two has its gain attributed" {
+    plant w default 6 '50000:width=8, shaders=aa' '400000:width=64, shaders=bb'
+    plant w new 6 '50000:width=8, shaders=aa' '100000:width=64, shaders=cc' '100000:width=64, shaders=dd'
+    report --trace-name w --paired --format json
+    holds "$output" '.workloads[0] | (.gpu_time.change.nanoseconds / 1000 | round) == -200
+        and (.breakdown.rest.nanoseconds | fabs) < 2000'
+}
+
+@test "the commands to repeat it run without the results, and keep shared variables private" {
+    local fake="$ROOT/tests/cli/gather-fake"
+    rm -r results
+    utc-gather -q --results mine --name 'a b' --loops 3 --warmup 0 --no-inspect --env TOKEN=private \
+        --alias old --alias new --env 'new:MODE=x y' -- "$fake"
+    report mine --format markdown
+    lacks "$output" private
+    sed -n '/^```text/,/^```$/p' <<<"$output" | sed '1d;$d; s/^utc-gather/& -q --loops 3 --no-inspect/' >script
+    rm -r mine
+    run -0 sh -e script
+    [[ $output == *'What differs in new: MODE=x y (was unset)'* && -d 'results/a b' ]]
+}
+
+@test "explain and summary take a folder, whatever else is there" {
+    cp -r results other
+    rm -r other/city
+    report explain other
+    contains "$output" 'of cave'
+    report summary other --alias new
+    [[ $output == *cave* && $output != *city* ]]
 }

@@ -22,7 +22,7 @@ browse() {
 
 # Actions that print the chosen pass's name, and the names in the table.
 CHOSEN=(text '#detail h2')
-NAMES=(print '[...document.querySelectorAll("#passes td.label")].map(n => n.title).join()')
+NAMES=(print '[...document.querySelectorAll("#passes td[data-name=name]")].map(n => n.title).join()')
 
 # plant_many COUNT: one run a side of so many passes. Pass N has N draws.
 plant_many() {
@@ -38,25 +38,23 @@ plant_many() {
     record city default '{duration: {nanoseconds: (1e9 + 1e6 * $loop)}}'
     record city new '{duration: {nanoseconds: (2e9 + 3e6 * $loop)}, environment: ["TU_DEBUG=sysmem"]}'
     page "${flags[@]}"
-    browse page.html text '#summary .answer, #summary li, #workloads tbody tr' \
-        print '[...document.querySelectorAll("#passes tr[id]")].map(row =>
-            [1, 2, 0, 3, 4, 5, 6, 7].map(i => row.cells[i].innerText).join(" "))
-            .join("\n").replace(/[≠◆●+▪] /g, "").replace(/ +/g, " ")'
-    equals "${#lines[@]}" 13
+    browse page.html text ':is(#summary, #notes) :is(.answer, li, .caption, tbody tr, .command)' \
+        text '#passes tr[id]'
+    [ "${#lines[@]}" -gt 20 ]
     local text
-    text=$(utc-compare "${flags[@]}" --all 2>/dev/null | tr -s ' ')
-    for line in "${lines[@]}"; do contains "$text" "$line"; done
+    text=$(for line in --verbose --all; do utc-compare "${flags[@]}" $line 2>/dev/null; done | tr -s ' ')
+    for line in "${lines[@]}"; do contains "$text" "$(sed -E 's/(≠|◆|●|\+|▪) //g' <<<"$line")"; done
     contains "$output" 'but worse in run time'
 
     browse page.html text '#detail' \
         print 'document.querySelectorAll("#detail path.stroke.a, #detail path.stroke.b, #gap").length' \
-        print 'document.querySelectorAll("#detail circle.dot").length' \
-        click '[data-verdict=added]' text '#detail' key Escape click '[data-verdict=same]' text '#detail'
-    [[ ${lines[0]} == 'shadow ● helped city · render_pass 0 · 512x512 -50.0%'*'D = 1.00'*p-value* ]]
-    [[ ${lines[0]} == *'Params that differ default new tiled true false'*'Run 5 '* ]]
+        print 'document.querySelectorAll("#detail circle.dot").length' text '#detail .legend, #gap-words' \
+        click '[data-verdict=added]' text '#detail'
+    [[ ${lines[0]} == 'shadow ● helped shadow in new: helped, -50.0%'*'tiled true false'* ]]
     equals "${lines[1]} ${lines[2]}" '3 12'
-    [[ ${lines[3]} == 'extra + added '*' +7.00 µs per frame'* ]]
-    [[ ${lines[4]} == 'scene ▪ same'*Detectable* && ${lines[4]} != *p-value* ]]
+    equals "${lines[3]}, ${lines[5]}" '╌ default ━ new, ○ default ● new'
+    [[ ${lines[4]} == *"0% of default's samples are faster than that, and 100% of new's. This gap, 1.00, is"* ]]
+    [[ ${lines[6]} == 'extra + added '*' +7.00 µs per frame'* ]]
 }
 
 @test "clicks choose, sort and narrow, and keys work after them" {
@@ -67,10 +65,9 @@ plant_many() {
         click-at '{ const {x, y} = byId("scatter").getBoundingClientRect();
             const point = scatter.points.find(({pass}) => pass.text.name === "post");
             [x + point.x, y + point.y]; }' "${CHOSEN[@]}" \
-        click '[data-verdict=hurt]' "${NAMES[@]}" key ArrowUp "${CHOSEN[@]}" \
+        click '[data-verdict=hurt]' "${NAMES[@]}" key k "${CHOSEN[@]}" \
         click '[data-sort=change]' "${NAMES[@]}" click '[data-sort=change]' "${NAMES[@]}" \
-        click '#reset' click '#workloads tbody:last-child button' text '#count' \
-        click '#metrics summary' text '#metrics td:first-child' \
+        click '#reset' click '#summary [data-id=cave] button' text '#count' \
         key Escape key / type 'width=512' "${NAMES[@]}" key Enter key End "${CHOSEN[@]}" \
         size 1440x800 print 'byId("detail").scrollTop = 200, byId("detail").scrollTop > 0' \
         key k print 'byId("detail").scrollTop'
@@ -81,8 +78,6 @@ bloom
 post,bloom
 bloom,post
 1 of 6 passes, in cave
-cave
-cave
 ≠ shadow,post
 post
 true
@@ -116,21 +111,22 @@ bloom
 true'
 }
 
-@test "each candidate has its own words, counts and warnings" {
+@test "each candidate has its own words and counts, and says that its picture was not checked" {
     plant_city
     plant city other 6 '100000:width=512, height=512, label=shadow'
     page --alias-b other --alias-b new
-    local own=(text '#verdicts button:not([hidden]), #warnings li')
-    browse page.html text '#candidates td:nth-last-child(2):not(.note)' "${own[@]}"
+    local own=(text '#verdicts button:not([hidden]), #summary .aside')
+    browse page.html text '#candidates td[data-name=limits]' "${own[@]}"
     equals "${lines[0]}, ${lines[1]}" 'not met, incomplete'
-    [[ $output == *'different work: 1 event'*'+ 1 added'* && $output != *removed* && $output != *'3 events'* ]]
-    browse 'page.html#candidate=other' "${own[@]}" text '#summary .missing, #workloads tbody:last-child'
-    [[ $output == *'different work: 3 events'*'− 3 removed'* && $output != *added* && $output != *'1 event'* ]]
+    [[ $output == *'+ 1 added'* && $output != *removed* ]]
+    browse 'page.html#candidate=other' "${own[@]}" text '#summary li, #summary [data-id=cave]' \
+        text '#candidates td[data-name^=picture]'
+    [[ $output == *'− 3 removed'* && $output != *'1 added'* && ${lines[-1]} == 'not checked' ]]
     contains "$output" 'cave was not compared: no trace under alias other'
     contains "$output" 'cave not compared'
 }
 
-@test "in either theme all text has contrast; on a phone names stay distinct and lists give their length" {
+@test "in either theme all text has contrast; on a phone passes and columns stay distinct" {
     local shade=(print 'getComputedStyle(document.body).backgroundColor') i theme steps=()
     local path=scene/deferred/directional_light/shadow_maps
     plant_city
@@ -150,13 +146,14 @@ true'
             .forEach(node => node.classList.add("chosen")), "tinted"' contrast '#report *' reopen '""')
     done
     browse page.html "${steps[@]}" "${shade[@]}" click '#theme' "${shade[@]}" size 360x800 \
-        print 'document.documentElement.scrollWidth' text '#workloads > div > .footnote:not([hidden])' \
-        key / type shadow_maps text '#passes td.label' \
+        print 'document.documentElement.scrollWidth' \
+        print '[...document.querySelectorAll("#passes th")].filter(n => n.offsetWidth).map(n => n.innerText).join()' \
+        key / type shadow_maps text '#passes td[data-name=name]' \
         print '[...document.querySelectorAll("#passes td")].some(n => n.scrollWidth > n.clientWidth)'
     for i in 0 2 3 5; do
         holds "${lines[i]%% *}" '. >= 4.5' || fail "${lines[i]}"
     done
-    equals "${lines[*]:6:4}" 'rgb(15, 18, 23) rgb(243, 244, 247) 360 15 workloads in all'
+    equals "${lines[*]:6:4}" 'rgb(15, 18, 23) rgb(243, 244, 247) 360 workload,#,name,verdict,change,per frame'
     [[ $(printf '%s\n' "${lines[@]:10:4}" | sort | xargs) == \
         scene/*…*/Cascade0\ scene/*…*/Cascade1\ scene/*…*/Spot0/*\ scene/*…*/Spot1/* ]] || fail "$output"
     equals "${lines[14]}" false
@@ -169,9 +166,10 @@ true'
     record '<i>w' default '{}'
     record '<i>w' new '{environment: ["A=<b>"]}'
     page --filter "label != '</code><b>'"
-    browse page.html "${CHOSEN[@]}" text '#summary code' text '#summary .answer, #summary li' \
+    browse page.html "${CHOSEN[@]}" text '#notes li' text '#summary .answer, #summary li' \
         print 'document.querySelectorAll("img, i, b").length + " " + document.scripts.length'
-    equals "${lines[0]} ${lines[1]} ${lines[-1]}" "$label label != '</code><b>' 0 2"
+    equals "${lines[0]} ${lines[-1]}" "$label 0 2"
+    contains "$output" "Filter: label != '</code><b>'"
     [[ $output == *'per frame of <i>w'*'A=<b> (was unset)'* ]]
 }
 
@@ -187,6 +185,31 @@ true'
     [ "${lines[2]}" -lt 1500 ]
 }
 
+@test "the page stays where its reader left it, and long aliases stay distinct" {
+    local i before=() after=() alias=mesa-main-2031-04-
+    local down=(key ArrowDown key ArrowDown print 'new Promise(done => setTimeout(done, 400, "scrolled"))')
+    for i in {1..300}; do
+        before+=("$((i == 1 ? 900000 : 1000)):label=pass$i.") after+=("$((i == 1 ? 1200000 : 1500 + 9 * i)):label=pass$i.")
+    done
+    plant big "${alias}01-release" 3 "${before[@]}"
+    plant big "${alias}02-release" 3 "${after[@]}"
+    page --paired --alias-a "${alias}01-release"
+    browse page.html size 1280x720 reopen location.hash \
+        print '[scrollY, location.hash, document.querySelector("#summary [data-id] button").innerText,
+            document.querySelector("#summary [data-id]").getBoundingClientRect().bottom < innerHeight].join()' \
+        print '[...document.querySelectorAll("#passes [data-sort=a], #passes [data-sort=b]")]
+            .map(node => node.scrollWidth > node.clientWidth ? "cut" : node.textContent).join()' \
+        click '#passes tr[id]' click '[data-sort=change]' click '[data-verdict=hurt]' \
+        print '[byId("scroller").scrollTop, table.rows[0].text.name].join()' \
+        click '#detail h2' "${down[@]}" "${CHOSEN[@]}" print 'byId("detail").scrollTop > 0'
+    equals "$output" "0,,pass1.,true
+${alias}01-release,${alias}02-release
+0,pass300.
+scrolled
+pass1.
+true"
+}
+
 @test "an inspected pass has its thumbnail, its pictures to choose from, and what explain prints" {
     local shown=(text '.choices [aria-pressed=true]') theme steps=()
     inspected broken screen spills
@@ -198,14 +221,20 @@ true'
         click '#differs' text '#pictures p.different' "${shown[@]}" key f "${shown[@]}" \
         click '#zoom-in' print 'byId("stage").offsetHeight > byId("stage").parentNode.clientHeight' \
         "${steps[@]}" key / type picture=different text '#count' key Escape type 'spills scene' \
-        text '#detail' text '#shaders' size 360x800 print 'document.documentElement.scrollWidth'
+        text '#detail' text '#notes' size 1280x800 print '[...document.querySelectorAll("#detail td.number")]
+            .filter(cell => /^\d+$/.test(cell.innerText)).map(cell => {
+                const range = new Range();
+                cell.append("000000");
+                range.selectNodeContents(cell);
+                return new Set([...range.getClientRects()].map(box => box.top)).size;
+            }).reduce((most, lines) => Math.max(most, lines))' size 360x800 print 'document.documentElement.scrollWidth'
     equals "$(printf '%s|' "${lines[@]:0:5}")" \
         'picture: different 16,picture: identical 16,picture: identical 16|different (25% of pixels)|new|default|true|'
     holds "[${lines[5]%% *}, ${lines[6]%% *}]" 'min >= 4.5'
     equals "${lines[7]}" '1 of 5 passes'
     [[ ${lines[8]} == *'fragment_invocations 400 400'*'Pipeline <i>: fragment shader'*'VGPRs 64 96 +50.0%'* ]]
     [[ ${lines[8]} == *'/shaders/0d256e51077fcbf1.spv'*'+spill'* && ${lines[9]} == *'VGPRs 448 → 672'* ]]
-    equals "${lines[10]}" 360
+    equals "${lines[*]:10}" '1 360'
 }
 
 @test "a history's page draws each series with its step, and its tables and address lead to them" {

@@ -33,6 +33,18 @@ json_t *json_text_and_free(char *text)
     return value;
 }
 
+json_t *json_printable(const char *text)
+{
+    return json_text_and_free(text ? text_printable(text) : NULL);
+}
+
+json_t *json_printable_and_free(char *text)
+{
+    json_t *value = json_printable(text);
+    free(text);
+    return value;
+}
+
 json_t *json_number(double number)
 {
     if (!isfinite(number))

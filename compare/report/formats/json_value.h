@@ -10,6 +10,9 @@
 /* Each returns a new reference. */
 json_t *json_text(const char *text); /* any bytes become UTF-8; NULL becomes null */
 json_t *json_text_and_free(char *text);
+/* The same, with control and direction characters spelt out, for text that a page shows. */
+json_t *json_printable(const char *text);
+json_t *json_printable_and_free(char *text);
 json_t *json_number(double number); /* whole numbers become integers; NAN and infinity, null */
 json_t *json_quantity(const char *unit, double number); /* {"percent": 10.2} */
 json_t *json_duration(double ns);
@@ -18,6 +21,8 @@ json_t *json_texts(const struct strings *list);
 json_t *json_params(const struct params *params);
 /* {"label": "shadow"}, with null for a key that the group lacks. */
 json_t *json_group_key(const struct table *table, const struct table_row *row);
+/* An arranged table, with the very cells that the text has. */
+json_t *json_table(const struct table *table);
 /* Sets a member whose key is application text. Takes the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 

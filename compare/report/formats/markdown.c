@@ -64,7 +64,6 @@ static void begin_block(struct output *output, enum block block)
         fputs(block == BLOCK_CODE ? "```diff\n" : "```text\n", output->stream);
     if (block == BLOCK_NONE && output->folded)
         fputs("\n</details>\n", output->stream);
-    output->folded |= block == BLOCK_FOLD;
 }
 
 void markdown_write_line(struct output *output, enum block block, const char *text)

@@ -83,6 +83,18 @@ void output_open(struct output *output, const struct report_options *options)
         output->width = size.ws_col;
 }
 
+void output_record(struct output *output, const struct report_options *options)
+{
+    static const struct format recording = {.table = record_table, record_line, .is_kept = true};
+    *output = (struct output){.format = &recording, .options = options, .blocks = json_array()};
+}
+
+static bool is_hidden(const struct output *output)
+{
+    return output->folded && !output->format->is_kept && !output->options->verbose &&
+           !output->options->all;
+}
+
 void output_publish(struct output *output)
 {
     if (output->format->line)
@@ -96,7 +108,9 @@ void output_line(struct output *output, enum block block, const char *format, ..
     va_start(args, format);
     char *raw = xvasprintf(format, args), *text = text_printable(raw);
     va_end(args);
-    output->format->line(output, block, text);
+    output->folded |= block == BLOCK_FOLD;
+    if (!is_hidden(output))
+        output->format->line(output, block, text);
     output->previous = block;
     free(text);
     free(raw);
@@ -112,7 +126,8 @@ void output_comment(struct output *output, const char *text)
 
 void output_table(struct output *output, const struct table *table)
 {
-    output->format->table(output, table);
+    if (!is_hidden(output))
+        output->format->table(output, table);
     output->previous = BLOCK_TABLE;
 }
 
@@ -127,22 +142,18 @@ void output_section(struct output *output, const struct table *table)
                     text_plural(table->omitted), output->options->top ? "" : " (--all shows them)");
 }
 
-void output_list(struct output *output, const char *heading, const struct strings *list,
-                 size_t limit)
+void output_lines(struct output *output, enum block block, const struct strings *sentences)
 {
-    size_t count = output->options->all || list->len <= limit ? list->len : limit;
-    if (count)
-        output_line(output, BLOCK_HEADING, "%s", heading);
-    for (size_t i = 0; i < count; i++)
-        output_line(output, BLOCK_ITEM, "%s", list->items[i]);
-    if (count < list->len)
-        output_line(output, BLOCK_ITEM, "... and %zu more (--all shows them)", list->len - count);
+    array_each (sentence, sentences)
+        output_line(output, block, "%s", *sentence);
 }
 
 void output_warnings(struct output *output, const struct strings *warnings)
 {
-    if (output->format->is_kept)
-        output_list(output, "Warnings", warnings, SIZE_MAX);
+    if (!output->format->is_kept || !warnings->len)
+        return;
+    output_line(output, BLOCK_HEADING, "Warnings");
+    output_lines(output, BLOCK_ITEM, warnings);
 }
 
 void output_export(const char *folder, const char *name, struct table *table)

@@ -1,4 +1,5 @@
-/* Where a report goes, and in which format. */
+/* Where a report goes, and in which format. A document for people is a series of lines and tables.
+ * Text and Markdown print them as they come; JSON and the page hold a recording of them. */
 #ifndef UTC_OUTPUT_H
 #define UTC_OUTPUT_H
 
@@ -14,8 +15,8 @@ enum block {
     BLOCK_TEXT,
     BLOCK_CAPTION, /* leads in to a table */
     BLOCK_ITEM,
-    BLOCK_FOLD,     /* all that follows is hidden behind this text, where the format can do that */
-    BLOCK_ASIDE,    /* small print */
+    BLOCK_FOLD,  /* all that follows is folded away behind this text; plain text needs --verbose */
+    BLOCK_ASIDE, /* small print */
     BLOCK_VERBATIM, /* a line that scripts look for */
     BLOCK_CODE,     /* a path or a line of code, which is never wrapped */
     BLOCK_TABLE,
@@ -45,6 +46,7 @@ struct output {
     size_t width; /* of the terminal; 0 if there is none */
     enum block previous;
     bool folded;
+    json_t *blocks; /* what was recorded */
 };
 
 /* NULL after the last. */
@@ -65,6 +67,9 @@ bool output_is_bare(const struct output *output);
 void output_open(struct output *output, const struct report_options *options);
 void output_publish(struct output *output);
 
+/* In place of both: the lines and tables go into output->blocks, which the caller takes. */
+void output_record(struct output *output, const struct report_options *options);
+
 PRINTF_LIKE(3, 4)
 void output_line(struct output *output, enum block block, const char *format, ...);
 /* Nothing, where the format has no comments. */
@@ -72,9 +77,8 @@ void output_comment(struct output *output, const char *text);
 void output_table(struct output *output, const struct table *table);
 /* Also says how many rows were cut. */
 void output_section(struct output *output, const struct table *table);
-/* A heading and an item for each sentence, at most limit unless --all. Nothing if it is empty. */
-void output_list(struct output *output, const char *heading, const struct strings *list,
-                 size_t limit);
+/* A line for each sentence. */
+void output_lines(struct output *output, enum block block, const struct strings *sentences);
 void output_warnings(struct output *output, const struct strings *warnings);
 
 /* Arranges a table in full, writes it to FOLDER/NAME.csv and finishes it. */

@@ -59,7 +59,8 @@ void text_write_line(struct output *output, enum block block, const char *text)
 {
     if (block == BLOCK_NONE)
         return;
-    bool bold = block == BLOCK_TITLE || block == BLOCK_HEADING || block == BLOCK_ANSWER;
+    bool bold = block == BLOCK_TITLE || block == BLOCK_HEADING || block == BLOCK_ANSWER ||
+                block == BLOCK_FOLD;
     bool apart = bold || block == BLOCK_CAPTION ||
                  (block != output->previous && (block == BLOCK_VERBATIM || block == BLOCK_ASIDE));
     if (apart && output->previous != BLOCK_NONE)
@@ -114,10 +115,10 @@ static bool runs_on(const struct table *table, size_t column)
 static void measure(struct layout *layout)
 {
     const struct table *table = layout->table;
-    for (size_t column = 0; column < table->shown.len; column++) {
-        if (is_note(table, column) || runs_on(table, column))
-            continue;
-        for (size_t i = table->no_header; i <= table->rows.len; i++) {
+    for (size_t i = table->no_header; i <= table->rows.len; i++) {
+        for (size_t column = 0; column < table->shown.len; column++) {
+            if (is_note(table, column) || runs_on(table, column))
+                continue;
             char *text = cell_text(table, column, i ? table->rows.items[i - 1] : NULL);
             size_t width = width_of(text);
             width = width < WIDEST_PADDING ? width : WIDEST_PADDING;

@@ -2,12 +2,8 @@
 /* exported readAddress, writeAddress */
 'use strict';
 
-// Browsers refuse more than about 100 changes in this time, which a held key would make.
-const ADDRESS_WINDOW_MS = 30000;
-const QUICK_ADDRESSES = 40;
-const ADDRESS_DELAY_MS = 500;
-
-let addressTimes = [];
+// Browsers refuse a flood of changes, which a held key would make. The last one is tried again.
+const ADDRESS_RETRY_MS = 1000;
 let addressTimer = null;
 
 function readAddress() {
@@ -15,14 +11,9 @@ function readAddress() {
 }
 
 function writeAddress(fields) {
-  const text = `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
-  const write = () => {
-    addressTimes.push(performance.now());
-    history.replaceState(null, '', text);
-  };
-  addressTimes = addressTimes.filter(time => performance.now() - time < ADDRESS_WINDOW_MS);
+  const query = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));
   clearTimeout(addressTimer);
-  if (text === location.hash) return;
-  if (addressTimes.length < QUICK_ADDRESSES) write();
-  else addressTimer = setTimeout(write, ADDRESS_DELAY_MS);
+  if (query === location.hash.slice(1)) return;
+  addressTimer = setTimeout(writeAddress, ADDRESS_RETRY_MS, fields);
+  history.replaceState(null, '', `#${query}`);
 }

@@ -1,22 +1,16 @@
 // The two charts of one pass: its distributions, and its values run by run.
-/* global format, makeScale, timeTicks, Plot */
-/* exported sidesOf, durationRange, distributionChart, runChart */
+/* global element, format, makeScale, timeTicks, Plot, figureTable */
+/* exported passCharts */
 'use strict';
 
-function sidesOf(pass) {
-  return ['a', 'b'].filter(name => pass[name] && pass[name].count > 0).map(name => ({
-    ...pass[name], name, sorted: pass[name].samples.flat().sort((x, y) => x - y),
-  }));
-}
-
 // The range of both charts. One stalled frame would squeeze the rest into a line, so far outliers
-// are drawn at the edge; the KS gap and every run's own value are always inside.
-function durationRange(pass, sides) {
+// are drawn at the edge; the widest gap and every run's own value are always inside.
+function durationRange(sides, gap) {
   const inside = sides.flatMap(({sorted, runNs}) => {
     const [low, high] = [0.1, 0.9].map(share => sorted[Math.round(share * (sorted.length - 1))]);
     const slack = 2 * (high - low);
     return [...sorted.filter(ns => ns >= low - slack && ns <= high + slack), ...runNs];
-  }).concat(pass.gap ? pass.gap[0] : []).filter(Number.isFinite);
+  }).concat(gap ? gap.ns : []).filter(Number.isFinite);
   const [low, high] = [Math.min(...inside), Math.max(...inside)];
   const padding = Math.max((high - low) * 0.06, high * 0.001, 2);
   return [low - padding, high + padding];
@@ -39,17 +33,31 @@ function drawHistograms(plot, sides, x) {
   }));
 }
 
-function drawGap(plot, pass, x, y) {
-  const [ns, a, b] = pass.gap;
-  const at = x(ns);
-  const onLeft = at > (plot.left + plot.right) / 2;
-  plot.add('path.stroke', {id: 'gap', d: `M${at - 4},${y(a)}h8m-4,0V${y(b)}m-4,0h8`});
-  plot.text(at + (onLeft ? -8 : 8), y((a + b) / 2) + 4, onLeft ? 'end' : 'start',
-    `D = ${pass.text.ks}`, 'callout');
+// Where the two cumulative distributions are furthest apart, and each one's share there.
+function widestGap([{sorted: a}, {sorted: b}]) {
+  let gap = null;
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    const ns = Math.min(a[i], b[j]);
+    while (a[i] === ns) i++;
+    while (b[j] === ns) j++;
+    const shares = [i / a.length, j / b.length];
+    const size = Math.abs(shares[0] - shares[1]);
+    // The gap holds up to the next sample, and is best seen halfway there.
+    const next = Math.min(a[i] ?? Infinity, b[j] ?? Infinity);
+    if (size > (gap ? gap.size : 0)) gap = {ns: (ns + next) / 2, shares, size};
+  }
+  return gap;
 }
 
-function distributionChart(pass, sides, range, width) {
-  const label = 'The share of samples at or below each duration, for A and for B';
+function explainGap({ns, shares, size}, sides) {
+  const [a, b] = sides.map(({alias}, i) => `${Math.round(100 * shares[i])}% of ${alias}'s`);
+  return `The curves are furthest apart at ${format.duration(ns)}: ${a} samples are faster than that, ` +
+    `and ${b}. This gap, ${size.toFixed(2)}, is the Kolmogorov-Smirnov statistic. It is 0 where the ` +
+    'samples are spread alike, and 1 where they do not overlap.';
+}
+
+function distributionChart(sides, gap, range, width) {
+  const label = 'The share of samples at or below each duration';
   const plot = new Plot(width, 170, {left: 40, label});
   const x = makeScale(range, [plot.left, plot.right]);
   const y = makeScale([0, 1], [plot.bottom, plot.top]);
@@ -60,7 +68,10 @@ function distributionChart(pass, sides, range, width) {
     const steps = sorted.map((ns, i) => `H${x(ns)}V${y((i + 1) / sorted.length)}`);
     plot.add(`path.stroke.${name}`, {d: `M${plot.left},${y(0)}${steps.join('')}H${plot.right}`});
   }
-  if (pass.gap && pass.gap[0] !== null) drawGap(plot, pass, x, y);
+  if (gap) {
+    const [a, b] = gap.shares.map(y);
+    plot.add('path.stroke', {id: 'gap', d: `M${x(gap.ns) - 4},${a}h8m-4,0V${b}m-4,0h8`});
+  }
   return plot.svg;
 }
 
@@ -68,7 +79,7 @@ function distributionChart(pass, sides, range, width) {
 function runChart(pass, sides, range, runs, width) {
   const ticks = timeTicks(range, 4);
   const left = 10 + 6.6 * Math.max(4, ...ticks.map(([, text]) => text.length));
-  const plot = new Plot(width, 150, {left, label: 'The durations in each run, for A and for B'});
+  const plot = new Plot(width, 150, {left, label: 'The durations in each run'});
   const x = makeScale([-0.5, runs - 0.5], [plot.left, plot.right]);
   const y = makeScale(range, [plot.bottom, plot.top]);
   const numbers = Array.from({length: runs}, (_, run) => run);
@@ -78,19 +89,47 @@ function runChart(pass, sides, range, runs, width) {
 
   const spread = runs > 1 ? 0.7 : 0.98;
   for (const {name, samples} of sides) {
-    const dots = samples.slice(0, runs).flatMap((values, run) => values.map((ns, i) =>
+    const dots = samples.flatMap((values, run) => values.map((ns, i) =>
       `M${x(run + spread * ((i + 0.5) / values.length - 0.5))},${y(ns)}h0`));
     plot.add(`path.cloud.${name}`, {d: dots.join('')});
   }
   for (const run of numbers) {
     const present = sides.filter(side => Number.isFinite(side.runNs[run]));
     const heights = present.map(side => y(side.runNs[run]));
-    if (present.length === 2 && pass.text.evidence === 'paired')
+    if (present.length === 2 && pass.paired)
       plot.line('zero', x(run), heights[0], x(run), heights[1]);
-    present.forEach(({name, runNs}, i) => plot.add(`circle.dot.${name}`, {
-      cx: x(run), cy: heights[i], r: runs > 30 ? 2 : 3.5,
-    }).append(plot.add('title', {},
-      `${name.toUpperCase()}, run ${run}: ${format.duration(runNs[run])}`)));
+    present.forEach(({name}, i) =>
+      plot.add(`circle.dot.${name}`, {cx: x(run), cy: heights[i], r: runs > 30 ? 2 : 3.5}));
   }
   return plot.svg;
+}
+
+function runValues(sides, runs) {
+  const columns = ['run', ...sides.map(({alias}) => alias)].map(heading => ({heading, name: '', kind: 'number'}));
+  const rows = Array.from({length: runs}, (_, run) =>
+    ({cells: [String(run), ...sides.map(({runNs}) => format.duration(runNs[run]))]}));
+  return element('details', {id: 'runs'}, element('summary', {}, 'Value of each run'),
+    figureTable({columns, rows}, 'run'));
+}
+
+function passCharts(pass, aliases, width) {
+  const sides = pass.sides.map((side, i) => side && {
+    ...side, name: 'ab'[i], alias: aliases[i], sorted: side.samples.flat().sort((x, y) => x - y),
+  }).filter(Boolean);
+  if (sides.length === 0) return element('p.muted', {}, 'It has no timed samples.');
+  const gap = sides.length === 2 && widestGap(sides);
+  const range = durationRange(sides, gap);
+  const runs = Math.max(...sides.map(({samples}) => samples.length));
+  const title = (text, marks) => element('h3.headline', {}, text, element('span.legend', {},
+    sides.map(({name, alias}) => element(`span.${name}`, {}, `${marks[name]}\u00a0${alias} `))));
+  const caveats = [
+    sides.some(({sorted, count}) => sorted.length < count) &&
+      'The charts draw evenly ranked samples; the figures use them all.',
+    sides.some(({sorted}) => sorted[0] < range[0] || sorted[sorted.length - 1] > range[1]) &&
+      'Far outliers are drawn at the edge.',
+  ];
+  return [title('Distributions', {a: '╌', b: '━'}), distributionChart(sides, gap, range, width),
+    gap && element('p.aside', {id: 'gap-words'}, explainGap(gap, sides)),
+    title('Run by run', {a: '○', b: '●'}), runChart(pass, sides, range, runs, width),
+    element('p.aside', {}, caveats.filter(Boolean).join(' ')), runs > 1 && runValues(sides, runs)];
 }

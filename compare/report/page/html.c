@@ -1,10 +1,16 @@
 #include "compare/report/page/html.h"
 
+#include <math.h>
+
 #include "common/diag.h"
-#include "compare/report/page/html_data.h"
+#include "common/version.h"
+#include "compare/analysis/draws.h"
+#include "compare/analysis/pictures.h"
 #include "compare/report/page/page.h"
-#include "compare/report/views/digest.h"
-#include "compare/report/views/sentences.h"
+#include "compare/report/page/page_pictures.h"
+#include "compare/report/table/describe.h"
+#include "compare/report/views/document.h"
+#include "compare/report/views/highlights.h"
 
 static const unsigned char body[] = {
 #include "compare/report/page/comparison.html.inc"
@@ -13,7 +19,6 @@ static const unsigned char body[] = {
 /* One script, in which a file may use those before it. */
 /* clang-format off */
 static const unsigned char script[] = {
-#include "compare/report/page/summary.js.inc"
 #include "compare/report/page/scatter.js.inc"
 #include "compare/report/page/names.js.inc"
 #include "compare/report/page/pictures.js.inc"
@@ -25,30 +30,180 @@ static const unsigned char script[] = {
     0};
 /* clang-format on */
 
-static void list_sentences(struct strings *sentences, const struct result *result)
+/* These bound the page's size. The sides of all passes share the points. */
+enum { POINTS = 600000, FEWEST_POINTS = 24, MOST_POINTS = 1000, MOST_DETAIL_BYTES = 12 << 20 };
+
+struct writer {
+    const struct result *result;
+    const struct report_options *options;
+    json_t *report; /* the recording of the whole */
+    size_t points;  /* the most samples to write for one side */
+    struct page_pictures pictures;
+    struct page_pool details, words;
+    struct diff_cache diffs;
+    bool is_full; /* of details */
+};
+
+static int compare_samples(const void *left, const void *right)
 {
-    array_each (comparison, &result->comparisons) {
-        struct digest digest;
-        digest_init(&digest, result, comparison);
-        strings_add(sentences, digest.answer);
-        array_each (fact, &digest.facts)
-            strings_add(sentences, *fact);
-        if (comparison->passes)
-            array_add(sentences, describe_pass_counts(comparison, result->criteria.margin));
-        digest_finish(&digest);
-    }
-    array_each (sentence, &result->missing)
-        strings_add(sentences, *sentence);
+    const double *a = *(const double *const *)left, *b = *(const double *const *)right;
+    return *a != *b ? ORDER(*a, *b) : ORDER(a, b);
 }
 
-void html_write_result(struct output *output, const struct result *result,
-                       const struct table *table)
+/* The samples of each run, in frame order. Where there are too many, those at evenly spaced ranks
+ * stand for the rest, which keeps the shape of the distribution and both its ends. */
+static json_t *side_json(const struct finding *pass, enum side side, size_t points)
 {
-    (void)table;
+    const struct samples *samples = &pass->event.sides[side].samples;
+    size_t count = samples->len;
+    if (!count)
+        return json_null();
+    const double **ranked = xcalloc(count, sizeof(*ranked));
+    bool *chosen = xcalloc(count, sizeof(*chosen));
+    for (size_t i = 0; i < count; i++)
+        ranked[i] = &samples->ns[i];
+    qsort(ranked, count, sizeof(*ranked), compare_samples);
+    for (uint64_t i = 0; i < points; i++)
+        chosen[ranked[i * (count - 1) / (points - 1)] - samples->ns] = true;
+
+    json_t *runs = json_array(), *run_ns = json_array(), *run = NULL;
+    for (uint32_t r = 0; r < samples->runs; r++) {
+        json_array_append_new(runs, run = json_array());
+        json_array_append_new(run_ns,
+                              json_number(round(pass->run_ns[side] ? pass->run_ns[side][r] : NAN)));
+        for (uint32_t i = samples->run_start[r]; i < samples->run_start[r + 1]; i++) {
+            if (chosen[i])
+                json_array_append_new(run, json_number(round(samples->ns[i])));
+        }
+    }
+    free(ranked);
+    free(chosen);
+    return json_pack("{sososo}", "count", json_number((double)count), "runNs", run_ns, "samples",
+                     runs);
+}
+
+/* What a search finds besides the cells of its row. */
+static char *words_of(const struct finding *pass)
+{
+    struct strings words = {0};
+    strings_add(&words, pass->event.kind);
+    array_add(&words, describe_shape(pass->event.sides[event_main_side(&pass->event)].params));
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        params_each (param, pass->event.sides[side].params)
+            strings_addf(&words, "%s=%s", param.key, param.value);
+    }
+    return strings_join_and_finish(&words, " ");
+}
+
+/* The first passes get the room for details, so the important ones must come first. */
+static void add_to_row(struct writer *writer, json_t *row, const struct explained_pass *subject,
+                       const struct findings *draws)
+{
+    const struct finding *pass = subject->pass;
+    char *differences = describe_differences(&pass->event);
+    json_object_update_new(
+        row, json_pack("{sI sb sb sb so s[oo]}", "workload",
+                       (json_int_t)(subject->workload - subject->comparison->workloads.items),
+                       "paired", pass->evidence == EVIDENCE_PAIRED, "differs", differences != NULL,
+                       "differsFirst", pass == subject->workload->pictures.first_pass, "words",
+                       page_pool_add(&writer->words,
+                                     json_pack("[o]", json_text_and_free(words_of(pass)))),
+                       "sides", side_json(pass, SIDE_A, writer->points),
+                       side_json(pass, SIDE_B, writer->points)));
+    free(differences);
+    if (pass->facts)
+        json_object_update_new(
+            row,
+            json_pack("{so? ss so}", "thumbnail", page_pictures_thumbnail(&writer->pictures, pass),
+                      "picture", picture_verdict_name(pass_picture(pass).verdict), "views",
+                      page_pictures_views(&writer->pictures, pass->facts->workload,
+                                          &pass->facts->shots)));
+    if (writer->is_full)
+        return;
+    struct output output;
+    output_record(&output, &(struct report_options){0});
+    explanation_write(&output, subject, draws, &writer->diffs);
+    writer->is_full =
+        json_object_set_new(row, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
+}
+
+static json_t *comparison_json(struct writer *writer, const struct comparison *comparison)
+{
+    const struct result *result = writer->result;
+    const struct finding *overall = &comparison->overall;
+    struct table table;
+    struct draw_index draws;
+    highlights_passes(&table, result, comparison, 0);
+    draw_index_init(&draws, result, comparison);
+    json_t *passes = json_table(&table), *workloads = json_array();
+    for (size_t i = 0; i < table.rows.len; i++) {
+        const struct change_row *row = (const void *)table.rows.items[i];
+        add_to_row(writer, json_array_get(json_object_get(passes, "rows"), i),
+                   &(struct explained_pass){result, comparison, row->workload, row->finding},
+                   draw_index_find(&draws, row->finding));
+    }
+    draw_index_finish(&draws);
+    table_finish(&table);
+    array_each (workload, &comparison->workloads) {
+        const struct workload_facts *facts = workload->facts;
+        json_array_append_new(
+            workloads,
+            json_pack("{soso}", "name", json_text(workload->name), "views",
+                      facts ? page_pictures_views(&writer->pictures, facts, &facts->presented)
+                            : json_array()));
+    }
+    return json_pack("{so ss? ss sb so so so}", "alias", json_text(comparison->alias_b), "verdict",
+                     finding_is_matched(overall) ? verdict_name(overall->verdict) : NULL, "change",
+                     describe_percent(overall->change.percent).text, "pictureDiffers",
+                     comparison_picture_differs(comparison), "report",
+                     document_record(result, comparison, writer->options), "workloads", workloads,
+                     "table", passes);
+}
+
+static void write_data(FILE *out, const void *context)
+{
+    struct writer writer = *(const struct writer *)context;
+    const struct result *result = writer.result;
+    struct json_stream stream = {.out = out};
+    page_pictures_init(&writer.pictures, result);
+    page_pool_init(&writer.details, MOST_DETAIL_BYTES);
+    page_pool_init(&writer.words, SIZE_MAX);
+    json_stream_open(&stream, NULL, '{');
+    json_stream_add(&stream, "version", json_text(UTC_VERSION));
+    json_stream_add(&stream, "alias", json_text(result->alias_a));
+    json_stream_add(&stream, "margin", json_number(result->criteria.margin));
+    if (result->comparisons.len > 1)
+        json_stream_add(&stream, "report", json_incref(writer.report));
+    json_stream_open(&stream, "comparisons", '[');
+    array_each (comparison, &result->comparisons)
+        json_stream_add(&stream, NULL, comparison_json(&writer, comparison));
+    json_stream_close(&stream, ']');
+    json_stream_add(&stream, "leftOut",
+                    json_boolean(writer.is_full || writer.pictures.thumbnails_left_out ||
+                                 writer.pictures.views_left_out));
+    json_stream_add(&stream, "details", page_pool_take(&writer.details));
+    json_stream_add(&stream, "words", page_pool_take(&writer.words));
+    json_stream_add(&stream, "images", page_pictures_take(&writer.pictures));
+    json_stream_close(&stream, '}');
+    diff_cache_finish(&writer.diffs);
+}
+
+void html_write_result(struct output *output, const struct result *result)
+{
     if (table_flags_given(output->options))
         diag_warn("the table flags do not change an HTML report; sort and search in the page");
+    size_t passes = 1;
+    array_each (comparison, &result->comparisons)
+        passes += comparison->passes;
+    struct writer writer = {
+        result, output->options, document_record(result, NULL, output->options),
+        .points =
+            (size_t)fmax(FEWEST_POINTS, fmin(MOST_POINTS, POINTS / (SIDES * (double)passes)))};
     struct strings sentences = {0};
-    list_sentences(&sentences, result);
-    page_write(output->stream, &(struct page){body, script, &sentences, html_data_write, result});
+    for (size_t i = 0; i < json_array_size(writer.report); i++)
+        strings_take(&sentences, xstrdup_or_null(json_string_value(
+                                     json_object_get(json_array_get(writer.report, i), "text"))));
+    page_write(output->stream, &(struct page){body, script, &sentences, write_data, &writer});
     strings_finish(&sentences);
+    json_decref(writer.report);
 }

@@ -1,48 +1,45 @@
 // What is chosen, and the wiring between the parts of the page.
-/* global report, byId, element, format, verdicts, followTheme, Scatter, PassTable, showDetail */
-/* global showSummary, showCandidates, showWorkloads, readAddress, writeAddress, flipPicture */
+/* global report, byId, element, format, verdicts, verdictTag, followTheme, cellText, blockElements */
+/* global Scatter, PassTable, showDetail, readAddress, writeAddress, flipPicture */
 'use strict';
 
-const state = {comparison: null, pass: null, workload: null, verdicts: new Set(), order: ''};
-const scatter = new Scatter(choose);
-const table = new PassTable(choose, sort);
-const markCandidate = showCandidates(switchTo);
-let markWorkload = null;
+// picked is the pass that the reader chose. Until then the first row stands in for it.
+const state = {comparison: null, picked: null, workload: null, verdicts: new Set(), order: ''};
+const scatter = new Scatter(pick);
+const table = new PassTable(pick, order => refresh({order}));
 
-// Gives every pass its workload, and its texts by name.
-function linkPasses() {
-  for (const {passes, workloads} of report.comparisons) {
-    for (const pass of passes) {
-      pass.workload = workloads[pass.workload];
-      pass.differences = pass.differences || [];
-      pass.text = {};
-      report.passTexts.forEach((name, i) => { pass.text[name] = pass.texts[i]; });
-    }
+// Gives every pass its workload, and its cells by name.
+function linkPasses({table: {columns, rows}, workloads}) {
+  for (const pass of rows) {
+    Object.assign(pass, {workload: workloads[pass.workload], text: {}, value: {}, interval: []});
+    pass.verdict = pass.verdict || 'inconclusive';
+    columns.forEach(({name}, i) => {
+      const numbers = Array.isArray(pass.cells[i]) ? pass.cells[i].slice(1) : [];
+      pass.text[name] = cellText(pass.cells[i]);
+      pass.value[name] = numbers[0];
+      if (name === 'interval') pass.interval = numbers;
+    });
   }
 }
 
 function searchText(pass) {
-  if (!pass.words) {
-    const {name, shape, event, outcome, key} = pass.text;
-    const params = pass.params.map(id => report.pairs[id].join('='));
-    const others = pass.differences.map(([param, , b]) => (b === null ? '' : `${param}=${b}`));
-    pass.words = ['', pass.workload.name, name, shape, event, pass.verdict, outcome, `key=${key}`,
-      `#${pass.index}`, pass.picture && `picture=${pass.picture}`, pass.text.parent, ...params,
-      ...others, ''].join(' ').toLowerCase();
-  }
-  return pass.words;
+  const {name, outcome, index, parent, shader} = pass.text;
+  pass.searched = pass.searched || ['', pass.workload.name, name, pass.verdict, outcome, parent, shader,
+    `key=${pass.id}`, `#${index}`, pass.picture && `picture=${pass.picture}`,
+    report.words[pass.words[0]], ''].join(' ').toLowerCase();
+  return pass.searched;
 }
 
-// drawCount=3 and #3 are whole words, which drawCount=30 and #30 are not.
-function searchTerms() {
-  return byId('search').value.toLowerCase().split(/\s+/).filter(Boolean)
-    .map(word => (/.=.|^#\d+$/.test(word) ? ` ${word} ` : word));
-}
-
-function nameScreen() {
+function showChosen() {
+  const pass = table.rows.includes(state.picked) ? state.picked : table.rows[0];
+  byId('lost').hidden = true;
+  if (pass !== table.chosen) byId('detail').scrollTop = 0;
+  showDetail(pass, state.comparison);
+  scatter.mark(pass);
+  table.mark(pass);
   writeAddress({
-    candidate: report.comparisons.length > 1 && state.comparison.alias,
-    pass: state.pass && state.pass.text.key,
+    candidate: report.report && state.comparison !== firstCandidate() && state.comparison.alias,
+    pass: pass && pass === state.picked && pass.id,
     workload: state.workload && state.workload.name,
     verdicts: [...state.verdicts].join(' '),
     search: byId('search').value,
@@ -50,134 +47,120 @@ function nameScreen() {
   });
 }
 
-function choose(pass) {
-  const isNew = pass !== state.pass;
-  state.pass = pass;
-  byId('lost').hidden = true;
-  showDetail(pass, state.comparison);
-  if (isNew) byId('detail').scrollTop = 0;
-  scatter.mark(pass);
-  table.mark(pass);
-  nameScreen();
+function pick(pass) {
+  state.picked = pass;
+  showChosen();
+  table.reveal();
 }
 
-function sort(order) {
-  state.order = order;
-  table.show(state.shown, order);
-  nameScreen();
-}
+function refresh(changes) {
+  Object.assign(state, changes);
+  // drawCount=3 and #3 are whole words, which drawCount=30 and #30 are not.
+  const terms = byId('search').value.toLowerCase().split(/\s+/).filter(Boolean)
+    .map(word => (/.=.|^#\d+$/.test(word) ? ` ${word} ` : word));
+  const all = state.comparison.table.rows;
+  const found = all.filter(pass => (!state.workload || pass.workload === state.workload) &&
+    terms.every(term => searchText(pass).includes(term)));
+  const shown = found.filter(pass => !state.verdicts.size || state.verdicts.has(pass.verdict));
 
-function showVerdictCounts(passes) {
   for (const button of byId('verdicts').children) {
     const {verdict} = button.dataset;
-    const count = passes.filter(pass => pass.verdict === verdict).length;
+    const count = found.filter(pass => pass.verdict === verdict).length;
     button.textContent = `${verdicts[verdict]} ${count} ${verdict}`;
     button.setAttribute('aria-pressed', state.verdicts.has(verdict));
     button.hidden = /added|removed/.test(verdict) && count === 0 && !state.verdicts.has(verdict);
   }
-}
-
-// Stays on the pass with this key if the filters keep it.
-function refresh(key = state.pass && state.pass.text.key) {
-  const all = state.comparison.passes;
-  const terms = searchTerms();
-  const found = all.filter(pass => (!state.workload || pass.workload === state.workload) &&
-    terms.every(term => searchText(pass).includes(term)));
-  state.shown = found.filter(pass => !state.verdicts.size || state.verdicts.has(pass.verdict));
-
-  showVerdictCounts(found);
-  markWorkload(state.workload);
-  const part = state.shown.length < all.length ? `${state.shown.length} of ` : '';
-  const place = state.workload ? `, in ${state.workload.name}` : '';
-  byId('count').textContent = part + format.count(all.length, 'pass') + place;
+  for (const row of document.querySelectorAll('[data-id]')) {
+    const chosen = row.closest('#candidates') ? state.comparison.alias : state.workload?.name;
+    row.classList.toggle('chosen', row.dataset.id === chosen);
+  }
+  byId('count').textContent = (shown.length < all.length ? `${shown.length} of ` : '') +
+    format.count(all.length, 'pass') + (state.workload ? `, in ${state.workload.name}` : '');
   byId('reset').hidden = !terms.length && !state.workload && !state.verdicts.size;
-  scatter.show(state.shown);
-  table.show(state.shown, state.order);
-  choose(state.shown.find(pass => pass.text.key === key) || table.rows[0]);
+  scatter.show(shown);
+  table.show(shown, state.order);
+  showChosen();
 }
 
 function showAll() {
   byId('search').value = '';
-  state.workload = null;
-  state.verdicts.clear();
-  refresh();
+  refresh({workload: null, verdicts: new Set()});
 }
 
-function reveal(pass) {
-  state.pass = pass;
-  showAll();
-  byId('detail').scrollIntoView({block: 'nearest'});
+const findPass = id => state.comparison.table.rows.find(pass => pass.id === id);
+const findWorkload = id => state.comparison.workloads.find(({name}) => name === id);
+const findCandidate = id => report.comparisons.find(({alias}) => alias === id);
+
+function firstCandidate() {
+  const ranking = report.report && report.report.find(({of: noun}) => noun === 'candidate');
+  return ranking ? findCandidate(ranking.rows[0].id) : report.comparisons[0];
 }
 
-function showComparison(comparison, workloadName, key) {
+function goTo(pass) {
+  if (!table.rows.includes(pass)) showAll();
+  pick(pass);
+  const {top} = byId('detail').getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.7) byId('detail').scrollIntoView();
+}
+
+const links = {
+  pass: id => goTo(findPass(id)),
+  workload: id => refresh({workload: findWorkload(id) === state.workload ? null : findWorkload(id)}),
+  candidate: id => showComparison(findCandidate(id), state.workload?.name, state.picked?.id),
+};
+
+// Puts what stands above a document's fold into the box, and returns the rest.
+function showDocument(box, blocks, ...before) {
+  const fold = blocks.findIndex(({block}) => block === 'fold');
+  const tables = blocks.findIndex(({block}) => !/answer|item/.test(block));
+  box.replaceChildren(element('div', {}, before, blockElements(blocks.slice(0, tables))),
+    element('div', {}, blockElements(blocks.slice(tables, fold), links)));
+  return [...blocks.slice(fold), {block: 'aside', text: `Written by utc-compare ${report.version}.`}];
+}
+
+function showComparison(comparison, workloadName, id) {
+  const {alias, verdict, change, pictureDiffers} = comparison;
+  const first = comparison.table.rows.find(pass => pass.differsFirst);
   state.comparison = comparison;
-  state.workload = comparison.workloads.find(({name}) => name === workloadName) || null;
-  document.title = `${report.alias} → ${comparison.alias} · utc-compare`;
-  byId('heading').replaceChildren(element('span.a', {}, report.alias), ' → ',
-    element('span.b', {}, comparison.alias), ' ', element('small', {}, 'utc-compare'));
-  markCandidate(comparison);
-  showSummary(comparison, reveal);
-  markWorkload = showWorkloads(comparison, workload => {
-    state.workload = workload === state.workload ? null : workload;
-    refresh();
-  });
-  table.setColumns(comparison);
-  refresh(key);
-}
-
-function switchTo(comparison) {
-  showComparison(comparison, state.workload && state.workload.name);
+  document.title = `${[report.alias, alias].filter(Boolean).join(' → ')} · utc-compare`;
+  byId('heading').replaceChildren(element('span', {}, element('span.a', {}, report.alias),
+    alias && [' → ', element('span.b', {}, alias)], ' ', element('small', {}, 'utc-compare')));
+  byId('verdicts').hidden = byId('scatter').hidden = !alias;
+  const headline = verdict && element('div.headline', {},
+    element(`p.figure.${verdict}`, {}, change, ' ', element('small', {}, 'GPU time')),
+    element('span', {}, verdictTag(verdict, verdict, 'span.badge'), ' ', pictureDiffers && element(
+      'button.badge.different', {id: 'differs', click: () => first && goTo(first)}, 'picture different')));
+  byId('notes').replaceChildren(
+    ...blockElements(showDocument(byId('summary'), comparison.report, headline), links));
+  table.setColumns(comparison.table);
+  refresh({workload: findWorkload(workloadName), picked: findPass(id)});
 }
 
 // A link may come from another report, or from an earlier one of the same change.
-function sayWhatIsLost(link, fragment) {
+function followAddress() {
+  const [link, fragment] = [readAddress(), location.hash];
+  byId('search').value = link.search || '';
+  state.verdicts = new Set((link.verdicts || '').split(' ').filter(word => word in verdicts));
+  state.order = link.sort || '';
+  showComparison(findCandidate(link.candidate) || firstCandidate(), link.workload, link.pass);
+  if (state.picked) goTo(state.picked);
   const lost = [
-    link.candidate && link.candidate !== state.comparison.alias && `candidate ${link.candidate}`,
-    link.workload && !state.workload && `workload ${link.workload}`,
-    link.pass && !(state.pass && state.pass.text.key === link.pass) && `pass ${link.pass}`,
+    link.candidate && !findCandidate(link.candidate) && `candidate ${link.candidate}`,
+    link.workload && !findWorkload(link.workload) && `workload ${link.workload}`,
+    link.pass && !state.picked && `pass ${link.pass}`,
     fragment.length > 1 && !fragment.includes('=') && fragment,
   ].filter(Boolean);
   byId('lost').hidden = lost.length === 0;
   byId('lost').textContent =
     `This report has no ${lost.join(' and no ')}, which the link names. It shows another.`;
-  return lost.length > 0;
-}
-
-function followAddress() {
-  const [link, fragment] = [readAddress(), location.hash];
-  const comparison = report.comparisons.find(({alias}) => alias === link.candidate) ||
-    report.comparisons.find(({rank}) => rank === 1);
-  byId('search').value = link.search || '';
-  state.verdicts = new Set(Object.keys(verdicts).filter(verdict =>
-    (link.verdicts || '').split(' ').includes(verdict)));
-  state.order = link.sort || '';
-  showComparison(comparison, link.workload, link.pass || null);
-  const target = comparison.passes.find(pass => pass.text.key === link.pass);
-  if (target && target !== state.pass) {
-    state.pass = target;
-    showAll();
-  }
-
-  const lost = sayWhatIsLost(link, fragment);
-  const box = lost ? byId('lost') : target && byId('detail');
-  const {top} = box ? box.getBoundingClientRect() : {top: 0};
-  if (top < 0 || top > innerHeight * 0.7) box.scrollIntoView();
-}
-
-function redraw() {
-  if (!state.comparison) return;
-  scatter.show(state.shown);
-  scatter.mark(state.pass);
-  showDetail(state.pass, state.comparison);
-  table.draw();
+  if (lost.length) byId('lost').scrollIntoView({block: 'nearest'});
 }
 
 function onKey(key) {
   const search = byId('search');
-  const [down, up] = [() => table.step(1), () => table.step(-1)];
   const actions = key.target === search
     ? {Escape: showAll, Enter: () => table.table.focus(), ArrowDown: () => table.table.focus()}
-    : {Escape: showAll, '/': () => search.focus(), j: down, k: up, ArrowDown: down, ArrowUp: up,
+    : {Escape: showAll, '/': () => search.focus(), j: () => table.step(1), k: () => table.step(-1),
       f: flipPicture};
   if (key.target.tagName === 'SELECT') return;
   if (!actions[key.key] || key.ctrlKey || key.metaKey || key.altKey) return;
@@ -185,23 +168,26 @@ function onKey(key) {
   actions[key.key]();
 }
 
-function listen() {
-  byId('verdicts').append(...Object.keys(verdicts).map(verdict => element(`button.${verdict}`, {
-    type: 'button',
-    'data-verdict': verdict,
-    click() {
-      if (!state.verdicts.delete(verdict)) state.verdicts.add(verdict);
-      refresh();
-    },
-  })));
-  byId('search').addEventListener('input', () => refresh());
-  byId('reset').addEventListener('click', showAll);
-  document.addEventListener('keydown', onKey);
-  addEventListener('hashchange', followAddress);
-}
-
 history.scrollRestoration = 'manual';
-linkPasses();
-followTheme(redraw);
-listen();
+report.comparisons.forEach(linkPasses);
+byId('left-out').hidden = !report.leftOut;
+byId('candidates').hidden = !report.report;
+if (report.report) showDocument(byId('candidates'), report.report.filter(({block}) => block !== 'aside'));
+byId('verdicts').append(...Object.keys(verdicts).map(verdict => element(`button.${verdict}`, {
+  type: 'button',
+  'data-verdict': verdict,
+  click() {
+    if (!state.verdicts.delete(verdict)) state.verdicts.add(verdict);
+    refresh();
+  },
+})));
+byId('search').addEventListener('input', () => refresh());
+byId('reset').addEventListener('click', showAll);
+document.addEventListener('keydown', onKey);
+addEventListener('hashchange', followAddress);
+followTheme(() => {
+  if (!state.comparison) return;
+  scatter.show(table.rows);
+  showChosen();
+});
 followAddress();

@@ -1,18 +1,13 @@
-/* Values for the data of a page. Each function returns a new reference. */
+/* The names by which the history's page and the pictures still know these. */
 #ifndef UTC_PAGE_JSON_H
 #define UTC_PAGE_JSON_H
 
 #include "compare/report/formats/json_value.h"
 
-/* With control and direction characters spelt out, which would be invisible or would reorder their
- * neighbours. NULL becomes null. */
-json_t *page_text(const char *text);
-json_t *page_text_and_free(char *text);
-json_t *page_texts(const struct strings *list);
-/* For placing and sorting only. A figure that is shown comes as text, so that it is rounded once.
- */
-json_t *page_number(double number);
-/* An arranged table, with the very cells that the text report has. */
-json_t *page_table(const struct table *table);
+#define page_text json_printable
+#define page_text_and_free json_printable_and_free
+#define page_texts json_texts
+#define page_number json_number
+#define page_table json_table
 
 #endif

@@ -1,89 +1,79 @@
 // The table of passes. Only the rows in view exist, so its length costs nothing.
-/* global byId, element, report, verdicts, verdictTag, findPivots, shorten, thumbnail */
+/* global byId, element, verdicts, verdictTag, findPivots, shorten, thumbnail */
 /* exported PassTable */
 'use strict';
 
-const ROW_HEIGHT = report.images.length ? 34 : 26;
 const SPARE_ROWS = 8;
 const CELL_PADDING = 15;
+const WIDEST_TEXT = 18;
 const PICTURE_VERDICTS = ['not_captured', 'identical', 'close', 'unstable', 'different'];
-
-const decided = pass => pass.verdict === 'hurt' || pass.verdict === 'helped';
-const toned = name => pass =>
-  element(`span.${decided(pass) ? pass.verdict : ''}`, {}, pass.text[name]);
+// The detail has these.
+const LEFT_TO_DETAIL = /^(parent|verdict_pvalue|evidence|event)$/;
 const collator = new Intl.Collator('en', {numeric: true});
 
-// key sorts; a column with `down` starts from its largest value. A `label` is shortened to fit.
-const columns = [
-  {name: 'verdict', title: () => 'verdict', classes: 'verdict',
-    cell: pass => verdictTag(pass.verdict, pass.text.outcome),
+// Where a column is more than its cells: how to draw it, what to sort it by, or a label that is
+// shortened to fit.
+const SPECIAL_COLUMNS = {
+  outcome: {cell: pass => verdictTag(pass.verdict, pass.text.outcome),
     key: pass => Object.keys(verdicts).indexOf(pass.verdict)},
-  {name: 'workload', title: () => 'workload', width: 120, classes: 'optional.muted',
-    key: pass => pass.workload.name, label: pass => pass.workload.name,
-    when: ({workloads}) => workloads.length > 1},
-  {name: 'index', title: () => '#', width: 50, classes: 'number.optional.muted',
-    key: pass => pass.index, cell: pass => pass.index},
-  {name: 'picture', title: () => 'picture', width: 60, classes: 'picture', down: true,
-    key: pass => PICTURE_VERDICTS.indexOf(pass.picture), cell: thumbnail,
-    when: ({passes}) => passes.some(pass => Number.isInteger(pass.thumbnail))},
-  {name: 'name', title: () => 'name', classes: 'label', key: pass => pass.text.name,
-    label: pass => (pass.differences.length ? '≠ ' : '') + pass.text.name +
-      (pass.text.parent && ` in ${pass.text.parent}`)},
-  {name: 'executions', title: () => '×', width: 84, classes: 'number.spare.muted', down: true,
-    key: pass => parseFloat(pass.text.executions || 1), cell: pass => pass.text.executions,
-    when: ({passes}) => passes.some(pass => pass.text.executions)},
-  ...['a', 'b'].map(side => ({
-    name: side, title: ({alias}) => (side === 'a' ? report.alias : alias), width: 78,
-    classes: 'number.optional', down: true,
-    key: pass => pass[side] && pass[side].ns, cell: pass => pass.text[side]})),
-  {name: 'change', title: () => 'change', width: 74, classes: 'number', down: true,
-    key: pass => pass.percent,
-    cell: pass => (pass.text.change ? toned('change')(pass)
-      : element('span.narrow', {}, pass.text.frame_delta))},
-  {name: 'interval', title: () => 'interval', width: 126, classes: 'number.extra.muted', down: true,
-    key: pass => pass.low, cell: pass => pass.text.interval},
-  {name: 'frame_delta', title: ({unit}) => `per ${unit}`, width: 86, classes: 'number.optional',
-    down: true, key: pass => pass.frameDelta, cell: toned('frame_delta')},
-];
+  picture: {cell: thumbnail, key: pass => PICTURE_VERDICTS.indexOf(pass.picture)},
+  workload: {label: pass => pass.text.workload},
+  name: {key: pass => pass.text.name, label: ({differs, text: {name, parent}}) =>
+    `${differs ? '≠ ' : ''}${name}${parent ? ` in ${parent}` : ''}`},
+};
+
+function completeColumn(column, passes) {
+  const {name, kind, heading} = column;
+  const longest = passes.reduce((most, {text}) => Math.max(most, (text[name] || '').length), 0);
+  const letters = Math.min(WIDEST_TEXT, Math.max(longest * 1.1 + 1, heading.length));
+  const toned = pass => /^(change|frame_delta)$/.test(name) && /^h/.test(pass.verdict);
+  return {
+    width: name === 'name' ? null : `width: calc(${letters}ch + ${CELL_PADDING}px)`,
+    cell: pass => element(`span.${toned(pass) ? pass.verdict : ''}`, {}, pass.text[name]),
+    key: pass => (kind === 'text' ? pass.text[name] : pass.value[name] ?? parseFloat(pass.text[name])),
+    ...column, ...SPECIAL_COLUMNS[name],
+  };
+}
 
 // Passes without a value come last in both directions.
 function byColumn({key}, direction) {
-  const absent = value => value === null || value === undefined;
   return (first, second) => {
     const [x, y] = [key(first), key(second)];
-    if (absent(x) || absent(y)) return absent(x) - absent(y);
+    if (Number.isNaN(x) || Number.isNaN(y)) return Number.isNaN(x) - Number.isNaN(y);
     return direction * (typeof x === 'string' ? collator.compare(x, y) : x - y);
   };
 }
 
 class PassTable {
-  // sort is a column's name, with a leading - for descending, or '' for the report's own order.
+  // sort takes a column's name, with a leading - for descending.
   constructor(choose, sort) {
-    this.table = byId('passes');
-    this.scroller = byId('scroller');
-    this.choose = choose;
-    this.sort = sort;
-    this.rows = [];
+    Object.assign(this, {table: byId('passes'), scroller: byId('scroller'), choose, sort, rows: []});
     this.scroller.addEventListener('scroll', () => this.draw());
     this.table.addEventListener('keydown', key => this.navigate(key));
   }
 
-  // Shows the columns that this comparison has a use for.
-  setColumns(comparison) {
-    this.columns = columns.filter(column => !column.when || column.when(comparison));
-    this.pivots = this.columns.map(({label}) => label && findPivots(comparison.passes.map(label)));
-    this.headers = this.columns.map(column => element(`th.${column.classes}`,
-      {scope: 'col', style: column.width && `width: ${column.width}px`},
-      element('button', {type: 'button', 'data-sort': column.name, click: () => this.turn(column)},
-        element('span.word', {}, column.title(comparison)))));
+  get rowHeight() {
+    return parseFloat(getComputedStyle(this.table).getPropertyValue('--row'));
+  }
+
+  setColumns({columns, rows}) {
+    const shown = columns.filter(({name, kind}) => kind !== 'note' && !LEFT_TO_DETAIL.test(name));
+    const pictured = rows.some(pass => Number.isInteger(pass.thumbnail));
+    if (pictured) shown.unshift({name: 'picture', kind: 'number', heading: 'picture'});
+    this.table.classList.toggle('pictured', pictured);
+    this.columns = shown.map(column => completeColumn(column, rows));
+    this.pivots = this.columns.map(({label}) => label && findPivots(rows.map(label)));
+    this.headers = this.columns.map(({name, kind, heading, width}) => {
+      const down = kind === 'number' && name !== 'index';
+      const [first, second] = down ? [`-${name}`, name] : [name, `-${name}`];
+      const click = () => this.sort(this.order === first ? second : first);
+      return element(`th.${kind}`, {scope: 'col', style: width, 'data-name': name},
+        element('button', {type: 'button', 'data-sort': name, click}, heading));
+    });
     this.table.tHead.replaceChildren(element('tr', {'aria-rowindex': 1}, this.headers));
   }
 
-  turn({name, down}) {
-    const [first, second] = down ? [`-${name}`, name] : [name, `-${name}`];
-    this.sort(this.order === first ? second : first);
-  }
-
+  // From the top. An order of '' is the report's own.
   show(passes, order) {
     const sorted = this.columns.find(({name}) => name === order.replace(/^-/, ''));
     const direction = order.startsWith('-') ? -1 : 1;
@@ -98,35 +88,39 @@ class PassTable {
     this.draw();
   }
 
-  // The positions of the first and the last row that are wholly in view.
-  inView() {
-    const {scrollTop, clientHeight} = this.scroller;
-    const bottom = scrollTop + clientHeight - this.table.tHead.offsetHeight;
-    return [Math.ceil(scrollTop / ROW_HEIGHT - 0.1), Math.floor(bottom / ROW_HEIGHT + 0.1) - 1];
-  }
-
-  // Highlights the chosen pass, and scrolls no further than brings it into view.
   mark(pass) {
     this.chosen = pass;
-    const top = this.rows.indexOf(pass) * ROW_HEIGHT;
-    const room = this.scroller.clientHeight - this.table.tHead.offsetHeight - ROW_HEIGHT;
-    this.scroller.scrollTop = Math.min(top, Math.max(top - room, this.scroller.scrollTop));
-    this.table.setAttribute('aria-activedescendant', pass ? `pass-${pass.text.key}` : '');
+    this.table.setAttribute('aria-activedescendant', pass ? `pass-${pass.id}` : '');
+    this.draw();
+  }
+
+  // The height below the headings.
+  get room() {
+    return this.scroller.clientHeight - this.table.tHead.offsetHeight;
+  }
+
+  // Scrolls no further than brings the chosen pass into view.
+  reveal() {
+    const top = this.rows.indexOf(this.chosen) * this.rowHeight;
+    const least = top - this.room + this.rowHeight;
+    this.scroller.scrollTop = Math.min(top, Math.max(least, this.scroller.scrollTop));
     this.draw();
   }
 
   // After a sort or a scroll the chosen pass may be far away. Steps then start from what is seen.
   step(rows) {
-    const [first, last] = this.inView();
+    const first = Math.ceil(this.scroller.scrollTop / this.rowHeight - 0.1);
     const now = this.rows.indexOf(this.chosen);
-    const seen = (now >= first && now <= last) || !Number.isFinite(rows);
+    const seen = (now >= first && now < first + this.room / this.rowHeight) || !Number.isFinite(rows);
     const target = Math.min(this.rows.length - 1, seen ? now + rows : first);
     if (this.rows.length) this.choose(this.rows[Math.max(0, target)]);
   }
 
+  // Only in the table, since everywhere else these keys scroll.
   navigate(key) {
-    const page = Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 2;
-    const rows = {PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity}[key.key];
+    const page = Math.floor(this.room / this.rowHeight) - 1;
+    const rows = {ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity,
+      Home: -Infinity}[key.key];
     if (!rows) return;
     key.preventDefault();
     this.step(rows);
@@ -134,28 +128,22 @@ class PassTable {
 
   drawRow(pass, position, widths, font) {
     const chosen = pass === this.chosen;
-    const cells = this.columns.map(({classes, cell, label}, i) => element(`td.${classes}`,
-      {title: label && label(pass)},
+    const cells = this.columns.map(({name, kind, cell, label, width}, i) => element(`td.${kind}`,
+      {title: label && label(pass), style: width, 'data-name': name},
       label ? shorten(label(pass), widths[i], font, this.pivots[i].get(label(pass))) : cell(pass)));
-    return element(`tr.${chosen ? 'chosen' : ''}`, {
-      id: `pass-${pass.text.key}`,
-      style: `height: ${ROW_HEIGHT}px`,
-      'aria-rowindex': position + 2,
-      'aria-selected': String(chosen),
-      click: () => this.choose(pass),
-    }, cells);
+    return element(`tr.${chosen ? 'chosen' : ''}`, {id: `pass-${pass.id}`, 'aria-rowindex': position + 2,
+      'aria-selected': String(chosen), click: () => this.choose(pass)}, cells);
   }
 
   draw() {
-    const {scrollTop, clientHeight} = this.scroller;
-    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const shown = this.rows.slice(first, first + clientHeight / ROW_HEIGHT + 2 * SPARE_ROWS);
+    const height = this.rowHeight;
+    const first = Math.max(0, Math.floor(this.scroller.scrollTop / height) - SPARE_ROWS);
+    const shown = this.rows.slice(first, first + this.room / height + 2 * SPARE_ROWS);
     const widths = this.headers.map(header => header.offsetWidth - CELL_PADDING);
     const {fontSize, fontFamily} = getComputedStyle(this.table);
-    const spacer = rows => element('tr',
-      {'aria-hidden': true, style: `height: ${Math.max(0, rows) * ROW_HEIGHT}px`});
-    this.table.tBodies[0].replaceChildren(
-      spacer(first),
+    const spacer = rows =>
+      element('tr', {'aria-hidden': true, style: `height: ${Math.max(0, rows) * height}px`});
+    this.table.tBodies[0].replaceChildren(spacer(first),
       ...shown.map((pass, i) => this.drawRow(pass, first + i, widths, `${fontSize} ${fontFamily}`)),
       spacer(this.rows.length - first - shown.length));
   }

@@ -54,8 +54,7 @@ const format = {
 const verdicts = {hurt: '◆', helped: '●', added: '+', removed: '−', inconclusive: '○', same: '▪'};
 
 function verdictTag(verdict, words = verdict, name = 'span') {
-  return element(`${name}.${verdict}`, {title: words},
-    verdicts[verdict], element('span.word', {}, ` ${words}`));
+  return element(`${name}.${verdict}`, {}, `${verdicts[verdict]} ${words}`);
 }
 
 // The theme is the system's until the button is pressed. Charts are drawn for one theme and size.

@@ -84,10 +84,64 @@ static struct cell cell_of_copy(const char *text)
     return cell_of_text(xstrdup_or_null(text));
 }
 
+/* A table may have millions of rows, so only the last that was read keeps its JSON. */
+static struct {
+    const struct table_row *row;
+    json_t *json;
+} last_read;
+
+static void remember(const struct table_row *row)
+{
+    json_decref(last_read.json);
+    last_read.row = row;
+    last_read.json = row ? row->json(row) : NULL;
+}
+
+json_t *row_member(const struct table_row *row, const char *path)
+{
+    if (row != last_read.row)
+        remember(row);
+    json_t *value = last_read.json;
+    for (;; path++) {
+        char key[32] = "";
+        size_t length = strcspn(path, ".|");
+        value = json_object_get(value, memcpy(key, path, length));
+        path += length;
+        if (*path != '.' && value && !json_is_null(value))
+            return value;
+        if (!*path)
+            return NULL;
+        value = *path == '|' ? last_read.json : value;
+    }
+}
+
+void row_destroy(struct table_row *row)
+{
+    if (row == last_read.row)
+        remember(NULL);
+    free(row);
+}
+
+static double number_in(const json_t *value, const char *unit)
+{
+    value = json_is_object(value) ? json_object_get(value, unit ? unit : "count") : value;
+    return json_is_boolean(value)  ? json_is_true(value)
+           : json_is_number(value) ? json_number_value(value)
+                                   : NAN;
+}
+
 struct cell cell_read(const struct column *column, const struct table_row *row)
 {
     if (column->get)
         return column->get(row, column);
+    if (column->path) {
+        const json_t *value = row_member(row, column->path);
+        if (column->type == CELL_INTERVAL)
+            return (struct cell){number_in(json_object_get(value, "low"), "percent"),
+                                 number_in(json_object_get(value, "high"), "percent"), NULL};
+        return json_is_string(value) ? cell_of_copy(json_string_value(value))
+                                     : cell_of_number(number_in(value, types[column->type].unit));
+    }
 
     const void *field = (const char *)row + column->offset;
     if (cell_type_is_text(column->type))

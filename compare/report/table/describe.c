@@ -50,8 +50,16 @@ struct phrase describe_percent(double percent)
     return phrase_unless_nan(percent, "%+.*f%%", percent_decimals(percent), percent);
 }
 
+/* It could be half or it could be double, so its ends would tell a reader nothing. */
+bool interval_says_nothing(double low, double high)
+{
+    return low < 0 && high > 0 && 100 + high > 4 * (100 + low);
+}
+
 struct phrase describe_interval(double low, double high)
 {
+    if (interval_says_nothing(low, high))
+        return (struct phrase){"(too few runs yet)"};
     return phrase_unless_nan(isnan(low) ? low : high, "[%+.*f, %+.*f]", percent_decimals(low), low,
                              percent_decimals(high), high);
 }
@@ -104,6 +112,31 @@ struct phrase describe_share(double percent)
         return (struct phrase){"over 99%"};
     int decimals = percent >= 9.95 || !(percent > 0) ? 0 : 1 - (int)floor(log10(percent * 1.005));
     return phrase_unless_nan(percent, "%.*f%%", decimals, percent);
+}
+
+struct phrase describe_energy(double nanojoules)
+{
+    return phrase_unless_nan(nanojoules, nanojoules < 1e9 ? "%.4g mJ" : "%.0f mJ",
+                             nanojoules / 1e6);
+}
+
+char *describe_list(const char *before, struct strings *list, const char *separator,
+                    const char *after)
+{
+    char *joined = strings_join_or_null(list, separator);
+    char *text = joined ? xasprintf("%s%s%s", before, joined, after) : NULL;
+    free(joined);
+    return text;
+}
+
+char *describe_some(struct strings *list, size_t most, const char *separator)
+{
+    size_t count = list->len;
+    while (list->len > most)
+        free(list->items[--list->len]);
+    return describe_list("", list, separator,
+                         count > most ? phrase_unless_nan(0, " and %zu more", count - most).text
+                                      : "");
 }
 
 struct phrase describe_bytes(double bytes)

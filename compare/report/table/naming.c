@@ -46,7 +46,8 @@ static void add_extent(struct strings *parts, const struct params *params, size_
 }
 
 /* left_out is a set of shape parts. */
-static char *shape_text(const struct params *params, unsigned left_out, bool with_draws)
+static char *shape_text(const struct params *params, unsigned left_out, bool with_draws,
+                        const char *separator)
 {
     struct strings parts = {0};
     for (size_t i = 0; i < COUNT_OF(extents); i++) {
@@ -64,12 +65,12 @@ static char *shape_text(const struct params *params, unsigned left_out, bool wit
             strings_addf(&parts, "%s%s", value, traits[i].unit);
         }
     }
-    return strings_join_and_finish(&parts, ", ");
+    return strings_join_and_finish(&parts, separator);
 }
 
 char *describe_shape(const struct params *params)
 {
-    return shape_text(params, 0, true);
+    return shape_text(params, 0, true, ", ");
 }
 
 /* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
@@ -108,13 +109,14 @@ static char *given_name(const struct params *params)
     return strings_join_and_finish(&path, "/");
 }
 
+/* Names are listed with commas, so we put none in them. */
 static char *title_of(const struct params *params, const char *kind, unsigned left_out,
                       bool with_draws)
 {
     char *title = given_name(params);
     if (!*title) {
         free(title);
-        title = shape_text(params, left_out, with_draws);
+        title = shape_text(params, left_out, with_draws, " ");
     }
     if (*title)
         return title;
@@ -139,7 +141,7 @@ char *describe_pass(const struct event *pass)
                *variant = value_or_null(params, "variant");
     char *name = given_name(params),
          *title = title_of(params, pass->kind, pass->varying_parts, false);
-    char *shape = shape_text(params, pass->varying_parts, false),
+    char *shape = shape_text(params, pass->varying_parts, false, " "),
          *shaders = describe_shaders(params);
     struct strings details = {0};
     if (pass->naming_parts & ~pass->varying_parts & BY_TARGET && target &&
@@ -148,8 +150,9 @@ char *describe_pass(const struct event *pass)
     if (pass->naming_parts & BY_FORM && *name && *shape)
         strings_add(&details, shape);
     if (pass->naming_parts & BY_CODE && *shaders)
-        strings_addf(&details, "%.8s%s%.4s", shaders, variant ? "/" : "", variant ? variant : "");
-    char *list = strings_join_and_finish(&details, ", ");
+        strings_addf(&details, "shader %.8s%s%.4s", shaders, variant ? "/" : "",
+                     variant ? variant : "");
+    char *list = strings_join_and_finish(&details, " ");
     char *text = *list ? xasprintf("%s (%s)", title, list) : xstrdup(title);
     free(list);
     free(shaders);
@@ -164,6 +167,14 @@ enum side event_main_side(const struct event *event)
     return event->sides[SIDE_A].present ? SIDE_A : SIDE_B;
 }
 
+char *describe_numbered(const struct event *pass)
+{
+    char *name = describe_pass(pass);
+    char *text = xasprintf("#%u %s", pass->sides[event_main_side(pass)].index, name);
+    free(name);
+    return text;
+}
+
 static bool is_steady(const struct event *event, const char *key)
 {
     return !params_key_is_volatile(key) && !(event->varying_parts >> shape_part_of(key) & 1);
@@ -174,7 +185,8 @@ difference_list describe_find_differences(const struct event *event)
     const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
     difference_list list = {0};
     size_t size = params_size(a);
-    if (size == params_size(b) && (!size || memcmp(a, b, size) == 0))
+    if (!event->sides[SIDE_A].present || !event->sides[SIDE_B].present ||
+        (size == params_size(b) && (!size || memcmp(a, b, size) == 0)))
         return list;
 
     params_each (param, a) {
@@ -201,5 +213,5 @@ char *describe_differences(const struct event *event)
     array_each (item, &list)
         strings_addf(&parts, "%s: %s → %s", item->key, visible(item->a), visible(item->b));
     array_finish(&list);
-    return strings_join_and_finish(&parts, ", ");
+    return strings_join_or_null(&parts, ", ");
 }

@@ -21,6 +21,8 @@ NEVER_NULL char *describe_work(const struct params *params, const char *kind);
 /* That, with as much of its shape and shaders as tells it from the other passes. */
 NEVER_NULL char *describe_pass(const struct event *pass);
 
+NEVER_NULL char *describe_numbered(const struct event *pass); /* "#2 scene/shadow" */
+
 /* A pass's key as text. */
 #define PASS_KEY_FORMAT "%012" PRIx64
 #define PASS_KEY(event) ((event)->key >> 16)
@@ -37,7 +39,7 @@ typedef ARRAY(struct difference) difference_list;
 /* Leaves out volatile keys, and those that vary within a side. Points into the event; the caller
  * finishes the array. */
 difference_list describe_find_differences(const struct event *event);
-/* "tiledRender: true → false, ..."; empty if there are none. */
-NEVER_NULL char *describe_differences(const struct event *event);
+/* "tiledRender: true → false, ..."; NULL if there are none. */
+char *describe_differences(const struct event *event);
 
 #endif

@@ -31,10 +31,12 @@ struct report_options {
     const char *sort;
     const char *group_by;
     uint64_t top; /* 0 if not given */
-    bool all, total, no_header;
-    int color;             /* enum color_mode */
-    bool mesa;             /* the text of Mesa's script, where no other flag shapes the output */
-    struct strings repeat; /* the shell commands that would measure and report it again */
+    bool all, verbose, total, no_header;
+    int color; /* enum color_mode */
+    bool mesa; /* the text of Mesa's script, where no other flag shapes the output */
+    /* The words of the command line that say where the runs are, which passes to judge and how, and
+     * what the gate is. Each is quoted for a shell and follows a blank. */
+    char *place, *choice, *gate;
 };
 
 #endif

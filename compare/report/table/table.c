@@ -34,9 +34,9 @@ const char *table_keep(struct table *table, const char *text)
 void table_finish(struct table *table)
 {
     array_each (row, &table->rows)
-        free(*row);
+        row_destroy(*row);
     array_each (row, &table->totals)
-        free(*row);
+        row_destroy(*row);
     array_finish(&table->rows);
     array_finish(&table->totals);
     array_finish(&table->keys);
@@ -61,11 +61,6 @@ static void list_keys(const struct table *table, struct strings *keys, bool with
     array_each (key, &list.keys)
         strings_add(keys, *key);
     key_list_finish(&list);
-}
-
-void table_list_params(const struct table *table, struct strings *keys)
-{
-    list_keys(table, keys, false);
 }
 
 /* ---- Names ---- */
@@ -254,7 +249,7 @@ static void show_every_param(struct table *table)
 {
     struct strings keys = {0};
     struct key_list names = {0};
-    table_list_params(table, &keys);
+    list_keys(table, &keys, false);
     array_each (column, &table->shown)
         key_list_add(&names, column->name);
     array_each (key, &keys) {
@@ -297,11 +292,14 @@ static void show_columns(struct table *table, const char *list, enum audience au
 static bool has_content(const struct table *table, const struct column *column)
 {
     bool found = false;
+    char *first = NULL;
     for (size_t i = 0; i < table->rows.len && !found; i++) {
-        struct cell cell = cell_read(column, table->rows.items[i]);
-        found = !cell_is_empty(&cell) && !(column->mostly_zero && cell.number == 0);
-        free(cell.text);
+        char *text = cell_format(column, table->rows.items[i], FOR_PROGRAMS);
+        first = first ? first : xstrdup(column->if_varied ? text : column->mostly_zero ? "0" : "");
+        found = *text && strcmp(text, first) != 0;
+        free(text);
     }
+    free(first);
     return found;
 }
 
@@ -353,7 +351,7 @@ static void keep_top(struct table *table, uint64_t top)
         if (seen.items[(*row)->section]++ < top)
             table->rows.items[kept++] = *row;
         else
-            free(*row);
+            row_destroy(*row);
     }
     table->omitted = table->rows.len - kept;
     table->rows.len = kept;

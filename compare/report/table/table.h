@@ -1,8 +1,10 @@
 /* A table of anything, for every format. A row is a struct that begins with struct table_row, and a
- * column says how to read one cell from it. Cells are made only when they are sorted or shown. */
+ * column says how to read one cell from it, or where the row's JSON has it. Cells are made only
+ * when they are sorted or shown. */
 #ifndef UTC_TABLE_H
 #define UTC_TABLE_H
 
+#include <jansson.h>
 #include <stddef.h>
 
 #include "common/array.h"
@@ -12,12 +14,13 @@
 struct table_row {
     const struct params *params[SIDES]; /* borrowed; any key of them can be a column */
     const struct params *facts[SIDES];  /* further such keys, which * does not stand for */
+    json_t *(*json)(const void *row);   /* makes its object, for columns that have a path */
     enum verdict verdict;               /* gives the row its colour */
     uint16_t section;                   /* --top counts each section by itself */
     bool is_total;
 };
 
-/* Without a getter, a column reads this type at its offset in the row. */
+/* Without a getter or a path, a column reads this type at its offset in the row. */
 enum cell_type {
     CELL_TEXT,   /* const char * */
     CELL_TITLE,  /* the same; a narrow terminal may break the row after it */
@@ -44,6 +47,8 @@ struct column {
     const char *name; /* NULL ends a list */
     enum cell_type type;
     bool mostly_zero; /* as good as empty while it is zero */
+    bool if_varied;   /* as good as empty while all rows agree */
+    const char *path; /* in the row's JSON: "a.mean", or "a.index|b.index" for the first there is */
     size_t offset;
     struct cell (*get)(const void *row, const struct column *column);
     const char *heading; /* for people, where it is not the name */
@@ -58,6 +63,7 @@ struct table_kind {
     const char *brief; /* the default columns for people; those that stay empty are left out */
     const char *full;  /* those for programs; * is every param, and ?NAME needs a value */
     const char *rank;  /* the default order for people, and for --top; may be NULL */
+    const char *id;    /* the path to what names a row, so that a page can link it; may be NULL */
 };
 
 struct table {
@@ -81,9 +87,6 @@ void *table_own(struct table *table, void *memory);
 NEVER_NULL const char *table_keep(struct table *table, const char *text);
 void table_finish(struct table *table);
 
-/* Adds the keys of every row's params, in order of first appearance. */
-void table_list_params(const struct table *table, struct strings *keys);
-
 /* Splits a list of names that was given to flag. Exits if it is empty. */
 void table_split_names(struct strings *names, const char *list, const char *flag);
 /* A column or a param, as the user names it after flag. Exits with the valid names otherwise. */
@@ -102,6 +105,9 @@ void table_sort(struct table *table, const char *order, const char *flag);
 
 struct cell cell_of_number(double number);
 struct cell cell_of_text(char *text); /* takes the text, which may be NULL */
+/* NULL if there is none, or it is null. Valid until another row is read. */
+json_t *row_member(const struct table_row *row, const char *path);
+void row_destroy(struct table_row *row);
 struct cell cell_read(const struct column *column, const struct table_row *row);
 bool cell_is_empty(const struct cell *cell);
 bool cell_type_is_text(enum cell_type type);

@@ -3,9 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/views/setup.h"
 
 #define DRAWS_OTHERWISE "its picture is different"
 
@@ -70,7 +72,8 @@ static void list_exceptions(struct strings *list, const struct comparison *compa
     }
 }
 
-char *describe_reservation(const struct comparison *comparison)
+/* What GPU time alone would hide, such as "worse in run time". NULL if there is nothing. */
+static char *describe_reservation(const struct comparison *comparison)
 {
     struct strings list = {0};
     list_exceptions(&list, comparison, VERDICT_HURT);
@@ -122,9 +125,11 @@ char *describe_answer(const struct result *result, const struct comparison *comp
         return xasprintf("No GPU time of %s could be compared with %s.", comparison->alias_b,
                          result->alias_a);
 
-    const char *claim = isnan(overall->change.low_ns)
-                            ? "cannot be judged against"
-                            : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
+    const char *claim =
+        isnan(overall->change.low_ns) ? "cannot be judged against"
+        : interval_says_nothing(overall->change.low_percent, overall->change.high_percent)
+            ? "cannot yet be told from"
+            : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
     char *reservation = describe_reservation(comparison);
     const char *link = comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ";
     const char *picture = !comparison_picture_differs(comparison) ? ""
@@ -140,56 +145,47 @@ char *describe_answer(const struct result *result, const struct comparison *comp
     return text;
 }
 
-/* The first in rank of those that are helped, or NULL. */
-static const struct comparison *best_candidate(const struct result *result, bool within_limits)
+char *describe_candidate(const struct comparison *comparison)
 {
-    const struct comparison *best = NULL;
-    array_each (comparison, &result->comparisons) {
-        if (comparison->overall.verdict == VERDICT_HELPED &&
-            (!within_limits || strcmp(gate_mark(&result->gate, comparison), "met") == 0) &&
-            (!best || gate_rank(result, comparison) < gate_rank(result, best)))
-            best = comparison;
+    /* The alias of a sweep spells its value, unless that has characters which an alias cannot. */
+    const char *swept = swept_setting(comparison);
+    if (swept && !text_ends_with(comparison->alias_b, strchr(swept, '=') + 1))
+        swept = NULL;
+    struct strings differences = {0}, parts = {0};
+    setup_list_differences(&differences, comparison);
+    array_each (phrase, &differences) {
+        if (!swept || !text_starts_with(*phrase, swept))
+            strings_add(&parts, *phrase);
     }
-    return best;
+    strings_finish(&differences);
+    strings_take(&parts, describe_reservation(comparison));
+    return strings_join_or_null(&parts, "; ");
 }
 
 char *describe_ranking(const struct result *result)
 {
-    const struct comparison *best = best_candidate(result, false),
-                            *allowed = best_candidate(result, true);
-    const char *baseline = result->alias_a;
-    size_t count = result->comparisons.len, helped = 0;
-    array_each (comparison, &result->comparisons)
-        helped += comparison->overall.verdict == VERDICT_HELPED;
-
-    struct strings sentences = {0};
-    if (!best)
-        strings_addf(&sentences, "None of %zu candidates is clearly faster than %s", count,
-                     baseline);
-    else if (helped == 1)
-        strings_addf(&sentences, "Of %zu candidates, only %s is faster than %s", count,
-                     best->alias_b, baseline);
-    else
-        strings_addf(&sentences, "Of %zu candidates, %zu are faster than %s, and %s ranks first",
-                     count, helped, baseline, best->alias_b);
-    char *reservation = best ? describe_reservation(best) : NULL;
-    if (reservation)
-        strings_addf(&sentences, ", but is %s", reservation);
-    struct strings others = {0};
+    const struct comparison *best = NULL;
+    struct strings parts = {0}, different = {0};
+    size_t helped = 0;
     array_each (comparison, &result->comparisons) {
-        if (comparison != best && comparison_picture_differs(comparison))
-            strings_add(&others, comparison->alias_b);
+        helped += comparison->overall.verdict == VERDICT_HELPED;
+        best = result->best && strcmp(result->best, comparison->alias_b) == 0 ? comparison : best;
+        if (comparison_picture_differs(comparison))
+            strings_add(&different, comparison->alias_b);
     }
-    if (best && comparison_picture_differs(best))
-        strings_addf(&sentences, ", %s " DRAWS_OTHERWISE, reservation ? "and" : "but");
-    if (others.len) {
-        char *names = enumerate(&others);
-        strings_addf(&sentences, ". The picture is different with %s", names);
-        free(names);
-    }
-    if (allowed && allowed != best)
-        strings_addf(&sentences, ". The best that meets the limits is %s", allowed->alias_b);
-    strings_add(&sentences, ".");
+    char *reservation = best ? describe_reservation(best) : NULL;
+    strings_addf(&parts, "Of %zu candidates, %s %s clearly faster than %s.",
+                 result->comparisons.len, helped ? describe_amount((double)helped).text : "none",
+                 helped > 1 ? "are" : "is", result->alias_a);
+    if (best)
+        strings_addf(&parts, "The best is %s: GPU time %s%s%s.", best->alias_b,
+                     describe_change(&best->overall.change).text, reservation ? ", but " : "",
+                     reservation ? reservation : "");
+    else if (result->best)
+        strings_addf(&parts, "Keep %s.", result->best);
+    else if (helped)
+        strings_add(&parts, "These runs do not show which is best.");
+    strings_take(&parts, describe_list("The picture is different with ", &different, ", ", "."));
     free(reservation);
-    return strings_join_and_finish(&sentences, "");
+    return strings_join_and_finish(&parts, " ");
 }

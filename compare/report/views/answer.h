@@ -8,8 +8,8 @@
 NEVER_NULL char *describe_answer(const struct result *result, const struct comparison *comparison);
 /* The same for several candidates. */
 NEVER_NULL char *describe_ranking(const struct result *result);
-/* What GPU time alone would hide, such as "worse in run time". NULL if there is nothing. */
-char *describe_reservation(const struct comparison *comparison);
+/* The line under a candidate: what it ran with, and what its GPU time would hide. May be NULL. */
+char *describe_candidate(const struct comparison *comparison);
 
 /* "frame", or "run" where nothing ends a frame in any workload. */
 const char *comparison_unit(const struct comparison *comparison);

@@ -4,59 +4,48 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "compare/analysis/gate.h"
 #include "compare/report/formats/width.h"
 #include "compare/report/views/answer.h"
+#include "compare/report/views/setup.h"
 
-/* A longer alias would make its column much wider than its times. */
-enum { WIDEST_ALIAS = 14 };
+/* A longer alias, or more columns of workloads, would not fit a terminal beside the others. */
+enum { WIDEST_ALIAS = 14, MOST_WORKLOAD_COLUMNS = 4, MOST_DRAWS = 20 };
 
-static const char *alias_heading(struct table *table, const char *alias)
+/* Headings name the aliases, in full if they look alike when cut, and say "per run" where there are
+ * no frames. */
+static void arrange(struct table *table, const struct result *result,
+                    const struct comparison *comparison, const struct report_options *options)
 {
-    char *heading = table_own(table, text_printable(alias));
-    width_elide(heading, WIDEST_ALIAS);
-    return heading;
-}
-
-/* Headings name the aliases, and say "per run" where there are no frames. */
-static void name_headings(struct table *table, const struct result *result,
-                          const struct comparison *comparison)
-{
-    static const char per_frame[] = "per frame";
-    const char *a = alias_heading(table, result->alias_a),
-               *b = alias_heading(table, comparison->alias_b);
+    const char *names[SIDES] = {result->alias_a, comparison->alias_b};
+    char *cut[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        cut[side] = table_own(table, text_printable(names[side]));
+        width_elide(cut[side], WIDEST_ALIAS);
+    }
+    table_arrange(table, options ? options : &(struct report_options){0}, FOR_PEOPLE);
     array_each (column, &table->shown) {
         const char *heading = column->heading ? column->heading : "";
-        if (text_ends_with(heading, per_frame))
-            column->heading =
-                table_own(table, xasprintf("%.*sper %s", (int)(strlen(heading) - strlen(per_frame)),
-                                           heading, comparison_unit(comparison)));
-        else if (strcmp(a, b) != 0 && (strcmp(heading, "A") == 0 || strcmp(heading, "B") == 0))
-            column->heading = *heading == 'A' ? a : b;
+        int side = strcmp(heading, "B") == 0;
+        if (strcmp(heading, "per frame") == 0)
+            column->heading = table_own(table, xasprintf("per %s", comparison_unit(comparison)));
+        else if (side || strcmp(heading, "A") == 0)
+            column->heading = strcmp(cut[SIDE_A], cut[SIDE_B]) != 0 ? cut[side] : names[side];
     }
-}
-
-static void arrange(struct table *table, const struct result *result,
-                    const struct comparison *comparison)
-{
-    table_arrange(table, &(struct report_options){0}, FOR_PEOPLE);
-    name_headings(table, result, comparison);
 }
 
 void highlights_workloads(struct table *table, const struct result *result,
                           const struct comparison *comparison)
 {
-    if (comparison->workloads.len == 1)
-        tables_metrics(table, comparison, true);
-    else
-        tables_workloads(table, result, comparison);
-    arrange(table, result, comparison);
+    tables_workloads(table, result, comparison);
+    arrange(table, result, comparison, NULL);
 }
 
 void highlights_metrics(struct table *table, const struct result *result,
                         const struct comparison *comparison)
 {
-    tables_metrics(table, comparison, false);
-    arrange(table, result, comparison);
+    tables_metrics(table, result, comparison);
+    arrange(table, result, comparison, NULL);
 }
 
 static void keep_rows(struct table *table, bool (*keeps)(const struct change_row *row))
@@ -66,9 +55,10 @@ static void keep_rows(struct table *table, bool (*keeps)(const struct change_row
         if (keeps((const struct change_row *)*row))
             table->rows.items[kept++] = *row;
         else
-            free(*row);
+            row_destroy(*row);
     }
     table->rows.len = kept;
+    strings_add(&table->implied, "verdict_pvalue");
 }
 
 /* A pass that was paired by a guess has no verdict, but may be why its workload has one. */
@@ -80,76 +70,98 @@ static bool matters(const struct change_row *row)
             verdict_is_change(row->workload->metrics[METRIC_GPU_TIME].verdict));
 }
 
-void highlights_passes(struct table *table, const struct result *result,
-                       const struct comparison *comparison, bool all)
+static bool is_gain(const struct table_row *row)
 {
-    tables_findings(table, result, comparison, ROWS_PASSES, WITHOUT_TOTAL);
-    if (!all) {
-        keep_rows(table, matters);
-        strings_add(&table->implied, "verdict_pvalue");
-    }
-    arrange(table, result, comparison);
+    return row->verdict != VERDICT_HURT &&
+           finding_frame_delta(((const struct change_row *)row)->finding) <= 0;
 }
 
-static bool is_loss(const struct table_row *row)
+/* Losses come first, but leave up to half of the places to the gains. */
+static void lead_with_largest(struct table *table, size_t places)
 {
-    return row->verdict == VERDICT_HURT ||
-           finding_frame_delta(((const struct change_row *)row)->finding) > 0;
-}
-
-void highlights_balance(struct table *table, size_t count)
-{
-    enum { LOSSES, GAINS, REST, GROUPS };
-    ARRAY(struct table_row *) groups[GROUPS] = {{0}};
-    size_t room[GROUPS] = {[REST] = SIZE_MAX}, losses = 0;
+    size_t gains = 0, front = 0;
     array_each (row, &table->rows)
-        losses += is_loss(*row);
-    size_t gains = table->rows.len - losses, left_to_gains = gains < count / 2 ? gains : count / 2;
-    room[LOSSES] = losses < count - left_to_gains ? losses : count - left_to_gains;
-    room[GAINS] = count - room[LOSSES];
-    array_each (row, &table->rows) {
-        int group = is_loss(*row) ? LOSSES : GAINS;
-        group = groups[group].len < room[group] ? group : REST;
-        array_add(&groups[group], *row);
+        gains += is_gain(*row);
+    for (int gain = 0; gain < 2; gain++) {
+        size_t end = gain ? places : places - (gains < places / 2 ? gains : places / 2);
+        for (size_t i = front; i < table->rows.len && front < end; i++) {
+            struct table_row **rows = table->rows.items, *row = rows[i];
+            if (is_gain(row) != gain)
+                continue;
+            memmove(&rows[front + 1], &rows[front], (i - front) * sizeof(*rows));
+            rows[front++] = row;
+        }
     }
-    table->rows.len = 0;
-    for (int group = 0; group < GROUPS; group++) {
-        array_each (row, &groups[group])
-            array_add(&table->rows, *row);
-        array_finish(&groups[group]);
-    }
+}
+
+void highlights_passes(struct table *table, const struct result *result,
+                       const struct comparison *comparison, size_t leading)
+{
+    tables_findings(table, result, comparison, ROWS_PASSES);
+    if (leading)
+        keep_rows(table, matters);
+    arrange(table, result, comparison, NULL);
+    lead_with_largest(table, leading);
 }
 
 /* A few frames of a replay can change without showing in the mean of their pass. */
 static bool has_no_pass_like_it(const struct change_row *row)
 {
-    if (!verdict_is_change(row->finding->verdict))
-        return false;
-    array_each (pass, &row->workload->passes) {
-        if ((*pass)->verdict == row->finding->verdict)
-            return false;
-    }
-    return true;
+    bool alone = verdict_is_change(row->finding->verdict);
+    for (size_t i = 0; alone && i < row->workload->passes.len; i++)
+        alone = row->workload->passes.items[i]->verdict != row->finding->verdict;
+    return alone;
 }
 
 void highlights_frames(struct table *table, const struct result *result,
                        const struct comparison *comparison)
 {
-    tables_findings(table, result, comparison, ROWS_EVENTS, WITHOUT_TOTAL);
+    tables_findings(table, result, comparison, ROWS_EVENTS);
     keep_rows(table, has_no_pass_like_it);
-    strings_add(&table->implied, "verdict_pvalue");
-    arrange(table, result, comparison);
+    arrange(table, result, comparison, NULL);
 }
 
 void highlights_draws(struct table *table, const struct explained_pass *subject,
                       const struct findings *draws, bool all)
 {
-    enum { MOST_DRAWS = 20 };
     tables_of_passes(table, subject->result, subject->comparison, subject->workload, draws);
-    strings_split(&table->implied, "alias,workload,ctx,event,parent,evidence,verdict_pvalue", ',');
+    strings_split(&table->implied, "alias,workload,ctx,parent,verdict_pvalue", ',');
     bool cut = !all && draws->len > MOST_DRAWS;
-    table_arrange(
-        table, &(struct report_options){.sort = cut ? NULL : "index", .top = cut ? MOST_DRAWS : 0},
-        FOR_PEOPLE);
-    name_headings(table, subject->result, subject->comparison);
+    arrange(table, subject->result, subject->comparison,
+            &(struct report_options){.sort = cut ? NULL : "index", .top = cut ? MOST_DRAWS : 0});
+}
+
+void highlights_candidates(struct table *ranking, struct table *by_workload,
+                           const struct result *result)
+{
+    const struct comparison *first = result->comparisons.items;
+    size_t workloads = first->workloads.len;
+    tables_candidates(ranking, result);
+    for (size_t i = 0; workloads > 1 && workloads <= MOST_WORKLOAD_COLUMNS && i < workloads; i++)
+        array_add(&ranking->keys,
+                  (struct column){table_own(ranking, xasprintf("workload_%zu", i)), CELL_FIGURE,
+                                  .offset = i, .get = change_get_crossing,
+                                  .heading = first->workloads.items[i].name});
+    /* A sweep is read in the order of its values, which its aliases end with. */
+    bool is_sweep = false;
+    array_each (comparison, &result->comparisons)
+        is_sweep |= swept_setting(comparison) != NULL;
+    arrange(ranking, result, first,
+            &(struct report_options){.sort = is_sweep ? "candidate" : NULL});
+    array_each (column, &ranking->shown) {
+        if (strcmp(column->name, "limits") == 0 && !gate_is_set(&result->gate))
+            column->heading = table_own(ranking, gate_describe_limits(&result->gate));
+    }
+
+    *by_workload = (struct table){0};
+    if (workloads <= MOST_WORKLOAD_COLUMNS)
+        return;
+    tables_workloads(by_workload, result, first);
+    array_each (row, &by_workload->rows)
+        (*row)->verdict = VERDICT_INCONCLUSIVE;
+    array_add(&by_workload->shown, table_find(by_workload, "workload", "--columns"));
+    array_each (row, &ranking->rows)
+        array_add(&by_workload->shown,
+                  (struct column){first[(*row)->section].alias_b, CELL_FIGURE,
+                                  .offset = (*row)->section, .get = change_get_crossing});
 }

@@ -4,22 +4,22 @@
 #include <string.h>
 
 #include "compare/analysis/gate.h"
-#include "compare/report/formats/json_value.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/answer.h"
+#include "compare/report/views/document.h"
 #include "compare/report/views/json_facts.h"
-#include "compare/report/views/json_findings.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
-#include "compare/report/views/tables.h"
 
-static json_t *group_json(const struct table *table, const struct change_row *row)
+json_t *json_sum_row(const void *item)
 {
-    return json_pack("{sososo}", "key", json_group_key(table, &row->group.row), "total",
-                     json_total(&row->total), "unmatched", json_count(row->unmatched));
+    const struct change_row *row = item;
+    return json_pack("{sososo*}", "total", json_total(row->total), "unmatched",
+                     json_count(row->unmatched), "frame_change",
+                     row->of_passes ? json_duration(row->total->change.delta_ns) : NULL);
 }
 
-static json_t *workload_side_json(const struct workload_side *side)
+json_t *json_workload_side(const struct workload_side *side)
 {
     const struct provenance *provenance = &side->provenance;
     json_t *object = json_object();
@@ -40,10 +40,9 @@ static json_t *workload_side_json(const struct workload_side *side)
     return object;
 }
 
-/* finding may be NULL. */
 static json_t *quantity_json(const struct finding *finding)
 {
-    if (!finding)
+    if (!finding_is_matched(finding))
         return json_null();
     json_t *object = json_pack("{ssss}", "verdict", verdict_name(finding->verdict), "evidence",
                                evidence_name(finding->evidence));
@@ -56,26 +55,30 @@ static json_t *quantity_json(const struct finding *finding)
     return object;
 }
 
-static void rename_member(json_t *object, const char *from, const char *to)
-{
-    if (json_object_get(object, from)) {
-        json_object_set(object, to, json_object_get(object, from));
-        json_object_del(object, from);
-    }
-}
-
-/* As a time is, but with a size in bytes. */
-static json_t *memory_json(const struct finding *finding)
+/* As a time is, but with another unit. */
+static json_t *amount_json(const struct finding *finding, const char *name, const char *unit)
 {
     json_t *object = quantity_json(finding), *change = json_object_get(object, "change");
     json_t *interval = json_object_get(change, "interval");
     json_t *amounts[] = {change, json_object_get(interval, "low"),
                          json_object_get(interval, "high")};
-    for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        rename_member(amounts[i], "nanoseconds", "bytes");
-    for (enum side side = 0; finding && side < SIDES; side++)
+    for (size_t i = 0; i < COUNT_OF(amounts); i++) {
+        json_object_set(amounts[i], unit, json_object_get(amounts[i], "nanoseconds"));
+        json_object_del(amounts[i], "nanoseconds");
+    }
+    for (enum side side = 0; change && side < SIDES; side++)
         json_put(object, json_side_key(side),
-                 json_pack("{so}", "size", json_quantity("bytes", finding->change.ns[side])));
+                 json_pack("{so}", name, json_quantity(unit, finding->change.ns[side])));
+    return object;
+}
+
+json_t *json_metric_row(const void *item)
+{
+    const struct change_row *row = item;
+    json_t *object = quantity_json(row->finding);
+    json_put(object, "workload", json_text(row->workload->name));
+    json_put(object, "title",
+             json_text(metric_title((enum metric)(row->finding - row->workload->metrics))));
     return object;
 }
 
@@ -96,20 +99,12 @@ static json_t *shares_json(const struct workload *workload)
     return object;
 }
 
-static void put_metrics(json_t *object, const struct workload *workload)
+static json_t *verdicts_json(const size_t counts[VERDICTS])
 {
-    json_put(object, "gpu_time", quantity_json(workload_metric(workload, METRIC_GPU_TIME)));
-    json_put(object, "breakdown", shares_json(workload));
-    json_put(object, "chosen_passes", quantity_json(workload_metric(workload, METRIC_SELECTED)));
-    json_put(object, "frame_time", quantity_json(workload_metric(workload, METRIC_FRAME_TIME)));
-    json_put(object, "frame_time_p99",
-             quantity_json(workload_metric(workload, METRIC_FRAME_TIME_P99)));
-    json_put(object, "cpu",
-             json_pack("{sosososo}", "run_time",
-                       quantity_json(workload_metric(workload, METRIC_RUN_TIME)), "cpu_time",
-                       quantity_json(workload_metric(workload, METRIC_CPU_TIME)), "compile_time",
-                       quantity_json(workload_metric(workload, METRIC_COMPILE_TIME)), "peak_memory",
-                       memory_json(workload_metric(workload, METRIC_PEAK_MEMORY))));
+    json_t *object = json_object();
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+        json_put(object, verdict_name(verdict), json_count(counts[verdict]));
+    return object;
 }
 
 static json_t *decision_json(const struct workload *workload)
@@ -119,21 +114,21 @@ static json_t *decision_json(const struct workload *workload)
     if (!look->planned)
         return json_null();
     json_t *passes = json_array();
-    array_each (pass, &decision->open_passes) {
-        const struct event *event = &(*pass)->event;
-        json_array_append_new(
-            passes, json_pack("{soso}", "key",
-                              json_text_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(event))),
-                              "name", json_text_and_free(describe_pass(event))));
-    }
+    array_each (pass, &decision->open_passes)
+        json_array_append_new(passes, json_pass_reference(*pass));
     return json_pack("{sbsososos{sbso}}", "decided", decision->decided, "within",
                      json_quantity("percent", workload->design.margin), "loops",
                      json_count(look->loops), "pairs", json_count(look->pairs), "open", "gpu_time",
                      decision->gpu_time_is_open, "passes", passes);
 }
 
-static json_t *workload_json(const struct workload *workload)
+json_t *json_workload_row(const void *item)
 {
+    const struct workload *workload = ((const struct change_row *)item)->workload;
+    const struct finding *metrics = workload->metrics;
+    size_t verdicts[VERDICTS] = {0};
+    array_each (pass, &workload->passes)
+        verdicts[(*pass)->verdict]++;
     json_t *object = json_object();
     json_put(object, "name", json_text(workload->name));
     json_put(object, "error", json_text(workload->error));
@@ -141,13 +136,42 @@ static json_t *workload_json(const struct workload *workload)
              json_text(workload->error ? NULL : frame_model_name(workload->frame_model)));
     json_put(object, "matched_by", json_text(workload->matched_by));
     json_put(object, "run_summary", json_text(workload->summary));
-    put_metrics(object, workload);
+    json_put(object, "gpu_time", quantity_json(&metrics[METRIC_GPU_TIME]));
+    json_put(object, "breakdown", shares_json(workload));
+    json_put(object, "chosen_passes", quantity_json(&metrics[METRIC_SELECTED]));
+    json_put(object, "frame_time", quantity_json(&metrics[METRIC_FRAME_TIME]));
+    json_put(object, "frame_time_p99", quantity_json(&metrics[METRIC_FRAME_TIME_P99]));
+    json_put(object, "energy", amount_json(&metrics[METRIC_ENERGY], "energy", "nanojoules"));
+    json_put(object, "caveats", json_texts(&workload->caveats));
+    json_put(object, "cpu",
+             json_pack("{sosososo}", "run_time", quantity_json(&metrics[METRIC_RUN_TIME]),
+                       "cpu_time", quantity_json(&metrics[METRIC_CPU_TIME]), "compile_time",
+                       quantity_json(&metrics[METRIC_COMPILE_TIME]), "peak_memory",
+                       amount_json(&metrics[METRIC_PEAK_MEMORY], "size", "bytes")));
     json_put(object, "picture", json_workload_picture(workload));
     json_put(object, "decision", decision_json(workload));
     json_put(object, "total", json_total(&workload->total));
+    json_put(object, "unmatched", json_count(workload->unmatched.len));
+    json_put(object, "pass_verdicts", verdicts_json(verdicts));
     for (enum side side = 0; side < SIDES; side++)
-        json_put(object, json_side_key(side), workload_side_json(&workload->sides[side]));
+        json_put(object, json_side_key(side), json_workload_side(&workload->sides[side]));
     return object;
+}
+
+json_t *json_candidate_row(const void *item)
+{
+    const struct change_row *row = item;
+    const struct comparison *comparison = row->comparison;
+    const char *limits = gate_mark(&row->result->gate, comparison);
+    size_t unmatched = 0;
+    array_each (workload, &comparison->workloads)
+        unmatched += workload->unmatched.len;
+    return json_pack(
+        "{sosisbsssososososo}", "alias", json_text(comparison->alias_b), "rank",
+        (int)gate_rank(row->result, comparison), "meets_limits", strcmp(limits, "met") == 0,
+        "limits", limits, "overall", quantity_json(&comparison->overall), "picture",
+        json_comparison_picture(comparison), "total", json_total(&comparison->total), "unmatched",
+        json_count(unmatched), "pass_verdicts", verdicts_json(comparison->pass_verdicts));
 }
 
 static json_t *sensitivity_json(const struct comparison *comparison)
@@ -163,7 +187,7 @@ static json_t *sensitivity_json(const struct comparison *comparison)
                       "loops", json_count(sensitivity->loops_needed));
     return json_pack("{sososo}", "detectable",
                      json_quantity("percent", sensitivity->detectable_percent), "smaller", smaller,
-                     "text", json_text_and_free(describe_sensitivity(comparison, true)));
+                     "text", json_text_and_free(describe_sensitivity(comparison)));
 }
 
 static json_t *criteria_json(const struct result *result)
@@ -188,125 +212,90 @@ static json_t *gate_json(const struct gate *gate, const struct comparison *compa
     return object;
 }
 
-struct document {
-    struct json_stream stream;
-    const struct result *result;
-    const struct gate *gate;
-    const struct table *table; /* events or groups, in the order that the flags ask for */
-};
-
-static void write_rows(struct document *document, const char *key, const struct table *table,
-                       const struct comparison *comparison, bool unmatched)
+/* comparison is NULL for every row. Events that one side lacks have a list of their own. */
+static void write_rows(struct json_stream *stream, const char *key, const struct table *table,
+                       const struct comparison *comparison)
 {
-    json_stream_open(&document->stream, key, '[');
+    json_stream_open(stream, key, '[');
     array_each (item, &table->rows) {
         const struct change_row *row = (const void *)*item;
-        if (row->comparison != comparison || row->group.row.is_total ||
-            (row->only_in && !row->of_passes) != unmatched)
+        bool unmatched = row->finding && !row->of_passes && !finding_is_matched(row->finding);
+        if ((comparison && row->comparison != comparison) || (*item)->is_total ||
+            unmatched != (strcmp(key, "unmatched") == 0))
             continue;
-        json_t *object = !row->finding ? group_json(table, row)
-                         : unmatched   ? json_unmatched(row)
-                                       : json_finding(row);
+        json_t *object = row->finding ? json_finding(row) : (*item)->json(row);
         if (row->finding && row->of_passes)
             json_put_facts(object, row->finding, false);
-        json_stream_add(&document->stream, NULL, object);
+        if (table->keys.len)
+            json_put(object, "key", json_group_key(table, *item));
+        json_stream_add(stream, NULL, object);
     }
-    json_stream_close(&document->stream, ']');
+    json_stream_close(stream, ']');
 }
 
-/* --top and --sort act on the groups if there are any, or else on the rows that --rows names. */
-static void write_findings(struct document *document, const struct comparison *comparison)
+static void write_comparison(struct json_stream *stream, const struct result *result,
+                             const struct comparison *comparison, const struct table *chosen)
 {
-    const struct table *chosen = document->table;
-    struct table whole;
-    if (chosen->kind == &groups_kind || chosen->kind == &pass_groups_kind)
-        write_rows(document, "groups", chosen, comparison, false);
-    tables_findings(&whole, document->result, comparison, ROWS_PASSES, WITHOUT_TOTAL);
-    write_rows(document, "passes", chosen->kind == &passes_kind ? chosen : &whole, comparison,
-               false);
-    table_finish(&whole);
-    tables_findings(&whole, document->result, comparison, ROWS_EVENTS, WITHOUT_TOTAL);
-    write_rows(document, "events", chosen->kind == &events_kind ? chosen : &whole, comparison,
-               false);
-    write_rows(document, "unmatched", &whole, comparison, true);
-    table_finish(&whole);
-}
-
-static json_t *overall_json(const struct comparison *comparison)
-{
-    return quantity_json(finding_is_matched(&comparison->overall) ? &comparison->overall : NULL);
-}
-
-static void write_comparison(struct document *document, const struct comparison *comparison)
-{
-    struct json_stream *stream = &document->stream;
-    json_stream_add(stream, "aliases",
-                    json_pack("{soso}", "a", json_text(document->result->alias_a), "b",
-                              json_text(comparison->alias_b)));
+    const struct finding *overall = &comparison->overall;
+    json_stream_add(
+        stream, "aliases",
+        json_pack("{soso}", "a", json_text(result->alias_a), "b", json_text(comparison->alias_b)));
     struct strings differences = {0};
     setup_list_differences(&differences, comparison);
     json_stream_add(stream, "differences", json_texts(&differences));
     strings_finish(&differences);
     json_stream_add(stream, "evidence",
-                    finding_is_matched(&comparison->overall)
-                        ? json_text(evidence_name(comparison->overall.evidence))
-                        : json_text(comparison->total.events
-                                        ? evidence_name(comparison->total.evidence)
-                                        : NULL));
+                    json_text(finding_is_matched(overall) ? evidence_name(overall->evidence)
+                              : comparison->total.events ? evidence_name(comparison->total.evidence)
+                                                         : NULL));
     json_stream_add(stream, "turns", json_boolean(comparison->in_turns));
-    json_stream_add(stream, "answer",
-                    json_text_and_free(describe_answer(document->result, comparison)));
-    json_stream_add(stream, "overall", overall_json(comparison));
+    json_stream_add(stream, "answer", json_text_and_free(describe_answer(result, comparison)));
+    json_stream_add(stream, "caveats", json_texts(&comparison->caveats));
+    json_stream_add(stream, "overall", quantity_json(overall));
     json_stream_add(stream, "picture", json_comparison_picture(comparison));
     struct shader_summary shaders;
     shader_summary_init(&shaders, comparison);
-    json_stream_add(stream, "shaders", json_shader_summary(&shaders, &document->result->criteria));
+    json_stream_add(stream, "shaders", json_shader_summary(&shaders, &result->criteria));
     shader_summary_finish(&shaders);
     json_stream_add(stream, "total", json_total(&comparison->total));
     json_stream_add(stream, "sensitivity", sensitivity_json(comparison));
-    json_stream_add(stream, "gate", gate_json(document->gate, comparison));
-    json_stream_open(stream, "workloads", '[');
-    array_each (workload, &comparison->workloads)
-        json_stream_add(stream, NULL, workload_json(workload));
-    json_stream_close(stream, ']');
-    write_findings(document, comparison);
-}
+    json_stream_add(stream, "gate", gate_json(&result->gate, comparison));
 
-static void write_candidates(struct document *document)
-{
-    struct json_stream *stream = &document->stream;
-    struct table table;
-    tables_candidates(&table, document->result, document->gate);
-    json_stream_open(stream, "candidates", '[');
-    array_each (item, &table.rows) {
-        const struct change_row *row = (const void *)*item;
-        json_stream_add(
-            stream, NULL,
-            json_pack("{sosisbsssososo}", "alias", json_text(row->comparison->alias_b), "rank",
-                      (int)row->rank, "meets_limits", strcmp(row->limits, "met") == 0, "limits",
-                      row->limits, "overall", overall_json(row->comparison), "picture",
-                      json_comparison_picture(row->comparison), "total", json_total(&row->total)));
-    }
-    json_stream_close(stream, ']');
-    table_finish(&table);
-
-    size_t count = document->result->comparisons.len;
-    for (size_t i = 1; i < count; i++) {
-        json_stream_begin_comparison(stream, i);
-        write_comparison(document, &document->result->comparisons.items[i]);
-        json_stream_end_comparison(stream, i, count);
-    }
+    struct table whole;
+    tables_workloads(&whole, result, NULL);
+    write_rows(stream, "workloads", &whole, comparison);
+    table_finish(&whole);
+    if (chosen->keys.len)
+        write_rows(stream, "groups", chosen, comparison);
+    tables_findings(&whole, result, comparison, ROWS_PASSES);
+    write_rows(stream, "passes", chosen->kind == &passes_kind ? chosen : &whole, comparison);
+    table_finish(&whole);
+    tables_findings(&whole, result, comparison, ROWS_EVENTS);
+    write_rows(stream, "events", chosen->kind == &events_kind ? chosen : &whole, comparison);
+    write_rows(stream, "unmatched", &whole, comparison);
+    table_finish(&whole);
 }
 
 void json_write_result(struct output *output, const struct result *result,
-                       const struct table *table)
+                       const struct table *chosen)
 {
-    struct document document = {{.out = output->stream}, result, &result->gate, table};
-    json_stream_begin(&document.stream);
-    json_stream_add(&document.stream, "criteria", criteria_json(result));
-    write_comparison(&document, result->comparisons.items);
-    if (result->comparisons.len > 1)
-        write_candidates(&document);
-    json_stream_add(&document.stream, "notes", json_texts(&result->notes));
-    json_stream_end(&document.stream, &result->warnings);
+    size_t count = result->comparisons.len;
+    struct json_stream stream = {.out = output->stream};
+    json_stream_begin(&stream);
+    json_stream_add(&stream, "criteria", criteria_json(result));
+    for (size_t i = 0; i < count; i++) {
+        json_stream_begin_comparison(&stream, i);
+        write_comparison(&stream, result, &result->comparisons.items[i], chosen);
+        json_stream_end_comparison(&stream, i, count);
+    }
+    if (count > 1) {
+        struct table candidates;
+        tables_candidates(&candidates, result);
+        write_rows(&stream, "candidates", &candidates, NULL);
+        table_finish(&candidates);
+    }
+    json_stream_add(&stream, "best", json_text(result->best));
+    json_stream_add(&stream, "report", document_record(result, NULL, output->options));
+    json_stream_add(&stream, "notes", json_texts(&result->notes));
+    json_stream_end(&stream, &result->warnings);
 }

@@ -54,93 +54,79 @@ json_t *json_pass_reference(const struct finding *pass)
                      json_text_and_free(describe_pass(event)));
 }
 
-static json_t *identity_json(const struct change_row *row)
+static json_t *side_json(const struct finding *finding, enum side side)
 {
-    const struct event *event = &row->finding->event;
+    const struct event_side *own = &finding->event.sides[side];
+    if (!own->present)
+        return json_null();
+    return json_pack("{sisosososososo}", "index", (int)own->index, "duration",
+                     json_duration(finding_is_matched(finding) ? finding->change.ns[side]
+                                                               : finding->mean_ns[side]),
+                     "mean", json_duration(finding->mean_ns[side]), "median",
+                     json_duration(finding->median_ns[side]), "samples",
+                     json_count(own->samples.len), "runs", json_count(finding->runs[side]),
+                     "per_frame", json_quantity("count", finding_per_frame(finding, side)));
+}
+
+json_t *json_finding_row(const void *item)
+{
+    const struct change_row *row = item;
+    const struct finding *finding = row->finding;
+    const struct event *event = &finding->event;
+    enum side own = event_main_side(event);
+    enum frame_model model = row->workload->frame_model;
+    bool matched = finding_is_matched(finding);
     json_t *object = json_object();
     json_put(object, "workload", json_text(row->workload->name));
-    if (row->of_passes)
-        json_put(object, "key", json_text_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(event))));
-    else if (row->workload->frame_model != FRAMES_REPEATED)
-        json_put(object, row->workload->frame_model == FRAMES_REPLAY ? "frame" : "first_frame",
+    json_put(object, "key", json_text_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(event))));
+    if (model != FRAMES_REPEATED)
+        json_put(object, model == FRAMES_REPLAY && !row->of_passes ? "frame" : "first_frame",
                  json_integer(event->frame));
     if (event->context)
         json_put(object, "ctx", json_integer(event->context));
-    json_put(object, "index", json_integer(event->sides[event_main_side(event)].index));
+    json_put(object, "index", json_integer(event->sides[own].index));
     json_put(object, "event", json_text(event->kind));
     json_put(object, "name",
              json_text_and_free(row->of_passes
                                     ? describe_pass(event)
-                                    : describe_title(row_params(&row->group.row), event->kind)));
-    if (finding_parent(row->finding))
-        json_put(object, "parent", json_pass_reference(finding_parent(row->finding)));
-    return object;
-}
-
-static json_t *side_json(const struct change_row *row, enum side side)
-{
-    const struct finding *finding = row->finding;
-    if (!finding->event.sides[side].present)
-        return json_null();
-    json_t *object = json_object();
-    json_put(object, "index", json_integer(finding->event.sides[side].index));
-    json_put(object, "duration", json_duration(finding->change.ns[side]));
-    json_put(object, "mean", json_duration(finding->mean_ns[side]));
-    json_put(object, "median", json_duration(finding->median_ns[side]));
-    json_put(object, "samples", json_count(finding->event.sides[side].samples.len));
-    json_put(object, "runs", json_count(finding->runs[side]));
-    if (row->of_passes)
-        json_put(object, "per_frame", json_quantity("count", finding_per_frame(finding, side)));
-    return object;
-}
-
-static json_t *differences_json(const struct finding *finding)
-{
-    json_t *object = json_object();
-    if (!finding_is_matched(finding))
-        return object;
-    difference_list list = describe_find_differences(&finding->event);
-    array_each (item, &list)
-        json_put(object, item->key,
-                 json_pack("{soso}", "a", json_text(item->a), "b", json_text(item->b)));
-    array_finish(&list);
+                                    : describe_title(event->sides[own].params, event->kind)));
+    if (finding_parent(finding))
+        json_put(object, "parent", json_pass_reference(finding_parent(finding)));
+    json_put(object, "verdict",
+             json_text(matched || row->of_passes ? verdict_name(finding->verdict) : "unmatched"));
+    json_put(object, "evidence", json_text(evidence_name(finding->evidence)));
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        json_put(object, json_side_key(side), side_json(finding, side));
+    if (!matched) {
+        json_put(object, "alias",
+                 json_text(own == SIDE_A ? row->result->alias_a : row->comparison->alias_b));
+        json_put(object, "duration", json_duration(finding->median_ns[own]));
+        json_put(object, "samples", json_count(event->sides[own].samples.len));
+    }
+    json_put(object, "change", matched ? json_change(&finding->change) : json_null());
+    json_put(object, "frame_change", json_duration(finding_frame_delta(finding)));
+    json_put(object, "count_changed", json_boolean(finding->count_changed));
+    json_put(object, "adjusted", json_boolean(finding->change.adjusted));
+    json_put(object, "guessed", json_boolean(event->guessed));
+    json_put(object, "ks",
+             matched ? json_pack("{sososs}", "statistic", json_number(finding->ks.statistic),
+                                 "pvalue", json_number(finding->ks.pvalue), "of",
+                                 finding->ks_of_runs ? "runs" : "frames")
+                     : json_null());
+    json_put(object, "between_runs", json_quantity("pvalue", finding->run_pvalue));
+    json_put(object, "detectable", json_quantity("percent", finding->detectable_percent));
     return object;
 }
 
 json_t *json_finding(const struct change_row *row)
 {
-    const struct finding *finding = row->finding;
-    json_t *object = identity_json(row);
-    json_put(object, "verdict", json_text(verdict_name(finding->verdict)));
-    json_put(object, "evidence", json_text(evidence_name(finding->evidence)));
-    for (enum side side = SIDE_A; side < SIDES; side++)
-        json_put(object, json_side_key(side), side_json(row, side));
-    json_put(object, "change", row->only_in ? json_null() : json_change(&finding->change));
-    if (row->of_passes) {
-        json_put(object, "frame_change", json_duration(finding_frame_delta(finding)));
-        json_put(object, "count_changed", json_boolean(finding->count_changed));
-    }
-    json_put(object, "adjusted", json_boolean(finding->change.adjusted));
-    json_put(object, "guessed", json_boolean(finding->event.guessed));
-    json_put(object, "ks",
-             row->only_in ? json_null()
-                          : json_pack("{sososs}", "statistic", json_number(finding->ks.statistic),
-                                      "pvalue", json_number(finding->ks.pvalue), "of",
-                                      finding->ks_of_runs ? "runs" : "frames"));
-    json_put(object, "between_runs", json_quantity("pvalue", finding->run_pvalue));
-    json_put(object, "detectable", json_quantity("percent", finding->detectable_percent));
+    json_t *object = json_finding_row(row), *differences = json_object();
+    difference_list list = describe_find_differences(&row->finding->event);
+    array_each (item, &list)
+        json_put(differences, item->key,
+                 json_pack("{soso}", "a", json_text(item->a), "b", json_text(item->b)));
+    array_finish(&list);
     json_put(object, "params", json_params(row_params(&row->group.row)));
-    json_put(object, "differences", differences_json(finding));
-    return object;
-}
-
-json_t *json_unmatched(const struct change_row *row)
-{
-    enum side side = event_main_side(&row->finding->event);
-    json_t *object = identity_json(row);
-    json_put(object, "alias", json_text(row->only_in));
-    json_put(object, "duration", json_duration(row->total.change.ns[side]));
-    json_put(object, "samples", json_count(row->finding->event.sides[side].samples.len));
-    json_put(object, "params", json_params(row->group.row.params[side]));
+    json_put(object, "differences", differences);
     return object;
 }

@@ -11,9 +11,9 @@ json_t *json_amount(double percent, double ns);
 json_t *json_change(const struct change *change);
 json_t *json_total(const struct total *total);
 
-/* A pass, or an event that both sides have. */
+/* A pass or an event, from its struct change_row. The second adds its params. */
+json_t *json_finding_row(const void *item);
 json_t *json_finding(const struct change_row *row);
-json_t *json_unmatched(const struct change_row *row);
 /* Its key, index and name; null for NULL. */
 json_t *json_pass_reference(const struct finding *pass);
 

@@ -3,17 +3,18 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "compare/analysis/gate.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/picture_sentences.h"
+
+enum { MOST_NAMED = 3, MOST_UNDECIDED = 8 };
 
 /* ---- Passes ---- */
 
 char *describe_pass_counts(const struct comparison *comparison, double margin)
 {
-    static const enum verdict order[] = {VERDICT_HURT,    VERDICT_HELPED, VERDICT_ADDED,
-                                         VERDICT_REMOVED, VERDICT_SAME,   VERDICT_INCONCLUSIVE};
+    const size_t *verdicts = comparison->pass_verdicts;
     size_t guessed = 0, recounted = 0;
     array_each (workload, &comparison->workloads) {
         array_each (pass, &workload->passes) {
@@ -22,24 +23,33 @@ char *describe_pass_counts(const struct comparison *comparison, double margin)
         }
     }
     struct strings parts = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        size_t count = comparison->pass_verdicts[order[i]];
-        if (count && order[i] == VERDICT_SAME)
-            strings_addf(&parts, "%zu same (within ±%g%%)", count, margin);
-        else if (count && guessed && order[i] == VERDICT_INCONCLUSIVE)
-            strings_addf(&parts, "%zu inconclusive (%zu paired by a guess)", count, guessed);
-        else if (count)
-            strings_addf(&parts, "%zu %s", count, verdict_name(order[i]));
-    }
+    strings_take(&parts, describe_changed_passes(comparison));
+    if (verdicts[VERDICT_SAME])
+        strings_addf(&parts, "%zu same (within ±%g%%)", verdicts[VERDICT_SAME], margin);
+    if (verdicts[VERDICT_INCONCLUSIVE])
+        strings_addf(&parts,
+                     guessed ? "%zu inconclusive (%zu paired by a guess)" : "%zu inconclusive",
+                     verdicts[VERDICT_INCONCLUSIVE], guessed);
     char *list = strings_join_and_finish(&parts, ", ");
-    char *often = recounted ? xasprintf("; %zu run%s more or less often", recounted,
-                                        recounted == 1 ? "s" : "")
-                            : xstrdup("");
-    char *text = xasprintf("%zu pass%s: %s%s", comparison->passes,
-                           comparison->passes == 1 ? "" : "es", list, often);
-    free(often);
+    strings_addf(&parts, "%zu pass%s: %s", comparison->passes, comparison->passes == 1 ? "" : "es",
+                 list);
+    if (recounted)
+        strings_addf(&parts, "%zu run%s more or less often", recounted, recounted == 1 ? "s" : "");
     free(list);
-    return text;
+    return strings_join_and_finish(&parts, "; ");
+}
+
+char *describe_changed_passes(const struct comparison *comparison)
+{
+    static const enum verdict order[] = {VERDICT_HURT, VERDICT_HELPED, VERDICT_ADDED,
+                                         VERDICT_REMOVED};
+    struct strings parts = {0};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (comparison->pass_verdicts[order[i]])
+            strings_addf(&parts, "%zu %s", comparison->pass_verdicts[order[i]],
+                         verdict_name(order[i]));
+    }
+    return strings_join_or_null(&parts, ", ");
 }
 
 char *describe_pass_verdict(const struct finding *pass)
@@ -52,58 +62,53 @@ char *describe_pass_verdict(const struct finding *pass)
                      changed ? ", " : "", more ? "more" : "less");
 }
 
+char *describe_executions(const struct finding *pass)
+{
+    double usual = finding_per_frame(pass, event_main_side(&pass->event));
+    if (pass->count_changed)
+        return xasprintf("%s → %s", describe_count(usual).text,
+                         describe_count(finding_per_frame(pass, SIDE_B)).text);
+    return fabs(usual - 1) < 0.005 ? NULL : xstrdup(describe_count(usual).text);
+}
+
 char *describe_pass_note(const struct finding *pass, bool in_full)
 {
     struct strings parts = {0};
     if (pass->event.guessed)
         strings_add(&parts, "the pairing is a guess, so it gets no verdict");
-    bool explained = in_full || verdict_is_change(pass->verdict) ||
-                     (pass->facts && shots_verdict(&pass->facts->shots) == PICTURE_DIFFERENT);
-    char *facts = explained ? describe_pass_facts(pass) : NULL;
-    if (facts)
-        array_add(&parts, facts);
-    char *differences = finding_is_matched(pass) ? describe_differences(&pass->event) : NULL;
-    if (differences && *differences)
-        strings_add(&parts, differences);
-    free(differences);
+    if (in_full || verdict_is_change(pass->verdict) ||
+        pass_picture(pass).verdict == PICTURE_DIFFERENT)
+        strings_take(&parts, describe_pass_facts(pass));
+    strings_take(&parts, describe_differences(&pass->event));
     return strings_join_or_null(&parts, "; ");
 }
 
 char *describe_parent(const struct finding *draw)
 {
-    const struct finding *parent = finding_parent(draw);
-    if (!parent)
-        return draw->event.outer_varies && kind_answers_to(draw->event.kind, "draw")
-                   ? xstrdup("several")
-                   : NULL;
-    char *name = describe_pass(&parent->event);
-    char *text =
-        xasprintf("#%u %s", parent->event.sides[event_main_side(&parent->event)].index, name);
-    free(name);
-    return text;
+    if (finding_parent(draw))
+        return describe_numbered(&finding_parent(draw)->event);
+    bool several = draw->event.outer_varies && kind_answers_to(draw->event.kind, "draw");
+    return several ? xstrdup("several") : NULL;
 }
 
 /* ---- Workloads ---- */
 
-static const char *name_share(const struct workload *workload, enum share share)
+struct phrase describe_metric(enum metric metric, double amount)
 {
-    static const char *const names[SHARES] = {[SHARE_ADDED] = "added passes",
+    return metric == METRIC_PEAK_MEMORY ? describe_bytes(amount)
+           : metric == METRIC_ENERGY    ? describe_energy(amount)
+                                        : describe_duration(amount);
+}
+
+/* "-12.0 µs per frame, from added passes +3.00 ms, the rest -3.01 ms" */
+static char *describe_shares(const struct workload *workload)
+{
+    static const char *const names[SHARES] = {[SHARE_CHANGED] = "changed passes",
+                                              [SHARE_ADDED] = "added passes",
                                               [SHARE_REMOVED] = "removed passes",
                                               [SHARE_FREQUENCY] =
                                                   "passes that run more or less often",
                                               [SHARE_UNTIMED] = "untimed gaps"};
-    if (share != SHARE_CHANGED)
-        return names[share];
-    bool found[VERDICTS] = {false};
-    array_each (pass, &workload->all_passes)
-        found[pass->verdict] = true;
-    return !found[VERDICT_HELPED] ? "hurt passes"
-           : !found[VERDICT_HURT] ? "helped passes"
-                                  : "hurt and helped passes";
-}
-
-char *describe_shares(const struct workload *workload)
-{
     /* Parts under this share of the largest one are left with the rest. */
     const double noticeable = 0.05;
     const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
@@ -119,162 +124,166 @@ char *describe_shares(const struct workload *workload)
 
     struct strings parts = {0};
     double whole = gpu_time->change.delta_ns, rest = whole;
-    const char *last = NULL;
     for (enum share share = 0; share < SHARE_REST; share++) {
         if (fabs(shares[share]) > noticeable * largest) {
-            last = name_share(workload, share);
-            strings_addf(&parts, "%s %s", last, describe_delta(shares[share]).text);
+            strings_addf(&parts, "%s %s", names[share], describe_delta(shares[share]).text);
             rest -= shares[share];
         }
     }
     /* Less than this would be lost in the rounding of the others. */
-    if (parts.len == 1 && fabs(rest) < 0.005 * fabs(whole)) {
-        strings_finish(&parts);
-        strings_addf(&parts, "all in %s", last);
-    } else if (parts.len) {
+    if (parts.len && fabs(rest) >= 0.005 * fabs(whole))
         strings_addf(&parts, "the rest %s", describe_delta(rest).text);
-    } else {
-        strings_add(&parts, "in no pass that stands out");
-    }
-    bool in_parts = parts.len > 1;
-    char *list = strings_join_and_finish(&parts, ", ");
-    char *text = xasprintf("%s per %s, %s%s", describe_delta(whole).text,
-                           workload->frameless ? "run" : "frame", in_parts ? "from " : "", list);
+    char *list = describe_list("from ", &parts, ", ", "");
+    char *text = xasprintf("%s per %s, %s", describe_delta(whole).text,
+                           workload->frameless ? "run" : "frame",
+                           list ? list : "in no pass that stands out");
     free(list);
     return text;
 }
 
-char *describe_workload_note(const struct workload *workload)
+/* Those that changed; in full also frame time, and with their amounts. */
+static void list_metrics(struct strings *parts, const struct workload *workload, bool in_full)
 {
-    struct strings parts = {0};
-    char *picture =
-        workload->pictures.first ? describe_workload_picture(workload, &workload->pictures) : NULL;
-    if (picture)
-        strings_addf(&parts, "picture %s", picture);
-    free(picture);
-    char *shares = describe_shares(workload);
-    if (shares)
-        array_add(&parts, shares);
     for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
         const struct finding *finding = workload_metric(workload, metric);
-        if (finding && (metric == METRIC_SELECTED ||
-                        (metric >= METRIC_RUN_TIME && verdict_is_change(finding->verdict))))
-            strings_addf(&parts, "%s %s", metric_title(metric), describe_outcome(finding).text);
+        bool has_column = metric == METRIC_FRAME_TIME || metric == METRIC_FRAME_TIME_P99;
+        if (!finding || (has_column && !in_full) ||
+            (metric > METRIC_FRAME_TIME && !verdict_is_change(finding->verdict)))
+            continue;
+        strings_addf(parts, in_full ? "%s %s (%s → %s)" : "%s %s", metric_title(metric),
+                     describe_outcome(finding).text,
+                     describe_metric(metric, finding->change.ns[SIDE_A]).text,
+                     describe_metric(metric, finding->change.ns[SIDE_B]).text);
     }
+}
+
+void list_workload_facts(struct strings *sentences, const struct workload *workload)
+{
+    struct strings parts = {0};
+    strings_take(&parts, describe_shares(workload));
+    strings_take(sentences, describe_list("Where it went: ", &parts, "", "."));
+    list_metrics(&parts, workload, true);
+    strings_take(sentences, describe_list("Also: ", &parts, "; ", "."));
+}
+
+char *describe_workload_note(const struct workload *workload)
+{
+    struct strings parts = {0}, picture = {0};
+    if (workload->pictures.first)
+        strings_take(&picture, describe_workload_picture(workload, &workload->pictures));
+    strings_take(&parts, describe_list("picture ", &picture, "", ""));
+    strings_take(&parts, describe_shares(workload));
+    list_metrics(&parts, workload, false);
     return strings_join_or_null(&parts, "; ");
 }
 
 /* ---- The whole comparison ---- */
 
 static void add_reach(struct strings *parts, const struct sensitivity *sensitivity,
-                      const char *of_what, bool with_loops)
+                      const char *of_what)
 {
-    if (isnan(sensitivity->detectable_percent))
-        return;
-    char *smaller = with_loops && sensitivity->loops_needed
-                        ? xasprintf(" (%.3g%% would take about %u loops)",
-                                    sensitivity->smaller_percent, sensitivity->loops_needed)
-                        : xstrdup("");
-    strings_addf(parts, "%.1f%% in %s%s", sensitivity->detectable_percent, of_what, smaller);
-    free(smaller);
+    if (!isnan(sensitivity->detectable_percent))
+        strings_addf(parts,
+                     sensitivity->loops_needed ? "%.1f%% in %s (%.3g%% would take about %u loops)"
+                                               : "%.1f%% in %s",
+                     sensitivity->detectable_percent, of_what, sensitivity->smaller_percent,
+                     sensitivity->loops_needed);
 }
 
-/* Whether turns could sharpen an answer that left GPU time, or most passes, inconclusive. */
-static bool needs_turns(const struct comparison *comparison)
+char *describe_sensitivity(const struct comparison *comparison)
 {
-    bool most_passes = 2 * comparison->pass_verdicts[VERDICT_INCONCLUSIVE] > comparison->passes;
-    array_each (workload, &comparison->workloads) {
-        if (workload->design.could_take_turns &&
-            (most_passes || workload->metrics[METRIC_GPU_TIME].verdict == VERDICT_INCONCLUSIVE))
-            return true;
-    }
-    return false;
-}
-
-char *describe_sensitivity(const struct comparison *comparison, bool in_full)
-{
-    const struct finding *overall = &comparison->overall;
-    const size_t *verdicts = comparison->pass_verdicts;
-    bool of_gpu_time = in_full || !verdict_is_change(overall->verdict);
-    bool of_passes = in_full || verdicts[VERDICT_INCONCLUSIVE] + verdicts[VERDICT_SAME];
-    if (!finding_is_matched(overall))
+    struct strings parts = {0};
+    if (!finding_is_matched(&comparison->overall))
         return NULL;
-    bool undecided = overall->verdict == VERDICT_INCONCLUSIVE;
-    struct strings parts = {0};
-    if (of_gpu_time)
-        add_reach(&parts, &comparison->gpu_sensitivity,
-                  comparison->workloads.len > 1 ? "a typical workload's GPU time" : "GPU time",
-                  undecided);
-    if (of_passes)
-        add_reach(&parts, &comparison->sensitivity, "a typical pass",
-                  !undecided && 2 * verdicts[VERDICT_INCONCLUSIVE] > comparison->passes);
-    char *list = strings_join_and_finish(&parts, " and ");
-    const char *advice =
-        needs_turns(comparison) ? " Gather with --turns to see smaller changes." : "";
-    char *text = NULL;
-    if (*list)
-        text = xasprintf("These runs can detect about %s.%s", list, advice);
-    else if (of_gpu_time && overall->evidence != EVIDENCE_FRAMES)
-        text =
-            xasprintf("These runs are too few or too noisy to detect even a doubling.%s", advice);
-    free(list);
-    return text;
-}
-
-static char *describe_open(const struct workload *workload)
-{
-    enum { MOST_NAMED = 3 };
-    const struct findings *passes = &workload->decision.open_passes;
-    if (!workload->look.loops)
-        return xasprintf("%s (too few loops)", workload->name);
-    struct strings parts = {0};
-    if (workload->decision.gpu_time_is_open)
-        strings_add(&parts, metric_title(METRIC_GPU_TIME));
-    for (size_t i = 0; i < passes->len && passes->len <= MOST_NAMED; i++)
-        array_add(&parts, describe_pass(&passes->items[i]->event));
-    if (passes->len > MOST_NAMED)
-        strings_addf(&parts, "%zu passes", passes->len);
-    char *list = strings_join_and_finish(&parts, ", ");
-    char *text = xasprintf("%s after %u loops (%s)", workload->name, workload->look.loops, list);
-    free(list);
-    return text;
+    add_reach(&parts, &comparison->gpu_sensitivity,
+              comparison->workloads.len > 1 ? "a typical workload's GPU time" : "GPU time");
+    add_reach(&parts, &comparison->sensitivity, "a typical pass");
+    if (!parts.len && comparison->overall.evidence != EVIDENCE_FRAMES)
+        return xstrdup("These runs are too few or too noisy to detect even a doubling.");
+    return describe_list("These runs can detect about ", &parts, " and ", ".");
 }
 
 char *describe_undecided(const struct comparison *comparison)
 {
-    enum { MOST_NAMED = 8 };
-    struct strings parts = {0};
-    size_t count = 0;
+    struct strings workloads = {0};
     array_each (workload, &comparison->workloads) {
-        if (workload->look.planned && !workload->decision.decided && count++ < MOST_NAMED)
-            array_add(&parts, describe_open(workload));
+        if (!workload->look.planned || workload->decision.decided)
+            continue;
+        struct strings open = {0};
+        if (workload->decision.gpu_time_is_open)
+            strings_add(&open, metric_title(METRIC_GPU_TIME));
+        array_each (pass, &workload->decision.open_passes)
+            array_add(&open, describe_pass(&(*pass)->event));
+        char *list = describe_some(&open, MOST_NAMED, ", ");
+        if (list && workload->look.loops)
+            strings_addf(&workloads, "%s after %u loops (%s)", workload->name, workload->look.loops,
+                         list);
+        else
+            strings_addf(&workloads, "%s (too few loops)", workload->name);
+        free(list);
     }
-    if (count > MOST_NAMED)
-        strings_addf(&parts, "and %zu more", count - MOST_NAMED);
-    char *list = strings_join_or_null(&parts, "; ");
+    char *list = describe_some(&workloads, MOST_UNDECIDED, "; ");
     char *text = list ? xasprintf("Undecided for %s: %s.", comparison->alias_b, list) : NULL;
     free(list);
     return text;
 }
 
-char *describe_gate(const struct result *result, const struct comparison *comparison)
+char *describe_gate(const struct result *result, const struct comparison *only)
 {
     const struct gate *gate = &result->gate;
+    struct gate_report worst = {0};
     if (!gate_is_set(gate))
         return NULL;
-    struct gate_report report;
-    gate_report_init(&report, gate, comparison);
+    array_each (comparison, &result->comparisons) {
+        if (only ? comparison == only : gate_judge(gate, comparison) > worst.status) {
+            gate_report_finish(&worst);
+            gate_report_init(&worst, gate, comparison);
+        }
+    }
     /* Missing runs have sentences of their own. */
-    char *why =
-        report.status == GATE_INCOMPLETE && !result->missing.len
-            ? xasprintf(", since %s", report.gaps.items[0])
-        : report.status == GATE_PASSED && strcmp(gate_mark(gate, comparison), "undecided") == 0
-            ? xstrdup(", but undecided: these runs do not rule out a breach")
-            : xstrdup("");
+    bool why = worst.status == GATE_INCOMPLETE && !result->missing.len;
     char *limits = gate_describe_limits(gate);
-    char *text = xasprintf("Gate (%s): %s%s.", limits, gate_status_name(report.status), why);
+    char *text = xasprintf("Gate (%s): %s%s%s.", limits, gate_status_name(worst.status),
+                           why ? ", since " : "", why ? worst.gaps.items[0] : "");
     free(limits);
-    free(why);
-    gate_report_finish(&report);
+    gate_report_finish(&worst);
     return text;
+}
+
+static char *describe_runs(const struct comparison *comparison, enum side side)
+{
+    uint32_t fewest = UINT32_MAX, most = 0;
+    array_each (workload, &comparison->workloads) {
+        uint32_t runs = workload->sides[side].runs;
+        fewest = runs && runs < fewest ? runs : fewest;
+        most = runs > most ? runs : most;
+    }
+    return fewest < most ? xasprintf("%u to %u runs", fewest, most)
+                         : xasprintf("%u run%s", most, text_plural(most));
+}
+
+char *describe_evidence(const struct result *result, const struct comparison *only)
+{
+    const struct comparison *weakest = NULL;
+    array_each (comparison, &result->comparisons) {
+        if ((!only || comparison == only) && finding_is_matched(&comparison->overall) &&
+            (!weakest || comparison->overall.evidence > weakest->overall.evidence))
+            weakest = comparison;
+    }
+    if (!weakest)
+        return NULL;
+    struct strings parts = {0};
+    char *of_a = describe_runs(weakest, SIDE_A), *of_b = describe_runs(weakest, SIDE_B);
+    strings_addf(&parts, "Evidence: %s, from %s", evidence_name(weakest->overall.evidence), of_a);
+    strings_addf(&parts, strcmp(of_a, of_b) != 0 ? " of %s and %s of %s" : " a side",
+                 result->alias_a, of_b, weakest->alias_b);
+    strings_add(&parts, weakest->in_turns ? " that took turns." : ".");
+    char *reach =
+        weakest->overall.verdict == VERDICT_INCONCLUSIVE ? describe_sensitivity(weakest) : NULL;
+    if (reach)
+        strings_addf(&parts, " %s", reach);
+    free(reach);
+    free(of_a);
+    free(of_b);
+    return strings_join_and_finish(&parts, "");
 }

@@ -4,27 +4,33 @@
 #define UTC_SENTENCES_H
 
 #include "compare/analysis/result.h"
+#include "compare/report/table/describe.h"
 
 /* "8 passes: 1 hurt, 1 helped, 6 same (within ±2%)" */
 NEVER_NULL char *describe_pass_counts(const struct comparison *comparison, double margin);
+char *describe_changed_passes(const struct comparison *comparison); /* "1 helped, 2 hurt" */
 /* "hurt", "more often", "helped, less often" */
 NEVER_NULL char *describe_pass_verdict(const struct finding *pass);
+/* "3", or "0.25 → 0.9" where it changed; nothing for a pass that runs once a frame. */
+char *describe_executions(const struct finding *pass);
 /* The line under a pass: what else is known to differ. Without in_full, what an inspection found
  * is left out for a pass whose time and picture are as they were. */
 char *describe_pass_note(const struct finding *pass, bool in_full);
 /* "#2 scene/shadow", for a draw within that pass. */
 char *describe_parent(const struct finding *draw);
 
-/* "-12.0 µs per frame, from added passes +3.00 ms, the rest -3.01 ms" */
-char *describe_shares(const struct workload *workload);
-/* The line under a workload: where its change went, and what changed for the CPU. */
+/* An amount of a metric, in its own unit. */
+struct phrase describe_metric(enum metric metric, double amount);
+/* Where its change went and what else changed: as sentences, or as the line under its row. */
+void list_workload_facts(struct strings *sentences, const struct workload *workload);
 char *describe_workload_note(const struct workload *workload);
 
-/* What the runs could detect. Unless in full, it is silent where they did detect a change. */
-char *describe_sensitivity(const struct comparison *comparison, bool in_full);
-/* What a gather with --until-decided left open. */
+/* What the runs could detect. */
+char *describe_sensitivity(const struct comparison *comparison);
+/* What a gather that ran until decided left open. */
 char *describe_undecided(const struct comparison *comparison);
-/* "Gate (nothing hurt): failed." */
-char *describe_gate(const struct result *result, const struct comparison *comparison);
+/* For these two, only is one of the result's comparisons, or NULL for them all. */
+char *describe_gate(const struct result *result, const struct comparison *only);
+char *describe_evidence(const struct result *result, const struct comparison *only);
 
 #endif

@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "compare/report/table/describe.h"
+
+enum { MOST_SHADERS = 3 };
 
 static bool is_compared(const struct workload *workload)
 {
@@ -88,6 +91,16 @@ static char *quote_words(const struct strings *words, size_t first, size_t end)
     return strings_join_and_finish(&quoted, " ");
 }
 
+char *describe_words(const struct strings *words)
+{
+    return quote_words(words, 0, words->len);
+}
+
+const struct strings *setup_command(const struct provenance *setup)
+{
+    return setup->command_template.len ? &setup->command_template : &setup->command;
+}
+
 /* Leaves out the words that both begin and end with, but for a flag whose value differs. */
 static void compare_words(struct strings *phrases, const char *what, const struct strings *a,
                           const struct strings *b, size_t first)
@@ -116,8 +129,7 @@ static void compare_commands(struct strings *phrases, const struct provenance *a
         add_if_changed(phrases, "program", a->command.items[0], b->command.items[0]);
         compare_words(phrases, "arguments", &a->command, &b->command, 1);
     }
-    char *of_a = quote_words(&a->wrapper, 0, a->wrapper.len),
-         *of_b = quote_words(&b->wrapper, 0, b->wrapper.len);
+    char *of_a = describe_words(&a->wrapper), *of_b = describe_words(&b->wrapper);
     add_if_changed(phrases, "wrapper", of_a, of_b);
     free(of_a);
     free(of_b);
@@ -155,6 +167,13 @@ static char *device_name(const struct provenance *provenance)
     return bracket ? xstrndup(name, (size_t)(bracket - name)) : xstrdup_or_null(name);
 }
 
+bool setup_was_rebuilt(const struct provenance *a, const struct provenance *b)
+{
+    return record_inputs_changed(&a->inputs, &b->inputs) ||
+           (!differ(a->driver_path, b->driver_path) &&
+            differ(a->driver_build_id, b->driver_build_id));
+}
+
 void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b)
 {
     bool driver_is_named = compare_drivers(phrases, a, b);
@@ -170,123 +189,96 @@ void setup_compare(struct strings *phrases, const struct provenance *a, const st
     add_if_changed(phrases, "host", a->host, b->host);
 }
 
+static void list_edited_passes(struct strings *names, const struct workload *workload)
+{
+    array_each (pass, &workload->all_passes) {
+        difference_list list = describe_find_differences(&pass->event);
+        bool edited = false;
+        array_each (difference, &list)
+            edited |= params_key_is_shader(difference->key);
+        char *name = edited ? describe_numbered(&pass->event) : NULL;
+        if (name)
+            strings_add_once(names, name);
+        free(name);
+        array_finish(&list);
+    }
+}
+
 void setup_list_differences(struct strings *phrases, const struct comparison *comparison)
 {
+    struct strings edited = {0};
     array_each (workload, &comparison->workloads) {
         const struct workload_side *a = &workload->sides[SIDE_A], *b = &workload->sides[SIDE_B];
         if (!is_compared(workload))
             continue;
         setup_compare(phrases, &a->provenance, &b->provenance);
         add_if_changed(phrases, "shader cache", a->shader_cache, b->shader_cache);
+        list_edited_passes(&edited, workload);
     }
+    char *list = describe_some(&edited, MOST_SHADERS, ", ");
+    if (list)
+        strings_addf(phrases, "the shaders of %s", list);
+    free(list);
 }
 
-bool setup_is_recorded(const struct comparison *comparison)
+char *describe_setup_change(const struct comparison *comparison)
 {
-    array_each (workload, &comparison->workloads) {
-        if (workload->sides[SIDE_A].provenance.has_record &&
-            workload->sides[SIDE_B].provenance.has_record)
-            return true;
-    }
-    return false;
+    struct strings phrases = {0};
+    bool recorded = false;
+    array_each (workload, &comparison->workloads)
+        recorded |= workload->sides[SIDE_A].provenance.has_record &&
+                    workload->sides[SIDE_B].provenance.has_record;
+    setup_list_differences(&phrases, comparison);
+    if (recorded && !phrases.len)
+        return xstrdup(comparison->pass_verdicts[VERDICT_ADDED] +
+                               comparison->pass_verdicts[VERDICT_REMOVED]
+                           ? "What differs: which passes run."
+                           : "What differs: nothing that the records show.");
+    char *before = xasprintf("What differs in %s: ", comparison->alias_b);
+    char *text = describe_list(before, &phrases, "; ", ".");
+    free(before);
+    return text;
 }
 
 /* ---- What is shared ---- */
 
-static char *describe_runs(const struct comparison *comparison, enum side side)
+static void list_setup(struct strings *phrases, const struct workload_side *side, bool with_command)
 {
-    uint32_t fewest = UINT32_MAX, most = 0;
-    array_each (workload, &comparison->workloads) {
-        uint32_t runs = workload->sides[side].runs;
-        fewest = runs && runs < fewest ? runs : fewest;
-        most = runs > most ? runs : most;
+    const struct provenance *setup = &side->provenance;
+    char *device = device_name(setup), *command = describe_words(setup_command(setup));
+    const char *parts[][2] = {{"device %s", device},
+                              {"driver %s", setup->driver},
+                              {"build %.8s", setup->driver_build_id},
+                              {"host %s", setup->host},
+                              {"shader cache %s", side->shader_cache},
+                              {"command %s", with_command && *command ? command : NULL}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i][1])
+            strings_addf(phrases, parts[i][0], parts[i][1]);
     }
-    return fewest < most ? xasprintf("%u to %u runs", fewest, most)
-                         : xasprintf("%u run%s", most, text_plural(most));
+    free(device);
+    free(command);
 }
 
-static void add_evidence(struct strings *sentences, const struct result *result,
-                         const struct comparison *comparison)
+char *describe_shared_setup(const struct result *result, const struct comparison *only)
 {
-    char *of_a = describe_runs(comparison, SIDE_A), *of_b = describe_runs(comparison, SIDE_B);
-    char *runs = differ(of_a, of_b) ? xasprintf("%s of %s and %s of %s", of_a, result->alias_a,
-                                                of_b, comparison->alias_b)
-                                    : xasprintf("%s a side", of_a);
-    strings_addf(sentences, "Evidence: %s, from %s%s.", evidence_name(comparison->overall.evidence),
-                 runs, comparison->in_turns ? " that took turns" : "");
-    free(runs);
-    free(of_a);
-    free(of_b);
-}
-
-static void add_if_shared(struct strings *phrases, const char *what, const char *a, const char *b)
-{
-    if (a && b && !differ(a, b))
-        add_once(phrases, "%s %s", what, a);
-}
-
-static void list_shared(struct strings *phrases, const struct workload_side sides[SIDES],
-                        bool with_command)
-{
-    const struct provenance *a = &sides[SIDE_A].provenance, *b = &sides[SIDE_B].provenance;
-    char *of_a = device_name(a), *of_b = device_name(b);
-    add_if_shared(phrases, "device", of_a, of_b);
-    free(of_a);
-    free(of_b);
-    add_if_shared(phrases, "driver", a->driver, b->driver);
-    if (a->driver_build_id && b->driver_build_id && !differ(a->driver_build_id, b->driver_build_id))
-        add_once(phrases, "build %.8s", a->driver_build_id);
-    add_if_shared(phrases, "host", a->host, b->host);
-    add_if_shared(phrases, "shader cache", sides[SIDE_A].shader_cache, sides[SIDE_B].shader_cache);
-
-    const struct strings *words_a = a->command_template.len ? &a->command_template : &a->command,
-                         *words_b = b->command_template.len ? &b->command_template : &b->command;
-    if (with_command && words_a->len && strings_equal(words_a, words_b)) {
-        char *command = quote_words(words_a, 0, words_a->len);
-        add_once(phrases, "command %s", command);
-        free(command);
+    const struct comparison *first = only ? only : result->comparisons.items;
+    struct strings shared = {0};
+    for (size_t w = 0; w < first->workloads.len; w++) {
+        struct strings own = {0};
+        list_setup(&own, &first->workloads.items[w].sides[SIDE_A], first->workloads.len == 1);
+        array_each (phrase, &own) {
+            bool everywhere = true;
+            array_each (comparison, &result->comparisons) {
+                struct strings other = {0};
+                list_setup(&other, &comparison->workloads.items[w].sides[SIDE_B], true);
+                everywhere &= (only && comparison != only) || strings_has(&other, *phrase);
+                strings_finish(&other);
+            }
+            if (everywhere)
+                strings_add_once(&shared, *phrase);
+        }
+        strings_finish(&own);
     }
-}
-
-static void list_shared_by(struct strings *phrases, const struct comparison *comparison)
-{
-    array_each (workload, &comparison->workloads) {
-        if (is_compared(workload))
-            list_shared(phrases, workload->sides, comparison->workloads.len == 1);
-    }
-}
-
-static void keep_shared_by(struct strings *phrases, const struct comparison *comparison)
-{
-    struct strings own = {0}, both = {0};
-    list_shared_by(&own, comparison);
-    array_each (phrase, phrases) {
-        if (!own.len || strings_has(&own, *phrase))
-            strings_add(&both, *phrase);
-    }
-    strings_finish(&own);
-    strings_finish(phrases);
-    *phrases = both;
-}
-
-void setup_list_shared(struct strings *sentences, const struct result *result,
-                       const struct comparison *only)
-{
-    const struct comparison *weakest = NULL;
-    array_each (comparison, &result->comparisons) {
-        if ((!only || comparison == only) && finding_is_matched(&comparison->overall) &&
-            (!weakest || comparison->overall.evidence > weakest->overall.evidence))
-            weakest = comparison;
-    }
-    if (!weakest)
-        return;
-    add_evidence(sentences, result, weakest);
-    struct strings phrases = {0};
-    list_shared_by(&phrases, weakest);
-    for (size_t i = 0; !only && i < result->comparisons.len; i++)
-        keep_shared_by(&phrases, &result->comparisons.items[i]);
-    char *list = strings_join_and_finish(&phrases, ", ");
-    if (*list)
-        strings_addf(sentences, "In common: %s.", list);
-    free(list);
+    return describe_list("In common: ", &shared, ", ", ".");
 }

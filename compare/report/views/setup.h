@@ -9,12 +9,16 @@
 void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b);
 /* The same over all workloads. */
 void setup_list_differences(struct strings *phrases, const struct comparison *comparison);
-/* Whether both sides have records, so that finding no difference means something. */
-bool setup_is_recorded(const struct comparison *comparison);
-/* Adds sentences on the runs, and on what the sides have in common. only is one of the result's
- * comparisons, or NULL for them all. */
-void setup_list_shared(struct strings *sentences, const struct result *result,
-                       const struct comparison *only);
+/* As a sentence, or NULL. The caller frees it, as it does the next two. */
+char *describe_setup_change(const struct comparison *comparison);
+/* What the sides have in common. only is one of the result's comparisons, or NULL for them all. */
+char *describe_shared_setup(const struct result *result, const struct comparison *only);
+NEVER_NULL char *describe_words(const struct strings *words); /* as a shell reads them */
+
+/* As it was given to the gather. */
+const struct strings *setup_command(const struct provenance *setup);
+/* Whether B's driver or program is another build in the place of A's. */
+bool setup_was_rebuilt(const struct provenance *a, const struct provenance *b);
 
 /* B's "NAME=VALUE" for the variable that --sweep varied between the sides, or NULL. */
 const char *swept_setting(const struct comparison *comparison);

@@ -1,83 +1,26 @@
 #include "compare/report/views/tables.h"
 
-#include <math.h>
-#include <string.h>
-
-#include "compare/analysis/gate.h"
-#include "compare/report/table/describe.h"
-
-static const struct change no_change = {{NAN, NAN}, NAN, NAN, NAN, NAN, NAN, NAN, false};
+#include "compare/report/views/json.h"
 
 static struct change_row *fill(struct change_row *row, const struct result *result,
-                               const struct comparison *comparison, const struct total *total)
+                               const struct comparison *comparison, json_t *(*json)(const void *))
 {
+    row->group.row.json = json;
     row->group.row.section = (uint16_t)(comparison - result->comparisons.items);
+    row->result = result;
     row->comparison = comparison;
-    row->total = total && total->events ? *total : (struct total){.change = no_change};
     return row;
 }
 
-static struct change_row *fill_whole(struct change_row *row, const struct result *result,
-                                     const struct comparison *comparison)
-{
-    array_each (workload, &comparison->workloads)
-        row->unmatched += workload->unmatched.len;
-    row->gpu_time = finding_is_matched(&comparison->overall) ? &comparison->overall : NULL;
-    return fill(row, result, comparison, &comparison->total);
-}
-
-static void fill_all_passes(struct change_row *row, const struct result *result,
-                            const struct comparison *comparison)
-{
-    struct findings passes = {0};
-    array_each (workload, &comparison->workloads) {
-        array_each (pass, &workload->passes)
-            array_add(&passes, *pass);
-    }
-    struct total total = total_of(&passes, SUM_PER_FRAME, &result->criteria);
-    fill(row, result, comparison, &total)->of_passes = true;
-    array_finish(&passes);
-}
-
-/* A column that is the same for every row is not worth the width: the report says it once. */
-static void imply_uniform_columns(struct table *table, const struct result *result,
-                                  const struct comparison *only, enum rows rows)
-{
-    const struct finding *first = NULL;
-    bool one_workload = true, one_kind = true, one_evidence = true;
-    array_each (comparison, &result->comparisons) {
-        one_workload &= comparison->workloads.len == 1;
-        array_each (workload, &comparison->workloads) {
-            array_each (finding, rows == ROWS_PASSES ? &workload->passes : &workload->events) {
-                first = first ? first : *finding;
-                one_kind &= strcmp((*finding)->event.kind, first->event.kind) == 0;
-                one_evidence &= (*finding)->evidence == first->evidence;
-            }
-        }
-    }
-    if (only || result->comparisons.len == 1)
-        strings_add(&table->implied, "alias");
-    if (one_workload && (table->kind == &events_kind || table->kind == &passes_kind))
-        strings_add(&table->implied, "workload");
-    if (one_kind)
-        strings_add(&table->implied, "event");
-    if (one_evidence)
-        strings_add(&table->implied, "evidence");
-}
-
+/* The report says once what would be the same in every row. */
 static void begin(struct table *table, const struct table_kind *kind, const struct result *result,
-                  const struct comparison *only, enum rows rows, enum with_total with_total)
+                  const struct comparison *only)
 {
     *table = (struct table){.kind = kind};
-    imply_uniform_columns(table, result, only, rows);
-    array_each (comparison, &result->comparisons) {
-        if (!with_total || (only && comparison != only))
-            continue;
-        if (rows == ROWS_PASSES)
-            fill_all_passes(table_add_total(table), result, comparison);
-        else
-            fill_whole(table_add_total(table), result, comparison);
-    }
+    if (only || result->comparisons.len == 1)
+        strings_add(&table->implied, "alias");
+    if (result->comparisons.items->workloads.len == 1)
+        strings_add(&table->implied, "workload");
 }
 
 static void add_findings(struct table *table, const struct result *result,
@@ -86,9 +29,7 @@ static void add_findings(struct table *table, const struct result *result,
 {
     array_each (item, findings) {
         const struct finding *finding = *item;
-        struct total total = {finding->change, finding->evidence,
-                              .events = finding_is_matched(finding)};
-        struct change_row *row = fill(table_add(table), result, comparison, &total);
+        struct change_row *row = fill(table_add(table), result, comparison, json_finding_row);
         row->workload = workload;
         row->finding = finding;
         row->of_passes = table->kind == &passes_kind;
@@ -97,19 +38,13 @@ static void add_findings(struct table *table, const struct result *result,
             row->group.row.params[side] = finding->event.sides[side].params;
             row->group.row.facts[side] = finding->facts ? finding->facts->sides[side].params : NULL;
         }
-        if (finding_is_matched(finding))
-            continue;
-        enum side side = event_main_side(&finding->event);
-        row->only_in = side == SIDE_A ? result->alias_a : comparison->alias_b;
-        row->total.change.ns[side] =
-            row->of_passes ? finding->mean_ns[side] : finding->median_ns[side];
     }
 }
 
 void tables_findings(struct table *table, const struct result *result,
-                     const struct comparison *only, enum rows rows, enum with_total with_total)
+                     const struct comparison *only, enum rows rows)
 {
-    begin(table, rows == ROWS_PASSES ? &passes_kind : &events_kind, result, only, rows, with_total);
+    begin(table, rows == ROWS_PASSES ? &passes_kind : &events_kind, result, only);
     array_each (comparison, &result->comparisons) {
         if (only && comparison != only)
             continue;
@@ -130,122 +65,115 @@ void tables_of_passes(struct table *table, const struct result *result,
     add_findings(table, result, comparison, workload, passes);
 }
 
-void tables_workloads(struct table *table, const struct result *result,
-                      const struct comparison *only)
-{
-    begin(table, &workloads_kind, result, only, ROWS_EVENTS, WITH_TOTAL);
-    array_each (comparison, &result->comparisons) {
-        if (only && comparison != only)
-            continue;
-        array_each (workload, &comparison->workloads) {
-            bool empty = !workload->passes.len && !workload->events.len && !workload->error;
-            if (only && result->filter && empty)
-                continue;
-            struct change_row *row = fill(table_add(table), result, comparison, &workload->total);
-            row->workload = workload;
-            row->unmatched = workload->unmatched.len;
-            row->gpu_time = workload_metric(workload, METRIC_GPU_TIME);
-            row->group.row.verdict = row->gpu_time ? row->gpu_time->verdict : VERDICT_INCONCLUSIVE;
-        }
-    }
-}
-
-void tables_candidates(struct table *table, const struct result *result, const struct gate *gate)
-{
-    *table = (struct table){.kind = &candidates_kind};
-    array_each (comparison, &result->comparisons) {
-        struct change_row *row = fill_whole(table_add(table), result, comparison);
-        row->group.row.verdict = comparison->overall.verdict;
-        row->rank = gate_rank(result, comparison);
-        row->limits = gate_mark(gate, comparison);
-    }
-    table_sort(table, "rank", "--sort");
-}
-
-/* ---- Groups ---- */
-
+/* The members are rows of one comparison. */
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
                    size_t count, const void *context)
 {
-    const struct result *result = context;
-    bool of_passes = table->kind == &pass_groups_kind;
+    (void)context;
+    const struct change_row *head = (const void *)members[0];
     struct findings findings = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct change_row *member = (const void *)members[i];
-        if (of_passes || !member->only_in)
-            array_add(&findings, member->finding);
+        const struct finding *finding = ((const struct change_row *)members[i])->finding;
+        if (head->of_passes || finding_is_matched(finding))
+            array_add(&findings, finding);
     }
-
-    struct total total =
-        total_of(&findings, of_passes ? SUM_PER_FRAME : SUM_EACH_ONCE, &result->criteria);
-    const struct change_row *head = (const void *)members[0];
-    struct change_row *row = fill((struct change_row *)group, result, head->comparison, &total);
+    struct total total = total_of(&findings, head->of_passes ? SUM_PER_FRAME : SUM_EACH_ONCE,
+                                  &head->result->criteria);
+    struct change_row *row =
+        fill((struct change_row *)group, head->result, head->comparison, json_sum_row);
+    row->total = table_own(table, xmemdup(&total, sizeof(total)));
     row->unmatched = count - findings.len;
-    row->of_passes = of_passes;
+    row->of_passes = head->of_passes;
     array_finish(&findings);
 }
 
 void tables_groups(struct table *table, const struct result *result, enum rows rows,
                    const char *keys)
 {
-    struct table events;
-    tables_findings(&events, result, NULL, rows, WITHOUT_TOTAL);
-    begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL, rows,
-          WITH_TOTAL);
-    group_rows(table, &events, &(struct grouping){"alias", keys, add_up, result});
-
-    bool all_matched = true;
-    array_each (total, &table->totals)
-        all_matched &= !((const struct change_row *)*total)->unmatched;
-    if (all_matched)
-        strings_add(&table->implied, "unmatched");
-    table_finish(&events);
+    struct table members;
+    tables_findings(&members, result, NULL, rows);
+    begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL);
+    group_rows(table, &members, &(struct grouping){"alias", keys, .add_up = add_up});
+    table_finish(&members);
 }
 
-/* ---- Devices ---- */
-
-struct device_row {
-    struct table_row row;
-    const char *alias, *workload;
-    struct provenance provenance; /* borrows its strings */
-};
-
-#define AT(field) .offset = offsetof(struct device_row, field)
-
-static const struct column device_columns[] = {
-    {"alias", CELL_TEXT, AT(alias)},
-    {"workload", CELL_TEXT, AT(workload)},
-    {"device", CELL_TEXT, AT(provenance.device)},
-    {"driver", CELL_TEXT, AT(provenance.driver)},
-    {"driver_path", CELL_TEXT, AT(provenance.driver_path)},
-    {"driver_build_id", CELL_TEXT, AT(provenance.driver_build_id)},
-    {"host", CELL_TEXT, AT(provenance.host)},
-    {0},
-};
-
-static const struct table_kind devices_kind = {
-    .noun = "device",
-    .row_size = sizeof(struct device_row),
-    .columns = device_columns,
-    .full = "alias,workload,device,driver,driver_path,driver_build_id,host",
-};
-
-static void add_devices(struct table *table, const struct comparison *comparison, enum side side,
-                        const char *alias)
+void tables_add_totals(struct table *table, const struct result *result, enum rows rows)
 {
-    array_each (workload, &comparison->workloads) {
-        if (workload->sides[side].runs)
-            *(struct device_row *)table_add(table) =
-                (struct device_row){.alias = alias,
-                                    .workload = workload->name,
-                                    .provenance = workload->sides[side].provenance};
+    array_each (comparison, &result->comparisons) {
+        struct table members;
+        tables_findings(&members, result, comparison, rows);
+        if (members.rows.len)
+            add_up(table, table_add_total(table), members.rows.items, members.rows.len, NULL);
+        table_finish(&members);
     }
 }
 
+void tables_workloads(struct table *table, const struct result *result,
+                      const struct comparison *only)
+{
+    begin(table, &workloads_kind, result, only);
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads) {
+            bool empty = !workload->passes.len && !workload->events.len && !workload->error;
+            if (only && (comparison != only || (result->filter && empty)))
+                continue;
+            struct change_row *row = fill(table_add(table), result, comparison, json_workload_row);
+            row->workload = workload;
+            row->group.row.verdict = workload->metrics[METRIC_GPU_TIME].verdict;
+        }
+    }
+}
+
+void tables_metrics(struct table *table, const struct result *result,
+                    const struct comparison *comparison)
+{
+    begin(table, &metrics_kind, result, comparison);
+    array_each (workload, &comparison->workloads) {
+        for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
+            if (!workload_metric(workload, metric))
+                continue;
+            struct change_row *row = fill(table_add(table), result, comparison, json_metric_row);
+            row->workload = workload;
+            row->finding = &workload->metrics[metric];
+            row->group.row.verdict = row->finding->verdict;
+        }
+    }
+}
+
+void tables_candidates(struct table *table, const struct result *result)
+{
+    *table = (struct table){.kind = &candidates_kind};
+    array_each (comparison, &result->comparisons)
+        fill(table_add(table), result, comparison, json_candidate_row)->group.row.verdict =
+            comparison->overall.verdict;
+    table_sort(table, "rank", "--sort");
+}
+
+static json_t *device_row(const void *item)
+{
+    const struct change_row *row = item;
+    enum side side = row->group.row.section;
+    json_t *object = json_workload_side(&row->workload->sides[side]);
+    json_put(object, "workload", json_text(row->workload->name));
+    json_put(object, "alias",
+             json_text(side == SIDE_A ? row->result->alias_a : row->comparison->alias_b));
+    return object;
+}
+
+/* A's, and then each B's. The section of a row is its side. */
 void tables_devices(struct table *table, const struct result *result)
 {
     *table = (struct table){.kind = &devices_kind};
-    add_devices(table, result->comparisons.items, SIDE_A, result->alias_a);
-    array_each (comparison, &result->comparisons)
-        add_devices(table, comparison, SIDE_B, comparison->alias_b);
+    for (size_t i = 0; i <= result->comparisons.len; i++) {
+        const struct comparison *comparison = &result->comparisons.items[i ? i - 1 : 0];
+        enum side side = i ? SIDE_B : SIDE_A;
+        array_each (workload, &comparison->workloads) {
+            if (workload->sides[side].runs)
+                *(struct change_row *)table_add(table) =
+                    (struct change_row){{.row = {.json = device_row, .section = (uint16_t)side}},
+                                        result,
+                                        comparison,
+                                        .workload = workload};
+        }
+    }
 }
