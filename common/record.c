@@ -270,6 +270,7 @@ static const struct field {
     FIELD(order, "gather", "order"),
     FIELD(baseline, "gather", "baseline"),
     FIELD(sweep, "gather", "sweep"),
+    FIELD(confirms, "gather", "confirms"),
     FIELD(workloads, "gather", "workloads", "count"),
     FIELD(seed, "gather", "seed"),
     FIELD(shard, "gather", "shard"),

@@ -66,6 +66,7 @@ struct record {
     struct strings order;
     char *baseline; /* the alias to compare with, which may be this one or of an earlier gather */
     char *sweep;    /* the variable that --sweep varied; this alias's value is in vars */
+    char *confirms; /* the alias that earlier runs chose as the fastest, for these to confirm */
     uint64_t workloads; /* how many the gather had, in all its shards; 0 in the first release */
     uint64_t seed;
     char *shard; /* I/N */

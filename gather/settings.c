@@ -71,13 +71,15 @@ static const char *parse_frames(void *field, const char *value)
 
 static const char *parse_sweep(void *field, const char *value)
 {
-    struct sweep *sweep = field;
+    struct sweeps *sweeps = field;
     size_t length = strspn(value, ALIAS_CHARACTERS);
-    if (sweep->name)
-        diag_fatal("--sweep is given twice; to vary two variables, give each --alias its --env");
+    array_each (other, sweeps) {
+        if (strlen(other->name) == length && strncmp(other->name, value, length) == 0)
+            diag_fatal("--sweep %s is given twice; list all its values in one", other->name);
+    }
     if (!length || value[length] != '=' || !strchr(value, ','))
         return "a name and two or more values, such as LP_NUM_THREADS=1,2,4";
-    sweep->name = xstrndup(value, length);
+    struct sweep *sweep = array_push(sweeps, (struct sweep){.name = xstrndup(value, length)});
     char *values = xstrdup(value + length + 1);
     for (char *rest = values, *one; (one = strsep(&rest, ","));) {
         if (strings_has(&sweep->values, one))
@@ -103,9 +105,10 @@ static const struct option_row options[] = {
      .help = "Command to put in front of the workload, for every alias or for one."},
     {OPTION_LIST, "var", "[ALIAS:]NAME=VALUE", AT(vars),
      .help = "Replace {NAME} in the command or launcher, for every alias or for one."},
-    {OPTION_CALLBACK, "sweep", "NAME=V1,V2,...", AT(sweep), .parse = parse_sweep,
+    {OPTION_CALLBACK, "sweep", "NAME=V1,V2,...", AT(sweeps), .parse = parse_sweep,
+     .repeat = REPEAT_ALLOWED,
      .help = "Make an alias for each value, with NAME as its --env and its --var. The first is "
-             "the baseline."},
+             "the baseline. Several sweeps make a grid."},
     {OPTION_FLAG, "again", NULL, AT(again),
      .help = "Gather the aliases (default: all) as they last ran, with their --icd, --env, "
              "--wrapper and --var."},
@@ -167,6 +170,21 @@ static const struct option_row options[] = {
     {OPTION_COUNT, "inspect-limit", "MIB", AT(inspect_limit), .min = 1,
      .max = UTC_INSPECT_HIGHEST_LIMIT, .repeat = REPEAT_ALLOWED,
      .help = "Inspect, with at most this much of uncompressed pictures in a run (default: 2048)."},
+
+    {OPTION_HEADING, .help = "Experiments"},
+    {OPTION_LIST, "replace", "[ALIAS:]DIR", AT(experiment.replace),
+     .help = "Compare the edited shaders in DIR, from utc-compare shaders --sources, with the "
+             "unedited. Each NAME of a --sweep is a macro in them."},
+    {OPTION_LIST, "constant", "[ALIAS:][SHADER.]ID=VALUE", AT(experiment.constants),
+     .help = "Override a specialisation constant. {NAME} in VALUE is replaced, as in a command."},
+    {OPTION_FLAG, "watch", NULL, AT(experiment.watch),
+     .help = "Gather and compare again whenever an edited shader, the driver or the program "
+             "changes."},
+    {OPTION_FLAG, "why", NULL, AT(experiment.why),
+     .help = "Also run with parts of the work taken away, to learn what each render pass is bound "
+             "by. Alone, it adds that to the existing results."},
+    {OPTION_STRING, "confirm", "ALIAS", AT(experiment.confirms),
+     .help = "These runs are to confirm that ALIAS, which earlier ones chose, is the fastest."},
 
     {OPTION_HEADING, .help = "Gate"},
     {OPTION_LIST, "fail-on", "LIST", AT(gate.fail_on),
@@ -345,8 +363,10 @@ void settings_init(struct settings *settings, char **argv)
     check(settings);
     if (settings->measuring.until_decided > 0 && !settings_given(settings, "loops"))
         settings->measuring.loops = MOST_LOOPS_UNTIL_DECIDED;
-    if (settings->sweep.name)
+    if (settings->sweeps.len) {
+        settings->sweep = *settings->sweeps.items;
         declare_sweep(settings);
+    }
     if (!settings->aliases.len && !settings->again && settings_name_workloads(settings))
         strings_add(&settings->aliases, "default");
 }
@@ -376,6 +396,11 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->wrappers);
     strings_finish(&settings->vars);
     strings_finish(&settings->gate.fail_on);
-    strings_finish(&settings->sweep.values);
-    free(settings->sweep.name);
+    strings_finish(&settings->experiment.replace);
+    strings_finish(&settings->experiment.constants);
+    array_each (sweep, &settings->sweeps) {
+        strings_finish(&sweep->values);
+        free(sweep->name);
+    }
+    array_finish(&settings->sweeps);
 }

@@ -39,10 +39,24 @@ struct gate_flags {
     const char *max_regression, *sensitivity;
 };
 
+struct sweeps {
+    struct sweep *items;
+    size_t len, capacity;
+};
+
+/* For gather/experiment/. */
+struct experiment_flags {
+    struct strings replace, constants;
+    bool watch, why;
+    const char *confirms;
+};
+
 struct settings {
     struct arguments arguments; /* rest is the workload's command */
     struct strings aliases, icds, variables, wrappers, vars;
-    struct sweep sweep;
+    struct sweeps sweeps;
+    struct sweep sweep; /* borrows the first of those; only an experiment has more */
+    struct experiment_flags experiment;
     const char *name, *launcher, *traces_list, *traces_dir, *results;
     struct measuring measuring;
     struct shard shard;

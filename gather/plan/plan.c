@@ -148,6 +148,7 @@ static void describe_gather(const struct plan *plan, const struct series *series
     record->gather_id = xstrdup(series->gather_id);
     words_append(&record->aliases, &series->aliases);
     record->baseline = xstrdup(plan->sides.baseline);
+    record->confirms = xstrdup_or_null(plan->settings->experiment.confirms);
     record->sweep = xstrdup_or_null(series->alias->sweep);
     record->workloads = plan->workloads.in_all_shards;
     record->seed = plan->seed;

@@ -190,7 +190,7 @@ no command has {n}|--var n=1 -- "$FAKE" {m}
 alias b has no value|--alias a --alias b --var a:n=1 -- "$FAKE" {n}
 two or more values|--sweep N=1 -- "$FAKE"
 value '1' twice|--sweep N=1,2,1 -- "$FAKE"
---sweep is given twice|--sweep N=1,2 --sweep M=1,2 -- "$FAKE"
+--sweep N is given twice|--sweep N=1,2 --sweep N=3,4 -- "$FAKE"
 leave out --alias|--sweep N=1,2 --alias a -- "$FAKE"
 cannot make the results folder|--results kernel.log/r -- "$FAKE"
 END
