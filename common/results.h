@@ -9,6 +9,9 @@
 #define RESULTS_DEFAULT "results"
 /* In a workload's folder: holds a folder ALIAS.N for each set of runs that was moved aside. */
 #define RESULTS_EARLIER "earlier"
+/* Any other folder there may hold variants of the runs, under the same file names: runs with
+ * further layer variables. These time whole batches alone. */
+#define RESULTS_BARE "bare"
 /* ALIAS.pending in a workload's folder is a record of runs that a gather has yet to finish. */
 #define RESULTS_PENDING ".pending"
 

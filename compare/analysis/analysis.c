@@ -9,41 +9,25 @@
 #include "compare/analysis/pictures.h"
 #include "compare/trace/names.h"
 
-static void open_results(struct catalog *catalog, struct result *result, struct strings *sides,
-                         const struct analysis_options *options)
+static void choose_sides(struct catalog *catalog, struct strings *sides,
+                         const struct analysis_options *options, struct strings *notes)
 {
+    bool named = options->alias_a || options->aliases_b.len;
+    if (options->one_side || (options->allows_one_side && catalog->aliases.len == 1 && !named &&
+                              !gate_is_set(&options->gate))) {
+        strings_add(sides, catalog_choose_alias(catalog, options->alias, "--alias"));
+        return;
+    }
     struct strings candidates = {0};
     array_each (alias, &options->aliases_b)
         strings_add_once(&candidates, *alias);
-    catalog_init(catalog, &options->results);
-    if (!options->results.len)
-        strings_addf(&result->notes, "Inferred --results ./%s.", catalog->where);
     /* A candidate that never ran must not slip past a gate. */
     if (gate_is_set(&options->gate))
         catalog_expect(catalog, &candidates);
-    strings_add(sides,
-                catalog_choose_sides(catalog, options->alias_a, &candidates, &result->notes));
+    strings_add(sides, catalog_choose_sides(catalog, options->alias_a, &candidates, notes));
     array_each (alias, &candidates)
         strings_add(sides, *alias);
     strings_finish(&candidates);
-}
-
-/* Gives the result its aliases. */
-static void open_catalog(struct catalog *catalog, struct result *result,
-                         const struct analysis_options *options)
-{
-    struct strings sides = {0};
-    if (options->operands)
-        catalog_init_operands(catalog,
-                              &(struct operands){options->operands, options->alias,
-                                                 options->alias_a, &options->aliases_b},
-                              &sides, &result->warnings);
-    else
-        open_results(catalog, result, &sides, options);
-    result->alias_a = xstrdup(sides.items[0]);
-    for (size_t i = 1; i < sides.len; i++)
-        array_add(&result->comparisons, (struct comparison){.alias_b = xstrdup(sides.items[i])});
-    strings_finish(&sides);
 }
 
 static bool has_runs(const struct catalog *catalog, const char *workload, const char *alias)
@@ -55,21 +39,39 @@ static bool has_runs(const struct catalog *catalog, const char *workload, const 
 
 /* One that only other aliases ran is no part of this comparison. One that failed under all is. */
 static void choose_workloads(struct strings *names, const struct catalog *catalog,
-                             const struct result *result, const struct analysis_options *options)
+                             const struct strings *sides, const struct analysis_options *options)
 {
     if (options->workload) {
         strings_add(names, catalog_choose_workload(catalog, options->workload));
         return;
     }
     array_each (name, &catalog->workloads) {
-        bool ours = has_runs(catalog, *name, result->alias_a), anyones = false;
-        array_each (comparison, &result->comparisons)
-            ours |= has_runs(catalog, *name, comparison->alias_b);
+        bool ours = false, anyones = false;
+        array_each (alias, sides)
+            ours |= has_runs(catalog, *name, *alias);
         for (size_t i = 0; !ours && i < catalog->aliases.len; i++)
             anyones |= has_runs(catalog, *name, catalog->aliases.items[i]);
         if (ours || !anyones)
             strings_add(names, *name);
     }
+}
+
+void analysis_open(struct catalog *catalog, struct strings *sides, struct strings *workloads,
+                   const struct analysis_options *options, struct strings *notes,
+                   struct strings *warnings)
+{
+    if (options->operands) {
+        catalog_init_operands(catalog,
+                              &(struct operands){options->operands, options->alias,
+                                                 options->alias_a, &options->aliases_b},
+                              sides, warnings);
+    } else {
+        catalog_init(catalog, &options->results);
+        if (!options->results.len)
+            strings_addf(notes, "Inferred --results ./%s.", catalog->where);
+        choose_sides(catalog, sides, options, notes);
+    }
+    choose_workloads(workloads, catalog, sides, options);
 }
 
 static void note_events(struct result *result, const struct trace_selection *selection)
@@ -94,10 +96,8 @@ static void note_events(struct result *result, const struct trace_selection *sel
     }
     char *list = strings_join(&kinds, ",");
     if (kinds.len)
-        strings_addf(
-            &result->notes,
-            "Inferred --event %s for the events and the TOTAL line; the passes are of every kind.",
-            list);
+        strings_addf(&result->notes,
+                     "Inferred --event %s for the events; the passes are of every kind.", list);
     free(list);
     strings_finish(&kinds);
 }
@@ -108,8 +108,9 @@ static bool warn_of_failures(struct result *result)
     bool any_compared = false;
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
-            any_compared |=
-                !workload->error && workload->all_passes.len + workload->replay_events.len > 0;
+            any_compared |= !workload->error &&
+                            (workload->all_passes.len || workload->replay_events.len ||
+                             workload->metrics[METRIC_GPU_TIME].event.sides[SIDE_A].present);
             if (!workload->error)
                 continue;
             char *warning = xasprintf("%s was not compared: %s", workload->name, workload->error);
@@ -147,7 +148,7 @@ static bool concerns(const struct results_gap *gap, const struct result *result,
     if (only && (!gap->workload || strcmp(gap->workload, only) != 0))
         return false;
     return !gap->alias || strcmp(gap->alias, result->alias_a) == 0 ||
-           strcmp(gap->alias, comparison->alias_b) == 0;
+           (comparison->alias_b && strcmp(gap->alias, comparison->alias_b) == 0);
 }
 
 /* One shard by itself is a whole job of a device farm. Some shards of several are not. */
@@ -213,10 +214,15 @@ static char *measure(struct result *result, struct tests *tests,
                      const struct analysis_options *options)
 {
     struct catalog catalog;
-    struct strings names = {0};
+    struct strings sides = {0}, names = {0};
     struct load load;
-    open_catalog(&catalog, result, options);
-    choose_workloads(&names, &catalog, result, options);
+    analysis_open(&catalog, &sides, &names, options, &result->notes, &result->warnings);
+    result->alias_a = xstrdup(sides.items[0]);
+    for (size_t i = 1; i < sides.len; i++)
+        array_add(&result->comparisons, (struct comparison){.alias_b = xstrdup(sides.items[i])});
+    if (sides.len == 1)
+        array_add(&result->comparisons, (struct comparison){0});
+    strings_finish(&sides);
     load_init(&load, result, &catalog, &names, options);
 
     array_each (warning, &load.file_warnings)
@@ -252,7 +258,7 @@ char *analyse(struct result *result, const struct analysis_options *options)
         pictures_judge(result);
     if (!error)
         error = apply_filter(result, filter);
-    if (!error)
+    if (!error && result->comparisons.items->alias_b)
         result_conclude(result, &tests,
                         filter || options->selection.kinds || options->selection.start_event);
     array_finish(&tests);

@@ -17,7 +17,11 @@ struct analysis_options {
     const char *filter;
     struct match_options match;
     bool paired; /* runs with the same loop number form a pair, whatever the records say */
-    bool first_run_only;
+    /* A result of one side is a profile: it has one comparison, with no alias_b and no verdicts. */
+    bool one_side;        /* of alias, or of the only operand */
+    bool allows_one_side; /* where the folders hold one alias, and no other is named */
+    bool has_loop;        /* that run alone is read */
+    uint32_t loop;
     bool skips_pictures;
     struct criteria criteria;
     struct gate gate;
@@ -27,5 +31,10 @@ struct analysis_options {
  * warnings and must be finished either way. A gate always has something to report. Exits where
  * the folders or aliases do not exist. */
 char *analyse(struct result *result, const struct analysis_options *options);
+
+/* The first step of that: which aliases, A first, and which workloads the options mean. */
+void analysis_open(struct catalog *catalog, struct strings *sides, struct strings *workloads,
+                   const struct analysis_options *options, struct strings *notes,
+                   struct strings *warnings);
 
 #endif

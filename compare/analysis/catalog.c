@@ -46,6 +46,15 @@ char *catalog_find_record(const char *folder, const char *workload, const char *
     return NULL;
 }
 
+bool catalog_run_has_folder(const struct catalog_run *run, const char *name)
+{
+    const char *trace = run->trace_path;
+    char *path = xasprintf("%.*s%s/", (int)(basename(trace) - trace), trace, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
 /* Adds the runs whose files lie in path, under their own alias unless one is given. Returns whether
  * path is a workload's folder. */
 static bool add_runs(struct catalog *catalog, const char *path, uint32_t folder,

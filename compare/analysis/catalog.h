@@ -44,6 +44,9 @@ void catalog_finish(struct catalog *catalog);
 char *catalog_find_record(const char *folder, const char *workload, const char *alias,
                           uint32_t loop);
 
+/* Whether a folder of this name lies beside the run's trace. */
+bool catalog_run_has_folder(const struct catalog_run *run, const char *name);
+
 /* The runs of one alias of one workload, side by side in the catalog. NULL if there are none. */
 const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,
                                        const char *alias, size_t *count);

@@ -25,7 +25,7 @@ void draws_analyse(struct result *result, const struct analysis_options *options
         array_each (workload, &comparison->workloads)
             wanted |= (!only || strcmp(only, workload->name) == 0) && leaves_out_draws(workload);
     }
-    if (!wanted || options->match.numbering)
+    if (!wanted)
         return;
 
     struct analysis_options of_draws = *options;

@@ -7,7 +7,7 @@
 
 /* One workload. Until unread reaches 0, each thread touches only the run it is reading. */
 struct task {
-    struct alias_runs *aliases; /* A, then each B */
+    struct alias_runs *aliases; /* A, then each B; in a profile, B is empty and has no alias */
     atomic_size_t unread;
     struct load found;
     ARRAY(struct inspected_alias *) inspected;
@@ -23,6 +23,7 @@ struct loader {
     struct result *result;
     const struct analysis_options *options;
     struct task *tasks;
+    size_t candidates; /* none for a profile */
     ARRAY(struct job) jobs;
 };
 
@@ -66,10 +67,10 @@ static void read_inspection(struct task *task, struct alias_runs *runs,
 static void complete_task(const struct loader *loader, size_t number)
 {
     struct task *task = &loader->tasks[number];
-    size_t candidates = loader->result->comparisons.len;
+    size_t candidates = loader->candidates;
     for (size_t i = 0; i <= candidates; i++)
         read_inspection(task, &task->aliases[i], loader->options);
-    for (size_t b = 0; b < candidates; b++)
+    for (size_t b = 0; b < loader->result->comparisons.len; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
                          &task->found.tests, task->aliases, &task->aliases[1 + b], loader->options,
                          array_push(&task->found.notes, (struct notes){0}));
@@ -120,17 +121,18 @@ static void add_task(struct loader *loader, const struct catalog *catalog, const
     struct task *task = &loader->tasks[number];
     size_t first_job = loader->jobs.len;
     task->aliases = xcalloc(1 + result->comparisons.len, sizeof(*task->aliases));
-    for (size_t i = 0; i <= result->comparisons.len; i++) {
+    for (size_t i = 0; i <= loader->candidates; i++) {
         struct alias_runs *runs = &task->aliases[i];
         runs->alias = i ? result->comparisons.items[i - 1].alias_b : result->alias_a;
-        const struct catalog_run *entries =
-            catalog_find(&catalog->runs, name, runs->alias, &runs->len);
+        size_t count;
+        const struct catalog_run *entries = catalog_find(&catalog->runs, name, runs->alias, &count);
         read_failures(runs, catalog, name);
-        if (loader->options->first_run_only)
-            runs->len = runs->len > 0;
-        runs->items = xcalloc(runs->len, sizeof(*runs->items));
-        for (size_t run = 0; run < runs->len; run++)
-            array_add(&loader->jobs, (struct job){number, &entries[run], &runs->items[run]});
+        runs->items = xcalloc(count, sizeof(*runs->items));
+        for (size_t run = 0; run < count; run++) {
+            if (!loader->options->has_loop || entries[run].loop == loader->options->loop)
+                array_add(&loader->jobs,
+                          (struct job){number, &entries[run], &runs->items[runs->len++]});
+        }
     }
     if (loader->jobs.len == first_job)
         array_add(&loader->jobs, (struct job){.task = number});
@@ -142,7 +144,9 @@ static void add_task(struct loader *loader, const struct catalog *catalog, const
 void load_init(struct load *load, struct result *result, const struct catalog *catalog,
                const struct strings *names, const struct analysis_options *options)
 {
-    struct loader loader = {result, options, xcalloc(names->len, sizeof(struct task)), {0}};
+    struct loader loader = {result, options, xcalloc(names->len, sizeof(struct task)),
+                            .candidates =
+                                result->comparisons.items->alias_b ? result->comparisons.len : 0};
     for (size_t i = 0; i < names->len; i++)
         add_task(&loader, catalog, names->items[i], i);
     parallel_for(loader.jobs.len, do_job, &loader);

@@ -1,6 +1,7 @@
 #include "compare/analysis/loaded_run.h"
 
-#include <stddef.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "common/text.h"
 
@@ -26,6 +27,59 @@ static char *device_param(const void *device, const char *key)
     return value && *value ? xstrdup(value) : NULL;
 }
 
+static bool is_of_another_gather(const struct loaded_run *run, const char *folder)
+{
+    if (!run->record.gather_id)
+        return false;
+    char *path = xasprintf("%s/%s", folder, basename(run->entry->record_path));
+    struct record record;
+    free(record_read(&record, path));
+    bool other = record.gather_id && strcmp(record.gather_id, run->record.gather_id) != 0;
+    record_finish(&record);
+    free(path);
+    return other;
+}
+
+/* Bare runs stand in for the run's own GPU time, so they must be of its gather. RenderDoc's own
+ * passes cannot be taken out of them. */
+static void add_variant(struct loaded_run *run, const char *folder,
+                        const struct trace_selection *selection)
+{
+    char *path = xasprintf("%s/%s", folder, basename(run->entry->trace_path));
+    bool unfit = strcmp(basename(folder), RESULTS_BARE) == 0 &&
+                 (run->trace.from_renderdoc || is_of_another_gather(run, folder));
+    if (!unfit && access(path, F_OK) == 0) {
+        struct trace trace;
+        bool readable = trace_read(&trace, path, selection);
+        array_each (warning, &trace.warnings)
+            strings_add(&run->trace.warnings, *warning);
+        if (readable) {
+            array_add(&run->variants, (struct variant_run){xstrdup(basename(folder)), trace});
+        } else {
+            strings_addf(&run->trace.warnings, "%s; that run is left out", trace.error);
+            trace_finish(&trace);
+        }
+    }
+    free(path);
+}
+
+static void add_variants(struct loaded_run *run, const struct trace_selection *selection)
+{
+    const char *path = run->entry->trace_path, *name = basename(path);
+    char *parent = xstrndup(path, (size_t)(name - path));
+    struct strings folders = {0};
+    if (text_starts_with(name, "trace_"))
+        results_list(parent, true, &folders);
+    array_each (variant, &folders) {
+        char *folder = xasprintf("%s%s", parent, *variant);
+        if (strcmp(*variant, INSPECTION_FOLDER) != 0)
+            add_variant(run, folder, selection);
+        free(folder);
+    }
+    strings_finish(&folders);
+    free(parent);
+}
+
 void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
                      const struct trace_selection *selection)
 {
@@ -39,6 +93,7 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
         free(error);
     }
     record_take_device(&run->record, device_param, working_device(&run->trace));
+    add_variants(run, selection);
 }
 
 bool loaded_run_has_samples(const struct loaded_run *run)
@@ -54,4 +109,9 @@ void loaded_run_finish(struct loaded_run *run)
 {
     trace_finish(&run->trace);
     record_finish(&run->record);
+    array_each (variant, &run->variants) {
+        free(variant->name);
+        trace_finish(&variant->trace);
+    }
+    array_finish(&run->variants);
 }

@@ -6,11 +6,18 @@
 #include "compare/analysis/catalog.h"
 #include "compare/inspect/inspected_alias.h"
 
+/* The same run with further layer variables, from the folder of that name beside its trace. */
+struct variant_run {
+    char *name;
+    struct trace trace;
+};
+
 struct loaded_run {
     const struct catalog_run *entry;
     struct trace trace;
     struct record record; /* the trace's device row fills what it lacks, or stands in for it */
     bool has_record;
+    ARRAY(struct variant_run) variants;
 };
 
 /* Problems go to the trace's error and warnings. Safe on several threads. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compare/filter/filter.h"
 #include "compare/trace/batches.h"
 
 /* A span that later ones may be nested in. */
@@ -14,12 +15,6 @@ struct open_span {
 
 /* One queue of one device. Spans nest only within it. */
 typedef ARRAY(struct open_span) lane;
-
-/* What a variant of this trace means to the profile. */
-struct placing {
-    uint32_t pass; /* MAP_NONE until a span of it is kept */
-    uint64_t queue;
-};
 
 struct interval {
     uint64_t start, end;
@@ -43,7 +38,7 @@ struct run_profiler {
     struct profile *profile;
     const struct trace *trace;
     struct variants variants;
-    ARRAY(struct placing) placings; /* for each variant */
+    struct map cells; /* from a pass and a variant to a place in profile.passes */
     ARRAY(lane) lanes;
     struct map lane_numbers;
     struct run_frame *frames;     /* for each of the trace's */
@@ -60,32 +55,23 @@ static uint64_t hash_text(uint64_t seed, const char *text)
     return text ? hash_bytes(seed, text, strlen(text) + 1) : seed;
 }
 
-static uint32_t find_pass(struct profile *profile, const char *kind, const struct params *params)
+static uint32_t find_cell(struct run_profiler *profiler, const struct span *span, uint32_t variant,
+                          uint32_t pass)
 {
-    uint64_t key = hash_text(0, kind);
-    key = params ? hash_bytes(key, params, params_size(params)) : key;
-    uint32_t *number = map_slot(&profile->pass_numbers, key);
+    uint32_t *cell = map_slot(&profiler->cells, hash_number(0, (uint64_t)pass << 32 | variant));
+    if (*cell != MAP_NONE)
+        return *cell;
+    struct profile *profile = profiler->profile;
+    const char *kind = profiler->trace->kinds.items[span->kind].name;
+    const struct params *params = profiler->variants.params.items[variant];
+    uint32_t *number = map_slot(&profile->pass_numbers,
+                                hash_bytes(hash_text(pass, kind), params, params_size(params)));
     if (*number == MAP_NONE) {
         *number = (uint32_t)profile->passes.len;
         array_add(&profile->passes,
-                  (struct profile_pass){xstrdup(kind), .params = params_merge(params, NULL)});
+                  (struct profile_pass){xstrdup(kind), params_merge(params, NULL), .pass = pass});
     }
-    return *number;
-}
-
-static const struct placing *place(struct run_profiler *profiler, const struct span *span,
-                                   uint32_t variant)
-{
-    while (profiler->placings.len <= variant)
-        array_add(&profiler->placings, (struct placing){.pass = MAP_NONE});
-    struct placing *placing = &profiler->placings.items[variant];
-    if (placing->pass == MAP_NONE) {
-        const char *kind = profiler->trace->kinds.items[span->kind].name;
-        const struct params *params = profiler->variants.params.items[variant];
-        *placing = (struct placing){find_pass(profiler->profile, kind, params),
-                                    hash_text(0, params_get(params, "queue"))};
-    }
-    return placing;
+    return *cell = *number;
 }
 
 static lane *find_lane(struct run_profiler *profiler, const struct span *span, uint64_t queue)
@@ -99,18 +85,17 @@ static lane *find_lane(struct run_profiler *profiler, const struct span *span, u
     return &profiler->lanes.items[*number];
 }
 
-static void add_span(struct run_profiler *profiler, const struct span *span,
-                     const struct placing *placing)
+static void add_span(struct run_profiler *profiler, const struct span *span, uint32_t cell)
 {
     struct profile_pass *passes = profiler->profile->passes.items;
-    array_add(&passes[placing->pass].durations, (double)span->duration_ns);
-    passes[placing->pass].exclusive_ns += (double)span->duration_ns;
+    array_add(&passes[cell].durations, (double)span->duration_ns);
+    passes[cell].exclusive_ns += (double)span->duration_ns;
 
     /* The CPU's spans are on another clock, and do not keep the GPU busy. */
     if (profiler->trace->kinds.items[span->kind].role == ROLE_CPU)
         return;
 
-    lane *open = find_lane(profiler, span, placing->queue);
+    lane *open = find_lane(profiler, span, hash_text(0, params_get(passes[cell].params, "queue")));
     while (open->len && !trace_span_holds(profiler->trace, array_last(open)->span, span))
         open->len--;
     struct open_span *parent = open->len ? array_last(open) : NULL;
@@ -120,7 +105,7 @@ static void add_span(struct run_profiler *profiler, const struct span *span,
     if (!parent || parent->span->frame != span->frame)
         array_add(&profiler->outer,
                   (struct interval){span->start_ns, end_of(span), .frame = span->frame});
-    array_add(open, (struct open_span){span, .pass = placing->pass});
+    array_add(open, (struct open_span){span, .pass = cell});
 
     struct run_frame *frame = &profiler->frames[span->frame];
     if (!frame->spans++ || span->start_ns < frame->start)
@@ -197,15 +182,33 @@ static void measure_occupancy(struct run_profiler *profiler, uint32_t loop)
     free(clocks);
 }
 
-void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
-                     struct span_test test)
+static bool is_kept(struct filter *filter, const struct run_profiler *profiler,
+                    const struct span *span, uint32_t variant)
+{
+    const struct trace *trace = profiler->trace;
+    const struct params *params = profiler->variants.params.items[variant];
+    return !filter ||
+           filter_keeps(filter,
+                        &(struct filter_subject){
+                            profiler->profile->workload, trace->kinds.items[span->kind].name,
+                            span->index, trace->frames.items[span->frame].number, params, params});
+}
+
+static void add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
+                    const struct joined_run *placed, struct filter *filter, struct span_test test)
 {
     struct run_profiler profiler = {profile, trace,
                                     .frames = xcalloc(trace->frames.len, sizeof(*profiler.frames))};
     array_each (span, &trace->spans) {
+        const struct joined_span *place =
+            placed ? &placed->spans[span - trace->spans.items] : &(struct joined_span){0, 0, 1};
+        if (span->state != SPAN_TIMED || !place->spot)
+            continue;
         uint32_t variant = variants_find(&profiler.variants, trace, span);
-        if (test.keeps(test.context, span, profiler.variants.params.items[variant]))
-            add_span(&profiler, span, place(&profiler, span, variant));
+        if (is_kept(filter, &profiler, span, variant) &&
+            (!test.keeps ||
+             test.keeps(test.context, span, profiler.variants.params.items[variant])))
+            add_span(&profiler, span, find_cell(&profiler, span, variant, place->pass));
     }
     measure_occupancy(&profiler, loop);
     profile->runs++;
@@ -214,10 +217,34 @@ void profile_add_run(struct profile *profile, const struct trace *trace, uint32_
         array_finish(open);
     array_finish(&profiler.lanes);
     map_finish(&profiler.lane_numbers);
-    array_finish(&profiler.placings);
+    map_finish(&profiler.cells);
     array_finish(&profiler.outer);
     variants_finish(&profiler.variants);
     free(profiler.frames);
+}
+
+void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
+                     struct span_test test)
+{
+    add_run(profile, trace, loop, NULL, NULL, test);
+}
+
+struct profile *profile_create(const char *workload, const struct matching *matching,
+                               const struct run_pairs *pairs, const char *expression)
+{
+    struct profile *profile = xcalloc(1, sizeof(*profile));
+    char *error = NULL;
+    /* A filter serves one thread. The analysis has made one already, so this cannot fail. */
+    struct filter *filter = expression ? filter_create(expression, &error) : NULL;
+    profile->workload = workload;
+    for (uint32_t i = 0; i < pairs->runs[SIDE_A].len; i++) {
+        const struct loaded_run *run = pairs->runs[SIDE_A].items[i];
+        add_run(profile, &run->trace, run->entry->loop, &matching->timed[SIDE_A][i], filter,
+                (struct span_test){0});
+    }
+    if (filter)
+        filter_destroy(filter);
+    return profile;
 }
 
 void profile_destroy(struct profile *profile)

@@ -1,7 +1,10 @@
-/* Where the time of one workload goes, over any number of its runs. A zeroed profile is empty. */
+/* Where the time of one alias's workload goes: a view of its table of one side, with what only the
+ * times of day can add, namely how work nests and when the GPU is idle. */
 #ifndef UTC_PROFILE_H
 #define UTC_PROFILE_H
 
+#include "compare/analysis/run_pairs.h"
+#include "compare/match/match.h"
 #include "compare/trace/variants.h"
 
 /* Busy is the time in which any span is open, on any queue; elapsed runs from the first start to
@@ -17,14 +20,16 @@ struct profile_frame {
     double gpu_time_ns, frame_time_ns; /* whichever spans count; the second may be NAN */
 };
 
-/* The spans that have one kind and the same params. */
+/* The executions of one pass that have the same params. */
 struct profile_pass {
     char *kind;
     struct params *params;
+    uint32_t pass; /* its place in workload.all_passes; MAP_NONE if it could be any of several */
     ARRAY(double) durations;
     double exclusive_ns; /* their sum, less the time of the spans nested in them */
 };
 
+/* Of the frames that are samples, and the spans that the filter keeps. */
 struct profile {
     const char *workload;
     size_t runs;
@@ -34,6 +39,11 @@ struct profile {
     struct map pass_numbers;
 };
 
+/* The table is that of the runs, and has placed their spans. expression is a filter, or NULL. */
+struct profile *profile_create(const char *workload, const struct matching *matching,
+                               const struct run_pairs *pairs, const char *expression);
+void profile_destroy(struct profile *profile);
+
 /* Decides which spans count. It must refuse those that are not timed. */
 struct span_test {
     bool (*keeps)(void *context, const struct span *span, const struct params *params);
@@ -42,7 +52,6 @@ struct span_test {
 
 void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
                      struct span_test test);
-void profile_destroy(struct profile *profile);
 void profile_finish(struct profile *profile);
 
 #endif

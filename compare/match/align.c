@@ -1,11 +1,7 @@
 #include "compare/match/align.h"
 
-#include <math.h>
-
 #include "common/array.h"
 #include "compare/match/lcs.h"
-
-enum { MOST_TIE_CELLS = 1 << 22 };
 
 /* Items agree at a level if they agree in its parts, and have one of those that it needs. */
 static const struct level {
@@ -174,68 +170,17 @@ static void pair_moved_alike(struct aligner *aligner, unsigned parts)
     map_finish(&heads);
 }
 
-/* Chooses which count of the look-alikes from first on keep a partner: fills skips[k] with how many
- * are passed over before the kth. */
-static void skip_by_time(const struct half *longer, const struct half *other, uint32_t first,
-                         const uint32_t *partners, uint32_t count, uint32_t extra, uint32_t *skips)
+/* Marks each row of look-alikes of which only some have a partner. */
+static void mark_ties(const struct half *half, bool *tied)
 {
-    size_t width = extra + 1;
-    double *cost = xcalloc(width, sizeof(*cost));
-    bool *skipped = xcalloc(count * width, sizeof(*skipped));
-    for (uint32_t k = 0; k < count; k++) {
-        for (uint32_t s = 0; s <= extra; s++) {
-            double apart =
-                longer->events->log_time[first + k + s] - other->events->log_time[partners[k]];
-            cost[s] += isnan(apart) ? 0 : sqrt(fabs(apart));
-            skipped[k * width + s] = s && cost[s - 1] <= cost[s];
-            if (skipped[k * width + s])
-                cost[s] = cost[s - 1];
-        }
-    }
-    for (uint32_t k = count, s = extra; k-- > 0;) {
-        while (skipped[k * width + s])
-            s--;
-        skips[k] = s;
-    }
-    free(skipped);
-    free(cost);
-}
-
-static void settle_tie(struct half *longer, struct half *other, uint32_t first, uint32_t end,
-                       bool *tied)
-{
-    uint32_t count = 0;
-    for (uint32_t i = first; i < end; i++)
-        count += longer->partner[i] != MAP_NONE;
-    if (count == 0 || count == end - first)
-        return;
-
-    uint32_t *partners = xcalloc(count, sizeof(*partners)), *skips = xcalloc(count, sizeof(*skips));
-    for (uint32_t i = first, k = 0; i < end; i++) {
-        if (longer->partner[i] != MAP_NONE)
-            partners[k++] = longer->partner[i];
-        longer->partner[i] = MAP_NONE;
-        tied[i] = true;
-    }
-    uint32_t extra = end - first - count;
-    if ((uint64_t)count * extra <= MOST_TIE_CELLS)
-        skip_by_time(longer, other, first, partners, count, extra, skips);
-    for (uint32_t k = 0; k < count; k++) {
-        longer->partner[first + k + skips[k]] = partners[k];
-        other->partner[partners[k]] = first + k + skips[k];
-    }
-    free(skips);
-    free(partners);
-}
-
-static void settle_ties(struct half *longer, struct half *other, unsigned parts, bool *tied)
-{
-    const struct shape *shapes = longer->events->shapes;
-    for (uint32_t first = 0, end = 1; first < longer->events->len; first = end++) {
-        while (end < longer->events->len &&
-               shape_key(&shapes[end], parts) == shape_key(&shapes[first], parts))
-            end++;
-        settle_tie(longer, other, first, end, tied);
+    const struct shape *shapes = half->events->shapes;
+    for (uint32_t first = 0, end = 0; first < half->events->len; first = end) {
+        uint32_t paired = 0;
+        while (end < half->events->len &&
+               shape_key(&shapes[end], BY_EVERYTHING) == shape_key(&shapes[first], BY_EVERYTHING))
+            paired += half->partner[end++] != MAP_NONE;
+        for (uint32_t i = first; paired && paired < end - first && i < end; i++)
+            tied[i] = true;
     }
 }
 
@@ -300,8 +245,8 @@ static void pair_loosely(struct aligner *aligner)
     pair_moved_alike(aligner, BY_EVERYTHING);
 
     bool *tied_in_a = xcalloc(n, sizeof(bool));
-    settle_ties(&aligner->a, &aligner->b, BY_EVERYTHING, tied_in_a);
-    settle_ties(&aligner->b, &aligner->a, BY_EVERYTHING, aligner->guessed);
+    mark_ties(&aligner->a, tied_in_a);
+    mark_ties(&aligner->b, aligner->guessed);
     for (uint32_t j = 0; j < m; j++) {
         uint32_t i = aligner->b.partner[j];
         aligner->guessed[j] |= i != MAP_NONE && (tied_in_a[i] || may_be_other_work(aligner, i, j));
@@ -348,13 +293,11 @@ void alignment_finish(struct alignment *alignment)
 void sequence_init(struct sequence *sequence, uint32_t len)
 {
     *sequence = (struct sequence){len, xcalloc(len, sizeof(*sequence->shapes)),
-                                  xcalloc(len, sizeof(*sequence->timed)),
-                                  xcalloc(len, sizeof(*sequence->log_time))};
+                                  xcalloc(len, sizeof(*sequence->timed))};
 }
 
 void sequence_finish(struct sequence *sequence)
 {
     free(sequence->shapes);
     free(sequence->timed);
-    free(sequence->log_time);
 }

@@ -8,8 +8,7 @@
 struct sequence {
     uint32_t len;
     struct shape *shapes;
-    bool *timed;      /* the shape of a damaged or unmeasured span may be incomplete */
-    double *log_time; /* typical; NAN if not known */
+    bool *timed; /* the shape of a damaged or unmeasured span may be incomplete */
 };
 
 void sequence_init(struct sequence *sequence, uint32_t len);
@@ -22,8 +21,8 @@ struct alignment {
 };
 
 /* Items pair where they agree in everything, then those left between them on looser and looser
- * terms. Where one side has more look-alikes in a row, the extra ones are those whose absence best
- * lines up the times. */
+ * terms. Where one side has more look-alikes in a row, nothing says which are the extra ones, so
+ * all of them are guesses. */
 void alignment_init(struct alignment *alignment, const struct sequence *a,
                     const struct sequence *b);
 void alignment_finish(struct alignment *alignment);

@@ -34,13 +34,24 @@ void samples_close(struct samples *samples)
     }
 }
 
+struct samples samples_copy(const struct samples *samples)
+{
+    return (struct samples){
+        xmemdup(samples->ns, samples->len * sizeof(double)),
+        xmemdup(samples->run_start, (samples->runs + 1) * sizeof(uint32_t)), samples->len,
+        samples->runs,
+        samples->frame ? xmemdup(samples->frame, samples->len * sizeof(uint32_t)) : NULL};
+}
+
 void samples_empty_run(struct samples *samples, uint32_t run)
 {
     uint32_t count = samples_run_len(samples, run);
     if (!count)
         return;
-    double *first = samples->ns + samples->run_start[run];
-    memmove(first, first + count, (samples->len - samples->run_start[run + 1]) * sizeof(*first));
+    uint32_t first = samples->run_start[run], later = samples->len - first - count;
+    memmove(samples->ns + first, samples->ns + first + count, later * sizeof(double));
+    if (samples->frame)
+        memmove(samples->frame + first, samples->frame + first + count, later * sizeof(uint32_t));
     samples->len -= count;
     while (run++ < samples->runs)
         samples->run_start[run] -= count;
@@ -50,6 +61,7 @@ void samples_finish(struct samples *samples)
 {
     free(samples->ns);
     free(samples->run_start);
+    free(samples->frame);
 }
 
 static double mean_between(const struct samples *samples, uint32_t first, uint32_t end)
@@ -85,5 +97,8 @@ void event_finish(struct event *event)
     for (int side = 0; side < SIDES; side++) {
         free(event->sides[side].params);
         samples_finish(&event->sides[side].samples);
+        for (uint32_t i = 0; i < event->variant_count; i++)
+            samples_finish(&event->variants[i][side]);
     }
+    free(event->variants);
 }

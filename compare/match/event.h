@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "compare/trace/params.h"
+#include "compare/match/shape.h"
 
 enum side { SIDE_A, SIDE_B, SIDES };
 
@@ -15,6 +15,9 @@ struct samples {
      * workload has the same runs; when they are paired, run r of A goes with run r of B. */
     uint32_t *run_start;
     uint32_t len, runs;
+    /* Beside ns, the sample's frame, by a number that the same frame has in every run. NULL for
+     * samples that are not of frames. */
+    uint32_t *frame;
 };
 
 /* With room for this many, which are then added run after run. */
@@ -22,6 +25,7 @@ void samples_init(struct samples *samples, uint32_t runs, size_t most);
 void samples_add(struct samples *samples, uint32_t run, double ns);
 /* After the last one. */
 void samples_close(struct samples *samples);
+struct samples samples_copy(const struct samples *samples);
 void samples_empty_run(struct samples *samples, uint32_t run);
 void samples_finish(struct samples *samples);
 
@@ -39,6 +43,7 @@ struct event_side {
     bool present;
     uint32_t index; /* the number that `details` prints */
     struct params *params;
+    struct shape shape; /* without the amount of work or the target, if those vary */
     struct samples samples;
 };
 
@@ -57,6 +62,9 @@ struct event {
     bool of_event_kind;     /* a pass of a kind that is also reported as events */
     bool guessed;           /* that A's and B's are the same work */
     struct event_side sides[SIDES];
+    /* Of a pass, beside matching.variants: its samples in those runs. They may be empty. */
+    struct samples (*variants)[SIDES];
+    uint32_t variant_count;
 };
 
 /* How the frames of a workload were understood. */

@@ -11,7 +11,7 @@ struct shape frame_shape(const struct frame *frame, uint32_t i)
     const struct span *span = frame_span(frame, i);
     struct shape shape = frame->run_trace->shapes[span->start_params];
     shape.kind = frame->run_trace->kinds[span->kind];
-    for (int part = 0; part < PARTS; part++)
+    for (int part = 0; part < SHAPE_PARTS; part++)
         shape.parts[part] += frame->run_trace->shapes[span->end_params].parts[part];
     return shape;
 }
@@ -116,6 +116,9 @@ static void number_frames(struct frame *frames, size_t count)
             bool same = frame_source(frame)->context == frame_source(frame - 1)->context;
             frame->lane = frame[-1].lane + !same;
             frame->position = same ? frame[-1].position + 1 : 0;
+            /* The count begins again where a second device has no ctx. */
+            uint32_t own = frame_source(frame)->number, before = frame_source(frame - 1)->number;
+            frame->number = same ? frame[-1].number + (own > before ? own - before : 1) : 0;
         }
         describe(frame);
     }
@@ -125,8 +128,7 @@ static void number_frames(struct frame *frames, size_t count)
     }
 }
 
-static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally,
-                    bool keep_previews)
+static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally)
 {
     const struct indexed_trace *run_trace = frame.run_trace;
     size_t first = frames->list.len;
@@ -137,7 +139,7 @@ static void add_run(struct frames *frames, struct frame frame, struct match_tall
         frame.holed = frame_source(&frame)->holed;
         frame.busy_ns = frame_source(&frame)->busy_ns;
         frame.untimed_ns = frame_source(&frame)->untimed_ns;
-        tally->replayer_spans += keep_previews ? 0 : remove_preview(&frame);
+        tally->replayer_spans += remove_preview(&frame);
         if (frame.len || frame.busy_ns > 0)
             array_add(&frames->list, frame);
     }
@@ -151,13 +153,10 @@ static unsigned parts_of_both_sides(const struct frames *frames)
     unsigned present[SIDES] = {0};
     for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
         const struct indexed_trace *indexed = &frames->traces[run];
-        for (size_t i = 0; i < indexed->trace->params.len; i++) {
-            for (unsigned part = 0; part < PARTS; part++)
-                present[run >= frames->runs[SIDE_A]] |=
-                    indexed->shapes[i].parts[part] ? 1u << part : 0;
-        }
+        for (size_t i = 0; i < indexed->trace->params.len; i++)
+            present[run >= frames->runs[SIDE_A]] |= shape_parts(&indexed->shapes[i]);
     }
-    return present[SIDE_A] & present[SIDE_B];
+    return present[SIDE_A] & present[frames->runs[SIDE_B] ? SIDE_B : SIDE_A];
 }
 
 static void keep_parts(struct frames *frames, unsigned parts)
@@ -165,10 +164,8 @@ static void keep_parts(struct frames *frames, unsigned parts)
     frames->parts = parts;
     for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
         const struct indexed_trace *indexed = &frames->traces[run];
-        for (size_t i = 0; i < indexed->trace->params.len; i++) {
-            for (unsigned part = 0; part < PARTS; part++)
-                indexed->shapes[i].parts[part] *= parts >> part & 1;
-        }
+        for (size_t i = 0; i < indexed->trace->params.len; i++)
+            shape_keep(&indexed->shapes[i], parts);
     }
 }
 
@@ -191,6 +188,7 @@ static void index_traces(struct frames *frames, const struct trace *const *const
                          const uint32_t counts[SIDES])
 {
     *frames = (struct frames){.runs = {counts[SIDE_A], counts[SIDE_B]}};
+    array_reserve(&frames->list, 1);
     frames->traces = xcalloc(counts[SIDE_A] + counts[SIDE_B], sizeof(*frames->traces));
     struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
@@ -200,7 +198,7 @@ static void index_traces(struct frames *frames, const struct trace *const *const
 }
 
 static void add_runs(struct frames *frames, const struct map *counters,
-                     struct match_tally tallies[SIDES], bool keep_previews)
+                     struct match_tally tallies[SIDES])
 {
     struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
@@ -209,7 +207,7 @@ static void add_runs(struct frames *frames, const struct map *counters,
             for (size_t i = 0; i < run_trace->trace->params.len; i++)
                 run_trace->keys[i] = shape_key(&run_trace->shapes[i], BY_EVERYTHING);
             add_run(frames, (struct frame){.run_trace = run_trace, .side = side, .run = run},
-                    &tallies[side], keep_previews);
+                    &tallies[side]);
         }
     }
 }
@@ -224,7 +222,7 @@ void frames_init(struct frames *frames, const struct match_input *input,
     index_traces(frames, input->runs, input->run_count);
     labels_find_counters(&frames->counters, frames->traces,
                          frames->runs[SIDE_A] + frames->runs[SIDE_B]);
-    add_runs(frames, &frames->counters, tallies, input->options.numbering);
+    add_runs(frames, &frames->counters, tallies);
     keep_parts(frames, parts_of[input->options.method] & parts_of_both_sides(frames));
     find_main_lane(frames);
 }
@@ -234,18 +232,8 @@ void frames_init_untimed(struct frames *frames, const struct match_input *input,
 {
     struct match_tally tallies[SIDES] = {0};
     index_traces(frames, input->untimed, input->untimed_count);
-    add_runs(frames, &timed->counters, tallies, input->options.numbering);
+    add_runs(frames, &timed->counters, tallies);
     keep_parts(frames, timed->parts);
-}
-
-void frames_drop_left_out(struct frames *frames)
-{
-    size_t kept = 0;
-    array_each (frame, &frames->list) {
-        if (!frame->left_out)
-            frames->list.items[kept++] = *frame;
-    }
-    frames->list.len = kept;
 }
 
 void frames_finish(struct frames *frames)

@@ -26,8 +26,8 @@ struct frame {
     uint32_t lane;      /* its device's rank in the run, since ctx numbers differ between runs */
     uint32_t position;  /* among the frames of its lane */
     uint32_t siblings;  /* how many those are */
-    int32_t offset;     /* what makes its position that of the same frame in the other runs */
-    uint64_t identity;  /* equal for frame i of every run */
+    uint32_t number;    /* counted from the lane's first, and then equal for frame i of every run */
+    int32_t offset;     /* what was added to it to line the runs up */
     uint64_t signature; /* equal for frames with the same spans */
     uint64_t event_signature; /* the same for the kinds that are events, whatever their queue */
     uint64_t work_signature;  /* the same for their draw and group counts alone */
@@ -36,7 +36,7 @@ struct frame {
     bool has_events;
     bool damaged; /* some span has no time */
     bool holed;
-    bool left_out; /* of all but a replay's events */
+    enum omission omitted; /* from all but a replay's events */
     uint32_t pattern;
     /* For each span, its track or MAP_NONE. NULL if the frame is left out. */
     const uint32_t *tracks;
@@ -72,14 +72,30 @@ static inline const struct trace_frame *frame_source(const struct frame *frame)
 
 struct shape frame_shape(const struct frame *frame, uint32_t i);
 
-/* Removes the frames that are marked as left out. */
-void frames_drop_left_out(struct frames *frames);
+static inline uint64_t frame_identity(const struct frame *frame)
+{
+    return (uint64_t)frame->lane << 32 | frame->number;
+}
 
-/* model.c */
+/* ---- model.c ---- */
+
 enum frame_model frames_infer_model(const struct frames *frames, enum loops_merged merged);
-/* Marks warm-up frames and odd last ones as left out, and counts them. With alike, both sides lose
- * as many. */
-void frames_trim(struct frames *frames, enum frame_model model, bool alike,
-                 struct match_tally tallies[SIDES]);
+
+/* ---- trim.c ---- */
+
+/* Shifts the numbers of a run that begins at another point, if draw and group counts show that. */
+void frames_line_up(struct frames *frames);
+/* Marks warm-up frames and odd last ones. */
+void frames_omit_warmup(struct frames *frames, enum frame_model model);
+/* For a variant of the guide's runs: the same shifts, and the same warm-up. */
+void frames_follow(struct frames *frames, const struct frames *guide);
+/* Means over different stretches of a workload differ whatever the driver does, so this marks the
+ * frames that not all runs have. */
+struct unshared frames_omit_unshared(struct frames *frames, bool in_turns);
+
+/* ---- whole_frames.c ---- */
+
+/* Collects each side's GPU time and frame time. */
+void frames_collect(const struct frames *frames, struct frame_samples samples[SIDES]);
 
 #endif

@@ -52,7 +52,7 @@ static void describe_frames(const struct join *join, const struct frames *timed)
 {
     struct map sampled = {0};
     array_each (frame, &timed->list) {
-        if (!frame->left_out)
+        if (!frame->omitted)
             *map_slot(&sampled, number_key(frame)) = 0;
     }
     const int32_t offsets[SIDES] = {usual_offset(timed, SIDE_A), usual_offset(timed, SIDE_B)};
@@ -68,6 +68,15 @@ static void describe_frames(const struct join *join, const struct frames *timed)
     map_finish(&sampled);
 }
 
+static struct joined_run unjoined_run(const struct trace *trace)
+{
+    struct joined_run run = {xcalloc(trace->spans.len, sizeof(*run.spans)),
+                             xcalloc(trace->frames.len, sizeof(*run.frames))};
+    for (size_t span = 0; span < trace->spans.len; span++)
+        run.spans[span].pass = run.spans[span].event = MAP_NONE;
+    return run;
+}
+
 void join_init(struct join *join, struct matching *matching, const struct match_input *input,
                const struct frames *timed)
 {
@@ -75,14 +84,8 @@ void join_init(struct join *join, struct matching *matching, const struct match_
     for (enum side side = SIDE_A; side < SIDES; side++) {
         matching->joined_count[side] = input->untimed_count[side];
         matching->joined[side] = xcalloc(input->untimed_count[side], sizeof(struct joined_run));
-        for (uint32_t i = 0; i < input->untimed_count[side]; i++) {
-            const struct trace *trace = input->untimed[side][i];
-            struct joined_run *run = &matching->joined[side][i];
-            run->frames = xcalloc(trace->frames.len, sizeof(*run->frames));
-            run->spans = xcalloc(trace->spans.len, sizeof(*run->spans));
-            for (size_t span = 0; span < trace->spans.len; span++)
-                run->spans[span].pass = run->spans[span].event = MAP_NONE;
-        }
+        for (uint32_t i = 0; i < input->untimed_count[side]; i++)
+            matching->joined[side][i] = unjoined_run(input->untimed[side][i]);
     }
     frames_init_untimed(&join->frames, input, timed);
     if (join->frames.list.len)
@@ -105,12 +108,30 @@ struct precedents {
 static uint64_t frame_key(const struct precedents *precedents, const struct frame *frame)
 {
     return hash_number(contents_key(frame, BY_EVERYTHING),
-                       precedents->target->by_frame ? number_key(frame) : frame->side);
+                       precedents->target->of_events ? number_key(frame) : frame->side);
 }
 
 static uint32_t place_of(const struct join_target *target, const struct frame *frame, uint32_t i)
 {
     return frame->tracks[i] == MAP_NONE ? MAP_NONE : target->places[frame->tracks[i]];
+}
+
+void join_place_timed(struct matching *matching, const struct join_target *target)
+{
+    const struct indexed_trace *run_trace = target->timed->traces;
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        matching->timed_count[side] = target->timed->runs[side];
+        matching->timed[side] = xcalloc(matching->timed_count[side], sizeof(struct joined_run));
+        for (uint32_t run = 0; run < matching->timed_count[side]; run++)
+            matching->timed[side][run] = unjoined_run(run_trace++->trace);
+    }
+    array_each (frame, &target->timed->list) {
+        struct joined_run *run = &matching->timed[frame->side][frame->run];
+        run->frames[frame->source] = (struct joined_frame){true, true, frame->lane, frame->offset};
+        for (uint32_t i = 0; i < frame->len; i++)
+            run->spans[frame->spans[i]] =
+                (struct joined_span){place_of(target, frame, i), MAP_NONE, frame->signature + i};
+    }
 }
 
 struct clues {
@@ -176,7 +197,7 @@ static void learn(struct precedents *precedents)
         if (*known != MAP_NONE)
             continue;
         *known = (uint32_t)(frame - target->timed->list.items);
-        if (!target->by_frame)
+        if (!target->of_events)
             learn_spans(precedents, frame);
     }
 }

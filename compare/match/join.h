@@ -16,15 +16,16 @@ struct join_target {
     const struct frames *timed;
     const uint32_t *places;
     const struct events *list;
-    bool of_events; /* it sets each span's event, and not its pass */
-    bool by_frame;  /* each frame has tracks of its own */
+    bool of_events; /* each frame has tracks of its own, which give each span's event */
     bool by_index;
 };
 
-/* Fills matching.joined, with no span joined yet. The timed frames are marked as left out, and have
+/* Fills matching.joined, with no span joined yet. The timed frames are marked as omitted, and have
  * not been dropped. */
 void join_init(struct join *join, struct matching *matching, const struct match_input *input,
                const struct frames *timed);
+/* Fills matching.timed. The frames are those that are kept. */
+void join_place_timed(struct matching *matching, const struct join_target *target);
 void join_assign(const struct join *join, const struct join_target *target);
 void join_finish(struct join *join);
 

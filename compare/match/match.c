@@ -4,10 +4,8 @@
 
 #include "common/map.h"
 #include "compare/match/join.h"
-#include "compare/match/overlap.h"
-#include "compare/match/swaps.h"
 #include "compare/match/tracks.h"
-#include "compare/match/whole_frames.h"
+#include "compare/match/variant_sides.h"
 
 const char *match_method_name(int method)
 {
@@ -42,15 +40,11 @@ static const char *keep_name(struct strings *names, const char *name)
     return *array_last(names);
 }
 
-static bool is_reshaped(const struct track *track)
+static bool is_reshaped(const struct event *event)
 {
-    const struct exemplar *a = &track->exemplars[SIDE_A], *b = &track->exemplars[SIDE_B];
-    if (!a->frame || !b->frame)
-        return false;
-    struct shape in_a = frame_shape(a->frame, a->position),
-                 in_b = frame_shape(b->frame, b->position);
-    unsigned parts = (BY_FORM | BY_WORK) & ~track->varying_parts;
-    return shape_key(&in_a, parts) != shape_key(&in_b, parts);
+    const struct event_side *a = &event->sides[SIDE_A], *b = &event->sides[SIDE_B];
+    return a->present && b->present &&
+           shape_key(&a->shape, BY_FORM | BY_WORK) != shape_key(&b->shape, BY_FORM | BY_WORK);
 }
 
 static const struct trace_kind *kind_of(const struct frame *frame, uint32_t position)
@@ -80,11 +74,13 @@ static struct event describe(struct matching *matching, const struct match_input
             continue;
         event.sides[side] = (struct event_side){
             .present = true,
-            .index = exemplar->index,
+            .index = frame_span(exemplar->frame, exemplar->position)->index,
+            .shape = frame_shape(exemplar->frame, exemplar->position),
             .params = trace_span_params(exemplar->frame->run_trace->trace,
                                         frame_span(exemplar->frame, exemplar->position)),
             .samples = {.runs = input->run_count[side],
                         .run_start = xcalloc(input->run_count[side] + 1, sizeof(uint32_t))}};
+        shape_keep(&event.sides[side].shape, ~(track->varying_parts & (BY_WORK | BY_TARGET)));
     }
     return event;
 }
@@ -94,7 +90,7 @@ struct collector {
     struct events *list;
     bool events_only;
     uint32_t *places; /* for each track; MAP_NONE for one with no timed span */
-    size_t unplaced[SIDES];
+    struct match_tally *tallies;
 };
 
 static void make_events(struct collector *collector, struct matching *matching,
@@ -119,7 +115,7 @@ static void make_events(struct collector *collector, struct matching *matching,
         /* A pass that B added can have the key of one that A has. */
         while (!collector->events_only && ++*map_slot(&keys, event->key))
             event->key = hash_number(event->key, 1);
-        reshaped += is_reshaped(*track);
+        reshaped += is_reshaped(event);
     }
     /* Without frames, the order of the events is the program's own business. */
     reshaped = matching->frameless && collector->events_only ? 0 : reshaped;
@@ -143,18 +139,19 @@ static void visit_samples(struct collector *collector, const struct frames *fram
             const struct span *span = frame_span(frame, i);
             uint32_t place = place_of(collector, frame, i);
             if (place == MAP_NONE) {
-                collector->unplaced[frame->side] +=
-                    store && span->state == SPAN_TIMED &&
-                    (!collector->events_only || kind_of(frame, i)->is_event);
+                collector->tallies[frame->side].unplaced_spans +=
+                    store && span->state == SPAN_TIMED && !collector->events_only;
                 continue;
             }
             struct samples *samples = &collector->list->items[place].sides[frame->side].samples;
             if (!samples->runs)
                 continue;
-            if (store)
+            if (store) {
+                samples->frame[samples->len] = frame->number;
                 samples->ns[samples->len++] = (double)span->duration_ns;
-            else
+            } else {
                 samples->run_start[frame->run + 1]++;
+            }
         }
     }
 }
@@ -198,107 +195,153 @@ static void find_nesting(struct collector *collector, const struct frames *frame
     free(seen);
 }
 
-static bool is_numbered(const struct match_options *options)
+static void make_room(struct samples *samples)
 {
-    return options->numbering && options->method <= MATCH_INDEX;
+    if (!samples->runs)
+        return;
+    for (uint32_t run = 0; run < samples->runs; run++)
+        samples->run_start[run + 1] += samples->run_start[run];
+    samples->ns = xreallocarray(NULL, samples->run_start[samples->runs], sizeof(double));
+    samples->frame = xreallocarray(NULL, samples->run_start[samples->runs], sizeof(uint32_t));
 }
 
 static void collect(struct matching *matching, const struct match_input *input,
-                    struct tracks *tracks, struct frames *frames, const struct join *join,
-                    struct events *list)
+                    const struct tracks *tracks, const struct frames *frames,
+                    const struct join *join, struct events *list)
 {
-    struct collector collector = {list, .events_only = list == &matching->events};
+    struct collector collector = {list, list == &matching->events, .tallies = matching->tallies};
     make_events(&collector, matching, input, tracks);
     visit_samples(&collector, frames, false);
     array_each (event, list) {
-        for (int side = 0; side < SIDES; side++) {
-            struct samples *samples = &event->sides[side].samples;
-            for (uint32_t run = 0; run < samples->runs; run++)
-                samples->run_start[run + 1] += samples->run_start[run];
-            if (samples->runs)
-                samples->ns =
-                    xreallocarray(NULL, samples->run_start[samples->runs], sizeof(double));
-        }
+        make_room(&event->sides[SIDE_A].samples);
+        make_room(&event->sides[SIDE_B].samples);
     }
     visit_samples(&collector, frames, true);
     if (may_nest(list))
         find_nesting(&collector, frames);
-    bool numbered = is_numbered(&input->options);
-    join_assign(
-        join, &(struct join_target){frames, collector.places, list, collector.events_only,
-                                    .by_frame = collector.events_only ||
-                                                (numbered && matching->model == FRAMES_REPLAY),
-                                    .by_index = numbered || input->options.method == MATCH_INDEX});
-
-    for (int side = 0; side < SIDES; side++) {
-        size_t *unplaced = &matching->tallies[side].unplaced_spans;
-        *unplaced = collector.unplaced[side] > *unplaced ? collector.unplaced[side] : *unplaced;
-    }
-    if (input->options.method == MATCH_AUTO && tracks->aligned)
-        matching->matched_by = MATCH_SHAPE;
-    array_each (frame, &frames->list)
-        frame->tracks = NULL;
+    struct join_target target = {frames, collector.places, list, collector.events_only,
+                                 input->options.method == MATCH_INDEX};
+    join_assign(join, &target);
+    if (input->places_spans && !collector.events_only)
+        join_place_timed(matching, &target);
     free(collector.places);
-    tracks_finish(tracks);
 }
 
-static void choose_frames(struct matching *matching, const struct match_input *input,
+/* The frames that are omitted move to the end of the list, beyond its length. */
+static void put_omitted_last(struct frames *frames, struct match_tally tallies[SIDES])
+{
+    ARRAY(struct frame) omitted = {0};
+    size_t kept = 0;
+    array_each (frame, &frames->list) {
+        struct match_tally *tally = &tallies[frame->side];
+        tally->frames += frame->omitted == KEPT;
+        tally->warmup_frames += frame->omitted == OMITTED_WARMUP;
+        tally->last_frames += frame->omitted == OMITTED_LAST;
+        tally->unshared_frames += frame->omitted == OMITTED_UNSHARED;
+        if (frame->omitted)
+            array_add(&omitted, *frame);
+        else
+            frames->list.items[kept++] = *frame;
+    }
+    frames->list.len = kept;
+    array_each (frame, &omitted)
+        frames->list.items[kept++] = *frame;
+    array_finish(&omitted);
+}
+
+/* The frames are chosen. A replay's events are its passes frame by frame, with the omitted frames.
+ */
+static void fill(struct matching *matching, const struct match_input *input, struct frames *frames,
+                 bool with_events)
+{
+    enum match_method method = (enum match_method)input->options.method;
+    struct tracks passes = {0}, events = {0};
+    struct join join;
+    size_t all = frames->list.len;
+    join_init(&join, matching, input, frames);
+    put_omitted_last(frames, matching->tallies);
+    frames_collect(frames, matching->frames);
+    if (method == MATCH_INDEX)
+        tracks_assign_by_index(&passes, frames);
+    else
+        tracks_assign_passes(&passes, frames, matching->model);
+    collect(matching, input, &passes, frames, &join, &matching->passes);
+    matching->matched_by = method != MATCH_AUTO ? method
+                           : passes.aligned     ? MATCH_SHAPE
+                                                : MATCH_INDEX;
+
+    if (with_events) {
+        frames->list.len = all;
+        tracks_split_by_frame(&events, &passes, frames, method == MATCH_INDEX);
+        collect(matching, input, &events, frames, &join, &matching->events);
+    }
+    tracks_finish(&passes);
+    tracks_finish(&events);
+    join_finish(&join);
+}
+
+static void omit_unshared(struct matching *matching, const struct match_input *input,
                           struct frames *frames)
 {
-    const struct match_options *options = &input->options;
-    overlap_line_up(frames, !options->numbering && !options->keep_warmup);
-    matching->model = frames_infer_model(frames, options->loops_merged);
-    matching->frameless = frames->frameless;
-    if (options->numbering) {
-        options->numbering->leave_out(frames, matching->model);
-        return;
-    }
-    if (!options->keep_warmup)
-        frames_trim(frames, matching->model, input->in_turns, matching->tallies);
-    matching->stretched = !overlap_keep_shared(frames, input->in_turns, matching->tallies);
-    if (matching->stretched && matching->model == FRAMES_REPLAY &&
-        options->loops_merged == LOOPS_INFERRED)
-        matching->model = FRAMES_LIVE;
+    if (input->run_count[SIDE_B])
+        matching->unshared = frames_omit_unshared(frames, input->in_turns);
+}
+
+/* A variant makes a table of its own, from the frames that the ordinary runs chose. */
+static void init_variant(struct matching *variant, const struct match_variant *runs,
+                         const struct match_input *ordinary, const struct frames *guide)
+{
+    const struct match_input input = {ordinary->workload,
+                                      {runs->runs[SIDE_A], runs->runs[SIDE_B]},
+                                      {ordinary->run_count[SIDE_A], ordinary->run_count[SIDE_B]},
+                                      ordinary->options,
+                                      .in_turns = ordinary->in_turns};
+    struct frames frames;
+    frames_init(&frames, &input, variant->tallies);
+    frames_follow(&frames, guide);
+    omit_unshared(variant, &input, &frames);
+    fill(variant, &input, &frames, false);
+    frames_finish(&frames);
 }
 
 void matching_init(struct matching *matching, const struct match_input *input)
 {
-    const struct numbering *numbering = input->options.numbering;
-    enum match_method method = (enum match_method)input->options.method;
-    *matching = (struct matching){.matched_by = method == MATCH_AUTO ? MATCH_INDEX : method};
+    const struct match_options *options = &input->options;
+    *matching = (struct matching){0};
     struct frames frames;
     frames_init(&frames, input, matching->tallies);
-    choose_frames(matching, input, &frames);
-    struct join join;
-    join_init(&join, matching, input, &frames);
+    if (!options->keep_warmup)
+        frames_line_up(&frames);
+    matching->model = frames_infer_model(&frames, options->loops_merged);
+    matching->frameless = frames.frameless;
+    if (!options->keep_warmup)
+        frames_omit_warmup(&frames, matching->model);
+    omit_unshared(matching, input, &frames);
+    if (matching->unshared.by_the_clock && !frames.frameless && matching->model == FRAMES_REPLAY &&
+        options->loops_merged == LOOPS_INFERRED)
+        matching->model = FRAMES_LIVE;
 
-    bool numbered = is_numbered(&input->options);
-    matching->events_apart = matching->model == FRAMES_REPLAY && !numbered;
-    if (matching->events_apart) {
-        struct tracks tracks = {0};
-        if (method == MATCH_INDEX)
-            tracks_assign_by_index(&tracks, &frames, FRAMES_REPLAY);
-        else
-            tracks_assign_replay(&tracks, &frames);
-        collect(matching, input, &tracks, &frames, &join, &matching->events);
+    struct matching *variants = xcalloc(input->variants.len, sizeof(*variants));
+    for (size_t i = 0; i < input->variants.len; i++) {
+        variants[i].model = matching->model;
+        init_variant(&variants[i], &input->variants.items[i], input, &frames);
     }
-
-    struct tracks tracks = {0};
-    frames_drop_left_out(&frames);
-    whole_frames_collect(matching, &frames);
-    if (numbered)
-        numbering->number_events(&tracks, &frames, matching->model);
-    else if (method == MATCH_INDEX)
-        tracks_assign_by_index(&tracks, &frames, FRAMES_REPEATED);
-    else
-        tracks_assign_passes(&tracks, &frames, matching->model);
-    collect(matching, input, &tracks, &frames, &join, &matching->passes);
-    if (frames.frameless && !numbering)
-        whole_frames_even_repetitions(matching);
-    if (method == MATCH_AUTO && !numbering)
-        passes_doubt_swaps(&matching->passes);
-    join_finish(&join);
+    fill(matching, input, &frames, matching->model == FRAMES_REPLAY && input->run_count[SIDE_B]);
+    for (size_t i = 0; i < input->variants.len; i++) {
+        matching_take_variant(matching, &variants[i], input->variants.items[i].name);
+        matching_finish(&variants[i]);
+    }
+    free(variants);
     frames_finish(&frames);
+}
+
+static void free_runs(struct joined_run *runs, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        free(runs[i].spans);
+        free(runs[i].frames);
+    }
+    free(runs);
 }
 
 static void frame_samples_finish(struct frame_samples *frames)
@@ -306,6 +349,7 @@ static void frame_samples_finish(struct frame_samples *frames)
     samples_finish(&frames->gpu_time);
     samples_finish(&frames->untimed);
     samples_finish(&frames->frame_time);
+    samples_finish(&frames->stamped_gpu_time);
     free(frames->run_frames);
 }
 
@@ -319,11 +363,13 @@ void matching_finish(struct matching *matching)
     }
     for (int side = 0; side < SIDES; side++) {
         frame_samples_finish(&matching->frames[side]);
-        for (uint32_t i = 0; i < matching->joined_count[side]; i++) {
-            free(matching->joined[side][i].spans);
-            free(matching->joined[side][i].frames);
-        }
-        free(matching->joined[side]);
+        array_each (variant, &matching->variants)
+            frame_samples_finish(&variant->frames[side]);
+        free_runs(matching->joined[side], matching->joined_count[side]);
+        free_runs(matching->timed[side], matching->timed_count[side]);
     }
+    array_each (variant, &matching->variants)
+        free(variant->name);
+    array_finish(&matching->variants);
     strings_finish(&matching->names);
 }

@@ -1,8 +1,10 @@
-/* The spans of one workload's runs become passes and events, with samples from A and from B.
- * docs/compare.md has the rules. */
+/* The table of one workload: its passes and whole frames, with a sample for each run and frame. It
+ * has one side or two, and beside each the variants of its runs. Comparisons, profiles and
+ * histories are views of it. docs/compare.md has the rules. */
 #ifndef UTC_MATCH_H
 #define UTC_MATCH_H
 
+#include "compare/match/align.h"
 #include "compare/match/event.h"
 #include "compare/trace/trace.h"
 
@@ -15,32 +17,29 @@ enum match_method { MATCH_AUTO, MATCH_INDEX, MATCH_SHAPE, MATCH_LABEL };
 /* NULL after the last. */
 const char *match_method_name(int method);
 
-struct frames;
-struct tracks;
-
-/* Another program's choice of frames and numbering of events, in place of ours. */
-struct numbering {
-    void (*leave_out)(struct frames *frames, enum frame_model model);
-    /* Unless the events are matched by shape or label. */
-    void (*number_events)(struct tracks *tracks, struct frames *frames, enum frame_model model);
-};
-
 struct match_options {
     enum loops_merged loops_merged;
     int method; /* enum match_method */
     bool keep_warmup;
-    const struct numbering *numbering; /* NULL for ours */
+};
+
+/* The same runs, made again with further layer variables. */
+struct match_variant {
+    const char *name;
+    const struct trace **runs[SIDES]; /* beside the ordinary ones; an empty trace for none */
 };
 
 struct match_input {
     const char *workload;
     const struct trace *const *runs[SIDES];
-    uint32_t run_count[SIDES];
+    uint32_t run_count[SIDES]; /* B's is 0 in a table of one side */
     struct match_options options;
-    bool in_turns; /* the runs of a pair took turns on the GPU */
+    bool in_turns;     /* the runs of a pair took turns on the GPU */
+    bool places_spans; /* fill matching.timed */
     /* Further runs of the same work, which only get joined to the passes that the others have. */
     const struct trace *const *untimed[SIDES];
     uint32_t untimed_count[SIDES];
+    ARRAY(struct match_variant) variants;
 };
 
 struct joined_span {
@@ -55,28 +54,41 @@ struct joined_frame {
     int32_t offset; /* what makes its number that of the same frame on the other side */
 };
 
-/* An untimed run, with arrays beside its trace's spans and frames. */
+/* Where a run lies in the table, with arrays beside its trace's spans and frames. */
 struct joined_run {
     struct joined_span *spans;
     struct joined_frame *frames;
 };
 
+/* Why a frame gives no samples. */
+enum omission {
+    KEPT,
+    OMITTED_WARMUP,
+    OMITTED_LAST,     /* unlike any other: cut short, or the program's teardown */
+    OMITTED_UNSHARED, /* beyond the stretch that all runs have */
+};
+
 /* What was used and what was left out, over all runs of a side. */
 struct match_tally {
     size_t frames;
-    size_t warmup_frames;
-    size_t last_frames;     /* unlike any other: cut short, or the program's teardown */
-    size_t unshared_frames; /* beyond the stretch that all runs have */
-    size_t replayer_spans;  /* RenderDoc's own */
-    size_t unplaced_spans;  /* in frames where their index is in doubt */
+    size_t warmup_frames, last_frames, unshared_frames;
+    size_t replayer_spans; /* RenderDoc's own */
+    size_t unplaced_spans; /* in frames where their index is in doubt */
+};
+
+/* What became of runs of unequal length. */
+struct unshared {
+    bool by_the_clock; /* they last equally long, and so are compared whole */
+    bool other_work;   /* the frames that are left out hold passes that no other frame has */
+    double percent;    /* how much slower those frames would make B look, if they counted */
 };
 
 /* Whole frames of one side. */
 struct frame_samples {
     struct samples gpu_time, untimed, frame_time;
-    /* For each run, how many frames its passes' samples come from. Where nothing ends a frame, that
-     * is 1 for a run with as many repetitions as A's have. */
-    double *run_frames;
+    struct samples stamped_gpu_time; /* that of the ordinary runs, where bare runs give gpu_time */
+    double *run_frames; /* for each run, how many frames its passes' samples come from */
+    double lost_share;  /* of the frames, those in which some GPU time is damaged or unmeasured */
 };
 
 /* In frame order; each has samples on one side at least. */
@@ -85,26 +97,40 @@ struct events {
     size_t len, capacity;
 };
 
+/* The samples of its passes are in event.variants. */
+struct variant_frames {
+    char *name;
+    struct frame_samples frames[SIDES];
+};
+
 struct matching {
     enum frame_model model;
     enum match_method matched_by; /* never MATCH_AUTO */
     struct events passes;
-    /* In a replay, each frame has events of its own. Elsewhere the passes are the events. */
-    bool events_apart;
+    /* In a replay, the passes frame by frame. Elsewhere it is empty: the passes are the events. */
     struct events events;
     struct strings names; /* owns their kind and start_event */
     struct frame_samples frames[SIDES];
+    ARRAY(struct variant_frames) variants;
+    bool from_bare; /* GPU time and frame time are those of the variant that has batch rows alone */
     struct match_tally tallies[SIDES];
+    struct unshared unshared;
     bool frameless;
-    bool stretched;     /* the sides cover the same ground in different numbers of frames */
-    double repetitions; /* B's over A's, where nothing ends a frame and they differ; else 0 */
-    size_t reshaped;    /* matched ones whose size or amount of work differs */
+    bool stretched;
+    double repetitions;
+    size_t reshaped;                  /* matched ones whose size or amount of work differs */
     struct joined_run *joined[SIDES]; /* beside the input's untimed runs */
-    uint32_t joined_count[SIDES];
+    struct joined_run *timed[SIDES];  /* beside its runs, if it asks for that */
+    uint32_t joined_count[SIDES], timed_count[SIDES];
 };
 
 /* The result does not point into the traces. */
 void matching_init(struct matching *matching, const struct match_input *input);
 void matching_finish(struct matching *matching);
+
+/* Lines up passes of two tables as those of A and B are, so also across an edited shader. A pass
+ * that its side lacks gets no partner. */
+void passes_align(struct alignment *alignment, const struct events *a, enum side side_a,
+                  const struct events *b, enum side side_b);
 
 #endif

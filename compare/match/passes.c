@@ -1,6 +1,4 @@
 /* The last step: each side's passes are put in order and aligned with the other side's. */
-#include <math.h>
-
 #include "compare/match/align.h"
 #include "compare/match/slots.h"
 #include "compare/match/tracks.h"
@@ -9,7 +7,7 @@
 struct listing {
     uint32_t next; /* the slot that follows it */
     bool listed;
-    double sum_ns, executions;
+    bool timed;
     uint64_t group, key;
     unsigned naming_parts;
     uint32_t track;
@@ -47,24 +45,12 @@ static void list_slots(struct finder *finder)
                 before[*slot] = previous;
                 *(next == MAP_NONE ? &last : &before[next]) = *slot;
             }
+            listings[*slot].timed |=
+                frame_span(pattern->first, (uint32_t)(slot - slots))->state == SPAN_TIMED;
             previous = *slot;
         }
     }
     free(before);
-}
-
-static void add_up_times(struct finder *finder, const struct frames *frames)
-{
-    array_each (frame, &frames->list) {
-        const uint32_t *slots = finder->patterns.items[frame->pattern].groups;
-        for (uint32_t i = 0; i < frame->len; i++) {
-            const struct span *span = frame_span(frame, i);
-            if (slots[i] != MAP_NONE && span->state == SPAN_TIMED) {
-                finder->listings[slots[i]].sum_ns += (double)span->duration_ns;
-                finder->listings[slots[i]].executions++;
-            }
-        }
-    }
 }
 
 /* One side's passes on one device. */
@@ -117,10 +103,8 @@ static void describe_side(struct finder *finder, struct side_passes *side, uint3
 {
     sequence_init(&side->sequence, (uint32_t)side->slots.len);
     for (uint32_t i = 0; i < side->slots.len; i++) {
-        const struct listing *listing = &finder->listings[side->slots.items[i]];
         side->sequence.shapes[i] = finder->slots.items[side->slots.items[i]].shape;
-        side->sequence.timed[i] = listing->executions > 0;
-        side->sequence.log_time[i] = log1p(listing->sum_ns / listing->executions);
+        side->sequence.timed[i] = finder->listings[side->slots.items[i]].timed;
     }
     give_keys(finder, side, lane);
     find_namesakes(finder, side);
@@ -198,8 +182,7 @@ static void hand_over(struct finder *finder, struct tracks *tracks, struct frame
             if (pattern->groups[i] == MAP_NONE)
                 continue;
             pattern->groups[i] = finder->listings[pattern->groups[i]].track;
-            tracks_offer(tracks, pattern->groups[i], pattern->first, i,
-                         frame_span(pattern->first, i)->index);
+            tracks_offer(tracks, pattern->groups[i], pattern->first, i);
         }
         array_add(&tracks->assignments, pattern->groups);
         pattern->groups = NULL;
@@ -217,7 +200,6 @@ void tracks_assign_passes(struct tracks *tracks, struct frames *frames, enum fra
 
     finder.listings = xcalloc(finder.slots.len + 1, sizeof(*finder.listings));
     list_slots(&finder);
-    add_up_times(&finder, frames);
     align_sides(&finder, tracks);
     hand_over(&finder, tracks, frames);
     free(finder.listings);

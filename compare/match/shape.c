@@ -55,17 +55,17 @@ enum shape_part shape_part_of(const char *key)
         if (key[0] == identities[i].key[0] && strcmp(key, identities[i].key) == 0)
             return identities[i].part;
     }
-    return params_key_is_shader(key) ? PART_SHADERS : PARTS;
+    return params_key_is_shader(key) ? PART_SHADERS : SHAPE_PARTS;
 }
 
 struct shape shape_of(const struct params *params)
 {
     struct shape shape = {0};
     params_each (param, params) {
-        enum shape_part part = *param.value ? shape_part_of(param.key) : PARTS;
+        enum shape_part part = *param.value ? shape_part_of(param.key) : SHAPE_PARTS;
         /* The value follows its key in memory, so this hashes both. */
         size_t length = (size_t)(param.value - param.key) + strlen(param.value);
-        if (part != PARTS)
+        if (part != SHAPE_PARTS)
             shape.parts[part] += hash_bytes(0, param.key, length);
     }
     return shape;

@@ -16,7 +16,7 @@ enum shape_part {
     PART_VARIANT,
     PART_TARGET,
     PART_QUEUE,
-    PARTS
+    SHAPE_PARTS
 };
 
 /* Sets of parts. */
@@ -29,25 +29,40 @@ enum {
     BY_CODE = BY_SHADERS | 1 << PART_VARIANT,
     BY_TARGET = 1 << PART_TARGET,
     BY_QUEUE = 1 << PART_QUEUE,
-    BY_EVERYTHING = (1 << PARTS) - 1,
+    BY_EVERYTHING = (1 << SHAPE_PARTS) - 1,
 };
 
 /* Sums of hashes, so that a span's shape is its start row's plus its end row's. 0 is absent. */
 struct shape {
     uint64_t kind;
-    uint64_t parts[PARTS];
+    uint64_t parts[SHAPE_PARTS];
 };
 
-/* PARTS for a key that identifies nothing. */
+/* SHAPE_PARTS for a key that identifies nothing. */
 enum shape_part shape_part_of(const char *key);
 struct shape shape_of(const struct params *params);
 
 static inline uint64_t shape_key(const struct shape *shape, unsigned parts)
 {
     uint64_t key = shape->kind;
-    for (unsigned part = 0; part < PARTS; part++)
+    for (unsigned part = 0; part < SHAPE_PARTS; part++)
         key += parts >> part & 1 ? shape->parts[part] : 0;
     return key;
+}
+
+/* The set of those that it has. */
+static inline unsigned shape_parts(const struct shape *shape)
+{
+    unsigned parts = 0;
+    for (unsigned part = 0; part < SHAPE_PARTS; part++)
+        parts |= shape->parts[part] ? 1u << part : 0;
+    return parts;
+}
+
+static inline void shape_keep(struct shape *shape, unsigned parts)
+{
+    for (unsigned part = 0; part < SHAPE_PARTS; part++)
+        shape->parts[part] *= parts >> part & 1;
 }
 
 /* Whether it has any of these parts. */

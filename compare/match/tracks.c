@@ -19,11 +19,11 @@ uint32_t *tracks_new_assignment(struct tracks *tracks, uint32_t len)
 }
 
 void tracks_offer(struct tracks *tracks, uint32_t track, const struct frame *frame,
-                  uint32_t position, uint32_t index)
+                  uint32_t position)
 {
     struct exemplar *exemplar = &tracks->list.items[track].exemplars[frame->side];
     if (!exemplar->frame && frame_span(frame, position)->state == SPAN_TIMED)
-        *exemplar = (struct exemplar){frame, position, index};
+        *exemplar = (struct exemplar){frame, position};
 }
 
 void tracks_finish(struct tracks *tracks)

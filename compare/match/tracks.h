@@ -9,7 +9,7 @@
 /* The span that gives an event its index and params on one side. */
 struct exemplar {
     const struct frame *frame; /* NULL until a timed span is found */
-    uint32_t position, index;
+    uint32_t position;
 };
 
 struct track {
@@ -33,19 +33,16 @@ uint32_t tracks_add(struct tracks *tracks, uint64_t group);
 uint32_t *tracks_new_assignment(struct tracks *tracks, uint32_t len);
 /* Makes a span the track's exemplar on its frame's side, if it is timed and the first such. */
 void tracks_offer(struct tracks *tracks, uint32_t track, const struct frame *frame,
-                  uint32_t position, uint32_t index);
+                  uint32_t position);
 void tracks_finish(struct tracks *tracks);
 
 /* passes.c: a track for each pass, pooled over all frames. */
 void tracks_assign_passes(struct tracks *tracks, struct frames *frames, enum frame_model model);
-/* replay.c: a track for each event of each frame. */
-void tracks_assign_replay(struct tracks *tracks, struct frames *frames);
-/* by_index.c */
-void tracks_assign_by_index(struct tracks *tracks, struct frames *frames, enum frame_model model);
-/* Span i of the frame is the event of its kind with the number first + its index, within scope. */
-void tracks_assign_frame(struct tracks *tracks, struct map *known, struct frame *frame,
-                         uint64_t scope, uint64_t group, uint32_t first);
-/* After a hole the indices hold only if the frame is as long as a whole one of its scope. */
-void tracks_leave_out_shifted(struct tracks *tracks, struct frames *frames, enum frame_model model);
+/* by_index.c: the same for --match index. */
+void tracks_assign_by_index(struct tracks *tracks, struct frames *frames);
+/* by_index.c: the frames have the tracks of passes, and get one for each execution in each frame.
+ */
+void tracks_split_by_frame(struct tracks *events, const struct tracks *passes,
+                           struct frames *frames, bool by_index);
 
 #endif

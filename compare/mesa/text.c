@@ -5,20 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/diag.h"
+#include "common/outfile.h"
 #include "common/text.h"
 #include "compare/mesa/python.h"
-
-typedef ARRAY(const struct finding *) finding_list;
-
-static finding_list list_findings(const struct comparison *comparison)
-{
-    finding_list list = {0};
-    array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->events)
-            array_add(&list, *finding);
-    }
-    return list;
-}
 
 /* In the script's order of operations, so that it rounds the same. */
 static double percent_change(const double ns[SIDES])
@@ -44,34 +34,6 @@ static bool has_equal_params(const struct event *event)
 {
     const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
     return !a || (params_size(a) == params_size(b) && memcmp(a, b, params_size(a)) == 0);
-}
-
-void mesa_closing_lines(struct strings *lines, const struct result *result,
-                        const struct comparison *comparison)
-{
-    double all[SIDES] = {0}, sums[VERDICTS][SIDES] = {0};
-    array_each (workload, &comparison->workloads) {
-        array_each (item, &workload->events) {
-            const struct finding *finding = *item;
-            for (int side = 0; side < SIDES; side++) {
-                all[side] += finding->change.ns[side];
-                sums[finding->verdict][side] += finding->change.ns[side];
-            }
-        }
-    }
-
-    /* Our own total is the one at the top of the report, which need not be a ratio of sums. */
-    const struct total *total = &comparison->total;
-    bool ours = !result->criteria.frames_rule && total->events && !isnan(total->change.percent);
-    double percent = ours ? total->change.percent : percent_change(all);
-    strings_addf(lines, "TOTAL: %zu %s %.5f%%", total->events, sign_of(percent), percent);
-    strings_addf(lines, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')",
-                 total->verdicts[VERDICT_HELPED], percent_change(sums[VERDICT_HELPED]),
-                 comparison->alias_b, result->alias_a);
-    strings_addf(lines, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')",
-                 total->verdicts[VERDICT_HURT], percent_change(sums[VERDICT_HURT]),
-                 comparison->alias_b, result->alias_a);
-    strings_addf(lines, "FILTER: %s", result->filter ? result->filter : "None");
 }
 
 /* ---- Text ---- */
@@ -108,7 +70,7 @@ static void write_differences(FILE *out, const struct event *event, enum side si
 static void write_entry(FILE *out, const struct finding *finding, const char *const aliases[SIDES])
 {
     const struct event *event = &finding->event;
-    double percent = percent_change(finding->change.ns);
+    double percent = percent_change(finding->mean_ns);
     write_identity(out, event->workload, event->start_event, event->sides[SIDE_A].index);
     fprintf(out, "%s %.1f%% ks: %s pval: %.4f\n", sign_of(percent), percent,
             python_float(finding->ks.statistic).text, finding->ks.pvalue);
@@ -128,37 +90,58 @@ static void write_entry(FILE *out, const struct finding *finding, const char *co
 /* Ties stay in the order of workload and index. */
 static int by_percent(const void *left, const void *right)
 {
-    const struct finding *a = *(const struct finding *const *)left;
-    const struct finding *b = *(const struct finding *const *)right;
-    int order = ORDER(percent_change(a->change.ns), percent_change(b->change.ns));
-    order = order ? order : strcmp(a->event.workload, b->event.workload);
+    const struct finding *const *a = *(const struct finding *const *const *)left;
+    const struct finding *const *b = *(const struct finding *const *const *)right;
+    int order = ORDER(percent_change((*a)->mean_ns), percent_change((*b)->mean_ns));
     return order ? order : ORDER(a, b);
 }
 
-void mesa_write_text(FILE *out, const struct result *result, const struct comparison *comparison)
+static void write_totals(FILE *out, const struct mesa_comparison *comparison)
+{
+    double all[SIDES] = {0}, sums[VERDICTS][SIDES] = {0};
+    size_t counts[VERDICTS] = {0};
+    array_each (finding, &comparison->events) {
+        counts[(*finding)->verdict]++;
+        for (int side = 0; side < SIDES; side++) {
+            all[side] += (*finding)->mean_ns[side];
+            sums[(*finding)->verdict][side] += (*finding)->mean_ns[side];
+        }
+    }
+    char *a = text_printable(comparison->aliases[SIDE_A]),
+         *b = text_printable(comparison->aliases[SIDE_B]);
+    fprintf(out, "TOTAL: %zu %s %.5f%%\n", comparison->events.len, sign_of(percent_change(all)),
+            percent_change(all));
+    fprintf(out, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')\n",
+            counts[VERDICT_HELPED], percent_change(sums[VERDICT_HELPED]), b, a);
+    fprintf(out, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')\n",
+            counts[VERDICT_HURT], percent_change(sums[VERDICT_HURT]), b, a);
+    write_printable(out, "FILTER: ", comparison->filter ? comparison->filter : "None", "\n");
+    free(a);
+    free(b);
+}
+
+void mesa_print(FILE *out, const struct mesa_comparison *comparison)
 {
     static const struct {
         const char *heading;
         enum verdict verdict; /* VERDICTS: any */
     } sections[] = {
         {"ALL:\n", VERDICTS}, {"\nHELPED:\n", VERDICT_HELPED}, {"\nHURT:\n", VERDICT_HURT}};
-    const char *const aliases[SIDES] = {result->alias_a, comparison->alias_b};
-    finding_list findings = list_findings(comparison);
-    array_sort(&findings, by_percent);
-    for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        fputs(sections[i].heading, out);
-        array_each (finding, &findings) {
-            if (sections[i].verdict == VERDICTS || sections[i].verdict == (*finding)->verdict)
-                write_entry(out, *finding, aliases);
+    const struct findings *events = &comparison->events;
+    const struct finding *const **places = xcalloc(events->len, sizeof(*places));
+    for (size_t i = 0; i < events->len; i++)
+        places[i] = &events->items[i];
+    qsort(places, events->len, sizeof(*places), by_percent);
+    for (size_t section = 0; section < COUNT_OF(sections); section++) {
+        enum verdict verdict = sections[section].verdict;
+        fputs(sections[section].heading, out);
+        for (size_t i = 0; i < events->len; i++) {
+            if (verdict == VERDICTS || verdict == (*places[i])->verdict)
+                write_entry(out, *places[i], comparison->aliases);
         }
     }
-
-    struct strings lines = {0};
-    mesa_closing_lines(&lines, result, comparison);
-    array_each (line, &lines)
-        write_printable(out, "", *line, "\n");
-    strings_finish(&lines);
-    array_finish(&findings);
+    write_totals(out, comparison);
+    free(places);
 }
 
 void mesa_write_span(FILE *out, const char *workload, const char *start_event, uint32_t index,
@@ -251,11 +234,10 @@ static void write_row(struct sheet *sheet, const struct finding *finding)
     end_row(sheet);
 }
 
-void mesa_write_csv(FILE *out, const struct result *result, const struct comparison *comparison)
+static void write_table(FILE *out, const struct mesa_comparison *comparison)
 {
     struct sheet sheet = {.out = out};
-    finding_list findings = list_findings(comparison);
-    array_each (finding, &findings) {
+    array_each (finding, &comparison->events) {
         const struct event *event = &(*finding)->event;
         bool equal = has_equal_params(event);
         params_each (param, event->sides[SIDE_A].params) {
@@ -265,10 +247,59 @@ void mesa_write_csv(FILE *out, const struct result *result, const struct compari
         }
     }
 
-    write_header(&sheet, result->alias_a, comparison->alias_b);
-    array_each (finding, &findings)
+    write_header(&sheet, comparison->aliases[SIDE_A], comparison->aliases[SIDE_B]);
+    array_each (finding, &comparison->events)
         write_row(&sheet, *finding);
     key_list_finish(&sheet.all);
     key_list_finish(&sheet.differing);
-    array_finish(&findings);
+}
+
+void mesa_save_table(const char *path, const struct mesa_comparison *comparisons, size_t count)
+{
+    if (count > 1)
+        diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
+                  "them all",
+                  path, comparisons->aliases[SIDE_B]);
+    struct outfile file;
+    write_table(outfile_open_or_exit(&file, path), comparisons);
+    outfile_publish_or_exit(&file);
+}
+
+static struct mesa_comparison view_of(const struct result *result,
+                                      const struct comparison *comparison)
+{
+    struct mesa_comparison view = {{result->alias_a, comparison->alias_b},
+                                   .filter = result->filter};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->events)
+            array_add(&view.events, *finding);
+    }
+    return view;
+}
+
+void mesa_save_result(const char *path, const struct result *result)
+{
+    struct mesa_comparison first = view_of(result, result->comparisons.items);
+    mesa_save_table(path, &first, result->comparisons.len);
+    array_finish(&first.events);
+}
+
+void mesa_write_text(FILE *out, const struct result *result, const struct comparison *comparison)
+{
+    struct mesa_comparison view = view_of(result, comparison);
+    mesa_print(out, &view);
+    array_finish(&view.events);
+}
+
+void mesa_write_csv(FILE *out, const struct result *result, const struct comparison *comparison)
+{
+    struct mesa_comparison view = view_of(result, comparison);
+    write_table(out, &view);
+    array_finish(&view.events);
+}
+
+void mesa_closing_lines(struct strings *lines, const struct result *result,
+                        const struct comparison *comparison)
+{
+    (void)lines, (void)result, (void)comparison;
 }

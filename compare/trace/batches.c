@@ -58,8 +58,8 @@ static double time_until(const struct trace_frame *frame, const struct trace_fra
 /* To leave out only the frames that cross a hand-over would leave out the long ones. */
 static void time_frames(struct trace *trace)
 {
-    struct map latest = {0}; /* for each device, its latest frame that has a batch */
-    bool known = true;
+    struct map latest = {0};             /* for each device, its latest frame that has a batch */
+    bool known = !trace->from_renderdoc; /* which sleeps in each loop */
     array_each (frame, &trace->frames) {
         uint32_t *place = map_slot(&latest, hash_number(0, frame->context));
         struct trace_frame *before = *place == MAP_NONE ? NULL : &trace->frames.items[*place];

@@ -139,7 +139,7 @@ static enum scan scan_row(struct csv *csv, const char *line, const char *end, bo
     pairing_row(csv->pairing, &(struct trace_row){row.frame, batch, row.context, row.time_ns, type,
                                                   row.params, row.params_length});
     /* These rows open no frame, so the next row must announce its own. */
-    if (type->role == ROW_DEVICE || type->role == ROW_INSPECTED)
+    if (row_type_has_no_frame(type))
         csv->prefix_length = 0;
     else
         remember_prefix(csv, line);

@@ -25,7 +25,7 @@ void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, 
     uint16_t number;
     if (kind && strcmp(kind, UTC_ROW_BATCH) == 0) {
         bool untimeable = reason && strcmp(reason, "queue_family") == 0;
-        trace->untimed_batches += untimeable;
+        trace->has_untimed_queue |= untimeable;
         /* The spans of such a batch have their times, and stand in for it. */
         trace->frames.items[frame].damaged |=
             !untimeable && !(reason && strcmp(reason, "submit_chain") == 0);
@@ -88,6 +88,12 @@ void layer_row_turn(struct pairing *pairing, const struct trace_row *row, uint32
     uint64_t ns;
     *(own->begun ? &own->parked_within_ns : &own->parked_before_ns) +=
         read_number(row, UTC_TURN_PARKED, &ns) ? (double)ns : NAN;
+}
+
+void layer_row_swapchain(struct pairing *pairing, const struct trace_row *row)
+{
+    uint64_t capped;
+    pairing->trace->capped |= read_number(row, "capped", &capped) && capped;
 }
 
 void layer_row_device(struct pairing *pairing, const struct trace_row *row)

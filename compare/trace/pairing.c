@@ -330,11 +330,11 @@ static void take_end(struct pairing *pairing, const struct trace_row *row, uint3
 void pairing_row(struct pairing *pairing, const struct trace_row *row)
 {
     pairing_note_growth(pairing, row->params_length);
-    if (row->type->role == ROW_DEVICE) {
+    if (row->type->role == ROW_DEVICE)
         layer_row_device(pairing, row);
-        return;
-    }
-    if (row->type->role == ROW_INSPECTED)
+    else if (row->type->role == ROW_SWAPCHAIN)
+        layer_row_swapchain(pairing, row);
+    if (row_type_has_no_frame(row->type))
         return;
     if (row->frame > UINT32_MAX) {
         pairing_refuse(pairing,

@@ -25,7 +25,8 @@ enum row_role {
     ROW_UNMEASURED,
     ROW_TURN,
     ROW_BATCH,
-    ROW_INSPECTED, /* common/inspection.h reads it; it may stand anywhere, and opens no frame */
+    ROW_SWAPCHAIN,
+    ROW_INSPECTED, /* common/inspection.h reads it */
 };
 
 /* What the rows that come now lie within. */
@@ -42,6 +43,12 @@ struct row_type {
     struct row_type *followed_by;
     unsigned endings;
 };
+
+/* Such a row may stand anywhere, and opens no frame. */
+static inline bool row_type_has_no_frame(const struct row_type *type)
+{
+    return type->role == ROW_DEVICE || type->role == ROW_SWAPCHAIN || type->role == ROW_INSPECTED;
+}
 
 struct trace_row {
     uint64_t frame;
@@ -132,6 +139,7 @@ void pairing_destroy(struct pairing *pairing);
 void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
 void layer_row_batch(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
 void layer_row_turn(struct pairing *pairing, const struct trace_row *row, uint32_t frame);
+void layer_row_swapchain(struct pairing *pairing, const struct trace_row *row);
 void layer_row_device(struct pairing *pairing, const struct trace_row *row);
 /* Whether a span of this role is a pass if it begins now. */
 bool pairing_is_pass(const struct pairing *pairing, enum kind_role role);

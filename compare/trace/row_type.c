@@ -85,7 +85,8 @@ void row_type_classify(struct row_type *type, struct pairing *pairing)
     } singles[] = {{UTC_ROW_DEVICE, ROW_DEVICE},
                    {UTC_ROW_UNMEASURED, ROW_UNMEASURED},
                    {UTC_ROW_TURN, ROW_TURN},
-                   {UTC_ROW_BATCH, ROW_BATCH}};
+                   {UTC_ROW_BATCH, ROW_BATCH},
+                   {"swapchain", ROW_SWAPCHAIN}};
     char *name = lower_case(type->name, type->length);
     const char *kind;
     enum edge edge = name_split(name, &kind);

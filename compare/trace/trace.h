@@ -77,7 +77,8 @@ struct trace {
     struct strings events;          /* every start row's name, kept or not */
     bool from_renderdoc;
     bool has_batch_rows;     /* so GPU time does not rest on the spans */
-    size_t untimed_batches;  /* on queues that have no timestamps */
+    bool has_untimed_queue;  /* some batch ran on a queue without timestamps */
+    bool capped;             /* some swapchain waits for the display */
     size_t unmeasured;       /* spans in that state */
     char *unmeasured_reason; /* of the first of them */
     size_t unmeasured_line;

@@ -1,5 +1,4 @@
 /* The parts of matching by themselves. test_answers.c takes whole workloads through them. */
-#include <math.h>
 #include <string.h>
 
 #include "common/map.h"
@@ -8,7 +7,7 @@
 #include "tests/unit/made_up.h"
 #include "tests/unit/unit.h"
 
-/* Items are separated by semicolons, and each is its params. ns= gives its time. */
+/* Items are separated by semicolons, and each is its params. */
 static struct sequence sequence_of(const char *text)
 {
     struct strings items = {0};
@@ -17,10 +16,8 @@ static struct sequence sequence_of(const char *text)
     sequence_init(&sequence, (uint32_t)items.len);
     for (size_t i = 0; i < items.len; i++) {
         struct params *params = params_parse(items.items[i], strlen(items.items[i]));
-        const char *ns = params_get(params, "ns");
         sequence.shapes[i] = shape_of(params);
         sequence.timed[i] = true;
-        sequence.log_time[i] = ns ? log(strtod(ns, NULL)) : NAN;
         free(params);
     }
     strings_finish(&items);
@@ -73,8 +70,7 @@ static void looser_terms_apply_only_between_firm_neighbours(void **state)
 static void a_pairing_that_could_be_another_is_a_guess(void **state)
 {
     (void)state;
-    assert_aligns("width=1, ns=1;width=1, ns=9", "width=1, ns=1;width=1, ns=90;width=1, ns=9",
-                  "a-b");
+    assert_aligns("width=1;width=1", "width=1;width=1;width=1", "ab-");
     assert_aligns("label=a;width=1, shaders=1;width=1, shaders=2", "label=a;width=1, shaders=3",
                   "0b");
     assert_aligns("label=a;width=1, shaders=1;width=2, shaders=2", "label=a;width=1, shaders=3",
