@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/experiment_vocabulary.h"
 #include "layer/base/hash.h"
 #include "layer/base/system.h"
 #include "layer/inspect/inspector.h"
@@ -87,7 +88,11 @@ static void write_stages(struct rows *rows, const struct pipeline *pipeline)
         struct csv_writer *writer = begin_row(rows, UTC_ROW_STAGE);
         stages_param(writer, "stage", stage->bit);
         csv_row_text(writer, "entry_point", stage->entry_point ? stage->entry_point : "main");
-        csv_row_end_with_file(writer, stage->module->code, stage->module->why_unsaved);
+        const struct module *module = stage->module;
+        if (module->replacement && !module->why_unsaved)
+            csv_row_hash(writer, UTC_PARAM_REPLACES, module->code);
+        csv_row_end_with_file(writer, module->replacement ? module->replacement : module->code,
+                              module->why_unsaved);
     }
 }
 
