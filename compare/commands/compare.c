@@ -3,6 +3,7 @@
 #include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/gate_exit.h"
+#include "compare/commands/mesa.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/report.h"
 
@@ -10,6 +11,10 @@ int command_compare(const struct settings *settings)
 {
     struct result result;
     const struct report_options *options = &settings->report;
+    if (options->mesa && !output_is_default(options))
+        diag_warn("--mesa gives the text of Mesa's script alone, so this is utc's own comparison");
+    else if (options->mesa && !command_mesa(settings) && !options->export_dir)
+        return EXIT_SUCCESS;
     char *error = analyse(&result, &settings->analysis);
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);

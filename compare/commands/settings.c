@@ -10,7 +10,6 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "compare/analysis/catalog.h"
-#include "compare/mesa/rules.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/table/describe.h"
 #include "compare/trace/names.h"
@@ -446,8 +445,6 @@ void settings_init(struct settings *settings, char **argv)
         arguments->command == COMMAND_SHADERS && !settings->analysis.filter;
     complete_selection(settings);
     keep_words(&settings->report, argv + 1, program.commands[arguments->command].name);
-    if (settings->report.mesa)
-        mesa_rules_apply(&settings->analysis);
 }
 
 void settings_finish(struct settings *settings)

@@ -48,18 +48,6 @@ static void export_tables(const struct result *result, const struct report_optio
     }
 }
 
-static void write_mesa_csv(const struct result *result, const char *path)
-{
-    const struct comparison *first = result->comparisons.items;
-    if (result->comparisons.len > 1)
-        diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
-                  "them all",
-                  path, first->alias_b);
-    struct outfile file;
-    mesa_write_csv(outfile_open_or_exit(&file, path), result, first);
-    outfile_publish_or_exit(&file);
-}
-
 /* For output that has no headline of its own. output is NULL unless it can hold a comment. */
 static void warn_of_pictures(const struct result *result, struct output *output)
 {
@@ -77,18 +65,9 @@ static void warn_of_pictures(const struct result *result, struct output *output)
 static void write_report(const struct result *result, const struct report_options *options,
                          const struct table *table)
 {
-    bool as_mesa = options->mesa && output_is_default(options);
-    if (as_mesa)
-        warn_of_pictures(result, NULL);
-    if (as_mesa && options->mesa_csv && !options->output)
-        return;
-
     struct output output;
     output_open(&output, options);
-    if (as_mesa) {
-        array_each (comparison, &result->comparisons)
-            mesa_write_text(output.stream, result, comparison);
-    } else if (output.format->id == FORMAT_JSON) {
+    if (output.format->id == FORMAT_JSON) {
         json_write_result(&output, result, table);
     } else if (output.format->id == FORMAT_HTML) {
         html_write_result(&output, result);
@@ -112,11 +91,16 @@ void report_result(const struct result *result, const struct report_options *opt
         table_arrange(&table, options, audience);
     }
 
-    if (options->mesa_csv)
-        write_mesa_csv(result, options->mesa_csv);
+    /* Then command_mesa has written the text and the table. */
+    bool as_mesa = options->mesa && output_is_default(options);
+    if (options->mesa_csv && !as_mesa)
+        mesa_save_result(options->mesa_csv, result);
     if (options->export_dir)
         export_tables(result, options);
-    write_report(result, options, table.kind ? &table : NULL);
+    if (as_mesa)
+        warn_of_pictures(result, NULL);
+    else
+        write_report(result, options, table.kind ? &table : NULL);
     table_finish(&table);
 }
 

@@ -193,10 +193,10 @@ static json_t *sensitivity_json(const struct comparison *comparison)
 static json_t *criteria_json(const struct result *result)
 {
     const struct criteria *criteria = &result->criteria;
-    return json_pack(
-        "{sososososb}", "filter", json_text(result->filter), "alpha", json_number(criteria->alpha),
-        "threshold", json_quantity("percent", criteria->threshold), "margin",
-        json_quantity("percent", criteria->margin), "mesa", criteria->frames_rule != NULL);
+    return json_pack("{sososososb}", "filter", json_text(result->filter), "alpha",
+                     json_number(criteria->alpha), "threshold",
+                     json_quantity("percent", criteria->threshold), "margin",
+                     json_quantity("percent", criteria->margin), "mesa", false);
 }
 
 static json_t *gate_json(const struct gate *gate, const struct comparison *comparison)
