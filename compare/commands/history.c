@@ -1,5 +1,6 @@
 /* utc-compare history: each workload and pass over many results folders. */
 #include "common/diag.h"
+#include "compare/analysis/history.h"
 #include "compare/commands/commands.h"
 #include "compare/report/report.h"
 
