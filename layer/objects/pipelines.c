@@ -4,6 +4,7 @@
 
 #include "layer/base/hash.h"
 #include "layer/base/label_stack.h"
+#include "layer/objects/shader_uses.h"
 #include "layer/write/stored_file.h"
 
 static uint64_t hash_entry_point(uint64_t seed, VkShaderStageFlagBits stage, const char *name)
@@ -86,6 +87,8 @@ struct module *module_create(const void *code, size_t size)
         if (!module->why_unsaved)
             module->why_unsaved = stored_file_write(STORED_SHADER, module->replacement, code, size);
     }
+    if (module && layer_config.inspect && layer_config.picture_frames.count)
+        module->object.inspected = shader_uses_create(code, size);
     return module;
 }
 

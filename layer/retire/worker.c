@@ -356,6 +356,11 @@ enum reason worker_refusal(struct worker *worker)
                                           : REASON_NONE;
 }
 
+bool worker_is_idle(struct worker *worker)
+{
+    return !worker->weight;
+}
+
 VkResult worker_note_result(struct worker *worker, VkResult result)
 {
     if (result == VK_ERROR_DEVICE_LOST && !atomic_exchange(&worker->lost, true))

@@ -17,6 +17,8 @@ struct queue_history *worker_history(struct worker *worker, uint32_t number);
 
 /* Why a new submission should go untimed, or REASON_NONE. */
 enum reason worker_refusal(struct worker *worker);
+/* Whether every submission that it has accepted is done and written. */
+bool worker_is_idle(struct worker *worker);
 /* Takes ownership. Call it only after the driver's submit has returned. */
 void worker_accept(struct worker *worker, struct submission *submission);
 /* Returns the result of a driver call. If the device was lost, the trace will say so. */
