@@ -1,6 +1,7 @@
 /* Builds a device with all its parts, and takes it apart again. */
 #include <stdlib.h>
 
+#include "layer/experiment/experiment.h"
 #include "layer/inspect/inspector.h"
 #include "layer/loader/driver.h"
 #include "layer/loader/extensions.h"
@@ -87,6 +88,7 @@ static void destroy_parts(struct device *device)
         recording_destroy_spares(&device->families[i]);
         family_finish(&device->families[i]);
     }
+    free(device->unaltered);
     free(device->queues);
     free(device->families);
 }
@@ -163,6 +165,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
                             in_driver ? in_driver : (PFN_vkVoidFunction)device->vk.CmdDraw);
     if (device->inspector)
         inspector_start(device->inspector);
+    experiment_start(device);
     handle_map_insert(&layer_devices, dispatch_key(*handle), device);
     return VK_SUCCESS;
 
