@@ -192,7 +192,7 @@ static void add_compiler(struct call *call, const struct shader_source *source,
     struct spirv_instruction entry = spirv_only_entry_point(original);
     const char *name = spirv_string(&entry, 3);
     call->package = "glslang-tools";
-    strings_split(&call->words, "glslangValidator -V --quiet -o " OUTPUT " --target-env", ' ');
+    strings_split(&call->words, "glslangValidator -V -g --quiet -o " OUTPUT " --target-env", ' ');
     strings_add(&call->words, vulkan_for(original));
     strings_add(&call->words, "--target-env");
     strings_addf(&call->words, "spirv1.%u", minor_version(original));
