@@ -185,7 +185,7 @@ static const struct option_row options[] = {
         .commands = JUDGES),
     ROW(NUMBER, "alpha", "P", analysis.criteria.alpha,
         "The chance of any false verdict in the whole report (0.05).",
-        .commands = JUDGES, .min = 1e-9, .max = 0.5),
+        .commands = JUDGES | HISTORY, .min = 1e-9, .max = 0.5),
     ROW(FLAG, "mesa", NULL, report.mesa,
         "The rule, numbering and text of Mesa's u_trace_compare.py.",
         .commands = COMPARE | DETAILS),
@@ -225,7 +225,7 @@ static const struct option_row options[] = {
     ROW(CALLBACK, "fail-on", "hurt|frame-time|picture|picture-exact", analysis.gate.fail_on,
         "Exit 1 if a pass or a workload's GPU time is hurt, if frame time is, or if a picture is "
         "different; picture-exact also fails on one that is close. Takes a comma list.",
-        .commands = COMPARE, .parse = parse_fail_on, .repeat = REPEAT_ALLOWED),
+        .commands = COMPARE | HISTORY, .parse = parse_fail_on, .repeat = REPEAT_ALLOWED),
     ROW(NUMBER, "max-regression", "PCT", analysis.gate.max_regression,
         "Exit 1 if a pass or a workload's GPU time is hurt by more than this.", .commands = COMPARE),
     ROW(NUMBER, "require-sensitivity", "PCT", analysis.gate.sensitivity,

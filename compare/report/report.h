@@ -2,9 +2,10 @@
 #ifndef UTC_REPORT_H
 #define UTC_REPORT_H
 
-#include "compare/analysis/history.h"
 #include "compare/report/table/report_options.h"
 #include "compare/report/views/explanation.h"
+
+struct history;
 
 /* Writes every output asked for. */
 void report_result(const struct result *result, const struct report_options *options);
