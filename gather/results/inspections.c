@@ -19,20 +19,23 @@ struct file_set {
     ARRAY(struct file_name {
         enum stored_kind kind;
         char *hash;
+        bool is_stored; /* else a run gave only its checksum */
     }) names;
     bool incomplete; /* some trace could not be read */
 };
 
 static void file_set_add(void *data, enum stored_kind kind, struct stored_file file,
-                         const struct inspected_picture *picture)
+                         const struct inspected_output *output)
 {
-    (void)picture;
+    (void)output;
     struct file_set *set = data;
     uint32_t *slot = file.hash ? map_slot(&set->seen, hash_text(kind, file.hash)) : NULL;
     if (slot && *slot == MAP_NONE) {
-        *slot = 0;
-        array_add(&set->names, (struct file_name){kind, xstrdup(file.hash)});
+        *slot = (uint32_t)set->names.len;
+        array_add(&set->names, (struct file_name){kind, xstrdup(file.hash), false});
     }
+    if (slot && !file.reason)
+        set->names.items[*slot].is_stored = true;
 }
 
 static void file_set_add_trace(struct file_set *set, const char *path)
@@ -87,7 +90,7 @@ bool inspections_is_whole(const char *folder, const char *alias, uint32_t run)
     bool whole = !set.incomplete;
     array_each (name, &set.names) {
         char *path = inspection_stored_path(folder, name->kind, name->hash);
-        whole = whole && access(path, F_OK) == 0;
+        whole = whole && (!name->is_stored || access(path, F_OK) == 0);
         free(path);
     }
     file_set_finish(&set);

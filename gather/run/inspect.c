@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "gather/host/environment.h"
 #include "gather/host/interrupt.h"
+#include "gather/results/agreement.h"
 #include "gather/results/inspections.h"
 #include "gather/results/store.h"
 #include "gather/run/run.h"
@@ -87,13 +88,15 @@ void run_enable_inspecting(struct run *run)
     environment_set(&run->environment, UTC_ENV_INSPECT_FRAMES, job->inspect_frames);
     environment_set(&run->environment, UTC_ENV_INSPECT_LIMIT, limit);
     shader_caches_turn_off(&run->environment);
+    /* Without this file the layer keeps all contents, which costs more and loses nothing. */
+    agreement_write(run->step.series->folder, run->spool.findings);
     free(limit);
 }
 
 /* A run's files on their way from the spool into the results. */
 struct intake {
     struct run *run;
-    size_t picture_rows;
+    size_t output_rows;
     size_t over_limit[STORED_KINDS];
 };
 
@@ -108,7 +111,7 @@ static bool read_texels(struct picture *picture, const char *path)
     return whole;
 }
 
-static void store_picture(struct run *run, const struct inspected_picture *found, const char *from,
+static void store_picture(struct run *run, const struct inspected_output *found, const char *from,
                           const char *to)
 {
     struct picture picture;
@@ -123,7 +126,7 @@ static void store_picture(struct run *run, const struct inspected_picture *found
 }
 
 static void store_file(struct run *run, enum stored_kind kind, const char *hash,
-                       const struct inspected_picture *picture)
+                       const struct inspected_output *output)
 {
     static const char *const suffixes[STORED_KINDS] = {UTC_STORED_SUFFIXES};
     const char *workload = run->step.series->folder;
@@ -131,10 +134,10 @@ static void store_file(struct run *run, enum stored_kind kind, const char *hash,
     if (access(to, F_OK) != 0) {
         char *from = xasprintf("%s/%s%s", run->spool.findings, hash, suffixes[kind]);
         char *folder = inspection_stored_folder(workload, kind);
-        if (!outfile_make_folders(folder) || (!picture && rename(from, to) != 0))
+        if (!outfile_make_folders(folder) || (kind != STORED_PICTURE && rename(from, to) != 0))
             run_fail_to_write(run, to);
-        else if (picture)
-            store_picture(run, picture, from, to);
+        else if (kind == STORED_PICTURE)
+            store_picture(run, output, from, to);
         free(folder);
         free(from);
     }
@@ -142,23 +145,21 @@ static void store_file(struct run *run, enum stored_kind kind, const char *hash,
 }
 
 static void take_file(void *data, enum stored_kind kind, struct stored_file file,
-                      const struct inspected_picture *picture)
+                      const struct inspected_output *output)
 {
     struct intake *intake = data;
     struct run *run = intake->run;
-    intake->picture_rows += picture != NULL;
+    intake->output_rows += output != NULL;
     if (run->record.failure || interrupt_pending())
         return;
-    if (file.hash) {
-        run->pictures += picture != NULL;
-        store_file(run, kind, file.hash, picture);
-    } else if (strcmp(file.reason, UTC_REASON_CANNOT_WRITE) == 0) {
+    run->pictures += output && file.hash && file.hash == output->checksum;
+    if (!file.reason)
+        store_file(run, kind, file.hash, output);
+    else if (strcmp(file.reason, UTC_REASON_CANNOT_WRITE) == 0)
         run->record.failure =
             xstrdup("the layer could not write a shader or a picture; see the log");
-    } else if (strcmp(file.reason, UTC_REASON_DISK_LIMIT) == 0 ||
-               strcmp(file.reason, UTC_REASON_MEMORY_LIMIT) == 0) {
+    else if (strcmp(file.reason, UTC_REASON_DISK_LIMIT) == 0)
         intake->over_limit[kind]++;
-    }
 }
 
 /* Returns NULL, or a warning for the caller to free. */
@@ -166,15 +167,17 @@ static char *explain_gaps(const struct intake *intake)
 {
     const struct job *job = intake->run->step.job;
     const size_t *over = intake->over_limit;
-    size_t pictures = over[STORED_PICTURE], code = over[STORED_SHADER] + over[STORED_DISASSEMBLY];
-    if (pictures || code)
-        return xasprintf("%s: %zu picture%s and %zu shader file%s did not fit in %" PRIu64
-                         " MiB; raise --inspect-limit%s",
-                         job->workload->name, pictures, text_plural(pictures), code,
+    size_t outputs = over[STORED_PICTURE] + over[STORED_BUFFER];
+    size_t code = over[STORED_SHADER] + over[STORED_DISASSEMBLY];
+    if (outputs || code)
+        return xasprintf("%s: %zu output%s and %zu shader file%s did not fit in %" PRIu64
+                         " MiB%s; raise --inspect-limit%s",
+                         job->workload->name, outputs, text_plural(outputs), code,
                          text_plural(code), job->inspect_limit >> 20,
-                         pictures ? ", or choose fewer --inspect-frames" : "");
+                         outputs ? ", so only their checksums are compared" : "",
+                         outputs ? ", or choose fewer --inspect-frames" : "");
     uint64_t first = strtoull(job->inspect_frames, NULL, 10);
-    bool reached = intake->picture_rows;
+    bool reached = intake->output_rows;
     array_each (device, &intake->run->trace->devices)
         reached |= device->last_frame >= first;
     return reached ? NULL

@@ -18,7 +18,12 @@
     X(READ_ONLY, "read_only")                                                                      \
     X(MULTISAMPLED, "multisampled")                                                                \
     X(TRANSIENT, "transient")                                                                      \
-    X(STENCIL_ONLY, "stencil_only")                                                                \
+    X(UPLOAD, "upload")                                                                            \
+    X(AT_FRAME_END, UTC_REASON_AT_FRAME_END)                                                       \
+    X(NOT_KEPT, UTC_REASON_NOT_KEPT)                                                               \
+    X(ALIASED, "aliased")                                                                          \
+    X(OTHER_QUEUE, "other_queue")                                                                  \
+    X(WORK_LIMIT, "work_limit")                                                                    \
     X(FORMAT, "format")                                                                            \
     X(IMAGE_USAGE, "image_usage")                                                                  \
     X(IMAGE_KIND, "image_kind")                                                                    \

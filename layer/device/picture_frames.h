@@ -1,7 +1,4 @@
-/*
- * Which of a device's work lies in the frames of UTC_INSPECT_FRAMES, and how much of the limit each
- * of those has left. Any thread may ask.
- */
+/* Which of a device's work lies in the frames of UTC_INSPECT_FRAMES. Any thread may ask. */
 #ifndef UTC_LAYER_PICTURE_FRAMES_H
 #define UTC_LAYER_PICTURE_FRAMES_H
 
@@ -17,29 +14,24 @@ struct picture_frames {
      */
     atomic_uint label_frames;
     atomic_bool in_frame_label;
+    atomic_bool rows_lost; /* memory ran out, so some outputs or layouts are not known */
 
     atomic_uint presented; /* how many of the chosen frames have had their present */
     _Alignas(8) _Atomic uint64_t present_bytes; /* of the newest swapchain's images */
 };
 
-#define NO_PICTURE_FRAME UINT32_MAX
+/* How many of the chosen frames come before this one. */
+uint32_t picture_frames_before(uint64_t frame);
+bool picture_frame_is_chosen(uint64_t frame);
 
-/* The frame's place among the chosen ones, or NO_PICTURE_FRAME. */
-uint32_t picture_frame_place(uint64_t frame);
-
+/* The frame that the next batch would be in. */
+uint64_t picture_frames_now(const struct picture_frames *frames, struct frame_counter *counter);
 /* Whether commands that are recorded now may run in a chosen frame. */
 bool picture_frames_lie_ahead(const struct picture_frames *frames, struct frame_counter *counter,
                               bool runs_once);
-/* Call once for each present. Returns the place of the chosen frame that it is the first present of
- * or after, or NO_PICTURE_FRAME, and sets the frame that it shows. */
-uint32_t picture_frames_present(struct picture_frames *frames, struct frame_counter *counter,
-                                uint64_t *shown);
-
-/*
- * Takes a picture's bytes out of that frame's equal share of UTC_INSPECT_LIMIT, if they fit. Those
- * of passes leave room for the presented one.
- */
-bool picture_frames_spend(const struct picture_frames *frames, uint32_t place, uint64_t bytes,
-                          bool presented);
+/* Call once for each present. Sets the frame that it shows, and returns whether it is the first
+ * present of or after a chosen frame. */
+bool picture_frames_present(struct picture_frames *frames, struct frame_counter *counter,
+                            uint64_t *shown);
 
 #endif

@@ -1,6 +1,7 @@
 #include "layer/gpu/picture_memory.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     /* Large enough that the limit is reached long before a driver's 4096 allocations are. */
@@ -51,15 +52,20 @@ static struct picture_block *find_room(const struct picture_memory *memory, VkDe
     return NULL;
 }
 
+/* A quarter of the machine's memory, unless the user allows more. */
+static uint64_t most_bytes(void)
+{
+    uint64_t quarter = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 4;
+    return quarter > layer_config.inspect_limit ? quarter : layer_config.inspect_limit;
+}
+
 /* A block holds a whole number of pictures of this size, since more of them are likely to come. */
 static enum reason add_block(struct picture_memory *memory, VkDeviceSize size)
 {
-    VkDeviceSize limit = layer_config.inspect_limit;
-    VkDeviceSize usual = BLOCK_BYTES < limit / 4 ? BLOCK_BYTES : limit / 4;
-    size *= usual > size ? usual / size : 1;
+    size *= BLOCK_BYTES > size ? BLOCK_BYTES / size : 1;
     free_empty_blocks(memory);
 
-    bool allowed = atomic_fetch_add(&held[memory->use].bytes, size) + size <= limit;
+    bool allowed = atomic_fetch_add(&held[memory->use].bytes, size) + size <= most_bytes();
     struct picture_block *block = allowed ? calloc(1, sizeof *block) : NULL;
     if (!block || !mapped_buffer_init(&block->buffer, memory->device, size)) {
         held[memory->use].bytes -= size;

@@ -6,8 +6,8 @@
 
 /*
  * A command buffer copies its pictures into slices that it keeps for all of its executions. In a
- * chosen frame, the submit copies them on into slices of its own. The process may hold
- * UTC_INSPECT_LIMIT of each, so that the first can never crowd out the second.
+ * chosen frame, the submit of a reusable one copies them on into slices of its own. Each use has a
+ * limit of its own, so that the first can never crowd out the second.
  */
 enum picture_use { PICTURES_RECORDED, PICTURES_KEPT, PICTURE_USES };
 
@@ -38,6 +38,11 @@ void picture_memory_finish(struct picture_memory *memory);
 /* Returns why it could not, or REASON_NONE. */
 enum reason picture_memory_take(struct picture_memory *memory, VkDeviceSize size,
                                 struct slice *slice);
+
+static inline void slice_retain(struct slice slice)
+{
+    slice.block->slices++;
+}
 
 /* The GPU must be done with it. Never calls the driver, so the worker may use it. */
 static inline void slice_release(struct slice slice)

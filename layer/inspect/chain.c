@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "layer/base/system.h"
+#include "layer/inspect/commands.h"
 
 /* Four times the longest struct that can extend a device or a pipeline in Vulkan 1.4. */
 enum { LONGEST_LINK = 1024, SMALLEST_PAGE = 4096 };
@@ -69,4 +70,24 @@ void chain_copies_finish(struct chain_copies *copies)
         copies->newest = copy->older;
         free(copy);
     }
+}
+
+VkFlags64 chain_flags(const void *chain, VkStructureType type, VkFlags own)
+{
+    const struct wide_flags *wide = chain_find(chain, type);
+    return wide ? wide->flags : own;
+}
+
+bool chain_add_flags(struct chain_copies *copies, const void **chain, VkStructureType type,
+                     VkFlags *own, VkFlags more)
+{
+    const struct wide_flags *chained = chain_find(*chain, type);
+    if (!chained) {
+        *own |= more;
+        return true;
+    }
+    struct wide_flags *wide = chain_edit(copies, chain, chained, sizeof *wide);
+    if (wide)
+        wide->flags |= more;
+    return wide;
 }

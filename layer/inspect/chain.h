@@ -16,4 +16,10 @@ struct chain_copies {
 void *chain_edit(struct chain_copies *copies, const void **chain, const void *link, size_t size);
 void chain_copies_finish(struct chain_copies *copies);
 
+/* The flags of the chain's struct wide_flags of that type, or else the info's own. */
+VkFlags64 chain_flags(const void *chain, VkStructureType type, VkFlags own);
+/* Adds to whichever of the two counts. False if memory ran out. */
+bool chain_add_flags(struct chain_copies *copies, const void **chain, VkStructureType type,
+                     VkFlags *own, VkFlags more);
+
 #endif

@@ -4,8 +4,8 @@
  * application can begin one. The worker adds them up for each pass and pipeline.
  */
 #include "layer/inspect/inspector.h"
+#include "layer/inspect/outputs.h"
 #include "layer/inspect/pipeline_rows.h"
-#include "layer/record/command_buffer.h"
 
 struct counting {
     struct mark mark;
@@ -96,16 +96,23 @@ static void count_end(struct command_buffer *buffer, const struct counting *coun
     recording_add(buffer->recording, counting->mark);
 }
 
+/* An indirect command's first argument is the buffer that holds the others. */
+#define SECOND(first, second, ...) second
+#define IF_BUFFER(...)                                                                             \
+    _Generic(SECOND(__VA_ARGS__), VkBuffer : SECOND(__VA_ARGS__), default : VK_NULL_HANDLE)
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE_COUNTING_HOOK(wrapped, name, types, ...)                                            \
     static VKAPI_ATTR void VKAPI_CALL inspect_##name(VkCommandBuffer handle PARAMETERS types)      \
     {                                                                                              \
         struct command_buffer *buffer = buffer_of(handle);                                         \
         struct counting counting;                                                                  \
-        bool counted = count_begin(buffer, &counting, &(struct work){__VA_ARGS__});                \
+        const struct work work = {__VA_ARGS__};                                                    \
+        bool counted = count_begin(buffer, &counting, &work);                                      \
         (wrapped)(handle ARGUMENTS types);                                                         \
         if (counted)                                                                               \
             count_end(buffer, &counting);                                                          \
+        bindings_note_work(buffer, &work, IF_BUFFER(0 ARGUMENTS types, 0, 0));                     \
     }
 
 #define X(name, ...) DEFINE_COUNTING_HOOK(hook_##name, name, __VA_ARGS__)
@@ -171,8 +178,9 @@ inspect_BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInf
     VkPipeline idle = buffer->device->inspector->idle.handle;
     if (idle && !buffer->secondary && result == VK_SUCCESS)
         buffer->vk->CmdBindPipeline(handle, VK_PIPELINE_BIND_POINT_GRAPHICS, idle);
-    /* For the pictures of its passes. */
     buffer->cursor.runs_once = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+    if (result == VK_SUCCESS)
+        output_list_open(buffer);
     return result;
 }
 

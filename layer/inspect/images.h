@@ -2,37 +2,34 @@
 #ifndef UTC_LAYER_INSPECT_IMAGES_H
 #define UTC_LAYER_INSPECT_IMAGES_H
 
-#include "layer/gpu/picture_copy.h"
-
-/* The `inspected` part of an image, and of a swapchain, which shares it with its images. */
-struct image_facts {
-    struct object object;
-    enum reason why_unreadable;
-    VkImageUsageFlags asked_usage; /* the application's, if we added to it; else 0 */
-    VkFormat format;
-    VkExtent3D extent;
-    uint32_t layers;
-    bool is_3d;
-    bool opaque; /* of a swapchain: the display ignores alpha */
-};
+#include "layer/inspect/outputs.h"
 
 /* The `inspected` part of a view. */
 struct view_facts {
     struct object object;
     VkImage image;
-    VkImageSubresourceRange range;
+    VkFormat format;
+    VkImageSubresourceRange range; /* a 3D view has a layer for each slice */
 };
 
-/* Gives a tracked object its `inspected` part, and takes over the reference. Both may be NULL. */
-void facts_attach(void *tracked, void *facts);
-/* NULL if memory ran out when the object was created. */
-const void *facts_find(struct device *device, enum object_type type, uint64_t key);
+VkImageAspectFlags aspects_of_format(VkFormat format);
+/* That of the texels which a copy of one aspect gives. */
+VkFormat format_of_aspect(VkFormat format, VkImageAspectFlags aspect);
+
+/* Both are NULL for a null handle, and if memory ran out when it was created. */
+const struct view_facts *view_of(struct device *device, VkImageView view);
+struct resource *resource_of_view(struct device *device, VkImageView view);
 
 /*
- * Completes a copy that has its layout, area and layer, to read that view or that image. It gets a
- * reason if it has none and cannot be read. False if the view has no such layer.
+ * Completes a copy that has its image, layout and area. It may have an aspect, and the format of a
+ * view. It gets a reason if it has none and cannot be read. False if the image has no such layer.
  */
-bool picture_copy_from_view(struct picture_copy *copy, struct device *device, VkImageView view);
-void picture_copy_from_image(struct picture_copy *copy, struct device *device, VkImage image);
+bool picture_copy_from_image(struct picture_copy *copy, struct device *device, uint32_t level,
+                             uint32_t layer);
+/* Each completes a copy and lists it as an output, unless there is no such layer. The second takes
+ * the image from a view, and the layer from the copy. */
+bool image_write_layer(struct output_list *list, struct picture_copy copy, uint32_t level,
+                       uint32_t layer);
+bool view_write_layer(struct output_list *list, VkImageView view, struct picture_copy copy);
 
 #endif

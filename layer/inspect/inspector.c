@@ -6,6 +6,11 @@
 
 #define STATISTICS_EXTENSION VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
 
+/* A few seconds of copying and hashing. */
+#define COPY_BUDGET (UINT64_C(8) << 30)
+
+enum { MOST_FAMILIES = 32 };
+
 static bool enables(const VkDeviceCreateInfo *info, const char *extension)
 {
     return extension_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount, extension);
@@ -62,7 +67,17 @@ struct inspector *inspector_create(struct device *device, VkInstance instance,
         why_no_statistics(BELOW(EnumerateDeviceExtensionProperties), physical, info);
     read_features(inspector, info);
     pthread_mutex_init(&inspector->lock, NULL);
+    pthread_rwlock_init(&inspector->readback, NULL);
     handle_map_init(&inspector->shader_sets);
+    for (enum tracked_type type = 0; type < TRACKED_TYPES; type++)
+        handle_map_init(&inspector->tracked[type]);
+    resources_init(&inspector->resources);
+
+    VkQueueFamilyProperties families[MOST_FAMILIES];
+    uint32_t count = MOST_FAMILIES;
+    BELOW(GetPhysicalDeviceQueueFamilyProperties)(physical, &count, families);
+    for (uint32_t i = 0; i < count; i++)
+        inspector->graphics_families |= (families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) << i;
 
     VkPhysicalDeviceFeatures offered = {0};
     BELOW(GetPhysicalDeviceFeatures)(physical, &offered);
@@ -82,6 +97,10 @@ void inspector_destroy(struct inspector *inspector)
     free(inspector->semaphores.items);
     idle_pipeline_finish(&inspector->idle, device);
     handle_map_finish(&inspector->shader_sets, free);
+    for (enum tracked_type type = 0; type < TRACKED_TYPES; type++)
+        handle_map_finish(&inspector->tracked[type], object_release);
+    resources_finish(&inspector->resources);
+    pthread_rwlock_destroy(&inspector->readback);
     pthread_mutex_destroy(&inspector->lock);
     free(inspector);
 }
@@ -156,14 +175,87 @@ VkResult inspector_create_device(const struct inspector *inspector, PFN_vkCreate
 
 void inspector_start(struct inspector *inspector)
 {
+    const struct device *device = inspector->device;
+#define X(name, ...)                                                                               \
+    inspector->vk.name =                                                                           \
+        (__typeof__(inspector->vk.name))device->next_address(device->handle, "vk" #name);
+    INSPECTED_COMMANDS(X)
+#undef X
     if (!idle_pipeline_init(&inspector->idle, inspector->device))
         inspector->device->why_uncounted = REASON_OUT_OF_MEMORY;
 }
 
+bool inspector_wants_outputs(struct device *device)
+{
+    return picture_frames_lie_ahead(&device->picture_frames, &device->frames, false);
+}
+
+bool inspector_draws_on(const struct inspector *inspector, const struct family *family)
+{
+    return family->index < MOST_FAMILIES && inspector->graphics_families >> family->index & 1;
+}
+
+bool inspector_spend(_Atomic uint64_t *sum, uint64_t bytes)
+{
+    return atomic_fetch_add(sum, bytes) + bytes <= COPY_BUDGET;
+}
+
+void inspector_wait_for_readback(struct inspector *inspector)
+{
+    pthread_rwlock_rdlock(&inspector->readback);
+}
+
+void inspector_allow_readback(struct inspector *inspector)
+{
+    pthread_rwlock_unlock(&inspector->readback);
+}
+
+bool tracked_add(struct device *device, enum tracked_type type, uint64_t key, void *object)
+{
+    struct handle_map *map = &device->inspector->tracked[type];
+    if (object && handle_map_insert(map, key, object))
+        return true;
+    object_release(object);
+    /* A driver may give equal objects the same handle. */
+    if (!handle_map_find(map, key))
+        device->picture_frames.rows_lost = true;
+    return false;
+}
+
+void *tracked_find(struct device *device, enum tracked_type type, uint64_t key)
+{
+    return key ? handle_map_find(&device->inspector->tracked[type], key) : NULL;
+}
+
+void tracked_remove(struct device *device, enum tracked_type type, uint64_t key)
+{
+    object_release(handle_map_remove(&device->inspector->tracked[type], key));
+}
+
+bool facts_attach(void *registered, void *facts)
+{
+    struct object *object = registered;
+    bool attached = object && !object->inspected;
+    if (attached)
+        object->inspected = facts;
+    else
+        object_release(facts);
+    return attached;
+}
+
+void *facts_find(struct device *device, enum object_type type, uint64_t key)
+{
+    const struct object *object = registry_find(&device->objects, type, key);
+    return object ? object->inspected : NULL;
+}
+
 PFN_vkVoidFunction inspector_find_hook(const char *name)
 {
-    static const struct inspecting_hook *const lists[] = {count_hooks, pipeline_hooks, image_hooks,
-                                                          pass_hooks, present_hooks};
+    /* The counts hook all work, so those that know more of some commands come first. */
+    static const struct inspecting_hook *const lists[] = {
+        transfer_hooks, buffer_hooks,     count_hooks,   pipeline_hooks, image_hooks,
+        memory_hooks,   descriptor_hooks, binding_hooks, layout_hooks,   pass_hooks,
+        output_hooks,   frame_end_hooks,  present_hooks};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct inspecting_hook *hook = lists[i]; hook->name; hook++) {
             if (!strcmp(hook->name, name))

@@ -1,26 +1,38 @@
 /*
- * Copies what each render pass stored, right after its end, since a later pass may overwrite it.
- * Which frame a command buffer will run in is not known yet, so the submit chooses among the
- * copies.
+ * The attachments of render passes. One that a pass does not load is cleared to the pattern for
+ * undefined texels instead. The trace still has the load op that the application gave.
  */
+#include <stdlib.h>
+
 #include "layer/inspect/images.h"
 #include "layer/inspect/inspector.h"
+#include "layer/inspect/layouts.h"
 #include "layer/objects/render_passes.h"
-#include "layer/record/command_buffer.h"
 
-/* One attachment, as a pass leaves it. */
-struct output {
-    bool drawn_to; /* else it is an input, a shading rate or unused, and gets no row */
+/* One aspect of an attachment, as a pass leaves it. */
+struct side {
     enum reason reason;
     VkAttachmentLoadOp load_op;
     VkImageLayout layout;
+    bool is_filled; /* we clear it, where the application does not care */
+};
+
+enum { MAIN, STENCIL, SIDES };
+
+struct attachment_facts {
+    bool is_used;
+    bool drawn_to; /* else it is an input, a shading rate or unused, and gets no row */
+    bool is_resolved;
+    bool starts_undefined;
+    VkFormat format;
+    struct side sides[SIDES];
 };
 
 /* The `inspected` parts of a render pass and of a framebuffer. */
 struct pass_facts {
     struct object object;
     uint32_t count;
-    struct output outputs[];
+    struct attachment_facts attachments[];
 };
 
 struct framebuffer_facts {
@@ -29,102 +41,186 @@ struct framebuffer_facts {
     VkImageView views[];
 };
 
-static enum reason why_not_stored(VkAttachmentStoreOp store)
+static VkImageAspectFlags aspect_of(VkFormat format, int side)
 {
-    return store == VK_ATTACHMENT_STORE_OP_STORE ? REASON_NONE : REASON_NOT_STORED;
+    const VkImageAspectFlags stencil = VK_IMAGE_ASPECT_STENCIL_BIT;
+    return aspects_of_format(format) & (side == STENCIL ? stencil : ~stencil);
 }
 
-/* Another queue may be reading such a depth buffer, and a change of its layout would disturb that.
- */
-static bool keeps_depth(VkImageLayout layout)
+/* Another queue may be reading such an aspect, and a change of its layout would disturb that. */
+static bool is_read_only(VkImageLayout layout, int side)
 {
     return layout == VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL ||
-           layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL ||
+           layout == VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL ||
            layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL ||
-           layout == VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+           layout == VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL ||
+           layout == (side == STENCIL ? VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL
+                                      : VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL);
+}
+
+/* A pass that stores nothing leaves alone what it did not write. */
+static enum reason why_not_stored(VkAttachmentStoreOp store)
+{
+    return store == VK_ATTACHMENT_STORE_OP_STORE  ? REASON_NONE
+           : store == VK_ATTACHMENT_STORE_OP_NONE ? REASON_READ_ONLY
+                                                  : REASON_NOT_STORED;
 }
 
 static struct pass_facts *pass_facts_create(uint32_t count)
 {
-    struct pass_facts *facts = object_create(sizeof *facts + count * sizeof *facts->outputs, NULL);
-    for (uint32_t i = 0; facts && i < count; i++)
-        facts->outputs[facts->count++].reason = REASON_READ_ONLY;
+    struct pass_facts *facts =
+        object_create(sizeof *facts + count * sizeof *facts->attachments, NULL);
+    for (; facts && facts->count < count; facts->count++) {
+        for (int side = 0; side < SIDES; side++)
+            facts->attachments[facts->count].sides[side].reason = REASON_READ_ONLY;
+    }
     return facts;
 }
 
-static void note_reference(struct pass_facts *facts, uint32_t attachment, VkImageLayout layout)
+enum use { AS_TARGET, AS_RESOLVE, AS_INPUT };
+
+/* The load op applies at an attachment's first use, and may clear only one that is drawn to. */
+static void note_reference(struct pass_facts *facts, uint32_t number, VkImageLayout layout,
+                           const void *chain, enum use use)
 {
-    if (attachment >= facts->count)
+    const VkAttachmentReferenceStencilLayout *stencil =
+        chain_find(chain, VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_STENCIL_LAYOUT);
+    if (number >= facts->count)
         return;
-    facts->outputs[attachment].drawn_to = true;
-    if (!keeps_depth(layout))
-        facts->outputs[attachment].reason = REASON_NONE;
+    struct attachment_facts *attachment = &facts->attachments[number];
+    for (int side = 0; side < SIDES && use != AS_INPUT; side++) {
+        if (is_read_only(side == STENCIL && stencil ? stencil->stencilLayout : layout, side))
+            continue;
+        attachment->sides[side].reason = REASON_NONE;
+        attachment->sides[side].is_filled |= use == AS_TARGET && !attachment->is_used;
+    }
+    attachment->is_used = true;
+    attachment->drawn_to |= use != AS_INPUT;
 }
 
-static void note_description(struct output *output, VkAttachmentDescriptionFlags flags,
-                             VkAttachmentLoadOp load, VkAttachmentStoreOp store,
-                             VkImageLayout final_layout)
+static void note_resolved(struct pass_facts *facts, uint32_t source, uint32_t target)
 {
-    output->load_op = load;
-    output->layout = final_layout;
+    if (source < facts->count && target < facts->count)
+        facts->attachments[source].is_resolved = true;
+}
+
+static void note_depth_resolve(struct pass_facts *facts, uint32_t source, const void *chain)
+{
+    const VkSubpassDescriptionDepthStencilResolve *resolve =
+        chain_find(chain, VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE);
+    const VkAttachmentReference2 *target = resolve ? resolve->pDepthStencilResolveAttachment : NULL;
+    if (!target || target->attachment >= facts->count)
+        return;
+    struct attachment_facts *attachment = &facts->attachments[target->attachment];
+    note_resolved(facts, source, target->attachment);
+    attachment->is_used = attachment->drawn_to = true;
+    if (resolve->depthResolveMode)
+        attachment->sides[MAIN].reason = REASON_NONE;
+    if (resolve->stencilResolveMode)
+        attachment->sides[STENCIL].reason = REASON_NONE;
+}
+
+/* Returns the load op to create the pass with. */
+static VkAttachmentLoadOp note_side(struct attachment_facts *attachment, int number, bool may_alias,
+                                    VkAttachmentLoadOp load, VkAttachmentStoreOp store)
+{
+    struct side *side = &attachment->sides[number];
+    side->load_op = load;
+    side->is_filled &= load == VK_ATTACHMENT_LOAD_OP_DONT_CARE && !may_alias &&
+                       aspect_of(attachment->format, number) && layer_config.picture_frames.count;
     /* Another attachment may have overwritten it, and left it in another layout. */
-    if (flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT)
-        output->reason = REASON_IMAGE_KIND;
+    if (may_alias)
+        side->reason = REASON_IMAGE_KIND;
     if (why_not_stored(store))
-        output->reason = why_not_stored(store);
+        side->reason = why_not_stored(store);
+    return side->is_filled ? VK_ATTACHMENT_LOAD_OP_CLEAR : load;
+}
+
+static void note_layouts(struct attachment_facts *attachment, VkImageLayout initial,
+                         VkImageLayout final, const void *chain)
+{
+    const VkAttachmentDescriptionStencilLayout *stencil =
+        chain_find(chain, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
+    attachment->starts_undefined = !initial && !(stencil && stencil->stencilInitialLayout);
+    attachment->sides[MAIN].layout = final;
+    attachment->sides[STENCIL].layout = stencil ? stencil->stencilFinalLayout : final;
+}
+
+static void keep_pass_facts(struct device *device, VkRenderPass handle, struct pass_facts *facts)
+{
+    struct render_pass *pass =
+        registry_find(&device->objects, OBJECT_RENDER_PASS, HANDLE_KEY(handle));
+    for (uint32_t i = 0; pass && i < facts->count && i < LISTED_ATTACHMENTS; i++)
+        pass->shape.attachments[i].load_op = facts->attachments[i].sides[MAIN].load_op;
+    facts_attach(pass, facts);
 }
 
 /* The two versions of the create info differ in their types but not in these names. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define NOTE_REFERENCES(references, count)                                                         \
+#define NO_CHAIN(link) NULL
+#define CHAIN(link) (link)->pNext
+#define NOTE_REFERENCES(references, count, chain, use)                                             \
     for (uint32_t r = 0; (references) && r < (count); r++)                                         \
-    note_reference(facts, (references)[r].attachment, (references)[r].layout)
+    note_reference(facts, (references)[r].attachment, (references)[r].layout,                      \
+                   chain(&(references)[r]), use)
 
 #define CREATING_COMMANDS(X)                                                                       \
-    X(CreateRenderPass, VkRenderPassCreateInfo, NULL)                                              \
-    WITH_KHR(X, CreateRenderPass2, VkRenderPassCreateInfo2, subpass->pNext)
+    X(CreateRenderPass, VkRenderPassCreateInfo, VkAttachmentDescription, NO_CHAIN)                 \
+    WITH_KHR(X, CreateRenderPass2, VkRenderPassCreateInfo2, VkAttachmentDescription2, CHAIN)
 
-#define X(name, type, subpass_chain)                                                               \
-    static VKAPI_ATTR VkResult VKAPI_CALL inspect_##name(VkDevice handle, const type *info,        \
-                                                         const VkAllocationCallbacks *allocator,   \
-                                                         VkRenderPass *created)                    \
+#define X(name, type, description, chain)                                                          \
+    static void read_subpasses_##name(struct pass_facts *facts, const type *info)                  \
     {                                                                                              \
-        VkResult result = hook_##name(handle, info, allocator, created);                           \
-        struct pass_facts *facts = result ? NULL : pass_facts_create(info->attachmentCount);       \
-        if (!facts)                                                                                \
-            return result;                                                                         \
         for (uint32_t i = 0; i < info->subpassCount; i++) {                                        \
             __typeof__(info->pSubpasses) subpass = &info->pSubpasses[i];                           \
-            NOTE_REFERENCES(subpass->pColorAttachments, subpass->colorAttachmentCount);            \
-            NOTE_REFERENCES(subpass->pResolveAttachments, subpass->colorAttachmentCount);          \
-            NOTE_REFERENCES(subpass->pDepthStencilAttachment, 1);                                  \
-            note_depth_resolve(facts, subpass_chain);                                              \
+            uint32_t colours = subpass->colorAttachmentCount;                                      \
+            NOTE_REFERENCES(subpass->pInputAttachments, subpass->inputAttachmentCount, chain,      \
+                            AS_INPUT);                                                             \
+            NOTE_REFERENCES(subpass->pColorAttachments, colours, chain, AS_TARGET);                \
+            NOTE_REFERENCES(subpass->pResolveAttachments, colours, chain, AS_RESOLVE);             \
+            NOTE_REFERENCES(subpass->pDepthStencilAttachment, 1, chain, AS_TARGET);                \
+            for (uint32_t r = 0; subpass->pResolveAttachments && r < colours; r++)                 \
+                note_resolved(facts, subpass->pColorAttachments[r].attachment,                     \
+                              subpass->pResolveAttachments[r].attachment);                         \
+            if (subpass->pDepthStencilAttachment)                                                  \
+                note_depth_resolve(facts, subpass->pDepthStencilAttachment->attachment,            \
+                                   chain(subpass));                                                \
         }                                                                                          \
-        for (uint32_t i = 0; i < facts->count; i++)                                                \
-            note_description(&facts->outputs[i], info->pAttachments[i].flags,                      \
-                             info->pAttachments[i].loadOp, info->pAttachments[i].storeOp,          \
-                             info->pAttachments[i].finalLayout);                                   \
-        facts_attach(                                                                              \
-            registry_find(&device_of(handle)->objects, OBJECT_RENDER_PASS, HANDLE_KEY(*created)),  \
-            facts);                                                                                \
+    }                                                                                              \
+                                                                                                   \
+    static VKAPI_ATTR VkResult VKAPI_CALL inspect_##name(                                          \
+        VkDevice handle, const type *asked, ALLOCATOR allocator, VkRenderPass *created)            \
+    {                                                                                              \
+        type info = *asked;                                                                        \
+        struct pass_facts *facts = pass_facts_create(info.attachmentCount);                        \
+        description *ours = facts ? calloc(facts->count + 1, sizeof *ours) : NULL;                 \
+        if (ours)                                                                                  \
+            read_subpasses_##name(facts, asked);                                                   \
+        for (uint32_t i = 0; ours && i < facts->count; i++) {                                      \
+            struct attachment_facts *noted = &facts->attachments[i];                               \
+            description *one = memcpy(&ours[i], &asked->pAttachments[i], sizeof *one);             \
+            bool may_alias = one->flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT;                 \
+            noted->format = one->format;                                                           \
+            note_layouts(noted, one->initialLayout, one->finalLayout, chain(one));                 \
+            one->loadOp = note_side(noted, MAIN, may_alias, one->loadOp, one->storeOp);            \
+            one->stencilLoadOp =                                                                   \
+                note_side(noted, STENCIL, may_alias, one->stencilLoadOp, one->stencilStoreOp);     \
+        }                                                                                          \
+        info.pAttachments = ours;                                                                  \
+        VkResult result =                                                                          \
+            ours ? hook_##name(handle, &info, allocator, created) : VK_ERROR_OUT_OF_HOST_MEMORY;   \
+        keep_pass_facts(device_of(handle), result ? VK_NULL_HANDLE : *created, facts);             \
+        free(ours);                                                                                \
         return result;                                                                             \
     }
-
-static void note_depth_resolve(struct pass_facts *facts, const void *chain)
-{
-    const VkSubpassDescriptionDepthStencilResolve *resolve =
-        chain_find(chain, VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE);
-    if (resolve && resolve->depthResolveMode)
-        NOTE_REFERENCES(resolve->pDepthStencilResolveAttachment, 1);
-}
-
 CREATING_COMMANDS(X)
 #undef X
 // NOLINTEND(bugprone-macro-parentheses)
 
-static VKAPI_ATTR VkResult VKAPI_CALL
-inspect_CreateFramebuffer(VkDevice handle, const VkFramebufferCreateInfo *info,
-                          const VkAllocationCallbacks *allocator, VkFramebuffer *created)
+static VKAPI_ATTR VkResult VKAPI_CALL inspect_CreateFramebuffer(VkDevice handle,
+                                                                const VkFramebufferCreateInfo *info,
+                                                                ALLOCATOR allocator,
+                                                                VkFramebuffer *created)
 {
     VkResult result = hook_CreateFramebuffer(handle, info, allocator, created);
     uint32_t count = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount;
@@ -143,162 +239,285 @@ inspect_CreateFramebuffer(VkDevice handle, const VkFramebufferCreateInfo *info,
 
 /* A pass that is beginning. */
 struct pass {
-    struct command_buffer *buffer;
+    struct output_list *list;
     VkRect2D area;
     uint32_t layers, view_mask; /* the mask counts if it is set */
+    /* Of a classic one. */
+    const struct pass_facts *facts;
+    const VkImageView *views;
+    uint32_t view_count;
 };
 
-/* Returns whether pictures are wanted at all. */
-static bool begin_pictures(struct command_buffer *buffer)
+static void add_side(const struct pass *pass, uint32_t number, VkImageView view,
+                     VkImageAspectFlags aspect, struct side side, bool is_resolved)
 {
-    buffer->cursor.first_picture = buffer->recording->pictures.count;
-    return layer_config.picture_frames.count && config_times(KIND_RENDER_PASS);
-}
-
-static void add_pictures(const struct pass *pass, uint32_t attachment, VkImageView view,
-                         struct output output)
-{
-    struct recording *recording = pass->buffer->recording;
+    struct output_list *list = pass->list;
     uint32_t mask = pass->view_mask;
     uint32_t layers = mask ? 32 - (uint32_t)__builtin_clz(mask) : pass->layers;
-    for (uint32_t layer = 0; layer < layers; layer++) {
-        struct picture_copy copy = {.attachment = attachment,
-                                    .layer = layer,
-                                    .load_op = output.load_op,
-                                    .reason = output.reason,
-                                    .layout = output.layout,
-                                    .offset = {pass->area.offset.x, pass->area.offset.y, 0},
-                                    .extent = pass->area.extent};
-        if (!picture_copy_from_view(&copy, pass->buffer->device, view))
+    if (side.load_op == VK_ATTACHMENT_LOAD_OP_LOAD)
+        output_list_read(list, resource_of_view(list->device, view), ALL_BYTES);
+    struct picture_copy copy = {.attachment = number,
+                                .is_attachment = true,
+                                .is_resolved = is_resolved,
+                                .load_op = side.load_op,
+                                .reason = side.reason,
+                                .layout = side.layout,
+                                .subresource.aspectMask = aspect,
+                                .offset = {pass->area.offset.x, pass->area.offset.y, 0},
+                                .extent = pass->area.extent};
+    for (; aspect && copy.layer < layers; copy.layer++) {
+        if ((!mask || mask >> copy.layer & 1) && !view_write_layer(list, view, copy))
             return;
-        if (!mask || mask >> layer & 1)
-            recording->marks_lost |= !vector_push(&recording->pictures, copy);
     }
 }
 
-static void begin_classic(struct command_buffer *buffer, const VkRenderPassBeginInfo *info)
+/* Has no facts unless the pass's outputs are wanted and known. */
+static struct pass classic_pass(struct command_buffer *buffer, const VkRenderPassBeginInfo *info)
 {
-    struct device *device = buffer->device;
-    const struct render_pass *tracked = render_pass_of(device, info->renderPass);
-    const struct pass_facts *facts = tracked ? tracked->object.inspected : NULL;
+    const struct render_pass *tracked = render_pass_of(buffer->device, info->renderPass);
     const struct framebuffer_facts *framebuffer =
-        facts_find(device, OBJECT_FRAMEBUFFER, HANDLE_KEY(info->framebuffer));
-    if (!begin_pictures(buffer))
-        return;
-    if (!facts || !framebuffer) {
-        buffer->recording->marks_lost = true;
-        return;
-    }
+        facts_find(buffer->device, OBJECT_FRAMEBUFFER, HANDLE_KEY(info->framebuffer));
+    struct pass pass = {.list = output_list_of(buffer), .area = info->renderArea};
+    if (!pass.list)
+        return pass;
+    pass.facts = tracked && framebuffer ? tracked->object.inspected : NULL;
+    buffer->recording->marks_lost |= !pass.facts;
+    if (!pass.facts)
+        return pass;
 
     const VkRenderPassAttachmentBeginInfo *imageless =
         framebuffer->count
             ? NULL
             : chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
-    const VkImageView *views = imageless ? imageless->pAttachments : framebuffer->views;
-    uint32_t count = imageless ? imageless->attachmentCount : framebuffer->count;
-    struct pass pass = {buffer, info->renderArea, framebuffer->layers, 0};
+    pass.views = imageless ? imageless->pAttachments : framebuffer->views;
+    pass.view_count = imageless ? imageless->attachmentCount : framebuffer->count;
+    if (pass.view_count > pass.facts->count)
+        pass.view_count = pass.facts->count;
+    pass.layers = framebuffer->layers;
     for (uint32_t i = 0; i < tracked->subpass_count; i++)
         pass.view_mask |= tracked->view_masks[i];
-    for (uint32_t i = 0; i < count && i < facts->count; i++) {
-        if (facts->outputs[i].drawn_to)
-            add_pictures(&pass, i, views[i], facts->outputs[i]);
+    return pass;
+}
+
+/* A pass that starts from an undefined layout leaves undefined what lies outside its area. */
+static void fill_around(const struct pass *pass)
+{
+    for (uint32_t i = 0; i < pass->view_count; i++) {
+        const struct attachment_facts *attachment = &pass->facts->attachments[i];
+        const struct view_facts *view = view_of(pass->list->device, pass->views[i]);
+        const struct resource *image = resource_of_view(pass->list->device, pass->views[i]);
+        if (!attachment->starts_undefined || !attachment->drawn_to || !view || !image ||
+            image->is_3d ||
+            (pass->area.extent.width >= image->extent.width >> view->range.baseMipLevel &&
+             pass->area.extent.height >= image->extent.height >> view->range.baseMipLevel))
+            continue;
+        VkImageSubresourceRange range = view->range;
+        range.aspectMask = aspects_of_format(image->format);
+        buffer_rule_out_gap(pass->list->buffer);
+        layouts_fill(pass->list, view->image, range, VK_IMAGE_LAYOUT_UNDEFINED,
+                     VK_IMAGE_LAYOUT_UNDEFINED);
     }
 }
 
-/* Numbers the attachments as formats= does, and returns whether this one has a view. */
-static bool add_dynamic(const struct pass *pass, uint32_t *number,
-                        const VkRenderingAttachmentInfo *info, enum reason reason)
+static void add_classic(const struct pass *pass)
+{
+    output_list_begin(pass->list, UTC_BY_PASS, config_times(KIND_RENDER_PASS));
+    for (uint32_t i = 0; i < pass->view_count; i++) {
+        const struct attachment_facts *attachment = &pass->facts->attachments[i];
+        const struct view_facts *view = view_of(pass->list->device, pass->views[i]);
+        for (int side = 0; side < SIDES; side++) {
+            VkImageAspectFlags aspect = aspect_of(attachment->format, side);
+            if (aspect && view) {
+                VkImageSubresourceRange range = view->range;
+                range.aspectMask = aspect;
+                layouts_note(pass->list, view->image, range, attachment->sides[side].layout, false);
+            }
+            if (aspect && attachment->drawn_to)
+                add_side(pass, i, pass->views[i], aspect, attachment->sides[side],
+                         attachment->is_resolved);
+        }
+    }
+}
+
+/* A value for each attachment, for the caller to free. NULL if memory ran out. */
+static VkClearValue *add_clear_values(struct device *device, VkRenderPassBeginInfo *info)
+{
+    const struct pass_facts *facts =
+        facts_find(device, OBJECT_RENDER_PASS, HANDLE_KEY(info->renderPass));
+    VkClearValue *values = facts ? calloc(facts->count + 1, sizeof *values) : NULL;
+    bool any = false;
+    for (uint32_t i = 0; values && i < facts->count; i++) {
+        const struct side *sides = facts->attachments[i].sides;
+        VkClearValue pattern = undefined_pattern(facts->attachments[i].format);
+        bool is_given = sides[MAIN].load_op == VK_ATTACHMENT_LOAD_OP_CLEAR ||
+                        sides[STENCIL].load_op == VK_ATTACHMENT_LOAD_OP_CLEAR;
+        values[i] = is_given && i < info->clearValueCount ? info->pClearValues[i] : pattern;
+        if (sides[MAIN].is_filled && aspect_of(facts->attachments[i].format, STENCIL))
+            values[i].depthStencil.depth = pattern.depthStencil.depth;
+        else if (sides[MAIN].is_filled)
+            values[i] = pattern;
+        if (sides[STENCIL].is_filled)
+            values[i].depthStencil.stencil = pattern.depthStencil.stencil;
+        any |= sides[MAIN].is_filled || sides[STENCIL].is_filled;
+    }
+    if (any) {
+        info->clearValueCount = facts->count;
+        info->pClearValues = values;
+    }
+    return values;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define CLASSIC_COMMANDS(X)                                                                        \
+    X(CmdBeginRenderPass, VkSubpassContents)                                                       \
+    WITH_KHR(X, CmdBeginRenderPass2, const VkSubpassBeginInfo *)
+#define X(name, type)                                                                              \
+    static VKAPI_ATTR void VKAPI_CALL inspect_##name(                                              \
+        VkCommandBuffer handle, const VkRenderPassBeginInfo *asked, type contents)                 \
+    {                                                                                              \
+        struct command_buffer *buffer = buffer_of(handle);                                         \
+        struct pass pass = classic_pass(buffer, asked);                                            \
+        VkRenderPassBeginInfo info = *asked;                                                       \
+        VkClearValue *values = add_clear_values(buffer->device, &info);                            \
+        /* Without the values the buffer is invalid, so its recording must fail. */                \
+        buffer->recording->queries_lost |= !values;                                                \
+        fill_around(&pass);                                                                        \
+        hook_##name(handle, &info, contents);                                                      \
+        free(values);                                                                              \
+        if (pass.facts)                                                                            \
+            add_classic(&pass);                                                                    \
+    }
+CLASSIC_COMMANDS(X)
+#undef X
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Numbers the attachments as formats= does. Returns the number of the next one. */
+static uint32_t add_dynamic(const struct pass *pass, uint32_t number,
+                            const VkRenderingAttachmentInfo *info, VkImageAspectFlags aspect)
 {
     if (!info || !info->imageView)
-        return false;
-    enum reason own = why_not_stored(info->storeOp)    ? why_not_stored(info->storeOp)
-                      : keeps_depth(info->imageLayout) ? REASON_READ_ONLY
-                                                       : REASON_NONE;
-    add_pictures(pass, (*number)++, info->imageView,
-                 (struct output){true, reason ? reason : own, info->loadOp, info->imageLayout});
-    if (info->resolveMode && info->resolveImageView)
-        add_pictures(pass, (*number)++, info->resolveImageView,
-                     (struct output){true, reason, VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                     info->resolveImageLayout});
-    return true;
+        return number;
+    int side = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? STENCIL : MAIN;
+    enum reason reason =
+        is_read_only(info->imageLayout, side) && info->storeOp == VK_ATTACHMENT_STORE_OP_STORE
+            ? REASON_READ_ONLY
+            : why_not_stored(info->storeOp);
+    bool is_resolved = info->resolveMode && info->resolveImageView;
+    add_side(pass, number++, info->imageView, aspect,
+             (struct side){reason, info->loadOp, info->imageLayout, false}, is_resolved);
+    if (is_resolved)
+        add_side(pass, number++, info->resolveImageView, aspect,
+                 (struct side){.load_op = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                               .layout = info->resolveImageLayout},
+                 false);
+    return number;
 }
 
-static void begin_dynamic(struct command_buffer *buffer, const VkRenderingInfo *info)
+/* Returns the attachment to render with, which is `copy` unless there is none. */
+static const VkRenderingAttachmentInfo *fill_dynamic(struct device *device,
+                                                     VkRenderingAttachmentInfo *copy,
+                                                     const VkRenderingAttachmentInfo *info,
+                                                     int side)
 {
-    struct pass pass = {buffer, info->renderArea, info->layerCount, info->viewMask};
-    uint32_t number = 0;
-    if (!begin_pictures(buffer))
+    if (!info)
+        return NULL;
+    const struct view_facts *view = view_of(device, info->imageView);
+    *copy = *info;
+    if (view && info->loadOp == VK_ATTACHMENT_LOAD_OP_DONT_CARE &&
+        !is_read_only(info->imageLayout, side)) {
+        copy->loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR;
+        copy->clearValue = undefined_pattern(view->format);
+    }
+    return copy;
+}
+
+/* All parts of a suspended pass must agree, so this does not depend on the frame. */
+static void begin_filled(PFN_vkCmdBeginRendering begin, struct command_buffer *buffer,
+                         const VkRenderingInfo *asked)
+{
+    VkRenderingAttachmentInfo colours[LISTED_ATTACHMENTS], depth, stencil;
+    VkRenderingInfo info = *asked;
+    if (layer_config.picture_frames.count && info.colorAttachmentCount <= COUNT_OF(colours)) {
+        for (uint32_t i = 0; i < info.colorAttachmentCount; i++)
+            fill_dynamic(buffer->device, &colours[i], &info.pColorAttachments[i], MAIN);
+        info.pColorAttachments = colours;
+        info.pDepthAttachment = fill_dynamic(buffer->device, &depth, info.pDepthAttachment, MAIN);
+        info.pStencilAttachment =
+            fill_dynamic(buffer->device, &stencil, info.pStencilAttachment, STENCIL);
+    }
+
+    struct recording *recording = buffer->recording;
+    uint32_t known = recording->passes.count;
+    begin(buffer->handle, &info);
+    if (recording->passes.count == known)
         return;
-    for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
-        add_dynamic(&pass, &number, &info->pColorAttachments[i], REASON_NONE);
-    if (!add_dynamic(&pass, &number, info->pDepthAttachment, REASON_NONE))
-        add_dynamic(&pass, &number, info->pStencilAttachment, REASON_STENCIL_ONLY);
+    struct pass_shape shape = {0};
+    pass_shape_from_rendering(&shape, buffer->device, asked);
+    memcpy(vector_last(&recording->passes).attachments, shape.attachments,
+           sizeof shape.attachments);
 }
 
-static enum reason why_not_copied(const struct command_buffer *buffer)
+static void begin_dynamic(PFN_vkCmdBeginRendering begin, struct command_buffer *buffer,
+                          const VkRenderingInfo *info)
 {
-    const struct recording *recording = buffer->recording;
-    struct device *device = buffer->device;
-    if (recording->why_untimed)
-        return recording->why_untimed;
-    /* It may run again, and overwrite its copies, before any submit could keep them. */
-    if (buffer->secondary && recording->simultaneous)
-        return REASON_SIMULTANEOUS_USE;
-    return picture_frames_lie_ahead(&device->picture_frames, &device->frames,
-                                    buffer->cursor.runs_once)
-               ? REASON_NONE
-               : REASON_RECORDED_EARLY;
+    struct pass pass = {.list = output_list_of(buffer),
+                        .area = info->renderArea,
+                        .layers = info->layerCount,
+                        .view_mask = info->viewMask};
+    begin_filled(begin, buffer, info);
+    if (!pass.list)
+        return;
+    output_list_begin(pass.list, UTC_BY_PASS, config_times(KIND_RENDER_PASS));
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
+        number = add_dynamic(&pass, number, &info->pColorAttachments[i], VK_IMAGE_ASPECT_COLOR_BIT);
+    add_dynamic(&pass, number, info->pDepthAttachment, VK_IMAGE_ASPECT_DEPTH_BIT);
+    add_dynamic(&pass, number, info->pStencilAttachment, VK_IMAGE_ASPECT_STENCIL_BIT);
 }
+
+#define DYNAMIC_COMMANDS(X) WITH_KHR(X, CmdBeginRendering, )
+#define X(name, ...)                                                                               \
+    static VKAPI_ATTR void VKAPI_CALL inspect_##name(VkCommandBuffer handle,                       \
+                                                     const VkRenderingInfo *info)                  \
+    {                                                                                              \
+        begin_dynamic(hook_##name, buffer_of(handle), info);                                       \
+    }
+DYNAMIC_COMMANDS(X)
+#undef X
 
 static void end_pass(struct command_buffer *buffer)
 {
-    struct recording *recording = buffer->recording;
-    uint32_t first = buffer->cursor.first_picture;
-    /* The part that resumes a pass names the same attachments, and the last part copies them. */
-    if (recording->place == PLACE_GAP)
-        recording->pictures.count = first;
-    enum reason reason = first < recording->pictures.count ? why_not_copied(buffer) : REASON_NONE;
-
-    for (uint32_t i = first; i < recording->pictures.count; i++) {
-        struct picture_copy *copy = &recording->pictures.items[i];
-        if (!copy->reason)
-            copy->reason = reason ? reason
-                                  : picture_memory_take(&recording->family->recorded_pictures,
-                                                        picture_copy_bytes(copy), &copy->slice);
-        if (!copy->reason)
-            picture_copy_record(copy, recording->family, buffer->handle);
-        recording_add(recording, (struct mark){.type = MARK_PICTURE, .picture = i});
-    }
+    struct output_list *list = output_list_of(buffer);
+    if (list && buffer->recording->place == PLACE_GAP)
+        output_list_suspend(list);
+    else if (list)
+        output_list_end(list);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off
-#define PASS_COMMANDS(X) \
-    X(CmdBeginRenderPass, (const VkRenderPassBeginInfo *, VkSubpassContents), \
-      begin_classic(buffer, a)) \
-    WITH_KHR(X, CmdBeginRenderPass2, (const VkRenderPassBeginInfo *, const VkSubpassBeginInfo *), \
-             begin_classic(buffer, a)) \
-    WITH_KHR(X, CmdBeginRendering, (const VkRenderingInfo *), begin_dynamic(buffer, a)) \
-    X(CmdEndRenderPass, (), end_pass(buffer)) \
-    WITH_KHR(X, CmdEndRenderPass2, (const void *), end_pass(buffer)) \
-    WITH_KHR(X, CmdEndRendering, (), end_pass(buffer)) \
-    KHR_AND_EXT(X, CmdEndRendering2, (const void *), end_pass(buffer))
+#define ENDING_COMMANDS(X) \
+    X(CmdEndRenderPass, ()) \
+    WITH_KHR(X, CmdEndRenderPass2, (const void *)) \
+    WITH_KHR(X, CmdEndRendering, ()) \
+    KHR_AND_EXT(X, CmdEndRendering2, (const void *))
 
-#define X(name, types, afterwards) \
+#define X(name, types) \
     static VKAPI_ATTR void VKAPI_CALL inspect_##name(VkCommandBuffer handle PARAMETERS types) \
     { \
-        struct command_buffer *buffer = buffer_of(handle); \
         hook_##name(handle ARGUMENTS types); \
-        afterwards; \
+        end_pass(buffer_of(handle)); \
     }
-PASS_COMMANDS(X)
+ENDING_COMMANDS(X)
 #undef X
 // NOLINTEND(bugprone-macro-parentheses)
 
 const struct inspecting_hook pass_hooks[] = {
     CREATING_COMMANDS(INSPECTING_HOOK)
     INSPECTING_HOOK(CreateFramebuffer,)
-    PASS_COMMANDS(INSPECTING_HOOK)
+    CLASSIC_COMMANDS(INSPECTING_HOOK)
+    DYNAMIC_COMMANDS(INSPECTING_HOOK)
+    ENDING_COMMANDS(INSPECTING_HOOK)
     {0},
 };
 // clang-format on

@@ -31,23 +31,11 @@ struct request {
     struct chain_copies copies;
 };
 
-/* Where this is chained, it takes the place of the info's own flags. */
-static const VkPipelineCreateFlags2CreateInfoKHR *wide_flags(const struct info_head *info)
-{
-    return chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
-}
+#define WIDE_FLAGS VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR
 
 static bool add_flags(struct request *request, struct info_head *info)
 {
-    if (!wide_flags(info)) {
-        info->flags |= CAPTURE_FLAGS;
-        return true;
-    }
-    VkPipelineCreateFlags2CreateInfoKHR *wide =
-        chain_edit(&request->copies, &info->pNext, wide_flags(info), sizeof *wide);
-    if (wide)
-        wide->flags |= CAPTURE_FLAGS;
-    return wide;
+    return chain_add_flags(&request->copies, &info->pNext, WIDE_FLAGS, &info->flags, CAPTURE_FLAGS);
 }
 
 /* False if memory ran out. */
@@ -78,7 +66,7 @@ static VkResult request_end(struct request *request, VkResult result)
     for (uint32_t i = 0; i < request->count && result != VK_OPERATION_DEFERRED_KHR; i++) {
         const struct info_head *info =
             (const void *)((const char *)request->infos + i * request->info_size);
-        VkFlags64 flags = wide_flags(info) ? wide_flags(info)->flags : info->flags;
+        VkFlags64 flags = chain_flags(info->pNext, WIDE_FLAGS, info->flags);
         VkPipeline handle = request->created[i];
         struct pipeline *pipeline =
             registry_find(&device->objects, OBJECT_PIPELINE, HANDLE_KEY(handle));

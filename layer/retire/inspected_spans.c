@@ -58,6 +58,23 @@ static void write_use(const struct inspected_spans *spans, struct span_reference
     end_with_counts(writer, done);
 }
 
+static void write_picture(const struct inspected_spans *spans, const struct kept_picture *picture,
+                          struct span_reference span)
+{
+    struct position position = span.id ? span.position : (struct position){.frame = picture->frame};
+    if (pending_spans_admit(spans->pending, position))
+        kept_picture_write(picture, spans->submission, &spans->pending->writer, position, span.id);
+}
+
+/* An output has no span if UTC_EVENTS leaves its work out. */
+static struct span_reference span_of(const struct inspected_spans *spans,
+                                     const struct picture_copy *copy)
+{
+    return !copy->in_span                   ? (struct span_reference){0}
+           : !strcmp(copy->by, UTC_BY_PASS) ? spans->pass
+                                            : spans->work;
+}
+
 void inspected_spans_begin(struct inspected_spans *spans, struct pending_spans *pending,
                            const struct submission *submission)
 {
@@ -65,11 +82,16 @@ void inspected_spans_begin(struct inspected_spans *spans, struct pending_spans *
     spans->submission = submission;
     spans->next_picture = 0;
     vector_each (picture, &submission->pictures) {
-        struct position position = {.frame = picture->frame};
-        if (picture->execution || !pending_spans_admit(pending, position))
-            continue;
-        csv_row_begin(&pending->writer, position, UTC_ROW_PICTURE);
-        kept_picture_write(picture, submission, &pending->writer);
+        if (!picture->execution)
+            write_picture(spans, picture, (struct span_reference){0});
+    }
+    /* Once rows may have been lost, every later submission of a chosen frame says so. */
+    if (submission->family->device->picture_frames.rows_lost && submission->executions.count) {
+        struct kept_picture lost = {
+            .frame = submission->executions.items[0].position.frame,
+            .copy = {.role = ROLE_UNSEEN, .reason = REASON_OUT_OF_MEMORY, .by = UTC_BY_FRAME_END}};
+        if (picture_frame_is_chosen(lost.frame))
+            write_picture(spans, &lost, (struct span_reference){0});
     }
 }
 
@@ -169,11 +191,8 @@ void inspected_spans_add_picture(struct inspected_spans *spans, const struct exe
         if (picture->execution < execution ||
             (picture->execution == execution && picture->mark < mark))
             continue;
-        struct csv_writer *writer = picture->execution == execution && picture->mark == mark
-                                        ? begin_row(spans, spans->pass, UTC_ROW_PICTURE)
-                                        : NULL;
-        if (writer)
-            kept_picture_write(picture, submission, writer);
+        if (picture->execution == execution && picture->mark == mark)
+            write_picture(spans, picture, span_of(spans, &picture->copy));
         return;
     }
 }

@@ -31,7 +31,7 @@ struct inspected_spans {
     VECTOR(struct work_done) uses;
 };
 
-/* Call before a submission's marks are read. Writes its presented pictures. */
+/* Call before a submission's marks are read. Writes the outputs that no command buffer has. */
 void inspected_spans_begin(struct inspected_spans *spans, struct pending_spans *pending,
                            const struct submission *submission);
 void inspected_spans_finish(struct inspected_spans *spans);

@@ -5,13 +5,14 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "layer/base/config.h"
 #include "layer/base/system.h"
 
-/* Shaders and disassembly may each take this part of the limit. Pictures have been counted already,
+/* Shaders and disassembly may each take this part of the limit. Outputs have been counted already,
  * frame by frame. */
 enum { LIMIT_DIVISOR = 4 };
 
@@ -21,8 +22,9 @@ static struct {
 
 static bool spend(enum stored_kind kind, size_t size)
 {
-    if (kind == STORED_PICTURE || atomic_fetch_add(&written[kind].bytes, size) + size <=
-                                      layer_config.inspect_limit / LIMIT_DIVISOR)
+    if (kind == STORED_PICTURE || kind == STORED_BUFFER ||
+        atomic_fetch_add(&written[kind].bytes, size) + size <=
+            layer_config.inspect_limit / LIMIT_DIVISOR)
         return true;
     written[kind].bytes -= size;
     return false;
@@ -69,12 +71,51 @@ static bool write_whole(int folder, const char *name, const void *data, size_t s
     return false;
 }
 
-enum reason stored_file_write(enum stored_kind kind, uint64_t hash, const void *data, size_t size)
+enum { NAME_SIZE = sizeof "0123456789abcdef.spv" };
+
+static void name_file(char name[NAME_SIZE], enum stored_kind kind, uint64_t hash)
 {
     static const char *const suffixes[STORED_KINDS] = {UTC_STORED_SUFFIXES};
+    snprintf(name, NAME_SIZE, "%016" PRIx64 "%s", hash, suffixes[kind]);
+}
+
+bool stored_file_exists(enum stored_kind kind, uint64_t hash)
+{
+    char name[NAME_SIZE];
+    name_file(name, kind, hash);
+    int folder = open_folder();
+    if (folder < 0)
+        return false;
+    bool exists = !faccessat(folder, name, F_OK, 0);
+    close(folder);
+    return exists;
+}
+
+void *stored_file_read(const char *name, size_t *size)
+{
+    int folder = open_folder();
+    if (folder < 0)
+        return NULL;
+    int file = openat(folder, name, O_RDONLY | O_CLOEXEC);
+    close(folder);
+    if (file < 0)
+        return NULL;
+    struct stat info;
+    *size = fstat(file, &info) ? 0 : (size_t)info.st_size;
+    void *bytes = malloc(*size + 1);
+    if (bytes && read(file, bytes, *size) != (ssize_t)*size) {
+        free(bytes);
+        bytes = NULL;
+    }
+    close(file);
+    return bytes;
+}
+
+enum reason stored_file_write(enum stored_kind kind, uint64_t hash, const void *data, size_t size)
+{
     static atomic_flag complained = ATOMIC_FLAG_INIT;
-    char name[sizeof "0123456789abcdef.spv"];
-    snprintf(name, sizeof name, "%016" PRIx64 "%s", hash, suffixes[kind]);
+    char name[NAME_SIZE];
+    name_file(name, kind, hash);
 
     int folder = open_folder();
     enum reason reason = folder < 0                              ? REASON_CANNOT_WRITE

@@ -1,0 +1,20 @@
+/* Copies that the layer makes in a submit of its own, within one of the application's calls. */
+#ifndef UTC_LAYER_INSPECT_READBACK_H
+#define UTC_LAYER_INSPECT_READBACK_H
+
+#include "layer/submit/queue.h"
+
+/* NULL if memory ran out. Add the copies with kept_pictures_add. */
+struct submission *readback_create(struct queue *queue);
+/*
+ * Submits them, waits for them, and hands the submission to the worker. Given a present, they wait
+ * for its semaphores. Returns the one that the present must then wait for instead, or a null
+ * handle.
+ */
+VkSemaphore readback_send(struct submission *submission, struct queue *queue,
+                          const VkPresentInfoKHR *present);
+
+/* Reads back what each chosen frame before this one has left, unless that has been done. */
+void readback_frames_before(struct queue *queue, uint64_t frame);
+
+#endif
