@@ -221,6 +221,10 @@ static const struct option_row options[] = {
         "When to use colour (auto: on a terminal, unless NO_COLOR is set).",
         .commands = DOCUMENTS, .choice = color_name),
 
+    ROW(STRING, "sources", "DIR", sources,
+        "Write each shader there as text, to edit and then measure with utc-gather --replace. No "
+        "file is overwritten.", .commands = SHADERS),
+
     HEADING("Gate"),
     ROW(CALLBACK, "fail-on", "hurt|frame-time|picture|picture-exact", analysis.gate.fail_on,
         "Exit 1 if a pass or a workload's GPU time is hurt, if frame time is, or if a picture is "
