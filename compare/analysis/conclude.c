@@ -2,8 +2,12 @@
 
 #include <math.h>
 
-#include "common/map.h"
-#include "compare/analysis/decision.h"
+#include "compare/analysis/best.h"
+#include "compare/analysis/gate.h"
+#include "compare/stats/machine.h"
+
+/* A gather waits for a pass that looks much changed, but for no more loops than these. */
+enum { LOOPS_FOR_PASSES = 10 };
 
 /* To a filter, what an inspection found is further params. */
 static bool keeps(struct filter *filter, const struct finding *finding)
@@ -57,78 +61,121 @@ size_t result_select(struct result *result, struct filter *filter)
     return left_out;
 }
 
-/* Finds a finding's test. */
-struct test_index {
-    struct tests *tests;
-    struct map places;
-};
-
-static void index_tests(struct test_index *index)
+static struct findings gpu_times_of(const struct comparison *comparison)
 {
-    for (size_t i = index->places.len; i < index->tests->len; i++)
-        *map_slot(&index->places, hash_number(0, (uintptr_t)index->tests->items[i].finding)) =
-            (uint32_t)i;
+    struct findings gpu_times = {0};
+    array_each (workload, &comparison->workloads) {
+        if (workload_metric(workload, METRIC_GPU_TIME))
+            array_add(&gpu_times, &workload->metrics[METRIC_GPU_TIME]);
+    }
+    return gpu_times;
 }
 
-typedef ARRAY(const struct test *) test_list;
-
-static void add_test_of(test_list *list, const struct test_index *index,
-                        const struct finding *finding)
+static void suspect_the_machine(struct workload *workload)
 {
-    uint32_t place = map_get(&index->places, hash_number(0, (uintptr_t)finding));
-    if (place != MAP_NONE)
-        array_add(list, &index->tests->items[place]);
+    struct findings work = {0};
+    array_each (pass, &workload->all_passes) {
+        if (pass_is_gpu_work(pass))
+            array_add(&work, pass);
+    }
+    double percent = passes_moved_together(&work);
+    if (percent != 0)
+        workload_add_caveat(workload, DOUBT_CAUSE,
+                            "This may be the machine: most passes moved together, by %+.0f%%, "
+                            "between separate gathers. Gather both aliases in one utc-gather call.",
+                            percent);
+    array_finish(&work);
 }
 
-static test_list gpu_time_tests(const struct comparison *comparison, const struct test_index *index)
+static void apply_caveats(struct comparison *comparison, struct workload *workload)
 {
-    test_list list = {0};
-    array_each (workload, &comparison->workloads)
-        add_test_of(&list, index, &workload->metrics[METRIC_GPU_TIME]);
-    return list;
+    for (enum metric metric = 0; metric < METRICS; metric++)
+        workload->metrics[metric].test.in_doubt = workload->doubts & metric_doubt(metric);
+    array_each (pass, &workload->all_passes)
+        pass->test.in_doubt = workload->doubts & DOUBT_PASSES;
+    array_each (event, &workload->replay_events)
+        event->test.in_doubt = workload->doubts & DOUBT_PASSES;
+    array_each (sentence, &workload->caveats) {
+        if (comparison->workloads.len > 1)
+            strings_addf(&comparison->caveats, "%s: %s", workload->name, *sentence);
+        else
+            strings_add(&comparison->caveats, *sentence);
+    }
 }
 
 /* With one workload the overall verdict is that workload's, and no test of its own. */
-static void add_headline_tests(struct comparison *comparison, struct test_index *index,
-                               bool narrowed, const struct criteria *criteria)
+static void add_headlines(struct comparison *comparison, bool narrowed,
+                          const struct criteria *criteria)
 {
-    test_list parts = gpu_time_tests(comparison, index);
-    if (parts.len > 1) {
-        struct test test = {&comparison->overall, FAMILY_GPU_TIME,
-                            .design = {.alpha_share = 1, .margin = criteria->margin}};
-        test_geometric_mean(&test, parts.items, parts.len, criteria);
-        array_add(index->tests, test);
-    }
-    array_finish(&parts);
     array_each (workload, &comparison->workloads) {
-        /* Mesa's rule knows only events, and so does a gate under it. */
-        workload->narrowed = narrowed || criteria->frames_rule;
-        if (!narrowed || !workload->passes.len || criteria->frames_rule)
-            continue;
-        struct test test = {&workload->metrics[METRIC_SELECTED], FAMILY_GPU_TIME,
-                            .design = workload->design};
-        test_sum_per_frame(&test, &workload->passes, criteria);
-        array_add(index->tests, test);
+        workload->narrowed = narrowed;
+        if (narrowed && workload->passes.len)
+            finding_sum_per_frame(&workload->metrics[METRIC_SELECTED], &workload->passes, criteria);
+        suspect_the_machine(workload);
+        apply_caveats(comparison, workload);
     }
-    index_tests(index);
+    struct findings gpu_times = gpu_times_of(comparison);
+    if (gpu_times.len > 1)
+        finding_geometric_mean(&comparison->overall, &comparison->design, &gpu_times, criteria);
+    array_finish(&gpu_times);
+}
+
+static void add_kept(struct tested_findings *list, struct finding *findings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!findings[i].filtered_out && findings[i].test.family != FAMILY_NONE)
+            array_add(list, &findings[i]);
+    }
+}
+
+/* A workload that was gathered until decided is judged by itself, with a fixed part of alpha. Its
+ * verdicts are then the same in every report, and so the ones that the gather stopped on. The parts
+ * are as many as the gather counted, unless this report holds more than it knew of. */
+static void decide(struct result *result)
+{
+    double parts = 0, left = 1;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads)
+            parts += workload->design.runs[SIDE_A] > 0;
+        parts += comparison->overall.test.family != FAMILY_NONE;
+    }
+    struct tested_findings rest = {0}, own = {0};
+    array_each (comparison, &result->comparisons) {
+        add_kept(&rest, &comparison->overall, 1);
+        array_each (workload, &comparison->workloads) {
+            struct tested_findings *list = workload->look.planned ? &own : &rest;
+            add_kept(list, workload->metrics, METRICS);
+            add_kept(list, workload->all_passes.items, workload->all_passes.len);
+            add_kept(list, workload->replay_events.items, workload->replay_events.len);
+            if (!own.len)
+                continue;
+            double share = 1 / fmax((double)workload->look.comparisons, parts);
+            findings_decide(&own, share, &result->criteria);
+            left -= share;
+            own.len = 0;
+        }
+    }
+    findings_decide(&rest, left, &result->criteria);
+    array_finish(&rest);
+    array_finish(&own);
 }
 
 static void share_out_change(struct workload *workload)
 {
     double *shares = workload->shares_ns;
     array_each (pass, &workload->all_passes) {
-        bool one_sided = pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
-        if (!(one_sided || verdict_is_change(pass->verdict) || pass->count_changed) ||
-            !pass_is_gpu_work(pass))
+        if (!pass_is_gpu_work(pass))
             continue;
-        double delta = finding_frame_delta(pass),
-               own = finding_per_frame(pass, SIDE_A) * pass->change.delta_ns;
-        if (one_sided)
+        double delta = finding_frame_delta(pass), own = 0;
+        if (verdict_is_change(pass->verdict))
+            own = finding_per_frame(pass, SIDE_A) * pass->change.delta_ns;
+        if (pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED)
             shares[pass->verdict == VERDICT_ADDED ? SHARE_ADDED : SHARE_REMOVED] += delta;
         else if (pass->count_changed)
-            shares[SHARE_FREQUENCY] += pass->event.guessed ? delta : delta - own;
-        if (verdict_is_change(pass->verdict))
-            shares[SHARE_CHANGED] += own;
+            shares[SHARE_FREQUENCY] += delta - own;
+        else if (pass->event.guessed)
+            own = delta;
+        shares[SHARE_CHANGED] += own;
     }
     shares[SHARE_UNTIMED] = workload->sides[SIDE_B].untimed_ns - workload->sides[SIDE_A].untimed_ns;
     shares[SHARE_REST] = workload->metrics[METRIC_GPU_TIME].change.delta_ns;
@@ -136,46 +183,9 @@ static void share_out_change(struct workload *workload)
         shares[SHARE_REST] -= shares[share];
 }
 
-static void take_overall_from(struct comparison *comparison, const struct finding *gpu_time)
+static void add_up(struct comparison *comparison, const struct criteria *criteria)
 {
-    comparison->overall = (struct finding){.event.sides = {{.present = true}, {.present = true}},
-                                           .verdict = gpu_time->verdict,
-                                           .evidence = gpu_time->evidence,
-                                           .change = gpu_time->change,
-                                           .run_pvalue = gpu_time->run_pvalue,
-                                           .detectable_percent = gpu_time->detectable_percent};
-}
-
-static void withhold_if(bool in_doubt, struct finding *finding)
-{
-    if (in_doubt && (finding->verdict == VERDICT_SAME || finding->verdict == VERDICT_HELPED))
-        finding->verdict = VERDICT_INCONCLUSIVE;
-}
-
-static void apply_caveats(struct comparison *comparison)
-{
-    array_each (workload, &comparison->workloads) {
-        unsigned doubts = workload->doubts;
-        withhold_if(doubts & DOUBT_GPU_TIME, &comparison->overall);
-        for (enum metric metric = 0; metric <= METRIC_RUN_TIME; metric++)
-            withhold_if(doubts & (metric < METRIC_FRAME_TIME ? DOUBT_GPU_TIME : DOUBT_FRAME_TIME),
-                        &workload->metrics[metric]);
-        array_each (pass, &workload->all_passes)
-            withhold_if(doubts & DOUBT_PASSES, pass);
-        array_each (sentence, &workload->caveats) {
-            if (comparison->workloads.len > 1)
-                strings_addf(&comparison->caveats, "%s: %s", workload->name, *sentence);
-            else
-                strings_add(&comparison->caveats, *sentence);
-        }
-    }
-}
-
-static void add_up(struct comparison *comparison, const struct test_index *index,
-                   const struct criteria *criteria)
-{
-    struct findings events = {0};
-    test_list passes = {0}, gpu_times = gpu_time_tests(comparison, index);
+    struct findings events = {0}, passes = {0}, gpu_times = gpu_times_of(comparison);
     comparison->in_turns = gpu_times.len > 0;
     array_each (workload, &comparison->workloads) {
         workload->total = total_of(&workload->events, SUM_EACH_ONCE, criteria);
@@ -184,56 +194,70 @@ static void add_up(struct comparison *comparison, const struct test_index *index
         array_each (pass, &workload->passes) {
             comparison->passes++;
             comparison->pass_verdicts[(*pass)->verdict]++;
-            add_test_of(&passes, index, *pass);
+            if ((*pass)->test.family != FAMILY_NONE)
+                array_add(&passes, *pass);
         }
         if (workload_metric(workload, METRIC_GPU_TIME)) {
             share_out_change(workload);
             comparison->in_turns &= workload->design.in_turns;
         }
     }
-    if (gpu_times.len == 1)
-        take_overall_from(comparison, gpu_times.items[0]->finding);
+    if (gpu_times.len == 1) {
+        comparison->overall = *gpu_times.items[0];
+        comparison->overall.event = (struct event){.sides = {{.present = true}, {.present = true}}};
+    }
     comparison->total = total_of(&events, SUM_EACH_ONCE, criteria);
-    comparison->sensitivity = sensitivity_of(passes.items, passes.len, criteria);
-    comparison->gpu_sensitivity = sensitivity_of(gpu_times.items, gpu_times.len, criteria);
+    comparison->sensitivity = sensitivity_of(&passes, criteria);
+    comparison->gpu_sensitivity = sensitivity_of(&gpu_times, criteria);
     array_finish(&events);
     array_finish(&passes);
     array_finish(&gpu_times);
 }
 
-/* Workloads that were gathered until decided have margins of their own. The widest is true of all.
- */
-static void settle_margin(struct result *result)
+void workload_find_open(struct workload *workload, const struct result *result)
 {
-    double widest = NAN;
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads) {
-            if (workload->all_passes.len)
-                widest = fmax(widest, workload->design.margin);
-        }
+    struct decision *decision = &workload->decision;
+    const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
+    enum gate_status status = GATE_PASSED;
+    if (gate_is_on_times(&result->gate))
+        status = gate_judge_times(&result->gate, workload, &decision->gpu_time_is_open);
+    else
+        decision->gpu_time_is_open =
+            !gpu_time || finding_is_open(gpu_time) ||
+            (workload->doubts & DOUBT_FOR_NOW && gpu_time->verdict != VERDICT_HURT);
+    array_each (item, &workload->passes) {
+        const struct finding *pass = *item;
+        if (gpu_time && status != GATE_FAILED && workload->look.loops < LOOPS_FOR_PASSES &&
+            pass_is_gpu_work(pass) && !pass->event.guessed && finding_is_open(pass) &&
+            fabs(pass->change.percent) > RUN_NOISE_PERCENT &&
+            100 * fabs(finding_frame_delta(pass)) >
+                result->criteria.threshold * gpu_time->mean_ns[SIDE_A])
+            array_add(&decision->open_passes, pass);
     }
-    result->criteria.margin = isnan(widest) ? result->criteria.margin : widest;
+    decision->decided = !decision->gpu_time_is_open && !decision->open_passes.len;
 }
 
 void result_conclude(struct result *result, struct tests *tests, bool narrowed)
 {
-    size_t kept = 0;
-    array_each (test, tests) {
-        if (!test->finding->filtered_out)
-            tests->items[kept++] = *test;
-    }
-    tests->len = kept;
-    settle_margin(result);
-
-    struct test_index index = {.tests = tests};
-    index_tests(&index);
-    array_each (comparison, &result->comparisons)
-        add_headline_tests(comparison, &index, narrowed, &result->criteria);
-    decision_judge_tests(result, tests);
+    (void)tests;
+    /* Workloads that were gathered until decided have margins of their own. The widest is true of
+     * all. */
+    double widest = NAN;
     array_each (comparison, &result->comparisons) {
-        apply_caveats(comparison);
-        add_up(comparison, &index, &result->criteria);
-        decision_find_open(comparison);
+        array_each (workload, &comparison->workloads)
+            widest = fmax(widest, workload->all_passes.len ? workload->design.margin : NAN);
     }
-    map_finish(&index.places);
+    result->criteria.margin = isnan(widest) ? result->criteria.margin : widest;
+
+    array_each (comparison, &result->comparisons)
+        add_headlines(comparison, narrowed, &result->criteria);
+    decide(result);
+    array_each (comparison, &result->comparisons) {
+        add_up(comparison, &result->criteria);
+        array_each (workload, &comparison->workloads) {
+            if (workload->look.planned)
+                workload_find_open(workload, result);
+        }
+    }
+    result->best = best_alias(result);
 }

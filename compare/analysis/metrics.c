@@ -39,7 +39,7 @@ static struct record_amount amount_in(const struct record *record, enum metric m
     case METRIC_PEAK_MEMORY:
         return record->peak_memory;
     case METRIC_ENERGY:
-        return (struct record_amount){0};
+        return record->energy_nj;
     default:
         return (struct record_amount){record->duration_ns > 0, record->duration_ns};
     }
@@ -53,7 +53,7 @@ static struct samples recorded_samples(const struct run_pairs *pairs, enum side 
     samples_init(&samples, runs, runs);
     for (uint32_t run = 0; run < runs; run++) {
         const struct loaded_run *loaded = pairs->runs[side].items[run];
-        if (loaded && run_frames[run] > 0 && amount_in(&loaded->record, metric).known)
+        if (run_frames[run] > 0 && amount_in(&loaded->record, metric).known)
             samples_add(&samples, run, (double)amount_in(&loaded->record, metric).value);
     }
     samples_close(&samples);
@@ -64,7 +64,7 @@ static char *shader_cache_of(const struct run_pairs *pairs, enum side side)
 {
     const char *state = NULL;
     array_each (run, &pairs->runs[side]) {
-        const char *own = *run ? (*run)->record.shader_cache : NULL;
+        const char *own = (*run)->record.shader_cache;
         if (own)
             state = !state || strcmp(state, own) == 0 ? own : "mixed";
     }

@@ -1,5 +1,6 @@
 #include "compare/analysis/result.h"
 
+#include "compare/analysis/profile.h"
 #include "compare/trace/names.h"
 
 const char *metric_title(enum metric metric)
@@ -12,8 +13,15 @@ const char *metric_title(enum metric metric)
                                          [METRIC_CPU_TIME] = "CPU time",
                                          [METRIC_COMPILE_TIME] = "compile time",
                                          [METRIC_PEAK_MEMORY] = "peak memory",
-                                         [METRIC_ENERGY] = "energy for each frame"};
+                                         [METRIC_ENERGY] = "energy per frame"};
     return titles[metric];
+}
+
+enum doubt metric_doubt(enum metric metric)
+{
+    if (metric > METRIC_RUN_TIME)
+        return DOUBT_NOTHING;
+    return metric < METRIC_FRAME_TIME ? DOUBT_GPU_TIME : DOUBT_FRAME_TIME;
 }
 
 void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...)
@@ -89,6 +97,7 @@ static void workload_finish(struct workload *workload)
     strings_finish(&workload->names);
     strings_finish(&workload->caveats);
     workload_facts_destroy(workload->facts);
+    profile_destroy(workload->profile);
 }
 
 void result_finish(struct result *result)

@@ -43,10 +43,15 @@ enum doubt {
     DOUBT_FRAME_TIME = 2, /* with its 99th percentile, and run time */
     DOUBT_PASSES = 4,
     DOUBT_ALL = 7,
+    DOUBT_CAUSE = 8,    /* the verdicts stand but may be the machine's, so no gate passes */
+    DOUBT_FOR_NOW = 16, /* more loops may lift the others */
 };
 
 /* "GPU time" */
 const char *metric_title(enum metric metric);
+
+/* The doubt that covers it, if any. */
+enum doubt metric_doubt(enum metric metric);
 
 /* Where a change in GPU time went. */
 enum share {
@@ -99,7 +104,9 @@ struct workload {
 
     struct workload_facts *facts; /* NULL unless a side was inspected */
     struct picture_summary pictures;
-    bool has_timed_draws; /* in its traces, whether or not they were compared */
+    struct profile *profile; /* NULL unless it is of one alias alone; see profile.h */
+    bool confirms;           /* B was chosen as the fastest before these runs were made */
+    bool has_timed_draws;    /* in its traces, whether or not they were compared */
 
     /* Those that the filter keeps, in frame order. */
     struct findings passes;    /* matched or not */
@@ -130,6 +137,7 @@ struct comparison {
     char *alias_b;
     ARRAY(struct workload) workloads; /* by name */
     struct finding overall; /* the geometric mean of their GPU time; not matched if none has one */
+    struct design design;   /* of that */
     size_t passes, pass_verdicts[VERDICTS];
     struct total total;                 /* of the events */
     struct sensitivity sensitivity;     /* of the typical pass */

@@ -18,28 +18,22 @@ static bool ran_together(const struct loaded_run *a, const struct loaded_run *b,
 
 static struct run_pairs in_pairs(const struct run_pairs *apart, bool by_loop)
 {
-    struct run_pairs paired = {.counts = {apart->counts[SIDE_A], apart->counts[SIDE_B]},
-                               .paired = true};
+    struct run_pairs paired = {.paired = true};
     bool *taken = xcalloc(apart->counts[SIDE_B], sizeof(*taken));
     array_each (a, &apart->runs[SIDE_A]) {
-        const struct loaded_run *partner = NULL;
-        for (uint32_t i = 0; i < apart->counts[SIDE_B] && !partner; i++) {
-            if (!taken[i] && ran_together(*a, apart->runs[SIDE_B].items[i], by_loop)) {
-                partner = apart->runs[SIDE_B].items[i];
-                taken[i] = true;
-                paired.pairs++;
-            }
-        }
-        array_add(&paired.runs[SIDE_A], *a);
-        array_add(&paired.runs[SIDE_B], partner);
-    }
-    for (uint32_t i = 0; i < apart->counts[SIDE_B]; i++) {
-        if (!taken[i]) {
-            array_add(&paired.runs[SIDE_A], NULL);
+        for (uint32_t i = 0; i < apart->counts[SIDE_B]; i++) {
+            if (taken[i] || !ran_together(*a, apart->runs[SIDE_B].items[i], by_loop))
+                continue;
+            taken[i] = true;
+            array_add(&paired.runs[SIDE_A], *a);
             array_add(&paired.runs[SIDE_B], apart->runs[SIDE_B].items[i]);
+            break;
         }
     }
     free(taken);
+    paired.counts[SIDE_A] = paired.counts[SIDE_B] = paired.pairs =
+        (uint32_t)paired.runs[SIDE_A].len;
+    paired.unpaired = apart->counts[SIDE_A] + apart->counts[SIDE_B] - 2 * paired.pairs;
     return paired;
 }
 
@@ -101,14 +95,12 @@ static void keep_first_pairs(struct run_pairs *pairs, uint32_t count)
     for (size_t i = 0; i < pairs->runs[SIDE_A].len; i++) {
         const struct loaded_run *a = pairs->runs[SIDE_A].items[i],
                                 *b = pairs->runs[SIDE_B].items[i];
-        if (!a || !b)
-            continue;
         const char *of_a = a->record.started ? a->record.started : "";
         const char *of_b = b->record.started ? b->record.started : "";
         array_add(&made, (struct pair){i, strcmp(of_a, of_b) > 0 ? of_a : of_b});
     }
     array_sort(&made, by_start);
-    struct run_pairs kept = {.counts = {count, count}, true, count, pairs->look};
+    struct run_pairs kept = {.counts = {count, count}, true, count, pairs->unpaired, pairs->look};
     for (size_t i = 0; i < count && i < made.len; i++) {
         for (int side = 0; side < SIDES; side++)
             array_add(&kept.runs[side], pairs->runs[side].items[made.items[i].place]);
@@ -165,7 +157,7 @@ static bool took_turns(const struct run_pairs *pairs)
     size_t count = 0;
     array_each (a, &pairs->runs[SIDE_A]) {
         array_each (b, &pairs->runs[SIDE_B]) {
-            if (!*a || !*b || !ran_together(*a, *b, false))
+            if (!ran_together(*a, *b, false))
                 continue;
             if (!(*a)->record.turns || !(*b)->record.turns)
                 return false;
@@ -180,7 +172,8 @@ struct design run_pairs_design(const struct run_pairs *pairs, const struct crite
     const struct look *look = &pairs->look;
     const struct record *record = &run_pairs_first(pairs, SIDE_A)->record;
     struct design design = {
-        criteria->frames_rule ? EVIDENCE_FRAMES : evidence_from(pairs->counts, pairs->paired),
+        evidence_from(pairs->counts, pairs->paired),
+        {pairs->counts[SIDE_A], pairs->counts[SIDE_B]},
         .in_turns = took_turns(pairs),
         .alpha_share = look->planned ? look->share : 1,
         .margin = look->planned && !criteria->margin_is_given
@@ -194,11 +187,7 @@ struct design run_pairs_design(const struct run_pairs *pairs, const struct crite
 
 const struct loaded_run *run_pairs_first(const struct run_pairs *pairs, enum side side)
 {
-    array_each (run, &pairs->runs[side]) {
-        if (*run)
-            return *run;
-    }
-    return NULL;
+    return pairs->runs[side].len ? pairs->runs[side].items[0] : NULL;
 }
 
 void run_pairs_finish(struct run_pairs *pairs)

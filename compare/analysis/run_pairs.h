@@ -17,11 +17,11 @@ struct look {
 };
 
 struct run_pairs {
-    /* Those with samples. When paired, both are as long, and NULL stands for a missing partner. */
+    /* Those with samples. When paired, both are as long, and those without a partner are out. */
     ARRAY(const struct loaded_run *) runs[SIDES];
-    uint32_t counts[SIDES]; /* not counting those */
+    uint32_t counts[SIDES];
     bool paired;
-    uint32_t pairs;
+    uint32_t pairs, unpaired;
     struct look look;
 };
 

@@ -6,10 +6,10 @@
 #include "common/map.h"
 #include "common/text.h"
 #include "compare/analysis/fairness.h"
-#include "compare/analysis/frequency.h"
 #include "compare/analysis/metrics.h"
-#include "compare/analysis/outliers.h"
-#include "compare/match/match.h"
+#include "compare/analysis/profile.h"
+#include "compare/analysis/tabulate.h"
+#include "compare/stats/machine.h"
 
 static char *explain_no_samples(const struct alias_runs *runs)
 {
@@ -39,69 +39,6 @@ static bool lacks_the_event(const struct alias_runs *runs)
     return runs->len > 0;
 }
 
-static void match_runs(struct matching *matching, const struct workload *workload,
-                       const struct run_pairs *pairs,
-                       const struct inspected_alias *const inspected[SIDES],
-                       const struct analysis_options *options)
-{
-    static const struct trace missing_partner;
-    ARRAY(const struct trace *) traces[SIDES] = {{0}};
-    const struct trace *untimed[SIDES][INSPECTION_RUNS];
-    struct match_input input = {.workload = workload->name,
-                                .options = options->match,
-                                .in_turns = workload->design.in_turns};
-    for (int side = 0; side < SIDES; side++) {
-        array_each (run, &pairs->runs[side])
-            array_add(&traces[side], *run ? &(*run)->trace : &missing_partner);
-        input.runs[side] = traces[side].items;
-        input.run_count[side] = (uint32_t)traces[side].len;
-        input.untimed[side] = untimed[side];
-        input.untimed_count[side] = inspected[side] ? inspected[side]->runs : 0;
-        for (uint32_t run = 0; run < input.untimed_count[side]; run++)
-            untimed[side][run] = &inspected[side]->traces[run];
-    }
-    matching_init(matching, &input);
-    array_finish(&traces[SIDE_A]);
-    array_finish(&traces[SIDE_B]);
-}
-
-static void note_frames(struct notes *notes, const struct matching *matching,
-                        const struct analysis_options *options)
-{
-    static const char *const readings[] = {
-        [FRAMES_REPEATED] = "true: one frame repeats, so each frame is a sample",
-        [FRAMES_REPLAY] = "false: a replay, so each frame is compared with the same frame of the "
-                          "other runs",
-        [FRAMES_LIVE] = "true: a live program whose frames vary, so like frames are samples of "
-                        "each other",
-    };
-    if (options->match.loops_merged == LOOPS_INFERRED)
-        notes_add(notes, NOTE_INFO, "Inferred --loops-merged %s.", readings[matching->model]);
-    const struct match_tally *a = &matching->tallies[SIDE_A], *b = &matching->tallies[SIDE_B];
-    notes_count(notes, NOTE_INFO, "Left out", a->warmup_frames + b->warmup_frames, "warm-up frame",
-                "; --frames 0: keeps them.");
-    notes_count(notes, NOTE_INFO, "Left out", a->last_frames + b->last_frames, "last frame",
-                " unlike any other, as when a run is cut short.");
-    notes_count(
-        notes, NOTE_WARNING,
-        "The runs differ in length, so only the stretch that they share is compared: left out",
-        a->unshared_frames + b->unshared_frames, "frame", ".");
-    if (matching->stretched)
-        notes_add(notes, NOTE_INFO,
-                  "The sides cover the same ground in different numbers of frames, so whole runs "
-                  "are compared.");
-    if (matching->repetitions > 0)
-        notes_add(notes, NOTE_WARNING,
-                  "Nothing ends a frame, and the runs repeat their work unequally often (B %.3g "
-                  "times as often as A), so GPU time is given for A's number of repetitions.",
-                  matching->repetitions);
-    notes_count(notes, NOTE_INFO, "Left out", a->replayer_spans + b->replayer_spans, "span",
-                " of RenderDoc's own preview passes.");
-    notes_count(notes, NOTE_WARNING, "Left out", a->unplaced_spans + b->unplaced_spans, "span",
-                " that could belong to more than one event, in frames with rows or passes "
-                "missing.");
-}
-
 static void note_matching(struct notes *notes, const struct matching *matching,
                           const struct workload *workload, const struct analysis_options *options)
 {
@@ -114,9 +51,9 @@ static void note_matching(struct notes *notes, const struct matching *matching,
         unmatched += pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
         guessed += pass->event.guessed;
     }
-    notes_count(notes, NOTE_WARNING, "The sides did different work:", unmatched, "event",
-                " on one side only, which GPU time includes and the TOTAL line does not.");
-    notes_count(notes, NOTE_WARNING, "The sides did different work:", matching->reshaped,
+    notes_count(notes, NOTE_INFO, "The sides did different work:", unmatched, "event",
+                " on one side only, which GPU time includes.");
+    notes_count(notes, NOTE_INFO, "The sides did different work:", matching->reshaped,
                 "matched event", " with another size, draw count or group count.");
     notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike",
                 ", since it is a guess that both sides did the same work there. Debug labels can "
@@ -135,40 +72,55 @@ static void note_evidence(struct notes *notes, const struct run_pairs *pairs,
         notes_add(notes, NOTE_WARNING,
                   "The runs were not interleaved, so drift of the machine can look like a "
                   "change. For firmer verdicts, gather both aliases in one utc-gather call.");
-    if (evidence == EVIDENCE_PAIRED)
-        notes_count(notes, NOTE_INFO, "Only the KS test uses",
-                    pairs->counts[SIDE_A] + pairs->counts[SIDE_B] - 2 * pairs->pairs, "run",
-                    " without a partner in the same loop.");
+    notes_count(notes, NOTE_INFO, "Left out", pairs->unpaired, "run",
+                " without a partner in the same loop.");
 }
 
-static void set_aside_outliers(struct workload *workload, struct matching *matching,
-                               const struct run_pairs *pairs, struct notes *notes)
+static void empty_run(struct matching *matching, enum side side, uint32_t run)
 {
+    struct frame_samples *frames = &matching->frames[side];
+    samples_empty_run(&frames->gpu_time, run);
+    samples_empty_run(&frames->untimed, run);
+    samples_empty_run(&frames->frame_time, run);
+    frames->run_frames[run] = 0;
+    array_each (pass, &matching->passes)
+        samples_empty_run(&pass->sides[side].samples, run);
+    array_each (event, &matching->events)
+        samples_empty_run(&event->sides[side].samples, run);
+}
+
+static void set_aside_wild_runs(struct workload *workload, struct matching *matching,
+                                const struct run_pairs *pairs)
+{
+    struct wild_run wild[SIDES];
+    wild_runs_find(wild, &matching->frames[SIDE_A].gpu_time, &matching->frames[SIDE_B].gpu_time,
+                   &workload->design);
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        struct outliers outliers = outliers_set_aside(matching, side, workload->design.in_turns);
-        array_each (outlier, &outliers) {
-            const struct catalog_run *entry = pairs->runs[side].items[outlier->run]->entry;
-            array_add(&workload->sides[side].set_aside, entry->loop);
-            notes_add(notes, NOTE_WARNING,
-                      "Loop %u of %s is set aside: %+.0f%% against that alias's other runs.",
-                      entry->loop, entry->alias, outlier->percent);
-        }
-        array_finish(&outliers);
+        if (!wild[side].found)
+            continue;
+        const struct catalog_run *entry = pairs->runs[side].items[wild[side].run]->entry;
+        array_add(&workload->sides[side].set_aside, entry->loop);
+        workload_add_caveat(
+            workload, wild[side].may_recur ? DOUBT_ALL | DOUBT_FOR_NOW : DOUBT_NOTHING,
+            "Loop %u of %s is set aside: %+.0f%% against that alias's other runs.%s", entry->loop,
+            entry->alias, wild[side].percent,
+            wild[side].may_recur ? " It takes 10 loops to show that this is rare." : "");
+        empty_run(matching, side, wild[side].run);
+        if (pairs->paired)
+            empty_run(matching, !side, wild[side].run);
     }
 }
 
-static void attach_runs(struct finding *finding, const struct workload *workload,
-                        const struct run_pairs *pairs)
+static void attach_runs(struct finding *finding, const struct workload *workload)
 {
-    for (int side = 0; side < SIDES; side++) {
+    finding->design = &workload->design;
+    for (int side = 0; side < SIDES; side++)
         finding->run_frames[side] = workload->sides[side].run_frames;
-        finding->workload_runs[side] = (uint32_t)pairs->runs[side].len;
-    }
 }
 
 /* Returns a finding for each of the events, which it takes. */
 static struct finding *take_events(struct events *events, const struct passes_facts *facts,
-                                   const struct workload *workload, const struct run_pairs *pairs)
+                                   const struct workload *workload)
 {
     struct finding *findings = xcalloc(events->len, sizeof(*findings));
     for (size_t i = 0; i < events->len; i++) {
@@ -176,7 +128,7 @@ static struct finding *take_events(struct events *events, const struct passes_fa
         findings[i].outer =
             events->items[i].outer == MAP_NONE ? NULL : &findings[events->items[i].outer];
         findings[i].facts = facts ? &facts->items[i] : NULL;
-        attach_runs(&findings[i], workload, pairs);
+        attach_runs(&findings[i], workload);
     }
     array_finish(events);
     return findings;
@@ -188,13 +140,13 @@ static void take_matching(struct workload *workload, struct matching *matching,
     const struct workload_facts *facts = workload->facts;
     metrics_collect(workload, matching, pairs);
     for (enum metric metric = 0; metric < METRICS; metric++)
-        attach_runs(&workload->metrics[metric], workload, pairs);
+        attach_runs(&workload->metrics[metric], workload);
     workload->all_passes.len = matching->passes.len;
     workload->all_passes.items =
-        take_events(&matching->passes, facts ? &facts->passes : NULL, workload, pairs);
+        take_events(&matching->passes, facts ? &facts->passes : NULL, workload);
     workload->replay_events.len = matching->events.len;
     workload->replay_events.items =
-        take_events(&matching->events, facts ? &facts->events : NULL, workload, pairs);
+        take_events(&matching->events, facts ? &facts->events : NULL, workload);
 
     workload->names = matching->names;
     matching->names = (struct strings){0};
@@ -207,68 +159,52 @@ static void take_matching(struct workload *workload, struct matching *matching,
     }
 }
 
-/* Whole frames are summed up as the passes are, since many passes show better than one total which
- * summary is the steadiest. */
-static void measure(struct workload *workload, struct tests *tests, const struct matching *matching,
-                    const struct criteria *criteria)
+static void measure(struct workload *workload, const struct criteria *criteria)
 {
-    struct event gaps = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++)
-        gaps.sides[side].samples = matching->frames[side].untimed;
-    struct measuring how = {FAMILY_REPLAY_EVENTS, SUMMARY_MEAN, &workload->design,
-                            .criteria = criteria, .gaps = &gaps};
-    findings_measure(tests, workload->replay_events.items, workload->replay_events.len, &how);
-
-    struct findings work = {0};
-    array_each (pass, &workload->all_passes) {
-        frequency_check(pass, workload->design.evidence);
-        if (pass_is_gpu_work(pass))
-            array_add(&work, pass);
-    }
-    how.family = FAMILY_PASSES;
-    how.summary = SUMMARIES;
-    how.summary =
-        findings_measure(tests, workload->all_passes.items, workload->all_passes.len, &how);
-    workload->summary = run_summary_name(how.summary);
-
+    findings_measure(workload->replay_events.items, workload->replay_events.len,
+                     FAMILY_REPLAY_EVENTS, criteria);
+    findings_measure(workload->all_passes.items, workload->all_passes.len, FAMILY_PASSES, criteria);
     for (enum metric metric = 0; metric < METRICS; metric++) {
-        how.family = metric == METRIC_GPU_TIME ? FAMILY_GPU_TIME : FAMILY_OTHER_TIMES;
-        how.parts = metric == METRIC_GPU_TIME ? &work : NULL;
         if (workload_metric(workload, metric))
-            findings_measure(tests, &workload->metrics[metric], 1, &how);
+            findings_measure(&workload->metrics[metric], 1,
+                             metric == METRIC_GPU_TIME ? FAMILY_GPU_TIME : FAMILY_OTHER_TIMES,
+                             criteria);
     }
-    array_finish(&work);
 }
 
-static void compare_runs(struct workload *workload, struct tests *tests,
-                         const struct run_pairs *pairs,
-                         const struct inspected_alias *const inspected[SIDES],
+static void compare_runs(struct workload *workload, const struct run_pairs *pairs,
+                         const struct alias_runs *a, const struct alias_runs *b,
                          const struct analysis_options *options, struct notes *notes)
 {
-    const struct criteria *criteria = &options->criteria;
-    workload->design = run_pairs_design(pairs, criteria);
+    const struct inspected_alias *const inspected[SIDES] = {a->inspected, b->inspected};
+    workload->design = run_pairs_design(pairs, &options->criteria);
     struct matching matching;
-    match_runs(&matching, workload, pairs, inspected, options);
+    tabulate(&matching, workload, pairs, a, b, options, notes);
+    if (!b->alias)
+        workload->profile = profile_create(workload->name, &matching, pairs, options->filter);
     if (inspected[SIDE_A] || inspected[SIDE_B]) {
         workload->facts = workload_facts_create(inspected, &matching, &options->selection.frames);
         notes_count(notes, NOTE_INFO, "Left out", workload->facts->unjoined, "inspected span",
                     " whose pass is in doubt.");
     }
-    if (!criteria->frames_rule) {
-        set_aside_outliers(workload, &matching, pairs, notes);
-        note_evidence(notes, pairs, workload->design.evidence);
-    }
+    if (b->alias)
+        set_aside_wild_runs(workload, &matching, pairs);
     take_matching(workload, &matching, pairs);
     array_each (pass, &workload->all_passes)
         pass->only_a_parent = (options->selection.kinds || options->selection.start_event) &&
                               !pass->event.of_event_kind;
-    measure(workload, tests, &matching, criteria);
+    measure(workload, &options->criteria);
 
-    note_frames(notes, &matching, options);
-    note_matching(notes, &matching, workload, options);
-    fairness_check(pairs, notes);
+    if (b->alias) {
+        const char *chosen = run_pairs_first(pairs, SIDE_B)->record.confirms;
+        workload->confirms = chosen && strcmp(chosen, b->alias) == 0;
+        note_evidence(notes, pairs, workload->design.evidence);
+        note_matching(notes, &matching, workload, options);
+        fairness_judge(workload, pairs, notes);
+    }
     matching_finish(&matching);
-    if (!workload->all_passes.len && !workload->replay_events.len)
+    if (!workload->all_passes.len && !workload->replay_events.len &&
+        !run_pairs_first(pairs, SIDE_A)->trace.has_batch_rows)
         workload->error =
             xstrdup("no frame that could be compared holds the chosen event; see what each side "
                     "holds with 'utc-compare details', or try --frames 0:");
@@ -310,9 +246,9 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
                       struct notes *notes)
 {
     struct run_pairs pairs;
+    (void)tests;
     run_pairs_init(&pairs, a, b, options->paired);
-    if (!options->criteria.frames_rule)
-        run_pairs_cut_to_look(&pairs, notes);
+    run_pairs_cut_to_look(&pairs, notes);
     workload->look = pairs.look;
     workload->matched_by = match_method_name(MATCH_INDEX);
     workload->summary = "mean";
@@ -325,11 +261,9 @@ void workload_measure(struct workload *workload, struct tests *tests, const stru
         workload->has_timed_draws |= first && strings_has(&first->trace.events, "start_draw");
     }
 
-    if (pairs.counts[SIDE_A] && pairs.counts[SIDE_B])
-        compare_runs(workload, tests, &pairs,
-                     (const struct inspected_alias *const[]){a->inspected, b->inspected}, options,
-                     notes);
-    else if (lacks_the_event(a) && lacks_the_event(b))
+    if (pairs.counts[SIDE_A] && (pairs.counts[SIDE_B] || !b->alias))
+        compare_runs(workload, &pairs, a, b, options, notes);
+    else if (lacks_the_event(a) && (!b->alias || lacks_the_event(b)))
         notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
     else
         workload->error = explain_no_samples(pairs.counts[SIDE_A] ? b : a);

@@ -3,7 +3,6 @@
 #include "common/diag.h"
 #include "common/text.h"
 #include "compare/analysis/gate.h"
-#include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/picture_sentences.h"
 
@@ -41,11 +40,9 @@ static void name_breach(const struct comparison *comparison, const struct breach
 
 static void name_picture(const struct comparison *comparison, const struct workload *workload)
 {
-    struct picture_summary pictures = workload_pictures(workload, true);
-    char *raw = describe_workload_picture(workload, &pictures), *how = text_printable(raw);
-    diag_note("picture in %s: %s: %s", comparison->alias_b, workload->name, how);
+    char *how = describe_picture_breach(workload);
+    diag_note("picture in %s: %s", comparison->alias_b, how);
     free(how);
-    free(raw);
 }
 
 static enum gate_status explain(const struct gate *gate, const struct comparison *comparison)

@@ -1,275 +1,239 @@
-/* The evidence between runs: which summary stands for a run, and what each finding's runs show. */
+/*
+ * The frames of one run are not independent, so each run gives one number, its cell, and the error
+ * of a change is the scatter of the cells. A finding has two rows of cells. The plain row is of its
+ * means. The steady row leaves out unusual frames, and the noise that a run's passes share. The
+ * steady row is tested, unless what it left out is not noise.
+ */
+#include "compare/stats/between_runs.h"
+
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "common/array.h"
 #include "common/order.h"
-#include "compare/stats/moderate.h"
-#include "compare/stats/run_summaries.h"
-#include "compare/stats/shared_noise.h"
 
-/* docs/statistics.md gives the reason for each of these, and the test that fails without it. */
+/* Tukey's biweight gives no weight beyond this many median deviations (Mosteller and Tukey, 1977).
+ */
+#define BIWEIGHT_REACH 6
+/* Separate gathers drift apart by about the noise of one run. A change between them must pass
+ * Shewhart's limit for that noise. */
+#define DRIFT_DEVIATIONS 3
+/* What is left out counts as noise unless it differs between the sides at this share of alpha. */
+#define NOISE_SHARE 0.2
+/* With fewer passes, one that changed could pass for the typical one. */
+enum { FEWEST_TO_SHARE = 6 };
+/* Values that agree to the last digit show the clock's resolution, not an absence of noise. */
+#define LEAST_DEVIATION 1e-6
 
-/* Another summary displaces the first only if it is steadier by this many standard errors. */
-#define STEADIER_ERRORS 2.0
-/* With few degrees of freedom the lowest of several variances is far too low, so it also takes this
- * divided by their number. */
-#define STEADIER_WHEN_FEW 10.0
-
-/* The mean takes over from that summary where the gap between the two changes at this level; in
- * separate gathers, also by this many times the gap's noise from run to run. */
-#define GAP_LEVEL 0.002
-#define SHARED_GAP_LIMIT 4.0
-/* At this level, a pass's own gap that would overturn its verdict leaves it without one. */
-#define DOUBT_LEVEL 0.05
-
-/* The shared noise stays in if the typical pass changed at this level. */
-#define SHIFT_LEVEL 0.01
-/* As DRIFT_LIMIT, for what is left of a pass's noise once the shared part is out. */
-#define OWN_DRIFT_LIMIT 2.5
-/* The plain change must be this share of the relative one. */
-#define BORNE_OUT 0.4
-/* A crowd is this share of the passes, and at least so many, that stand out the same way by this
- * many standard errors. Each of them must then pass the plain test at this level. */
-#define CROWD_SHARE (1 / 6.0)
-enum { FEWEST_IN_CROWD = 3 };
-#define STANDS_OUT 3.0
-#define CROWD_LEVEL 0.02
-
-/* A table's rows, with and without the noise that they share. */
-struct model {
-    enum run_summary summary;
-    struct log_table table;
-    struct contrast *plain;
-    struct contrast *relative; /* NULL if there are too few rows to tell what they share */
-    struct shared_noise shared;
-    double noise,
-        freedom; /* the mean log variance of the sharper of the two, and what it rests on */
+/* A logarithm for each run of A and then of B; NAN for a run without samples. In a pair, A's cell
+ * is 0 and B's is measured against A's run. */
+struct cell {
+    double value, weight;
 };
 
-static struct contrast *contrast_rows(struct model *model, bool relative)
+typedef ARRAY(double) scratch;
+
+static size_t row_length(const struct design *design)
 {
-    const struct log_table *table = &model->table;
-    struct contrast *contrasts = xcalloc(table->rows, sizeof(*contrasts));
-    double *cells = xcalloc(table->columns, sizeof(*cells));
-    for (size_t row = 0; row < table->rows; row++) {
-        memcpy(cells, log_table_row(table, row), table->columns * sizeof(*cells));
-        if (relative)
-            shared_noise_remove(&model->shared, table, cells);
-        contrasts[row] = log_table_contrast(table, cells);
-    }
-    free(cells);
-    model->noise = fmin(model->noise, contrasts_noise(contrasts, table->rows, &model->freedom));
-    return contrasts;
+    return (size_t)design->runs[SIDE_A] + design->runs[SIDE_B];
 }
 
-/* The model has its table. */
-static void model_fit(struct model *model)
+static void add_if_known(scratch *values, double value)
 {
-    model->noise = INFINITY;
-    model->plain = contrast_rows(model, false);
-    shared_noise_init(&model->shared, &model->table, model->plain);
-    if (model->shared.known)
-        model->relative = contrast_rows(model, true);
+    if (!isnan(value))
+        array_add(values, value);
 }
 
-static void model_init(struct model *model, const struct run_summaries *summaries,
-                       enum run_summary summary)
-{
-    *model = (struct model){.summary = summary};
-    run_summaries_tabulate(summaries, summary, &model->table);
-    model_fit(model);
-}
+/* ---- The test ---- */
 
-static void model_finish(struct model *model)
+/* B's weighted mean less A's, with Welch's error. For pairs, that is the paired t test. The degrees
+ * of freedom are the smaller side's, which hold whichever side is noisier. */
+static struct estimate estimate_of_row(const struct cell *row, const struct design *design)
 {
-    log_table_finish(&model->table);
-    free(model->plain);
-    free(model->relative);
-    shared_noise_finish(&model->shared);
-}
-
-/* Chosen by the noise between runs, which says nothing of the difference between the sides. */
-static void choose_model(struct model *best, const struct run_summaries *summaries,
-                         enum run_summary wanted)
-{
-    enum run_summary first = wanted != SUMMARIES ? wanted : SUMMARY_MEAN;
-    model_init(best, summaries, summaries->all_alike ? SUMMARY_MEAN : first);
-    double to_beat =
-        best->noise - STEADIER_ERRORS * sqrt(2 / best->freedom) - STEADIER_WHEN_FEW / best->freedom;
-    for (enum run_summary summary = 0; summary < SUMMARIES; summary++) {
-        if (summary == first || wanted != SUMMARIES || summaries->all_alike ||
-            (summary == SUMMARY_PAIRED_FRAMES && !summaries->paired))
-            continue;
-        struct model model;
-        model_init(&model, summaries, summary);
-        if (model.noise < to_beat) {
-            model_finish(best);
-            *best = model;
-            to_beat = model.noise;
-        } else {
-            model_finish(&model);
+    struct estimate estimate = {.freedom = INFINITY};
+    double variance = 0, scale = 0;
+    for (enum side side = SIDE_A; side < SIDES; row += design->runs[side++]) {
+        double count = 0, weights = 0, mean = 0;
+        for (const struct cell *cell = row; cell < row + design->runs[side]; cell++) {
+            if (isnan(cell->value))
+                continue;
+            count++;
+            weights += cell->weight;
+            mean += (cell->value - mean) * cell->weight / weights;
         }
-    }
-}
-
-void test_estimate(struct test *test, const double ns[SIDES], struct estimate estimate,
-                   double drift, const struct criteria *criteria)
-{
-    struct estimate drifting = {estimate.value, hypot(estimate.error, drift), estimate.freedom};
-    double reach = estimate_reach(drifting, criteria->alpha * test->design.alpha_share);
-    test->estimate = estimate;
-    test->drift = drift;
-    test->floor = DRIFT_LIMIT * drift;
-    test->claim = test->finding->change = change_from_ratio(ns, estimate.value, reach);
-    test->pvalue = fabs(estimate.value) > fmax(reach, test->floor) ? estimate_pvalue(estimate) : 1;
-}
-
-/* One workload's findings under test. */
-struct study {
-    struct run_summaries summaries;
-    struct model model;
-    struct model gaps;   /* between the mean and the model's summary, unless that is the mean */
-    bool relative;       /* whether the shared noise may be taken out */
-    bool crowded[2];     /* many rows stand out as faster, or as slower */
-    double *pair_levels; /* the logarithm of how slow each pair of runs was as a whole */
-    const struct criteria *criteria;
-};
-
-static double drift_of(const struct study *study, struct contrast contrast)
-{
-    const struct shared_noise *shared = &study->model.shared;
-    return study->summaries.paired
-               ? 0
-               : sqrt(fmax(shared->known ? shared->shift.variance : 0, contrast.variance));
-}
-
-/* When most rows moved together, removing what they share would blame those that stood still. */
-static bool most_rows_moved(const struct study *study)
-{
-    const struct contrast *shift = &study->model.shared.shift;
-    if (study->summaries.paired)
-        return estimate_pvalue(contrast_estimate(*shift)) < SHIFT_LEVEL;
-    return fabs(shift->value) > DRIFT_LIMIT * sqrt(shift->variance);
-}
-
-/* The shift of the typical row is itself an estimate, so its doubt adds to every row's error. */
-static void prepare_relative(struct study *study)
-{
-    struct model *model = &study->model;
-    size_t rows = model->table.rows, standing_out[2] = {0};
-    contrasts_moderate(model->relative, rows);
-    for (struct contrast *row = model->relative; row < model->relative + rows; row++) {
-        row->scale += model->shared.doubt * model->shared.doubt / row->variance;
-        standing_out[row->value > 0] +=
-            fabs(row->value) > STANDS_OUT * contrast_estimate(*row).error;
-    }
-    for (size_t way = 0; way < 2; way++)
-        study->crowded[way] = standing_out[way] >= FEWEST_IN_CROWD &&
-                              (double)standing_out[way] >= CROWD_SHARE * (double)rows;
-}
-
-/* A row also stands out when all the others moved. So its plain change must bear it out, and where
- * a crowd stands out, which makes that likelier, be significant by itself. */
-static void test_relatively(struct test *test, const struct study *study, size_t row)
-{
-    const struct model *model = &study->model;
-    bool paired = study->summaries.paired;
-    struct estimate relative = contrast_estimate(model->relative[row]), plain = test->estimate;
-    double reach = estimate_reach(relative, study->criteria->alpha * test->design.alpha_share);
-    bool borne_out = plain.value / relative.value >= BORNE_OUT &&
-                     (!study->crowded[relative.value > 0] || estimate_pvalue(plain) < CROWD_LEVEL);
-    test->estimate = relative;
-    test->floor = paired ? 0 : OWN_DRIFT_LIMIT * sqrt(model->relative[row].variance);
-    test->claim = change_from_ratio(test->claim.ns, relative.value, reach);
-    test->claim.adjusted = true;
-    test->pvalue = borne_out && fabs(relative.value) > fmax(reach, test->floor)
-                       ? estimate_pvalue(relative)
-                       : 1;
-}
-
-enum mean_stand { MEAN_AGREES, MEAN_DOUBTS, MEAN_OVERRULES };
-
-/* A steadier summary stands in for the mean only while the two tell the same story. They part when
- * a minority of frames changes, as with a new hitch. Other load parts them too, but in every pass
- * alike. */
-static enum mean_stand ask_the_mean(const struct study *study, size_t row)
-{
-    const struct model *gaps = &study->gaps;
-    if (!gaps->plain)
-        return MEAN_AGREES;
-    struct contrast whole = gaps->plain[row], own = gaps->relative ? gaps->relative[row] : whole;
-    double least = log1p(study->criteria->threshold / 100), drift = study->summaries.paired ? 0 : 1;
-    if (fabs(whole.value) > fmax(least, drift * SHARED_GAP_LIMIT * sqrt(whole.variance)) &&
-        estimate_pvalue(contrast_estimate(whole)) < GAP_LEVEL)
-        return MEAN_OVERRULES;
-
-    /* Its own gap matters if it reverses the change, or makes it three times as large. */
-    double steady = study->model.plain[row].value, pvalue = estimate_pvalue(contrast_estimate(own));
-    double overturning = fmax(least, (own.value * steady < 0 ? 1 : 2) * fabs(steady));
-    if (fabs(own.value) <= fmax(overturning, drift * sqrt(own.variance)))
-        return MEAN_AGREES;
-    return pvalue < GAP_LEVEL ? MEAN_OVERRULES : pvalue < DOUBT_LEVEL ? MEAN_DOUBTS : MEAN_AGREES;
-}
-
-static void find_gaps(struct study *study)
-{
-    struct log_table *table = &study->gaps.table;
-    run_summaries_tabulate(&study->summaries, SUMMARY_MEAN, table);
-    for (size_t i = 0; i < table->rows * table->columns; i++)
-        table->cells[i] -= study->model.table.cells[i];
-    model_fit(&study->gaps);
-}
-
-/* The mean of each pair's logarithms, over the rows that every run has. */
-static void find_pair_levels(struct study *study)
-{
-    const struct run_summaries *summaries = &study->summaries;
-    uint32_t runs = summaries->runs[SIDE_A];
-    study->pair_levels = xcalloc(runs, sizeof(double));
-    double *counts = xcalloc(runs, sizeof(*counts)), *logs = xcalloc(runs, sizeof(*logs));
-    for (size_t row = 0; row < summaries->count; row++) {
-        const double *a = run_summaries_of(summaries, study->model.summary, row, SIDE_A);
-        const double *b = run_summaries_of(summaries, study->model.summary, row, SIDE_B);
-        double sum = 0, used = 0;
-        for (uint32_t run = 0; run < runs; run++) {
-            logs[run] = log((a[run] + SHORTEST_NS) * (b[run] + SHORTEST_NS)) / 2;
-            sum += isnan(logs[run]) ? 0 : logs[run];
-            used += !isnan(logs[run]);
+        if (count < FEWEST_RUNS)
+            return (struct estimate){NAN, NAN, NAN, 0};
+        /* The weights are not trusted to give the error: it is MacKinnon and White's HC2. */
+        for (const struct cell *cell = row; cell < row + design->runs[side]; cell++) {
+            double share = cell->weight / weights;
+            variance += isnan(cell->value) ? 0 : pow(share * (cell->value - mean), 2) / (1 - share);
         }
-        for (uint32_t run = 0; run < runs; run++) {
-            if (!isnan(logs[run]))
-                study->pair_levels[run] +=
-                    (logs[run] - sum / used - study->pair_levels[run]) / ++counts[run];
-        }
+        estimate.value += side == SIDE_B ? mean : -mean;
+        estimate.freedom = fmin(estimate.freedom, count - 1);
+        scale += 1 / count;
     }
-    free(counts);
-    free(logs);
+    estimate.error = fmax(sqrt(variance), LEAST_DEVIATION);
+    if (design->evidence != EVIDENCE_PAIRED)
+        estimate.drift = DRIFT_DEVIATIONS * sqrt(variance / scale);
+    return estimate;
 }
 
-/* The KS test on the runs, less the noise that the test between them leaves out. */
-static struct ks ks_of_runs(struct study *study, const struct test *test)
+static bool is_noise(const struct cell *row, const struct design *design, double alpha)
 {
-    const struct log_table *table = &study->model.table;
-    if (study->summaries.paired && !study->pair_levels)
-        find_pair_levels(study);
-    ARRAY(double) values[SIDES] = {{0}};
+    struct estimate estimate = estimate_of_row(row, design);
+    return !(fabs(estimate.value) > estimate_reach(estimate, alpha));
+}
+
+/* ---- The plain row ---- */
+
+/* Each cell is how far its run pulls its side's mean, so that the row's estimate is exactly the
+ * ratio of the two means (the delta method for a clustered mean). */
+static void fill_plain_row(struct cell *row, const struct samples *const samples[SIDES],
+                           const struct design *design)
+{
+    double means[SIDES] = {samples_mean(samples[SIDE_A]), samples_mean(samples[SIDE_B])};
+    double ratio = log_ratio(means[SIDE_A], means[SIDE_B]);
+    struct cell *of_b = row + design->runs[SIDE_A];
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < study->summaries.runs[side]; run++) {
-            double noise = study->pair_levels ? study->pair_levels[run] : 0;
-            if (test->claim.adjusted) {
-                double shared =
-                    study->model.shared.cells[(side == SIDE_B ? table->first_of_b : 0) + run];
-                noise += !study->summaries.paired ? shared
-                         : side == SIDE_B         ? shared / 2
-                                                  : -shared / 2;
-            }
-            double value = log(test->finding->run_ns[side][run] + SHORTEST_NS) - noise;
-            if (!isnan(value))
-                array_add(&values[side], value);
+        for (uint32_t run = 0; run < design->runs[side]; run++) {
+            double count = samples_run_len(samples[side], run);
+            double pull = count ? (samples_run_mean(samples[side], run) - means[side]) /
+                                      fmax(means[side], SHORTEST_NS)
+                                : NAN;
+            (side == SIDE_A ? row : of_b)[run] =
+                (struct cell){pull + (side == SIDE_B ? ratio : 0), count};
         }
-        sort_doubles(values[side].items, values[side].len);
     }
+    for (uint32_t run = 0; design->evidence == EVIDENCE_PAIRED && run < design->runs[SIDE_A];
+         run++) {
+        of_b[run].value -= row[run].value;
+        row[run].value = 0;
+    }
+}
+
+struct estimate estimate_of_means(const struct samples *a, const struct samples *b,
+                                  const struct design *design)
+{
+    struct cell *row = xcalloc(row_length(design), sizeof(*row));
+    fill_plain_row(row, (const struct samples *const[]){a, b}, design);
+    struct estimate estimate = estimate_of_row(row, design);
+    estimate.value = log_ratio(samples_mean(a), samples_mean(b));
+    free(row);
+    return estimate;
+}
+
+/* ---- The steady row ---- */
+
+/* The mean of some values, where each counts less the further it is from their median, and the
+ * variance of that mean. NAN if there are none. Empties the list. */
+static double biweight(scratch *values, double *variance)
+{
+    size_t count = values->len;
+    array_reserve(values, 2 * count);
+    values->len = 0;
+    double *items = values->items, *distances = items + count, sum = 0, squares = 0, weights = 0;
+    double median = gsl_stats_median(items, 1, count);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = fabs(items[i] - median);
+    double reach = BIWEIGHT_REACH * fmax(gsl_stats_median(distances, 1, count), LEAST_DEVIATION);
+    for (size_t i = 0; i < count; i++) {
+        double distance = items[i] - median, near = 1 - distance * distance / (reach * reach);
+        double weight = near > 0 ? near * near : 0;
+        sum += weight * items[i];
+        squares += weight * distance * distance;
+        weights += weight;
+    }
+    *variance = squares / (weights * weights) + LEAST_DEVIATION * LEAST_DEVIATION;
+    return count ? sum / weights : NAN;
+}
+
+static uint32_t frame_of(const struct samples *samples, uint32_t run, uint32_t i)
+{
+    return samples->frame ? samples->frame[i] : i - samples->run_start[run];
+}
+
+/* The logarithms of B over A, for the frames that both runs of a pair have. */
+static void add_frame_ratios(scratch *values, const struct event *event, uint32_t run)
+{
+    const struct samples *a = &event->sides[SIDE_A].samples, *b = &event->sides[SIDE_B].samples;
+    for (uint32_t i = a->run_start[run], k = b->run_start[run];
+         i < a->run_start[run + 1] && k < b->run_start[run + 1];) {
+        uint32_t in_a = frame_of(a, run, i), in_b = frame_of(b, run, k);
+        if (in_a == in_b)
+            array_add(values, log_ratio(a->ns[i], b->ns[k]));
+        i += in_a <= in_b;
+        k += in_b <= in_a;
+    }
+}
+
+/* A run whose frames agree tells more than one that other load disturbed. To its variance is added
+ * half that of the typical run, so that no run counts for more than three such runs. */
+static void fill_steady_row(struct cell *row, const struct finding *finding, scratch *values)
+{
+    const struct design *design = finding->design;
+    bool paired = design->evidence == EVIDENCE_PAIRED;
+    struct cell *cell = row;
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const struct samples *samples = &finding->event.sides[side].samples;
+        for (uint32_t run = 0; run < design->runs[side]; run++, cell++) {
+            if (paired && side == SIDE_B)
+                add_frame_ratios(values, &finding->event, run);
+            for (uint32_t i = samples->run_start[run]; !paired && i < samples->run_start[run + 1];
+                 i++)
+                array_add(values, log_ratio(finding->median_ns[SIDE_A], samples->ns[i]));
+            cell->value = biweight(values, &cell->weight);
+        }
+    }
+    for (cell = row; cell < row + row_length(design); cell++)
+        add_if_known(values, cell->weight);
+    double typical = gsl_stats_median(values->items, 1, values->len);
+    values->len = 0;
+    for (size_t i = 0; i < row_length(design); i++) {
+        row[i].weight = 1 / (row[i].weight + typical / 2);
+        if (paired && i < design->runs[SIDE_A])
+            row[i] = (struct cell){0, 1};
+    }
+}
+
+/* Clocks, temperature and other load move all the passes of a run alike. Each pass's own change is
+ * taken off its cells first, so that those which did change cannot drag the rest. */
+static void fill_shared_row(struct cell *shared, const struct cell *rows, size_t count,
+                            const struct design *design, scratch *values)
+{
+    size_t length = row_length(design);
+    double *changes = xcalloc(count, sizeof(*changes)), deviation;
+    for (size_t i = 0; i < count; i++)
+        add_if_known(values, changes[i] = estimate_of_row(rows + i * length, design).value);
+    double typical = biweight(values, &deviation);
+    for (size_t run = 0; run < length; run++) {
+        for (size_t i = 0; i < count; i++)
+            add_if_known(values, rows[i * length + run].value -
+                                     (run < design->runs[SIDE_A] ? 0 : changes[i] - typical));
+        shared[run] = (struct cell){biweight(values, &deviation), 1};
+    }
+    free(changes);
+}
+
+/* ---- From the rows to a p-value ---- */
+
+static void subtract_row(struct cell *row, const struct cell *other, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        row[i].value -= other[i].value;
+}
+
+/* The two runs of a pair lie half their ratio to either side of their own middle. */
+static struct ks ks_of_runs(const struct cell *row, const struct design *design)
+{
+    scratch values[SIDES] = {{0}};
+    for (size_t i = 0; i < row_length(design); i++) {
+        bool of_b = i >= design->runs[SIDE_A], paired = design->evidence == EVIDENCE_PAIRED;
+        double value = paired && !of_b ? -row[i + design->runs[SIDE_A]].value : row[i].value;
+        add_if_known(&values[of_b], value);
+    }
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        sort_doubles(values[side].items, values[side].len);
     struct ks ks =
         ks_test(values[SIDE_A].items, values[SIDE_A].len, values[SIDE_B].items, values[SIDE_B].len);
     array_finish(&values[SIDE_A]);
@@ -277,106 +241,86 @@ static struct ks ks_of_runs(struct study *study, const struct test *test)
     return ks;
 }
 
-/* A pass's distributions must differ too. The test on frames is blind to a rare hitch, and to a
- * small change in a pass whose frames differ much, and then the runs are tested instead. */
-static void require_ks(struct study *study, struct test *test)
+/* A pass's distributions must differ too. On frames, the KS test is blind to a rare hitch and to a
+ * small change among very unequal frames, and is then made on the runs. */
+static bool distributions_differ(struct finding *finding, const struct cell *row)
 {
-    struct finding *finding = test->finding;
-    if (test->pvalue >= study->criteria->alpha || finding->ks.pvalue < KS_LEVEL + KS_ROUNDING)
-        return;
-    struct ks ks = ks_of_runs(study, test);
+    if (!finding->event.kind || finding->ks.pvalue < KS_LEVEL + KS_ROUNDING)
+        return true;
+    struct ks ks = ks_of_runs(row, finding->design);
     finding->ks_of_runs = ks.pvalue < KS_LEVEL + KS_ROUNDING;
-    if (finding->ks_of_runs)
-        finding->ks = ks;
-    else
-        test->pvalue = 1;
+    finding->ks = finding->ks_of_runs ? ks : finding->ks;
+    return finding->ks_of_runs;
 }
 
-/* Either may be right, so nothing is claimed and the interval covers both. */
-static void leave_open(struct test *test, struct contrast mean, const struct study *study)
+/* A pass also stands out when all the others moved, so its own change must show without them. */
+static bool shows_unadjusted(struct estimate whole, double adjusted, double alpha)
 {
-    double reach =
-        estimate_reach(contrast_estimate(mean), study->criteria->alpha * test->design.alpha_share);
-    change_include(&test->finding->change, mean.value - reach);
-    change_include(&test->finding->change, mean.value + reach);
-    test->pvalue = 1;
+    whole.drift = 0;
+    return whole.value * adjusted > 0 && fabs(whole.value) > estimate_reach(whole, 2 * alpha);
 }
 
-/* Pairing the frames trims a hitch away, and other load can hide the gap that it leaves. So a mean
- * beyond the margin rules out both "same" and a change the other way. Where the gather can stop on
- * that "same", the mean of GPU time must be shown to be within the margin, by a one-sided test. */
-static void heed_the_mean(struct test *test, struct contrast mean, const struct study *study)
+/* plain has room for two rows. */
+static void test_finding(struct finding *finding, struct cell *steady, const struct cell *shared,
+                         struct cell *plain, double alpha)
 {
-    const struct design *design = &test->design;
-    struct change *change = &test->finding->change;
-    bool may_stop = design->alpha_share < 1;
-    if (!design->in_turns && !may_stop)
-        return;
-    double margin = log1p(design->margin / 100), reach = 0;
-    if (may_stop && test->family == FAMILY_GPU_TIME)
-        reach = estimate_reach(contrast_estimate(mean), 2 * study->criteria->alpha);
-    if (fabs(mean.value) + reach > margin && change->low_percent >= -design->margin &&
-        change->high_percent <= design->margin) {
-        change_include(change, mean.value - reach);
-        change_include(change, mean.value + reach);
+    const struct design *design = finding->design;
+    const struct event_side *sides = finding->event.sides;
+    struct test *test = &finding->test;
+    size_t length = row_length(design);
+    fill_plain_row(plain,
+                   (const struct samples *const[]){&sides[SIDE_A].samples, &sides[SIDE_B].samples},
+                   design);
+    test->means = estimate_of_row(plain, design);
+    test->means.value = log_ratio(finding->mean_ns[SIDE_A], finding->mean_ns[SIDE_B]);
+
+    struct cell *left_out = memcpy(plain + length, plain, length * sizeof(*plain));
+    subtract_row(left_out, steady, length);
+    bool is_steady = !isnan(test->tested.error) && is_noise(left_out, design, NOISE_SHARE * alpha);
+    if (!is_steady)
+        test->tested = test->means;
+    test->adjusted = is_steady && shared;
+    test->pvalue = estimate_pvalue(test->tested);
+    if (test->adjusted && test->pvalue < alpha) {
+        if (!shows_unadjusted(estimate_of_row(steady, design), test->tested.value, alpha))
+            test->pvalue = 1;
+        subtract_row(steady, shared, length);
     }
-    if (fabs(mean.value) > margin && mean.value * test->claim.delta_ns < 0)
+    if (test->pvalue < alpha && !distributions_differ(finding, is_steady ? steady : plain))
         test->pvalue = 1;
 }
 
-static void test_row(struct study *study, struct test *test, size_t row,
-                     const struct log_table *means)
+void findings_test_runs(struct finding *findings, size_t count, double alpha)
 {
-    struct finding *finding = test->finding;
-    const struct model *model = &study->model;
-    if (isnan(model->plain[row].value))
-        return;
-    enum mean_stand stand = ask_the_mean(study, row);
-    struct contrast mean = log_table_contrast(means, log_table_row(means, row));
-    struct contrast plain = stand == MEAN_OVERRULES ? mean : model->plain[row];
-    for (enum side side = SIDE_A; side < SIDES && stand != MEAN_OVERRULES; side++)
-        memcpy(finding->run_ns[side],
-               run_summaries_of(&study->summaries, model->summary, row, side),
-               study->summaries.runs[side] * sizeof(double));
+    const struct design *design = findings->design;
+    size_t length = row_length(design), tested = 0;
+    struct cell *rows = xcalloc(count + 3, length * sizeof(*rows));
+    struct cell *shared = rows + count * length, *work = shared + length;
+    struct finding **of_row = xcalloc(count, sizeof(*of_row));
+    struct estimate *estimates = xcalloc(count, sizeof(*estimates));
+    scratch values = {0};
+    for (struct finding *finding = findings; finding < findings + count; finding++) {
+        if (finding->test.family == FAMILY_NONE)
+            continue;
+        fill_steady_row(rows + tested * length, finding, &values);
+        of_row[tested++] = finding;
+    }
 
-    test_estimate(test, finding->mean_ns, contrast_estimate(plain), drift_of(study, plain),
-                  study->criteria);
-    if (stand == MEAN_DOUBTS)
-        leave_open(test, mean, study);
-    else if (stand == MEAN_AGREES && study->relative)
-        test_relatively(test, study, row);
-    if (stand == MEAN_AGREES)
-        heed_the_mean(test, mean, study);
-    if (finding->event.guessed)
-        test->pvalue = 1;
-    if (finding->event.kind)
-        require_ks(study, test);
-}
-
-enum run_summary tests_compare_runs(struct test *tests, size_t count, const struct measuring *how)
-{
-    struct study study = {.criteria = how->criteria};
-    struct log_table means;
-    run_summaries_init(&study.summaries, tests, count);
-    if (how->parts && how->summary != SUMMARY_MEAN)
-        run_summaries_compose(&study.summaries, how->summary, how->parts, how->gaps);
-    run_summaries_tabulate(&study.summaries, SUMMARY_MEAN, &means);
-    /* In turns, only paired frames cancel the noise that all passes share, which GPU time keeps. */
-    bool by_turns = how->summary == SUMMARIES && how->design->in_turns;
-    choose_model(&study.model, &study.summaries, by_turns ? SUMMARY_PAIRED_FRAMES : how->summary);
-    if (study.model.summary != SUMMARY_MEAN)
-        find_gaps(&study);
-    study.relative = study.model.relative && !most_rows_moved(&study);
-    if (study.relative)
-        prepare_relative(&study);
-    for (size_t row = 0; row < count; row++)
-        test_row(&study, &tests[row], row, &means);
-
-    enum run_summary summary = study.model.summary;
-    free(study.pair_levels);
-    log_table_finish(&means);
-    model_finish(&study.model);
-    model_finish(&study.gaps);
-    run_summaries_finish(&study.summaries);
-    return summary;
+    fill_shared_row(shared, rows, tested, design, &values);
+    bool adjusts = tested >= FEWEST_TO_SHARE && is_noise(shared, design, NOISE_SHARE * alpha);
+    for (size_t i = 0; i < tested; i++) {
+        memcpy(work, rows + i * length, length * sizeof(*work));
+        if (adjusts)
+            subtract_row(work, shared, length);
+        estimates[i] = estimate_of_row(work, design);
+    }
+    estimates_moderate(estimates, tested);
+    for (size_t i = 0; i < tested; i++) {
+        of_row[i]->test.tested = estimates[i];
+        test_finding(of_row[i], rows + i * length, adjusts ? shared : NULL, work, alpha);
+    }
+    array_finish(&values);
+    free(estimates);
+    free(of_row);
+    free(rows);
 }

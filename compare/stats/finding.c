@@ -40,24 +40,21 @@ struct change change_from_times(const double ns[SIDES], double below_ns, double 
     return change;
 }
 
-struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach)
+struct change change_from_ratios(const double ns[SIDES], double low, double high)
 {
-    double b = ns[SIDE_B] > 0 ? fmax(ns[SIDE_A], SHORTEST_NS) * exp(log_ratio) : 0;
-    return change_from_times((const double[]){ns[SIDE_A], b}, -b * expm1(-log_reach),
-                             b * expm1(log_reach));
+    struct change change = change_from_times(ns, NAN, NAN);
+    double a = fmax(ns[SIDE_A], SHORTEST_NS);
+    change.low_ns = a * expm1(low);
+    change.high_ns = a * expm1(high);
+    change.low_percent = percent_of_a(change.low_ns, change.delta_ns != 0 ? ns[SIDE_A] : a);
+    change.high_percent = percent_of_a(change.high_ns, change.delta_ns != 0 ? ns[SIDE_A] : a);
+    return change;
 }
 
-void change_include(struct change *change, double log_ratio)
+double log_ratio(double a_ns, double b_ns)
 {
-    double delta_ns = change->ns[SIDE_A] * expm1(log_ratio);
-    if (change->low_ns > delta_ns) {
-        change->low_ns = delta_ns;
-        change->low_percent = 100 * expm1(log_ratio);
-    }
-    if (change->high_ns < delta_ns) {
-        change->high_ns = delta_ns;
-        change->high_percent = 100 * expm1(log_ratio);
-    }
+    return log((b_ns < SHORTEST_NS ? SHORTEST_NS : b_ns) /
+               (a_ns < SHORTEST_NS ? SHORTEST_NS : a_ns));
 }
 
 double finding_per_frame(const struct finding *finding, enum side side)
@@ -67,23 +64,6 @@ double finding_per_frame(const struct finding *finding, enum side side)
     for (uint32_t run = 0; run < samples->runs; run++)
         frames += finding->run_frames[side][run];
     return frames > 0 ? samples->len / frames : 0;
-}
-
-double finding_usual_run(const struct finding *finding, enum side side)
-{
-    double usual = 0;
-    for (uint32_t run = 0; run < finding->event.sides[side].samples.runs; run++)
-        usual += isnan(finding->run_ns[side][run])
-                     ? 0
-                     : finding->run_ns[side][run] / finding->runs[side];
-    return usual;
-}
-
-double finding_run_scale(const struct finding *finding)
-{
-    enum side side = finding->runs[SIDE_A] ? SIDE_A : SIDE_B;
-    double usual = finding_usual_run(finding, side);
-    return usual > 0 ? finding->mean_ns[side] / usual : 1;
 }
 
 double finding_frame_delta(const struct finding *finding)

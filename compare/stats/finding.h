@@ -3,6 +3,7 @@
 #define UTC_FINDING_H
 
 #include "compare/match/event.h"
+#include "compare/stats/estimate.h"
 #include "compare/stats/ks.h"
 
 enum verdict {
@@ -25,9 +26,19 @@ enum evidence {
 const char *verdict_name(enum verdict verdict);
 const char *evidence_name(enum evidence evidence);
 
+/* How the runs of one workload were made. When they are paired, run r of A goes with run r of B. */
+struct design {
+    enum evidence evidence;
+    uint32_t runs[SIDES];
+    bool in_turns;         /* frame i of a run and of its partner ran back to back */
+    bool could_take_turns; /* but did not */
+    double alpha_share;    /* below 1 where the gather could have stopped at other loops too */
+    double margin;         /* the criteria's, or the one that the gather ran until */
+};
+
 /* B against A; positive is slower. What the data do not give is NAN. */
 struct change {
-    double ns[SIDES]; /* A's mean, and that with the change applied */
+    double ns[SIDES]; /* the measured means */
     double percent;   /* NAN if A took no time and B did */
     double low_percent, high_percent;
     double delta_ns, low_ns, high_ns;
@@ -39,29 +50,49 @@ struct change {
 
 /* The interval reaches this far below and above B's time. */
 struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns);
-/* B's time is made to follow from A's and the ratio. The interval reaches as far to either side. */
-struct change change_from_ratio(const double ns[SIDES], double log_ratio, double log_reach);
+/* The interval's ends are logarithms of B over A. */
+struct change change_from_ratios(const double ns[SIDES], double low, double high);
+double log_ratio(double a_ns, double b_ns);
 
-/* Extends the interval to this ratio. */
-void change_include(struct change *change, double log_ratio);
+/* Each family has a share of alpha, which its tests share equally. */
+enum family {
+    FAMILY_NONE, /* it is not tested, as when only one side has it */
+    FAMILY_GPU_TIME,
+    FAMILY_PASSES,
+    FAMILY_OTHER_TIMES, /* frame time, and what the CPU spent */
+    FAMILY_REPLAY_EVENTS,
+    FAMILIES
+};
+
+/* The working of a verdict, which no report shows. Estimates are logarithms of B over A. */
+struct test {
+    enum family family;
+    bool in_doubt;          /* it may be hurt, but not the same or helped */
+    bool adjusted;          /* the noise that passes share is out of the tested estimate */
+    struct estimate means;  /* of the plain means, from which nothing is left out */
+    struct estimate tested; /* the same, less what was shown to be noise */
+    double pvalue;          /* by itself; 1 where no change may be claimed */
+    double level;           /* once decided: the p-value that it had to be under */
+    double interval_alpha;  /* and the chance that its interval misses the truth */
+};
 
 /* A pass, an event or a quantity of a whole workload, judged. The last has only samples in its
- * event.
- */
+ * event. */
 struct finding {
     struct event event;
     enum verdict verdict;
     enum evidence evidence;
     struct change change;
     struct ks ks;
-    bool ks_of_runs;           /* the test on frames was blind, so this one is on run_ns */
+    bool ks_of_runs;           /* the test on frames was blind, so this one is on the runs */
     double run_pvalue;         /* between runs, corrected for the whole report; NAN without runs */
     double detectable_percent; /* the change it would find four times in five; may be NAN */
     double mean_ns[SIDES], median_ns[SIDES];
-    uint32_t runs[SIDES];  /* those with a sample */
-    double *run_ns[SIDES]; /* what stands for each of samples.runs; NAN for an empty one */
+    uint32_t runs[SIDES];            /* those with a sample */
+    double *run_ns[SIDES];           /* the mean of each of samples.runs; NAN for an empty one */
     const double *run_frames[SIDES]; /* the workload's: how many frames each run has */
-    uint32_t workload_runs[SIDES];
+    const struct design *design;     /* the workload's */
+    struct test test;
     bool count_changed; /* a frame of B runs it more or less often */
     bool filtered_out;
     bool only_a_parent; /* it was not chosen, and is known only because chosen draws lie in it */
@@ -81,10 +112,6 @@ static inline bool verdict_is_change(enum verdict verdict)
 
 /* Its executions in a mean frame of that side. */
 double finding_per_frame(const struct finding *finding, enum side side);
-/* The mean of a side's run_ns. */
-double finding_usual_run(const struct finding *finding, enum side side);
-/* What stands for a run need not be its mean. In a sum, this factor gives it the mean's weight. */
-double finding_run_scale(const struct finding *finding);
 /* What it adds to a frame in B, less what it adds in A. */
 double finding_frame_delta(const struct finding *finding);
 void finding_finish(struct finding *finding);

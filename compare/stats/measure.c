@@ -1,19 +1,16 @@
-/* What the samples of one finding show by themselves, and the verdict where there are too few runs.
- */
+/* What the samples of one finding show by themselves, and its test where there are too few runs. */
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "common/array.h"
 #include "common/order.h"
-#include "compare/stats/verdict.h"
+#include "compare/stats/between_runs.h"
 
-/* Two runs of one program differ by a few percent, and hardly ever by this many. */
-#define RUN_NOISE_PERCENT 10.0
-/* Samples lie as far apart as Mesa's rule asks once they differ by about 3 standard deviations,
- * which is this many interquartile ranges. */
-#define RANGES_APART 2.2
 /* A pass that one side lacks was added or removed if the other has it in this share of its runs. */
 #define MOST_RUNS 0.8
+/* Executions differ much in cost if the slowest tenth begins this far above the fastest tenth. */
+#define UNEVEN_COST 1.5
 
 typedef ARRAY(double) scratch;
 
@@ -36,7 +33,8 @@ static void describe_side(struct finding *finding, enum side side, scratch *sort
     sorted->len = samples->len;
     if (samples->len)
         memcpy(sorted->items, samples->ns, samples->len * sizeof(double));
-    finding->median_ns[side] = median_in_place(sorted->items, sorted->len);
+    sort_doubles(sorted->items, sorted->len);
+    finding->median_ns[side] = sorted_quantile(sorted->items, sorted->len, 0.5);
     finding->mean_ns[side] = samples_mean(samples);
 }
 
@@ -51,90 +49,94 @@ static enum verdict judge_one_sided(const struct finding *finding)
     return side == SIDE_A ? VERDICT_REMOVED : VERDICT_ADDED;
 }
 
-static double sample_variance(const scratch *values, double mean)
+/* Whether a frame of B runs a pass more or less often than a frame of A. */
+static bool count_differs(const struct finding *pass, double level)
 {
-    double squares = 0;
-    array_each (value, values)
-        squares += (*value - mean) * (*value - mean);
-    return values->len > 1 ? squares / (double)(values->len - 1) : NAN;
-}
-
-bool change_is_beyond_run_noise(const struct change *change)
-{
-    return change->low_percent > RUN_NOISE_PERCENT || change->high_percent < -RUN_NOISE_PERCENT;
-}
-
-static bool frames_differ(const struct test *test, const struct criteria *criteria)
-{
-    const struct finding *finding = test->finding;
-    const struct change *change = &finding->change;
-    if (criteria->frames_rule && test->family != FAMILY_GPU_TIME)
-        return criteria->frames_rule(finding);
-    /* One wild frame can drag the mean the opposite way from all the others. */
-    bool agree = (finding->median_ns[SIDE_B] - finding->median_ns[SIDE_A]) * change->delta_ns > 0;
-    bool apart = finding->ks.pvalue < KS_LEVEL - KS_ROUNDING && finding->ks.statistic > KS_APART &&
-                 agree && change->low_ns * change->high_ns > 0;
-    if (test->family == FAMILY_GPU_TIME)
-        return apart || change_is_beyond_run_noise(change);
-    return apart && !finding->event.guessed;
-}
-
-/* Without runs to compare, the change is that of the means, as in Mesa's rule. */
-static void compare_frames(struct test *test, const scratch sorted[SIDES],
-                           const struct criteria *criteria)
-{
-    struct finding *finding = test->finding;
-    const double *mean = finding->mean_ns;
-    double variance = 0, spread = 0, fewest = INFINITY;
-    for (int side = 0; side < SIDES; side++) {
-        const scratch *values = &sorted[side];
-        variance += sample_variance(values, mean[side]) / (double)values->len;
-        spread += sorted_quantile(values->items, values->len, 0.75) -
-                  sorted_quantile(values->items, values->len, 0.25);
-        fewest = fmin(fewest, (double)values->len);
+    const struct design *design = pass->design;
+    double percent =
+        100 * fabs(log(finding_per_frame(pass, SIDE_B) / finding_per_frame(pass, SIDE_A)));
+    if (percent <= design->margin || design->evidence == EVIDENCE_FRAMES)
+        return percent > 2 * RUN_NOISE_PERCENT;
+    struct samples counts[SIDES];
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        samples_init(&counts[side], design->runs[side], design->runs[side]);
+        for (uint32_t run = 0; run < design->runs[side]; run++) {
+            /* In millionths, since whatever is below 1 counts as 1. */
+            double count = 1e6 * samples_run_len(&pass->event.sides[side].samples, run);
+            if (pass->run_frames[side][run] > 0)
+                samples_add(&counts[side], run, count / pass->run_frames[side][run]);
+        }
+        samples_close(&counts[side]);
     }
-    struct estimate delta = {mean[SIDE_B] - mean[SIDE_A], sqrt(variance), fewest - 1};
-    double reach = estimate_reach(delta, criteria->alpha);
-    test->claim = finding->change = change_from_times(mean, reach, reach);
-    test->estimate =
-        (struct estimate){log(fmax(mean[SIDE_B], SHORTEST_NS) / fmax(mean[SIDE_A], SHORTEST_NS)),
-                          delta.error / fmax(mean[SIDE_B], SHORTEST_NS), delta.freedom};
-    test->frames_differ = frames_differ(test, criteria);
-    if (fewest > FEWEST_RUNS && finding->median_ns[SIDE_A] > 0)
-        finding->detectable_percent = fmax(
-            100 * RANGES_APART * spread / SIDES / finding->median_ns[SIDE_A], criteria->threshold);
+    double pvalue = estimate_pvalue(estimate_of_means(&counts[SIDE_A], &counts[SIDE_B], design));
+    samples_finish(&counts[SIDE_A]);
+    samples_finish(&counts[SIDE_B]);
+    return pvalue < level;
 }
 
-enum run_summary findings_measure(struct tests *tests, struct finding *findings, size_t count,
-                                  const struct measuring *how)
+static bool costs_unevenly(const scratch *sorted)
 {
-    const struct design *design = how->design;
-    size_t first = tests->len;
+    return sorted_quantile(sorted->items, sorted->len, 0.9) >
+           UNEVEN_COST * sorted_quantile(sorted->items, sorted->len, 0.1);
+}
+
+/* Without runs to compare, Mesa's rule applies to the frames. It is given as a p-value of 0 or 1.
+ */
+static void test_frames(struct finding *finding, const scratch sorted[SIDES],
+                        const struct criteria *criteria)
+{
+    struct test *test = &finding->test;
+    struct estimate *means = &test->means;
+    *means = (struct estimate){log_ratio(finding->mean_ns[SIDE_A], finding->mean_ns[SIDE_B]),
+                               .freedom = INFINITY};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        double count = (double)sorted[side].len, mean = finding->mean_ns[side];
+        double deviation = gsl_stats_sd_m(sorted[side].items, 1, sorted[side].len, mean);
+        double error = deviation / sqrt(count) / fmax(mean, SHORTEST_NS);
+        means->error = count > 1 ? hypot(means->error, error) : NAN;
+        means->freedom = fmin(means->freedom, count - 1);
+    }
+    test->tested = *means;
+
+    /* One wild frame can drag the mean the opposite way from all the others. */
+    bool agree = (finding->median_ns[SIDE_B] - finding->median_ns[SIDE_A]) * means->value > 0;
+    double nearest = fabs(means->value) - estimate_reach(*means, criteria->alpha);
+    bool differ = agree && nearest > 0 && finding->ks.pvalue < KS_LEVEL - KS_ROUNDING &&
+                  finding->ks.statistic > KS_APART;
+    if (test->family == FAMILY_GPU_TIME)
+        differ |= nearest > log1p(RUN_NOISE_PERCENT / 100);
+    test->pvalue = differ ? 0 : 1;
+}
+
+void findings_measure(struct finding *findings, size_t count, enum family family,
+                      const struct criteria *criteria)
+{
     scratch sorted[SIDES] = {{0}};
-    for (size_t i = 0; i < count; i++) {
-        struct finding *finding = &findings[i];
-        finding->evidence = design->evidence;
+    for (struct finding *finding = findings; finding < findings + count; finding++) {
+        finding->evidence = finding->design->evidence;
         finding->run_pvalue = finding->detectable_percent = NAN;
         finding->ks = (struct ks){NAN, NAN};
         for (enum side side = SIDE_A; side < SIDES; side++)
             describe_side(finding, side, &sorted[side]);
         finding->change = change_from_times(finding->mean_ns, NAN, NAN);
-        if (!finding_is_matched(finding) && how->family == FAMILY_PASSES)
+        if (!finding_is_matched(finding) && family == FAMILY_PASSES)
             finding->verdict = judge_one_sided(finding);
         if (!sorted[SIDE_A].len || !sorted[SIDE_B].len)
             continue;
 
-        struct test *test =
-            array_push(tests, (struct test){finding, how->family, *design, .pvalue = 1,
-                                            .estimate = {NAN, NAN, NAN}});
+        finding->test.family = family;
         finding->ks = ks_test(sorted[SIDE_A].items, sorted[SIDE_A].len, sorted[SIDE_B].items,
                               sorted[SIDE_B].len);
-        if (design->evidence == EVIDENCE_FRAMES)
-            compare_frames(test, sorted, how->criteria);
+        finding->count_changed =
+            family == FAMILY_PASSES && count_differs(finding, criteria->alpha / 10 / (double)count);
+        /* The two means are then over different mixes of cheap and costly executions. */
+        finding->event.guessed |= finding->count_changed && (costs_unevenly(&sorted[SIDE_A]) ||
+                                                             costs_unevenly(&sorted[SIDE_B]));
+        if (finding->evidence == EVIDENCE_FRAMES)
+            test_frames(finding, sorted, criteria);
     }
     array_finish(&sorted[SIDE_A]);
     array_finish(&sorted[SIDE_B]);
-    if (design->evidence == EVIDENCE_FRAMES || tests->len == first)
-        return SUMMARY_MEAN;
-    return tests_compare_runs(tests->items + first, tests->len - first, how);
+    if (count && findings->evidence != EVIDENCE_FRAMES)
+        findings_test_runs(findings, count, criteria->alpha);
 }

@@ -3,122 +3,93 @@
 #include <math.h>
 
 #include "common/array.h"
-#include "common/map.h"
-#include "compare/stats/log_table.h"
+#include "compare/stats/between_runs.h"
 
-/* Events without an interval may hold this share of the time before the total loses its own. */
+/* Findings without an interval may hold this share of the time before the total loses its own. */
 #define MOST_UNKNOWN_SHARE 0.05
 
-/* The findings of a workload share their runs, and so their noise: they are added up run by run. */
-struct part {
-    uint32_t runs[SIDES];
-    bool paired;
-    double a_ns;
-    double *run_ns[SIDES]; /* NAN until some finding has that run */
-};
-
-/* Workloads run apart, so their variances add. */
 struct sum {
     enum summing summing;
-    ARRAY(struct part) parts;
-    struct map places;
     double ns[SIDES];
-    double variance, freedom_weight; /* Satterthwaite's two sums */
-    double drift_ns;                 /* may hit all workloads alike, so it adds up in full */
-    double below_ns, above_ns;       /* so may what frames cannot show */
+    struct estimate b_ns; /* only its uncertainty is used */
     double unknown_ns;
 };
 
-static struct part *part_of(struct sum *sum, const struct finding *finding)
+static double time_in(const struct sum *sum, const struct finding *finding, enum side side)
 {
-    uint32_t *place =
-        map_slot(&sum->places, hash_number(0, (uintptr_t)finding->run_frames[SIDE_A]));
-    if (*place == MAP_NONE) {
-        *place = (uint32_t)sum->parts.len;
-        struct part part = {.paired = finding->evidence == EVIDENCE_PAIRED};
-        for (int side = 0; side < SIDES; side++) {
-            part.runs[side] = finding->workload_runs[side];
-            part.run_ns[side] = xcalloc(part.runs[side], sizeof(double));
-            for (uint32_t run = 0; run < part.runs[side]; run++)
-                part.run_ns[side][run] = finding->run_frames[side][run] > 0 ? 0 : NAN;
+    double count = sum->summing == SUM_PER_FRAME ? finding_per_frame(finding, side) : 1;
+    return finding->runs[side] ? count * finding->mean_ns[side] : 0;
+}
+
+/* Each once, a run that lacks a finding gets its mean, so that every run sums the same ones. */
+static struct samples sum_runs(const struct sum *sum, const struct findings *findings,
+                               enum side side)
+{
+    struct samples sums;
+    uint32_t runs = findings->items[0]->design->runs[side];
+    samples_init(&sums, runs, runs);
+    for (uint32_t run = 0; run < runs; run++) {
+        double frames = findings->items[0]->run_frames[side][run], ns = 0;
+        array_each (item, findings) {
+            uint32_t count = samples_run_len(&(*item)->event.sides[side].samples, run);
+            if (sum->summing == SUM_EACH_ONCE)
+                ns += count ? (*item)->run_ns[side][run] : time_in(sum, *item, side);
+            else if (count)
+                ns += count * (*item)->run_ns[side][run] / frames;
         }
-        array_add(&sum->parts, part);
+        if (frames > 0)
+            samples_add(&sums, run, ns);
     }
-    return &sum->parts.items[*place];
+    samples_close(&sums);
+    return sums;
 }
 
-static double executions(const struct sum *sum, const struct finding *finding, enum side side)
+/* The findings of a workload share their runs, and so their noise: they are added up run by run.
+ * Without runs that noise is not known, and their errors add up in full. */
+static void add_workload(struct sum *sum, const struct findings *findings)
 {
-    return sum->summing == SUM_PER_FRAME ? finding_per_frame(finding, side) : 1;
-}
-
-/* Each once, a run that lacks the finding gets its usual time, so that every run sums the same
- * ones.
- */
-static void add_runs(struct sum *sum, const struct finding *finding)
-{
-    struct part *part = part_of(sum, finding);
-    double usual[SIDES] = {finding_usual_run(finding, SIDE_A), finding_usual_run(finding, SIDE_B)};
-    double scale = finding_run_scale(finding);
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct samples *samples = &finding->event.sides[side].samples;
-        for (uint32_t run = 0; run < samples->runs; run++) {
-            double count = sum->summing == SUM_PER_FRAME
-                               ? samples_run_len(samples, run) / finding->run_frames[side][run]
-                               : 1;
-            double ns = finding->run_ns[side][run];
-            part->run_ns[side][run] += count * scale * (isnan(ns) ? usual[side] : ns);
+    const struct design *design = findings->items[0]->design;
+    bool by_runs = design && design->evidence != EVIDENCE_FRAMES;
+    struct estimate of_frames = {.freedom = INFINITY};
+    double b_ns = 0;
+    array_each (item, findings) {
+        const struct estimate *means = &(*item)->test.means;
+        double ns[SIDES] = {time_in(sum, *item, SIDE_A), time_in(sum, *item, SIDE_B)};
+        sum->ns[SIDE_A] += ns[SIDE_A];
+        b_ns += ns[SIDE_B];
+        if (by_runs || !finding_is_matched(*item))
+            continue;
+        if (!design || isnan(means->error)) {
+            sum->unknown_ns += ns[SIDE_A] + ns[SIDE_B];
+            continue;
         }
+        of_frames.error += ns[SIDE_B] * means->error;
+        of_frames.freedom = fmin(of_frames.freedom, means->freedom);
     }
-    part->a_ns +=
-        finding->runs[SIDE_A] ? executions(sum, finding, SIDE_A) * finding->mean_ns[SIDE_A] : 0;
-}
-
-static void add_finding(struct sum *sum, const struct finding *finding)
-{
-    const struct change *change = &finding->change;
-    bool by_runs = finding->evidence != EVIDENCE_FRAMES;
-    if (by_runs && (sum->summing == SUM_PER_FRAME || !isnan(change->low_ns))) {
-        add_runs(sum, finding);
+    sum->ns[SIDE_B] += b_ns;
+    if (!by_runs) {
+        estimate_add(&sum->b_ns, 1, of_frames);
         return;
     }
-    double ns[SIDES];
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        ns[side] = finding->runs[side] ? executions(sum, finding, side) * change->ns[side] : 0;
-        sum->ns[side] += ns[side];
-    }
-    if (!isnan(change->low_ns)) {
-        sum->below_ns += executions(sum, finding, SIDE_B) * (change->delta_ns - change->low_ns);
-        sum->above_ns += executions(sum, finding, SIDE_B) * (change->high_ns - change->delta_ns);
-    } else if (finding_is_matched(finding)) {
-        sum->unknown_ns += ns[SIDE_A] + ns[SIDE_B];
-    }
+    struct samples a = sum_runs(sum, findings, SIDE_A), b = sum_runs(sum, findings, SIDE_B);
+    estimate_add(&sum->b_ns, fmax(b_ns, SHORTEST_NS), estimate_of_means(&a, &b, design));
+    samples_finish(&a);
+    samples_finish(&b);
 }
 
-static void add_part(struct sum *sum, struct part *part)
+/* Any order would do that keeps the findings of a workload together. */
+static int by_workload(const void *left, const void *right)
 {
-    struct log_table table;
-    log_table_init(&table, 1, part->runs, part->paired);
-    log_table_set_row(&table, 0, part->run_ns);
-    struct contrast contrast = log_table_contrast(&table, table.cells);
-    log_table_finish(&table);
-
-    double b_ns = fmax(part->a_ns, SHORTEST_NS) * exp(contrast.value);
-    b_ns = part->a_ns == 0 && contrast.value == 0 ? 0 : b_ns;
-    double variance = b_ns * b_ns * contrast.variance * contrast.scale;
-    sum->ns[SIDE_A] += part->a_ns;
-    sum->ns[SIDE_B] += b_ns;
-    sum->variance += variance;
-    sum->freedom_weight += variance * variance / contrast.freedom;
-    sum->drift_ns += part->paired ? 0 : b_ns * sqrt(contrast.variance);
-    free(part->run_ns[SIDE_A]);
-    free(part->run_ns[SIDE_B]);
+    const struct finding *a = *(const struct finding *const *)left;
+    const struct finding *b = *(const struct finding *const *)right;
+    int order = ORDER((uintptr_t)a->design, (uintptr_t)b->design);
+    return order ? order : ORDER((uintptr_t)a, (uintptr_t)b);
 }
 
-static bool lies_within(const struct finding *finding, const struct map *others)
+static bool lies_within(const struct finding *finding, const struct findings *sorted)
 {
     for (const struct finding *outer = finding->outer; outer; outer = outer->outer) {
-        if (map_get(others, hash_number(0, (uintptr_t)outer)) != MAP_NONE)
+        if (bsearch(&outer, sorted->items, sorted->len, sizeof(*sorted->items), by_workload))
             return true;
     }
     return false;
@@ -126,51 +97,33 @@ static bool lies_within(const struct finding *finding, const struct map *others)
 
 static struct sum add_up(const struct findings *findings, enum summing summing)
 {
-    struct sum sum = {.summing = summing};
-    struct map members = {0};
-    bool nested = false;
+    struct sum sum = {summing, .unknown_ns = 0};
+    struct findings sorted = {0}, own = {0};
     array_each (finding, findings)
-        nested |= (*finding)->outer != NULL;
-    for (size_t i = 0; nested && i < findings->len; i++)
-        *map_slot(&members, hash_number(0, (uintptr_t)findings->items[i])) = 0;
-    array_each (finding, findings) {
-        if (!lies_within(*finding, &members))
-            add_finding(&sum, *finding);
+        array_add(&sorted, *finding);
+    array_sort(&sorted, by_workload);
+    array_each (item, &sorted) {
+        if (!lies_within(*item, &sorted))
+            array_add(&own, *item);
+        if (item < array_last(&sorted) && item[1]->design == item[0]->design)
+            continue;
+        if (own.len)
+            add_workload(&sum, &own);
+        own.len = 0;
     }
-    array_each (part, &sum.parts)
-        add_part(&sum, part);
-    array_finish(&sum.parts);
-    map_finish(&sum.places);
-    map_finish(&members);
+    array_finish(&sorted);
+    array_finish(&own);
     return sum;
-}
-
-/* Without the rounding error of the division, one workload would lose a degree of freedom. */
-static double joint_freedom(double variance, double freedom_weight)
-{
-    return variance * variance / freedom_weight + 1e-9;
 }
 
 static struct estimate estimate_of(const struct sum *sum)
 {
-    double b_ns = fmax(sum->ns[SIDE_B], SHORTEST_NS);
-    return (struct estimate){log(b_ns / fmax(sum->ns[SIDE_A], SHORTEST_NS)),
-                             sqrt(sum->variance) / b_ns,
-                             joint_freedom(sum->variance, sum->freedom_weight)};
-}
-
-static struct change change_of(const struct sum *sum, const struct criteria *criteria)
-{
-    double b_ns = sum->ns[SIDE_B], reach = 0;
-    if (sum->unknown_ns > MOST_UNKNOWN_SHARE * (sum->ns[SIDE_A] + b_ns))
-        return change_from_times(sum->ns, NAN, NAN);
-    if (sum->variance > 0) {
-        struct estimate estimate = estimate_of(sum);
-        estimate.error = hypot(estimate.error, sum->drift_ns / b_ns);
-        reach = fmax(estimate_reach(estimate, criteria->alpha), DRIFT_LIMIT * sum->drift_ns / b_ns);
-    }
-    return change_from_times(sum->ns, sum->below_ns - b_ns * expm1(-reach),
-                             sum->above_ns + b_ns * expm1(reach));
+    struct estimate ratio = {0};
+    estimate_add(&ratio, 1 / fmax(sum->ns[SIDE_B], SHORTEST_NS), sum->b_ns);
+    ratio.value = log_ratio(sum->ns[SIDE_A], sum->ns[SIDE_B]);
+    if (sum->unknown_ns >= MOST_UNKNOWN_SHARE * (sum->ns[SIDE_A] + sum->ns[SIDE_B]))
+        ratio.error = NAN;
+    return ratio;
 }
 
 struct total total_of(const struct findings *findings, enum summing summing,
@@ -183,57 +136,56 @@ struct total total_of(const struct findings *findings, enum summing summing,
             total.evidence = (*finding)->evidence;
     }
     struct sum sum = add_up(findings, summing);
-    total.change = findings->len ? change_of(&sum, criteria) : change_from_times(sum.ns, NAN, NAN);
+    struct estimate ratio = estimate_of(&sum);
+    double reach = estimate_reach(ratio, criteria->alpha);
+    total.change = change_from_ratios(sum.ns, ratio.value - reach, ratio.value + reach);
     return total;
 }
 
-static void begin_test(struct test *test)
+/* The finding has its design and its test's estimates. */
+static void complete(struct finding *finding, const double ns[SIDES],
+                     const struct criteria *criteria)
 {
-    test->pvalue = 1;
-    test->estimate = (struct estimate){NAN, NAN, NAN};
-    test->finding->evidence = test->design.evidence;
-    test->finding->run_pvalue = test->finding->detectable_percent = NAN;
-    for (int side = 0; side < SIDES; side++)
-        test->finding->event.sides[side].present = true;
+    struct test *test = &finding->test;
+    finding->evidence = finding->design->evidence;
+    finding->change = change_from_times(ns, NAN, NAN);
+    finding->run_pvalue = finding->detectable_percent = NAN;
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        finding->event.sides[side].present = true;
+        finding->mean_ns[side] = ns[side];
+        finding->runs[side] = finding->design->runs[side];
+    }
+    test->family = FAMILY_GPU_TIME;
+    test->pvalue = estimate_pvalue(test->tested);
+    double nearest = fabs(test->means.value) - estimate_reach(test->means, criteria->alpha);
+    if (finding->evidence == EVIDENCE_FRAMES)
+        test->pvalue = nearest > log1p(RUN_NOISE_PERCENT / 100) ? 0 : 1;
 }
 
-void test_sum_per_frame(struct test *test, const struct findings *findings,
-                        const struct criteria *criteria)
+void finding_sum_per_frame(struct finding *sum, const struct findings *parts,
+                           const struct criteria *criteria)
 {
-    struct sum sum = add_up(findings, SUM_PER_FRAME);
-    begin_test(test);
-    if (sum.variance > 0) {
-        test_estimate(test, sum.ns, estimate_of(&sum), sum.drift_ns / sum.ns[SIDE_B], criteria);
-    } else {
-        test->claim = test->finding->change = change_of(&sum, criteria);
-        test->frames_differ = change_is_beyond_run_noise(&test->claim);
-    }
+    struct sum all = add_up(parts, SUM_PER_FRAME);
+    sum->test.tested = sum->test.means = estimate_of(&all);
+    complete(sum, all.ns, criteria);
 }
 
-void test_geometric_mean(struct test *test, const struct test *const *parts, size_t count,
-                         const struct criteria *criteria)
+void finding_geometric_mean(struct finding *mean, struct design *design,
+                            const struct findings *parts, const struct criteria *criteria)
 {
-    double value = 0, variance = 0, freedom_weight = 0, drift = 0, log_a = 0,
-           share = 1 / (double)count;
-    for (size_t i = 0; i < count; i++) {
-        const struct test *part = parts[i];
-        const double *ns = part->finding->change.ns;
-        double own = pow(share * part->estimate.error, 2);
-        log_a += share * log(fmax(ns[SIDE_A], SHORTEST_NS));
-        value += share * log(fmax(ns[SIDE_B], SHORTEST_NS) / fmax(ns[SIDE_A], SHORTEST_NS));
-        variance += own;
-        freedom_weight += own * own / part->estimate.freedom;
-        drift += share * part->drift;
-        test->design.alpha_share = fmin(test->design.alpha_share, part->design.alpha_share);
-        if (part->design.evidence > test->design.evidence)
-            test->design.evidence = part->design.evidence;
+    double share = 1 / (double)parts->len, ns[SIDES] = {1, 1};
+    *design = *parts->items[0]->design;
+    array_each (item, parts) {
+        const struct finding *part = *item;
+        estimate_add(&mean->test.means, share, part->test.means);
+        estimate_add(&mean->test.tested, share, part->test.tested);
+        mean->test.in_doubt |= part->test.in_doubt;
+        for (enum side side = SIDE_A; side < SIDES; side++)
+            ns[side] *= pow(fmax(part->mean_ns[side], SHORTEST_NS), share);
+        design->alpha_share = fmin(design->alpha_share, part->design->alpha_share);
+        design->evidence = part->evidence > design->evidence ? part->evidence : design->evidence;
     }
-    begin_test(test);
-    struct estimate estimate = {value, sqrt(variance),
-                                variance > 0 ? joint_freedom(variance, freedom_weight) : 1};
-    test_estimate(test, (const double[]){exp(log_a), exp(log_a + value)}, estimate, drift,
-                  criteria);
-    for (size_t i = 0; i < count; i++)
-        test->frames_differ |= parts[i]->frames_differ && parts[i]->claim.delta_ns * value > 0 &&
-                               test->claim.low_ns * test->claim.high_ns > 0;
+    design->margin = criteria->margin;
+    mean->design = design;
+    complete(mean, ns, criteria);
 }

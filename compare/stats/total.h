@@ -21,10 +21,11 @@ enum summing {
 struct total total_of(const struct findings *findings, enum summing summing,
                       const struct criteria *criteria);
 
-/* Each fills in a test that has its finding, family and design. */
-void test_sum_per_frame(struct test *test, const struct findings *findings,
-                        const struct criteria *criteria);
-void test_geometric_mean(struct test *test, const struct test *const *parts, size_t count,
-                         const struct criteria *criteria);
+/* Each makes a finding that is ready to be decided. The first is of one workload, and has its
+ * design. The second fills in the one that it is given. */
+void finding_sum_per_frame(struct finding *sum, const struct findings *parts,
+                           const struct criteria *criteria);
+void finding_geometric_mean(struct finding *mean, struct design *design,
+                            const struct findings *parts, const struct criteria *criteria);
 
 #endif

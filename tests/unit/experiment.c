@@ -3,101 +3,101 @@
 #include <math.h>
 
 #include "common/array.h"
-#include "compare/analysis/outliers.h"
+#include "compare/stats/machine.h"
 
-static void take_samples(struct matching *matching, const struct experiment *experiment)
+static void take_samples(struct experiment *experiment, enum side side, uint32_t index)
 {
-    uint32_t frames = experiment->frames;
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        struct frame_samples *whole = &matching->frames[side];
-        uint32_t runs = experiment->runs[side];
-        samples_init(&whole->gpu_time, runs, (size_t)runs * frames);
-        whole->run_frames = xcalloc(runs, sizeof(double));
-        for (uint32_t i = 0; i < runs * frames; i++) {
-            samples_add(&whole->gpu_time, i / frames, 0);
-            whole->run_frames[i / frames]++;
+    struct finding *finding = &experiment->findings[index];
+    struct samples *samples = &finding->event.sides[side].samples;
+    struct samples *whole = &experiment->findings[experiment->events].event.sides[side].samples;
+    uint32_t frames = experiment->frames, runs = experiment->runs[side];
+    finding->event.kind = samples == whole ? NULL : "render_pass";
+    finding->event.sides[side].present = true;
+    finding->run_frames[side] = experiment->run_frames[side];
+    finding->design = &experiment->design;
+    samples_init(samples, runs, (size_t)runs * frames);
+    for (uint32_t i = 0; i < runs * frames; i++) {
+        double ns = samples == whole ? 0
+                                     : round(experiment->sample(experiment->context, side,
+                                                                i / frames, i % frames, index));
+        if (!isnan(ns)) {
+            samples_add(samples, i / frames, ns);
+            whole->ns[i] += ns;
         }
     }
-    for (uint32_t index = 0; index < experiment->events + experiment->has_gaps; index++) {
-        struct event *pass = array_push(&matching->passes, (struct event){.kind = "render_pass"});
-        for (enum side side = SIDE_A; side < SIDES; side++) {
-            struct samples *samples = &pass->sides[side].samples;
-            pass->sides[side].present = true;
-            samples_init(samples, experiment->runs[side], (size_t)experiment->runs[side] * frames);
-            for (uint32_t i = 0; i < experiment->runs[side] * frames; i++) {
-                double ns = round(
-                    experiment->sample(experiment->context, side, i / frames, i % frames, index));
-                if (!isnan(ns)) {
-                    samples_add(samples, i / frames, ns);
-                    matching->frames[side].gpu_time.ns[i] += ns;
-                }
-            }
-            samples_close(samples);
-        }
-    }
+    samples_close(samples);
 }
 
-static void make_findings(struct experiment *experiment, struct event *gaps)
+static void set_aside(struct experiment *experiment, enum side side, uint32_t run)
 {
-    struct matching matching = {0};
-    take_samples(&matching, experiment);
+    experiment->run_frames[side][run] = 0;
+    for (uint32_t i = 0; i <= experiment->events; i++)
+        samples_empty_run(&experiment->findings[i].event.sides[side].samples, run);
+}
+
+/* Returns whether what was set aside may recur. */
+static bool make_findings(struct experiment *experiment)
+{
     experiment->findings = xcalloc(experiment->events + 1, sizeof(*experiment->findings));
+    experiment->gpu_time = &experiment->findings[experiment->events];
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        free(outliers_set_aside(&matching, side, experiment->in_turns).items);
-        experiment->run_frames[side] = matching.frames[side].run_frames;
-        experiment->findings[experiment->events].event.sides[side] =
-            (struct event_side){true, .samples = matching.frames[side].gpu_time};
+        experiment->run_frames[side] = xcalloc(experiment->runs[side], sizeof(double));
+        for (uint32_t run = 0; run < experiment->runs[side]; run++)
+            experiment->run_frames[side][run] = experiment->frames;
+        take_samples(experiment, side, experiment->events);
     }
-    for (uint32_t i = 0; i <= experiment->events; i++) {
-        if (i < experiment->events)
-            experiment->findings[i].event = matching.passes.items[i];
-        for (int side = 0; side < SIDES; side++) {
-            experiment->findings[i].run_frames[side] = experiment->run_frames[side];
-            experiment->findings[i].workload_runs[side] = experiment->runs[side];
-        }
+    for (uint32_t i = 0; i < SIDES * experiment->events; i++)
+        take_samples(experiment, i % SIDES, i / SIDES);
+
+    struct wild_run wild[SIDES];
+    const struct event_side *whole = experiment->gpu_time->event.sides;
+    bool may_recur = false;
+    wild_runs_find(wild, &whole[SIDE_A].samples, &whole[SIDE_B].samples, &experiment->design);
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        if (wild[side].found)
+            set_aside(experiment, side, wild[side].run);
+        if (wild[side].found && experiment->paired)
+            set_aside(experiment, !side, wild[side].run);
+        may_recur |= wild[side].found && wild[side].may_recur;
     }
-    if (experiment->has_gaps)
-        *gaps = *array_last(&matching.passes);
-    array_finish(&matching.passes);
+    return may_recur;
 }
 
 void experiment_run(struct experiment *experiment)
 {
     static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
-    const struct design design = {
-        evidence_from(experiment->runs, experiment->paired), experiment->in_turns,
-        experiment->alpha_share > 0 ? experiment->alpha_share : 1, .margin = criteria.margin};
+    experiment->design =
+        (struct design){evidence_from(experiment->runs, experiment->paired),
+                        {experiment->runs[SIDE_A], experiment->runs[SIDE_B]},
+                        experiment->in_turns,
+                        .alpha_share = experiment->alpha_share > 0 ? experiment->alpha_share : 1,
+                        .margin = criteria.margin};
     size_t count = experiment->events;
-    struct event gaps = {0};
-    make_findings(experiment, &gaps);
-    experiment->gpu_time = &experiment->findings[count];
+    bool in_doubt = make_findings(experiment);
+    findings_measure(experiment->findings, count, FAMILY_PASSES, &criteria);
+    findings_measure(experiment->findings + count, 1, FAMILY_GPU_TIME, &criteria);
 
-    struct tests tests = {0};
-    struct measuring how = {FAMILY_PASSES, SUMMARIES, &design, .criteria = &criteria};
-    experiment->summary = findings_measure(&tests, experiment->findings, count, &how);
+    /* A real report has this too, and it takes its share of alpha. */
+    struct finding frame_time = {
+        .design = &experiment->design,
+        .test = {FAMILY_OTHER_TIMES, .means = {0, 1, 1, 0}, .tested = {0, 1, 1, 0}, .pvalue = 1},
+        .runs = {1, 1}};
+    struct tested_findings all = {0};
     struct findings passes = {0};
-    array_each (test, &tests)
-        array_add(&passes, test->finding);
-    how = (struct measuring){FAMILY_GPU_TIME, experiment->summary,
-                             &design,         &criteria,
-                             &passes,         experiment->has_gaps ? &gaps : NULL};
-    findings_measure(&tests, experiment->findings + count, 1, &how);
-    for (enum side side = SIDE_A; side < SIDES; side++)
-        samples_finish(&gaps.sides[side].samples);
-    /* A real report has these too, and they take their share of alpha. */
-    struct finding frame_time = {0};
-    array_add(&tests, (struct test){&frame_time, FAMILY_OTHER_TIMES, design, .pvalue = 1,
-                                    .estimate = {0, 1, 1}});
-    tests_decide(tests.items, tests.len, &criteria);
+    for (size_t i = 0; i <= count; i++) {
+        array_add(&all, &experiment->findings[i]);
+        experiment->findings[i].test.in_doubt = in_doubt;
+        if (i < count)
+            array_add(&passes, &experiment->findings[i]);
+    }
+    array_add(&all, &frame_time);
+    findings_decide(&all, 1, &criteria);
 
-    ARRAY(const struct test *) of_passes = {0};
-    for (size_t i = 0; i < passes.len; i++)
-        array_add(&of_passes, &tests.items[i]);
     experiment->total = total_of(&passes, SUM_EACH_ONCE, &criteria);
-    experiment->sensitivity = sensitivity_of(of_passes.items, of_passes.len, &criteria);
+    experiment->sensitivity = sensitivity_of(&passes, &criteria);
+    experiment->may_be_the_machine = passes_moved_together(&passes) != 0;
     array_finish(&passes);
-    array_finish(&of_passes);
-    array_finish(&tests);
+    array_finish(&all);
 }
 
 void experiment_finish(struct experiment *experiment)

@@ -12,11 +12,11 @@ struct experiment {
     void *context;
     bool in_turns;
     double alpha_share; /* 0 is all of it */
-    bool has_gaps;      /* then one more event is asked for, the untimed part of each frame */
 
     struct finding *findings; /* one for each event, and then the GPU time, which is their sum */
     const struct finding *gpu_time;
-    enum run_summary summary;
+    struct design design;
+    bool may_be_the_machine;
     struct total total;
     struct sensitivity sensitivity;
     double *run_frames[SIDES];

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "compare/analysis/decision.h"
+#include "compare/analysis/conclude.h"
 #include "gather/plan/looks.h"
 #include "tests/unit/experiment.h"
 #include "tests/unit/recording.h"
@@ -50,11 +50,12 @@ static void deal(struct trial *trial, uint32_t first, gsl_rng *random)
 
 static bool is_decided(const struct experiment *experiment)
 {
-    struct workload workload = {.look.planned = true,
+    struct workload workload = {.look = {true, .loops = experiment->runs[SIDE_A]},
                                 .metrics[METRIC_GPU_TIME] = *experiment->gpu_time};
     for (uint32_t i = 0; i < experiment->events; i++)
         array_add(&workload.passes, &experiment->findings[i]);
-    decision_find_open(&(struct comparison){.workloads = {&workload, .len = 1}});
+    workload_find_open(
+        &workload, &(struct result){.criteria = {0.05, 0.5, .margin = 2}, .gate = {0, NAN, NAN}});
     array_finish(&workload.passes);
     array_finish(&workload.decision.open_passes);
     return workload.decision.decided;

@@ -201,25 +201,10 @@ static void a_steady_summary_never_overrules_the_mean(void **state)
 
     busy.factor = every_pass_hitching;
     struct experiment experiment = run(busy, 10, 20, 1);
-    assert_int_not_equal(experiment.summary, SUMMARY_MEAN);
     assert_int_equal(experiment.total.verdicts[VERDICT_HURT], 20);
     assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
     assert_between(experiment.gpu_time->change.percent, 26, 34);
     experiment_finish(&experiment);
-}
-
-static void on_a_quiet_machine_the_mean_stands_for_a_run(void **state)
-{
-    (void)state;
-    first_event_factor = 1;
-    double by_mean = 0;
-    for (unsigned long seed = 1; seed <= 100; seed++) {
-        struct experiment experiment =
-            run((struct world){0.02, 0.002, 0.002, .factor = first_changed}, 10, 2, seed);
-        by_mean += experiment.summary == SUMMARY_MEAN;
-        experiment_finish(&experiment);
-    }
-    assert_between(by_mean, 95, 100);
 }
 
 static uint32_t slow_runs;
@@ -286,34 +271,12 @@ static void in_turns_a_disturbance_of_one_side_counts_for_nothing(void **state)
 {
     (void)state;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    struct experiment experiment = {
-        {10, 10}, 18, 8, true, often_disturbed, random, .in_turns = true, .has_gaps = true};
+    struct experiment experiment = {{10, 10},        18, 8, true, often_disturbed, random,
+                                    .in_turns = true};
     experiment_run(&experiment);
     assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
     assert_between(experiment.gpu_time->change.low_percent, 0.8, 1.2);
     assert_between(experiment.gpu_time->change.high_percent, 0.8, 1.2);
-    experiment_finish(&experiment);
-    gsl_rng_free(random);
-}
-
-static double hitch_in_gaps(void *random, enum side side, uint32_t run, uint32_t frame,
-                            uint32_t event)
-{
-    (void)run;
-    if (event == 8)
-        return side == SIDE_B && !frame ? 16e6 : 0;
-    return 1e6 * (1 + gsl_ran_gaussian(random, 0.005));
-}
-
-static void a_hitch_between_the_passes_is_hurt(void **state)
-{
-    (void)state;
-    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
-    struct experiment experiment = {
-        {10, 10}, 20, 8, true, hitch_in_gaps, random, .in_turns = true, .has_gaps = true};
-    experiment_run(&experiment);
-    assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
-    assert_between(experiment.gpu_time->change.percent, 9.5, 10.5);
     experiment_finish(&experiment);
     gsl_rng_free(random);
 }
@@ -380,12 +343,10 @@ int main(void)
         cmocka_unit_test(a_speed_up_of_most_events_does_not_blame_the_rest),
         cmocka_unit_test(passes_lend_each_other_their_noise_when_runs_are_few),
         cmocka_unit_test(a_steady_summary_never_overrules_the_mean),
-        cmocka_unit_test(on_a_quiet_machine_the_mean_stands_for_a_run),
         cmocka_unit_test(only_a_few_runs_that_lie_far_out_are_set_aside),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
         cmocka_unit_test(in_turns_a_disturbance_of_one_side_counts_for_nothing),
-        cmocka_unit_test(a_hitch_between_the_passes_is_hurt),
         cmocka_unit_test(no_verdict_contradicts_its_figures),
         cmocka_unit_test(runs_that_could_not_see_a_doubling_give_no_figure),
     };
