@@ -84,6 +84,7 @@ struct record {
     char *events, *frame_end;
     char *inspect_frames; /* of an inspecting run: those that it was to take pictures of */
     struct record_amount inspect_limit; /* and its limit in bytes */
+    char *chosen; /* a comma list of the flags that the user chose, where the default varies */
     bool wants_turns;
     double until_decided, budget; /* percent and seconds */
 
@@ -93,6 +94,7 @@ struct record {
     struct record_looks looks;
     uint64_t comparisons;
 
+    char *turns_obstacle;   /* why gather took none after all */
     uint64_t turns;         /* that the run had; 0 if it ran by itself */
     uint64_t turn_overlaps; /* of those, the ones that were over before their work was */
     uint64_t parked_ns;     /* waiting for them, which is no part of the duration */

@@ -76,9 +76,11 @@ static bool is_one_of_several(const struct plan *plan)
 {
     struct strings names = {0};
     results_list(plan->results, true, &names);
-    bool several = names.len > 1;
+    size_t count = 0;
+    array_each (name, &names)
+        count += **name != '.';
     strings_finish(&names);
-    return several && plan->jobs.len == 1;
+    return count > 1 && plan->jobs.len == 1;
 }
 
 /* Finishes the words, which are the program's arguments. Returns its exit status. */
@@ -95,7 +97,8 @@ static int spawn(const char *program, struct strings *words,
         while (waitpid(child, &status, 0) < 0 && errno == EINTR)
             continue;
     strings_finish(words);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BAD_INPUT;
+    return WIFEXITED(status) && WEXITSTATUS(status) < EXIT_BAD_INPUT ? WEXITSTATUS(status)
+                                                                     : EXIT_BAD_INPUT;
 }
 
 static void begin_words(struct strings *words, const struct gate_flags *gate)
@@ -195,6 +198,9 @@ static bool take_decision(struct standing *standing, json_t *comparison, struct 
     array_add(&standing->pairs, (uint64_t)pairs);
     standing->loops = (uint64_t)loops > standing->loops ? (uint64_t)loops : standing->loops;
     standing->decided &= decided;
+    const char *gate =
+        json_string_value(json_object_get(json_object_get(comparison, "gate"), "status"));
+    standing->breaks_gate |= loops && decided && gate && strcmp(gate, "failed") == 0;
 
     double percent, low, high;
     if (loops &&

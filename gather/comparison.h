@@ -23,8 +23,9 @@ struct standing {
     ARRAY(uint64_t) pairs; /* of runs, for each candidate */
     uint64_t loops;        /* the most that any candidate is judged on; 0 before the first look */
     bool decided;
-    char *estimate; /* such as "new +1.2% [-0.3, +2.7]"; NULL before the first look */
-    char *open;     /* such as "GPU time, scene/shadow" */
+    bool breaks_gate; /* some candidate has failed the gate */
+    char *estimate;   /* such as "new +1.2% [-0.3, +2.7]"; NULL before the first look */
+    char *open;       /* such as "GPU time, scene/shadow" */
 };
 
 /* Fills a zeroed standing. Returns NULL, or why it has no pairs, for the caller to free. */

@@ -1,6 +1,7 @@
 #include "gather/execute.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "common/diag.h"
@@ -125,6 +126,12 @@ static void count_success(struct execution *execution, const struct run *run)
     series->has_worked = true;
     series->bound_to_fail = false;
     run->step.job->frameless = !scan_has_frame_end(run->trace);
+    run->step.job->has_batches |= run->trace->has_batches;
+    if (run->step.purpose == PURPOSE_WARM_UP) {
+        series->warm_up = (struct warm_up){(double)record->duration_ns / 1e9, record->trace_frames,
+                                           record->trace_spans};
+        series->longest_seconds = fmax(series->longest_seconds, series->warm_up.seconds);
+    }
     if (run->step.purpose != PURPOSE_TIMED)
         return;
     execution->kept++;
@@ -163,6 +170,23 @@ static void print_warning(struct execution *execution, struct run *run)
     run->warning = NULL;
 }
 
+/* The timed runs are whole without it. A gate on pictures will say what it lacks. */
+static void forgo_inspection(struct execution *execution, const struct run *run)
+{
+    const struct plan *plan = execution->plan;
+    struct series *series = run->step.series;
+    progress_end(&execution->progress, &run->step, seconds_of(execution, run), "failed");
+    series->cannot_inspect = true;
+    char *log = run->record.started ? xasprintf("; log: %s/%s", plan->settings->results,
+                                                path_below(run->log_path, plan->results))
+                                    : xstrdup("");
+    say_once(
+        execution, diag_warn,
+        xasprintf("the output of %s, alias %s, is not checked, since its inspection failed: %s%s",
+                  series->workload->name, series->alias->name, run->record.failure, log));
+    free(log);
+}
+
 /* A variant only adds to the ordinary runs, so its failure is not the gather's. */
 static void count_variant(struct execution *execution, const struct run *run)
 {
@@ -185,6 +209,9 @@ static void count_run(struct execution *execution, struct run *run)
         count_variant(execution, run);
     else if (run->record.succeeded)
         count_success(execution, run);
+    else if (run->record.failure && run->step.purpose == PURPOSE_INSPECTING &&
+             !execution->plan->settings->inspect)
+        forgo_inspection(execution, run);
     else if (run->record.failure)
         count_failure(execution, run);
     if (run->start_over && run_may_need_text(run))
@@ -209,6 +236,24 @@ static void count_clashes(const struct turns *turns)
     }
 }
 
+/* Returns whether these runs took turns in vain, and must be made again. */
+static bool give_up_unsuitable_turns(struct execution *execution, struct turns *turns)
+{
+    struct job *job = turns->steps->job;
+    char *obstacle = interrupt_pending() ? NULL : turns_find_obstacle(turns);
+    if (!obstacle)
+        return false;
+    job->turns_obstacle = obstacle;
+    job->workload->measuring.turns = false;
+    say_once(
+        execution, diag_warn,
+        xasprintf("%s gets whole runs in place of turns, since %s", job->workload->name, obstacle));
+    bool in_turns = turns->runs->step.in_turns;
+    for (size_t i = 0; in_turns && i < turns->started; i++)
+        run_withdraw(&turns->runs[i]);
+    return in_turns;
+}
+
 /* Makes runs that take turns, or a single run. Returns false if they must be made again. */
 static bool execute_together(struct execution *execution, const struct step *steps, size_t count)
 {
@@ -223,12 +268,15 @@ static bool execute_together(struct execution *execution, const struct step *ste
         runs_wait(turns.runs, turns.started);
     }
     runs_read_sensors(turns.runs, turns.started);
+    turns_mark_if_unused(&turns);
     for (size_t i = 0; i < turns.started; i++)
         run_conclude(&turns.runs[i]);
-    for (size_t i = 0; i < turns.started; i++)
+    bool withdrawn = give_up_unsuitable_turns(execution, &turns);
+    for (size_t i = 0; !withdrawn && i < turns.started; i++)
         count_run(execution, &turns.runs[i]);
-    count_clashes(&turns);
-    bool done = !turns.runs->start_over;
+    if (!withdrawn)
+        count_clashes(&turns);
+    bool done = !withdrawn && !turns.runs->start_over;
     turns_finish(&turns);
     return done;
 }
@@ -269,7 +317,7 @@ static void print_totals(const struct execution *execution, double seconds)
     struct strings counts = {0};
     if (!settings_only_inspect(plan->settings))
         strings_addf(&counts, "%zu run%s", execution->kept, text_plural(execution->kept));
-    if (plan->settings->inspect)
+    if (plan->settings->inspect || execution->inspected)
         strings_addf(&counts, "%zu inspection%s", execution->inspected,
                      text_plural(execution->inspected));
     char *gathered = strings_join_and_finish(&counts, " and ");
@@ -303,9 +351,12 @@ static bool must_stop(const struct execution *execution)
 static void execute_loop(struct execution *execution, const struct steps *steps)
 {
     double started = clock_seconds();
-    size_t together = steps->items->in_turns ? steps->len : 1;
+
     for (size_t i = 0; i < steps->len && !must_stop(execution);) {
+        array_each (planned, steps)
+            planned->in_turns &= planned->job->workload->measuring.turns;
         const struct step *step = &steps->items[i];
+        size_t together = step->in_turns ? steps->len : 1;
         bool dropped =
             together == 1 && step->variant.name && !job_has_variant(step->job, step->variant.name);
         i += dropped || execute_together(execution, step, together) ? together : 0;

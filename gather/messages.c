@@ -65,8 +65,8 @@ static void print_workload(const struct job *job, const struct series *series, c
         strings_addf(&notes, "alias %s", alias);
     if (!job->only_inspects)
         add_loop_notes(&notes, measuring);
-    if (series_needs_inspecting(series) && !job->only_inspects)
-        strings_add(&notes, "inspected");
+    if (!job->only_inspects)
+        strings_add(&notes, measuring->inspect ? "inspected" : "not inspected");
     if (job->inspect_frames)
         strings_addf(&notes, "pictures of frames %s", job->inspect_frames);
     if (measuring->timeout > 0)
@@ -142,7 +142,7 @@ static void begin_command(struct strings *words, const char *tool, const struct 
     free(folder);
 }
 
-/* No record repeats these, and a build that is replaced can no longer be inspected. */
+/* No record repeats these. */
 static void add_inspecting_flags(struct strings *words, const struct settings *settings)
 {
     if (settings->inspect)

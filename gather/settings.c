@@ -10,7 +10,7 @@
 #include "gather/host/kernel_log.h"
 #include "gather/host/process.h"
 
-enum { MOST_SHARDS = 1000000, MOST_LOOPS_UNTIL_DECIDED = 50 };
+enum { MOST_SHARDS = 1000000 };
 /* utc-compare's threshold. A smaller change is never helped or hurt, so would never be decided. */
 #define FINEST_DECISION 0.5
 
@@ -18,6 +18,26 @@ const char *source_name(int source)
 {
     static const char *const names[] = {[SOURCE_LAYER] = "layer", [SOURCE_MESA] = "mesa", NULL};
     return names[source];
+}
+
+/* In the order of their bits. */
+static const char *const choice_flags[] = {"loops",   "until-decided", "budget",
+                                           "timeout", "no-turns",      "no-inspect"};
+
+unsigned choices_among(const struct strings *flags)
+{
+    unsigned chosen = 0;
+    for (size_t i = 0; i < COUNT_OF(choice_flags); i++)
+        chosen |= (unsigned)strings_has(flags, choice_flags[i]) << i;
+    return chosen;
+}
+
+void choices_list(struct strings *flags, unsigned chosen)
+{
+    for (size_t i = 0; i < COUNT_OF(choice_flags); i++) {
+        if (chosen >> i & 1)
+            strings_add(flags, choice_flags[i]);
+    }
 }
 
 bool shard_parse(struct shard *shard, const char *text)
@@ -129,12 +149,13 @@ static const struct option_row options[] = {
     {OPTION_HEADING, .help = "Measuring"},
     {OPTION_COUNT, "loops", "N", AT(measuring.loops), .min = 1, .max = MOST_RUNS,
      .repeat = REPEAT_ALLOWED,
-     .help = "Runs to keep for each workload and alias (default: 10). With --until-decided, the "
-             "most (default: 50)."},
+     .help = "Runs to keep for each workload and alias (default: until decided, or 10 for one "
+             "alias). Beside --until-decided, the most (default: 50)."},
     {OPTION_COUNT, "warmup", "N", AT(measuring.warmup), .max = MOST_RUNS, .repeat = REPEAT_ALLOWED,
      .help = "Runs to throw away first (default: 1)."},
     {OPTION_NUMBER, "timeout", "SECONDS", AT(measuring.timeout), .max = 1e9,
-     .help = "End and fail a run that takes longer (default: 0, no limit)."},
+     .help = "End and fail a run that takes longer; 0 is no limit (default: 30 s plus 20 times the "
+             "workload's longest run so far)."},
     {OPTION_COUNT, "stop-after", "FRAMES", AT(measuring.stop_after), .max = 1e9,
      .help = "End a run, as a success, once its trace has this many whole frames (default: 0, "
              "never)."},
@@ -145,23 +166,25 @@ static const struct option_row options[] = {
              "render_pass,compute,trace_rays)."},
     {OPTION_CALLBACK, "frame-end", "RULE", AT(measuring.frame_end), .parse = parse_frame_end,
      .help = "What ends a frame for the layer: present (default), submit or label:NAME."},
-    {OPTION_FLAG, "turns", NULL, AT(measuring.turns),
-     .help = "Run a loop's aliases at once, taking turns on the GPU frame by frame. This shows "
-             "much smaller changes."},
+    {OPTION_FLAG, "turns", NULL, AT(turns),
+     .help =
+         "Take turns on the GPU frame by frame, even where gather finds that this does not suit."},
     {OPTION_FLAG, "no-turns", NULL, AT(no_turns),
-     .help = "Run them one after another, though the workload took turns before."},
+     .help = "Run a loop's aliases one after another. By default they take turns, which shows much "
+             "smaller changes."},
     {OPTION_NUMBER, "until-decided", "PCT", AT(measuring.until_decided), .max = 100,
-     .help = "Stop a workload once its GPU time and its larger passes are helped, hurt or known to "
-             "lie within PCT (default: 0, never)."},
+     .help = "Stop a workload once its GPU time is helped, hurt or known to lie within PCT; 0 "
+             "never stops early (default: 2, unless --loops is given)."},
     {OPTION_NUMBER, "budget", "SECONDS", AT(measuring.budget), .max = 1e9,
-     .help = "With --until-decided, begin no loop after this long (default: 0, no limit)."},
+     .help = "While running until decided, begin no loop after this long; 0 is no limit (default: "
+             "60 for each workload, or 180 with a gate)."},
     {OPTION_COUNT, "seed", "N", AT(seed), .max = 9e15,
      .help = "Seed for the order of the aliases in each loop (default: 0)."},
 
     {OPTION_HEADING, .help = "Inspecting"},
     {OPTION_FLAG, "inspect", NULL, AT(inspect),
-     .help = "Also run each alias twice, untimed, for the counts, shaders and pictures of its "
-             "passes. Alone, it adds those to the existing results."},
+     .help = "Alone, add the untimed runs for counts, shaders and outputs to the existing results. "
+             "Otherwise they are the default, and this fails the gather if they fail."},
     {OPTION_FLAG, "no-inspect", NULL, AT(no_inspect), .help = "Make no inspecting runs."},
     {OPTION_CALLBACK, "inspect-frames", "LIST", AT(inspect_frames), .parse = parse_frames,
      .repeat = REPEAT_ALLOWED,
@@ -230,19 +253,15 @@ const struct program gather_program = {
     .options = options,
     .examples =
         (const struct option_entry[]){
-            {"utc-gather --alias default -- vkcube --c 100", "Measure a program"},
-            {"utc-gather --alias new-opt", "Rebuild the driver, then measure the same again"},
+            {"utc-gather -- vkcube --c 100", "Measure a program"},
+            {"utc-gather --again --compare",
+             "After each rebuild: run the old build beside the new one, and compare"},
             {"utc-gather --alias old --alias new --icd old:a.json --icd new:b.json --traces-dir "
-             "traces",
-             "Two driver builds, interleaved, over a folder of captures"},
-            {"utc-gather --again --compare", "After each rebuild: gather as before, and compare"},
+             "traces --max-regression 3",
+             "Gate on two driver builds, over a folder of captures"},
             {"utc-gather --sweep LP_NUM_THREADS=1,2,4 --compare -- vkcube --c 100",
              "Try the values of a variable"},
-            {"utc-gather --again --turns --until-decided 1 --compare",
-             "Look for a 1 % change, and stop when the answer is known"},
-            {"utc-gather --alias default --stop-after 200 -- vkd3d-gears",
-             "A program that never exits"},
-            {"utc-gather --inspect", "Add counts, shaders and pictures to the results"},
+            {"utc-gather --stop-after 200 -- vkd3d-gears", "A program that never exits"},
             {"utc-gather --resume", "Finish an interrupted gather"},
             {0},
         },
@@ -256,6 +275,7 @@ const struct program gather_program = {
         },
     .variables =
         (const struct option_entry[]){
+            {"UTC_SYSFS", "Folder to read the GPU's sensors from (default: /sys)."},
             {KERNEL_LOG_VARIABLE, "File to watch for GPU faults (default: /dev/kmsg)."},
             {ALIAS_VARIABLE, "Set for each workload, to the name of its alias."},
             {LOOP_VARIABLE,
@@ -322,6 +342,9 @@ static void check(const struct settings *settings)
         diag_fatal("captures are named after their files; leave out --name");
     if (settings->inspect && settings->no_inspect)
         diag_fatal("--no-inspect contradicts the other --inspect flags; leave one out");
+    if (settings->turns && !settings->no_turns && settings->measuring.source == SOURCE_MESA)
+        diag_fatal("turns are taken by utc's layer, which --source mesa leaves off; use --source "
+                   "layer, or leave out --turns");
     if (!*settings->results)
         diag_fatal("--results is empty; name a folder");
     if (settings->measuring.source == SOURCE_MESA &&
@@ -333,6 +356,15 @@ static void check(const struct settings *settings)
         diag_fatal(
             "--until-decided takes %g or more, since no smaller change is called helped or hurt",
             FINEST_DECISION);
+}
+
+/* Sets what the flags imply, and checks them. */
+static void settle(struct settings *settings)
+{
+    settings->inspect |= settings->inspect_frames || settings->inspect_limit;
+    settings->compare |= settings_have_gate(settings);
+    settings->measuring.chosen = choices_among(&settings->arguments.given);
+    check(settings);
 }
 
 /* NAME-VALUE, with _ for what an alias's name cannot hold. */
@@ -355,14 +387,10 @@ static void declare_sweep(struct settings *settings)
 
 void settings_init(struct settings *settings, char **argv)
 {
-    *settings = (struct settings){.results = RESULTS_DEFAULT,
-                                  .measuring = {.loops = DEFAULT_LOOPS, .warmup = 1}};
+    *settings = (struct settings){.results = RESULTS_DEFAULT, .measuring = {.warmup = 1}};
     arguments_parse(&settings->arguments, &gather_program, argv, settings);
-    settings->inspect |= settings->inspect_frames || settings->inspect_limit;
-    settings->compare |= settings_have_gate(settings);
-    check(settings);
-    if (settings->measuring.until_decided > 0 && !settings_given(settings, "loops"))
-        settings->measuring.loops = MOST_LOOPS_UNTIL_DECIDED;
+    settle(settings);
+
     if (settings->sweeps.len) {
         settings->sweep = *settings->sweeps.items;
         declare_sweep(settings);
@@ -382,9 +410,7 @@ void settings_amend(struct settings *settings, char **argv)
     arguments_finish(&more);
     strings_finish(&settings->aliases);
     settings->aliases = aliases;
-    settings->inspect |= settings->inspect_frames || settings->inspect_limit;
-    settings->compare |= settings_have_gate(settings);
-    check(settings);
+    settle(settings);
 }
 
 void settings_finish(struct settings *settings)

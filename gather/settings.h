@@ -4,7 +4,7 @@
 
 #include "common/options.h"
 
-enum { EXIT_RUN_FAILED = 1, DEFAULT_LOOPS = 10, MOST_RUNS = 100000 };
+enum { EXIT_RUN_FAILED = 1, MOST_RUNS = 100000 };
 
 #define ALIAS_VARIABLE "UTC_ALIAS"
 #define LOOP_VARIABLE "UTC_LOOP"
@@ -12,13 +12,24 @@ enum { EXIT_RUN_FAILED = 1, DEFAULT_LOOPS = 10, MOST_RUNS = 100000 };
 
 enum source { SOURCE_LAYER, SOURCE_MESA };
 
+/* The flags whose default depends on the gather. See plan/method.h. */
+enum choice {
+    CHOSE_LOOPS = 1 << 0,
+    CHOSE_UNTIL_DECIDED = 1 << 1,
+    CHOSE_BUDGET = 1 << 2,
+    CHOSE_TIMEOUT = 1 << 3,
+    CHOSE_NO_TURNS = 1 << 4,
+    CHOSE_NO_INSPECT = 1 << 5,
+};
+
 /* The flags that carry over when a workload is repeated. A limit of 0 is no limit. */
 struct measuring {
     uint64_t loops, warmup, stop_after;
     double timeout;
     int source;
     const char *events, *frame_end;
-    bool turns;
+    unsigned chosen; /* enum choice */
+    bool turns, inspect;
     double until_decided, budget; /* percent, and seconds for the whole gather */
 };
 
@@ -65,7 +76,7 @@ struct settings {
     const char *inspect_frames; /* or NULL */
     uint64_t inspect_limit;     /* in MiB, or 0 */
     struct gate_flags gate;
-    bool again, compare, resume, dry_run, quiet, no_turns, no_inspect;
+    bool again, compare, resume, dry_run, quiet, turns, no_turns, no_keep, no_inspect;
 };
 
 extern const struct program gather_program;
@@ -83,6 +94,10 @@ bool settings_have_gate(const struct settings *settings);
 bool settings_only_inspect(const struct settings *settings);
 /* Exits on a flag that would make such an inspection differ from what was timed. */
 void settings_check_only_inspecting(const struct settings *settings);
+
+/* From the names of flags to enum choice, and back. */
+unsigned choices_among(const struct strings *flags);
+void choices_list(struct strings *flags, unsigned chosen);
 
 /* NULL after the last. */
 const char *source_name(int source);

@@ -8,6 +8,7 @@
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
 #include "gather/plan/looks.h"
+#include "gather/plan/method.h"
 
 static struct course *course_of(const struct stopping *stopping, const struct job *job)
 {
@@ -76,7 +77,7 @@ void stopping_init(struct stopping *stopping, struct schedule *schedule, struct 
         if (!goes_on(stopping, job) || interrupt_pending())
             continue;
         if (!stopping->compare)
-            stopping->compare = comparison_find_program("--until-decided");
+            stopping->compare = comparison_find_program("running until decided");
         look(stopping, job);
     }
 }
@@ -90,8 +91,25 @@ static void close_unaffordable(struct stopping *stopping)
         double budget = job->workload->measuring.budget, needed = 0;
         if (course->at_look && course->loops)
             needed = (double)course->loops_to_look * course->seconds / (double)course->loops;
-        if (budget > 0 && goes_on(stopping, job) && spent + needed > budget) {
+        bool may_end = job->workload->measuring.chosen & CHOSE_BUDGET ||
+                       course->standing.loops >= LOOPS_BEFORE_DEFAULT_BUDGET;
+        if (budget > 0 && may_end && goes_on(stopping, job) && spent + needed > budget) {
             course->state = OUT_OF_TIME;
+            schedule_close(stopping->schedule, job);
+        }
+    }
+}
+
+/* One broken limit fails the gate whatever the other workloads show, once each has been judged. */
+static void close_after_breach(struct stopping *stopping)
+{
+    bool broken = false;
+    array_each (job, &stopping->plan->jobs)
+        broken |= course_of(stopping, job)->standing.breaks_gate;
+    array_each (job, &stopping->plan->jobs) {
+        struct course *course = course_of(stopping, job);
+        if (broken && goes_on(stopping, job) && course->at_look) {
+            course->state = DECIDED;
             schedule_close(stopping->schedule, job);
         }
     }
@@ -113,6 +131,7 @@ void stopping_after_loop(struct stopping *stopping, const struct step *step, dou
             schedule_defer(stopping->schedule);
         }
     }
+    close_after_breach(stopping);
     close_unaffordable(stopping);
 }
 
@@ -152,7 +171,7 @@ static void print_remedies(const struct stopping *stopping, bool out_of_loops, b
     if (out_of_loops)
         diag_note("to go on, repeat this command with --resume and a larger --loops");
     if (without_turns)
-        diag_note("a gather with --turns usually decides in far fewer loops");
+        diag_note("a gather without --no-turns usually decides in far fewer loops");
     free(resume);
 }
 
@@ -167,8 +186,8 @@ void stopping_print_undecided(const struct stopping *stopping)
             continue;
         array_add(&lines, describe_undecided(job, &course->standing));
         out_of_loops |= course->state == OUT_OF_LOOPS && course->standing.estimate;
-        without_turns |=
-            course->standing.estimate && !measuring->turns && measuring->source == SOURCE_LAYER;
+        without_turns |= course->standing.estimate && measuring->chosen & CHOSE_NO_TURNS &&
+                         measuring->source == SOURCE_LAYER;
     }
     size_t count = lines.len;
     char *list = strings_join_and_finish(&lines, "\n");

@@ -59,6 +59,7 @@ static const char *const graphics_names[] = {
     UTC_ENV_FRAME_END,
     UTC_ENV_FRAMES,
     UTC_ENV_SERIALIZE,
+    UTC_ENV_NO_VSYNC,
     UTC_ENV_DISABLE,
     NULL,
 };

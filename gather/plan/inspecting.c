@@ -9,9 +9,6 @@
 #include "gather/plan/resume.h"
 #include "gather/results/inspections.h"
 
-/* An inspecting run compiles every shader afresh, counts every draw and reads pictures back. */
-enum { TIMEOUT_FACTOR = 4 };
-
 /* The record of a timed run that the series has from an earlier gather, or NULL. */
 static const struct record *find_timed(const struct series *series)
 {
@@ -25,7 +22,7 @@ static const struct record *find_timed(const struct series *series)
 void inspecting_add_job(struct plan *plan, struct workload *workload)
 {
     struct job job = {.workload = workload, .only_inspects = true};
-    workload->measuring = (struct measuring){0};
+    workload->measuring = (struct measuring){.inspect = true};
     array_each (name, &plan->sides.names) {
         const struct record *timed = history_find(&workload->history, *name);
         if (timed && (!timed->succeeded || !timed->gather_id))
@@ -55,6 +52,7 @@ static struct measuring choose_measuring(const struct job *job, const struct ser
                                                      ? settings->measuring.stop_after
                                                      : record->stop_after,
                                    .timeout = record->timeout,
+                                   .chosen = settings->measuring.chosen,
                                    .events = record->events,
                                    .frame_end = record->frame_end};
     }
@@ -62,7 +60,8 @@ static struct measuring choose_measuring(const struct job *job, const struct ser
     return (struct measuring){.loops = INSPECTION_RUNS,
                               .stop_after = timed.stop_after,
                               .timeout = own_timeout ? settings->measuring.timeout
-                                                     : TIMEOUT_FACTOR * timed.timeout,
+                                                     : INSPECTING_SLOWS * timed.timeout,
+                              .chosen = timed.chosen & CHOSE_TIMEOUT,
                               .source = SOURCE_LAYER,
                               .events = timed.events,
                               .frame_end = timed.frame_end};
@@ -141,9 +140,10 @@ static bool plan_series(const struct job *job, struct series *series,
                         const struct settings *settings)
 {
     series->inspecting = choose_measuring(job, series, settings);
+    bool wanted = job->workload->measuring.inspect;
     for (uint32_t run = 0; run < INSPECTION_RUNS; run++) {
-        series->keeps_inspection[run] = still_holds(job, series, run, settings->inspect);
-        series->needs_inspection[run] = settings->inspect && !series->keeps_inspection[run];
+        series->keeps_inspection[run] = still_holds(job, series, run, wanted);
+        series->needs_inspection[run] = wanted && !series->keeps_inspection[run];
     }
     const struct record *timed = find_timed(series);
     if (!timed || !series_needs_inspecting(series))
@@ -154,15 +154,16 @@ static bool plan_series(const struct job *job, struct series *series,
         series_note_run(series, timed);
         return true;
     }
-    diag_error("cannot inspect workload %s, alias %s: its timed runs ran %s\n"
-               "put that back, or time it anew with: --again --alias %s --inspect",
-               series->workload->name, series->alias->name, change, series->alias->name);
+    (settings->inspect ? diag_error : diag_warn)(
+        "cannot inspect workload %s, alias %s: its timed runs ran %s\n"
+        "put that back, or time it anew with: --again --alias %s",
+        series->workload->name, series->alias->name, change, series->alias->name);
     free(change);
     for (uint32_t run = 0; run < INSPECTION_RUNS; run++) {
         series->keeps_inspection[run] = still_holds(job, series, run, false);
         series->needs_inspection[run] = false;
     }
-    return false;
+    return !settings->inspect;
 }
 
 void inspecting_plan(struct plan *plan)
@@ -170,7 +171,7 @@ void inspecting_plan(struct plan *plan)
     const struct settings *settings = plan->settings;
     bool any = false;
     array_each (job, &plan->jobs) {
-        if (settings->inspect)
+        if (job->workload->measuring.inspect)
             choose_frames_and_limit(job, settings);
         array_each (series, &job->series) {
             plan->refused += !plan_series(job, series, settings);

@@ -13,6 +13,7 @@
 #include "gather/base/words.h"
 #include "gather/plan/inspecting.h"
 #include "gather/plan/looks.h"
+#include "gather/plan/method.h"
 #include "gather/results/store.h"
 
 static char *new_gather_id(void)
@@ -35,32 +36,31 @@ const struct alias *plan_get_alias(struct plan *plan, const char *name, const st
     return *array_push(&plan->aliases, alias);
 }
 
-/* Turns and early stopping need two aliases. Where they were only carried over, they are dropped.
- */
-static void fit_to_aliases(const struct plan *plan, struct workload *workload)
+void plan_settle_method(const struct plan *plan, struct workload *workload, size_t aliases)
 {
     const struct settings *settings = plan->settings;
-    struct measuring *measuring = &workload->measuring;
-    size_t aliases = 0;
-    array_each (name, &plan->sides.names)
-        aliases += !settings->again || sides_find_model(&plan->sides, *name, workload);
-    if (aliases < 2 || settings->no_turns ||
-        (measuring->source == SOURCE_MESA && !settings->measuring.turns))
-        measuring->turns = false;
-    if (aliases < 2 && measuring->until_decided > 0) {
-        measuring->until_decided = 0;
-        if (!settings_given(settings, "loops"))
-            measuring->loops = DEFAULT_LOOPS;
+    struct measuring asked = workload->asked;
+    const struct record *finished = NULL;
+    array_each (name, &plan->sides.names) {
+        const struct record *last = history_find(&workload->history, *name);
+        finished = settings->resume && last && last->succeeded ? last : finished;
     }
-    if (measuring->until_decided == 0)
-        measuring->budget = 0;
+    if (finished)
+        method_continue(&asked, finished, settings);
+    workload->measuring = method_settle(asked, settings, aliases, plan->workloads.len);
+    /* What a resumed gather merely continues is no choice for later gathers to repeat. */
+    workload->measuring.chosen &= workload->asked.chosen;
 }
 
 static void plan_add_job(struct plan *plan, struct workload *workload, const char *id)
 {
     struct job job = {.workload = workload};
     bool again = plan->settings->again;
-    fit_to_aliases(plan, workload);
+    size_t aliases = 0;
+    array_each (name, &plan->sides.names)
+        aliases += !again || sides_find_model(&plan->sides, *name, workload);
+    workload->asked = workload->measuring;
+    plan_settle_method(plan, workload, aliases);
     array_each (name, &plan->sides.names) {
         const struct record *model = again ? sides_find_model(&plan->sides, *name, workload) : NULL;
         if (again && !model)
@@ -86,7 +86,7 @@ static uint64_t count_comparisons(const struct plan *plan)
     size_t workloads = plan->workloads.in_all_shards;
     results_list(plan->results, true, &folders);
     array_each (folder, &folders)
-        workloads += !workloads_has(&plan->workloads, *folder);
+        workloads += **folder != '.' && !workloads_has(&plan->workloads, *folder);
     words_append(&aliases, &plan->sides.names);
     array_each (workload, &plan->workloads) {
         array_each (alias, &workload->history.traced)
@@ -130,6 +130,7 @@ void plan_finish(struct plan *plan)
             series_finish(series);
         array_finish(&job->series);
         array_finish(&job->variants);
+        free(job->turns_obstacle);
         free(job->inspect_frames);
     }
     array_finish(&plan->jobs);
@@ -177,6 +178,7 @@ void plan_describe(const struct plan *plan, const struct series *series,
     record->stop_after = measuring->stop_after;
     record->events = xstrdup_or_null(measuring->events);
     record->frame_end = xstrdup_or_null(measuring->frame_end);
+    method_describe(measuring, record);
     record->wants_turns = measuring->turns;
     record->until_decided = measuring->until_decided;
     record->budget = measuring->budget;

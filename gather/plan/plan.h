@@ -16,6 +16,8 @@ struct job {
     struct workload *workload;
     ARRAY(struct series) series; /* in the order that the aliases were declared; never empty */
     bool frameless;              /* its last run ended no frame, so turns go by submits */
+    bool has_batches;            /* its traces have batch rows, as the layer's do */
+    char *turns_obstacle;        /* why it takes no turns after all, or NULL */
     unsigned clashes;            /* loops in a row in which a run failed for not being alone */
 
     ARRAY(struct variant) variants;
@@ -43,6 +45,8 @@ struct plan {
 void plan_init(struct plan *plan, const struct settings *settings);
 void plan_finish(struct plan *plan);
 
+/* Sets the workload's measuring, for that many aliases. */
+void plan_settle_method(const struct plan *plan, struct workload *workload, size_t aliases);
 /* The plan's one copy of that alias. Model, if given, is the run whose flags it takes. */
 const struct alias *plan_get_alias(struct plan *plan, const char *name, const struct record *model);
 /* Fills in the part of a record that is known before the run. */

@@ -153,25 +153,25 @@ static void check_driver(const struct alias *alias)
 static void check_method(const struct plan *plan)
 {
     const struct measuring *asked = &plan->settings->measuring;
-    if (plan->jobs.len && plan->sides.names.len < 2 && (asked->turns || asked->until_decided > 0))
+    bool paired = !plan->jobs.len, stops_early = paired;
+    array_each (job, &plan->jobs)
+        paired |= job->series.len > 1;
+    if (!paired && (plan->settings->turns || asked->until_decided > 0))
         diag_fatal("%s needs two or more aliases in one gather, and this one has only %s; add "
                    "another with --alias, or leave the flag out",
-                   asked->turns ? "--turns" : "--until-decided", plan->sides.names.items[0]);
-    bool stops_early = !plan->jobs.len;
+                   plan->settings->turns ? "--turns" : "--until-decided",
+                   plan->sides.names.items[0]);
     array_each (job, &plan->jobs) {
         const struct measuring *measuring = &job->workload->measuring;
         stops_early |= measuring->until_decided > 0;
-        if (measuring->turns && measuring->source == SOURCE_MESA)
-            diag_fatal(
-                "turns are taken by utc's layer, which --source mesa leaves off; use --source "
-                "layer, or leave out --turns");
         if (measuring->until_decided > 0 && measuring->loops < looks_next(0))
             diag_fatal("--until-decided can decide nothing in under %" PRIu64
                        " loops; raise --loops",
                        looks_next(0));
     }
     if (asked->budget > 0 && !stops_early)
-        diag_fatal("--budget limits --until-decided; add that, or limit a gather with --loops");
+        diag_fatal("--budget limits a gather that runs until decided; give two aliases, and add "
+                   "--until-decided if --loops is given");
 }
 
 void preflight_check(const struct plan *plan)

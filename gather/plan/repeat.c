@@ -5,6 +5,7 @@
 #include "common/results.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/plan/method.h"
 #include "gather/plan/workload.h"
 #include "gather/results/store.h"
 
@@ -68,19 +69,10 @@ static void choose_record(struct workload *workload, const struct settings *sett
 static void carry_over(struct measuring *measuring, const struct record *earlier,
                        const struct settings *settings)
 {
-    measuring->turns |= earlier->wants_turns;
-    if (!settings_given(settings, "until-decided"))
-        measuring->until_decided = earlier->until_decided;
-    if (!settings_given(settings, "budget"))
-        measuring->budget = earlier->budget;
-    bool loops_mean_the_same = (measuring->until_decided > 0) == (earlier->until_decided > 0);
-    if (!settings_given(settings, "loops") && loops_mean_the_same && earlier->loops &&
-        earlier->loops <= MOST_RUNS)
-        measuring->loops = earlier->loops;
+    method_carry_over(measuring, earlier, settings);
     if (!settings_given(settings, "warmup") && earlier->warmup <= MOST_RUNS)
         measuring->warmup = earlier->warmup;
-    if (!settings_given(settings, "timeout"))
-        measuring->timeout = earlier->timeout;
+
     if (!settings_given(settings, "stop-after"))
         measuring->stop_after = earlier->stop_after;
     if (!settings_given(settings, "source") && earlier->source &&

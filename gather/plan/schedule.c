@@ -165,7 +165,8 @@ static bool job_has_one_side_left(const struct job *job)
 /* After a failed warm-up, the first timed run is the second try. */
 static bool is_worth_trying(const struct step *step)
 {
-    if (step->purpose == PURPOSE_INSPECTING && !step->series->has_runs)
+    if (step->purpose == PURPOSE_INSPECTING &&
+        (!step->series->has_runs || step->series->cannot_inspect))
         return false;
     return step->purpose == PURPOSE_WARM_UP ? !step->series->failures_in_a_row
                                             : !series_gave_up(step->series);

@@ -1,5 +1,6 @@
 #include "gather/plan/series.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "gather/base/path.h"
@@ -112,6 +113,7 @@ void series_find_inputs(const struct series *series, struct record_inputs *input
 
 bool series_note_run(struct series *series, const struct record *record)
 {
+    series->longest_seconds = fmax(series->longest_seconds, (double)record->duration_ns / 1e9);
     if (!series->inputs.len) {
         array_each (input, &record->inputs)
             array_add(&series->inputs,

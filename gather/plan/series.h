@@ -10,6 +10,16 @@
  * could each cost a whole timeout. */
 enum { MOST_FAILURES_IN_A_ROW = 2 };
 
+/* An inspecting run compiles every shader afresh, counts every draw and reads pictures back. Its
+ * time limit is this many times that of a timed run. */
+enum { INSPECTING_SLOWS = 4 };
+
+/* What the last warm-up did, which ran by itself. Zeroed if there was none. */
+struct warm_up {
+    double seconds;
+    uint64_t frames, spans;
+};
+
 struct series {
     const struct workload *workload;
     const struct alias *alias;
@@ -32,11 +42,15 @@ struct series {
     struct measuring inspecting; /* in place of the workload's, for those runs */
     bool keeps_inspection[INSPECTION_RUNS], needs_inspection[INSPECTION_RUNS];
 
+    struct warm_up warm_up;
+    double longest_seconds; /* of its finished warm-ups and timed runs */
+
     unsigned failures_in_a_row;
-    bool has_worked;    /* some run succeeded */
-    bool has_runs;      /* some timed run did, and is kept */
-    bool lost_loop;     /* some timed or inspecting run failed */
-    bool bound_to_fail; /* its last failure has a cause that another try would meet too */
+    bool cannot_inspect; /* an inspection that nobody insisted on has failed */
+    bool has_worked;     /* some run succeeded */
+    bool has_runs;       /* some timed run did, and is kept */
+    bool lost_loop;      /* some timed or inspecting run failed */
+    bool bound_to_fail;  /* its last failure has a cause that another try would meet too */
 };
 
 /* Model, if given, is the run whose command is repeated. The settings give any new launcher. */
@@ -55,7 +69,8 @@ bool series_gave_up(const struct series *series);
 void series_command(const struct series *series, struct strings *command);
 /* Adds the programs and captures that the command names, as they are now. */
 void series_find_inputs(const struct series *series, struct record_inputs *inputs);
-/* Remembers the driver and inputs of a finished run. Returns whether the driver was not yet known.
+/* Remembers the length, driver and inputs of a finished run. Returns whether the driver was not yet
+ * known.
  */
 bool series_note_run(struct series *series, const struct record *record);
 

@@ -11,7 +11,7 @@ struct workload {
     struct strings command;
     char *capture; /* the command's last word, or NULL where there is no launcher */
     char *folder;  /* absolute working folder */
-    struct measuring measuring;
+    struct measuring asked, measuring; /* before and after the defaults are settled */
     struct history history;
     struct history moved_aside;   /* the one that earlier points into, if history has no success */
     const struct record *earlier; /* what a repeated workload is taken from */

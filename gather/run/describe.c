@@ -11,6 +11,7 @@
 static void describe_loop(struct record *record, const struct step *step)
 {
     record->loop = step->loop;
+    record->turns_obstacle = xstrdup_or_null(step->job->turns_obstacle);
     record->variant = xstrdup_or_null(step->variant.name);
     size_t count = step->job->series.len, *order = xcalloc(count, sizeof(*order));
     schedule_order(record->seed, step->job->workload->name, step->loop, count, order);
@@ -76,6 +77,8 @@ void run_describe(struct run *run)
     struct record *record = &run->record;
     plan_describe(run->context->plan, run->step.series, run->measuring, record);
     describe_loop(record, &run->step);
+    /* The first runs may only now have shown that they take no turns. */
+    record->wants_turns &= run->step.in_turns || run->seat.reached || !run->seat.path;
     describe_host(record);
     describe_exit(record, run);
     words_append(&record->layers, &run->log.layers);

@@ -72,7 +72,7 @@ static char *diagnose_timeout(const struct run *run)
         advice = "if it never exits, use --stop-after";
     else if (frames == 1 && run->frames_to_keep)
         advice = "no frame ended; if it does not present, use --frame-end submit";
-    char *cause = xasprintf("timed out after %g s; %s", run->measuring->timeout, advice);
+    char *cause = xasprintf("timed out after %g s; %s", run->timeout, advice);
     free(label);
     return cause;
 }
@@ -264,6 +264,6 @@ void run_diagnose(struct run *run)
         run->record.failure = diagnoses[i].find(run);
         run->failure_kind = diagnoses[i].kind;
     }
-    if (run_clashed(run))
+    if (run_clashed(run) && (run->context->plan->settings->turns || run->step.series->has_runs))
         suspect_clash(run);
 }

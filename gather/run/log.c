@@ -172,6 +172,7 @@ void log_read(struct log *log, const char *path, bool explain)
         log_take_crash(log, line);
         if (strstr(line, UTC_LAYER_NAME ": cannot write"))
             replace(&log->write_error, line, strlen(line));
+        log->out_of_video_memory |= strstr(line, "OUT_OF_DEVICE_MEMORY") != NULL;
         log->capture_is_cut |= strstr(line, CUT_SHORT) != NULL;
         log->found_no_display |= strstr(line, NO_WINDOW) != NULL;
         if (explain || log->found_no_display)

@@ -10,6 +10,7 @@ struct log {
     char *last_words;  /* the line behind the hint, or its last complaint or line */
     const char *hint;  /* the remedy for a well-known message */
     char *write_error; /* the layer's own word that the trace is cut short */
+    bool out_of_video_memory;
     bool capture_is_cut, found_no_display;
     /* A shell's word that a process crashed: the signal, and its process id if the shell gave it.
      */

@@ -99,6 +99,8 @@ static bool run_enable_tracing(struct run *run)
         tracing_enable_mesa(environment, pattern, run->asked_for_text);
     } else if ((folder = spool_offer_manifest(&run->spool, layer->manifest))) {
         tracing_enable_layer(environment, folder, pattern);
+        if (!environment_has(environment, UTC_ENV_NO_VSYNC))
+            environment_set(environment, UTC_ENV_NO_VSYNC, "1");
         tracing_share_folder(environment, layer->prefix, false);
         run->frames_to_keep = tracing_frames_to_keep(environment, run->frames_to_keep);
     }
@@ -112,12 +114,13 @@ static bool run_enable_tracing(struct run *run)
 static bool run_take_seat(struct run *run)
 {
     environment_unset(&run->environment, UTC_ENV_TURNS);
-    if (!run->step.in_turns)
+    /* A warm-up runs by itself, but shows whether the workload can reach a socket. */
+    if (!run->step.in_turns && !(run->step.purpose == PURPOSE_WARM_UP && run->measuring->turns))
         return true;
-    if (seat_init(&run->seat, run->spool.folder)) {
+    if (seat_init(&run->seat, run->spool.folder))
         environment_set(&run->environment, UTC_ENV_TURNS, run->seat.path);
+    if (!run->seat.error || !run->step.in_turns)
         return true;
-    }
     run->record.failure = xasprintf(
         "cannot make the socket %s: %m; turns need --results on a local disk", run->seat.path);
     run->failure_kind = FAILURE_LASTING;
@@ -155,6 +158,7 @@ void run_start(struct run *run, struct run_context *context, const struct step *
         .measuring = step->purpose == PURPOSE_INSPECTING ? &series->inspecting
                                                          : &series->workload->measuring,
         .process.gone = true};
+    run->timeout = run_choose_timeout(run);
     int output = run_prepare(run);
     if (output < 0)
         return;
@@ -298,6 +302,19 @@ void run_conclude(struct run *run)
         run_publish_untimed(run);
     else if (run->ending != ENDED_BY_INTERRUPT)
         run_publish(run);
+}
+
+void run_withdraw(struct run *run)
+{
+    static const enum results_file kinds[] = {RESULTS_TRACE, RESULTS_RECORD, RESULTS_LOG};
+    struct strings paths = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        array_add(&paths, run_path(run, kinds[i]));
+    array_each (other, &run->record.other_traces)
+        array_add(&paths, path_join(run->folder, *other));
+    array_each (path, &paths)
+        unlink(*path);
+    strings_finish(&paths);
 }
 
 void run_finish(struct run *run)

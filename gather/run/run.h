@@ -58,6 +58,7 @@ struct run {
     char *folder; /* for its files: the workload's, or its variant's in there */
     const struct measuring *measuring;
     struct strings environment;
+    double timeout;          /* in seconds; 0: none */
     uint64_t frames_to_keep; /* 0: all */
     char *log_path;
     bool wants_loader_notes; /* the user set VK_LOADER_DEBUG */
@@ -98,8 +99,12 @@ bool run_poll(struct run *run, double now);
 void runs_read_sensors(struct run *runs, size_t count);
 /* After the last poll: decides whether the run succeeded, and gives its files their places. */
 void run_conclude(struct run *run);
+/* Deletes the files of a concluded timed run, so that its step can be made again. */
+void run_withdraw(struct run *run);
 void run_finish(struct run *run);
 
+/* For run_start: the seconds after which the run counts as hung, or 0. */
+double run_choose_timeout(const struct run *run);
 /* For run_start. Also keeps the other runs from inspecting, whatever the user has set. */
 void run_enable_inspecting(struct run *run);
 

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "common/outfile.h"
+#include "common/row.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
 
@@ -14,12 +15,6 @@ enum { MOST_DEVICES_AT_ONCE = 16 };
 /* As many as one message can usefully list. */
 enum { MOST_LABELS = 24 };
 
-struct row {
-    uint64_t frame, context;
-    const char *event; /* runs on into the params */
-    size_t event_length;
-};
-
 /* u_trace's text form: TIME DELTA: EVENT, and then any params. */
 static bool row_parse_text(struct row *row, const char *line, uint64_t frame)
 {
@@ -27,33 +22,9 @@ static bool row_parse_text(struct row *row, const char *line, uint64_t frame)
     if (!isdigit((unsigned char)*line) || *event != ':')
         return false;
     event += 1 + strspn(event + 1, " ");
-    *row = (struct row){.frame = frame, .event = event, .event_length = strcspn(event, ": \r\n")};
+    *row = (struct row){
+        .frame = frame, .event = event, .event_length = strcspn(event, ": \r\n"), .params = ""};
     return true;
-}
-
-static bool row_parse(struct row *row, const char *line, size_t length)
-{
-    if (!isdigit((unsigned char)*line))
-        return false;
-    row->frame = strtoull(line, NULL, 10);
-    const char *event = line;
-    for (int field = 0; field < 3; field++) {
-        if (!(event = strchr(event, ',')))
-            return false;
-        event++;
-    }
-    row->event = event;
-    row->event_length = strcspn(event, ",\r\n");
-    /* ctx is a row's last param, if it has one. */
-    const char *last = memrchr(event, '=', length - (size_t)(event - line));
-    bool has_context = last && strchr(", ", last[-4]) && text_starts_with(last - 3, "ctx");
-    row->context = has_context ? strtoull(last + 1, NULL, 10) : 0;
-    return true;
-}
-
-static bool row_is(const struct row *row, const char *event)
-{
-    return row->event_length == strlen(event) && text_starts_with(row->event, event);
 }
 
 /* Some Mesa drivers put their own name in front: intel_end_render_pass. */
@@ -63,17 +34,6 @@ static bool row_ends_span(const struct row *row)
            memmem(row->event, row->event_length, "_end_", strlen("_end_"));
 }
 
-/* The layer writes no comma inside a value, so a key is whatever follows one. */
-static const char *find_param(const char *params, const char *key)
-{
-    while ((params = strchr(params, ','))) {
-        params += 1 + strspn(params + 1, " ");
-        if (text_starts_with(params, key) && params[strlen(key)] == '=')
-            return params + strlen(key) + 1;
-    }
-    return NULL;
-}
-
 /* NULL for a value that is missing or empty. */
 static char *copy_value(const char *value)
 {
@@ -81,16 +41,14 @@ static char *copy_value(const char *value)
     return length ? xstrndup(value, length) : NULL;
 }
 
-static bool times_only_cpu(const char *params)
+static bool times_only_cpu(const char *events)
 {
-    char *events = copy_value(find_param(params, UTC_DEVICE_EVENTS));
     struct strings kinds = {0};
     strings_split(&kinds, events ? events : "", '+');
     bool only = kinds.len > 0;
     array_each (kind, &kinds)
         only = only && text_starts_with(*kind, UTC_CPU_KIND_PREFIX);
     strings_finish(&kinds);
-    free(events);
     return only;
 }
 
@@ -125,19 +83,21 @@ static void scan_add_span(struct scan *scan, struct scan_device *device, const s
 
 static void scan_add_row(struct scan *scan, struct scan_device *device, const struct row *row)
 {
+    scan->has_batches |= row_is(row, UTC_ROW_BATCH);
     if (row_ends_span(row) || (device->batches_only && row_is(row, UTC_ROW_BATCH))) {
         scan_add_span(scan, device, row);
     } else if (row_is(row, UTC_ROW_DEVICE)) {
-        device->params = xstrdup(row->event);
-        device->cpu_only = times_only_cpu(row->event);
-        char *events = copy_value(find_param(row->event, UTC_DEVICE_EVENTS));
+        device->params = xstrndup(row->params, row->params_length);
+        char *events = copy_value(row_find(row, UTC_DEVICE_EVENTS));
+        device->cpu_only = times_only_cpu(events);
         device->batches_only = events && strcmp(events, UTC_EVENTS_BATCH) == 0;
         free(events);
     } else if (row_is(row, UTC_ROW_COMPILED)) {
-        const char *duration = find_param(row->event, UTC_COMPILED_DURATION);
-        scan->compile_ns += duration ? strtoull(duration, NULL, 10) : 0;
+        uint64_t duration = 0;
+        row_number(row, UTC_COMPILED_DURATION, &duration);
+        scan->compile_ns += duration;
     } else if (row_is(row, UTC_ROW_UNMEASURED)) {
-        const char *reason = find_param(row->event, "reason");
+        const char *reason = row_find(row, "reason");
         scan->device_lost |= reason && text_starts_with(reason, UTC_REASON_DEVICE_LOST);
         if (!scan->unmeasured)
             scan->unmeasured = copy_value(reason);
@@ -303,10 +263,13 @@ void scan_list_labels(const struct scan *scan, struct strings *labels)
         return;
     char *line = NULL;
     size_t capacity = 0;
-    while (labels->len < MOST_LABELS && ftello(file) < scan->offset &&
-           read_line(file, &line, &capacity)) {
-        add_labels(labels, find_param(line, "label"), '/');
-        add_labels(labels, find_param(line, "str"), '\n');
+    struct row row;
+    for (size_t length; labels->len < MOST_LABELS && ftello(file) < scan->offset &&
+                        (length = read_line(file, &line, &capacity));) {
+        if (!row_parse(&row, line, length))
+            continue;
+        add_labels(labels, row_find(&row, "label"), '/');
+        add_labels(labels, row_find(&row, "str"), '\n');
     }
     free(line);
     fclose(file);
@@ -319,7 +282,10 @@ char *scan_device_param(const struct scan *scan, const char *key)
         if (device->params && (!busiest || device->spans > busiest->spans))
             busiest = device;
     }
-    return busiest ? copy_value(find_param(busiest->params, key)) : NULL;
+    if (!busiest)
+        return NULL;
+    struct row row = {.params = busiest->params, .params_length = strlen(busiest->params)};
+    return copy_value(row_find(&row, key));
 }
 
 void scan_finish(struct scan *scan)

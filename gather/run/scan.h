@@ -32,7 +32,7 @@ struct scan {
     uint64_t whole_frames; /* from the first with spans up to the one that is still open */
     uint64_t compile_ns;
     uint64_t text_frame; /* u_trace's text form has no frame numbers in its rows */
-    bool device_lost;
+    bool has_batches, device_lost;
     bool lost_rows;                    /* its writer has marked it so */
     char *unmeasured;                  /* the first reason why work has no time, or NULL */
     ARRAY(struct scan_device) devices; /* in the order of their first rows */

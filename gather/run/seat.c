@@ -7,8 +7,10 @@ bool seat_init(struct seat *seat, const char *folder)
 {
     *seat = (struct seat){.path = xasprintf("%s/.turns", folder)};
     seat->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    return seat->listener >= 0 && turn_socket_attach(seat->listener, seat->path, bind) &&
-           listen(seat->listener, SOMAXCONN) == 0;
+    if (seat->listener < 0 || !turn_socket_attach(seat->listener, seat->path, bind) ||
+        listen(seat->listener, SOMAXCONN) != 0)
+        seat->error = errno;
+    return !seat->error;
 }
 
 /* The keepers of later runs hold copies of the socket, so closing ours would not be noticed. */
@@ -36,7 +38,7 @@ void seat_finish(struct seat *seat)
 
 void seat_watch(const struct seat *seat, struct pollfds *watched)
 {
-    if (seat->path)
+    if (seat->path && !seat->error)
         array_add(watched, (struct pollfd){seat->listener, POLLIN, 0});
     array_each (client, &seat->clients)
         array_add(watched, (struct pollfd){client->socket, POLLIN, 0});

@@ -23,6 +23,7 @@ struct seat_pause {
 struct seat {
     char *path;
     int listener;
+    int error; /* errno, if the socket could not be made */
     ARRAY(struct seat_client) clients;
     bool reached;  /* some process has connected */
     bool released; /* its processes run freely from now on */

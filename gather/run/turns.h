@@ -29,6 +29,12 @@ void turns_init(struct turns *turns, struct run_context *context, const struct s
 /* Polls the runs and passes the turn on. Returns false once all are over; then conclude those that
  * were started, which after an interrupt may not be all. Between polls, call runs_wait. */
 bool turns_poll(struct turns *turns);
+/* Before the conclusion: where no run asked for a turn, each ran whole and by itself. Marks them
+ * so, unless the user insists on turns. */
+void turns_mark_if_unused(struct turns *turns);
+/* Of concluded runs: NULL, or why their workload should take no turns, for the caller to free. It
+ * is always NULL with --turns, and after the first timed loop. */
+char *turns_find_obstacle(const struct turns *turns);
 void turns_finish(struct turns *turns);
 
 #endif

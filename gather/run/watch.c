@@ -29,6 +29,19 @@ static double first_frame_seconds(void)
     return 1.5 * launch_seconds();
 }
 
+/* Another alias may well be much slower, and so the limit is far above what any run has needed. */
+double run_choose_timeout(const struct run *run)
+{
+    enum { HUNG_FACTOR = 20, HUNG_GRACES = 15 };
+    if (run->measuring->chosen & CHOSE_TIMEOUT || run->measuring->timeout > 0)
+        return run->measuring->timeout;
+    double longest = 0;
+    array_each (series, &run->step.job->series)
+        longest = fmax(longest, series->longest_seconds);
+    double seconds = longest > 0 ? ceil(HUNG_FACTOR * longest + HUNG_GRACES * process_grace()) : 0;
+    return run->step.purpose == PURPOSE_INSPECTING ? INSPECTING_SLOWS * seconds : seconds;
+}
+
 /* Time for which it was parked does not count. */
 static double age(const struct run *run, double now)
 {
@@ -116,7 +129,7 @@ static enum ending find_ending(struct run *run, double now)
         return ENDED_AT_FRAME_LIMIT;
     if (run->frames_to_keep && is_futile(run, now))
         return ENDED_AS_FUTILE;
-    if (run->measuring->timeout > 0 && age(run, now) > run->measuring->timeout) {
+    if (run->timeout > 0 && age(run, now) > run->timeout) {
         if (watch->limit_passed > 0)
             return ENDED_AT_FRAME_LIMIT;
         if (!run->process.exited || now - watch->exited > process_grace())

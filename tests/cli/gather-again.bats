@@ -7,7 +7,7 @@ load gather
 # ran ARGUMENTS...: gathers, and leaves the sorted calls that it made in $ran.
 ran() {
     rm -f calls
-    run -0 utc-gather "$@"
+    run -0 utc-gather --no-inspect "$@"
     ran=$(sort calls | paste -sd '|')
 }
 
@@ -72,7 +72,7 @@ ran() {
     for _ in 1 2; do
         THEN='sed -i s/600,end/900,end/ "$trace"' ran --again --compare --quiet
         equals "$ran" "x|x|x"
-        contains "$output" "TOTAL: 1 "
+        contains "$output" "new is slower than default"
     done
     equals "$(folders_in results/gather-fake/earlier)" new.1
     run -0 --separate-stderr utc-compare --format json

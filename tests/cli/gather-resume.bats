@@ -81,7 +81,7 @@ is_completed() {
     need_small_disk
     THEN='((call != 3)) || cat /dev/zero >>"$trace" || true' run -0 "${apart[@]}" sh -c '
         mount -t tmpfs -o size=256k none disk
-        utc-gather --results disk --name w --warmup 0 --loops 4 -- "$0"
+        utc-gather --results disk --name w --warmup 0 --loops 4 --no-inspect -- "$0"
         echo "status $?"
         cp -r disk stopped
         utc-gather --results disk --resume && cp -r disk resumed' "$FAKE"

@@ -13,7 +13,7 @@ workload() {
 
 until_decided() {
     timeout 100 utc-gather --warmup 0 --alias a --alias b --launcher "$ROOT/tests/cli/gather-noisy" \
-        --traces-dir traces --until-decided "$@"
+        --no-turns --no-inspect --traces-dir traces --until-decided "$@"
 }
 
 # report ARGUMENTS...: sets $json.
@@ -165,8 +165,8 @@ loops_of() {
     until_decided 2 --budget 500 --quiet
     contains "$(utc-gather --again --turns --dry-run)" \
         "until decided to 2%, at most 50 loops in turns, budget 500 s"
-    contains "$(utc-gather --again --until-decided 0 --dry-run)" "w (10 loops, 0 warm-ups)"
-    contains "$(utc-gather --alias c --dry-run)" "w (10 loops, 0 warm-ups)"
+    contains "$(utc-gather --again --until-decided 0 --dry-run)" "w (10 loops, 0 warm-ups, not inspected)"
+    contains "$(utc-gather --alias c --dry-run)" "w (10 loops, 0 warm-ups, not inspected)"
     while IFS='|' read -r flags expected; do
         eval "run -2 utc-gather $flags -- true"
         contains "$output" "$expected"
@@ -176,7 +176,7 @@ loops_of() {
 --alias a --alias b --turns --source mesa|turns are taken by utc's layer
 --alias a --alias b --until-decided 0.2|takes 0.5 or more
 --alias a --alias b --until-decided 2 --loops 2|nothing in under 3 loops
---alias a --alias b --budget 5|--budget limits --until-decided
+--alias a --alias b --loops 4 --budget 5|--budget limits a gather that runs until decided
 END
 }
 

@@ -15,14 +15,23 @@ teardown() {
     [ -z "${background:-}" ] || kill -KILL "$background" 2>/dev/null || true
 }
 
-# gather ARGUMENTS...: one loop and no warm-up, unless the arguments say otherwise.
+# Sets plain to the flags for one loop of whole runs and nothing else, unless the arguments say otherwise.
+plain_flags() {
+    plain=(--loops 1 --warmup 0)
+    [[ " $* " == *' --turns '* ]] || plain+=(--no-turns)
+    [[ " $* " == *' --inspect'* ]] || plain+=(--no-inspect)
+}
+
+# gather ARGUMENTS...: with those flags.
 gather() {
-    timeout 100 utc-gather --loops 1 --warmup 0 "$@"
+    plain_flags "$@"
+    timeout 100 utc-gather "${plain[@]}" "$@"
 }
 
 # start_gather ARGUMENTS...: the same in the background, as process $background.
 start_gather() {
-    utc-gather --loops 1 --warmup 0 "$@" >background.log 2>&1 3>&- &
+    plain_flags "$@"
+    utc-gather "${plain[@]}" "$@" >background.log 2>&1 3>&- &
     background=$!
 }
 

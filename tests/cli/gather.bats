@@ -17,9 +17,9 @@ load gather
         and .host.name == "'"$(uname -n)"'"'
 }
 
-@test "the default is ten loops after one warm-up" {
+@test "the default is ten loops after one warm-up, and two inspections" {
     utc-gather --alias a -- "$FAKE"
-    equals "$(wc -l <calls)" 11
+    equals "$(wc -l <calls)" 13
     equals "$(traces_in results/gather-fake | wc -w)" 10
 }
 
