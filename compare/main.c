@@ -12,7 +12,7 @@ int main(int argc, char **argv)
 {
     static int (*const commands[])(const struct settings *) = {
         [COMMAND_COMPARE] = command_compare, [COMMAND_DETAILS] = command_details,
-        [COMMAND_SUMMARY] = command_summary, [COMMAND_TIMELINE] = command_timeline,
+        [COMMAND_SUMMARY] = command_compare, [COMMAND_TIMELINE] = command_timeline,
         [COMMAND_HISTORY] = command_history, [COMMAND_EXPLAIN] = command_explain,
         [COMMAND_SHADERS] = command_shaders,
     };

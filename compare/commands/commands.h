@@ -9,7 +9,6 @@ int command_details(const struct settings *settings);
 int command_explain(const struct settings *settings);
 int command_history(const struct settings *settings);
 int command_shaders(const struct settings *settings);
-int command_summary(const struct settings *settings);
 int command_timeline(const struct settings *settings);
 
 #endif

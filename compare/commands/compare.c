@@ -1,4 +1,4 @@
-/* utc-compare compare: A against each B. */
+/* utc-compare compare and summary: A against each B, or the profile of one alias. */
 #include "common/diag.h"
 #include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"

@@ -10,6 +10,7 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "compare/analysis/catalog.h"
+#include "compare/analysis/gate.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/table/describe.h"
 #include "compare/trace/names.h"
@@ -146,7 +147,7 @@ static const struct option_row options[] = {
     ROW(LIST, "alias-b", "ALIAS", analysis.aliases_b,
         "The candidate (every other alias). Give it again to rank several.",
         .commands = JUDGES | TIMELINE),
-    ROW(STRING, "alias", "ALIAS", alias, "The alias to read from the results folder, or from each that is named. earlier/ALIAS.N "
+    ROW(STRING, "alias", "ALIAS", analysis.alias, "The alias to profile, or to read from each folder that is named. earlier/ALIAS.N "
         "names runs that were moved aside.", .repeat = REPEAT_REFUSED),
     ROW(STRING, "trace-name", "WORKLOAD", analysis.workload, "Read only this workload.",
         .repeat = REPEAT_REFUSED),
@@ -242,20 +243,20 @@ static const struct program program = {
     .name = "utc-compare",
     .summary = "tell which GPU events a change helped and which it hurt",
     .usage = (const struct option_entry[]){
-        {"utc-compare [compare] [OPTIONS]", "A against B."},
+        {"utc-compare [compare] [OPTIONS]", "A against B, or with one alias its profile."},
         {"utc-compare OLD NEW", "Two results folders, or two trace files."},
         {"utc-compare explain [OLD NEW] [PASS]", "All that is known of one pass: by its key, name, part of its name or index, or else the one that lost most time."},
         {"utc-compare shaders", "The compiler's statistics over all shaders, with the time of their passes."},
         {"utc-compare history FOLDER...", "Each workload and pass over many results folders."},
         {"utc-compare details FILE", "Every span of one trace."},
-        {"utc-compare summary FILE", "Where the time of one trace goes."},
+        {"utc-compare summary [FILE]", "The profile: where the time of one trace, or of one --alias, goes."},
         {"utc-compare timeline FILE", "Chrome trace JSON for Perfetto. FILE may be - for stdin, "
                                       "or left out for --results and --alias."},
         {0}},
     .commands = (const struct option_entry[]){
         [COMMAND_COMPARE] = {"compare", "A against B"},
         [COMMAND_DETAILS] = {"details", "every span of one trace"},
-        [COMMAND_SUMMARY] = {"summary", "where the time of one trace goes"},
+        [COMMAND_SUMMARY] = {"summary", "where the time of one trace or alias goes"},
         [COMMAND_TIMELINE] = {"timeline", "Chrome trace JSON for Perfetto"},
         [COMMAND_HISTORY] = {"history", "each workload and pass over many results folders"},
         [COMMAND_EXPLAIN] = {"explain", "all that is known of one pass"},
@@ -292,11 +293,17 @@ static void complete_selection(struct settings *settings)
         strings_add_once(&settings->kinds, kind);
         selection->end_event = NULL;
     }
+    int command = 1 << settings->arguments.command;
+    if (command & (SUMMARY | TIMELINE) && !settings->kinds.len && !selection->start_event)
+        strings_add(&settings->kinds, "all");
     selection->kinds = settings->kinds.len ? &settings->kinds : NULL;
-    selection->every_pass = (JUDGES | HISTORY) >> settings->arguments.command & 1;
-    selection->with_parents =
-        JUDGES >> settings->arguments.command & 1 && (selection->kinds || selection->start_event);
-    settings->analysis.match.keep_warmup = selection->frames.set;
+    selection->every_pass = command & (JUDGES | HISTORY);
+    selection->with_parents = command & JUDGES && (selection->kinds || selection->start_event);
+    /* Otherwise spans that differ only in a handle share their params. */
+    selection->exact_params =
+        command & (DETAILS | TIMELINE) ||
+        (command & SUMMARY && (settings->analysis.filter || settings->report.group_by));
+    settings->analysis.match.keep_warmup = selection->frames.set || command & DETAILS;
 }
 
 static void refuse_misspelt_command(const char *word)
@@ -310,39 +317,43 @@ static void refuse_misspelt_command(const char *word)
     strings_finish(&commands);
 }
 
-/* One folder holds both sides. Two or more folders or files are a side each. */
-static void take_operands(struct settings *settings)
-{
-    struct analysis_options *analysis = &settings->analysis;
-    const struct strings *operands = &settings->arguments.operands;
-    struct stat info;
-    bool exists = operands->len && stat(operands->items[0], &info) == 0;
-    if (operands->len && !exists && !strchr(operands->items[0], '.'))
-        refuse_misspelt_command(operands->items[0]);
-    if (operands->len == 1 && !(exists && S_ISDIR(info.st_mode)))
-        diag_fatal(
-            "'%s' is no command or results folder; to compare trace files name two, and to read "
-            "one use the details, summary or timeline command",
-            operands->items[0]);
-    if (operands->len == 1)
-        strings_add(&analysis->results, operands->items[0]);
-    if (operands->len < 2 && settings->alias)
-        diag_fatal(
-            "--alias chooses from each of two folders; within one, use --alias-a and --alias-b");
-    if (operands->len < 2)
-        return;
-    if (analysis->results.len)
-        diag_fatal("--results and %s both say what to read; give one of them", operands->items[0]);
-    if (analysis->paired)
-        diag_fatal("runs of different folders or files are never paired; leave out --paired");
-    analysis->operands = operands;
-    analysis->alias = settings->alias;
-}
-
 static bool is_folder(const char *path)
 {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* One folder holds every side. Otherwise each folder or file is a side. */
+static void take_operands(struct settings *settings)
+{
+    struct analysis_options *analysis = &settings->analysis;
+    struct strings *operands = &settings->arguments.operands;
+    int command = 1 << settings->arguments.command;
+    if (operands->len == 1 && is_folder(*operands->items))
+        array_add(&analysis->results, operands->items[--operands->len]);
+    const char *first = operands->len ? *operands->items : NULL;
+    bool named = analysis->alias_a || analysis->aliases_b.len;
+    if (first && command & COMPARE && access(first, F_OK) != 0 && !strchr(first, '.'))
+        refuse_misspelt_command(first);
+    if (operands->len > 1 && command & (DETAILS | SUMMARY))
+        diag_fatal("unexpected '%s'; name one trace at a time", operands->items[1]);
+    if (first &&
+        (analysis->results.len || (command & ONE_TRACE && (analysis->alias || analysis->workload ||
+                                                           analysis->has_loop || named))))
+        diag_fatal("%s and the flags both say what to read; give one of them", first);
+    if (first && analysis->paired)
+        diag_fatal("runs of different folders or files are never paired; leave out --paired");
+    if (!first && analysis->alias && named)
+        diag_fatal("--alias chooses one side, and --alias-a and --alias-b two; give one of them");
+    analysis->operands = first ? operands : NULL;
+    analysis->one_side =
+        operands->len == 1 || (!first && (analysis->alias || command & (DETAILS | SUMMARY)));
+    analysis->allows_one_side = !settings->report.mesa && !settings->report.mesa_csv;
+    settings->report.of_file = operands->len == 1;
+    if (analysis->one_side && command & COMPARE &&
+        (!analysis->allows_one_side || gate_is_set(&analysis->gate)))
+        diag_fatal(
+            "a gate, --mesa and --csv need two sides; name two traces, or --alias-a and --alias-b");
 }
 
 /* The last operand is the pass, unless it says where the runs are. A lone word that could be either
@@ -366,7 +377,6 @@ static void take_history(struct settings *settings)
     if (!settings->arguments.operands.len)
         diag_fatal("history needs results folders, the oldest first: utc-compare history nights/*");
     settings->analysis.operands = &settings->arguments.operands;
-    settings->analysis.alias = settings->alias;
     if (!strings_has(&settings->arguments.given, "threshold"))
         settings->analysis.criteria.threshold = HISTORY_THRESHOLD;
 }
@@ -429,14 +439,14 @@ void settings_init(struct settings *settings, char **argv)
 
     if (arguments->command == COMMAND_EXPLAIN)
         take_pass(settings);
-    if (JUDGES >> arguments->command & 1)
-        take_operands(settings);
-    if (ONE_TRACE >> arguments->command & 1 && arguments->operands.len == 1 &&
-        is_folder(*arguments->operands.items))
-        array_add(&settings->analysis.results,
-                  arguments->operands.items[--arguments->operands.len]);
+    settings->analysis.has_loop = strings_has(&arguments->given, "loop");
+    settings->analysis.loop = (uint32_t)settings->loop;
     if (arguments->command == COMMAND_HISTORY)
         take_history(settings);
+    else
+        take_operands(settings);
+    settings->analysis.has_loop |=
+        arguments->command == COMMAND_DETAILS && settings->report.group_by;
     if (settings->analysis.filter && !*settings->analysis.filter)
         settings->analysis.filter = NULL;
     settings->analysis.criteria.margin_is_given = !isnan(settings->analysis.criteria.margin);

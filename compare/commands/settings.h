@@ -19,7 +19,6 @@ enum command {
 struct settings {
     struct arguments arguments;
     struct analysis_options analysis; /* the other commands take their input from this too */
-    const char *alias;
     char *pass;          /* the one to explain; NULL for the one that lost most */
     const char *sources; /* the folder to write shaders to, or NULL */
     uint64_t loop;

@@ -1,5 +1,6 @@
 #include "compare/report/report.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "common/diag.h"
@@ -10,10 +11,15 @@
 #include "compare/report/views/answer.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/json.h"
+#include "compare/report/views/profile.h"
 
 static void build_main_table(struct table *table, const struct result *result,
                              const struct report_options *options, enum audience audience)
 {
+    if (result_is_profile(result)) {
+        profile_rows(table, result, options->group_by);
+        return;
+    }
     bool for_people = audience == FOR_PEOPLE && !options->no_header && !options->mesa;
     enum rows rows = options->rows ? (enum rows)options->rows
                      : for_people  ? ROWS_PASSES
@@ -24,6 +30,18 @@ static void build_main_table(struct table *table, const struct result *result,
         tables_findings(table, result, NULL, rows);
     if (options->total)
         tables_add_totals(table, result, rows);
+}
+
+static void export_profile(const struct result *result, const struct report_options *options)
+{
+    struct table table;
+    bool by_frame = options->group_by && strcmp(options->group_by, "frame") == 0;
+    profile_workloads(&table, result);
+    output_export(options->export_dir, "workloads", &table);
+    profile_rows(&table, result, "frame");
+    output_export(options->export_dir, "frames", &table);
+    profile_rows(&table, result, by_frame ? NULL : options->group_by);
+    output_export(options->export_dir, "passes", &table);
 }
 
 static void export_tables(const struct result *result, const struct report_options *options)
@@ -67,7 +85,9 @@ static void write_report(const struct result *result, const struct report_option
 {
     struct output output;
     output_open(&output, options);
-    if (output.format->id == FORMAT_JSON) {
+    if (output.format->id == FORMAT_JSON && result_is_profile(result)) {
+        profile_write_json(&output, result, table);
+    } else if (output.format->id == FORMAT_JSON) {
         json_write_result(&output, result, table);
     } else if (output.format->id == FORMAT_HTML) {
         html_write_result(&output, result);
@@ -96,7 +116,7 @@ void report_result(const struct result *result, const struct report_options *opt
     if (options->mesa_csv && !as_mesa)
         mesa_save_result(options->mesa_csv, result);
     if (options->export_dir)
-        export_tables(result, options);
+        (result_is_profile(result) ? export_profile : export_tables)(result, options);
     if (as_mesa)
         warn_of_pictures(result, NULL);
     else

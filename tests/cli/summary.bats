@@ -3,6 +3,7 @@
 
 load ../common
 load report
+load inspected
 
 nested() {
     trace <<'END'
@@ -32,13 +33,14 @@ times() {
 
 @test "summary counts nested time once, for every kind" {
     nested
+    summary_json trace.csv --group-by shape
+    holds "$output" '.passes[] | select(.key.shape == "8x8") | .count.count == 3 and .params ==
+        {width: "8", height: "8"} and [.median, .p95, .per_frame, .inclusive, .exclusive | .nanoseconds]
+        == [200, 380, 350, 700, 650]'
     summary_json trace.csv
     holds "$output" "$(times scene) == [1000, 300]"
-    holds "$output" "$(times 8x8) == [700, 650]"
     holds "$output" "$(times '4x1x1 groups') == [300, 300]"
     holds "$output" '[.passes[].exclusive_share.percent] | add | round == 100'
-    holds "$output" '.passes[] | select(.name == "8x8") | .count.count == 3 and .params ==
-        {width: "8", height: "8"} and [.median, .p95, .per_frame | .nanoseconds] == [200, 380, 350]'
     holds "$output" '[.frames[] | .elapsed, .busy, .idle | .nanoseconds] == [1600, 1100, 500, 200, 200, 0]'
     holds "$output" '[.workloads[] | .elapsed, .busy, .idle, .frame_mean | .nanoseconds]
         == [3200, 1300, 1900, 900]'
@@ -84,7 +86,7 @@ END
 2 1000 start_render_pass
 2 1100 end_render_pass
 END
-    summary_json trace.csv
+    summary_json trace.csv --frames 0:
     holds "$output" '[.workloads[] | .busy, .idle | .nanoseconds] == [900, 0]'
 }
 
@@ -95,20 +97,45 @@ END
     summary_json trace.csv --frames 1:1
     holds "$output" '[.frames[].frame] == [1] and .workloads[0].spans.count == 1'
     summary_json trace.csv --filter "shaders == 'aa'"
-    holds "$output" "$(times 8x8) == [600, 600]"
+    holds "$output" '[.passes[].exclusive.nanoseconds] | add == 600'
     run -0 utc-compare summary trace.csv --group-by frame --gp --columns frame,busy
     equals "$output" $'# frame busy_ns\n0 1100\n1 200'
     run -2 utc-compare summary trace.csv --group-by colour
     contains "$output" 'shaders'
 }
 
-@test "summary as text has totals, frames and passes, the largest first" {
+@test "with one alias, the report ranks the passes and names the hitches, without warm-up" {
+    plant w default 2 '1000:label=blur, shaders=aaaaaaaa' '6000:label=blur, shaders=bbbbbbbb' '3000:label=ui'
+    # Frame 0 is slow to start, and frame 7 of one run stalls before its first pass.
+    awk -F , -v OFS=, 'NR > 2 { $3 += 90000 } NR > 1 && $1 >= 7 { $3 += 50000 } 1' \
+        results/w/trace_w_default_1.csv >stalled.csv
+    mv stalled.csv results/w/trace_w_default_1.csv
+    run -0 --separate-stderr utc-compare
+    [[ ${lines[0]} == 'w takes 10.'*' µs of GPU time per frame under default. Its largest pass is #1 blur (shader bbbbbbbb), with '[56][09]'%.' ]]
+    [[ ${lines[2]} == '- Hitches: 1 of '*'The worst is frame 6 of loop 1: 60.'*' µs, with 10.'* ]]
+    equals "$(grep -oE '^[0-9]  +[a-z]+' <<<"$output" | xargs)" '1 blur 2 ui 0 blur'
+    [ "${#lines[@]}" -le 10 ]
+    equals "$(utc-compare summary results | head -n -1)" "$(head -n -1 <<<"$output")"
+    run -2 utc-compare --fail-on hurt
+    run -2 utc-compare --alias default --fail-on hurt
+}
+
+@test "the profile gives the time for each fragment" {
+    inspected spills
+    summary_json --alias new
+    holds "$output" '.passes[] | select(.name == "scene") | .invocations == 400
+        and (.per_invocation.nanoseconds * 400 - .mean.nanoseconds | fabs) < 0.01'
+    conforms summary "$output"
+}
+
+@test "summary as text shows the GPU's own work, and with table flags every kind" {
     nested
+    run -0 utc-compare summary trace.csv
+    [[ $output == *8x8* && $output != *scene* ]]
     run -0 utc-compare summary trace.csv --total --export-dir tables
-    equals "$(grep -E '^(Totals|Frames|Passes)$' <<<"$output" | xargs)" 'Totals Frames Passes'
     contains "$(grep -A2 '^Passes' <<<"$output")" scene
-    [[ ${lines[-1]} == TOTAL*1.300\ µs*100.0% ]]
-    equals "$(wc -l tables/* | xargs)" '3 tables/frames.csv 5 tables/passes.csv 2 tables/workloads.csv 10 total'
+    [[ $(grep TOTAL <<<"$output") == TOTAL*100.0%*650\ ns* ]]
+    equals "$(wc -l tables/* | xargs)" '3 tables/frames.csv 6 tables/passes.csv 2 tables/workloads.csv 11 total'
 }
 
 @test "summary of an alias pools its runs, and survives an unreadable one" {
@@ -117,7 +144,7 @@ END
     : >results/cave/trace_cave_default_1.csv
     summary_json --alias default
     holds "$output" '[.passes[] | [.workload, .name, .count.count, (.share.percent | round)]]
-        == [["cave", "a", 12, 100], ["city", "a", 36, 25], ["city", "b", 36, 75]]'
+        == [["cave", "a", 11, 100], ["city", "a", 33, 25], ["city", "b", 33, 75]]'
     contains "$stderr" trace_cave_default_1.csv
     summary_json --trace-name city --loop 2
     holds "$output" '[.frames[].loop] | unique == [2]'
@@ -131,7 +158,7 @@ END
             printf "%d,0,%d,end_draw,\n%d,0,%d,end_render_pass,\n", f, t + 1 + i * 37 % 1000, f, t + 1500
         }
     }' >trace.csv
-    run -0 utc-compare summary trace.csv --format csv --no-header \
+    run -0 utc-compare summary trace.csv --format csv --no-header --frames 0: --group-by event \
         --columns event,count,median,p95,exclusive
     equals "$output" $'"draw",100000,500.5,950.05,50050000\n"render_pass",100000,1500,1500,99950000'
 }
@@ -161,7 +188,7 @@ END
         | sort == [["a", 3000, 75, 75], ["b", 1000, 25, 25], ["cpu_submit", 90000, null, null]]'
     holds "$output" '[.workloads[], .frames[] | .gpu_time, .busy | .nanoseconds] | unique == [4000]'
     run -0 utc-compare summary trace.csv --total
-    [[ ${lines[-1]} == TOTAL*' 4.000 µs'*100.0% ]]
+    [[ $(grep TOTAL <<<"$output") == TOTAL*100.0%*' 4.000 µs'* ]]
     summary_json trace.csv --event cpu_submit
     holds "$output" '.workloads[0].gpu_time.nanoseconds == null and .passes[0].count.count == 1'
 }
@@ -169,7 +196,7 @@ END
 @test "one stall between two of 300 frames shows in frame time, and not in GPU time" {
     awk 'BEGIN { for (f = 0; f < 300; f++) { t = 1e6 * (f + 1) + (f > 200) * 150e6
         printf "%d %d start_render_pass\n%d %d end_render_pass\n", f, t, f, t + 5e5 } }' | trace
-    run -0 utc-compare summary trace.csv
-    [[ ${lines[2]} == *'GPU time  frame time       p99   longest' ]]
-    [[ ${lines[3]} == *'500.0 µs    1.502 ms  1.000 ms  151.0 ms' ]]
+    run -0 utc-compare summary trace.csv --verbose
+    contains "$output" 'The worst is frame 200 of loop 0: 151.0 ms, with 500.0 µs of GPU time.'
+    [[ $output == *'GPU time  frame time       p99   longest'*'500.0 µs    1.50'?' ms  1.000 ms  151.0 ms'* ]]
 }

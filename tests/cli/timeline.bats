@@ -33,11 +33,19 @@ END
     timeline trace.csv
     equals "$(slices)" 'Frames|Frame 0|0|1.301
 Queue 0.0|scene|0|1
-Queue 0.0|render_pass: 8x8, 1 draw|0.1|0.4
+Queue 0.0|8x8|0.1|0.4
 Queue 0.0|draw|0.2|0.05
-Queue 1.0|compute: cull|0.3|1.001'
+Queue 1.0|cull|0.3|1.001'
     holds "$output" '.traceEvents[] | select(.cat == "render_pass").args ==
         {frame: 0, index: 0, params: {width: "8", height: "8", queue: "0.0", drawCount: "1"}}'
+}
+
+@test "a timeline calls passes what the profile does" {
+    plant w default 1 '1000:width=8, shaders=aaaaaaaa' '2000:width=8, shaders=bbbbbbbb'
+    timeline
+    equals "$(jq -c '[.traceEvents[] | select(.cat == "render_pass").name] | unique' <<<"$output")" \
+        "$(utc-compare --format json | jq -c '[.passes[].name]')"
+    contains "$output" '8 (shader bbbbbbbb)'
 }
 
 @test "passes that overlap go on another track, since a viewer drops or nests them" {
@@ -50,9 +58,9 @@ Queue 1.0|compute: cull|0.3|1.001'
 0 6000 end_render_pass
 END
     timeline - <trace.csv
-    equals "$(slices | tail -3)" 'GPU|render_pass: long|0|4
-GPU (overlap 1)|render_pass: within|1|1
-GPU (overlap 1)|render_pass: across|3|2'
+    equals "$(slices | tail -3)" 'GPU|long|0|4
+GPU (overlap 1)|within|1|1
+GPU (overlap 1)|across|3|2'
 }
 
 @test "slices that touch stay apart when a viewer adds their times as doubles" {

@@ -107,7 +107,8 @@ class Browser {
 }
 
 const keyCodes = {
-  Tab: 9, Enter: 13, Escape: 27, PageDown: 34, End: 35, Home: 36, ArrowUp: 38, ArrowDown: 40,
+  Tab: 9, Enter: 13, Escape: 27, PageDown: 34, End: 35, Home: 36,
+  ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40,
 };
 
 const actions = {

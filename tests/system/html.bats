@@ -237,6 +237,19 @@ true"
     equals "${lines[*]:10}" '1 360'
 }
 
+@test "with one alias the page ranks its passes, with their thumbnails and charts" {
+    inspected spills
+    page --alias new
+    browse page.html text '#summary .answer' print 'table.rows.map(({text}) => text.share).join(" ")' \
+        print 'document.querySelectorAll("#passes .thumbnail, #detail path.stroke.a").length > 1' \
+        print 'byId("scatter").hidden' "${CHOSEN[@]}" text '#detail'
+    equals "${lines[0]}" "$(utc-compare --alias new | head -n 1)"
+    equals "${lines[1]}" "$(tr ' ' '\n' <<<"${lines[1]}" | sort -rn | xargs)"
+    equals "${lines[*]:2:2}" 'true true'
+    contains "${lines[0]}" " ${lines[4]}, with"
+    [[ ${lines[5]} == *fragment_invocations* && ${lines[5]} != *null* ]]
+}
+
 @test "a history's page draws each series with its step, and its tables and address lead to them" {
     local old='100000:label=<i>a 50000:label=b' new='100000:label=<i>a 750000:label=b'
     local drawn=(print '[byId("series").selectedOptions[0].text, byId("reading").innerText,

@@ -42,7 +42,8 @@ const struct format *output_format_of_trace(const struct report_options *options
 {
     const struct format *format = output_format(options);
     if (format->compare_only)
-        diag_fatal("only a comparison or a history can be written as %s; choose another --format",
+        diag_fatal("only a comparison, a profile or a history can be written as %s; choose another "
+                   "--format",
                    format->name);
     return format;
 }

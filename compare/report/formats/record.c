@@ -1,5 +1,6 @@
 /* A document as JSON: an object for each of its lines and tables. */
 #include <math.h>
+#include <string.h>
 
 #include "compare/report/formats/formats.h"
 #include "compare/report/formats/json_value.h"
@@ -46,15 +47,18 @@ json_t *json_table(const struct table *table)
                                column->type == CELL_NOTE         ? "note"
                                : cell_type_is_text(column->type) ? "text"
                                                                  : "number"));
-    const char *id = table->kind->id;
+    const struct column *id = table->kind->id ? table->kind->columns : NULL;
+    while (id && strcmp(id->name, table->kind->id) != 0)
+        id++;
     array_each (row, &table->rows) {
         json_t *cells = json_array();
         array_each (column, &table->shown)
             json_array_append_new(cells, cell_json(table, column, *row));
         json_array_append_new(
-            rows,
-            json_pack("{sO*ss*so}", "id", id ? row_member(*row, id) : NULL, "verdict",
-                      (*row)->verdict ? verdict_name((*row)->verdict) : NULL, "cells", cells));
+            rows, json_pack("{so*ss*so}", "id",
+                            id ? json_text_and_free(cell_format(id, *row, FOR_PROGRAMS)) : NULL,
+                            "verdict", (*row)->verdict ? verdict_name((*row)->verdict) : NULL,
+                            "cells", cells));
     }
     return json_pack("{sssssoso}", "block", "table", "of", table->kind->noun, "columns", columns,
                      "rows", rows);

@@ -11,6 +11,7 @@
 #include "compare/report/table/describe.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/highlights.h"
+#include "compare/report/views/profile.h"
 
 static const unsigned char body[] = {
 #include "compare/report/page/comparison.html.inc"
@@ -127,13 +128,22 @@ static void add_to_row(struct writer *writer, json_t *row, const struct explaine
         json_object_set_new(row, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
 }
 
+static bool has_finding(const struct table_row *row)
+{
+    return ((const struct change_row *)row)->finding != NULL;
+}
+
 static json_t *comparison_json(struct writer *writer, const struct comparison *comparison)
 {
     const struct result *result = writer->result;
     const struct finding *overall = &comparison->overall;
     struct table table;
     struct draw_index draws;
-    highlights_passes(&table, result, comparison, 0);
+    if (comparison->alias_b)
+        highlights_passes(&table, result, comparison, 0);
+    else
+        profile_ranking(&table, result, 0);
+    table_keep_rows(&table, has_finding);
     draw_index_init(&draws, result, comparison);
     json_t *passes = json_table(&table), *workloads = json_array();
     for (size_t i = 0; i < table.rows.len; i++) {
@@ -193,8 +203,10 @@ void html_write_result(struct output *output, const struct result *result)
     if (table_flags_given(output->options))
         diag_warn("the table flags do not change an HTML report; sort and search in the page");
     size_t passes = 1;
-    array_each (comparison, &result->comparisons)
-        passes += comparison->passes;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads)
+            passes += workload->passes.len;
+    }
     struct writer writer = {
         result, output->options, document_record(result, NULL, output->options),
         .points =

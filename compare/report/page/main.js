@@ -23,8 +23,9 @@ function linkPasses({table: {columns, rows}, workloads}) {
 }
 
 function searchText(pass) {
-  const {name, outcome, index, parent, shader} = pass.text;
-  pass.searched = pass.searched || ['', pass.workload.name, name, pass.verdict, outcome, parent, shader,
+  const {name, outcome, index, parent, pipelines} = pass.text;
+  pass.searched = pass.searched || ['', pass.workload.name, name, pass.verdict, outcome, parent,
+    pipelines,
     `key=${pass.id}`, `#${index}`, pass.picture && `picture=${pass.picture}`,
     report.words[pass.words[0]], ''].join(' ').toLowerCase();
   return pass.searched;

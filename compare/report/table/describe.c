@@ -23,6 +23,9 @@ static struct phrase time_phrase(double ns, int digits, const char *plus)
     for (; unit + 1 < COUNT_OF(units) && size >= (unit ? 1000 * carry : 999.5); unit++)
         size /= 1000;
     int decimals = unit ? digits - 1 - (size >= 10 * carry) - (size >= 100 * carry) : 0;
+    /* A fragment may take a fraction of a nanosecond. */
+    if (!*plus && !unit && size < 100 && size != trunc(size))
+        return phrase_unless_nan(ns, "%.3g ns", ns);
     const char *sign = fabs(ns) <= 0.5 ? "" : ns < 0 ? "-" : plus;
     return phrase_unless_nan(ns, "%s%.*f %s", sign, decimals, size, units[unit]);
 }

@@ -46,8 +46,7 @@ static void add_extent(struct strings *parts, const struct params *params, size_
 }
 
 /* left_out is a set of shape parts. */
-static char *shape_text(const struct params *params, unsigned left_out, bool with_draws,
-                        const char *separator)
+static char *shape_text(const struct params *params, unsigned left_out, bool in_full)
 {
     struct strings parts = {0};
     for (size_t i = 0; i < COUNT_OF(extents); i++) {
@@ -56,7 +55,7 @@ static char *shape_text(const struct params *params, unsigned left_out, bool wit
     }
     for (size_t i = 0; i < COUNT_OF(traits); i++) {
         const char *value = params_get(params, traits[i].key);
-        if (!value || !*value || (!with_draws && shape_part_of(traits[i].key) == PART_WORK))
+        if (!value || !*value || (!in_full && shape_part_of(traits[i].key) == PART_WORK))
             continue;
         if (traits[i].one && (strcmp(value, "1") == 0 || strcmp(value, "true") == 0)) {
             if (*traits[i].one)
@@ -65,12 +64,12 @@ static char *shape_text(const struct params *params, unsigned left_out, bool wit
             strings_addf(&parts, "%s%s", value, traits[i].unit);
         }
     }
-    return strings_join_and_finish(&parts, separator);
+    return strings_join_and_finish(&parts, in_full ? ", " : " ");
 }
 
 char *describe_shape(const struct params *params)
 {
-    return shape_text(params, 0, true, ", ");
+    return shape_text(params, 0, true);
 }
 
 /* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
@@ -109,57 +108,41 @@ static char *given_name(const struct params *params)
     return strings_join_and_finish(&path, "/");
 }
 
-/* Names are listed with commas, so we put none in them. */
-static char *title_of(const struct params *params, const char *kind, unsigned left_out,
-                      bool with_draws)
+/* Names are listed with commas, so we put none in them. Nor do they have the draw count, which
+ * varies from frame to frame in a live program. */
+static char *name_of(const struct params *params, const char *kind, unsigned varying,
+                     unsigned naming)
 {
-    char *title = given_name(params);
-    if (!*title) {
-        free(title);
-        title = shape_text(params, left_out, with_draws, " ");
-    }
-    if (*title)
-        return title;
-    free(title);
-    return xstrdup(kind);
-}
-
-char *describe_title(const struct params *params, const char *kind)
-{
-    return title_of(params, kind, 0, true);
-}
-
-char *describe_work(const struct params *params, const char *kind)
-{
-    return title_of(params, kind, 0, false);
+    const char *target = value_or_null(params, "target"),
+               *variant = value_or_null(params, "variant");
+    char *name = given_name(params), *shape = shape_text(params, varying, false),
+         *shaders = describe_shaders(params);
+    struct strings details = {0};
+    if (naming & ~varying & BY_TARGET && target && strcmp(target, name) != 0)
+        strings_add(&details, target);
+    if (naming & BY_FORM && *name && *shape)
+        strings_add(&details, shape);
+    if (naming & BY_CODE && *shaders)
+        strings_addf(&details, "shader %.8s%s%.4s", shaders, variant ? "/" : "",
+                     variant ? variant : "");
+    char *list = strings_join_and_finish(&details, " ");
+    char *text = xasprintf(*list ? "%s (%s)" : "%s%s", *name ? name : *shape ? shape : kind, list);
+    free(list);
+    free(shaders);
+    free(shape);
+    free(name);
+    return text;
 }
 
 char *describe_pass(const struct event *pass)
 {
-    const struct params *params = pass->sides[event_main_side(pass)].params;
-    const char *target = value_or_null(params, "target"),
-               *variant = value_or_null(params, "variant");
-    char *name = given_name(params),
-         *title = title_of(params, pass->kind, pass->varying_parts, false);
-    char *shape = shape_text(params, pass->varying_parts, false, " "),
-         *shaders = describe_shaders(params);
-    struct strings details = {0};
-    if (pass->naming_parts & ~pass->varying_parts & BY_TARGET && target &&
-        strcmp(target, name) != 0)
-        strings_add(&details, target);
-    if (pass->naming_parts & BY_FORM && *name && *shape)
-        strings_add(&details, shape);
-    if (pass->naming_parts & BY_CODE && *shaders)
-        strings_addf(&details, "shader %.8s%s%.4s", shaders, variant ? "/" : "",
-                     variant ? variant : "");
-    char *list = strings_join_and_finish(&details, " ");
-    char *text = *list ? xasprintf("%s (%s)", title, list) : xstrdup(title);
-    free(list);
-    free(shaders);
-    free(shape);
-    free(title);
-    free(name);
-    return text;
+    return name_of(pass->sides[event_main_side(pass)].params, pass->kind, pass->varying_parts,
+                   pass->naming_parts);
+}
+
+char *describe_span(const struct event *pass, const struct params *params, const char *kind)
+{
+    return pass ? describe_pass(pass) : name_of(params, kind, 0, 0);
 }
 
 enum side event_main_side(const struct event *event)

@@ -12,15 +12,11 @@
 NEVER_NULL char *describe_shape(const struct params *params); /* "640x480, 2 att, 12 draws" */
 NEVER_NULL char *describe_shaders(const struct params *params);
 /* The label and the pipeline's name, or else the target's name, or else the shape, or else the
- * kind.
- */
-NEVER_NULL char *describe_title(const struct params *params, const char *kind);
-
-/* The same without the draw count, which varies from frame to frame in a live program. */
-NEVER_NULL char *describe_work(const struct params *params, const char *kind);
-/* That, with as much of its shape and shaders as tells it from the other passes. */
+ * kind; with as much of its shape and shaders as tells it from the other passes. */
 NEVER_NULL char *describe_pass(const struct event *pass);
-
+/* That of its pass, or if that is NULL what its own params tell. */
+NEVER_NULL char *describe_span(const struct event *pass, const struct params *params,
+                               const char *kind);
 NEVER_NULL char *describe_numbered(const struct event *pass); /* "#2 scene/shadow" */
 
 /* A pass's key as text. */

@@ -32,8 +32,9 @@ struct report_options {
     const char *group_by;
     uint64_t top; /* 0 if not given */
     bool all, verbose, total, no_header;
-    int color; /* enum color_mode */
-    bool mesa; /* the text of Mesa's script, where no other flag shapes the output */
+    bool of_file; /* a profile of a trace file, which has no alias */
+    int color;    /* enum color_mode */
+    bool mesa;    /* the text of Mesa's script, where no other flag shapes the output */
     /* The words of the command line that say where the runs are, which passes to judge and how, and
      * what the gate is. Each is quoted for a shell and follows a blank. */
     char *place, *choice, *gate;

@@ -21,6 +21,18 @@ void *table_add_total(struct table *table)
     return row;
 }
 
+void table_keep_rows(struct table *table, bool (*keeps)(const struct table_row *row))
+{
+    size_t kept = 0;
+    array_each (row, &table->rows) {
+        if (keeps(*row))
+            table->rows.items[kept++] = *row;
+        else
+            row_destroy(*row);
+    }
+    table->rows.len = kept;
+}
+
 void *table_own(struct table *table, void *memory)
 {
     return *array_push(&table->owned, memory);

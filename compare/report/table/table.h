@@ -63,7 +63,7 @@ struct table_kind {
     const char *brief; /* the default columns for people; those that stay empty are left out */
     const char *full;  /* those for programs; * is every param, and ?NAME needs a value */
     const char *rank;  /* the default order for people, and for --top; may be NULL */
-    const char *id;    /* the path to what names a row, so that a page can link it; may be NULL */
+    const char *id;    /* the column that names a row, so that a page can link it; may be NULL */
 };
 
 struct table {
@@ -82,6 +82,7 @@ struct table {
 /* Each returns a zeroed row that the table owns. A total is shown only under --total. */
 NEVER_NULL void *table_add(struct table *table);
 NEVER_NULL void *table_add_total(struct table *table);
+void table_keep_rows(struct table *table, bool (*keeps)(const struct table_row *row));
 /* Memory, or a copy of text, that is freed with the table. */
 void *table_own(struct table *table, void *memory);
 NEVER_NULL const char *table_keep(struct table *table, const char *text);

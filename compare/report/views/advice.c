@@ -8,7 +8,8 @@
 #include "compare/report/table/naming.h"
 #include "compare/report/views/setup.h"
 
-/* The pass that lost most time, or else the one that broke the picture or gained most; or NULL. */
+/* The pass that lost most time, or else the one that broke the picture or gained most; or NULL.
+ * In a profile, the largest. */
 static const struct finding *pass_to_explain(const struct comparison *comparison)
 {
     const struct finding *chosen = NULL;
@@ -17,6 +18,10 @@ static const struct finding *pass_to_explain(const struct comparison *comparison
         array_each (pass, &workload->passes) {
             double delta = finding_frame_delta(*pass);
             bool changed = (*pass)->verdict > VERDICT_SAME || (*pass)->count_changed;
+            if (!comparison->alias_b) {
+                changed = pass_is_gpu_work(*pass);
+                delta = finding_per_frame(*pass, SIDE_A) * (*pass)->mean_ns[SIDE_A];
+            }
             double weight = changed && delta > 0                     ? 2 + log1p(delta)
                             : *pass == workload->pictures.first_pass ? 2
                                                                      : changed * atan(-delta);
@@ -141,15 +146,18 @@ void advice_list_repeat(struct strings *lines, const struct result *result,
     for (size_t w = 0; w < first->workloads.len; w++) {
         variant_list all = {0};
         add_variant(&all, result->alias_a, &first->workloads.items[w].sides[SIDE_A]);
-        array_each (comparison, &result->comparisons)
-            add_variant(&all, comparison->alias_b, &comparison->workloads.items[w].sides[SIDE_B]);
+        array_each (comparison, &result->comparisons) {
+            if (comparison->alias_b)
+                add_variant(&all, comparison->alias_b,
+                            &comparison->workloads.items[w].sides[SIDE_B]);
+        }
         bool known = true;
         array_each (variant, &all)
             known &= variant->setup->command.len > 0;
         if (known)
             add_gathers(lines, first->workloads.items[w].name, &all);
         if (known && !baseline)
-            baseline = xasprintf(" --alias-a %s", all.items->alias);
+            baseline = xasprintf(" --alias%s %s", all.len > 1 ? "-a" : "", all.items->alias);
         array_each (variant, &all)
             free(variant->alias);
         array_finish(&all);

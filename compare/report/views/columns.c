@@ -263,7 +263,7 @@ const struct table_kind workloads_kind = {
             METRIC_FULL("run_time") METRIC_FULL("cpu_time") METRIC_FULL("compile_time")
             "passes_helped,passes_hurt,?picture",
     .rank = "-concern,-gpu_impact",
-    .id = "name",
+    .id = "workload",
 };
 /* clang-format on */
 

@@ -8,6 +8,7 @@
 #include "compare/report/views/answer.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/inspection_notes.h"
+#include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
 #include "compare/report/views/shader_tables.h"
@@ -174,6 +175,14 @@ static void write_candidates(struct document *document)
     table_finish(&by_workload);
 }
 
+static void write_profile(struct document *document, bool with_passes)
+{
+    profile_write_answer(document->output, document->result);
+    write_warnings(document, true, MOST_MISSING);
+    if (with_passes)
+        profile_write_passes(document->output, document->result);
+}
+
 static void write_details(struct document *document)
 {
     const struct result *result = document->result;
@@ -182,14 +191,16 @@ static void write_details(struct document *document)
     output_line(document->output, BLOCK_FOLD, "Details");
     output_lines(document->output, BLOCK_ITEM, &document->warnings);
     strings_take(&notes, describe_shared_setup(result, comparison));
-    if (comparison) {
+    bool profile = result_is_profile(result);
+    if (comparison && !profile) {
         strings_take(&notes, describe_sensitivity(comparison));
         list_inspection_notes(&notes, result, comparison, &document->shaders);
     }
-    strings_addf(&notes,
-                 "A positive change is slower, and one marked ? is inconclusive. "
-                 "Intervals have %s confidence.",
-                 describe_confidence(&result->criteria).text);
+    if (!profile)
+        strings_addf(&notes,
+                     "A positive change is slower, and one marked ? is inconclusive. "
+                     "Intervals have %s confidence.",
+                     describe_confidence(&result->criteria).text);
     if (result->filter)
         strings_addf(&notes, "Filter: %s", result->filter);
     array_each (note, &result->notes) {
@@ -199,8 +210,12 @@ static void write_details(struct document *document)
     output_lines(document->output, BLOCK_ITEM, &notes);
 
     struct table metrics = {0}, statistics;
-    if (comparison)
+    if (profile) {
+        profile_workloads(&metrics, result);
+        table_arrange(&metrics, &(struct report_options){0}, FOR_PEOPLE);
+    } else if (comparison) {
         highlights_metrics(&metrics, result, comparison);
+    }
     shader_tables_statistics(&statistics, &document->shaders, &result->criteria, false);
     write_rows(document, "Other times and costs", &metrics, 0, MOST_FOLDED_ROWS);
     write_rows(document, "Shader statistics that differ", &statistics, 0, MOST_FOLDED_ROWS);
@@ -235,7 +250,9 @@ void document_write(struct output *output, const struct result *result,
     const char *keys = output->options->group_by;
     only = result->comparisons.len == 1 ? result->comparisons.items : only;
     struct document document = {output, result, .comparison = only};
-    if (only)
+    if (result_is_profile(result))
+        write_profile(&document, !chosen);
+    else if (only)
         write_comparison(&document, !chosen);
     else
         write_candidates(&document);
@@ -245,13 +262,15 @@ void document_write(struct output *output, const struct result *result,
         document_finish(&one);
     }
     if (chosen && chosen->rows.len) {
-        bool of_passes = chosen->kind == &passes_kind || chosen->kind == &pass_groups_kind;
+        bool of_passes = chosen->kind != &events_kind && chosen->kind != &groups_kind;
         output_line(output, BLOCK_HEADING, "%s%s%s", of_passes ? "Passes" : "Events",
                     keys ? " by " : "", keys ? keys : "");
         output_section(output, chosen);
     }
     write_warnings(&document, false, MOST_WARNINGS);
-    say(&document, BLOCK_ASIDE, describe_evidence(result, only));
+    say(&document, BLOCK_ASIDE,
+        result_is_profile(result) ? profile_describe_evidence(result)
+                                  : describe_evidence(result, only));
     say(&document, BLOCK_ASIDE, advice_next(only, output->options));
     write_details(&document);
     document_finish(&document);

@@ -17,7 +17,7 @@ enum { WIDEST_ALIAS = 14, MOST_WORKLOAD_COLUMNS = 4, MOST_DRAWS = 20 };
 static void arrange(struct table *table, const struct result *result,
                     const struct comparison *comparison, const struct report_options *options)
 {
-    const char *names[SIDES] = {result->alias_a, comparison->alias_b};
+    const char *names[SIDES] = {result->alias_a, comparison->alias_b ? comparison->alias_b : ""};
     char *cut[SIDES];
     for (int side = 0; side < SIDES; side++) {
         cut[side] = table_own(table, text_printable(names[side]));
@@ -48,22 +48,10 @@ void highlights_metrics(struct table *table, const struct result *result,
     arrange(table, result, comparison, NULL);
 }
 
-static void keep_rows(struct table *table, bool (*keeps)(const struct change_row *row))
-{
-    size_t kept = 0;
-    array_each (row, &table->rows) {
-        if (keeps((const struct change_row *)*row))
-            table->rows.items[kept++] = *row;
-        else
-            row_destroy(*row);
-    }
-    table->rows.len = kept;
-    strings_add(&table->implied, "verdict_pvalue");
-}
-
 /* A pass that was paired by a guess has no verdict, but may be why its workload has one. */
-static bool matters(const struct change_row *row)
+static bool matters(const struct table_row *item)
 {
+    const struct change_row *row = (const void *)item;
     const struct finding *pass = row->finding;
     return pass->verdict > VERDICT_SAME || pass->count_changed ||
            (pass->event.guessed && fabs(pass->change.percent) > row->workload->design.margin &&
@@ -98,15 +86,18 @@ void highlights_passes(struct table *table, const struct result *result,
                        const struct comparison *comparison, size_t leading)
 {
     tables_findings(table, result, comparison, ROWS_PASSES);
-    if (leading)
-        keep_rows(table, matters);
+    if (leading) {
+        table_keep_rows(table, matters);
+        strings_add(&table->implied, "verdict_pvalue");
+    }
     arrange(table, result, comparison, NULL);
     lead_with_largest(table, leading);
 }
 
 /* A few frames of a replay can change without showing in the mean of their pass. */
-static bool has_no_pass_like_it(const struct change_row *row)
+static bool has_no_pass_like_it(const struct table_row *item)
 {
+    const struct change_row *row = (const void *)item;
     bool alone = verdict_is_change(row->finding->verdict);
     for (size_t i = 0; alone && i < row->workload->passes.len; i++)
         alone = row->workload->passes.items[i]->verdict != row->finding->verdict;
@@ -117,7 +108,8 @@ void highlights_frames(struct table *table, const struct result *result,
                        const struct comparison *comparison)
 {
     tables_findings(table, result, comparison, ROWS_EVENTS);
-    keep_rows(table, has_no_pass_like_it);
+    table_keep_rows(table, has_no_pass_like_it);
+    strings_add(&table->implied, "verdict_pvalue");
     arrange(table, result, comparison, NULL);
 }
 

@@ -86,10 +86,7 @@ json_t *json_finding_row(const void *item)
         json_put(object, "ctx", json_integer(event->context));
     json_put(object, "index", json_integer(event->sides[own].index));
     json_put(object, "event", json_text(event->kind));
-    json_put(object, "name",
-             json_text_and_free(row->of_passes
-                                    ? describe_pass(event)
-                                    : describe_title(event->sides[own].params, event->kind)));
+    json_put(object, "name", json_text_and_free(describe_pass(event)));
     if (finding_parent(finding))
         json_put(object, "parent", json_pass_reference(finding_parent(finding)));
     json_put(object, "verdict",

@@ -83,6 +83,21 @@ char *describe_pass_note(const struct finding *pass, bool in_full)
     return strings_join_or_null(&parts, "; ");
 }
 
+char *describe_pass_shaders(const struct finding *pass)
+{
+    struct strings names = {0};
+    for (size_t i = 0; pass->facts && i < pass->facts->pipelines.len; i++)
+        array_add(&names, describe_pipeline(&pass->facts->pipelines.items[i]));
+    char *hash = describe_shaders(pass->event.sides[SIDE_A].params);
+    bool has_hash = !*hash || names.len > 1 || (names.len && strncmp(*names.items, hash, 8) == 0);
+    char *list = describe_some(&names, 2, ", ");
+    if (!has_hash)
+        strings_addf(&names, "%.8s", hash);
+    strings_take(&names, list);
+    free(hash);
+    return strings_join_or_null(&names, " ");
+}
+
 char *describe_parent(const struct finding *draw)
 {
     if (finding_parent(draw))

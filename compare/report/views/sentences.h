@@ -16,6 +16,8 @@ char *describe_executions(const struct finding *pass);
 /* The line under a pass: what else is known to differ. Without in_full, what an inspection found
  * is left out for a pass whose time and picture are as they were. */
 char *describe_pass_note(const struct finding *pass, bool in_full);
+/* Its pipelines, by their names and the start of their shaders' hash. */
+char *describe_pass_shaders(const struct finding *pass);
 /* "#2 scene/shadow", for a draw within that pass. */
 char *describe_parent(const struct finding *draw);
 

@@ -272,7 +272,8 @@ char *describe_shared_setup(const struct result *result, const struct comparison
             array_each (comparison, &result->comparisons) {
                 struct strings other = {0};
                 list_setup(&other, &comparison->workloads.items[w].sides[SIDE_B], true);
-                everywhere &= (only && comparison != only) || strings_has(&other, *phrase);
+                everywhere &= (only && comparison != only) || !comparison->alias_b ||
+                              strings_has(&other, *phrase);
                 strings_finish(&other);
             }
             if (everywhere)
@@ -280,5 +281,5 @@ char *describe_shared_setup(const struct result *result, const struct comparison
         }
         strings_finish(&own);
     }
-    return describe_list("In common: ", &shared, ", ", ".");
+    return describe_list(first->alias_b ? "In common: " : "Measured with: ", &shared, ", ", ".");
 }

@@ -1,21 +1,20 @@
-#include "compare/report/views/timeline.h"
-
+/* Traces as Chrome trace JSON. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/diag.h"
 #include "common/map.h"
 #include "common/vocabulary.h"
 #include "compare/report/formats/json_value.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/lanes.h"
+#include "compare/report/views/shown_run.h"
 #include "compare/trace/names.h"
 
 enum track { TRACK_FRAMES, TRACK_GPU, TRACK_CPU };
 
 /* A span, or the extent of a frame. Those of one device, track and place share a set of lanes. */
 struct entry {
-    struct slice slice; /* its position is into trace.spans, or trace.frames */
+    struct slice slice; /* its position is into the run's spans, or its trace's frames */
     const char *place;  /* the queue, which may be empty, or the kind of a span of the CPU */
     uint32_t context;
     enum track track;
@@ -25,7 +24,7 @@ typedef ARRAY(struct entry) entry_list;
 
 struct writer {
     struct json_stream stream;
-    const struct trace *trace;
+    const struct shown_run *run;
     uint64_t gpu_origin_ns, cpu_origin_ns; /* the two clocks have no known relation */
     size_t pid;
     size_t next_tid; /* runs on across processes, since Perfetto knows a thread by its id alone */
@@ -40,20 +39,15 @@ enum { MOST_CACHED = 16384 };
  * a trace of three hours, and under half a nanosecond at the greatest depth. */
 enum { CLEARANCE_PS = 5, EMPTY_LENGTHS = 64, PS_PER_NS = 1000 };
 
-static const char *queue_of(const struct trace *trace, const struct span *span)
-{
-    const char *queue = params_get(trace->params.items[span->start_params], "queue");
-    return queue ? queue : "";
-}
-
 /* A label may run on into later frames, so it is no part of a frame's extent. */
-static void add_frames(entry_list *entries, const struct trace *trace)
+static void add_frames(entry_list *entries, const struct shown_run *run)
 {
+    const struct trace *trace = &run->trace;
     struct slice *extents = xcalloc(trace->frames.len, sizeof(*extents));
     array_each (entry, entries) {
         if (entry->track == TRACK_CPU)
             continue;
-        uint32_t frame = trace->spans.items[entry->slice.position].frame;
+        uint32_t frame = run->spans.items[entry->slice.position].span->frame;
         struct slice *extent = &extents[frame];
         uint64_t start = entry->slice.start_ns;
         bool lingers = trace->kinds.items[entry->slice.kind].role == ROLE_LABEL;
@@ -103,27 +97,31 @@ static void place_entries(entry_list *entries)
     lanes_finish(&lanes);
 }
 
-static entry_list list_entries(const struct timeline_process *process)
+static entry_list list_entries(const struct shown_run *run)
 {
-    const struct trace *trace = &process->trace;
+    const struct trace *trace = &run->trace;
     uint8_t *roles = xcalloc(trace->kinds.len, sizeof(*roles));
     for (size_t i = 0; i < trace->kinds.len; i++)
         roles[i] = (uint8_t)slice_role_of(trace->kinds.items[i].name);
 
     entry_list entries = {0};
-    array_reserve(&entries, process->shown.len + trace->frames.len);
-    array_each (position, &process->shown) {
-        const struct span *span = &trace->spans.items[*position];
+    array_reserve(&entries, run->spans.len + trace->frames.len);
+    for (uint32_t position = 0; position < run->spans.len; position++) {
+        const struct span *span = run->spans.items[position].span;
+        const char *queue = params_get(run->spans.items[position].params, "queue");
         const struct trace_kind *kind = &trace->kinds.items[span->kind];
         bool on_cpu = kind->role == ROLE_CPU;
-        struct slice slice = {span->start_ns, span->start_ns + span->duration_ns, *position,
+        struct slice slice = {span->start_ns, span->start_ns + span->duration_ns, position,
                               span->kind, .role = roles[span->kind]};
-        array_add(&entries, (struct entry){slice, on_cpu ? kind->name : queue_of(trace, span),
+        array_add(&entries, (struct entry){slice,
+                                           on_cpu  ? kind->name
+                                           : queue ? queue
+                                                   : "",
                                            trace->frames.items[span->frame].context,
                                            on_cpu ? TRACK_CPU : TRACK_GPU});
     }
     free(roles);
-    add_frames(&entries, trace);
+    add_frames(&entries, run);
     array_sort(&entries, compare_entries);
     place_entries(&entries);
     return entries;
@@ -161,33 +159,17 @@ static char *track_name(const struct entry *entry, bool several_devices)
     return name;
 }
 
-static char *dump(json_t *value)
+/* The members that follow from a span's pass and params, ending within "args". */
+static char *dump_members(const struct trace *trace, const struct shown_span *shown)
 {
-    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
-    if (!text)
-        diag_fatal("out of memory while writing the timeline");
-    json_decref(value);
+    const char *kind = trace->kinds.items[shown->span->kind].name;
+    char *name = describe_span(shown->pass, shown->params, kind);
+    json_t *members = json_pack("{sosos{so}}", "name", json_text_and_free(name), "cat",
+                                json_text(kind), "args", "params", json_params(shown->params));
+    char *text = json_dumps(members, JSON_COMPACT | JSON_EMBED);
+    text[strlen(text) - 1] = '\0';
+    json_decref(members);
     return text;
-}
-
-/* The members that follow from a span's kind and params, ending within "args". */
-static char *describe_span(const struct trace *trace, const struct span *span)
-{
-    const char *kind = trace->kinds.items[span->kind].name;
-    struct params *params = trace_span_params(trace, span);
-    char *title = describe_title(params, kind);
-    bool stands_alone = strcmp(title, kind) == 0 || kind_role_of(kind) == ROLE_LABEL;
-    char *name = stands_alone ? xstrdup(title) : xasprintf("%s: %s", kind, title);
-
-    char *parts[] = {dump(json_text(name)), dump(json_text(kind)), dump(json_params(params))};
-    char *members =
-        xasprintf("\"name\":%s,\"cat\":%s,\"args\":{\"params\":%s", parts[0], parts[1], parts[2]);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        free(parts[i]);
-    free(name);
-    free(title);
-    free(params);
-    return members;
 }
 
 static void forget_spans(struct writer *writer)
@@ -197,15 +179,16 @@ static void forget_spans(struct writer *writer)
     strings_finish(&writer->cached);
 }
 
-static const char *span_members(struct writer *writer, const struct span *span)
+static const char *span_members(struct writer *writer, const struct shown_span *shown)
 {
     if (writer->cached.len == MOST_CACHED)
         forget_spans(writer);
-    uint64_t params = (uint64_t)span->start_params << 32 | span->end_params;
-    uint32_t *slot = map_slot(&writer->cache, hash_number(hash_number(0, span->kind), params));
+    uint32_t *slot =
+        map_slot(&writer->cache, hash_number(hash_number(shown->span->kind, (uintptr_t)shown->pass),
+                                             (uintptr_t)shown->params));
     if (*slot == MAP_NONE) {
         *slot = (uint32_t)writer->cached.len;
-        array_add(&writer->cached, describe_span(writer->trace, span));
+        array_add(&writer->cached, dump_members(&writer->run->trace, shown));
     }
     return writer->cached.items[*slot];
 }
@@ -238,14 +221,15 @@ static void write_times(FILE *out, const struct slice *slice, uint64_t origin_ns
 static void write_entry(struct writer *writer, const struct entry *entry, size_t tid)
 {
     FILE *out = writer->stream.out;
-    const struct trace *trace = writer->trace;
+    const struct trace *trace = &writer->run->trace;
     fprintf(out, ",\n  {\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,", writer->pid, tid);
     write_times(out, &entry->slice, *origin_of(writer, entry));
     fputc(',', out);
     if (entry->track != TRACK_FRAMES) {
-        const struct span *span = &trace->spans.items[entry->slice.position];
-        fprintf(out, "%s,\"frame\":%" PRIu32 ",\"index\":%" PRIu32 "}}", span_members(writer, span),
-                trace->frames.items[span->frame].number, span->index);
+        const struct shown_span *shown = &writer->run->spans.items[entry->slice.position];
+        const struct span *span = shown->span;
+        fprintf(out, "%s,\"frame\":%" PRIu32 ",\"index\":%" PRIu32 "}}",
+                span_members(writer, shown), trace->frames.items[span->frame].number, span->index);
     } else {
         uint32_t number = trace->frames.items[entry->slice.position].number;
         fprintf(out,
@@ -255,26 +239,26 @@ static void write_entry(struct writer *writer, const struct entry *entry, size_t
     }
 }
 
-static char *process_name(const struct timeline_process *process)
+static char *process_name(const struct shown_run *run)
 {
-    const struct trace *trace = &process->trace;
+    const struct trace *trace = &run->trace;
     const char *device =
         trace->devices.len ? params_get(trace->devices.items[0], UTC_DEVICE_NAME) : NULL;
-    return device && trace->devices.len == 1 ? xasprintf("%s, on %s", process->name, device)
-                                             : xstrdup(process->name);
+    return device && trace->devices.len == 1 ? xasprintf("%s, on %s", run->title, device)
+                                             : xstrdup(run->title);
 }
 
-static void write_process(struct writer *writer, const struct timeline_process *process)
+static void write_process(struct writer *writer, const struct shown_run *run)
 {
-    entry_list entries = list_entries(process);
-    writer->trace = &process->trace;
+    entry_list entries = list_entries(run);
+    writer->run = run;
     writer->gpu_origin_ns = writer->cpu_origin_ns = UINT64_MAX;
     array_each (entry, &entries) {
         if (entry->slice.start_ns < *origin_of(writer, entry))
             *origin_of(writer, entry) = entry->slice.start_ns;
     }
     bool several_devices = entries.len && entries.items[0].context != array_last(&entries)->context;
-    write_name(writer, 0, process_name(process));
+    write_name(writer, 0, process_name(run));
 
     size_t first_tid = 0;
     array_each (entry, &entries) {
@@ -289,7 +273,7 @@ static void write_process(struct writer *writer, const struct timeline_process *
     array_finish(&entries);
 }
 
-void timeline_write(FILE *out, const struct timeline_process *processes, size_t count,
+void timeline_write(FILE *out, const struct shown_run *runs, size_t count,
                     const struct strings *warnings)
 {
     /* A thread whose id is a process's would be taken for that process's main thread. */
@@ -297,7 +281,7 @@ void timeline_write(FILE *out, const struct timeline_process *processes, size_t 
     json_stream_open(&writer.stream, NULL, '{');
     json_stream_open(&writer.stream, "traceEvents", '[');
     for (writer.pid = 1; writer.pid <= count; writer.pid++)
-        write_process(&writer, &processes[writer.pid - 1]);
+        write_process(&writer, &runs[writer.pid - 1]);
     json_stream_close(&writer.stream, ']');
     json_stream_add(&writer.stream, "displayTimeUnit", json_text("ns"));
     json_stream_add(&writer.stream, "otherData",
