@@ -1,5 +1,6 @@
 /* utc-compare compare and summary: A against each B, or the profile of one alias. */
 #include "common/diag.h"
+#include "common/text.h"
 #include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/gate_exit.h"
@@ -18,8 +19,11 @@ int command_compare(const struct settings *settings)
     char *error = analyse(&result, &settings->analysis);
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);
-    for (size_t i = 0; (error || !report_shows_warnings(options)) && i < result.warnings.len; i++)
-        diag_warn("%s", result.warnings.items[i]);
+    for (size_t i = 0; (error || !report_shows_warnings(options)) && i < result.warnings.len; i++) {
+        char *line = text_printable(result.warnings.items[i]); /* a name may hold a newline */
+        diag_warn("%s", line);
+        free(line);
+    }
     if (error)
         diag_fatal("%s", error);
     report_result(&result, options);

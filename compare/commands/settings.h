@@ -19,8 +19,8 @@ enum command {
 struct settings {
     struct arguments arguments;
     struct analysis_options analysis; /* the other commands take their input from this too */
-    char *pass;          /* the one to explain; NULL for the one that lost most */
-    const char *sources; /* the folder to write shaders to, or NULL */
+    char *pass;                       /* the one to explain; NULL for the one that lost most */
+    const char *sources;              /* the folder to write shaders to, or NULL */
     uint64_t loop;
     struct strings kinds;
     struct report_options report;

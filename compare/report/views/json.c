@@ -206,8 +206,10 @@ static json_t *gate_json(const struct gate *gate, const struct comparison *compa
     struct gate_report report;
     gate_report_init(&report, gate, comparison);
     json_t *object =
-        json_pack("{sossso}", "limits", json_text_and_free(gate_describe_limits(gate)), "status",
-                  gate_status_name(report.status), "not_judged", json_texts(&report.gaps));
+        json_pack("{sosssosbso}", "limits", json_text_and_free(gate_describe_limits(gate)),
+                  "status", gate_status_name(report.status), "not_judged", json_texts(&report.gaps),
+                  "decided", report.decided, "loops_needed",
+                  report.loops_needed ? json_count(report.loops_needed) : json_null());
     gate_report_finish(&report);
     return object;
 }
