@@ -32,7 +32,7 @@ test: test-programs
 	UTC_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
 
 # The quick part: what needs no Vulkan driver, browser or packaging tool, less the few long tests.
-LONG_TESTS := $(patsubst %,unit/test_%.c,calibration cut noise steps stopping)
+LONG_TESTS := $(patsubst %,unit/test_%.c,calibration cut history noise stopping)
 .PHONY: check
 check: all $(UNIT_TESTS)
 	UTC_BUILD=$(abspath $(BUILD)) UTC_QUICK='$(LONG_TESTS)' tests/run unit cli

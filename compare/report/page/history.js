@@ -7,6 +7,7 @@ const CHART_HEIGHT = 300;
 const CHARACTER_WIDTH = 6.6;
 
 let chosen = null;
+let cursor = null;
 
 // The ends of a path tell folders apart best.
 function folderTicks(width) {
@@ -16,7 +17,11 @@ function folderTicks(width) {
   return labels.map((label, i) => [i, label]).filter(([i]) => i % every === Math.floor(every / 2));
 }
 
-function read(night) {
+// Shows one night's value, and marks it in the chart.
+function read(wanted) {
+  const night = Math.min(report.folders.length - 1, Math.max(0, wanted));
+  cursor.night = night;
+  cursor.line.setAttribute('transform', `translate(${cursor.x(night)})`);
   byId('reading').textContent = `${report.folders[night]}: ${chosen.texts[night] || 'no runs'}`;
 }
 
@@ -55,10 +60,22 @@ function draw() {
   chosen.times.forEach((ns, i) => {
     if (ns !== null) plot.add('circle.night.a', {cx: x(i), cy: y(ns), r: nights > 100 ? 1.5 : 3});
   });
-  plot.svg.addEventListener('pointermove', ({offsetX}) => read(Math.min(nights - 1,
-    Math.max(0, Math.floor(nights * (offsetX - plot.left) / (plot.right - plot.left))))));
+  cursor = {x, line: plot.line('thin.a.cursor', 0, plot.top, 0, plot.bottom)};
+  const point = ({clientX}) => read(Math.floor(nights *
+    (clientX - plot.svg.getBoundingClientRect().left - plot.left) / (plot.right - plot.left)));
+  plot.svg.addEventListener('pointermove', point);
+  plot.svg.addEventListener('pointerdown', point);
   byId('chart').replaceChildren(plot.svg);
   read(nights - 1);
+}
+
+function readByKey(event) {
+  const night = {
+    ArrowLeft: cursor.night - 1, ArrowRight: cursor.night + 1, Home: 0, End: Infinity,
+  }[event.key];
+  if (night === undefined || event.altKey) return;
+  event.preventDefault();
+  read(night);
 }
 
 // Returns whether there is a series of that id.
@@ -111,6 +128,7 @@ showNotes([
   omitted > 0 && `Left out ${format.count(omitted, 'short pass')} without a lasting change.`,
 ]);
 listSeries();
+byId('chart').addEventListener('keydown', readByKey);
 followTheme(draw);
 addEventListener('hashchange', followAddress);
 followAddress();

@@ -4,8 +4,8 @@
 
 #include "common/order.h"
 #include "common/version.h"
+#include "compare/report/formats/json_value.h"
 #include "compare/report/page/page.h"
-#include "compare/report/page/page_json.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/history_tables.h"
 
@@ -26,15 +26,15 @@ static const unsigned char script[] = {
 /* A pass's key, or a workload's name for its GPU time. */
 static json_t *id_of(const struct workload_history *workload, const struct pass_history *pass)
 {
-    return pass ? page_text_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(&pass->event)))
-                : page_text(workload->name);
+    return pass ? json_printable_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(&pass->event)))
+                : json_printable(workload->name);
 }
 
 /* Its rows lead to their charts. Finishes the table. */
 static json_t *linked_table(struct table *table, uint64_t top)
 {
     table_arrange(table, &(struct report_options){.top = top}, FOR_PEOPLE);
-    json_t *object = page_table(table);
+    json_t *object = json_table(table);
     for (size_t i = 0; i < table->rows.len; i++) {
         const struct history_row *row = (const void *)table->rows.items[i];
         json_put(json_array_get(json_object_get(object, "rows"), i), "target",
@@ -52,16 +52,17 @@ static json_t *series_data(const struct history *history, const struct workload_
     json_t *times = json_array(), *texts = json_array(), *steps = json_array();
     for (size_t i = 0; i < history->folders.len; i++) {
         double ns = series->nights[i].runs ? series->nights[i].ns : NAN;
-        json_array_append_new(times, page_number(ns));
+        json_array_append_new(times, json_number(ns));
         json_array_append_new(texts, json_text(describe_duration(ns).text));
     }
     array_each (step, &series->steps)
         json_array_append_new(steps, json_pack("{si ss ss}", "night", (int)step->night, "verdict",
                                                verdict_name(step->verdict), "change",
-                                               describe_percent(step->change.percent).text));
+                                               describe_percent(step_percent(step)).text));
     return json_pack("{so so so so so so}", "id", id_of(workload, pass), "workload",
-                     page_text(workload->name), "name", page_text_and_free(describe_series(pass)),
-                     "times", times, "texts", texts, "steps", steps);
+                     json_printable(workload->name), "name",
+                     json_printable_and_free(describe_series(pass)), "times", times, "texts", texts,
+                     "steps", steps);
 }
 
 static double weight_of(const struct history *history, const struct pass_history *pass)
@@ -94,9 +95,9 @@ static void write_data(FILE *out, const void *context)
     struct table table;
     json_stream_open(&stream, NULL, '{');
     json_stream_add(&stream, "version", json_text(UTC_VERSION));
-    json_stream_add(&stream, "answer", page_text_and_free(describe_history(history)));
-    json_stream_add(&stream, "folders", page_texts(&history->folders));
-    json_stream_add(&stream, "warnings", page_texts(&history->warnings));
+    json_stream_add(&stream, "answer", json_printable_and_free(describe_history(history)));
+    json_stream_add(&stream, "folders", json_texts(&history->folders));
+    json_stream_add(&stream, "warnings", json_texts(&history->warnings));
     history_changes(&table, history);
     json_stream_add(&stream, "changeTable", linked_table(&table, MOST_CHANGES_A_FOLDER));
     history_workloads(&table, history);

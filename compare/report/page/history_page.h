@@ -2,7 +2,7 @@
 #ifndef UTC_HISTORY_PAGE_H
 #define UTC_HISTORY_PAGE_H
 
-#include "compare/analysis/history.h"
+#include "compare/history/history.h"
 
 void history_write_page(FILE *out, const struct history *history);
 

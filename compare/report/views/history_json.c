@@ -26,16 +26,22 @@ static json_t *side_json(double ns)
 
 static json_t *change_json(const struct history_row *row)
 {
-    const struct change *change = &row->step->change;
+    const struct step *change = row->step;
+    double delta_ns = change->ns[SIDE_B] - change->ns[SIDE_A];
     json_t *object = identity_json(row->workload, row->pass);
     json_put(object, "folder", json_text(row->history->folders.items[row->folder]));
+    json_put(object, "creeps_until",
+             json_text(change->last_night > change->night
+                           ? row->history->folders.items[change->last_night]
+                           : NULL));
+    json_put(object, "remains", json_boolean(change->remains));
     json_put(object, "verdict", json_text(verdict_name(row->step->verdict)));
     json_put(object, "a", side_json(change->ns[SIDE_A]));
     json_put(object, "b", side_json(change->ns[SIDE_B]));
     json_put(object, "change",
-             isnan(change->delta_ns) ? json_null()
-                                     : json_pack("{soso}", "percent", json_number(change->percent),
-                                                 "nanoseconds", json_number(change->delta_ns)));
+             isnan(delta_ns) ? json_null()
+                             : json_pack("{soso}", "percent", json_number(step_percent(change)),
+                                         "nanoseconds", json_number(delta_ns)));
     json_put(object, "adjusted", json_boolean(change->adjusted));
     return object;
 }
@@ -69,6 +75,7 @@ void history_write_json(FILE *out, const struct history *history)
         json_text(changes.rows.len
                       ? folders->items[((const struct history_row *)*changes.rows.items)->folder]
                       : NULL));
+    json_stream_add(&stream, "fixed_alias", json_text(history->fixed_alias));
     json_stream_open(&stream, "changes", '[');
     array_each (row, &changes.rows)
         json_stream_add(&stream, NULL, change_json((const void *)*row));

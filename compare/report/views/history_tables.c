@@ -11,10 +11,15 @@ char *describe_series(const struct pass_history *pass)
     return pass ? describe_pass(&pass->event) : xstrdup(metric_title(METRIC_GPU_TIME));
 }
 
+double step_percent(const struct step *step)
+{
+    return 100 * (step->ns[SIDE_B] / step->ns[SIDE_A] - 1);
+}
+
 /* What a step adds to a frame. */
 static double frame_delta(const struct history_row *row)
 {
-    const double *ns = row->step->change.ns;
+    const double *ns = row->step->ns;
     return (fmax(ns[SIDE_B], 0) - fmax(ns[SIDE_A], 0)) * (row->pass ? row->pass->per_frame : 1);
 }
 
@@ -41,14 +46,16 @@ TEXT_GETTER(get_event, row->pass, row->pass->event.kind)
 NUMBER_GETTER(get_time, NIGHT->runs, NIGHT->ns)
 NUMBER_GETTER(get_runs, true, NIGHT->runs)
 TEXT_GETTER(get_verdict, row->step, verdict_name(row->step->verdict))
-NUMBER_GETTER(get_side, row->step, row->step->change.ns[column->offset])
-NUMBER_GETTER(get_change, row->step, row->step->change.percent)
+NUMBER_GETTER(get_side, row->step, row->step->ns[column->offset])
+NUMBER_GETTER(get_change, row->step, step_percent(row->step))
 NUMBER_GETTER(get_frame_delta, row->step, frame_delta(row))
 NUMBER_GETTER(get_impact, row->step, row->pass ? fabs(frame_delta(row)) : INFINITY)
 NUMBER_GETTER(get_outer_time, outer_night(row, column->offset),
               outer_night(row, column->offset)->ns)
 NUMBER_GETTER(get_detectable, true, row->series->detectable_percent)
 TEXT_GETTER(get_since, row->step, row->history->folders.items[row->folder])
+TEXT_GETTER(get_until, row->step && row->step->last_night > row->step->night,
+            row->history->folders.items[row->step->last_night])
 
 /* A bar for each folder, or for the mean of several. Noise within the threshold stays low. */
 static struct cell get_trend(const void *item, const struct column *column)
@@ -96,6 +103,7 @@ static const struct column columns[] = {
     {"trend", CELL_TEXT, .get = get_trend},
     {"detectable", CELL_SHARE, .get = get_detectable},
     {"since", CELL_TEXT, .get = get_since, .heading = "changed at"},
+    {"until", CELL_TEXT, .get = get_until, .heading = "creeps until"},
     {"note", CELL_NOTE, .offset = offsetof(struct history_row, differences)},
     PARAM_COLUMNS,
     {0},
@@ -105,8 +113,8 @@ static const struct table_kind changes_kind = {
     .noun = "change",
     .row_size = sizeof(struct history_row),
     .columns = columns,
-    .brief = "folder,workload,name,verdict,a,b,change,frame_delta,note",
-    .full = "folder,number,workload,key,event,name,verdict,a,b,change,frame_delta",
+    .brief = "folder,workload,name,verdict,a,b,change,frame_delta,until,note",
+    .full = "folder,number,workload,key,event,name,verdict,a,b,change,frame_delta,until",
 };
 
 static const struct table_kind workloads_kind = {
@@ -213,35 +221,74 @@ void history_times(struct table *table, const struct history *history)
     }
 }
 
+char *describe_step(const struct history_row *row)
+{
+    const struct step *step = row->step;
+    char *name = describe_series(row->pass), *text;
+    size_t length;
+    FILE *out = xmemstream(&text, &length);
+    fprintf(out, "%s of %s is %s", name, row->workload->name, verdict_name(step->verdict));
+    if (verdict_is_change(step->verdict))
+        fprintf(out, ", %s (%s → %s)", describe_percent(step_percent(step)).text,
+                describe_duration(step->ns[SIDE_A]).text, describe_duration(step->ns[SIDE_B]).text);
+    if (step->last_night > step->night)
+        fprintf(out, ", creeping until %s", row->history->folders.items[step->last_night]);
+    fclose(out);
+    free(name);
+    return text;
+}
+
+/* A loss that is still there comes before one that is gone, and then the larger. */
+static bool is_worse_news(const struct history_row *row, const struct history_row *other)
+{
+    if (row->step->verdict != VERDICT_HURT || other->step->verdict != VERDICT_HURT)
+        return row->step->verdict == VERDICT_HURT;
+    if (row->step->remains != other->step->remains)
+        return row->step->remains;
+    if (row->folder == other->folder && row->workload == other->workload && !other->pass)
+        return false;
+    return frame_delta(row) > frame_delta(other);
+}
+
+static void write_changes(FILE *out, const struct table *table, const struct history *history)
+{
+    const struct history_row *first = (const void *)table->rows.items[0], *lead = first;
+    size_t changed = 0, last = 0;
+    array_each (item, &table->rows) {
+        const struct history_row *row = (const void *)*item;
+        lead = is_worse_news(row, lead) ? row : lead;
+        changed += row->folder != last;
+        last = row->folder;
+    }
+    char *step = describe_step(lead);
+    fprintf(out, "The %s lasting change is at %s: %s.%s",
+            lead->folder == first->folder ? "first" : "worst", history->folders.items[lead->folder],
+            step, lead->step->remains ? "" : " It has since gone back.");
+    if (changed > 1)
+        fprintf(out, " There are others at %zu more of the %zu folders.", changed - 1,
+                history->folders.len);
+    free(step);
+}
+
 char *describe_history(const struct history *history)
 {
-    size_t folders = history->folders.len, changed = 0, last = 0;
+    size_t folders = history->folders.len, length;
     if (folders < (size_t)2 * FEWEST_NIGHTS_A_SIDE)
         return xasprintf("%zu folder%s cannot show a lasting change, which takes %d.", folders,
                          text_plural(folders), 2 * FEWEST_NIGHTS_A_SIDE);
     struct table table;
     history_changes(&table, history);
-    array_each (item, &table.rows) {
-        const struct history_row *row = (const void *)*item;
-        changed += row->folder != last;
-        last = row->folder;
-    }
     char *text;
-    if (changed) {
-        const struct history_row *first = (const void *)table.rows.items[0];
-        char *name = describe_series(first->pass);
-        char *more = changed > 1 ? xasprintf(" Others follow at %zu more of the %zu folders.",
-                                             changed - 1, folders)
-                                 : xstrdup("");
-        text = xasprintf("The first lasting change is at %s: %s of %s is %s.%s",
-                         history->folders.items[first->folder], name, first->workload->name,
-                         verdict_name(first->step->verdict), more);
-        free(more);
-        free(name);
-    } else {
-        text = xasprintf("No lasting change shows in %zu folders, from %s to %s.", folders,
-                         history->folders.items[0], *array_last(&history->folders));
-    }
+    FILE *out = xmemstream(&text, &length);
+    if (table.rows.len)
+        write_changes(out, &table, history);
+    else
+        fprintf(out, "No lasting change shows in %zu folders, from %s to %s.", folders,
+                history->folders.items[0], *array_last(&history->folders));
+    if (history->fixed_alias)
+        fprintf(out, " The times are those of %s, less the drift of the fixed build %s.",
+                history->alias, history->fixed_alias);
+    fclose(out);
     table_finish(&table);
     return text;
 }

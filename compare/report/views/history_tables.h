@@ -2,7 +2,7 @@
 #ifndef UTC_HISTORY_TABLES_H
 #define UTC_HISTORY_TABLES_H
 
-#include "compare/analysis/history.h"
+#include "compare/history/history.h"
 #include "compare/report/table/table.h"
 
 struct history_row {
@@ -22,7 +22,11 @@ void history_workloads(struct table *table, const struct history *history);
 /* A row for each workload, pass and folder. */
 void history_times(struct table *table, const struct history *history);
 
-/* Both give the caller a new string. */
+double step_percent(const struct step *step);
+
+/* These give the caller a new string. */
+/* "post/bloom of city is hurt, +9.9% (1.016 ms → 1.117 ms)" */
+NEVER_NULL char *describe_step(const struct history_row *row);
 NEVER_NULL char *describe_series(const struct pass_history *pass); /* its name, or "GPU time" */
 NEVER_NULL char *describe_history(const struct history *history);
 

@@ -4,17 +4,18 @@
 #include <math.h>
 #include <string.h>
 
-#include "compare/stats/steps.h"
+#include "compare/history/changes.h"
 #include "tests/unit/recording.h"
 #include "tests/unit/unit.h"
 
-static const struct criteria criteria = {.threshold = 2};
+static const struct criteria criteria = {.alpha = 0.05, .threshold = 2};
 
-struct shape {
+struct extent {
     uint32_t nights, runs;
 };
-static const struct shape shapes[] = {{4, 10}, {6, 3},  {8, 5},  {10, 1},
-                                      {12, 5}, {20, 3}, {30, 1}, {40, 3}};
+static const struct extent extents[] = {{4, 10}, {6, 3},  {8, 5},  {10, 1},
+                                        {12, 5}, {20, 3}, {30, 1}, {40, 3}};
+static const struct extent long_extents[] = {{100, 1}, {100, 3}, {100, 5}, {100, 10}, {365, 3}};
 
 enum { MOST_PASSES = 40, CHANGED_PASS = 3 };
 
@@ -25,7 +26,7 @@ struct plant {
 
 struct trial {
     const struct recording *recording;
-    struct shape shape;
+    struct extent extent;
     uint32_t first_run;
     struct plant plant;
     struct series series[MOST_PASSES + 1]; /* the passes, and then their sum */
@@ -42,8 +43,8 @@ static uint32_t run_at(const struct trial *trial, uint32_t number)
 static void deal_night(struct trial *trial, uint32_t night)
 {
     const struct recording *recording = trial->recording;
-    uint32_t passes = recording->passes, runs = trial->shape.runs;
-    struct plant plant = night < trial->shape.nights / 2 ? (struct plant){1, 1} : trial->plant;
+    uint32_t passes = recording->passes, runs = trial->extent.runs;
+    struct plant plant = night < trial->extent.nights / 2 ? (struct plant){1, 1} : trial->plant;
     struct samples samples[MOST_PASSES + 1];
     for (uint32_t i = 0; i <= passes; i++)
         samples_init(&samples[i], runs, (size_t)runs * recording->frames);
@@ -62,7 +63,7 @@ static void deal_night(struct trial *trial, uint32_t night)
     }
     for (uint32_t i = 0; i <= passes; i++) {
         samples_close(&samples[i]);
-        trial->series[i].nights[night] = night_of(&samples[i]);
+        trial->series[i].nights[night] = night_of(&samples[i], &(struct samples){0});
         samples_finish(&samples[i]);
     }
 }
@@ -73,7 +74,7 @@ struct tally {
 
 static void run_trial(struct trial trial, struct tally *tally)
 {
-    uint32_t passes = trial.recording->passes, nights = trial.shape.nights;
+    uint32_t passes = trial.recording->passes, nights = trial.extent.nights;
     struct series *list[MOST_PASSES + 1];
     assert_true(passes <= MOST_PASSES);
     for (uint32_t i = 0; i <= passes; i++) {
@@ -82,7 +83,8 @@ static void run_trial(struct trial trial, struct tally *tally)
     }
     for (uint32_t night = 0; night < nights; night++)
         deal_night(&trial, night);
-    steps_find(&trial.series[passes], list, passes, nights, &criteria);
+    changes_find(&trial.series[passes], list, passes,
+                 &(struct change_search){nights, passes + 1, false, &criteria});
 
     const struct series *changed = &trial.series[trial.plant.all != 1 ? passes : CHANGED_PASS];
     tally->found += changed->steps.len == 1 && changed->steps.items[0].night == nights / 2;
@@ -95,16 +97,16 @@ static void run_trial(struct trial trial, struct tally *tally)
     tally->trials++;
 }
 
-static struct tally run_shape(const struct recording *recording, struct shape shape,
-                              struct plant plant)
+static struct tally run_extent(const struct recording *recording, struct extent extent,
+                               struct plant plant)
 {
     enum { TRIALS = 16, LONG_TRIALS = 4 };
     struct tally tally = {0};
-    uint32_t needed = shape.nights * shape.runs,
+    uint32_t needed = extent.nights * extent.runs,
              trials = needed > recording->runs ? LONG_TRIALS : TRIALS;
     uint32_t room = needed < recording->runs ? recording->runs - needed : recording->runs;
     for (uint32_t i = 0; i < trials; i++)
-        run_trial((struct trial){recording, shape, i * room / trials, .plant = plant}, &tally);
+        run_trial((struct trial){recording, extent, i * room / trials, .plant = plant}, &tally);
     return tally;
 }
 
@@ -124,12 +126,17 @@ static void unchanged_histories_seldom_have_a_step(void **state)
         char *path = xasprintf("tests/data/noise/%s.csv.gz", names[i]);
         recording_init(&recording, path);
         struct tally all = {0};
-        for (size_t j = 0; j < COUNT_OF(shapes); j++) {
-            struct tally tally = run_shape(&recording, shapes[j], (struct plant){1, 1});
+        for (size_t j = 0; j < COUNT_OF(extents); j++) {
+            struct tally tally = run_extent(&recording, extents[j], (struct plant){1, 1});
             all.trials += tally.trials;
             all.any += tally.any;
         }
-        struct tally year = run_shape(&recording, (struct shape){365, 3}, (struct plant){1, 1});
+        struct tally year = {0};
+        for (size_t j = 0; j < COUNT_OF(long_extents); j++) {
+            struct tally tally = run_extent(&recording, long_extents[j], (struct plant){1, 1});
+            year.trials += tally.trials;
+            year.any += tally.any;
+        }
         print_message("# %s: %u of %u short and %u of %u long histories have a false step\n",
                       names[i], all.any, all.trials, year.any, year.trials);
         assert_true(100 * all.any <= 5 * all.trials);
@@ -150,7 +157,7 @@ static void the_hardest_histories_have_few_steps_wherever_they_start(void **stat
     (void)state;
     static const struct {
         const char *path;
-        struct shape shape;
+        struct extent extent;
     } cases[] = {{"tests/data/noise/one-core-busy.csv.gz", {30, 1}},
                  {"tests/data/noise/turns-idle.csv.gz", {20, 3}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -158,7 +165,7 @@ static void the_hardest_histories_have_few_steps_wherever_they_start(void **stat
         struct tally tally = {0};
         recording_init(&recording, cases[i].path);
         for (uint32_t first = 0; first < recording.runs; first++)
-            run_trial((struct trial){&recording, cases[i].shape, first, .plant = {1, 1}}, &tally);
+            run_trial((struct trial){&recording, cases[i].extent, first, .plant = {1, 1}}, &tally);
         print_message("# %s: %u of %u\n", cases[i].path, tally.any, tally.trials);
         assert_true(100 * tally.any <= 5 * tally.trials);
         array_finish(&recording.ns);
@@ -169,7 +176,7 @@ static void a_planted_step_is_found_at_its_night(void **state)
 {
     (void)state;
     static const struct {
-        struct shape shape;
+        struct extent extent;
         struct plant plant;
         unsigned percent;
     } cases[] = {{{12, 5}, {1.1, 1}, 85},
@@ -180,10 +187,10 @@ static void a_planted_step_is_found_at_its_night(void **state)
     struct recording recording;
     recording_init(&recording, "tests/data/noise/idle.csv.gz");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct tally tally = run_shape(&recording, cases[i].shape, cases[i].plant);
+        struct tally tally = run_extent(&recording, cases[i].extent, cases[i].plant);
         print_message(
             "# %u nights of %u runs, one pass times %g, all times %g: found in %u of %u\n",
-            cases[i].shape.nights, cases[i].shape.runs, cases[i].plant.one, cases[i].plant.all,
+            cases[i].extent.nights, cases[i].extent.runs, cases[i].plant.one, cases[i].plant.all,
             tally.found, tally.trials);
         assert_true(100 * tally.found >= cases[i].percent * tally.trials);
     }
@@ -197,9 +204,10 @@ static void assert_steps(const char *times, const char *expected)
     struct series series = {.nights = xcalloc(nights, sizeof(struct night))};
     for (uint32_t i = 0; i < nights; i++) {
         if (times[i] != ' ')
-            series.nights[i] = (struct night){5, (times[i] - '0') * (1000 + 5.0 * (i % 3)), 0.01};
+            series.nights[i] =
+                (struct night){5, (times[i] - '0') * (1000 + 5.0 * (i % 3)), .noise = 0.01};
     }
-    steps_find(&series, NULL, 0, nights, &criteria);
+    changes_find(&series, NULL, 0, &(struct change_search){nights, 1, false, &criteria});
     char *marks = xasprintf("%*s", (int)nights, "");
     array_each (step, &series.steps)
         marks[step->night] = step->verdict == VERDICT_HURT ? '+' : '-';
@@ -213,6 +221,7 @@ static void a_blip_is_no_step_and_hides_none(void **state)
     (void)state;
     assert_steps("5555955555", "          ");
     assert_steps("9555555559", "          ");
+    assert_steps("5555599955555", "     +  -    ");
     assert_steps("555559955555", "            ");
     assert_steps("5555566", "     + ");
     assert_steps("555556566666", "       +    ");
@@ -220,6 +229,33 @@ static void a_blip_is_no_step_and_hides_none(void **state)
     assert_steps("5555  4444", "      -   ");
     assert_steps("55555555555566666555555555555", "            +    -           ");
     assert_steps("555555666666777777", "      +     +     ");
+}
+
+/* From the middle night on, each is 0.6 % slower than the one before. */
+static void creep_is_one_change_on_a_drifting_machine(void **state)
+{
+    (void)state;
+    enum { NIGHTS = 160, RUNS = 5, TRIALS = 10 };
+    struct recording recording;
+    recording_init(&recording, "tests/data/noise/idle.csv.gz");
+    for (uint32_t first = 0; first < TRIALS; first++) {
+        struct trial trial = {&recording, {NIGHTS, RUNS}, 13 * first, .plant = {1, 1}};
+        for (uint32_t i = 0; i <= recording.passes; i++)
+            trial.series[i].nights = xcalloc(NIGHTS, sizeof(struct night));
+        struct series *sum = &trial.series[recording.passes];
+        for (uint32_t night = 0; night < NIGHTS; night++) {
+            deal_night(&trial, night);
+            sum->nights[night].ns *= pow(1.006, fmax(0, night - NIGHTS / 2.0));
+        }
+        changes_find(sum, NULL, 0, &(struct change_search){NIGHTS, 41, false, &criteria});
+        assert_int_equal(sum->steps.len, 1);
+        assert_true(sum->steps.items->verdict == VERDICT_HURT && sum->steps.items->remains);
+        assert_in_range(sum->steps.items->night, 55, 105);
+        assert_in_range(sum->steps.items->last_night, 145, 159);
+        for (uint32_t i = 0; i <= recording.passes; i++)
+            series_finish(&trial.series[i]);
+    }
+    array_finish(&recording.ns);
 }
 
 /* The noisier passes among thousands must not pass for changed by chance. */
@@ -236,9 +272,10 @@ static void many_passes_do_not_add_false_steps(void **state)
             series[i].nights = xcalloc(NIGHTS, sizeof(struct night));
             for (size_t night = 0; night < NIGHTS; night++)
                 series[i].nights[night] =
-                    (struct night){5, 1e5 * exp(gsl_ran_gaussian(random, 0.02)), 0.02};
+                    (struct night){5, 1e5 * exp(gsl_ran_gaussian(random, 0.02)), .noise = 0.02};
         }
-        steps_find(&series[PASSES], list, PASSES, NIGHTS, &criteria);
+        changes_find(&series[PASSES], list, PASSES,
+                     &(struct change_search){NIGHTS, PASSES + 1, false, &criteria});
         size_t steps = 0;
         for (size_t i = 0; i <= PASSES; i++) {
             steps += series[i].steps.len;
@@ -257,6 +294,7 @@ int main(void)
         cmocka_unit_test(the_hardest_histories_have_few_steps_wherever_they_start),
         cmocka_unit_test(a_planted_step_is_found_at_its_night),
         cmocka_unit_test(a_blip_is_no_step_and_hides_none),
+        cmocka_unit_test(creep_is_one_change_on_a_drifting_machine),
         cmocka_unit_test(many_passes_do_not_add_false_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

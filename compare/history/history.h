@@ -3,7 +3,7 @@
 #define UTC_HISTORY_H
 
 #include "compare/analysis/analysis.h"
-#include "compare/stats/steps.h"
+#include "compare/history/changes.h"
 
 /* Every series has a night for each folder. */
 struct pass_history {
@@ -24,6 +24,7 @@ struct workload_history {
 struct history {
     struct strings folders;
     ARRAY(struct workload_history) workloads; /* by name */
+    char *alias, *fixed_alias; /* set where one is measured against the other, a fixed build */
     struct criteria criteria;
     struct strings warnings;
 };

@@ -1,0 +1,104 @@
+#include "compare/history/fixed_build.h"
+
+#include <string.h>
+
+#include "common/map.h"
+#include "common/record.h"
+#include "compare/analysis/catalog.h"
+
+/* What the records say of one alias over the folders. */
+struct builds {
+    struct map by_workload; /* the first that each had */
+    bool known, varies;
+};
+
+static uint64_t hash_string(uint64_t hash, const char *text)
+{
+    return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
+}
+
+static uint32_t build_of(const struct record *record)
+{
+    uint64_t hash = hash_string(0, record->driver_build_id);
+    array_each (input, &record->inputs)
+        hash = hash_string(hash, input->build_id);
+    array_each (variable, &record->environment)
+        hash = hash_string(hash, *variable);
+    array_each (variable, &record->vars)
+        hash = hash_string(hash, *variable);
+    return (uint32_t)hash >> 1;
+}
+
+static void add_builds(struct builds *builds, const struct catalog *folder, const char *alias)
+{
+    array_each (workload, &folder->workloads) {
+        size_t count;
+        const struct catalog_run *run = catalog_find(&folder->runs, *workload, alias, &count);
+        if (!run || !run->record_path)
+            continue;
+        struct record record;
+        char *error = record_read(&record, run->record_path);
+        if (!error) {
+            uint32_t *first = map_slot(&builds->by_workload, hash_string(0, *workload));
+            *first = *first == MAP_NONE ? build_of(&record) : *first;
+            builds->known = true;
+            builds->varies |= *first != build_of(&record);
+        }
+        free(error);
+        record_finish(&record);
+    }
+}
+
+static void read_builds(struct builds *builds, const struct strings *aliases,
+                        const struct strings *folders)
+{
+    array_each (path, folders) {
+        struct catalog folder;
+        catalog_list(&folder, &(struct strings){path, 1, 1});
+        for (size_t i = 0; i < aliases->len; i++)
+            add_builds(&builds[i], &folder, aliases->items[i]);
+        catalog_finish(&folder);
+    }
+}
+
+/* Where no record tells, the baseline is taken for fixed if the user follows another alias. */
+static void choose(struct fixed_build *fixed, const struct catalog *first,
+                   const struct builds *builds, const char *named)
+{
+    const char *baseline = catalog_find_baseline(first, &first->aliases);
+    const char *steady = NULL, *varying = NULL;
+    size_t varying_count = 0;
+    for (size_t i = 0; i < first->aliases.len; i++) {
+        const char *alias = first->aliases.items[i];
+        bool is_baseline = baseline && strcmp(alias, baseline) == 0;
+        if (builds[i].varies) {
+            varying = alias;
+            varying_count++;
+        } else if (!(named && strcmp(alias, named) == 0) &&
+                   (is_baseline || (builds[i].known && !steady))) {
+            steady = alias;
+        }
+    }
+    const char *followed = named ? named : varying_count == 1 ? varying : NULL;
+    if (steady && followed)
+        *fixed = (struct fixed_build){xstrdup(steady), xstrdup(followed)};
+}
+
+void fixed_build_init(struct fixed_build *fixed, const struct strings *folders, const char *named)
+{
+    *fixed = (struct fixed_build){0};
+    struct catalog first = {0};
+    for (size_t i = 0; i < folders->len && !first.aliases.len; i++) {
+        catalog_finish(&first);
+        catalog_list(&first, &(struct strings){&folders->items[i], 1, 1});
+    }
+    if (first.aliases.len > 1) {
+        struct builds *builds = xcalloc(first.aliases.len, sizeof(*builds));
+        read_builds(builds, &first.aliases, folders);
+        choose(fixed, &first, builds, named);
+        for (size_t i = 0; i < first.aliases.len; i++)
+            map_finish(&builds[i].by_workload);
+        free(builds);
+    }
+    catalog_finish(&first);
+}

@@ -1,0 +1,358 @@
+#include "compare/history/history.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/map.h"
+#include "compare/analysis/notes.h"
+#include "compare/analysis/parallel.h"
+#include "compare/filter/filter.h"
+#include "compare/history/fixed_build.h"
+#include "compare/history/reading.h"
+#include "compare/match/align.h"
+
+/* So many folders are read at a time. It bounds memory, and keeps every core busy. */
+enum { BATCH = 32 };
+
+struct reader {
+    const struct analysis_options *options;
+    struct catalog catalog, fixed; /* the second is empty without a fixed build */
+    struct history *history;
+    struct filter *filter;
+    struct workload_history *workload;
+    /* Passes have places in the workload. MAP_SEVERAL is that of one which the filter leaves out.
+     */
+    struct map places;     /* by key */
+    struct reading last;   /* of the latest folder with runs */
+    uint32_t *last_places; /* beside its passes */
+    size_t first;          /* the folder of the first reading */
+    struct reading readings[BATCH];
+    struct notes notes; /* whose workloads are folders here */
+};
+
+static void read_folder(void *context, size_t number)
+{
+    struct reader *reader = context;
+    reading_init(&reader->readings[number], &reader->catalog,
+                 reader->history->fixed_alias ? &reader->fixed : NULL, reader->workload->name,
+                 reader->history->folders.items[reader->first + number], reader->options);
+}
+
+static bool keeps(struct filter *filter, const struct event *event)
+{
+    const struct event_side *side = &event->sides[SIDE_A];
+    return !filter ||
+           filter_keeps(filter, &(struct filter_subject){event->workload, event->kind, side->index,
+                                                         event->frame, side->params, side->params});
+}
+
+static const char *keep_name(struct strings *names, const char *name)
+{
+    strings_add_once(names, name);
+    array_each (kept, names) {
+        if (strcmp(*kept, name) == 0)
+            name = *kept;
+    }
+    return name;
+}
+
+static uint32_t add_pass(struct reader *reader, const struct event *event, double per_frame)
+{
+    struct workload_history *workload = reader->workload;
+    if (!keeps(reader->filter, event))
+        return MAP_SEVERAL;
+    const struct event_side *side = &event->sides[SIDE_A];
+    array_add(&workload->passes,
+              (struct pass_history){
+                  {.workload = workload->name,
+                   .kind = keep_name(&workload->names, event->kind),
+                   .key = event->key,
+                   .varying_parts = event->varying_parts,
+                   .naming_parts = event->naming_parts,
+                   .sides[SIDE_A] = {true, side->index,
+                                     xmemdup(side->params, params_size(side->params))}},
+                  per_frame,
+                  {.nights = xcalloc(reader->history->folders.len, sizeof(struct night))}});
+    return (uint32_t)workload->passes.len - 1;
+}
+
+static bool is_free(const struct reader *reader, uint32_t place, size_t folder)
+{
+    return place == MAP_SEVERAL ||
+           (place != MAP_NONE && !reader->workload->passes.items[place].series.nights[folder].runs);
+}
+
+static void put_night(struct reader *reader, uint32_t place, const struct night *night,
+                      size_t folder)
+{
+    if (place != MAP_SEVERAL)
+        reader->workload->passes.items[place].series.nights[folder] = *night;
+}
+
+/* A pass continues its partner in the folder before, as B's continues A's in a comparison. One that
+ * was away for a while is known by its key. Returns the places of the reading's passes. */
+static uint32_t *follow_passes(struct reader *reader, const struct reading *reading, size_t folder)
+{
+    const struct events *passes = &reading->table.passes;
+    uint32_t *places = map_none_array(passes->len);
+    struct alignment alignment;
+    passes_align(&alignment, &reader->last.table.passes, SIDE_A, passes, SIDE_A);
+    for (size_t i = 0; i < passes->len; i++) {
+        if (alignment.partner[i] == MAP_NONE || !reading->passes[i].runs)
+            continue;
+        struct night night = reading->passes[i];
+        night.guessed = alignment.guessed[i];
+        places[i] = reader->last_places[alignment.partner[i]];
+        if (places[i] != MAP_NONE)
+            put_night(reader, places[i], &night, folder);
+    }
+    for (size_t i = 0; i < passes->len; i++) {
+        if (places[i] != MAP_NONE || !reading->passes[i].runs)
+            continue;
+        uint32_t *known = map_slot(&reader->places, passes->items[i].key);
+        if (!is_free(reader, *known, folder))
+            *known = add_pass(reader, &passes->items[i], reading->per_frame[i]);
+        places[i] = *known;
+        put_night(reader, places[i], &reading->passes[i], folder);
+    }
+    alignment_finish(&alignment);
+    return places;
+}
+
+/* Takes both. */
+static void keep_as_last(struct reader *reader, struct reading reading, uint32_t *places)
+{
+    reading_finish(&reader->last);
+    free(reader->last_places);
+    reader->last = reading;
+    reader->last_places = places;
+}
+
+static void note_gaps(struct reader *reader, const char *folder, bool measured)
+{
+    const char *workload = reader->workload->name;
+    struct notes notes = {0};
+    size_t count;
+    const struct catalog_run *failed =
+        catalog_find(&reader->catalog.failures, workload, folder, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct record record;
+        free(record_read(&record, failed[i].record_path));
+        notes_add(&notes, NOTE_WARNING, "Runs of %s failed: %s", workload,
+                  record.failure ? record.failure : "see their logs");
+        record_finish(&record);
+    }
+    if (!measured && !count)
+        notes_add(&notes, NOTE_WARNING, "%s has no timed runs%s.", workload,
+                  reader->history->fixed_alias ? " of both builds" : "");
+    notes_merge(&reader->notes, &notes, folder);
+    notes_finish(&notes);
+}
+
+static void take_reading(struct reader *reader, struct reading *reading, size_t folder)
+{
+    struct workload_history *workload = reader->workload;
+    workload->gpu_time.nights[folder] = reading->gpu_time;
+    workload->provenances[folder] = reading->provenance;
+    workload->frameless |= reading->table.frameless;
+    note_gaps(reader, reader->history->folders.items[folder], reading->gpu_time.runs > 0);
+    array_each (warning, &reading->warnings)
+        strings_add(&reader->history->warnings, *warning);
+    if (reading->gpu_time.runs)
+        keep_as_last(reader, *reading, follow_passes(reader, reading, folder));
+    else
+        reading_finish(reading);
+}
+
+/* Returns whether any folder has timed runs of it. */
+static bool read_workload(struct reader *reader, const char *name)
+{
+    size_t folders = reader->history->folders.len;
+    reader->workload =
+        array_push(&reader->history->workloads,
+                   (struct workload_history){
+                       xstrdup(name), .gpu_time.nights = xcalloc(folders, sizeof(struct night)),
+                       .provenances = xcalloc(folders, sizeof(struct provenance))});
+    bool measured = false;
+    for (reader->first = 0; reader->first < folders; reader->first += BATCH) {
+        size_t count = folders - reader->first < BATCH ? folders - reader->first : BATCH;
+        parallel_for(count, read_folder, reader);
+        for (size_t i = 0; i < count; i++) {
+            measured |= reader->readings[i].gpu_time.runs > 0;
+            take_reading(reader, &reader->readings[i], reader->first + i);
+        }
+    }
+    keep_as_last(reader, (struct reading){0}, NULL);
+    map_finish(&reader->places);
+    reader->places = (struct map){0};
+    return measured;
+}
+
+/* Where look-alikes change in number, what seems a step may be another pass. Returns how many steps
+ * it took back. */
+static size_t drop_guesses(struct series *series)
+{
+    size_t kept = 0, count = series->steps.len;
+    array_each (step, &series->steps) {
+        if (!verdict_is_change(step->verdict) || !series->nights[step->night].guessed)
+            series->steps.items[kept++] = *step;
+    }
+    series->steps.len = kept;
+    return count - kept;
+}
+
+static struct change_search search_of(const struct history *history)
+{
+    struct change_search search = {(uint32_t)history->folders.len, 0, history->fixed_alias != NULL,
+                                   &history->criteria};
+    array_each (workload, &history->workloads)
+        search.series += 1 + workload->passes.len;
+    return search;
+}
+
+static void search_workload(void *context, size_t number)
+{
+    struct history *history = context;
+    struct workload_history *workload = &history->workloads.items[number];
+    struct change_search search = search_of(history);
+    ARRAY(struct series *) passes = {0};
+    array_each (pass, &workload->passes) {
+        series_remove_drift(&pass->series, &workload->gpu_time, search.nights);
+        array_add(&passes, &pass->series);
+    }
+    series_remove_drift(&workload->gpu_time, &workload->gpu_time, search.nights);
+    changes_find(&workload->gpu_time, passes.items, passes.len, &search);
+    array_finish(&passes);
+}
+
+/* If that build was not fixed after all, its changes hide those of the other. */
+static void check_fixed_build(struct history *history, const struct workload_history *workload)
+{
+    struct change_search search = search_of(history);
+    struct series own = {.nights = xcalloc(search.nights, sizeof(struct night))};
+    for (uint32_t i = 0; i < search.nights; i++) {
+        const struct night *night = &workload->gpu_time.nights[i];
+        if (night->fixed_ns > 0)
+            own.nights[i] = (struct night){night->runs, night->fixed_ns, .noise = night->noise};
+    }
+    search.drift_is_gone = false;
+    changes_find(&own, NULL, 0, &search);
+    array_each (step, &own.steps)
+        strings_addf(&history->warnings,
+                     "%s: The fixed build %s itself changes by %+.0f%% from %s on. That is taken "
+                     "for the machine.",
+                     workload->name, history->fixed_alias,
+                     100 * (step->ns[SIDE_B] / step->ns[SIDE_A] - 1),
+                     history->folders.items[step->night]);
+    series_finish(&own);
+}
+
+static void find_steps(struct history *history)
+{
+    parallel_for(history->workloads.len, search_workload, history);
+    array_each (workload, &history->workloads) {
+        size_t guesses = 0;
+        array_each (pass, &workload->passes)
+            guesses += drop_guesses(&pass->series);
+        if (guesses)
+            strings_addf(&history->warnings,
+                         "%s: Passes that look alike change in number, so it is a guess which is "
+                         "which from there on, and their steps are left out. Debug labels would "
+                         "make it certain.",
+                         workload->name);
+        if (history->fixed_alias)
+            check_fixed_build(history, workload);
+    }
+}
+
+static char *read_history(struct reader *reader)
+{
+    const struct catalog *catalog = &reader->catalog;
+    struct history *history = reader->history;
+    const char *only = reader->options->workload;
+    if (catalog->aliases.len < history->folders.len)
+        return xstrdup("a folder is named twice, and would pass for two nights; name each once");
+    if (only)
+        catalog_choose_workload(catalog, only);
+
+    bool measured = false;
+    array_each (name, &catalog->workloads) {
+        if (!only || strcmp(*name, only) == 0)
+            measured |= read_workload(reader, *name);
+    }
+    array_each (gap, &catalog->gaps) {
+        if (!only || (gap->workload && strcmp(gap->workload, only) == 0))
+            strings_addf(&history->warnings, "The gather is unfinished: %s.", gap->text);
+    }
+    notes_write(&reader->notes, NOTE_WARNING, history->folders.len, &history->warnings);
+    if (!measured)
+        return xasprintf("%s: no run has a timed span of the chosen events", catalog->where);
+    char *error = reader->filter ? filter_check(reader->filter) : NULL;
+    if (reader->filter && !error)
+        filter_add_warnings(reader->filter, &history->warnings);
+    return error;
+}
+
+static void list_runs(struct reader *reader)
+{
+    const struct analysis_options *options = reader->options;
+    struct history *history = reader->history;
+    struct operands operands = {options->operands, options->alias,
+                                .aliases_b = &options->aliases_b};
+    struct fixed_build fixed = {0};
+    struct stat info;
+    if (stat(options->operands->items[0], &info) == 0 && S_ISDIR(info.st_mode))
+        fixed_build_init(&fixed, options->operands, options->alias);
+    if (fixed.alias) {
+        struct strings folders = {0};
+        history->alias = fixed.followed;
+        operands.alias = history->fixed_alias = fixed.alias;
+        catalog_init_operands(&reader->fixed, &operands, &folders, &history->warnings);
+        strings_finish(&folders);
+        operands.alias = history->alias;
+    }
+    catalog_init_operands(&reader->catalog, &operands, &history->folders, &history->warnings);
+}
+
+char *history_init(struct history *history, const struct analysis_options *options)
+{
+    *history = (struct history){.criteria = options->criteria};
+    char *error = NULL;
+    struct reader reader = {options, .history = history,
+                            .filter =
+                                options->filter ? filter_create(options->filter, &error) : NULL};
+    if (error)
+        return error;
+    list_runs(&reader);
+    error = read_history(&reader);
+    if (!error)
+        find_steps(history);
+    if (reader.filter)
+        filter_destroy(reader.filter);
+    notes_finish(&reader.notes);
+    catalog_finish(&reader.catalog);
+    catalog_finish(&reader.fixed);
+    return error;
+}
+
+void history_finish(struct history *history)
+{
+    array_each (workload, &history->workloads) {
+        array_each (pass, &workload->passes) {
+            event_finish(&pass->event);
+            series_finish(&pass->series);
+        }
+        for (size_t i = 0; i < history->folders.len; i++)
+            provenance_finish(&workload->provenances[i]);
+        array_finish(&workload->passes);
+        series_finish(&workload->gpu_time);
+        strings_finish(&workload->names);
+        free(workload->provenances);
+        free(workload->name);
+    }
+    array_finish(&history->workloads);
+    strings_finish(&history->folders);
+    free(history->alias);
+    free(history->fixed_alias);
+    strings_finish(&history->warnings);
+}
