@@ -99,11 +99,6 @@ void fairness_judge(struct workload *workload, const struct run_pairs *pairs, st
     clocks_add_caveats(workload, pairs);
     check_something_differs(workload, run_pairs_first(pairs, SIDE_A),
                             run_pairs_first(pairs, SIDE_B), notes);
-    fairness_check(pairs, notes);
-}
-
-void fairness_check(const struct run_pairs *pairs, struct notes *notes)
-{
     check_sides(notes, run_pairs_first(pairs, SIDE_A), run_pairs_first(pairs, SIDE_B));
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(pairs, side);

@@ -7,6 +7,5 @@
 
 /* Both sides have runs, and the workload has its design and its passes. */
 void fairness_judge(struct workload *workload, const struct run_pairs *pairs, struct notes *notes);
-void fairness_check(const struct run_pairs *pairs, struct notes *notes);
 
 #endif
