@@ -34,7 +34,7 @@ load rigs
 
 @test "a timestamp that runs backwards or reads zero is unmeasured" {
     export RIGS=fake-tsan
-    FAKE_BACKWARDS=4 play pauses 0 5
+    FAKE_BACKWARDS=7 play pauses 0 5
     spans_are "compute:5 compute:5!bad_timestamp compute:5"
     FAKE_FIRST_TICK=0 play pauses 0 5
     spans_are "compute:5!bad_timestamp compute:5*2"
@@ -42,15 +42,16 @@ load rigs
 
 @test "a start that lies before the previous end is unmeasured, and its neighbours are not" {
     export RIGS=fake-tsan
-    FAKE_BACKWARDS=3 play resubmit
+    FAKE_BACKWARDS=4 play resubmit
     spans_are "pass:3 compute:2!bad_timestamp $(repeat 2 'pass:3 compute:2')"
     # Dispatches of a minute keep the fake GPU busy, so that one submit follows right on another.
-    FAKE_BACKWARDS=3 play pauses 0 60000000
-    spans_are "compute compute!bad_timestamp compute" kind
+    FAKE_BACKWARDS=5 play pauses 0 60000000
+    KINDS=batch spans_are "batch batch!bad_timestamp batch" kind
+    spans_are "compute*3" kind
 }
 
 @test "a counter that is reset between submits costs no span" {
-    FAKE_FIRST_TICK=$((10 ** 12)) FAKE_RESTART=3 RIGS=fake-tsan play pauses 0 5
+    FAKE_FIRST_TICK=$((10 ** 12)) FAKE_RESTART=5 RIGS=fake-tsan play pauses 0 5
     equals "$(list_spans fake-tsan.csv duration | grep -v 'starts before the previous' | in_brief)" "5000*3"
 }
 

@@ -64,12 +64,12 @@ TWO_A_FRAME="0:1 0:2 1:3 1:4 2:5 2:6"
     spans_are "1:2 1:3 2:4 2:5" "frame size"
 }
 
-@test "UTC_SERIALIZE puts a barrier before each span, and nothing else does" {
+@test "a barrier follows each span's start, and UTC_SERIALIZE puts another before it" {
     export FAKE_ECHO=1 RIGS=fake-tsan
     play unsubmitted
-    contains "$(<fake-tsan.log)" "reset timestamp work timestamp barrier "
+    contains "$(<fake-tsan.log)" "reset timestamp timestamp barrier work timestamp barrier "
     UTC_SERIALIZE=1 play unsubmitted
-    contains "$(<fake-tsan.log)" "reset barrier timestamp work timestamp barrier "
+    contains "$(<fake-tsan.log)" "timestamp barrier timestamp barrier work timestamp barrier "
     UTC_SERIALIZE=1 RIGS="lavapipe newest swiftshader" play labels
     spans_are "1 2 3 4 5" size
 }

@@ -45,7 +45,25 @@ has_frames() {
     done
     equals "$(for loop in 0 1 2; do order_of $loop | cut -c 1; done | sort | paste -sd '')" abc
     run -0 --separate-stderr utc-compare --format json
-    holds "$output" '.turns and .evidence == "paired" and .workloads[0].frame_time == null'
+    holds "$output" '.turns and .evidence == "paired" and .workloads[0].frame_time.a.duration.nanoseconds > 1e7'
+}
+
+@test "a turn row says for how long the process was parked" {
+    use_layer asan
+    take_turns -- "$SCENES" paced 4
+    # A frame sleeps for 11 ms. Parked time lies between two batches, and holds the other's frame.
+    awk -F '[,=]' '$4 == "turn" { parked = $6 }
+        $4 == "batch" { if (last && (parked < 11e6 || $3 - last - parked < 10e6)) bad++; last = $3; n++ }
+        END { exit bad || n != 4 }' results/w/trace_w_a_0.csv || fail "$(<results/w/trace_w_a_0.csv)"
+}
+
+@test "a turn lasts until the work of its present has ended" {
+    use_layer tsan
+    FAKE_PRESENT=60 FRAME_END=present take_turns -- "$SCENES" present
+    # No frame of either alias starts within 60 ms of the one before it.
+    awk -F , '$4 == "batch" && $2 == 0 { print $3 }' results/w/trace_w_?_0.csv | sort -n |
+        awk 'NR > 1 && $1 - last < 60e6 { bad++ } { last = $1 } END { exit bad || NR != 6 }' ||
+        fail "$(grep ,batch, results/w/trace_w_?_0.csv)"
 }
 
 @test "quick frames share a turn, the same ones under every alias" {

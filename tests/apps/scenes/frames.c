@@ -59,10 +59,12 @@ SCENE(boundaries, "three frames ended by frame boundaries: on Submit, an empty S
         last.ends_frame = true;
         submit_marked(2 * frame + 1, &within);
         submit_marked(2 * frame + 2, frame ? NULL : &last);
-        if (frame == 1)
+        bool binds =
+            frame == 2 && gpu->families[gpu->family].queueFlags & VK_QUEUE_SPARSE_BINDING_BIT;
+        if (frame == 1 || (frame == 2 && !binds))
             CHECK(vkQueueSubmit2(gpu->queue, 1, INFO(SubmitInfo2, SUBMIT_INFO_2, .pNext = &last),
                                  VK_NULL_HANDLE));
-        if (frame == 2)
+        if (binds)
             CHECK(vkQueueBindSparse(gpu->queue, 1,
                                     INFO(BindSparseInfo, BIND_SPARSE_INFO, .pNext = &last),
                                     VK_NULL_HANDLE));
