@@ -68,6 +68,11 @@
 /* As the whole of UTC_EVENTS, it asks for those rows alone. */
 #define UTC_EVENTS_BATCH "batch"
 
+/* The folder of the runs that are made with UTC_GROUPS, once the timestamps around passes have
+ * made GPU time longer by more than this share. */
+#define UTC_VARIANT_GROUPS "groups"
+#define UTC_MUCH_DISTURBED 0.1
+
 /* On a turn row: for how long the process had no turn before this one. */
 #define UTC_TURN_PARKED "parked_ns"
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/experiment_vocabulary.h"
 #include "layer/base/system.h"
 #include "layer/base/vector.h"
 
@@ -175,6 +176,7 @@ void config_init(struct layer_config *config)
         /* Newer loaders load a layer that is asked for by name whatever its manifest says. */
         .disabled = secure_getenv(UTC_ENV_DISABLE),
         .kinds = 1u << KIND_RENDER_PASS | 1u << KIND_COMPUTE | 1u << KIND_TRACE_RAYS,
+        .experiment = secure_getenv(UTC_ENV_EXPERIMENT),
         .frame_end = "present",
         .last_frame = UINT64_MAX,
         .inspect_limit = (uint64_t)UTC_INSPECT_DEFAULT_LIMIT << 20,

@@ -27,6 +27,7 @@ struct layer_config {
     char turns[PATH_MAX];  /* gather's socket; empty unless the process takes turns */
     char folder[PATH_MAX]; /* the working folder then, since the application may leave it */
 
+    bool experiment; /* experiment/ reads what it is */
     bool inspect;
     char inspect_folder[PATH_MAX]; /* as given */
     struct frame_list picture_frames;

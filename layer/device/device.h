@@ -23,6 +23,7 @@ struct device {
     VkPhysicalDeviceMemoryProperties memory;
     struct device_info info;
     bool can_suspend;                /* dynamic rendering is enabled */
+    bool hides_calibration;          /* only we have enabled calibrated timestamps */
     enum reason why_untimed_in_pass; /* set if no timestamp may be written inside a pass */
     enum reason why_uncounted;       /* set if an inspecting run cannot count any work */
 

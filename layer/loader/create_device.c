@@ -158,6 +158,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     device->handle = *handle;
     device->physical = physical;
     device->hides_boundaries = request.hides_boundaries;
+    device->hides_calibration = request.adds_calibration;
     unlink_install(device);
     device_request_finish(&request);
     if (!layer_config.disabled)

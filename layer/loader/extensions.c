@@ -104,7 +104,8 @@ bool device_request_init(struct device_request *request, const struct instance *
             request->hides_boundaries = true;
     }
     request->names[count] = calibration_to_add(instance, physical, asked);
-    request->info.enabledExtensionCount = count + (request->names[count] != NULL);
+    request->adds_calibration = request->names[count];
+    request->info.enabledExtensionCount = count + request->adds_calibration;
     request->info.ppEnabledExtensionNames = request->names;
     return extension_listed(request->names, count, BOUNDARY) ||
            chain_unlink(&request->copies, &request->info.pNext, BOUNDARY_FEATURES);

@@ -15,6 +15,7 @@
 struct device_request {
     VkDeviceCreateInfo info;
     bool hides_boundaries; /* the application may mark frames, and the driver must not see that */
+    bool adds_calibration;
     const char **names;
     struct chain_copies copies;
 };

@@ -45,11 +45,11 @@ static PFN_vkVoidFunction find_hook(const struct command *list, size_t count, co
     return NULL;
 }
 
-/* Unless work within command buffers is timed, recording goes straight to the driver. */
+/* Unless work within command buffers is timed or altered, recording goes straight to the driver. */
 static bool is_needed(const char *name)
 {
     if (strncmp(name, "vkCmd", strlen("vkCmd")) != 0 || layer_config.inspect ||
-        layer_config.kinds & ~(CPU_KINDS | 1u << KIND_BATCH))
+        layer_config.experiment || layer_config.kinds & ~(CPU_KINDS | 1u << KIND_BATCH))
         return true;
     return layer_config.frame_rule == FRAME_AT_LABEL &&
            (strstr(name, "Debug") || !strcmp(name, "vkCmdExecuteCommands"));
@@ -97,7 +97,9 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice 
     OFFER(name, GetDeviceProcAddr);
     OFFER(name, DestroyDevice);
     struct device *device = handle ? device_of(handle) : NULL;
-    return device ? intercept(name, device->next_address(handle, name)) : NULL;
+    if (!device || (device->hides_calibration && strstr(name, "vkGetCalibratedTimestamps")))
+        return NULL;
+    return intercept(name, device->next_address(handle, name));
 }
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
