@@ -1,5 +1,6 @@
-/* Kernels that a GPU can run at once, unless barriers or timestamps keep them apart. */
+/* Frames whose whole time is not the sum of their passes: those overlap, or other work counts. */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "tests/apps/scene.h"
 
@@ -34,5 +35,22 @@ SCENE(kernels, "FRAMES COUNT ROUNDS FIRST_ROUNDS [apart] independent dispatches 
         submit_to(gpu->queue, fence, 1, &cmd);
         fence_wait(fence);
         report("frame_ns", clock_ns(CLOCK_MONOTONIC) - start);
+    }
+}
+
+SCENE(uneven, "FRAMES HEAVY_EVERY STALL_MS FILLS: buffer fills and then a dispatch; every so many "
+              "frames it is 12 times as heavy, and follows a stall of the CPU")
+{
+    gpu_create((struct gpu_needs){0});
+    struct buffer filled = gpu_buffer(4 << 20, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    for (uint32_t frame = 0; frame < number_argument(0, 10); frame++) {
+        bool heavy = number_argument(1, 0) && frame % number_argument(1, 1) == 0;
+        VkCommandBuffer cmd = primary(ONE_TIME);
+        for (uint32_t i = 0; i < number_argument(3, 0); i++)
+            vkCmdFillBuffer(barrier(cmd), filled.handle, 0, VK_WHOLE_SIZE, i);
+        vkCmdDispatch(bind_compute(cmd, heavy ? 1200 : 100), 4, 1, 1);
+        if (heavy)
+            usleep(1000 * number_argument(2, 0));
+        run(BUFFERS(end(barrier(cmd))));
     }
 }
