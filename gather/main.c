@@ -8,6 +8,7 @@
 #include "gather/base/path.h"
 #include "gather/comparison.h"
 #include "gather/execute.h"
+#include "gather/experiment/experiment.h"
 #include "gather/host/icd.h"
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
@@ -165,6 +166,7 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
     if (settings_only_inspect(settings))
         inspecting_plan(&plan);
     preflight_check(&plan);
+    experiment_check_plan(&plan);
     if (!plan.workloads.len)
         diag_note("shard %u/%u has no workloads", settings->shard.index, settings->shard.count);
     int status = EXIT_SUCCESS;
@@ -172,6 +174,7 @@ static int carry_out(const struct settings *settings, struct journal *journal, c
         print_plan(&plan);
     } else {
         enum outcome outcome = gather(&plan, journal, argv);
+        experiment_check_runs(&plan);
         int compared =
             outcome == OUTCOME_STOPPED ? EXIT_BAD_INPUT : compare_or_say_how(&plan, compare);
         status = find_status(&plan, outcome, compared);
@@ -190,8 +193,11 @@ int main(int argc, char **argv)
     struct settings settings;
     struct journal journal = {0};
     settings_init(&settings, argv);
-    journal_recall(&journal, &settings, argv);
-    int status = carry_out(&settings, &journal, argv);
+    bool is_experiment = experiment_is_asked(&settings);
+    if (!is_experiment)
+        journal_recall(&journal, &settings, argv);
+    int status =
+        is_experiment ? experiment_run(&settings, argv) : carry_out(&settings, &journal, argv);
     settings_finish(&settings);
     journal_finish(&journal);
 
