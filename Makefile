@@ -29,7 +29,7 @@ sources = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c $(dir)/*/*/
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 COMMON_OBJECTS := $(call objects,$(call sources,common))
-GATHER_OBJECTS := $(call objects,$(call sources,gather))
+GATHER_OBJECTS := $(call objects,$(filter-out %/auditor.c,$(call sources,gather)))
 COMPARE_OBJECTS := $(call objects,$(call sources,compare))
 LAYER_OBJECTS := $(call objects,$(call sources,layer))
 
@@ -60,6 +60,13 @@ $(COMPARE_OBJECTS): | $(EMBEDDED)
 $(BUILD)/gen/%.inc: %
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+# The library that makes a program load a kept build. utc-gather holds it as data.
+$(BUILD)/obj/gather/host/mirror.o $(BUILD)/lint/gather/host/mirror.tidy: $(BUILD)/gen/auditor.inc
+$(BUILD)/gen/auditor.inc: gather/host/auditor.c gather/host/mirror.h $(FLAGS_STAMP)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) -O2 -fPIC -shared -s $< -o $(@D)/auditor.so
+	od -An -v -tu1 $(@D)/auditor.so | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(GATHER): $(GATHER_OBJECTS) $(COMMON_OBJECTS)
 	@mkdir -p $(@D)
