@@ -22,18 +22,20 @@ static bool devices_differ(const struct record *a, const struct record *b)
     return length != strcspn(b->device, "(") || strncmp(a->device, b->device, length) != 0;
 }
 
-static void check_setting(struct notes *notes, const struct loaded_run *a,
+static void check_setting(struct workload *workload, const struct loaded_run *a,
                           const struct loaded_run *b, const char *name, const char *in_a,
                           const char *in_b)
 {
     if (known_to_differ(in_a, in_b))
-        notes_add(notes, NOTE_WARNING,
-                  "The sides were measured with different layer settings: %s is %s for %s and %s "
-                  "for %s. That alone changes times; gather both the same way.",
-                  name, in_a, a->entry->alias, in_b, b->entry->alias);
+        workload_add_caveat(
+            workload, DOUBT_ALL,
+            "The sides were measured with different layer settings: %s is %s for %s and %s "
+            "for %s. That alone changes times; gather both the same way.",
+            name, in_a, a->entry->alias, in_b, b->entry->alias);
 }
 
-static void check_sides(struct notes *notes, const struct loaded_run *a, const struct loaded_run *b)
+static void check_sides(struct workload *workload, struct notes *notes, const struct loaded_run *a,
+                        const struct loaded_run *b)
 {
     const struct record *of_a = &a->record, *of_b = &b->record;
     const char *alias_a = a->entry->alias, *alias_b = b->entry->alias;
@@ -45,21 +47,23 @@ static void check_sides(struct notes *notes, const struct loaded_run *a, const s
         notes_add(notes, NOTE_WARNING, "The sides ran on different hosts: %s on %s, %s on %s.",
                   alias_a, of_a->host, alias_b, of_b->host);
     if (known_to_differ(of_a->source, of_b->source))
-        notes_add(notes, NOTE_WARNING,
-                  "The sides were timed differently: %s with --source %s, %s with --source %s.",
-                  alias_a, of_a->source, alias_b, of_b->source);
-    check_setting(notes, a, b, UTC_ENV_EVENTS, of_a->layer_events, of_b->layer_events);
-    check_setting(notes, a, b, UTC_ENV_FRAME_END, of_a->layer_frame_end, of_b->layer_frame_end);
-    check_setting(notes, a, b, UTC_ENV_FRAMES, of_a->layer_frames, of_b->layer_frames);
-    check_setting(notes, a, b, UTC_ENV_SERIALIZE, of_a->layer_serialize, of_b->layer_serialize);
+        workload_add_caveat(
+            workload, DOUBT_ALL,
+            "The sides were timed differently: %s with --source %s, %s with --source %s.", alias_a,
+            of_a->source, alias_b, of_b->source);
+    check_setting(workload, a, b, UTC_ENV_EVENTS, of_a->layer_events, of_b->layer_events);
+    check_setting(workload, a, b, UTC_ENV_FRAME_END, of_a->layer_frame_end, of_b->layer_frame_end);
+    check_setting(workload, a, b, UTC_ENV_FRAMES, of_a->layer_frames, of_b->layer_frames);
+    check_setting(workload, a, b, UTC_ENV_SERIALIZE, of_a->layer_serialize, of_b->layer_serialize);
 
     if (!a->has_record || !b->has_record)
         return;
     if (of_a->wants_turns != of_b->wants_turns)
-        notes_add(notes, NOTE_WARNING,
-                  "%s was gathered with --turns and %s without. That alone changes times; gather "
-                  "both in one call.",
-                  of_a->wants_turns ? alias_a : alias_b, of_a->wants_turns ? alias_b : alias_a);
+        workload_add_caveat(
+            workload, DOUBT_ALL,
+            "%s was gathered with --turns and %s without. That alone changes times; gather "
+            "both in one call.",
+            of_a->wants_turns ? alias_a : alias_b, of_a->wants_turns ? alias_b : alias_a);
     if (!strings_equal(&of_a->command, &of_b->command))
         notes_add(notes, NOTE_INFO, "%s and %s ran different commands.", alias_a, alias_b);
 }
@@ -99,7 +103,7 @@ void fairness_judge(struct workload *workload, const struct run_pairs *pairs, st
     clocks_add_caveats(workload, pairs);
     check_something_differs(workload, run_pairs_first(pairs, SIDE_A),
                             run_pairs_first(pairs, SIDE_B), notes);
-    check_sides(notes, run_pairs_first(pairs, SIDE_A), run_pairs_first(pairs, SIDE_B));
+    check_sides(workload, notes, run_pairs_first(pairs, SIDE_A), run_pairs_first(pairs, SIDE_B));
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(pairs, side);
         size_t unmeasured = 0, overlaps = 0;
@@ -115,10 +119,11 @@ void fairness_judge(struct workload *workload, const struct run_pairs *pairs, st
                      known_to_differ(first->record.driver_build_id, (*run)->record.driver_build_id);
         }
         if (mixed)
-            notes_add(notes, NOTE_WARNING,
-                      "The runs of %s did not all use one device and driver build; gather it "
-                      "again.",
-                      first->entry->alias);
+            workload_add_caveat(
+                workload, DOUBT_ALL,
+                "The runs of %s did not all use one device and driver build; gather it "
+                "again.",
+                first->entry->alias);
         char *subject = xasprintf("For the reason %s, the traces of %s have", reason ? reason : "",
                                   first->entry->alias);
         notes_count(notes, NOTE_WARNING, subject, unmeasured, "unmeasured span",
