@@ -15,6 +15,7 @@
 #define UTC_ENV_NO_VSYNC "UTC_NO_VSYNC"
 #define UTC_ENV_NO_REPLACE "UTC_NO_REPLACE"
 #define UTC_ENV_TURNS "UTC_TURNS"
+#define UTC_ENV_LOADED "UTC_LOADED"
 #define UTC_ENV_DISABLE "UTC_DISABLE"
 
 #define UTC_TRACE_HEADER "frame,batch,time_ns,event,"

@@ -128,6 +128,11 @@ static bool parse_turns(struct layer_config *config, const char *text)
     return copy_whole(config->turns, sizeof config->turns, text);
 }
 
+static bool parse_loaded(struct layer_config *config, const char *text)
+{
+    return copy_whole(config->loaded, sizeof config->loaded, text);
+}
+
 static bool parse_inspect(struct layer_config *config, const char *text)
 {
     return config->inspect =
@@ -164,6 +169,7 @@ static const struct variable {
     {UTC_ENV_NO_VSYNC, parse_no_vsync, "0 or 1"},
     {UTC_ENV_NO_REPLACE, parse_no_replace, "0 or 1"},
     {UTC_ENV_TURNS, parse_turns, "a shorter path"},
+    {UTC_ENV_LOADED, parse_loaded, "a shorter path"},
     {UTC_ENV_INSPECT, parse_inspect, "a shorter path"},
     {UTC_ENV_INSPECT_FRAMES, parse_inspect_frames, FRAME_LIST_FORM},
     {UTC_ENV_INSPECT_LIMIT, parse_inspect_limit, "a number of MiB, such as 4096"},

@@ -25,6 +25,7 @@ struct layer_config {
     bool serialize, groups, no_vsync, no_replace;
     char path[PATH_MAX];   /* as given; empty for the default */
     char turns[PATH_MAX];  /* gather's socket; empty unless the process takes turns */
+    char loaded[PATH_MAX]; /* see loaded_files.h; usually empty */
     char folder[PATH_MAX]; /* the working folder then, since the application may leave it */
 
     bool experiment; /* experiment/ reads what it is */

@@ -1,6 +1,7 @@
 /* Builds a device with all its parts, and takes it apart again. */
 #include <stdlib.h>
 
+#include "layer/base/loaded_files.h"
 #include "layer/experiment/experiment.h"
 #include "layer/inspect/inspector.h"
 #include "layer/loader/driver.h"
@@ -184,6 +185,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     if (!device)
         return;
     destroy_parts(device);
+    loaded_files_report();
     if (config_takes_turns())
         turns_end_early();
     device->vk.DestroyDevice(handle, allocator);

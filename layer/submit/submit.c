@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "layer/base/loaded_files.h"
 #include "layer/base/system.h"
 #include "layer/device/compile_time.h"
 #include "layer/retire/worker.h"
@@ -122,6 +123,7 @@ VkResult submit_call_run(struct submit_call *call)
     struct queue *queue = queue_of(call->queue);
     if (!queue)
         return call->send(call, NULL, call->fence);
+    loaded_files_count_submit();
     struct turn turn = config_takes_turns() ? turns_enter() : (struct turn){0};
     pthread_mutex_lock(&queue->lock);
     VkResult result = submit(call, queue, turn);
