@@ -1,10 +1,17 @@
 /* utc-compare shaders: the compiler's statistics over all shaders. */
 #include "common/diag.h"
 #include "compare/commands/commands.h"
+#include "compare/experiment/sources.h"
 #include "compare/report/report.h"
 
 int command_shaders(const struct settings *settings)
 {
+    if (settings->sources) {
+        const struct analysis_options *options = &settings->analysis;
+        sources_write(settings->sources, options->operands ? options->operands : &options->results,
+                      options->workload);
+        return EXIT_SUCCESS;
+    }
     struct result result;
     char *error = analyse(&result, &settings->analysis);
     array_each (warning, &result.warnings)
