@@ -132,6 +132,8 @@ static int compare_contenders(struct request *request)
     struct strings more = {0};
     if (!settings->no_inspect && !settings->inspect_frames)
         words_add_flag(&more, "--inspect-frames", frames);
+    if (!settings->no_inspect && alters)
+        strings_add(&more, "--inspect");
     if (!settings->quiet)
         strings_add(&more, "--compare");
 

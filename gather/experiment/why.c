@@ -142,9 +142,9 @@ static const char *check_counts(const struct surveyed_pass *all, const struct su
         return "it did not run in an experiment";
     if (isnan(all->counts[COUNTER_FRAGMENTS]))
         return "its work cannot be counted, so no experiment can be checked";
-    for (enum work_counter i = 0; step != STEP_NO_DRAWS && i < COUNTERS; i++) {
+    for (enum work_counter i = 0; i < COUNTERS; i++) {
         double before = all->counts[i] / all->runs, after = own->counts[i] / own->runs;
-        bool goes = step == STEP_NO_PIXELS && i == COUNTER_FRAGMENTS;
+        bool goes = step == STEP_NO_DRAWS || (step == STEP_NO_PIXELS && i == COUNTER_FRAGMENTS);
         if (!isnan(before) && !(fabs(after - (goes ? 0 : before)) <= SAME_WORK * before))
             return goes ? "its pixels cannot be taken away" : "the experiments changed its counts";
     }

@@ -163,7 +163,8 @@ altered_CreateShadersEXT(VkDevice handle, uint32_t count, const VkShaderCreateIn
     static VKAPI_ATTR void VKAPI_CALL altered_##name(VkCommandBuffer handle PARAMETERS types)      \
     {                                                                                              \
         const struct command_buffer *buffer = buffer_of(handle);                                   \
-        if (!alterations_leave_out(buffer->cursor.bound[BIND_GRAPHICS].shaders))                   \
+        uint64_t shaders = buffer->cursor.bound[BIND_GRAPHICS].shaders;                            \
+        if (!alterations_leave_out(hash_set(&shaders, 1)))                                         \
             buffer->device->unaltered->name(handle ARGUMENTS types);                               \
     }
 DRAW_COMMANDS(X)
