@@ -28,13 +28,13 @@ refused() {
 
 @test "the folder, the aliases, the end event and the frames are inferred, and it says so" {
     two_aliases 5
-    run -0 utc-compare --event-start start_render_pass --filter "int(params['drawCount']) > 10"
+    run -0 utc-compare --verbose --event-start start_render_pass --filter "int(params['drawCount']) > 10"
     for note in "--results ./results" "--alias-a default" "--alias-b new" \
         "--event-end end_render_pass" "--loops-merged true"; do
         contains "$output" "Inferred $note"
     done
     contains "$output" "The filter keeps 1 of 2 events."
-    contains "$output" "TOTAL HURT: 1"
+    contains "$output" "1 pass: 1 hurt."
 }
 
 # bats test_tags=slow

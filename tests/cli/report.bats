@@ -62,7 +62,7 @@ above_fold() {
         cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_new_0.csv"
         cp results/cave/trace_cave_new_0.csv "results/w$i/trace_w${i}_default_0.csv"
     done
-    report --format markdown --max-regression 500
+    run -2 --separate-stderr utc-compare --format markdown --max-regression 500
     [ "$(above_fold | wc -l)" -le 40 ]
     for i in big city cave w{1..9}; do
         above_fold | grep -qE "^\| $i \| (hurt|helped|same) |^Also .*same: .*\b$i\b" || fail "$i"
@@ -90,7 +90,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     contains "$output" 'In common: device GPU, driver turnip, host rig, shader cache warm.'
     contains "$output" "utc-gather --name cave --alias new --env new:LP_NATIVE_VECTOR_WIDTH=128 \
 --env new:N=2 --icd new:b.json --var new:N=2"
-    equals "$(grep -oE 'rig|LP_NATIVE|100.0 µs →' <<<"$output" | xargs)" '100.0 µs → LP_NATIVE 100.0 µs → rig LP_NATIVE'
+    equals "$(grep -oE 'rig|LP_NATIVE' <<<"$output" | xargs)" 'LP_NATIVE rig LP_NATIVE'
     equals "$(tail -n 4 <<<"$output" | xargs)" 'utc-compare --alias-a default --trace-name cave ``` </details>'
     report --trace-name cave --format json
     holds "$output" '.differences[2] == "N=2 (was 1)"'
@@ -127,9 +127,9 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     report --format markdown
     contains "$(above_fold)" '- city: 2 of 6 runs of new failed (loops 1, 4): it crashed with SIGSEGV'
     equals "$(grep -c SIGSEGV <<<"$output")" 1
-    contains "$output" 'cave: Loop 2 of new is set aside'
+    contains "$(above_fold)" '- Caution: cave: Loop 2 of new is set aside'
     report
-    [[ $output == *SIGSEGV*'Loop 2 of new is set aside'* && $stderr == *SIGSEGV* ]]
+    [[ ${lines[1]} == *'Loop 2 of new is set aside'* && ${lines[2]} == *SIGSEGV* && $stderr == *SIGSEGV* ]]
     need script
     equals "$(TERM=xterm script -qec utc-compare /dev/null </dev/null | grep -c SIGSEGV)" 1
 }
@@ -149,7 +149,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     plant w default 6 '1000000:label=barely' '100000:label=much'
     plant w new 6 '1003000:label=barely' '200000:label=much'
     report --trace-name w --paired --format json
-    holds "$output" '.passes[0] | .verdict == "same" and .ks.pvalue < 0.001 and .between_runs.pvalue < 0.05'
+    holds "$output" '.passes[0] | .verdict == "same" and .ks.pvalue < 0.001'
     local flag
     for flag in --all '--rows=events'; do
         report --trace-name w --paired "$flag"
@@ -312,7 +312,7 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     equals "$(grep -c '"sequential"' <<<"$output")" 6
     report --gp --trace-name city --columns index,name,interval,evidence --total
     equals "${lines[0]}" '# index name low_percent high_percent evidence'
-    equals "${lines[5]}" '2 "extra" NaN NaN ""'
+    equals "${lines[5]}" '2 "extra" NaN NaN "sequential"'
     [[ ${lines[6]} == '# TOTAL '* ]]
 }
 

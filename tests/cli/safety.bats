@@ -5,6 +5,7 @@
 
 load ../common
 load report
+load inspected
 
 LABEL=$'=cmd|"x" <b>*y*</b> [l](http://e) @all \e[31m caf\xe9'
 
@@ -46,6 +47,19 @@ is_inert() {
     run -1 utc-compare --fail-on hurt --group-by why --csv out.tsv --export-dir tables -o out
     printf '%s\n' "$output" >messages
     for file in messages out out.tsv tables/{events,groups}.csv; do is_inert "$file"; done
+}
+
+@test "a newline in a workload's name starts no line of a report or a gate" {
+    inspected broken
+    local name=$'w\nforged' file
+    cp -r results/broken "results/$name"
+    for file in "results/$name"/*broken*; do
+        mv "$file" "${file/broken/$name}"
+    done
+    plant $'x\nforged' default 1 1000:label=a
+    run -1 utc-compare --fail-on picture --verbose
+    contains "$output" 'picture in new: w\x0aforged'
+    run ! grep '^forged' <<<"$output"
 }
 
 @test "JSON keeps the text exact" {

@@ -54,6 +54,11 @@ static char *word_for(const struct finding *pass, const struct comparison *compa
 char *advice_next(const struct comparison *comparison, const struct report_options *options)
 {
     const struct finding *pass = comparison ? pass_to_explain(comparison) : NULL;
+    /* --again repeats the aliases of ./results, from their records. */
+    if (!pass && comparison && comparison->overall.verdict == VERDICT_INCONCLUSIVE &&
+        !*options->place && comparison->alias_b &&
+        comparison->workloads.items->sides[SIDE_B].provenance.command.len)
+        return xstrdup("Next: utc-gather --again --compare");
     char *word = pass ? word_for(pass, comparison) : NULL;
     char *text = xasprintf("Next: utc-compare%s%s%s %s", pass ? " explain" : "", options->place,
                            options->choice,

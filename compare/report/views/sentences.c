@@ -139,19 +139,22 @@ static char *describe_shares(const struct workload *workload)
 
     struct strings parts = {0};
     double whole = gpu_time->change.delta_ns, rest = whole;
+    const char *last = "no pass that stands out";
     for (enum share share = 0; share < SHARE_REST; share++) {
         if (fabs(shares[share]) > noticeable * largest) {
             strings_addf(&parts, "%s %s", names[share], describe_delta(shares[share]).text);
             rest -= shares[share];
+            last = names[share];
         }
     }
     /* Less than this would be lost in the rounding of the others. */
     if (parts.len && fabs(rest) >= 0.005 * fabs(whole))
         strings_addf(&parts, "the rest %s", describe_delta(rest).text);
-    char *list = describe_list("from ", &parts, ", ", "");
-    char *text = xasprintf("%s per %s, %s", describe_delta(whole).text,
-                           workload->frameless ? "run" : "frame",
-                           list ? list : "in no pass that stands out");
+    bool in_parts = parts.len > 1;
+    char *list = strings_join_and_finish(&parts, ", ");
+    char *text = xasprintf("%s per %s, %s %s", describe_delta(whole).text,
+                           workload->frameless ? "run" : "frame", in_parts ? "from" : "in",
+                           in_parts ? list : last);
     free(list);
     return text;
 }
@@ -162,7 +165,9 @@ static void list_metrics(struct strings *parts, const struct workload *workload,
     for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
         const struct finding *finding = workload_metric(workload, metric);
         bool has_column = metric == METRIC_FRAME_TIME || metric == METRIC_FRAME_TIME_P99;
-        if (!finding || (has_column && !in_full) ||
+        bool repeats = finding && metric == METRIC_FRAME_TIME_P99 &&
+                       finding->verdict == workload->metrics[METRIC_FRAME_TIME].verdict;
+        if (!finding || repeats || (has_column && !in_full) ||
             (metric > METRIC_FRAME_TIME && !verdict_is_change(finding->verdict)))
             continue;
         strings_addf(parts, in_full ? "%s %s (%s → %s)" : "%s %s", metric_title(metric),
