@@ -9,6 +9,11 @@
 static PRINTF_LIKE(2, 0) void say(const char *severity, const char *format, va_list args)
 {
     char *message = xvasprintf(format, args);
+    if (*severity == 'w' && !strchr(format, '\n')) {
+        char *one_line = text_printable(message);
+        free(message);
+        message = one_line;
+    }
     flockfile(stderr);
     fprintf(stderr, "%s: %s", program_invocation_short_name, severity);
     for (char *rest = message, *line; (line = strsep(&rest, "\n"));) {

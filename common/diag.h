@@ -8,6 +8,7 @@
 enum { EXIT_BAD_INPUT = 2 };
 
 PRINTF_LIKE(1, 2) void diag_note(const char *format, ...);
+/* One line, whatever the arguments hold, unless the format itself has a newline. */
 PRINTF_LIKE(1, 2) void diag_warn(const char *format, ...);
 PRINTF_LIKE(1, 2) void diag_error(const char *format, ...);
 /* Say what is wrong, where, and what to do. Exits with EXIT_BAD_INPUT. */

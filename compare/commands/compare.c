@@ -1,12 +1,12 @@
 /* utc-compare compare and summary: A against each B, or the profile of one alias. */
 #include "common/diag.h"
-#include "common/text.h"
 #include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/gate_exit.h"
 #include "compare/commands/mesa.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/report.h"
+#include "compare/report/views/sentences.h"
 
 int command_compare(const struct settings *settings)
 {
@@ -19,11 +19,12 @@ int command_compare(const struct settings *settings)
     char *error = analyse(&result, &settings->analysis);
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);
-    for (size_t i = 0; (error || !report_shows_warnings(options)) && i < result.warnings.len; i++) {
-        char *line = text_printable(result.warnings.items[i]); /* a name may hold a newline */
-        diag_warn("%s", line);
-        free(line);
-    }
+    struct strings warnings = {0};
+    if (error || !report_shows_warnings(options))
+        list_warnings(&warnings, &result);
+    array_each (warning, &warnings)
+        diag_warn("%s", *warning);
+    strings_finish(&warnings);
     if (error)
         diag_fatal("%s", error);
     report_result(&result, options);

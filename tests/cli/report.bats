@@ -130,6 +130,10 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     contains "$(above_fold)" '- Caution: cave: Loop 2 of new is set aside'
     report
     [[ ${lines[1]} == *'Loop 2 of new is set aside'* && ${lines[2]} == *SIGSEGV* && $stderr == *SIGSEGV* ]]
+    report --format csv
+    contains "$stderr" 'Loop 2 of new is set aside'
+    report --format json
+    holds "$output" '.caveats[0] == .warnings[0] and (.caveats[0] | contains("Loop 2"))'
     need script
     equals "$(TERM=xterm script -qec utc-compare /dev/null </dev/null | grep -c SIGSEGV)" 1
 }

@@ -299,5 +299,8 @@ void json_write_result(struct output *output, const struct result *result,
     json_stream_add(&stream, "best", json_text(result->best));
     json_stream_add(&stream, "report", document_record(result, NULL, output->options));
     json_stream_add(&stream, "notes", json_texts(&result->notes));
-    json_stream_end(&stream, &result->warnings);
+    struct strings warnings = {0};
+    list_warnings(&warnings, result);
+    json_stream_end(&stream, &warnings);
+    strings_finish(&warnings);
 }

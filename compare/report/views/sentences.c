@@ -199,6 +199,18 @@ char *describe_workload_note(const struct workload *workload)
 
 /* ---- The whole comparison ---- */
 
+void list_warnings(struct strings *sentences, const struct result *result)
+{
+    array_each (comparison, &result->comparisons) {
+        bool several = result->comparisons.len > 1;
+        array_each (caveat, &comparison->caveats)
+            strings_addf(sentences, several ? "With %s: %s" : "%s%s",
+                         several ? comparison->alias_b : "", *caveat);
+    }
+    array_each (warning, &result->warnings)
+        strings_add(sentences, *warning);
+}
+
 static void add_reach(struct strings *parts, const struct sensitivity *sensitivity,
                       const char *of_what)
 {

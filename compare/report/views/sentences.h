@@ -27,6 +27,8 @@ struct phrase describe_metric(enum metric metric, double amount);
 void list_workload_facts(struct strings *sentences, const struct workload *workload);
 char *describe_workload_note(const struct workload *workload);
 
+/* Adds the caveats and then the warnings, for a reader who sees no headline. */
+void list_warnings(struct strings *sentences, const struct result *result);
 /* What the runs could detect. */
 char *describe_sensitivity(const struct comparison *comparison);
 /* What a gather that ran until decided left open. */
