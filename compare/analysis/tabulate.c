@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "compare/analysis/overlap.h"
+
 /* GPU time is in doubt if more than this share of the frames lost some of it. */
 #define MOST_LOST_SHARE 0.1
 
@@ -139,6 +141,7 @@ void tabulate(struct matching *matching, struct workload *workload, const struct
     matching_init(matching, &input);
     note_frames(notes, matching, options);
     add_caveats(workload, matching, &input);
+    overlap_describe(workload, matching, (const char *[]){a->alias, b->alias}, notes);
 
     for (int side = 0; side < SIDES; side++) {
         free(traces[side]);
