@@ -13,6 +13,9 @@
 /* What differs between an alias's own two runs is unstable, whatever the other alias shows. */
 enum { INSPECTION_RUNS = 2 };
 
+/* The reason of a dispatch in an inspection that saw only attachments. */
+#define INSPECTION_ATTACHMENTS_ONLY "attachments_only"
+
 /* All strings below belong to the inspection and may be any text. One that is missing is NULL. A
  * reason is a word from docs/inspect.md, and is NULL unless something is not available. */
 
@@ -80,6 +83,7 @@ struct inspected_output {
 #define inspected_picture inspected_output
 
 struct inspected_span {
+    uint64_t frame, context;
     struct counts counts;
     ARRAY(struct inspected_use) uses; /* in the order of their first draws */
 };
@@ -88,6 +92,7 @@ struct inspected_stage {
     const char *stage; /* "vertex", "fragment", "compute" and so on */
     const char *entry_point;
     struct stored_file spirv;
+    size_t instructions;  /* of its SPIR-V; 0 until the reader of the inspection counts them */
     const char *replaces; /* the hash of the program's own SPIR-V, if an experiment replaced it */
 };
 
@@ -106,6 +111,7 @@ struct inspected_executable {
     const char *name;
     const char *stages; /* joined by + */
     uint64_t subgroup_size;
+    const char *spirv; /* set only in one that stands in for a stage, where the driver gave none */
     ARRAY(struct inspected_statistic) statistics;
     ARRAY(struct inspected_disassembly)
     disassembly; /* from the compiler's first form to its last */
@@ -127,6 +133,8 @@ struct inspection {
     ARRAY(struct inspected_pipeline) pipelines; /* in the order of their creation, used or not */
     ARRAY(struct inspected_output)
     outputs; /* of the chosen frames, in the order of their writing */
+
+    bool attachments_only; /* it has the first stored form, which has no other outputs */
 
     struct map span_places, pipeline_places, text_places, latest_outputs;
     struct strings texts;

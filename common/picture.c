@@ -175,6 +175,14 @@ void picture_texel(const struct picture *picture, size_t x, size_t y, float *val
     }
 }
 
+int64_t picture_integer(const struct picture *picture, size_t x, size_t y, uint32_t channel)
+{
+    const struct texel_format *format = &picture->format;
+    struct texel_field field = format->fields[channel];
+    int64_t raw = field_of(picture->texels + (y * picture->width + x) * format->bytes, field);
+    return format->is_signed && raw >> (field.bits - 1) ? raw - (INT64_C(1) << field.bits) : raw;
+}
+
 void picture_row(const struct picture *picture, uint32_t y, float *values)
 {
     for (size_t x = 0; x < picture->width; x++)

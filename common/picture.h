@@ -44,11 +44,13 @@ void picture_finish(struct picture *picture);
 size_t picture_size(const struct picture *picture);
 
 /* Fills values with width * channels floats, as a shader would read them but for sRGB. Integers
- * above 2^24 are rounded, so compare the texels of those. */
+ * above 2^24 are rounded. */
 void picture_row(const struct picture *picture, uint32_t y, float *values);
 /* The same for one texel. */
 void picture_texel(const struct picture *picture, size_t x, size_t y, float *values);
-/* The same for all rows. The caller frees this and the next. */
+/* One channel as the whole number that is stored. It is for any format but floats. */
+int64_t picture_integer(const struct picture *picture, size_t x, size_t y, uint32_t channel);
+/* The values of all rows. The caller frees this and the next. */
 NEVER_NULL float *picture_floats(const struct picture *picture);
 /* Three bytes a pixel, for a person to look at. docs/results.md says how values become colours. */
 NEVER_NULL uint8_t *picture_rgb(const struct picture *picture);

@@ -1,4 +1,4 @@
-/* Whether B draws what A does, for each pass and workload that was inspected. */
+/* Whether B writes what A does, for each pass and workload that was inspected. */
 #ifndef UTC_PICTURES_H
 #define UTC_PICTURES_H
 
@@ -10,9 +10,9 @@ void pictures_judge(struct result *result);
 /* With only_kept, of the passes that the filter keeps. What belongs to no pass then counts only if
  * it keeps them all, since that inherits any pass's damage. */
 struct picture_summary workload_pictures(const struct workload *workload, bool only_kept);
-/* Different if any workload is; otherwise the most telling of their verdicts. */
+/* The most telling of its workloads' verdicts. It is identical or close only if all were judged. */
 enum picture_verdict comparison_picture_verdict(const struct comparison *comparison);
-/* Whether any pass or presented image is different. */
+/* Whether any output is different, or varies in B alone. */
 bool comparison_picture_differs(const struct comparison *comparison);
 bool comparison_is_inspected(const struct comparison *comparison); /* in any part */
 
@@ -21,6 +21,11 @@ bool comparison_is_inspected(const struct comparison *comparison); /* in any par
 bool workload_breaks_picture_gate(const struct workload *workload, bool exact,
                                   struct strings *gaps);
 
+/* The first output that breaks that limit, or NULL. */
+const struct shot *workload_picture_breach(const struct workload *workload, bool exact);
+
+/* The pass that wrote it, or NULL. */
+const struct finding *shot_pass(const struct shot *shot, const struct workload *workload);
 /* The verdict on all its pictures, with a reason if there are none. */
 struct judgement pass_picture(const struct finding *pass);
 struct judgement workload_picture(const struct workload *workload);

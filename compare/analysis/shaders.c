@@ -51,6 +51,8 @@ static void add_pipeline(struct summer *summer, const struct workload *workload,
             pipeline->sides[side].pipeline ? pipeline->sides[side].pipeline->reason : NULL;
     shader_pairs shaders = pipeline_pair_shaders(pipeline);
     array_each (pair, &shaders) {
+        if (summary->one_side)
+            pair->sides[SIDE_B] = pair->sides[SIDE_A];
         if (!pair->sides[SIDE_A] || !pair->sides[SIDE_B]) {
             summary->alone[pair->sides[SIDE_A] ? SIDE_A : SIDE_B]++;
             continue;
@@ -59,6 +61,7 @@ static void add_pipeline(struct summer *summer, const struct workload *workload,
             &summary->shaders, (struct compared_shader){workload, pipeline, *pair,
                                                         .differs = shader_pair_differs(pair)});
         summary->differing += shader->differs;
+        summary->compiled += !pair->sides[SIDE_A]->spirv;
         array_each (pass, passes)
             array_add(&shader->passes, *pass);
         statistic_pairs statistics = shader_pair_statistics(pair);
@@ -97,11 +100,11 @@ static struct findings *find_users(const struct workload *workload)
 
 void shader_summary_init(struct shader_summary *summary, const struct comparison *comparison)
 {
-    *summary = (struct shader_summary){0};
+    *summary = (struct shader_summary){.one_side = !comparison->alias_b};
     struct summer summer = {.summary = summary};
     bool any_inspected = false;
     array_each (workload, &comparison->workloads) {
-        if (!workload_is_inspected(workload))
+        if (summary->one_side ? !workload->facts : !workload_is_inspected(workload))
             continue;
         any_inspected = true;
         struct findings *users = find_users(workload);

@@ -40,17 +40,40 @@ static bool has_lost(const struct finding *pass)
     return (pass->verdict > VERDICT_SAME || pass->count_changed) && finding_frame_delta(pass) > 0;
 }
 
-/* Where nothing was lost, the pass that broke the picture matters most. */
+/* A pass that only clears has no shader or count to explain its time with. */
+static bool draws_nothing(const struct finding *pass)
+{
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const char *draws = params_get(pass->event.sides[side].params, "drawCount");
+        if (pass->event.sides[side].present && (!draws || strcmp(draws, "0") != 0))
+            return false;
+    }
+    return true;
+}
+
+/* Where nothing was lost, the pass that broke the picture matters most, and then one that won. */
 static int urgency_of(const struct explained_pass *subject)
 {
-    return has_lost(subject->pass) ? 2 : subject->pass == subject->workload->pictures.first_pass;
+    const struct finding *pass = subject->pass;
+    bool first_to_differ = pass == subject->workload->pictures.first_pass;
+    if (draws_nothing(pass) && !first_to_differ)
+        return -1;
+    return has_lost(pass) ? 3 : first_to_differ ? 2 : pass->verdict == VERDICT_HELPED;
+}
+
+/* What it lost, or else what it won. Of one alias, that is the time that it takes. */
+static double weight_of(const struct explained_pass *subject)
+{
+    double delta = finding_frame_delta(subject->pass);
+    return !subject->comparison->alias_b || subject->pass->verdict == VERDICT_HELPED ? -delta
+                                                                                     : delta;
 }
 
 static int most_lost_first(const void *left, const void *right)
 {
     const struct explained_pass *a = left, *b = right;
     int order = ORDER(urgency_of(b), urgency_of(a));
-    order = order ? order : ORDER(finding_frame_delta(b->pass), finding_frame_delta(a->pass));
+    order = order ? order : ORDER(weight_of(b), weight_of(a));
     order = order ? order : ORDER(a->comparison, b->comparison);
     order = order ? order : ORDER(a->workload, b->workload);
     return order ? order : ORDER(a->pass, b->pass);
@@ -78,10 +101,13 @@ static size_t count_distinct(const subject_list *list, struct strings *lines)
         if (++*map_slot(&seen, event->key) || !lines || seen.len > MOST_LISTED)
             continue;
         char *name = describe_pass(event), *verdict = describe_pass_verdict(subject->pass);
-        char *line = xasprintf("  " PASS_KEY_FORMAT "  %s %s #%u  %s: %s, %s", PASS_KEY(event),
-                               subject->workload->name, event->kind,
-                               event->sides[event_main_side(event)].index, name, verdict,
-                               describe_delta(finding_frame_delta(subject->pass)).text);
+        bool compared = subject->comparison->alias_b;
+        double delta = finding_frame_delta(subject->pass);
+        char *line = xasprintf(
+            "  " PASS_KEY_FORMAT "  %s %s #%u  %s: %s%s%s", PASS_KEY(event),
+            subject->workload->name, event->kind, event->sides[event_main_side(event)].index, name,
+            compared ? verdict : "", compared ? ", " : "",
+            compared ? describe_delta(delta).text : describe_duration(-delta).text);
         array_add(lines, text_printable(line));
         free(line);
         free(verdict);

@@ -21,10 +21,11 @@ int command_shaders(const struct settings *settings)
     bool inspected = false;
     array_each (comparison, &result.comparisons) {
         array_each (workload, &comparison->workloads)
-            inspected |= workload_is_inspected(workload);
+            inspected |=
+                comparison->alias_b ? workload_is_inspected(workload) : workload->facts != NULL;
     }
     if (!inspected)
-        diag_fatal("no workload was inspected on both sides, so nothing is known of its shaders; "
+        diag_fatal("no workload was inspected on every side, so nothing is known of its shaders; "
                    "run utc-gather --inspect");
     report_shaders(&result, &settings->report);
     result_finish(&result);

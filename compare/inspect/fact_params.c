@@ -26,90 +26,81 @@ static char *key_of(const char *name)
     return key;
 }
 
-/* Each statistic's largest value so far. */
-struct maxima {
+/* Numbers by key, each the largest that it was given. */
+struct figures {
     struct key_list list;
     ARRAY(double) values;
 };
 
-static void raise_maximum(struct maxima *maxima, const char *name, double value)
+static void add_figure(struct figures *figures, const char *name, double value)
 {
     char *key = key_of(name);
-    if (*key && key_list_add(&maxima->list, key))
-        array_add(&maxima->values, value);
-    uint32_t place = map_get(&maxima->list.places, hash_bytes(0, key, strlen(key)));
-    if (place < maxima->values.len)
-        maxima->values.items[place] = fmax(maxima->values.items[place], value);
+    if (*key && !isnan(value) && key_list_add(&figures->list, key))
+        array_add(&figures->values, value);
+    uint32_t place = map_get(&figures->list.places, hash_name(0, key));
+    if (place < figures->values.len)
+        figures->values.items[place] = fmax(figures->values.items[place], value);
     free(key);
 }
 
-static void add_shader(struct maxima *maxima, const struct inspected_executable *executable,
+static void add_shader(struct figures *figures, const struct inspected_executable *executable,
                        bool by_stage)
 {
     statistic_pairs statistics =
         shader_pair_statistics(&(struct shader_pair){.sides = {executable}});
     array_each (statistic, &statistics) {
         char *of_stage = xasprintf("%s %s", executable->stages, statistic->name);
-        raise_maximum(maxima, statistic->name, statistic->values[SIDE_A]);
+        add_figure(figures, statistic->name, statistic->values[SIDE_A]);
         if (by_stage)
-            raise_maximum(maxima, of_stage, statistic->values[SIDE_A]);
+            add_figure(figures, of_stage, statistic->values[SIDE_A]);
         free(of_stage);
     }
     array_finish(&statistics);
 }
 
-static void write_and_finish(FILE *out, struct maxima *maxima)
+/* Finishes the figures. The verdict may be NULL. */
+static struct params *take_params(struct figures *figures, const char *verdict)
 {
-    for (size_t i = 0; i < maxima->values.len; i++)
-        fprintf(out, "%s=%.15g, ", maxima->list.keys.items[i], maxima->values.items[i]);
-    key_list_finish(&maxima->list);
-    array_finish(&maxima->values);
-}
-
-static void write_statistics(FILE *out, const struct pass_facts *facts, enum side side)
-{
-    struct maxima maxima = {0};
-    array_each (pair, &facts->pipelines) {
-        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
-        for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
-            add_shader(&maxima, &pipeline->executables.items[i], true);
+    struct strings numbers = {0};
+    ARRAY(struct param) pairs = {0};
+    for (size_t i = 0; i < figures->values.len; i++) {
+        strings_addf(&numbers, "%.15g", figures->values.items[i]);
+        array_add(&pairs, (struct param){figures->list.keys.items[i], numbers.items[i]});
     }
-    write_and_finish(out, &maxima);
+    if (verdict)
+        array_add(&pairs, (struct param){"picture", verdict});
+    struct params *params = params_from_pairs(pairs.items, pairs.len);
+    array_finish(&pairs);
+    strings_finish(&numbers);
+    key_list_finish(&figures->list);
+    array_finish(&figures->values);
+    return params;
 }
 
 struct params *fact_params_of_shader(const struct inspected_executable *executable)
 {
-    char *text;
-    size_t length;
-    FILE *out = xmemstream(&text, &length);
-    struct maxima maxima = {0};
-    add_shader(&maxima, executable, false);
-    write_and_finish(out, &maxima);
-    fclose(out);
-    struct params *params = params_parse(text, length);
-    free(text);
-    return params;
+    struct figures figures = {0};
+    add_shader(&figures, executable, false);
+    return take_params(&figures, NULL);
 }
 
 void fact_params_set(struct pass_facts *facts, const struct event *pass)
 {
+    const struct shot *lead = shot_list_lead(&facts->shots);
+    struct judgement picture = lead ? lead->judgement : (struct judgement){0};
     for (enum side side = SIDE_A; side < SIDES; side++) {
         if (!pass->sides[side].present)
             continue;
-        char *text;
-        size_t length;
-        FILE *out = xmemstream(&text, &length);
-        write_statistics(out, facts, side);
-        for (enum work_counter counter = 0; counter < COUNTERS; counter++) {
-            if (!isnan(facts->sides[side].work.counts[counter]))
-                fprintf(out, "%s=%.0f, ", counter_name(counter),
-                        facts->sides[side].work.counts[counter]);
+        struct figures figures = {0};
+        array_each (pair, &facts->pipelines) {
+            const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
+            for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
+                add_shader(&figures, &pipeline->executables.items[i], true);
         }
-        fprintf(out, "picture=%s, ", picture_verdict_name(shots_verdict(&facts->shots)));
-        if (shots_verdict(&facts->shots) != PICTURE_NOT_CAPTURED)
-            fprintf(out, "differing_pixels=%.6g, ", facts->shots.lead->judgement.differing_percent);
-        fclose(out);
-        facts->sides[side].params = params_parse(text, length);
-        free(text);
+        for (enum work_counter counter = 0; counter < COUNTERS; counter++)
+            add_figure(&figures, counter_name(counter),
+                       round(facts->sides[side].work.counts[counter]));
+        add_figure(&figures, "differing_pixels", round(judgement_percent(&picture) * 1e6) / 1e6);
+        facts->sides[side].params = take_params(&figures, picture_verdict_name(picture.verdict));
     }
 }

@@ -178,6 +178,30 @@ static bool drivers_differ(const struct record *a, const struct record *b)
     return known_to_differ(a->driver, b->driver) || known_to_differ(a->driver_info, b->driver_info);
 }
 
+/* Turnip runs a statistics query again for each tile, and adds the results. */
+static bool counts_each_tile(const struct inspected_alias *alias)
+{
+    const char *driver = alias ? alias->inspections[0].record.driver : NULL;
+    return driver && strcasestr(driver, "turnip");
+}
+
+static void share_out_shots(struct workload_facts *facts)
+{
+    array_each (shot, &facts->shots) {
+        const struct inspected_output *output = shot_any_output(shot);
+        /* These only serve the results that were made of them. */
+        if (!shot->is_result && inspected_output_is_by(output, UTC_BY_FRAME_END))
+            continue;
+        struct shot_list *list =
+            shot->pass == MAP_NONE ? &facts->passless : &facts->passes.items[shot->pass].shots;
+        array_add(list, shot);
+        if (shot->event != MAP_NONE)
+            array_add(&facts->events.items[shot->event].shots, shot);
+        if (inspected_output_is_by(output, UTC_BY_PRESENT))
+            array_add(&facts->presented, shot);
+    }
+}
+
 struct workload_facts *workload_facts_create(const struct inspected_alias *const aliases[SIDES],
                                              const struct matching *matching,
                                              const struct frame_window *window)
@@ -195,7 +219,10 @@ struct workload_facts *workload_facts_create(const struct inspected_alias *const
     collect_passes(facts, matching, &code, false);
     collect_passes(facts, matching, &code, true);
     collect_pipelines(facts, &code);
-    workload_facts_collect_shots(facts, matching, window);
+    facts->counts_each_tile =
+        counts_each_tile(aliases[SIDE_A]) || counts_each_tile(aliases[SIDE_B]);
+    shots_init(&facts->shots, aliases, matching, window);
+    share_out_shots(facts);
     known_code_finish(&code);
     return facts;
 }
@@ -219,6 +246,7 @@ void workload_facts_destroy(struct workload_facts *facts)
     passes_finish(&facts->events);
     array_finish(&facts->pipelines);
     array_finish(&facts->presented);
-    array_finish(&facts->elsewhere);
+    array_finish(&facts->passless);
+    array_finish(&facts->shots);
     free(facts);
 }

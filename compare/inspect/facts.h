@@ -18,7 +18,7 @@ struct pass_facts {
     const struct workload_facts *workload;
     struct pass_side_facts sides[SIDES];
     struct pipeline_pairs pipelines; /* in the order of their first use */
-    struct shots shots;
+    struct shot_list shots;
 };
 
 struct passes_facts {
@@ -30,10 +30,12 @@ struct workload_facts {
     const struct inspected_alias *aliases[SIDES]; /* one may be NULL */
     struct passes_facts passes, events;           /* beside the matching's lists */
     struct pipeline_pairs pipelines;              /* all that were created, used or not */
-    struct shots presented;
-    struct shots elsewhere; /* of work that is none of the passes, as in a warm-up frame */
-    bool drivers_differ;    /* in name or version, so they may count differently */
-    size_t unjoined;        /* spans of sampled frames whose pass is in doubt */
+    struct shots shots;
+    struct shot_list presented;
+    struct shot_list passless; /* those and all others that belong to no pass */
+    bool drivers_differ;       /* in name or version, so they may count differently */
+    bool counts_each_tile;     /* so its vertices and primitives depend on the size of the tiles */
+    size_t unjoined;           /* spans of sampled frames whose pass is in doubt */
 };
 
 /* The matching's untimed runs are the aliases' traces. The shots have yet to be judged. */
@@ -46,10 +48,5 @@ static inline bool workload_facts_have_both(const struct workload_facts *facts)
 {
     return facts->aliases[SIDE_A] && facts->aliases[SIDE_B];
 }
-
-/* ---- facts_shots.c ---- */
-
-void workload_facts_collect_shots(struct workload_facts *facts, const struct matching *matching,
-                                  const struct frame_window *window);
 
 #endif

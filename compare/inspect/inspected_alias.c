@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/spirv_code.h"
+
 static bool was_started(const char *folder, const char *alias, uint32_t run)
 {
     char *path = inspection_path(folder, alias, run, RESULTS_RECORD);
@@ -34,6 +36,44 @@ static char *add_run(struct inspected_alias *alias, const struct record *timed, 
     return problem;
 }
 
+static uint32_t count_instructions(const char *folder, const char *hash)
+{
+    char *path = inspection_stored_path(folder, STORED_SHADER, hash);
+    struct spirv_code code = {0};
+    char *problem = spirv_code_read(&code, path);
+    struct spirv module = spirv_code_view(&code);
+    uint32_t count = problem ? 0 : (uint32_t)spirv_count_instructions(&module);
+    array_finish(&code);
+    free(problem);
+    free(path);
+    return count;
+}
+
+/* Where the driver has no statistics, the size of the SPIR-V is the one that there is. */
+static void measure_stages(struct inspected_alias *alias)
+{
+    struct map counts = {0};
+    array_each (pipeline, &alias->inspections[0].pipelines) {
+        array_each (stage, &pipeline->stages) {
+            if (!stage->spirv.hash)
+                continue;
+            uint32_t *count = map_slot(&counts, hash_name(0, stage->spirv.hash));
+            *count =
+                *count == MAP_NONE ? count_instructions(alias->folder, stage->spirv.hash) : *count;
+            stage->instructions = *count;
+            if (!pipeline->reason || !*count)
+                continue;
+            array_add(&pipeline->executables,
+                      (struct inspected_executable){stage->stage, stage->stage,
+                                                    .spirv = stage->spirv.hash});
+            struct inspected_executable *stand_in = array_last(&pipeline->executables);
+            array_add(&stand_in->statistics,
+                      (struct inspected_statistic){SPIRV_INSTRUCTIONS, *count});
+        }
+    }
+    map_finish(&counts);
+}
+
 struct inspected_alias *inspected_alias_create(const char *trace_path, const struct record *record,
                                                const struct trace_selection *selection,
                                                struct strings *warnings)
@@ -51,6 +91,7 @@ struct inspected_alias *inspected_alias_create(const char *trace_path, const str
             strings_addf(warnings, "An inspecting run is left out: %s.", problem);
         free(problem);
     }
+    measure_stages(alias);
     if (alias->runs)
         return alias;
     inspected_alias_destroy(alias);

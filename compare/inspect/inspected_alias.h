@@ -2,8 +2,18 @@
 #ifndef UTC_INSPECTED_ALIAS_H
 #define UTC_INSPECTED_ALIAS_H
 
+#include <string.h>
+
 #include "common/inspection.h"
 #include "compare/trace/trace.h"
+
+#define SPIRV_INSTRUCTIONS "SPIR-V instructions"
+
+/* Extends the seed. The text may be NULL. */
+static inline uint64_t hash_name(uint64_t seed, const char *text)
+{
+    return hash_bytes(seed, text ? text : "", text ? strlen(text) : 0);
+}
 
 struct inspected_alias {
     char *folder;  /* that holds INSPECTION_FOLDER */

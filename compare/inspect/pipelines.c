@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static uint64_t hash_text(uint64_t seed, const char *text)
-{
-    return hash_bytes(seed, text ? text : "", text ? strlen(text) : 0);
-}
-
 static bool is_figure(const struct inspected_statistic *statistic)
 {
     return !strcasestr(statistic->name, "hash");
@@ -17,7 +12,7 @@ static bool is_figure(const struct inspected_statistic *statistic)
 
 static uint64_t code_key(const struct inspected_pipeline *pipeline)
 {
-    return pipeline ? hash_text(hash_text(1, pipeline->shaders), pipeline->variant) : 1;
+    return pipeline ? hash_name(hash_name(1, pipeline->shaders), pipeline->variant) : 1;
 }
 
 void known_code_add(struct known_code *code, enum side side, const struct inspection *inspection)
@@ -55,13 +50,13 @@ static uint64_t pairing_key(const struct pipeline_side *own, enum likeness liken
     bool edited = own->pipeline && map_get(other_code, code) == MAP_NONE;
     switch (likeness) {
     case LIKE_IN_ALL:
-        return own->pipeline ? hash_statistics(hash_text(code, own->name), own->pipeline) : 0;
+        return own->pipeline ? hash_statistics(hash_name(code, own->name), own->pipeline) : 0;
     case LIKE_IN_CODE_AND_NAME:
-        return hash_text(code, own->name);
+        return hash_name(code, own->name);
     case LIKE_IN_CODE:
         return code;
     case LIKE_IN_NAME:
-        return edited && own->name ? hash_text(1, own->name) : 0;
+        return edited && own->name ? hash_name(1, own->name) : 0;
     default:
         return edited;
     }
@@ -126,6 +121,34 @@ void pipelines_pair(struct pipeline_pairs *pairs, const struct pipeline_sides li
 const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair)
 {
     return &pair->sides[pair->sides[SIDE_A].present ? SIDE_A : SIDE_B];
+}
+
+/* ---- Stages ---- */
+
+/* A ray pipeline can have many of one stage, which pair in order. */
+stage_pairs pipeline_pair_stages(const struct pipeline_pair *pair)
+{
+    stage_pairs stages = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
+        for (size_t i = 0; pipeline && i < pipeline->stages.len; i++) {
+            const struct inspected_stage *stage = &pipeline->stages.items[i];
+            size_t at = 0;
+            while (at < stages.len && (stages.items[at].sides[side] ||
+                                       strcmp(stages.items[at].name, stage->stage) != 0))
+                at++;
+            if (at == stages.len)
+                array_add(&stages, (struct stage_pair){.name = stage->stage});
+            stages.items[at].sides[side] = stage;
+        }
+    }
+    return stages;
+}
+
+bool stage_was_edited(const struct stage_pair *stage)
+{
+    const struct inspected_stage *a = stage->sides[SIDE_A], *b = stage->sides[SIDE_B];
+    return a && b && a->spirv.hash && b->spirv.hash && strcmp(a->spirv.hash, b->spirv.hash) != 0;
 }
 
 /* ---- Shaders ---- */
@@ -223,6 +246,8 @@ bool shader_pair_differs(const struct shader_pair *shader)
     const struct inspected_disassembly *forms[SIDES];
     bool differs = shader_pair_last_forms(shader, forms) &&
                    strcmp(forms[SIDE_A]->text.hash, forms[SIDE_B]->text.hash) != 0;
+    const struct inspected_executable *a = shader->sides[SIDE_A], *b = shader->sides[SIDE_B];
+    differs |= a && b && a->spirv && b->spirv && strcmp(a->spirv, b->spirv) != 0;
     statistic_pairs statistics = shader_pair_statistics(shader);
     array_each (statistic, &statistics)
         differs |= statistic_differs(statistic);

@@ -3,7 +3,7 @@
 #ifndef UTC_PIPELINES_H
 #define UTC_PIPELINES_H
 
-#include "common/inspection.h"
+#include "compare/inspect/inspected_alias.h"
 #include "compare/match/event.h"
 
 /* The mean for one execution of a pass. A count that is not known is NAN. */
@@ -48,6 +48,17 @@ void pipelines_pair(struct pipeline_pairs *pairs, const struct pipeline_sides li
                     const struct known_code *code, bool within_pass);
 /* A's side, unless only B has it. */
 const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair);
+
+/* What the program gave the driver. It is NULL on a side that lacks the stage. */
+struct stage_pair {
+    const struct inspected_stage *sides[SIDES];
+    const char *name;
+};
+typedef ARRAY(struct stage_pair) stage_pairs;
+
+/* The caller finishes the array. */
+stage_pairs pipeline_pair_stages(const struct pipeline_pair *pair);
+bool stage_was_edited(const struct stage_pair *stage);
 
 /* A program that the driver compiled. It is NULL on a side that has none like it. */
 struct shader_pair {

@@ -89,22 +89,22 @@ static void paint_gap(uint8_t *pixel, unsigned gap, const uint8_t *ground)
     static const uint8_t blue[RGB] = {50, 110, 220};
     if (!gap)
         memset(pixel, (ground[0] + ground[1] + ground[2]) / RGB / DIMMING / SHADE * SHADE, RGB);
-    else if (gap <= GAP_TOLERATED)
+    else if (gap <= GAP_ROUNDING)
         memcpy(pixel, blue, RGB);
     else
-        memcpy(pixel, (uint8_t[]){UINT8_MAX, (uint8_t)(2 * (GAP_MOST - gap)), 0}, RGB);
+        memcpy(pixel, (uint8_t[]){UINT8_MAX, (uint8_t)(GAP_MOST - gap), 0}, RGB);
 }
 
-struct preview preview_of_difference(const struct picture_difference *difference,
-                                     const struct preview *ground, uint32_t factor)
+struct preview preview_of_gaps(const uint8_t *gaps, uint32_t width, uint32_t height,
+                               const struct preview *ground, uint32_t factor)
 {
     struct preview preview = blank(ground->width, ground->height);
     for (size_t y = 0; y < preview.height; y++) {
         for (size_t x = 0; x < preview.width; x++) {
             unsigned worst = 0;
-            for (size_t v = y * factor; v < (y + 1) * factor && v < difference->height; v++) {
-                for (size_t u = x * factor; u < (x + 1) * factor && u < difference->width; u++) {
-                    unsigned gap = picture_difference_gap(difference, v * difference->width + u);
+            for (size_t v = y * factor; v < (y + 1) * factor && v < height; v++) {
+                for (size_t u = x * factor; u < (x + 1) * factor && u < width; u++) {
+                    unsigned gap = gaps[v * width + u];
                     worst = gap > worst ? gap : worst;
                 }
             }

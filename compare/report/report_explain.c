@@ -27,22 +27,32 @@ static json_t *passes_json(const struct explained_pass *subject, const struct fi
     return array;
 }
 
+static void add_diff(json_t *array, size_t pipeline, const char *shader,
+                     const struct file_diff *diff, struct strings *warnings)
+{
+    if (diff && diff->problem)
+        strings_add_once(warnings, diff->problem);
+    else if (diff)
+        json_array_append_new(array, json_pack("{sIsossso}", "pipeline", (json_int_t)pipeline,
+                                               "shader", json_text(shader), "of",
+                                               diff->form ? diff->form : "disassembly", "lines",
+                                               json_texts(&diff->lines)));
+}
+
 static json_t *diffs_json(const struct pass_facts *facts, struct strings *warnings)
 {
     struct diff_cache diffs = {0};
     json_t *array = json_array();
     for (size_t i = 0; facts && i < facts->pipelines.len; i++) {
         shader_pairs shaders = pipeline_pair_shaders(&facts->pipelines.items[i]);
-        array_each (shader, &shaders) {
-            const struct file_diff *diff = shader_diff(&diffs, shader, facts->workload);
-            if (diff && diff->problem)
-                strings_add_once(warnings, diff->problem);
-            else if (diff)
-                json_array_append_new(array, json_pack("{sIsoso}", "pipeline", (json_int_t)i,
-                                                       "shader", json_text(shader->name), "lines",
-                                                       json_texts(&diff->lines)));
-        }
+        stage_pairs stages = pipeline_pair_stages(&facts->pipelines.items[i]);
+        array_each (shader, &shaders)
+            add_diff(array, i, shader->name, shader_diff(&diffs, shader, facts->workload),
+                     warnings);
+        array_each (stage, &stages)
+            add_diff(array, i, stage->name, stage_diff(&diffs, stage, facts->workload), warnings);
         array_finish(&shaders);
+        array_finish(&stages);
     }
     diff_cache_finish(&diffs);
     return array;

@@ -16,9 +16,14 @@ static void write_document(struct output *output, const struct result *result,
 {
     for (size_t i = 0; i < result->comparisons.len; i++) {
         char *counts = describe_shader_counts(&summaries[i]);
-        output_line(output, BLOCK_ANSWER, "%s against %s: %s", result->comparisons.items[i].alias_b,
-                    result->alias_a, counts);
+        if (summaries[i].one_side)
+            output_line(output, BLOCK_ANSWER, "%s: %s", result->alias_a, counts);
+        else
+            output_line(output, BLOCK_ANSWER, "%s against %s: %s",
+                        result->comparisons.items[i].alias_b, result->alias_a, counts);
         free(counts);
+        if (summaries[i].one_side)
+            break;
         struct table statistics;
         shader_tables_statistics(&statistics, &summaries[i], &result->criteria,
                                  output->options->all || !summaries[i].differing);
@@ -43,10 +48,13 @@ static json_t *shader_json(const struct shader_row *row)
                   json_text_and_free(describe_pipeline(shader->pipeline)), "shader",
                   json_text(shader->pair.name), "differs", shader->differs, "passes", passes);
     for (enum side side = SIDE_A; side < SIDES; side++)
-        json_put(object, json_side_key(side),
-                 json_pack("{soso}", "statistics", json_statistics(shader->pair.sides[side]),
-                           "duration",
-                           isnan(row->ns[side]) ? json_null() : json_duration(row->ns[side])));
+        json_put(
+            object, json_side_key(side),
+            side == SIDE_B && !row->comparison->alias_b
+                ? json_null()
+                : json_pack("{soso}", "statistics", json_statistics(shader->pair.sides[side]),
+                            "duration",
+                            isnan(row->ns[side]) ? json_null() : json_duration(row->ns[side])));
     return object;
 }
 
@@ -80,7 +88,7 @@ void report_shaders(const struct result *result, const struct report_options *op
     bool in_brief = audience == FOR_PEOPLE && !options->all;
     struct shader_summary *summaries = xcalloc(result->comparisons.len, sizeof(*summaries));
     struct table shaders;
-    shader_tables_begin(&shaders);
+    shader_tables_begin(&shaders, !result->comparisons.items->alias_b);
     for (size_t i = 0; i < result->comparisons.len; i++) {
         shader_summary_init(&summaries[i], &result->comparisons.items[i]);
         shader_tables_add(&shaders, result, &result->comparisons.items[i], &summaries[i],

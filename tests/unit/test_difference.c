@@ -2,10 +2,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/map.h"
 #include "compare/picture/difference.h"
+#include "compare/picture/flip.h"
 #include "tests/unit/unit.h"
 
-enum { SIDE = 40, PATCH = 16, GREY = 100 };
+enum { SIDE = 72, PATCH = 16, GREY = 100 };
 
 static struct picture a, b;
 
@@ -35,16 +37,13 @@ static void fill(struct picture *picture, const char *format, const void *texel)
     paint(picture, 0, 0, SIDE, SIDE, texel);
 }
 
-/* The same either way round. Its pixels are gone. */
-static struct picture_difference difference(bool opaque)
+/* The same either way round. */
+static struct output_difference difference(bool opaque)
 {
-    struct picture_difference forward, backward;
     assert_true(pictures_are_comparable(&a, &b));
-    picture_difference_init(&forward, &a, &b, opaque);
-    picture_difference_init(&backward, &b, &a, opaque);
+    struct output_difference forward = picture_difference(&a, &b, opaque),
+                             backward = picture_difference(&b, &a, opaque);
     assert_true(forward.differing == backward.differing && forward.damage == backward.damage);
-    picture_difference_finish(&forward);
-    picture_difference_finish(&backward);
     return forward;
 }
 
@@ -58,39 +57,74 @@ static void patch(const char *format, const void *ground, const void *texel)
     paint(&b, 9, 9, PATCH, PATCH, texel);
 }
 
+/* On a flat area only colours count, and the paper's formula can be worked out by hand: greys 100
+ * and 140 have lightness 42.37 and 58.25, and green and blue are 41.28 apart. */
+static void flip_gives_the_papers_figures(void **state)
+{
+    (void)state;
+    static const float cases[][7] = {
+        {100 / 255.f, 100 / 255.f, 100 / 255.f, 140 / 255.f, 140 / 255.f, 140 / 255.f, 0.398f},
+        {0, 1, 0, 0, 0, 1, 1},
+        {0, 0, 0, 1, 1, 1, 0.967f}};
+    struct flip *flip = flip_create();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        float row[FLIP_SPAN * 3];
+        for (size_t which = 0; which < 2; which++) {
+            for (size_t x = 0; x < COUNT_OF(row); x++)
+                row[x] = cases[i][3 * which + x % 3];
+            for (size_t y = 0; y < FLIP_SPAN; y++)
+                flip_set_row(flip, (int)which, y, row);
+        }
+        assert_float_equal(flip_error(flip, 5, 9), cases[i][6], 0.003);
+    }
+    flip_destroy(flip);
+}
+
 static void a_faint_patch_is_found_wherever_it_lies(void **state)
 {
     (void)state;
     fill(&a, "R8_UNORM", &(uint8_t){GREY});
-    for (uint32_t top = 0; top <= SIDE - PATCH; top += 3) {
-        for (uint32_t left = 0; left <= SIDE - PATCH; left++) {
+    for (uint32_t top = 0; top <= SIDE - PATCH; top += 14) {
+        for (uint32_t left = 0; left <= SIDE - PATCH; left += 11) {
             fill(&b, "R8_UNORM", &(uint8_t){GREY});
-            paint(&b, left, top, PATCH, PATCH, &(uint8_t){GREY + GAP_TOLERATED + 1});
-            struct picture_difference found = difference(false);
+            paint(&b, left, top, PATCH, PATCH, &(uint8_t){GREY + 9});
+            struct output_difference found = difference(false);
             assert_true(found.damage > 1 && found.differing == (uint64_t)PATCH * PATCH);
             assert_in_range(found.x, left, left + PATCH - 1);
             assert_in_range(found.y, top, top + PATCH - 1);
         }
     }
-    fill(&b, "R8_UNORM", &(uint8_t){GREY + GAP_TOLERATED});
+    fill(&b, "R8_UNORM", &(uint8_t){GREY + 4});
     assert_close();
 }
 
-static void the_steeper_a_fault_the_smaller_it_may_be(void **state)
+static void a_pixel_is_close_but_a_spot_or_a_line_is_not(void **state)
 {
     (void)state;
-    static const struct {
-        uint8_t gap, tolerated_side, found_side;
-    } cases[] = {{16, 10, 12}, {32, 8, 9}, {127, 4, 5}};
+    static const uint32_t faults[][3] = {{3, 3, 255}, {1, 20, 255}, {SIDE - 8, 1, GREY + 40}};
     fill(&a, "R8_UNORM", &(uint8_t){GREY});
-    for (size_t i = 0; i < 3; i++) {
-        const uint8_t texel = GREY + cases[i].gap;
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
         fill(&b, "R8_UNORM", &(uint8_t){GREY});
-        paint(&b, 8, 8, cases[i].tolerated_side, cases[i].tolerated_side, &texel);
+        paint(&b, 8, 8, 1, 1, &(uint8_t){(uint8_t)faults[i][2]});
         assert_close();
-        paint(&b, 8, 8, cases[i].found_side, cases[i].found_side, &texel);
+        paint(&b, 8, 8, faults[i][0], faults[i][1], &(uint8_t){(uint8_t)faults[i][2]});
         assert_different();
     }
+}
+
+static void texture_hides_noise_but_not_a_shift(void **state)
+{
+    (void)state;
+    fill(&a, "R8_UNORM", &(uint8_t){0});
+    fill(&b, "R8_UNORM", &(uint8_t){0});
+    for (size_t i = 0; i < picture_size(&a); i++) {
+        a.texels[i] = (uint8_t)(40 + hash_number(1, i) % 150);
+        b.texels[i] = (uint8_t)(a.texels[i] + hash_number(2, i) % 41 - 20);
+    }
+    assert_close();
+    for (size_t i = 0; i < picture_size(&a); i++)
+        b.texels[i] = (uint8_t)(a.texels[i] + 12);
+    assert_different();
 }
 
 static void an_edge_may_move_by_a_pixel_but_not_by_three(void **state)
@@ -106,17 +140,17 @@ static void an_edge_may_move_by_a_pixel_but_not_by_three(void **state)
     assert_different();
 }
 
-static void a_thin_line_may_move_by_a_pixel_but_not_a_whole_pattern(void **state)
+static void a_thin_line_may_move_by_a_pixel_but_not_by_three(void **state)
 {
     (void)state;
     const uint8_t black = 0, white = 255;
     fill(&a, "R8_UNORM", &black);
-    fill(&b, "R8_UNORM", &black);
     paint(&a, 10, 0, 1, SIDE, &white);
+    fill(&b, "R8_UNORM", &black);
     paint(&b, 11, 0, 1, SIDE, &white);
     assert_close();
-    paint(&a, 14, 0, 1, SIDE, &white);
-    paint(&b, 15, 0, 1, SIDE, &white);
+    fill(&b, "R8_UNORM", &black);
+    paint(&b, 13, 0, 1, SIDE, &white);
     assert_different();
 }
 
@@ -124,13 +158,17 @@ static void hdr_is_judged_on_its_values_at_any_scale(void **state)
 {
     (void)state;
     /* A viewer shows all of the first as white, and all of the second as black. */
-    static const float scales[] = {5000, 1e-6f};
+    static const float scales[] = {5000, -0.01f};
     for (size_t i = 0; i < 2; i++) {
         patch("R32_SFLOAT", &scales[i], &(float){scales[i] * 1.01f});
         assert_close();
         patch("R32_SFLOAT", &scales[i], &(float){scales[i] * 1.2f});
         assert_different();
     }
+    patch("R32_SFLOAT", &(float){0}, &(float){1e-7f});
+    assert_close();
+    patch("R32_SFLOAT", &(float){0}, &(float){0.01f});
+    assert_different();
 }
 
 static void one_new_nan_is_damage(void **state)
@@ -138,10 +176,12 @@ static void one_new_nan_is_damage(void **state)
     (void)state;
     patch("R32_SFLOAT", &(float){1}, &(float){1});
     paint(&b, 30, 7, 1, 1, &(float){NAN});
-    struct picture_difference found = difference(false);
+    struct output_difference found = difference(false);
     assert_true(found.damage > 1 && found.x == 30 && found.y == 7);
     paint(&a, 30, 7, 1, 1, &(float){-NAN});
     assert_int_equal(difference(false).differing, 0);
+    paint(&a, 3, 3, 1, 1, &(float){INFINITY});
+    assert_different();
 }
 
 static void depth_is_judged_by_distance_whichever_way_it_runs(void **state)
@@ -160,7 +200,10 @@ static void depth_is_judged_by_distance_whichever_way_it_runs(void **state)
 static void whole_numbers_must_be_equal(void **state)
 {
     (void)state;
-    patch("R32_UINT", &(uint32_t){1u << 30}, &(uint32_t){(1u << 30) + 1});
+    patch("R32_UINT", &(uint32_t){1u << 30}, &(uint32_t){1u << 30});
+    paint(&b, 3, 3, 1, 1, &(uint32_t){(1u << 30) + 1});
+    assert_different();
+    patch("S8_UINT", &(uint8_t){1}, &(uint8_t){2});
     assert_different();
 }
 
@@ -171,17 +214,46 @@ static void only_what_is_seen_counts(void **state)
     fill(&b, "B8G8R8A8_UNORM", (uint8_t[]){30, 20, 10, 0});
     assert_int_equal(difference(true).differing, 0);
     assert_different();
+    assert_int_equal(difference(false).largest.channel, 3);
     fill(&b, "D32_SFLOAT", &(float){0});
     assert_false(pictures_are_comparable(&a, &b));
+}
+
+static void a_buffer_of_floats_is_compared_as_numbers(void **state)
+{
+    (void)state;
+    const float before[] = {1, 0, 500, -2, 0.001f, 3};
+    float after[] = {1.000001f, 1e-7f, 500.01f, -2, 0.00101f, 3};
+#define COMPARE(element, words)                                                                    \
+    buffer_difference((const uint8_t *)before, (const uint8_t *)after, sizeof(after), element,     \
+                      words)
+    struct output_difference found = COMPARE(ELEMENT_F32, NULL);
+    assert_true(found.differing == 4 && found.count == 6 && found.damage <= 1);
+    assert_true(COMPARE(ELEMENT_INT32, NULL).damage > 1 &&
+                COMPARE(ELEMENT_UNKNOWN, NULL).damage > 1);
+    after[4] = before[4];
+    assert_true(COMPARE(ELEMENT_UNKNOWN, "ff:fi").damage <= 1);
+    assert_true(COMPARE(ELEMENT_UNKNOWN, "ff:if").damage > 1);
+
+    after[3] = -2.01f;
+    after[5] = 4;
+    found = COMPARE(ELEMENT_F32, NULL);
+    assert_true(found.damage > 1 && found.first.x == 3 && found.largest.x == 5);
+    assert_true(found.largest.values[0] == 3 && found.largest.values[1] == 4);
+    after[1] = NAN;
+    assert_int_equal(COMPARE(ELEMENT_F32, NULL).largest.x, 1);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flip_gives_the_papers_figures),
         cmocka_unit_test(a_faint_patch_is_found_wherever_it_lies),
-        cmocka_unit_test(the_steeper_a_fault_the_smaller_it_may_be),
+        cmocka_unit_test(a_pixel_is_close_but_a_spot_or_a_line_is_not),
+        cmocka_unit_test(texture_hides_noise_but_not_a_shift),
+        cmocka_unit_test(a_buffer_of_floats_is_compared_as_numbers),
         cmocka_unit_test(an_edge_may_move_by_a_pixel_but_not_by_three),
-        cmocka_unit_test(a_thin_line_may_move_by_a_pixel_but_not_a_whole_pattern),
+        cmocka_unit_test(a_thin_line_may_move_by_a_pixel_but_not_by_three),
         cmocka_unit_test(hdr_is_judged_on_its_values_at_any_scale),
         cmocka_unit_test(one_new_nan_is_damage),
         cmocka_unit_test(depth_is_judged_by_distance_whichever_way_it_runs),

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "common/spirv_text.h"
 #include "compare/match/lcs.h"
 
-enum { CONTEXT_LINES = 3, LONGEST_FILE = 64 << 20 };
+enum { CONTEXT_LINES = 3 };
 
 struct text {
     ARRAY(const char *) starts; /* of each line */
@@ -93,25 +94,49 @@ void diff_texts(struct strings *lines, const char *a, const char *b)
     text_finish(&texts[1]);
 }
 
-/* NULL with errno set. A longer file is cut. */
-static char *read_text(const char *path)
+static void diff_files(struct file_diff *diff, const char *const paths[2])
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    char *text, block[BUFSIZ];
-    size_t length, total = 0;
-    FILE *copy = xmemstream(&text, &length);
-    for (size_t got; total < LONGEST_FILE && (got = fread(block, 1, sizeof(block), file));
-         total += got)
-        fwrite(block, 1, got, copy);
-    fclose(copy);
-    fclose(file);
-    return text;
+    char *a = file_read_whole(paths[0], NULL), *b = a ? file_read_whole(paths[1], NULL) : NULL;
+    if (b)
+        diff_texts(&diff->lines, a, b);
+    else
+        diff->problem = xasprintf("cannot read %s: %m; inspect its alias again", paths[a != NULL]);
+    free(a);
+    free(b);
+}
+
+/* Two modules can differ and yet have one source, as with other macros or another compiler. So the
+ * forms are tried in turn until one shows a difference. */
+static void diff_modules(struct file_diff *diff, const char *const paths[2])
+{
+    static const char *const forms[] = {[ORIGIN_EMBEDDED] = "source",
+                                        [ORIGIN_DECOMPILED] = "decompiled source",
+                                        [ORIGIN_ASSEMBLY] = "SPIR-V assembly"};
+    struct spirv_code codes[2] = {{0}};
+    for (int i = 0; i < 2 && !diff->problem; i++)
+        diff->problem = spirv_code_read(&codes[i], paths[i]);
+    diff->form = forms[ORIGIN_EMBEDDED];
+    for (enum text_origin form = ORIGIN_EMBEDDED;
+         form <= ORIGIN_ASSEMBLY && !diff->lines.len && !diff->problem;) {
+        struct spirv_text texts[2] = {{0}};
+        for (int i = 0; i < 2 && !diff->problem; i++) {
+            struct spirv module = spirv_code_view(&codes[i]);
+            diff->problem = spirv_text_init(&texts[i], &module, form);
+            form = texts[i].origin > form ? texts[i].origin : form;
+        }
+        if (!diff->problem && texts[0].origin == texts[1].origin) {
+            diff_texts(&diff->lines, texts[0].text, texts[1].text);
+            diff->form = forms[form++];
+        }
+        free(texts[0].text);
+        free(texts[1].text);
+    }
+    array_finish(&codes[0]);
+    array_finish(&codes[1]);
 }
 
 const struct file_diff *diff_cache_get(struct diff_cache *cache, const char *path_a,
-                                       const char *path_b)
+                                       const char *path_b, bool of_spirv)
 {
     uint32_t *place = map_slot(
         &cache->places, hash_bytes(hash_bytes(0, path_a, strlen(path_a)), path_b, strlen(path_b)));
@@ -119,14 +144,7 @@ const struct file_diff *diff_cache_get(struct diff_cache *cache, const char *pat
         return &cache->diffs.items[*place];
     *place = (uint32_t)cache->diffs.len;
     struct file_diff *diff = array_push(&cache->diffs, (struct file_diff){0});
-    char *a = read_text(path_a), *b = a ? read_text(path_b) : NULL;
-    if (b)
-        diff_texts(&diff->lines, a, b);
-    else
-        diff->problem =
-            xasprintf("cannot read %s: %m; inspect its alias again", a ? path_b : path_a);
-    free(a);
-    free(b);
+    (of_spirv ? diff_modules : diff_files)(diff, (const char *const[]){path_a, path_b});
     return diff;
 }
 

@@ -10,7 +10,8 @@ void diff_texts(struct strings *lines, const char *a, const char *b);
 
 struct file_diff {
     struct strings lines;
-    char *problem; /* why a file cannot be read, or NULL */
+    const char *form; /* what a module was compared as: "source", say */
+    char *problem;    /* why a file cannot be read, or NULL */
 };
 
 /* Many passes share a shader. A zeroed cache is empty. */
@@ -19,9 +20,10 @@ struct diff_cache {
     struct map places;
 };
 
-/* Valid until the next call. */
+/* Of two texts, or of two modules in the most readable form that both have. Valid until the next
+ * call. */
 const struct file_diff *diff_cache_get(struct diff_cache *cache, const char *path_a,
-                                       const char *path_b);
+                                       const char *path_b, bool of_spirv);
 void diff_cache_finish(struct diff_cache *cache);
 
 #endif

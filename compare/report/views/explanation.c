@@ -37,6 +37,11 @@ void explanation_finish(struct explanation *explanation)
     array_finish(explanation);
 }
 
+enum side explained_sides(const struct explained_pass *subject)
+{
+    return subject->comparison->alias_b ? SIDES : SIDE_B;
+}
+
 const char *explained_alias(const struct explained_pass *subject, enum side side)
 {
     return side == SIDE_A ? subject->result->alias_a : subject->comparison->alias_b;
@@ -68,7 +73,9 @@ void explanation_add_files(struct explanation_section *section,
 {
     bool same = paths[SIDE_A] && paths[SIDE_B] && strcmp(paths[SIDE_A], paths[SIDE_B]) == 0;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        if (paths[side] && !(same && side == SIDE_B))
+        if (paths[side] && explained_sides(subject) < SIDES)
+            strings_addf(&section->files, "%s: %s", what, paths[side]);
+        else if (paths[side] && !(same && side == SIDE_B))
             strings_addf(&section->files, "%s, %s: %s", what,
                          same ? "both" : explained_alias(subject, side), paths[side]);
         free(paths[side]);
@@ -85,7 +92,8 @@ void explanation_add_counts(struct explanation_section *section,
     for (enum work_counter counter = 0; counter < COUNTERS; counter++)
         explanation_add_amounts(section, counter_name(counter), a->counts[counter],
                                 b->counts[counter]);
-    bool alike = a->reason && b->reason && strcmp(a->reason, b->reason) == 0;
+    bool alike = a->reason && (explained_sides(subject) < SIDES ||
+                               (b->reason && strcmp(a->reason, b->reason) == 0));
     if (alike)
         strings_addf(&section->sentences, "Counts are not available (%s).",
                      reason_in_words(a->reason));
@@ -114,17 +122,15 @@ void explanation_add_times(struct explanation *explanation, const struct explain
     double per_frame[SIDES];
     for (enum side side = SIDE_A; side < SIDES; side++) {
         double count = finding_per_frame(pass, side);
-        per_frame[side] = count > 0 ? count * pass->change.ns[side] : NAN;
+        per_frame[side] = count > 0 ? count * pass->mean_ns[side] : NAN;
         counts[side] = describe_count(count);
         snprintf(samples[side].text, sizeof(samples[side].text), "%u in %u run%s",
                  pass->event.sides[side].samples.len, pass->runs[side],
                  text_plural(pass->runs[side]));
     }
     char *often = xasprintf("executions per %s", unit), *whole = xasprintf("time per %s", unit);
-    if (finding_is_matched(pass))
-        add_durations(section, "one execution", pass->change.ns,
-                      describe_change(&pass->change).text);
-    add_durations(section, "mean, as measured", pass->mean_ns, NULL);
+    add_durations(section, "one execution", pass->mean_ns,
+                  finding_is_matched(pass) ? describe_change(&pass->change).text : NULL);
     add_durations(section, "median", pass->median_ns, NULL);
     add_row(section, often, counts[SIDE_A].text, counts[SIDE_B].text, NULL);
     add_durations(section, whole, per_frame, describe_delta(finding_frame_delta(pass)).text);

@@ -54,6 +54,8 @@ void explanation_add_amounts(struct explanation_section *section, const char *la
 void explanation_add_counts(struct explanation_section *section,
                             const struct explained_pass *subject,
                             const struct work_done *const sides[SIDES]);
+/* 1 in a profile, and otherwise SIDES. */
+enum side explained_sides(const struct explained_pass *subject);
 const char *explained_alias(const struct explained_pass *subject, enum side side);
 
 /* ---- explanation_write.c ---- */
@@ -66,14 +68,17 @@ void explanation_write(struct output *output, const struct explained_pass *subje
 
 void explanation_add_pictures(struct explanation *explanation, const struct explained_pass *subject,
                               bool all);
-/* "attachment 1, layer 2". The caller frees it. */
-NEVER_NULL char *describe_shot(const struct shot *shot, bool presented);
+/* "attachment 1 layer 2, frame 3". The caller frees it. */
+NEVER_NULL char *describe_shot(const struct shot *shot);
 
 /* ---- explanation_pipelines.c ---- */
 
 void explanation_add_pipelines(struct explanation *explanation,
                                const struct explained_pass *subject, struct diff_cache *diffs,
                                bool all);
+/* Of a stage's source; NULL unless it was edited. */
+const struct file_diff *stage_diff(struct diff_cache *diffs, const struct stage_pair *stage,
+                                   const struct workload_facts *facts);
 /* Of a shader's last form; NULL unless that differs. */
 const struct file_diff *shader_diff(struct diff_cache *diffs, const struct shader_pair *shader,
                                     const struct workload_facts *facts);

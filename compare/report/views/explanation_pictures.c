@@ -1,50 +1,49 @@
-/* The section of an explanation on a pass's pictures. */
+/* The section of an explanation on a pass's outputs. */
 #include <inttypes.h>
-#include <string.h>
 
+#include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/explanation.h"
 #include "compare/report/views/picture_sentences.h"
 
 enum { MOST_PICTURES = 4 };
 
-char *describe_shot(const struct shot *shot, bool presented)
+char *describe_shot(const struct shot *shot)
 {
-    const struct inspected_picture *picture = shot_any_picture(shot);
-    struct strings parts = {0};
-    if (presented && !picture->attachment)
-        strings_add(&parts, "presented");
-    else
-        strings_addf(&parts, "%s %u", presented ? "presented" : "attachment", picture->attachment);
-    if (picture->layer)
-        strings_addf(&parts, "layer %u", picture->layer);
-    strings_addf(&parts, "frame %" PRIu64, shot->frame);
-    return strings_join_and_finish(&parts, ", ");
+    char *name = shot_name(shot);
+    char *text = xasprintf("%s, %sframe %" PRIu64, name, shot->is_result ? "as left by " : "",
+                           shot_any_output(shot)->frame);
+    free(name);
+    return text;
 }
 
 static void add_shot(struct explanation_section *section, const struct explained_pass *subject,
-                     const struct shot *shot, bool presented)
+                     const struct shot *shot)
 {
-    const struct inspected_picture *any = shot_any_picture(shot);
-    const struct judgement *judgement = &shot->judgement;
-    char *name = describe_shot(shot, presented), *how = describe_judgement(judgement);
-    char *where = judgement->located ? xasprintf(", most around %u,%u", judgement->x, judgement->y)
-                                     : xstrdup("");
-    bool in_doubt = judgement->verdict == PICTURE_DIFFERENT && any->load_op &&
-                    strcmp(any->load_op, "dont_care") == 0;
-    strings_addf(
-        &section->sentences, "%s, %ux%u %s: %s%s.%s", name, any->width, any->height,
-        any->format ? any->format : "", how, where,
-        in_doubt ? " It was not loaded, so pixels that the pass did not draw are undefined." : "");
+    const struct inspected_output *any = shot_any_output(shot);
+    char *name = describe_shot(shot), *how = describe_judgement(&shot->judgement),
+         *gaps = describe_gaps(shot);
+    char *shape = any->kind == OUTPUT_BUFFER
+                      ? xasprintf(", %" PRIu64 " bytes at %" PRIu64, any->size, any->offset)
+                  : any->format ? xasprintf(", %ux%u %s", any->width, any->height, any->format)
+                                : xstrdup("");
+    bool compared = explained_sides(subject) == SIDES || !any->checksum;
+    if (explained_sides(subject) < SIDES && !any->checksum) {
+        free(how);
+        how = xasprintf("not captured (%s)", reason_in_words(any->file.reason));
+    }
+    strings_addf(&section->sentences, "%s%s%s%s%s%s.", name, shape, compared ? ": " : "",
+                 compared ? how : "", gaps ? "; " : "", gaps ? gaps : "");
     char *paths[SIDES];
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct inspected_picture *own = shot_picture(shot, side);
-        paths[side] = own ? inspection_stored_path(subject->workload->facts->aliases[side]->folder,
-                                                   STORED_PICTURE, own->file.hash)
-                          : NULL;
+        const struct inspected_output *own = shot_output(shot, side);
+        paths[side] =
+            own ? stored_output_path(subject->workload->facts->aliases, own->kind, own->checksum)
+                : NULL;
     }
     explanation_add_files(section, subject, name, paths);
-    free(where);
+    free(shape);
+    free(gaps);
     free(how);
     free(name);
 }
@@ -57,27 +56,36 @@ void explanation_add_pictures(struct explanation *explanation, const struct expl
         return;
     struct judgement judgement = pass_picture(subject->pass);
     char *how = describe_judgement(&judgement);
-    struct explanation_section *section = explanation_add(explanation, "Picture: %s", how);
+    struct explanation_section *section = explained_sides(subject) == SIDES
+                                              ? explanation_add(explanation, "Picture: %s", how)
+                                              : explanation_add(explanation, "Outputs");
     free(how);
     const struct picture_summary *whole = &subject->workload->pictures;
-    if (judgement.verdict == PICTURE_DIFFERENT && whole->first_pass) {
-        char *first = describe_pass(&whole->first_pass->event);
+    if (judgement_fails(&judgement) && whole->first_pass) {
+        const struct event *event = &whole->first_pass->event;
+        char *first = describe_pass(event);
         if (whole->first_pass == subject->pass)
             strings_add(&section->sentences, "It is the first pass of its frame that differs.");
         else
             strings_addf(&section->sentences, "The first pass that differs is #%u %s.",
-                         whole->first_pass->event.sides[SIDE_A].index, first);
+                         event->sides[event_main_side(event)].index, first);
         free(first);
     }
 
-    shot_list shots = all ? shots_list(&facts->shots) : shots_leads(&facts->shots);
-    size_t shown = all || shots.len < MOST_PICTURES ? shots.len : MOST_PICTURES;
+    struct shot_list leads = shot_list_leads(&facts->shots);
+    const struct shot_list *shots = all ? &facts->shots : &leads;
+    size_t shown = all || shots->len < MOST_PICTURES ? shots->len : MOST_PICTURES;
     for (size_t i = 0; i < shown; i++)
-        add_shot(section, subject, shots.items[i], false);
-    if (facts->workload->presented.lead)
-        add_shot(section, subject, facts->workload->presented.lead, true);
+        add_shot(section, subject, shots->items[i]);
+    const struct shot *presented = shot_list_lead(&facts->workload->presented);
+    if (presented)
+        add_shot(section, subject, presented);
+    if (whole->first && !whole->first_pass && whole->first != presented)
+        add_shot(section, subject, whole->first);
     if (shown < facts->shots.len)
-        strings_addf(&section->sentences,
-                     "utc-compare explain --all lists all %zu of its pictures.", facts->shots.len);
-    array_finish(&shots);
+        strings_addf(&section->sentences, "utc-compare explain --all lists all %zu of its outputs.",
+                     facts->shots.len);
+    if (!section->sentences.len)
+        strings_add(&section->sentences, "None was read back in the chosen frames.");
+    array_finish(&leads);
 }

@@ -24,7 +24,20 @@ const struct file_diff *shader_diff(struct diff_cache *diffs, const struct shade
         return NULL;
     char *a = path_of(facts, SIDE_A, STORED_DISASSEMBLY, forms[SIDE_A]->text),
          *b = path_of(facts, SIDE_B, STORED_DISASSEMBLY, forms[SIDE_B]->text);
-    const struct file_diff *diff = diff_cache_get(diffs, a, b);
+    const struct file_diff *diff = diff_cache_get(diffs, a, b, false);
+    free(a);
+    free(b);
+    return diff;
+}
+
+const struct file_diff *stage_diff(struct diff_cache *diffs, const struct stage_pair *stage,
+                                   const struct workload_facts *facts)
+{
+    if (!stage_was_edited(stage))
+        return NULL;
+    char *a = path_of(facts, SIDE_A, STORED_SHADER, stage->sides[SIDE_A]->spirv),
+         *b = path_of(facts, SIDE_B, STORED_SHADER, stage->sides[SIDE_B]->spirv);
+    const struct file_diff *diff = diff_cache_get(diffs, a, b, true);
     free(a);
     free(b);
     return diff;
@@ -32,29 +45,22 @@ const struct file_diff *shader_diff(struct diff_cache *diffs, const struct shade
 
 /* ---- Shaders ---- */
 
-static void add_diff(struct explanation_section *section, const struct explained_pass *subject,
-                     const struct shader_pair *shader, struct diff_cache *diffs, bool all)
+/* The diff is NULL where the two are the same. */
+static void add_diff(struct explanation_section *section, const char *what,
+                     const struct file_diff *diff, bool all)
 {
-    const struct inspected_disassembly *forms[SIDES];
-    if (!shader_pair_last_forms(shader, forms)) {
-        if (shader->sides[SIDE_A] && shader->sides[SIDE_B])
-            strings_add(&section->sentences,
-                        "Its disassembly is not available (the driver gave no text).");
-        return;
-    }
-    const struct file_diff *diff = shader_diff(diffs, shader, subject->workload->facts);
     size_t lines = diff ? diff->lines.len : 0,
            shown = all || lines < MOST_DIFF_LINES ? lines : MOST_DIFF_LINES;
     if (diff && diff->problem)
-        strings_addf(&section->sentences, "Its disassembly is not available (%s).", diff->problem);
+        strings_addf(&section->sentences, "Its %s is not available (%s).", what, diff->problem);
     else if (shown == lines)
-        strings_addf(&section->sentences, "Its %s %s.", forms[SIDE_A]->name,
+        strings_addf(&section->sentences, "Its %s %s.", what,
                      lines ? "differs as below" : "is the same");
     else
         strings_addf(
             &section->sentences,
             "Its %s differs. Below are %zu of %zu lines; utc-compare explain --all has them all.",
-            forms[SIDE_A]->name, shown, lines);
+            what, shown, lines);
     for (size_t i = 0; i < shown; i++)
         strings_add(&section->diff, diff->lines.items[i]);
 }
@@ -97,55 +103,53 @@ static void add_shader(struct explanation *explanation, const struct explained_p
         }
         explanation_add_files(section, subject, form->name, paths);
     }
-    add_diff(section, subject, shader, diffs, all);
+    const struct inspected_disassembly *forms[SIDES];
+    if (shader_pair_last_forms(shader, forms))
+        add_diff(section, forms[SIDE_A]->name, shader_diff(diffs, shader, subject->workload->facts),
+                 all);
+    else if (a && b)
+        strings_add(&section->sentences,
+                    "Its disassembly is not available (the driver gave no text).");
 }
 
 /* ---- Pipelines ---- */
 
-/* A ray pipeline can have many of one stage, which pair in order. */
-static const struct inspected_stage *find_stage(const struct inspected_pipeline *pipeline,
-                                                const struct inspected_pipeline *other,
-                                                const struct inspected_stage *like)
-{
-    size_t rank = 0;
-    for (const struct inspected_stage *stage = other->stages.items; stage < like; stage++)
-        rank += strcmp(stage->stage, like->stage) == 0;
-    for (size_t i = 0; pipeline && i < pipeline->stages.len; i++) {
-        if (strcmp(pipeline->stages.items[i].stage, like->stage) == 0 && !rank--)
-            return &pipeline->stages.items[i];
-    }
-    return NULL;
-}
-
 static void add_stage(struct explanation_section *section, const struct explained_pass *subject,
-                      const char *name, const struct inspected_stage *const stages[SIDES])
+                      const struct stage_pair *stage)
 {
-    char *what = xasprintf("%s SPIR-V", name), *paths[SIDES];
+    char *what = xasprintf("%s SPIR-V", stage->name),
+         *label = xasprintf("%s " SPIRV_INSTRUCTIONS, stage->name), *paths[SIDES];
+    double sizes[SIDES];
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        paths[side] = stages[side] ? path_of(subject->workload->facts, side, STORED_SHADER,
-                                             stages[side]->spirv)
-                                   : NULL;
-        if (stages[side] && !paths[side])
+        const struct inspected_stage *own = stage->sides[side];
+        sizes[side] = own && own->instructions ? (double)own->instructions : NAN;
+        paths[side] =
+            own ? path_of(subject->workload->facts, side, STORED_SHADER, own->spirv) : NULL;
+        if (own && !paths[side])
             strings_addf(&section->sentences, "The %s of %s is not available (%s).", what,
-                         explained_alias(subject, side),
-                         reason_in_words(stages[side]->spirv.reason));
+                         explained_alias(subject, side), reason_in_words(own->spirv.reason));
     }
+    explanation_add_amounts(section, label, sizes[SIDE_A], sizes[SIDE_B]);
     explanation_add_files(section, subject, what, paths);
+    free(label);
     free(what);
 }
 
-static void add_stages(struct explanation_section *section, const struct explained_pass *subject,
-                       const struct inspected_pipeline *a, const struct inspected_pipeline *b)
+static void add_stages(struct explanation *explanation, const struct explained_pass *subject,
+                       const struct pipeline_pair *pair, const char *name, struct diff_cache *diffs,
+                       bool all)
 {
-    for (size_t i = 0; a && i < a->stages.len; i++)
-        add_stage(section, subject, a->stages.items[i].stage,
-                  (const struct inspected_stage *const[]){&a->stages.items[i],
-                                                          find_stage(b, a, &a->stages.items[i])});
-    for (size_t i = 0; b && i < b->stages.len; i++) {
-        if (!find_stage(a, b, &b->stages.items[i]))
-            add_stage(section, subject, b->stages.items[i].stage,
-                      (const struct inspected_stage *const[]){NULL, &b->stages.items[i]});
+    stage_pairs stages = pipeline_pair_stages(pair);
+    array_each (stage, &stages)
+        add_stage(array_last(explanation), subject, stage);
+    array_each (stage, &stages) {
+        const struct file_diff *diff = stage_diff(diffs, stage, subject->workload->facts);
+        if (diff)
+            add_diff(explanation_add(explanation, "Pipeline %s: the edit to its %s shader", name,
+                                     stage->name),
+                     diff->form, diff, all);
     }
+    array_finish(&stages);
 }
 
 static void add_pipeline(struct explanation *explanation, const struct explained_pass *subject,
@@ -159,24 +163,27 @@ static void add_pipeline(struct explanation *explanation, const struct explained
         explanation_add_counts(section, subject,
                                (const struct work_done *const[]){a->present ? &a->work : &none,
                                                                  b->present ? &b->work : &none});
-    for (enum side side = SIDE_A; side < SIDES; side++) {
+    for (enum side side = SIDE_A; side < explained_sides(subject); side++) {
         const struct inspected_pipeline *own = pair->sides[side].pipeline;
         if (!pair->sides[side].present && !isnan(subject->pass->facts->sides[side].work.draws))
             strings_addf(&section->sentences, "Only %s uses it here.",
                          explained_alias(subject, !side));
         if (!own || !own->reason)
             continue;
-        bool alike = a->pipeline && b->pipeline && a->pipeline->reason && b->pipeline->reason &&
-                     strcmp(a->pipeline->reason, b->pipeline->reason) == 0;
+        bool alike = explained_sides(subject) < SIDES ||
+                     (a->pipeline && b->pipeline && a->pipeline->reason && b->pipeline->reason &&
+                      strcmp(a->pipeline->reason, b->pipeline->reason) == 0);
         if (!alike || side == SIDE_A)
             strings_addf(&section->sentences, "Statistics%s%s are not available (%s).",
                          alike ? "" : " of ", alike ? "" : explained_alias(subject, side),
                          reason_in_words(own->reason));
     }
-    add_stages(section, subject, a->pipeline, b->pipeline);
+    add_stages(explanation, subject, pair, name, diffs, all);
     shader_pairs shaders = pipeline_pair_shaders(pair);
-    array_each (shader, &shaders)
-        add_shader(explanation, subject, name, shader, diffs, all);
+    array_each (shader, &shaders) {
+        if (!shader->sides[shader->sides[SIDE_A] ? SIDE_A : SIDE_B]->spirv)
+            add_shader(explanation, subject, name, shader, diffs, all);
+    }
     array_finish(&shaders);
     free(name);
 }

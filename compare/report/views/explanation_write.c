@@ -25,11 +25,11 @@ static void write_rows(struct output *output, const struct explained_pass *subje
     }
     array_add(&table.shown, (struct column){"", CELL_TEXT, .get = get_label});
     /* Params are the application's text, and all else is our own figures. */
-    for (enum side side = SIDE_A; side < SIDES; side++)
+    for (enum side side = SIDE_A; side < explained_sides(subject); side++)
         array_add(&table.shown, (struct column){explained_alias(subject, side),
                                                 section->is_text ? CELL_TEXT : CELL_FIGURE,
                                                 .offset = side, .get = get_side});
-    if (any_change)
+    if (any_change && explained_sides(subject) == SIDES)
         array_add(&table.shown, (struct column){"change", CELL_FIGURE, .get = get_change});
     output_section(output, &table);
     table_finish(&table);
@@ -53,18 +53,25 @@ static void write_heading(struct output *output, const struct explained_pass *su
     const struct finding *pass = subject->pass;
     const struct event *event = &pass->event;
     char *name = describe_pass(event), *verdict = describe_pass_verdict(pass);
-    char *parent = describe_parent(pass), *note = describe_pass_note(pass, true);
-    output_line(output, BLOCK_ANSWER, "%s in %s: %s%s%s, %s per %s.", name,
-                subject->comparison->alias_b, verdict, finding_is_matched(pass) ? ", " : "",
-                finding_is_matched(pass) ? describe_change(&pass->change).text : "",
-                describe_delta(finding_frame_delta(pass)).text,
-                subject->workload->frameless ? "run" : "frame");
+    char *parent = describe_parent(pass),
+         *note = explained_sides(subject) == SIDES ? describe_pass_note(pass, true) : NULL;
+    if (explained_sides(subject) < SIDES)
+        output_line(output, BLOCK_ANSWER, "%s in %s: %s per %s.", name, subject->result->alias_a,
+                    describe_duration(-finding_frame_delta(pass)).text,
+                    subject->workload->frameless ? "run" : "frame");
+    else
+        output_line(output, BLOCK_ANSWER, "%s in %s: %s%s%s, %s per %s.", name,
+                    subject->comparison->alias_b, verdict, finding_is_matched(pass) ? ", " : "",
+                    finding_is_matched(pass) ? describe_change(&pass->change).text : "",
+                    describe_delta(finding_frame_delta(pass)).text,
+                    subject->workload->frameless ? "run" : "frame");
     if (note)
         output_line(output, BLOCK_ITEM, "%s", note);
-    output_line(output, BLOCK_ITEM, "%s #%u of %s%s%s; key " PASS_KEY_FORMAT "; evidence: %s",
-                event->kind, event->sides[event_main_side(event)].index, subject->workload->name,
+    output_line(output, BLOCK_ITEM, "%s #%u of %s%s%s; key " PASS_KEY_FORMAT "%s%s", event->kind,
+                event->sides[event_main_side(event)].index, subject->workload->name,
                 parent ? ", in pass " : "", parent ? parent : "", PASS_KEY(event),
-                evidence_name(pass->evidence));
+                explained_sides(subject) == SIDES ? "; evidence: " : "",
+                explained_sides(subject) == SIDES ? evidence_name(pass->evidence) : "");
     free(note);
     free(parent);
     free(verdict);

@@ -31,6 +31,7 @@ static char *describe_work_change(const struct pass_facts *facts)
 {
     const struct pass_side_facts *a = &facts->sides[SIDE_A], *b = &facts->sides[SIDE_B];
     struct strings parts = {0};
+    const char *reason = a->work.reason ? a->work.reason : b->work.reason;
     bool known = false, varies = false;
     for (enum work_counter counter = 0; counter < COUNTERS; counter++) {
         double in_a = a->work.counts[counter], in_b = b->work.counts[counter];
@@ -38,13 +39,17 @@ static char *describe_work_change(const struct pass_facts *facts)
             fmax(0, fmax(fabs(in_a - a->again[counter]), fabs(in_b - b->again[counter])));
         if (isnan(in_a) || isnan(in_b))
             continue;
+        if (facts->workload->counts_each_tile && in_a != in_b &&
+            (counter == COUNTER_VERTICES || counter == COUNTER_PRIMITIVES)) {
+            reason = REASON_EACH_TILE;
+            continue;
+        }
         known = true;
         if (fabs(in_b - in_a) > BEYOND_OWN_SPREAD * spread)
             array_add(&parts, describe_count_change(counter, in_a, in_b));
         else
             varies |= spread > 0;
     }
-    const char *reason = a->work.reason ? a->work.reason : b->work.reason;
     if (parts.len && facts->workload->drivers_differ)
         strings_add(&parts, "as two different drivers count them");
     else if (!parts.len && varies)
@@ -70,30 +75,46 @@ static size_t statistic_rank(const struct statistic_pair *statistic)
     return strcasestr(statistic->name, "pre-") ? COUNT_OF(words) + 1 : rank;
 }
 
-char *describe_shader_change(const struct shader_pair *shader, size_t most)
+/* The most telling of its statistics, or of those that differ. Returns how many there are. */
+static size_t list_statistics(struct strings *parts, const struct shader_pair *shader, bool changes,
+                              size_t most)
 {
     statistic_pairs statistics = shader_pair_statistics(shader);
-    struct strings parts = {0};
-    size_t differing = 0;
+    size_t count = 0;
     array_each (statistic, &statistics) {
-        if (!statistic_differs(statistic))
+        if (changes && !statistic_differs(statistic))
             continue;
         size_t before = 0;
         array_each (other, &statistics) {
             int order = ORDER(statistic_rank(other), statistic_rank(statistic));
-            before += statistic_differs(other) && (order ? order < 0 : other < statistic);
+            before +=
+                (!changes || statistic_differs(other)) && (order ? order < 0 : other < statistic);
         }
-        differing++;
+        count++;
         if (before < most)
-            strings_addf(&parts, "%s %s → %s", statistic->name,
-                         describe_amount(statistic->values[SIDE_A]).text,
-                         describe_amount(statistic->values[SIDE_B]).text);
+            strings_addf(parts, "%s %s%s%s", statistic->name,
+                         describe_amount(statistic->values[SIDE_A]).text, changes ? " → " : "",
+                         changes ? describe_amount(statistic->values[SIDE_B]).text : "");
     }
+    array_finish(&statistics);
+    return count;
+}
+
+char *describe_shader_statistics(const struct shader_pair *shader)
+{
+    struct strings parts = {0};
+    list_statistics(&parts, shader, false, MOST_STATISTICS_NAMED);
+    return strings_join_or_null(&parts, ", ");
+}
+
+char *describe_shader_change(const struct shader_pair *shader, size_t most)
+{
+    struct strings parts = {0};
+    size_t differing = list_statistics(&parts, shader, true, most);
     if (differing > parts.len)
         strings_addf(&parts, "and %zu more", differing - parts.len);
     if (!differing && shader_pair_differs(shader))
         strings_add(&parts, "other code with the same statistics");
-    array_finish(&statistics);
     return strings_join_or_null(&parts, ", ");
 }
 
@@ -148,18 +169,72 @@ static void add_changed_shader(struct strings *parts, const struct changed_shade
     free(name);
 }
 
+/* "fragment shader of sky edited (20 → 35 SPIR-V instructions)", once for each edit. */
+static void list_edits(struct strings *edits, const struct pipeline_pairs *pipelines)
+{
+    struct map seen = {0};
+    array_each (pipeline, pipelines) {
+        stage_pairs stages = pipeline_pair_stages(pipeline);
+        array_each (stage, &stages) {
+            const struct inspected_stage *a = stage->sides[SIDE_A], *b = stage->sides[SIDE_B];
+            if (!stage_was_edited(stage) ||
+                ++*map_slot(&seen, hash_name(hash_name(0, a->spirv.hash), b->spirv.hash)))
+                continue;
+            const char *name = pipeline_pair_main(pipeline)->name;
+            char *which = name ? xasprintf(" of %s", name)
+                               : xasprintf(" %.8s", a->replaces ? a->replaces : a->spirv.hash);
+            char *size = a->instructions && b->instructions
+                             ? xasprintf(" (%zu → %zu " SPIRV_INSTRUCTIONS ")", a->instructions,
+                                         b->instructions)
+                             : xstrdup("");
+            strings_addf(edits, "%s shader%s edited%s", stage->name, which, size);
+            free(size);
+            free(which);
+        }
+        array_finish(&stages);
+    }
+    map_finish(&seen);
+}
+
+/* Finishes the list. */
+static char *describe_edits(struct strings *edits)
+{
+    struct strings parts = {0};
+    for (size_t i = 0; i < edits->len && i < MOST_SHADERS_NAMED; i++)
+        strings_add(&parts, edits->items[i]);
+    if (edits->len > parts.len)
+        strings_addf(&parts, "and %zu more", edits->len - parts.len);
+    strings_finish(edits);
+    return strings_join_or_null(&parts, ", ");
+}
+
+char *describe_edited_shaders(const struct comparison *comparison)
+{
+    struct strings edits = {0};
+    array_each (workload, &comparison->workloads) {
+        if (workload->facts)
+            list_edits(&edits, &workload->facts->pipelines);
+    }
+    return describe_edits(&edits);
+}
+
 static void add_shader_changes(struct strings *parts, const struct pass_facts *facts)
 {
     ARRAY(struct changed_shader) changed = {0};
     size_t compared = 0, alone[SIDES] = {0};
     bool all_compared = true;
+    struct strings edits = {0};
+    list_edits(&edits, &facts->pipelines);
+    strings_take(parts, describe_edits(&edits));
     array_each (pipeline, &facts->pipelines) {
         for (enum side side = SIDE_A; side < SIDES; side++)
             alone[side] += !pipeline->sides[!side].present;
         shader_pairs shaders = pipeline_pair_shaders(pipeline);
         all_compared &= shaders.len > 0;
         array_each (shader, &shaders) {
-            bool both = shader->sides[SIDE_A] && shader->sides[SIDE_B];
+            const struct inspected_executable *a = shader->sides[SIDE_A],
+                                              *b = shader->sides[SIDE_B];
+            bool both = a && b && !a->spirv && !b->spirv;
             compared += both;
             all_compared &= both;
             if (both && shader_pair_differs(shader))
@@ -195,8 +270,9 @@ char *describe_pass_facts(const struct finding *pass)
     strings_take(&parts, describe_work_change(facts));
     add_shader_changes(&parts, facts);
     /* That the others are as they were is said once, for the whole workload. */
-    if (shots_verdict(&facts->shots) == PICTURE_DIFFERENT) {
-        char *picture = describe_judgement(&facts->shots.lead->judgement);
+    struct judgement judgement = pass_picture(pass);
+    if (judgement_fails(&judgement)) {
+        char *picture = describe_judgement(&judgement);
         strings_addf(&parts, "picture %s", picture);
         free(picture);
     }

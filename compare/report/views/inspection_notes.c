@@ -12,12 +12,18 @@ char *describe_shader_counts(const struct shader_summary *shaders)
         return xasprintf("Shader statistics are not available (%s).",
                          reason_in_words(shaders->reason));
     struct strings parts = {0};
-    strings_addf(&parts, "%zu of %zu shader%s compiled differently", shaders->differing, count,
-                 text_plural(count));
+    if (shaders->one_side)
+        strings_addf(&parts, "%zu shader%s", count, text_plural(count));
+    else
+        strings_addf(&parts, "%zu of %zu shader%s %s", shaders->differing, count,
+                     text_plural(count), shaders->compiled ? "compiled differently" : "changed");
     if (alone[SIDE_A] || alone[SIDE_B])
         strings_addf(&parts, "%zu lost and %zu gained", alone[SIDE_A], alone[SIDE_B]);
     if (shaders->reason)
-        strings_addf(&parts, "others have no statistics (%s)", reason_in_words(shaders->reason));
+        strings_addf(&parts, "%s (%s)",
+                     shaders->compiled ? "some have no statistics"
+                                       : "the compiler's statistics are not available",
+                     reason_in_words(shaders->reason));
     char *list = strings_join_and_finish(&parts, "; "), *text = xasprintf("%s.", list);
     free(list);
     return text;
@@ -30,12 +36,15 @@ void list_inspection_facts(struct strings *facts, const struct comparison *compa
     if (pictures)
         strings_addf(facts, "Picture: %s.", pictures);
     free(pictures);
-    if (shaders->differing)
+    if (shaders->differing && shaders->compiled)
         array_add(facts, describe_shader_counts(shaders));
 }
 
 char *describe_counting(const struct workload *workload)
 {
+    if (workload->facts && workload->facts->counts_each_tile)
+        return xstrdup("Turnip counts vertices and primitives again for each tile, so they also "
+                       "change with the size of its tiles.");
     if (!workload->facts || !workload->facts->drivers_differ)
         return NULL;
     return xstrdup(
@@ -49,7 +58,7 @@ void list_inspection_notes(struct strings *notes, const struct result *result,
     bool any = false;
     array_each (workload, &comparison->workloads) {
         any |= workload_is_inspected(workload);
-        char *note = workload->facts && !workload_is_inspected(workload)
+        char *note = comparison->alias_b && workload->facts && !workload_is_inspected(workload)
                          ? xasprintf("Of %s, only %s was inspected; run utc-gather --inspect.",
                                      workload->name,
                                      workload->facts->aliases[SIDE_A] ? result->alias_a

@@ -56,14 +56,15 @@ static void put_files(json_t *object, const struct inspected_pipeline *pipeline,
     json_t *stages = json_array(), *disassembly = json_object();
     for (size_t i = 0; pipeline && i < pipeline->stages.len; i++) {
         const struct inspected_stage *stage = &pipeline->stages.items[i];
-        json_array_append_new(stages,
-                              json_pack("{sosososo}", "stage", json_text(stage->stage),
-                                        "entry_point", json_text(stage->entry_point), "file",
-                                        path_json(alias, STORED_SHADER, stage->spirv),
-                                        "not_available", json_text(stage->spirv.reason)));
+        json_array_append_new(
+            stages, json_pack("{sososososo}", "stage", json_text(stage->stage), "instructions",
+                              stage->instructions ? json_count(stage->instructions) : json_null(),
+                              "entry_point", json_text(stage->entry_point), "file",
+                              path_json(alias, STORED_SHADER, stage->spirv), "not_available",
+                              json_text(stage->spirv.reason)));
     }
     array_each (shader, shaders) {
-        if (shader->sides[side])
+        if (shader->sides[side] && !pipeline->reason)
             json_put(disassembly, shader->name, disassembly_json(shader->sides[side], alias));
     }
     json_put(object, "stages", stages);
@@ -78,9 +79,10 @@ static json_t *pipeline_side_json(const struct pipeline_pair *pair, const shader
     const struct inspected_pipeline *pipeline = own->pipeline;
     if (!own->present)
         return json_null();
-    json_t *statistics = pipeline && pipeline->executables.len ? json_object() : json_null();
+    json_t *statistics =
+        pipeline && pipeline->executables.len && !pipeline->reason ? json_object() : json_null();
     array_each (shader, shaders) {
-        if (shader->sides[side])
+        if (shader->sides[side] && !pipeline->reason)
             json_put(statistics, shader->name, json_statistics(shader->sides[side]));
     }
     json_t *object = json_pack(
@@ -119,35 +121,66 @@ static json_t *judgement_json(const struct judgement *judgement)
     json_t *object = json_object();
     json_put(object, "verdict", json_text(picture_verdict_name(judgement->verdict)));
     json_put(object, "differing_pixels",
-             judgement->verdict ? json_quantity("percent", judgement->differing_percent)
+             judgement->verdict ? json_quantity("percent", judgement_percent(judgement))
                                 : json_null());
     json_put(object, "reason", json_text(judgement->reason));
     return object;
 }
 
-json_t *json_shots(const struct shots *shots, const struct workload_facts *facts)
+/* JSON has no NaN or infinity, so those are text. */
+static json_t *value_json(double value)
+{
+    return isfinite(value) ? json_number(value) : json_text_and_free(xasprintf("%g", value));
+}
+
+static json_t *gap_json(const struct shot *shot, const struct gap *gap)
+{
+    const struct output_difference *difference = &shot->judgement.difference;
+    if (!difference->differing)
+        return json_null();
+    json_t *object = difference->of_buffer
+                         ? json_pack("{sI}", "element", (json_int_t)gap->x)
+                         : json_pack("{sIsIsi}", "x", (json_int_t)gap->x, "y", (json_int_t)gap->y,
+                                     "channel", (int)gap->channel);
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        json_put(object, json_side_key(side), value_json(gap->values[side]));
+    return object;
+}
+
+static json_t *output_json(const struct inspected_output *output,
+                           const struct workload_facts *facts)
+{
+    if (!output || !output->checksum)
+        return json_null();
+    json_t *file =
+        json_text_and_free(stored_output_path(facts->aliases, output->kind, output->checksum));
+    if (output->kind == OUTPUT_BUFFER)
+        return json_pack("{sosIsI}", "file", file, "offset", (json_int_t)output->offset, "size",
+                         (json_int_t)output->size);
+    return json_pack("{sosIsIso}", "file", file, "width", (json_int_t)output->width, "height",
+                     (json_int_t)output->height, "format", json_text(output->format));
+}
+
+json_t *json_shots(const struct shot_list *shots, const struct workload_facts *facts)
 {
     json_t *array = json_array();
-    array_each (shot, shots) {
-        const struct inspected_picture *any = shot_any_picture(shot);
-        const struct judgement *judgement = &shot->judgement;
-        json_t *object = judgement_json(judgement);
-        json_put(object, "frame", json_number((double)shot->frame));
+    array_each (item, shots) {
+        const struct shot *shot = *item;
+        const struct inspected_output *any = shot_any_output(shot);
+        const struct output_difference *difference = &shot->judgement.difference;
+        json_t *object = judgement_json(&shot->judgement);
+        json_put(object, "name", json_text_and_free(shot_name(shot)));
+        json_put(object, "frame", json_number((double)any->frame));
         json_put(object, "attachment", json_integer(any->attachment));
         json_put(object, "layer", json_integer(any->layer));
         json_put(object, "worst_at",
-                 judgement->located
-                     ? json_pack("{sisi}", "x", (int)judgement->x, "y", (int)judgement->y)
+                 difference->differing && !difference->of_buffer
+                     ? json_pack("{sisi}", "x", (int)difference->x, "y", (int)difference->y)
                      : json_null());
-        for (enum side side = SIDE_A; side < SIDES; side++) {
-            const struct inspected_picture *own = shot_picture(shot, side);
-            json_put(object, json_side_key(side),
-                     own ? json_pack("{sosIsIso}", "file",
-                                     path_json(facts->aliases[side], STORED_PICTURE, own->file),
-                                     "width", (json_int_t)own->width, "height",
-                                     (json_int_t)own->height, "format", json_text(own->format))
-                         : json_null());
-        }
+        json_put(object, "first_gap", gap_json(shot, &difference->first));
+        json_put(object, "largest_gap", gap_json(shot, &difference->largest));
+        for (enum side side = SIDE_A; side < SIDES; side++)
+            json_put(object, json_side_key(side), output_json(shot_output(shot, side), facts));
         json_array_append_new(array, object);
     }
     return array;
@@ -158,12 +191,13 @@ json_t *json_workload_picture(const struct workload *workload)
     const struct picture_summary *pictures = &workload->pictures;
     struct judgement whole = workload_picture(workload);
     const struct shot *presented =
-        workload_is_inspected(workload) ? workload->facts->presented.lead : NULL;
+        workload_is_inspected(workload) ? shot_list_lead(&workload->facts->presented) : NULL;
     json_t *object = judgement_json(&whole);
     json_put(object, "presented", presented ? judgement_json(&presented->judgement) : json_null());
     json_put(object, "first_different",
              pictures->first
-                 ? json_pack("{soso}", "frame", json_number((double)pictures->first->frame), "pass",
+                 ? json_pack("{soso}", "frame",
+                             json_number((double)shot_any_output(pictures->first)->frame), "pass",
                              json_pass_reference(pictures->first_pass))
                  : json_null());
     return object;

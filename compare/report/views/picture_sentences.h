@@ -7,6 +7,8 @@
 
 /* "different (12% of pixels)" */
 NEVER_NULL char *describe_judgement(const struct judgement *judgement);
+/* "largest gap in alpha at 3,4: 1 → 0.5", or a buffer's first and worst element. */
+char *describe_gaps(const struct shot *shot);
 /* "different (12% of pixels) first in pass #3, post/bloom, in frame 4" */
 char *describe_workload_picture(const struct workload *workload,
                                 const struct picture_summary *pictures);

@@ -104,6 +104,7 @@ NUMBER_GETTER(get_delta, true, row->ns[SIDE_B] - row->ns[SIDE_A])
 NUMBER_GETTER(get_impact, true, fabs(row->ns[SIDE_B] - row->ns[SIDE_A]))
 NUMBER_GETTER(get_change, true, percent_between(row->ns))
 GETTER(get_note, true, cell_of_text(describe_shader_change(&row->shader->pair, SIZE_MAX)))
+GETTER(get_statistics, true, cell_of_text(describe_shader_statistics(&row->shader->pair)))
 
 static const struct column shader_columns[] = {
     {"alias", CELL_TEXT, .get = get_alias},
@@ -130,9 +131,30 @@ static const struct table_kind shaders_kind = {
     .rank = "-differs,-impact",
 };
 
-void shader_tables_begin(struct table *table)
+static const struct column profile_columns[] = {
+    {"workload", CELL_TEXT, .get = get_workload},
+    {"pipeline", CELL_TEXT, .get = get_pipeline},
+    {"shader", CELL_TEXT, .get = get_shader},
+    {"passes", CELL_TITLE, .get = get_passes, .heading = "used by"},
+    {"time", CELL_DURATION, .offset = offsetof(struct shader_row, ns[SIDE_A]),
+     .heading = "per frame"},
+    {"note", CELL_NOTE, .get = get_statistics},
+    {0},
+};
+
+static const struct table_kind profile_kind = {
+    .noun = "shader",
+    .row_size = sizeof(struct shader_row),
+    .columns = profile_columns,
+    .brief = "workload,pipeline,shader,passes,time,note",
+    .full = "workload,pipeline,shader,passes,time,*",
+    .rank = "-time",
+};
+
+void shader_tables_begin(struct table *table, bool one_side)
 {
-    *table = (struct table){.kind = &shaders_kind, .params_by_side = true};
+    *table = (struct table){.kind = one_side ? &profile_kind : &shaders_kind,
+                            .params_by_side = !one_side};
 }
 
 void shader_tables_add(struct table *table, const struct result *result,
@@ -144,7 +166,7 @@ void shader_tables_add(struct table *table, const struct result *result,
     if (comparison->workloads.len == 1)
         strings_add_once(&table->implied, "workload");
     array_each (shader, &summary->shaders) {
-        if (!all && !shader->differs)
+        if (!all && !shader->differs && !summary->one_side)
             continue;
         struct shader_row *row = table_add(table);
         row->comparison = comparison;
@@ -156,7 +178,7 @@ void shader_tables_add(struct table *table, const struct result *result,
             row->ns[side] = shader->passes.len ? 0 : NAN;
             array_each (pass, &shader->passes) {
                 if ((*pass)->event.sides[side].present)
-                    row->ns[side] += finding_per_frame(*pass, side) * (*pass)->change.ns[side];
+                    row->ns[side] += finding_per_frame(*pass, side) * (*pass)->mean_ns[side];
             }
         }
     }

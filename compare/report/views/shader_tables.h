@@ -17,7 +17,7 @@ struct shader_row {
 };
 
 /* Starts a table of shaders, whose statistics are its rows' params. */
-void shader_tables_begin(struct table *table);
+void shader_tables_begin(struct table *table, bool one_side);
 /* Adds those that differ, or with all every one. */
 void shader_tables_add(struct table *table, const struct result *result,
                        const struct comparison *comparison, const struct shader_summary *summary,
