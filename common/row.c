@@ -3,12 +3,15 @@
 #include <endian.h>
 #include <string.h>
 
+/* So many always fit in 64 bits. */
+enum { SAFE_DIGITS = 19 };
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-/* Timestamps are long, and most of what there is to read, so they go eight digits at a time. */
+/* Timestamps are long, and most of what there is to read, so eight digits go at once. */
 static inline bool read_eight_digits(const char *at, uint64_t *value)
 {
     uint64_t word;
@@ -22,18 +25,28 @@ static inline bool read_eight_digits(const char *at, uint64_t *value)
     return true;
 }
 
-/* Returns what follows the number. NULL if there is none, or if it needs more than 64 bits. */
-static inline const char *read_number(const char *start, const char *end, uint64_t *number)
+static bool overflows(const char *at, const char *end)
 {
-    const char *at = start;
-    uint64_t sum = 0, eight;
-    for (; at - start < 16 && end - at >= 8 && read_eight_digits(at, &eight); at += 8)
-        sum = sum * 100000000u + eight;
-    for (; at < end && is_digit(*at); at++) {
+    for (uint64_t sum = 0; at < end; at++) {
         if (__builtin_mul_overflow(sum, 10u, &sum) ||
             __builtin_add_overflow(sum, (unsigned)(*at - '0'), &sum))
-            return NULL;
+            return true;
     }
+    return false;
+}
+
+/* Returns what follows the number. NULL if there is none, or if it needs more than 64 bits. */
+static inline __attribute__((always_inline)) const char *
+read_number(const char *start, const char *end, uint64_t *number)
+{
+    const char *at = start;
+    uint64_t sum = 0;
+    if (end - at >= 8 && read_eight_digits(at, &sum))
+        at += 8;
+    for (; at < end && is_digit(*at); at++)
+        sum = sum * 10 + (unsigned)(*at - '0');
+    if (at - start > SAFE_DIGITS && overflows(start, at))
+        return NULL;
     *number = sum;
     return at > start ? at : NULL;
 }

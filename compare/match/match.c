@@ -283,7 +283,7 @@ static void fill(struct matching *matching, const struct match_input *input, str
 static void omit_unshared(struct matching *matching, const struct match_input *input,
                           struct frames *frames)
 {
-    if (input->run_count[SIDE_B])
+    if (input->run_count[SIDE_B] && !frames->frameless)
         matching->unshared = frames_omit_unshared(frames, input->in_turns);
 }
 
@@ -317,7 +317,7 @@ void matching_init(struct matching *matching, const struct match_input *input)
     if (!options->keep_warmup)
         frames_omit_warmup(&frames, matching->model);
     omit_unshared(matching, input, &frames);
-    if (matching->unshared.by_the_clock && !frames.frameless && matching->model == FRAMES_REPLAY &&
+    if (matching->unshared.by_the_clock && matching->model == FRAMES_REPLAY &&
         options->loops_merged == LOOPS_INFERRED)
         matching->model = FRAMES_LIVE;
 

@@ -153,8 +153,8 @@ static void omit_odd_frames(struct frames *frames)
     }
     array_each (frame, &frames->list) {
         uint64_t key = hash_number(frame->omitted, frame->len);
-        bool cut_short =
-            frame->omitted == OMITTED_LAST && (frame->damaged || frame->len < frame[-1].len);
+        bool cut_short = frame->omitted == OMITTED_LAST && frame->busy_ns < frame[-1].busy_ns &&
+                         (frame->damaged || frame->len < frame[-1].len);
         bool is_odd = frame->omitted == OMITTED_LAST || (frame->omitted && loads_scene(frame));
         if (is_odd && !cut_short && frames->runs[SIDE_B] &&
             map_get(&odd[!frame->side], key) == MAP_NONE)

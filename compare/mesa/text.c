@@ -265,41 +265,14 @@ void mesa_save_table(const char *path, const struct mesa_comparison *comparisons
     outfile_publish_or_exit(&file);
 }
 
-static struct mesa_comparison view_of(const struct result *result,
-                                      const struct comparison *comparison)
-{
-    struct mesa_comparison view = {{result->alias_a, comparison->alias_b},
-                                   .filter = result->filter};
-    array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->events)
-            array_add(&view.events, *finding);
-    }
-    return view;
-}
-
 void mesa_save_result(const char *path, const struct result *result)
 {
-    struct mesa_comparison first = view_of(result, result->comparisons.items);
+    const struct comparison *comparison = result->comparisons.items;
+    struct mesa_comparison first = {.aliases = {result->alias_a, comparison->alias_b}};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->events)
+            array_add(&first.events, *finding);
+    }
     mesa_save_table(path, &first, result->comparisons.len);
     array_finish(&first.events);
-}
-
-void mesa_write_text(FILE *out, const struct result *result, const struct comparison *comparison)
-{
-    struct mesa_comparison view = view_of(result, comparison);
-    mesa_print(out, &view);
-    array_finish(&view.events);
-}
-
-void mesa_write_csv(FILE *out, const struct result *result, const struct comparison *comparison)
-{
-    struct mesa_comparison view = view_of(result, comparison);
-    write_table(out, &view);
-    array_finish(&view.events);
-}
-
-void mesa_closing_lines(struct strings *lines, const struct result *result,
-                        const struct comparison *comparison)
-{
-    (void)lines, (void)result, (void)comparison;
 }

@@ -15,11 +15,17 @@ static bool continues(const struct batch *batch, uint32_t frame, uint32_t number
            start_ns < batch->end_ns + LONGEST_PAUSE_NS;
 }
 
+void batches_begin(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+                   uint64_t end_ns)
+{
+    array_add(batches, (struct batch){start_ns, end_ns, .frame = frame, .number = number});
+}
+
 void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
                  uint64_t end_ns, bool is_pass)
 {
     if (!batches->len || !continues(array_last(batches), frame, number, start_ns, end_ns))
-        array_add(batches, (struct batch){start_ns, end_ns, .frame = frame, .number = number});
+        batches_begin(batches, frame, number, start_ns, end_ns);
     struct batch *batch = array_last(batches);
     batch->start_ns = start_ns < batch->start_ns ? start_ns : batch->start_ns;
     batch->end_ns = end_ns > batch->end_ns ? end_ns : batch->end_ns;

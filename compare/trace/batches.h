@@ -1,6 +1,6 @@
 /* When the GPU was working. A batch is a stretch of rows with one frame and batch number: the GPU
  * works from its first start to its last end, and may wait between one batch and the next. The
- * layer's batch row has the very start and end, and counts here as one more span. */
+ * layer's batch row has the very start and end. */
 #ifndef UTC_BATCHES_H
 #define UTC_BATCHES_H
 
@@ -17,6 +17,9 @@ struct batches {
     size_t len, capacity;
 };
 
+/* Takes a batch row, which comes before the spans of its batch. */
+void batches_begin(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+                   uint64_t end_ns);
 /* Takes each sound span as it ends. frame is a place in trace.frames. */
 void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
                  uint64_t end_ns, bool is_pass);

@@ -77,7 +77,7 @@ void layer_row_batch(struct pairing *pairing, const struct trace_row *row, uint3
     uint64_t ns;
     pairing->trace->has_batch_rows = pairing->trace->frames.items[frame].begun = true;
     if (row->time_ns && read_number(row, UTC_BATCH_DURATION, &ns) && ns <= LONGEST_WORK_NS)
-        batches_add(&pairing->batches, frame, row->batch, row->time_ns, row->time_ns + ns, false);
+        batches_begin(&pairing->batches, frame, row->batch, row->time_ns, row->time_ns + ns);
     else
         pairing_bad_line(pairing, "a batch has no time", false);
 }

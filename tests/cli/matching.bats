@@ -54,12 +54,12 @@ load script
     equals "$(flagged)$(unmatched)" ""
 }
 
-@test "among look-alikes the extra one is found by time, with a warning" {
+@test "where one side has more look-alikes, none of them gets a verdict" {
     play default 5 <<<'8 100 200 400 800'
     play new 5 <<<'8 100 200 3000 400 800'
     judge
     equals "$(flagged)" ""
-    equals "$(unmatched)" "new:2"
+    holds "$json" '(.unmatched | length) == 1 and all(.events[]; .verdict == "inconclusive")'
     contains "$(cat stderr)" "look-alike"
 }
 
@@ -160,7 +160,7 @@ load script
 
 @test "warm-up frames are left out and counted" {
     printf '%s\n' '3 9000 200' '12 100 200' | play default 4
-    printf '%s\n' '3 900 200' '12 100 200' | play new 4
+    printf '%s\n' '3 8000 200' '12 100 200' | play new 4
     judge
     equals "$(flagged)" ""
     holds "$json" '.workloads[0].a.warmup_frames.count == 12 and .events[0].a.samples.count == 48'
@@ -253,12 +253,6 @@ load script
     for _ in {1..6}; do printf '%s\n' '6 100:a 100:b' '1 100:a 1000:b'; done | play new 6
     judge
     holds "$json" '.total.change.percent > 50'
-}
-
-@test "--mesa takes the same frames however it matches" {
-    for alias in default new; do echo '12 100 200' | play $alias 3; done
-    judge --mesa --match shape
-    holds "$json" '[.events[].a.samples.count] == [10, 10]'
 }
 
 @test "a gate does not pass what --frames or a misspelt kind left out" {

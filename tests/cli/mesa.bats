@@ -83,10 +83,19 @@ END
     one_pass default 'str==1+1, bias=-3' 100 101
     one_pass new 'str==1+1, bias=-3' 100 100
     run -0 --separate-stderr utc-compare --loops-merged false --csv out.tsv
-    contains "$output" 'TOTAL HURT: 0'
+    lacks "$output" 'TOTAL'
     equals "$(tr '\t' '|' <out.tsv)" \
         '"workload"|"event_idx"|"event_name"|"mean_default"|"mean_new"|"mean_diff"|"ks_statistic"|"pvalue"|"str"|"bias"
 "w"|"0"|"start_render_pass"|"100"|"100"|"0"|"0.5"|"1.0"|"'\''=1+1"|"-3"'
+}
+
+@test "--mesa infers whether frames merge, reads loop 0 alone if they do, and matches by number" {
+    for alias in default new; do plant w $alias 3 1000:label=a 2000:label=b; done
+    run -0 utc-compare --mesa
+    equals "$output" "$(utc-compare --mesa --loops-merged true)"
+    equals "$(grep -m1 measurements_new <<<"$output" | tr -cd , | wc -c)" 9
+    run -2 utc-compare --mesa --match shape
+    contains "$output" 'leave out --match'
 }
 
 @test "details --mesa takes each index from the latest inner frame, or uses what there is" {

@@ -6,7 +6,6 @@
 #include "compare/analysis/conclude.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/workload.h"
-#include "compare/mesa/rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -37,8 +36,6 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
         .match = {.loops_merged = (enum loops_merged)(choice % 3), .method = (int)(choice / 2 % 4)},
         .paired = choice % 5 < 3,
         .criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2}};
-    if (choice % 11 == 0)
-        mesa_rules_apply(&options);
     struct catalog_run entries[MOST_RUNS];
     struct loaded_run runs[SIDES][MOST_RUNS];
     for (uint32_t i = 0; i < MOST_RUNS * SIDES; i++) {
