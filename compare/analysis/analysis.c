@@ -113,7 +113,9 @@ static bool warn_of_failures(struct result *result)
                              workload->metrics[METRIC_GPU_TIME].event.sides[SIDE_A].present);
             if (!workload->error)
                 continue;
-            char *warning = xasprintf("%s was not compared: %s", workload->name, workload->error);
+            char *warning =
+                xasprintf("%s was %s: %s", workload->name,
+                          comparison->alias_b ? "not compared" : "left out", workload->error);
             strings_add_once(&result->missing, warning);
             free(warning);
         }

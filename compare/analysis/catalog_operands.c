@@ -55,8 +55,9 @@ static void add_files(struct catalog *catalog, const struct operands *operands,
         if (!add_side(catalog, sides, *path))
             continue;
         struct catalog_run run = run_of_file(*path, (uint32_t)sides->len);
+        const char *lone_name = strcmp(*path, "-") == 0 ? "stdin" : *path;
         if (!catalog->workloads.len)
-            strings_add(&catalog->workloads, run.workload);
+            strings_add(&catalog->workloads, operands->paths->len == 1 ? lone_name : run.workload);
         free(run.workload);
         run.workload = xstrdup(catalog->workloads.items[0]);
         array_add(&catalog->runs, run);

@@ -116,8 +116,6 @@ struct matching {
     struct match_tally tallies[SIDES];
     struct unshared unshared;
     bool frameless;
-    bool stretched;
-    double repetitions;
     size_t reshaped;                  /* matched ones whose size or amount of work differs */
     struct joined_run *joined[SIDES]; /* beside the input's untimed runs */
     struct joined_run *timed[SIDES];  /* beside its runs, if it asks for that */

@@ -143,7 +143,7 @@ static bool looks_rounded(const struct trace *trace)
 static char *find_fault(const struct trace *trace, const struct pairing *pairing)
 {
     const struct trace_selection *selection = pairing->selection;
-    if (!pairing->rows && pairing->line_damage.count) {
+    if (!trace->spans.len && pairing->line_damage.count > pairing->rows) {
         return xasprintf("%s:%zu: no row can be read (%s); " TRACE_ROW_FORM
                          ". Use the file as the driver or the layer wrote it",
                          trace->path, pairing->line_damage.first_line,

@@ -13,7 +13,7 @@ setup() {
 # keeps FILTER NAMES: the events that stay, matched or not.
 keeps() {
     run -0 --separate-stderr utc-compare --filter "$1" --format csv --columns name --no-header
-    equals "$(cut -d, -f1 <<<"${output//\"/}" | xargs)" "$2"
+    equals "$(cut -d, -f1 <<<"${output//\"/}" | cut -d ' ' -f1 | xargs)" "$2"
 }
 
 @test "Mesa's form and the short form keep the same events" {
