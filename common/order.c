@@ -73,20 +73,6 @@ double sorted_quantile(const double *sorted, size_t count, double share)
     return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
 }
 
-double sorted_mean(const double *sorted, size_t count, double from, double to)
-{
-    if (!count)
-        return NAN;
-    double low = from * (double)count, high = to * (double)count;
-    size_t first = (size_t)low, last = at_most((size_t)high, count - 1);
-    /* About the first value, so that equal values give exactly themselves. */
-    double sum = 0;
-    for (size_t i = first + 1; i < last; i++)
-        sum += sorted[i] - sorted[first];
-    sum += (high - (double)last) * (sorted[last] - sorted[first]);
-    return sorted[first] + sum / (high - low);
-}
-
 double median_in_place(double *values, size_t count)
 {
     sort_doubles(values, count);

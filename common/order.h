@@ -7,8 +7,6 @@
 void sort_doubles(double *values, size_t count);
 /* Interpolates between neighbours. NAN if there are none. */
 double sorted_quantile(const double *sorted, size_t count, double share);
-/* The mean of the values between two shares, those at the edges counting in part. NAN if none. */
-double sorted_mean(const double *sorted, size_t count, double from, double to);
 /* Sorts values in place. */
 double median_in_place(double *values, size_t count);
 

@@ -7,6 +7,7 @@
 #include "compare/analysis/gate.h"
 #include "compare/analysis/load.h"
 #include "compare/analysis/pictures.h"
+#include "compare/analysis/profile.h"
 #include "compare/trace/names.h"
 
 static void choose_sides(struct catalog *catalog, struct strings *sides,
@@ -135,12 +136,15 @@ static char *apply_filter(struct result *result, struct filter *filter)
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
             kept += workload->events.len;
-            passes += workload->passes.len;
+            passes += workload->profile ? workload->profile->passes.len : workload->passes.len;
         }
     }
-    strings_addf(kept || passes ? &result->notes : &result->warnings,
-                 "The filter keeps %zu of %zu event%s.", kept, kept + removed,
-                 text_plural(kept + removed));
+    if (!result->comparisons.items->alias_b && !passes)
+        strings_add(&result->warnings, "The filter keeps no span.");
+    else
+        strings_addf(kept || passes ? &result->notes : &result->warnings,
+                     "The filter keeps %zu of %zu event%s.", kept, kept + removed,
+                     text_plural(kept + removed));
     return NULL;
 }
 

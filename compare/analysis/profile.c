@@ -1,10 +1,10 @@
 #include "compare/analysis/profile.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "compare/filter/filter.h"
 #include "compare/trace/batches.h"
+#include "compare/trace/variants.h"
 
 /* A span that later ones may be nested in. */
 struct open_span {
@@ -195,19 +195,16 @@ static bool is_kept(struct filter *filter, const struct run_profiler *profiler,
 }
 
 static void add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
-                    const struct joined_run *placed, struct filter *filter, struct span_test test)
+                    const struct joined_run *placed, struct filter *filter)
 {
     struct run_profiler profiler = {profile, trace,
                                     .frames = xcalloc(trace->frames.len, sizeof(*profiler.frames))};
     array_each (span, &trace->spans) {
-        const struct joined_span *place =
-            placed ? &placed->spans[span - trace->spans.items] : &(struct joined_span){0, 0, 1};
+        const struct joined_span *place = &placed->spans[span - trace->spans.items];
         if (span->state != SPAN_TIMED || !place->spot)
             continue;
         uint32_t variant = variants_find(&profiler.variants, trace, span);
-        if (is_kept(filter, &profiler, span, variant) &&
-            (!test.keeps ||
-             test.keeps(test.context, span, profiler.variants.params.items[variant])))
+        if (is_kept(filter, &profiler, span, variant))
             add_span(&profiler, span, find_cell(&profiler, span, variant, place->pass));
     }
     measure_occupancy(&profiler, loop);
@@ -223,12 +220,6 @@ static void add_run(struct profile *profile, const struct trace *trace, uint32_t
     free(profiler.frames);
 }
 
-void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
-                     struct span_test test)
-{
-    add_run(profile, trace, loop, NULL, NULL, test);
-}
-
 struct profile *profile_create(const char *workload, const struct matching *matching,
                                const struct run_pairs *pairs, const char *expression)
 {
@@ -239,8 +230,7 @@ struct profile *profile_create(const char *workload, const struct matching *matc
     profile->workload = workload;
     for (uint32_t i = 0; i < pairs->runs[SIDE_A].len; i++) {
         const struct loaded_run *run = pairs->runs[SIDE_A].items[i];
-        add_run(profile, &run->trace, run->entry->loop, &matching->timed[SIDE_A][i], filter,
-                (struct span_test){0});
+        add_run(profile, &run->trace, run->entry->loop, &matching->timed[SIDE_A][i], filter);
     }
     if (filter)
         filter_destroy(filter);
@@ -249,13 +239,8 @@ struct profile *profile_create(const char *workload, const struct matching *matc
 
 void profile_destroy(struct profile *profile)
 {
-    if (profile)
-        profile_finish(profile);
-    free(profile);
-}
-
-void profile_finish(struct profile *profile)
-{
+    if (!profile)
+        return;
     array_each (pass, &profile->passes) {
         free(pass->kind);
         free(pass->params);
@@ -264,4 +249,5 @@ void profile_finish(struct profile *profile)
     array_finish(&profile->passes);
     array_finish(&profile->frames);
     map_finish(&profile->pass_numbers);
+    free(profile);
 }

@@ -5,7 +5,6 @@
 
 #include "compare/analysis/run_pairs.h"
 #include "compare/match/match.h"
-#include "compare/trace/variants.h"
 
 /* Busy is the time in which any span is open, on any queue; elapsed runs from the first start to
  * the last end. The rest of it is idle. */
@@ -43,15 +42,5 @@ struct profile {
 struct profile *profile_create(const char *workload, const struct matching *matching,
                                const struct run_pairs *pairs, const char *expression);
 void profile_destroy(struct profile *profile);
-
-/* Decides which spans count. It must refuse those that are not timed. */
-struct span_test {
-    bool (*keeps)(void *context, const struct span *span, const struct params *params);
-    void *context;
-};
-
-void profile_add_run(struct profile *profile, const struct trace *trace, uint32_t loop,
-                     struct span_test test);
-void profile_finish(struct profile *profile);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "common/alloc.h"
-#include "common/order.h"
 
 const char *frame_model_name(enum frame_model model)
 {
@@ -80,16 +79,6 @@ double samples_run_mean(const struct samples *samples, uint32_t run)
 double samples_mean(const struct samples *samples)
 {
     return mean_between(samples, 0, samples->len);
-}
-
-double samples_median(const struct samples *samples)
-{
-    if (!samples->len)
-        return NAN;
-    double *copy = xmemdup(samples->ns, samples->len * sizeof(*copy));
-    double median = median_in_place(copy, samples->len);
-    free(copy);
-    return median;
 }
 
 void event_finish(struct event *event)

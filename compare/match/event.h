@@ -37,7 +37,6 @@ static inline uint32_t samples_run_len(const struct samples *samples, uint32_t r
 /* NAN if there are none. */
 double samples_run_mean(const struct samples *samples, uint32_t run);
 double samples_mean(const struct samples *samples);
-double samples_median(const struct samples *samples);
 
 struct event_side {
     bool present;

@@ -137,8 +137,9 @@ static void add_run(struct frames *frames, struct frame frame, struct match_tall
         frame.spans = run_trace->order.order + starts[0];
         frame.len = starts[1] - starts[0];
         frame.holed = frame_source(&frame)->holed;
-        frame.busy_ns = frame_source(&frame)->busy_ns;
-        frame.untimed_ns = frame_source(&frame)->untimed_ns;
+        double unseen_ns = frames->by_spans ? frame_source(&frame)->beyond_spans_ns : 0;
+        frame.busy_ns = frame_source(&frame)->busy_ns - unseen_ns;
+        frame.untimed_ns = fmax(frame_source(&frame)->untimed_ns - unseen_ns, 0);
         tally->replayer_spans += remove_preview(&frame);
         if (frame.len || frame.busy_ns > 0)
             array_add(&frames->list, frame);
@@ -192,8 +193,10 @@ static void index_traces(struct frames *frames, const struct trace *const *const
     frames->traces = xcalloc(counts[SIDE_A] + counts[SIDE_B], sizeof(*frames->traces));
     struct indexed_trace *run_trace = frames->traces;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < counts[side]; run++)
+        for (uint32_t run = 0; run < counts[side]; run++) {
             indexed_trace_init(run_trace++, runs[side][run]);
+            frames->by_spans |= runs[side][run]->frames.len && !runs[side][run]->has_batch_rows;
+        }
     }
 }
 

@@ -48,6 +48,7 @@ struct frames {
     uint32_t runs[SIDES];
     uint32_t main_lane;  /* the one with the most frames */
     bool frameless;      /* nothing ends a frame, so a run is one or two long ones */
+    bool by_spans;       /* some run has no batch rows, so none may have its GPU time from them */
     unsigned parts;      /* those that the shapes were left with */
     struct map counters; /* the labels whose numbers were dropped; see labels.h */
 };

@@ -29,6 +29,9 @@ void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint6
     struct batch *batch = array_last(batches);
     batch->start_ns = start_ns < batch->start_ns ? start_ns : batch->start_ns;
     batch->end_ns = end_ns > batch->end_ns ? end_ns : batch->end_ns;
+    if (!batch->spans_start_ns || start_ns < batch->spans_start_ns)
+        batch->spans_start_ns = start_ns;
+    batch->spans_end_ns = end_ns > batch->spans_end_ns ? end_ns : batch->spans_end_ns;
     if (is_pass)
         batch->passes_ns += interval_cover(&batch->passes_until, start_ns, end_ns);
 }
@@ -89,13 +92,17 @@ void batches_total(struct batches *batches, struct trace *trace)
     struct trace_frame *frames = trace->frames.items;
     if (batches->len)
         qsort_r(batches->items, batches->len, sizeof(struct batch), by_device_and_start, frames);
-    uint64_t until = 0;
+    uint64_t until = 0, spans_until = 0;
     array_each (batch, batches) {
         struct trace_frame *frame = &frames[batch->frame];
         if (batch > batches->items && frames[batch[-1].frame].context != frame->context)
-            until = 0;
+            until = spans_until = 0;
         double own_ns = (double)interval_cover(&until, batch->start_ns, batch->end_ns);
         frame->busy_ns += own_ns;
+        if (trace->has_batch_rows)
+            frame->beyond_spans_ns +=
+                own_ns -
+                (double)interval_cover(&spans_until, batch->spans_start_ns, batch->spans_end_ns);
         if (own_ns > 0)
             frame->untimed_ns +=
                 own_ns * (1 - (double)batch->passes_ns / (double)(batch->end_ns - batch->start_ns));

@@ -8,7 +8,8 @@
 
 struct batch {
     uint64_t start_ns, end_ns;
-    uint64_t passes_ns, passes_until; /* the time that its passes cover, and up to when */
+    uint64_t spans_start_ns, spans_end_ns; /* 0 while it has none */
+    uint64_t passes_ns, passes_until;      /* the time that its passes cover, and up to when */
     uint32_t frame, number;
 };
 

@@ -32,8 +32,9 @@ struct trace_frame {
     /* The time in which the GPU worked on it, whichever spans were kept: each batch from its first
      * start to its last end. Where batches overlap, the time goes to the one that began first. */
     double busy_ns;
-    double untimed_ns; /* the part of that in which no pass ran */
-    uint64_t start_ns; /* of its first batch; 0 if it has none */
+    double untimed_ns;      /* the part of that in which no pass ran */
+    double beyond_spans_ns; /* the part that only batch rows show: before or after all spans */
+    uint64_t start_ns;      /* of its first batch; 0 if it has none */
     /* The time in which the process waited for its turn, before that batch and after it. NAN where
      * a turn row does not say. */
     double parked_before_ns, parked_within_ns;

@@ -37,6 +37,13 @@ batches() {
     holds "$json" '[.passes[].verdict] == ["same"]'
 }
 
+@test "against an older trace, which has no batch rows, both sides go by their spans" {
+    for alias in default new; do batches results/w $alias 'batch(1700, 1000)'; done
+    sed -i /,batch,queue/d results/w/*_default_*
+    judge --paired
+    equals "$(headline)" 'same 0'
+}
+
 @test "traces of batch rows alone are compared" {
     batches results/w default 'batch(1000)'
     batches results/w new 'batch(500)'

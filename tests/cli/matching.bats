@@ -19,7 +19,7 @@ load script
     judge
     equals "$(flagged)" "3:helped"
     equals "$(unmatched)" "new:1"
-    contains "$(cat stderr)" "different work: 1 event on one side only"
+    contains "$json" "different work: 1 event on one side only"
     holds "$json" '.total.a.duration.nanoseconds | . > 999000 and . < 1010000'
 }
 
@@ -69,15 +69,15 @@ load script
     judge
     equals "$(flagged)$(unmatched)" "0:helped"
     holds "$json" '.events[] | select(.index == 0) | .differences.tiledRender.b == "false"'
-    lacks "$(cat stderr)" "different work"
+    lacks "$json" "different work"
 }
 
-@test "another draw count still matches, with a warning" {
+@test "another draw count still matches, with a note" {
     play default 5 <<<'8 100:a:10:5 200:b:20:5'
     play new 5 <<<'8 100:a:10:5 100:b:20:3'
     judge
     equals "$(flagged)$(unmatched)" "1:helped"
-    contains "$(cat stderr)" "1 matched event with another size, draw count"
+    contains "$json" "1 matched event with another size, draw count"
 }
 
 @test "--match forces one way" {
@@ -129,7 +129,7 @@ load script
     judge
     equals "$(flagged)$(unmatched)" "1:helped"
     holds "$json" '.workloads[0].frame_model == "live" and (.events | length) == 3'
-    lacks "$(cat stderr)" "different work"
+    lacks "$json" "different work"
 }
 
 @test "scenes are kept apart, however long each lasts" {
