@@ -29,10 +29,17 @@ static const struct program layer = {
                                 "announced on stderr)."},
             {UTC_ENV_EVENTS,
              "Comma list of " KINDS UTC_EVENTS_CPU
-             " (the three before it) or all (default: render_pass,compute,trace_rays)."},
+             " (the three before it) or all (default: render_pass,compute,trace_rays). Batches are "
+             "always timed, and " UTC_EVENTS_BATCH " times nothing else."},
             {UTC_ENV_FRAME_END, "What ends a frame: present (default), submit or label:NAME."},
             {UTC_ENV_FRAMES, "Record only the frames FIRST:LAST (default: all)."},
             {UTC_ENV_SERIALIZE, "1 puts a full barrier before each timed span, outside passes."},
+            {UTC_ENV_GROUPS,
+             "1 stamps only at the program's barriers, so that passes can overlap."},
+            {UTC_ENV_NO_VSYNC,
+             "1 presents without waiting for the display, where the surface allows it."},
+            {UTC_ENV_LOADED,
+             "Where to list the files that the process has loaded. utc-gather sets it."},
             {UTC_ENV_NO_REPLACE, "1 leaves an existing trace alone, and writes a sibling."},
             {UTC_ENV_TURNS, "The socket on which utc-gather --turns hands out turns."},
             {UTC_ENV_INSPECT, "A folder. The run then inspects in place of timing, and writes "
