@@ -4,6 +4,8 @@
 
 /* Names a folder of alterations. Each is a file whose name is a hash and one of these suffixes. */
 #define UTC_ENV_EXPERIMENT "UTC_EXPERIMENT"
+/* Beside it, for the reports: the edited files and the constants. The layer does not read it. */
+#define UTC_ENV_ALTERED "UTC_ALTERED"
 /* SPIR-V that the driver gets in place of the module with that hash. */
 #define UTC_REPLACEMENT_SUFFIX ".spv"
 /* An empty file: the draws of pipelines with that shaders= are left out. */

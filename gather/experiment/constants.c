@@ -183,7 +183,7 @@ static void collect_vars(struct strings *vars, const struct contender *contender
     }
 }
 
-void constants_apply(const struct contender *contender, const struct settings *settings,
+void constants_apply(struct contender *contender, const struct settings *settings,
                      const struct used_shaders *shaders, struct alterations *alterations)
 {
     struct strings vars = {0}, constants = {0};
@@ -193,6 +193,7 @@ void constants_apply(const struct contender *contender, const struct settings *s
         struct override override;
         override_init(&override, *constant);
         apply_one(&override, shaders, alterations);
+        strings_addf(&contender->described, "constant %s", *constant);
         free(override.text);
     }
     strings_finish(&constants);

@@ -8,7 +8,7 @@
 
 /* Alters each shader that has one of the contender's constants, on top of any edit. Exits if no
  * shader has one, or if a value does not suit its type. */
-void constants_apply(const struct contender *contender, const struct settings *settings,
+void constants_apply(struct contender *contender, const struct settings *settings,
                      const struct used_shaders *shaders, struct alterations *alterations);
 
 #endif

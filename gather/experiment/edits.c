@@ -190,7 +190,7 @@ static void compile_edit(struct spirv_code *code, const struct edit *edit,
     free(with);
 }
 
-void edits_apply(const struct edits *edits, const struct contender *contender,
+void edits_apply(const struct edits *edits, struct contender *contender,
                  const struct used_shaders *shaders, struct alterations *alterations)
 {
     array_each (edit, edits) {
@@ -204,6 +204,7 @@ void edits_apply(const struct edits *edits, const struct contender *contender,
                 edit->path, edit->hash, contender->name);
         compile_edit(&code, edit, contender, shaders);
         alterations_replace(alterations, edit->hash, &code);
+        strings_add(&contender->described, edit->path);
         strings_take(&alterations->sources, path_absolute(edit->path));
     }
     array_each (edit, edits) {

@@ -29,7 +29,7 @@ bool edits_are_known(const struct edits *edits, const struct used_shaders *shade
 void edits_prepare(struct edits *edits, const struct request *request,
                    const struct used_shaders *shaders);
 /* Compiles the contender's own edits. Of the other contenders' edits, it gets the unedited side. */
-void edits_apply(const struct edits *edits, const struct contender *contender,
+void edits_apply(const struct edits *edits, struct contender *contender,
                  const struct used_shaders *shaders, struct alterations *alterations);
 void edits_finish(struct edits *edits);
 

@@ -113,8 +113,6 @@ static char *alter_contenders(struct request *request)
         alterations_finish(&alterations);
         interrupt_deliver();
     }
-    for (size_t i = 0; !request->settings->quiet && i < edits.len; i++)
-        diag_note("replacing %s", edits.items[i].path);
     char *frames = choose_frames(&shaders, &altered);
     trial_remove(trial);
     free(trial);

@@ -68,24 +68,35 @@ static void add_scoped(struct strings *words, const char *flag, const struct con
     strings_addf(words, "--%s=%s:%s%s", flag, contender->name, prefix, value);
 }
 
-static void add_aliases(const struct sweeps *sweeps, const contender_list *contenders,
+/* A gather refuses a --var that no command has. The unedited side has no values, and yet each
+ * {NAME} in a command needs one, so it gets the first. */
+static void add_vars(const struct request *request, const struct contender *contender,
+                     struct strings *words)
+{
+    const struct contender *model = contender;
+    if (!model->values.len && request->sweeps)
+        model = &request->contenders.items[1];
+    array_each (value, &model->values) {
+        if (words_use(&request->commands, *value))
+            add_scoped(words, "var", contender, "", *value);
+    }
+}
+
+static void add_aliases(const struct request *request, const contender_list *contenders,
                         struct strings *words)
 {
     array_each (listed, contenders) {
         const struct contender *contender = *listed;
+        char *described = strings_join(&contender->described, ", ");
         words_add_flag(words, "--alias", contender->name);
-        array_each (value, &contender->values) {
+        array_each (value, &contender->values)
             add_scoped(words, "env", contender, "", *value);
-            add_scoped(words, "var", contender, "", *value);
-        }
-        /* The unedited side has no values, and yet a {NAME} in the command needs one. */
-        for (size_t i = 0; !contender->values.len && i < sweeps->len; i++) {
-            const struct sweep *sweep = &sweeps->items[i];
-            strings_addf(words, "--var=%s:%s=%s", contender->name, sweep->name,
-                         *sweep->values.items);
-        }
+        add_vars(request, contender, words);
         if (contender->alterations)
             add_scoped(words, "env", contender, UTC_ENV_EXPERIMENT "=", contender->alterations);
+        if (*described)
+            add_scoped(words, "env", contender, UTC_ENV_ALTERED "=", described);
+        free(described);
     }
 }
 
@@ -117,7 +128,7 @@ static void add_users_flags(const struct request *request, const contender_list 
             strings_add(words, *flag);
     }
     strings_finish(&flags);
-    add_aliases(&request->settings->sweeps, contenders, words);
+    add_aliases(request, contenders, words);
 }
 
 #define OWN_FLAGS "alias", "sweep", "replace", "constant", "watch", "why"
@@ -213,7 +224,7 @@ bool launch_trial_of(const struct request *request, const struct record *record,
     struct strings words = {0};
     seed(results, record, *contenders->items);
     record_add_alias_flags(record, &(struct settings){0}, &words);
-    add_aliases(&(struct sweeps){0}, contenders, &words);
+    add_aliases(&(struct request){0}, contenders, &words);
     if (request->settings->no_turns)
         strings_add(&words, "--no-turns");
     add_trial_flags(&words, results, measuring);

@@ -204,6 +204,7 @@ void record_add_alias_flags(const struct record *record, const struct settings *
     struct strings variables = {0};
     environment_put_all(&variables, &record->environment);
     environment_unset(&variables, UTC_ENV_EXPERIMENT);
+    environment_unset(&variables, UTC_ENV_ALTERED);
     /* These two come from flags that carry over with the workload. */
     if (record->events || settings->measuring.events)
         environment_unset(&variables, UTC_ENV_EVENTS);
@@ -211,8 +212,10 @@ void record_add_alias_flags(const struct record *record, const struct settings *
         environment_unset(&variables, UTC_ENV_FRAME_END);
     array_each (variable, &variables)
         words_add_flag(words, "--env", *variable);
-    array_each (var, &record->vars)
-        words_add_flag(words, "--var", *var);
+    array_each (var, &record->vars) {
+        if (words_use(&record->command_template, *var))
+            words_add_flag(words, "--var", *var);
+    }
     strings_finish(&variables);
 }
 
@@ -278,6 +281,8 @@ static void inherit_flags(struct request *request)
     request_read_records(request, false, &models);
     if (models.len)
         record_add_alias_flags(models.items, request->settings, &request->inherited);
+    array_each (model, &models)
+        words_append(&request->commands, &model->command_template);
     record_list_finish(&models);
 }
 
@@ -301,6 +306,9 @@ void request_init(struct request *request, const struct settings *settings, char
              offsetof(struct contender, constants));
     if (!settings_name_workloads(settings))
         inherit_flags(request);
+    request_add_command(request, &request->commands);
+    if (settings->launcher)
+        strings_add(&request->commands, settings->launcher);
 }
 
 void request_finish(struct request *request)
@@ -310,11 +318,13 @@ void request_finish(struct request *request)
         strings_finish(&contender->values);
         strings_finish(&contender->folders);
         strings_finish(&contender->constants);
+        strings_finish(&contender->described);
         free(contender->alterations);
     }
     array_finish(&request->contenders);
     array_finish(&request->flags);
     strings_finish(&request->inherited);
+    strings_finish(&request->commands);
     free(request->started);
 }
 

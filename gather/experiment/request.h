@@ -24,6 +24,7 @@ struct contender {
     struct strings values;    /* NAME=VALUE, from the sweeps */
     struct strings folders;   /* of edited sources */
     struct strings constants; /* [SHADER.]ID=VALUE */
+    struct strings described; /* its alterations, in a few words each */
     char *alterations;        /* the folder for the layer, once it is made; NULL for none */
 };
 
@@ -35,6 +36,7 @@ struct request {
     char *started; /* as a record has it */
     /* Where workloads are repeated and no alias is declared: the flags of the earlier baseline. */
     struct strings inherited;
+    struct strings commands; /* the words of every workload, with any {NAME} still in them */
 };
 
 /* Exits on bad usage. */
