@@ -110,10 +110,7 @@ void barrier_for_all(const struct family *family, VkCommandBuffer commands)
 void barrier_after_start(const struct family *family, VkCommandBuffer commands)
 {
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    if (family->device->info.defers_stamps)
-        barrier_for_all(family, commands);
-    else
-        family->device->vk.CmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 0, NULL);
+    family->device->vk.CmdPipelineBarrier(commands, all, all, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
 /*
@@ -123,7 +120,7 @@ void barrier_after_start(const struct family *family, VkCommandBuffer commands)
 void barrier_after_stamp(const struct family *family, VkCommandBuffer commands)
 {
     if (family->device->info.defers_stamps)
-        barrier_for_all(family, commands);
+        barrier_after_start(family, commands);
 }
 
 void barrier_between_copies(const struct family *family, VkCommandBuffer commands)

@@ -124,7 +124,7 @@ END
     wrap_scenes 'case $1 in
         styles) kill -ABRT $$ ;;
         subpasses) exec sleep 600 ;;
-        resubmit) export FAKE_BACKWARDS=4 ;;
+        resubmit) export FAKE_BACKWARDS=5 ;;
         draws) [ -z "${VK_INSTANCE_LAYERS:-}" ] || exit 77 ;;
         esac'
     UTC_CHECK_LIMIT=3 run -1 "$CHECK" --icd "$FAKE" --logs logs scenes
@@ -142,7 +142,7 @@ END
     run -1 "$CHECK" --quick --icd "$FAKE" --logs logs
     shows "FAILED The loader takes"
     shows "FAILED Scenes with exactly the right spans 0 of"
-    for part in spans cost plain turns inspect; do
+    for part in spans cost overlap plain turns inspect; do
         shows "FAILED The part '$part' did not finish"
         [ -s "logs/$part/log" ]
     done
@@ -159,7 +159,21 @@ END
     shows "FAILED Median span"
     shows "FAILED A frame's spans"
     shows "FAILED CPU time to record"
+    shows "FAILED The same, with only batches"
     shows "FAILED Frame time / the program"
+}
+
+@test "changes in overlap that the program's clock does not bear out fail" {
+    # The fake GPU overlaps its kernels only under utc-gather. The program's clock never moves.
+    wrap_scenes '[ -n "${UTC_ALIAS:-}" ] || { echo frame_ns 9000000; exit; }
+        export FAKE_LANES=4
+        shift 2
+        set -- kernels 3 "$@"'
+    run -1 "$CHECK" --icd "$FAKE" overlap
+    shows "FAILED Overlap: barriers removed -75.0 % \+0.0 by the clock"
+    shows "FAILED Overlap: a tenth more in 500 dispatches \+10.0 %"
+    shows "ok Overlap: a kernel grows behind another \+0.0 %"
+    shows "ok Overlap: the other kernel \+0.0 %"
 }
 
 @test "a change that is missed, a false alarm and blame on other passes fail" {
@@ -167,7 +181,7 @@ END
     wrap_scenes 'if [ -n "${UTC_ALIAS:-}" ]; then
         [ -n "${UTC_TURNS:-}" ] && [ $UTC_ALIAS != base ] || exec "$real" ladder 2
         UTC_TRACEFILE=$$.csv "$real" ladder 2
-        exec sed -E "s/,(start|end)_/0&/" $$.csv >"$UTC_TRACEFILE"
+        exec sed -E "s/,(start|end)_|,batch,q/0&/; s/(,batch,.*duration_ns=[0-9]+)/\\10/" $$.csv >"$UTC_TRACEFILE"
     fi'
     run -1 "$CHECK" --icd "$FAKE" plain turns
     shows "FAILED No turns: passes with 25 % more work found 0 of 12"

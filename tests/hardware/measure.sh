@@ -5,8 +5,8 @@
 # findable, and has it write trace.csv in the working folder with a frame for each submit.
 # shellcheck disable=SC2034,SC2154
 
-# The targets: two ratios and a percentage.
-MOST_RECORDING=1.10 MOST_FRAME=1.03 MOST_SPAN_ERROR=2
+# The targets: three ratios and a percentage.
+MOST_RECORDING=1.10 MOST_BARE_RECORDING=1.03 MOST_FRAME=1.03 MOST_SPAN_ERROR=2
 
 # The contenders, beside `bare`.
 stamped() { bare "$@" stamped; }
@@ -25,6 +25,13 @@ at_most() { awk -v value="$1" -v limit="$2" 'BEGIN { exit !(value != "" && value
 timed() {
     [ "$(grep -cE '^[0-9,]+end_' trace.csv)" = "$1" ] && return
     echo "the layer's trace should hold $1 spans" >&2
+    return 2
+}
+
+# timed_batches COUNT: the same, where only batches are timed.
+timed_batches() {
+    [ "$(grep -c ',batch,queue' trace.csv)" = "$1" ] && timed 0 && return
+    echo "the layer's trace should hold $1 batches" >&2
     return 2
 }
 

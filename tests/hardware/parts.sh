@@ -136,6 +136,11 @@ check_cost() {
     draw_ns=$(awk '{ printf "%.3f\n", $1 / (8 * 500) }' recorded | median)
     detail "with no layer, a draw takes $(figure %.0f "$draw_ns") ns"
 
+    ratio=$(UTC_EVENTS=batch && export UTC_EVENTS && recording 500 VK_LAYER_UTC_trace)
+    timed_batches "$recorded_frames"
+    judge_speed "The same, with only batches timed" "$(figure %.3f "$ratio")" \
+        "at most $MOST_BARE_RECORDING" at_most "$ratio" "$MOST_BARE_RECORDING"
+
     calibrate heavy "$(size $((HEAVY_MS / 4)) 1)"
     race "bare stamped layer" heavy "$(size 12 2)" $work
     timed $(($(size 12 2) * 8))
@@ -172,7 +177,7 @@ check_verdicts() {
     frames=$((RUN_MS * 1000 / frame_us)) trials=$(size 3 1) trial=0
     frames=$(size $((frames < LEAST_FRAMES ? LEAST_FRAMES : frames > 100 ? 100 : frames)) 2)
     while [ $((trial += 1)) -le "$trials" ]; do
-        gather $trial "$2" --seed $trial --loops "$(size 10 1)" --warmup "$(size 1 0)" \
+        gather $trial "$2" --no-inspect --seed $trial --loops "$(size 10 1)" --warmup "$(size 1 0)" \
             --alias base --alias again --alias planted --var extra=0 \
             --var planted:extra=$((work * PLANTED_PERCENT / 100)) \
             -- "$here/bin/utc-scenes" ladder "$frames" $work '{extra}'
@@ -199,6 +204,47 @@ check_verdicts() {
 
 check_plain() { check_verdicts "No turns" --no-turns; }
 check_turns() { check_verdicts Turns --turns; }
+
+# ---- Overlap ----
+
+# A frame is long beside its submit and its fence, which only the program's clock includes.
+KERNELS_MS=8 MOST_POINTS_OFF=3
+
+# These two are contenders of a race. They take the arguments of the scene `kernels` from variables.
+# shellcheck disable=SC2086 # lists of words
+before() { bare kernels "$@" $old; }
+# shellcheck disable=SC2086
+after() { bare kernels "$@" $new; }
+
+# check_change NAME TITLE OLD NEW: utc's change in GPU time, against that of the program's own clock
+# with no layer. OLD and NEW are the four arguments of `kernels` after its frames.
+check_change() {
+    old=$3 new=$4 frames=$(size 20 2) rounds=$(size 9 1)
+    race "before after" "$frames"
+    own=$(ratios after before | awk '{ printf "%.6f\n", 100 * ($1 - 1) }' | median)
+    # shellcheck disable=SC2016 # for the inner shell
+    gather "$1" --no-inspect --loops "$(size 8 1)" --alias base --alias new --var "base:words=$old" \
+        --var "new:words=$new" -- sh -c 'exec "$0" kernels $1' "$here/bin/utc-scenes" "$frames {words}"
+    compare "$1" new
+    measured=$(values workloads.0.gpu_time.change.percent <"$1.new")
+    off=$(awk -v a="$measured" -v b="$own" 'BEGIN { if (a != "" && b != "") print (a > b ? a - b : b - a) }')
+    judge_speed "$2" "$(figure '%+.1f %%' "$measured")" \
+        "$(figure %+.1f "$own") by the clock, within $MOST_POINTS_OFF" at_most "$off" $MOST_POINTS_OFF
+}
+
+check_overlap() {
+    calibrate kernels "$(size $KERNELS_MS 1)"
+    check_change barriers "Overlap: barriers removed" "$work 4 $work apart" "$work 4 $work together"
+    tenth=$((work / 2000 + 1))
+    check_change tiny "Overlap: a tenth more in 500 dispatches" \
+        "$((10 * tenth)) 500 $((10 * tenth)) apart" "$((11 * tenth)) 500 $((11 * tenth)) apart"
+    check_change hidden "Overlap: a kernel grows behind another" \
+        "$work 2 $((work / 4)) together" "$work 2 $((work / 2)) together"
+    other=$(values passes.1.change.percent <hidden.new)
+    judge_speed "Overlap: the other kernel" "$(figure '%+.1f %%' "$other")" \
+        "0, within $MOST_POINTS_OFF" between "$other" -$MOST_POINTS_OFF $MOST_POINTS_OFF
+    detail "$(calibrated)"
+}
 
 # ---- Inspecting ----
 

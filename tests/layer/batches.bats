@@ -35,19 +35,19 @@ load rigs
 
 @test "each kernel has its own time, whether or not later work waits for a timestamp" {
     export RIGS=fake-tsan FAKE_LANES=4 SLACK=1e9
-    play kernels 1 3 100 40
+    play kernels 1 100 3 40
     spans_are "40000 100000*2" duration
-    FAKE_LOOSE=1 play kernels 1 3 100 40
+    FAKE_LOOSE=1 play kernels 1 100 3 40
     spans_are "40000 100000*2" duration
-    UTC_EVENTS=batch play kernels 1 3 100 40
+    UTC_EVENTS=batch play kernels 1 100 3 40
     KINDS=batch spans_are 100000 duration
 }
 
 @test "UTC_GROUPS times the work between the program's barriers, and leaves it to overlap" {
     export UTC_GROUPS=1 FAKE_LANES=4 SLACK=1e9
-    RIGS=$FAKES play kernels 1 3 100 40
+    RIGS=$FAKES play kernels 1 100 3 40
     spans_are "0*2 100000" duration
-    RIGS=$FAKES play kernels 1 3 100 40 apart
+    RIGS=$FAKES play kernels 1 100 3 40 apart
     spans_are "40000 100000*2" duration
 }
 

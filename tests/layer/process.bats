@@ -73,10 +73,10 @@ ends_are() {
     contains "$(<fake.log)" "${sibling[0]}"
 }
 
-@test "an earlier trace is replaced by a process that times something, and by no other" {
+@test "an earlier trace is replaced by a process that submits something, and by no other" {
     export UTC_TRACEFILE=fake-old.csv RIGS=fake-tsan
     seq 10000 | tee before >fake-old.csv
-    play idle
+    play compile_only
     cmp before fake-old.csv
     play unsubmitted
     equals "$(list_spans fake-old.csv)" "compute:1"

@@ -23,12 +23,12 @@ static VkCommandBuffer record_kernels(uint32_t count, uint32_t rounds, uint32_t 
     return end(cmd);
 }
 
-SCENE(kernels, "FRAMES COUNT ROUNDS FIRST_ROUNDS [apart] independent dispatches of one group, "
+SCENE(kernels, "FRAMES ROUNDS COUNT FIRST_ROUNDS [apart] independent dispatches of one group, "
                "with barriers between them if apart; prints its own times")
 {
     gpu_create((struct gpu_needs){0});
-    uint32_t rounds = number_argument(2, 100);
-    VkCommandBuffer cmd = record_kernels(number_argument(1, 4), rounds, number_argument(3, rounds));
+    uint32_t rounds = number_argument(1, 100);
+    VkCommandBuffer cmd = record_kernels(number_argument(2, 4), rounds, number_argument(3, rounds));
     VkFence fence = fence_create();
     for (uint32_t frame = 0; frame < number_argument(0, 10); frame++) {
         uint64_t start = clock_ns(CLOCK_MONOTONIC);
