@@ -39,8 +39,9 @@ void provenance_init(struct provenance *provenance, const struct loaded_run *run
     if (record->source && strcmp(record->source, "layer") != 0)
         strings_addf(&provenance->flags, "--source=%s", record->source);
     array_each (input, &record->inputs)
-        array_add(&provenance->inputs, (struct record_input){xstrdup_or_null(input->path),
-                                                             xstrdup_or_null(input->build_id)});
+        array_add(&provenance->inputs,
+                  (struct record_input){.path = xstrdup_or_null(input->path),
+                                        .build_id = xstrdup_or_null(input->build_id)});
 }
 
 void provenance_finish(struct provenance *provenance)
