@@ -232,6 +232,8 @@ struct profile *profile_create(const char *workload, const struct matching *matc
         const struct loaded_run *run = pairs->runs[SIDE_A].items[i];
         add_run(profile, &run->trace, run->entry->loop, &matching->timed[SIDE_A][i], filter);
     }
+    const struct loaded_run *first = run_pairs_first(pairs, SIDE_A);
+    bounds_init(&profile->bounds, matching, first->entry->trace_path, &first->record);
     if (filter)
         filter_destroy(filter);
     return profile;
@@ -249,5 +251,6 @@ void profile_destroy(struct profile *profile)
     array_finish(&profile->passes);
     array_finish(&profile->frames);
     map_finish(&profile->pass_numbers);
+    bounds_finish(&profile->bounds);
     free(profile);
 }

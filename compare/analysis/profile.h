@@ -4,6 +4,7 @@
 #define UTC_PROFILE_H
 
 #include "compare/analysis/run_pairs.h"
+#include "compare/experiment/bound.h"
 #include "compare/match/match.h"
 
 /* Busy is the time in which any span is open, on any queue; elapsed runs from the first start to
@@ -36,6 +37,7 @@ struct profile {
     ARRAY(struct profile_frame) frames; /* those with a span */
     ARRAY(struct profile_pass) passes;
     struct map pass_numbers;
+    struct bounds bounds; /* find one by a profile_pass's pass */
 };
 
 /* The table is that of the runs, and has placed their spans. expression is a filter, or NULL. */

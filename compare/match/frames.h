@@ -88,6 +88,7 @@ enum frame_model frames_infer_model(const struct frames *frames, enum loops_merg
 void frames_line_up(struct frames *frames);
 /* Marks warm-up frames and odd last ones. */
 void frames_omit_warmup(struct frames *frames, enum frame_model model);
+struct warmup_cost frames_weigh_warmup(const struct frames *frames);
 /* For a variant of the guide's runs: the same shifts, and the same warm-up. */
 void frames_follow(struct frames *frames, const struct frames *guide);
 /* Means over different stretches of a workload differ whatever the driver does, so this marks the

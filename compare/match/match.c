@@ -280,11 +280,12 @@ static void fill(struct matching *matching, const struct match_input *input, str
     join_finish(&join);
 }
 
-static void omit_unshared(struct matching *matching, const struct match_input *input,
-                          struct frames *frames)
+static void end_choosing(struct matching *matching, const struct match_input *input,
+                         struct frames *frames)
 {
     if (input->run_count[SIDE_B] && !frames->frameless)
         matching->unshared = frames_omit_unshared(frames, input->in_turns);
+    matching->warmup_cost = frames_weigh_warmup(frames);
 }
 
 /* A variant makes a table of its own, from the frames that the ordinary runs chose. */
@@ -299,7 +300,7 @@ static void init_variant(struct matching *variant, const struct match_variant *r
     struct frames frames;
     frames_init(&frames, &input, variant->tallies);
     frames_follow(&frames, guide);
-    omit_unshared(variant, &input, &frames);
+    end_choosing(variant, &input, &frames);
     fill(variant, &input, &frames, false);
     frames_finish(&frames);
 }
@@ -316,7 +317,7 @@ void matching_init(struct matching *matching, const struct match_input *input)
     matching->frameless = frames.frameless;
     if (!options->keep_warmup)
         frames_omit_warmup(&frames, matching->model);
-    omit_unshared(matching, input, &frames);
+    end_choosing(matching, input, &frames);
     if (matching->unshared.by_the_clock && matching->model == FRAMES_REPLAY &&
         options->loops_merged == LOOPS_INFERRED)
         matching->model = FRAMES_LIVE;

@@ -83,6 +83,13 @@ struct unshared {
     double percent;    /* how much slower those frames would make B look, if they counted */
 };
 
+/* How much slower B's mean frame is than A's, in percent. Both are 0 with under three runs a side.
+ */
+struct warmup_cost {
+    double kept_percent;
+    double whole_percent; /* with what B's warm-up and odd frames clearly cost beyond A's */
+};
+
 /* Whole frames of one side. */
 struct frame_samples {
     struct samples gpu_time, untimed, frame_time;
@@ -115,6 +122,7 @@ struct matching {
     bool from_bare; /* GPU time and frame time are those of the variant that has batch rows alone */
     struct match_tally tallies[SIDES];
     struct unshared unshared;
+    struct warmup_cost warmup_cost;
     bool frameless;
     size_t reshaped;                  /* matched ones whose size or amount of work differs */
     struct joined_run *joined[SIDES]; /* beside the input's untimed runs */

@@ -177,6 +177,48 @@ void frames_omit_warmup(struct frames *frames, enum frame_model model)
         omit_odd_frames(frames);
 }
 
+/* The mean of a run's kept frames, and what its warm-up and odd frames would add to that. */
+static void weigh_run(const struct frame *run, double *kept_ns, double *extra_ns)
+{
+    double ns[2] = {0}, counts[2] = {0};
+    for (const struct frame *frame = run; frame < run + run->siblings; frame++) {
+        if (frame->omitted == OMITTED_UNSHARED)
+            continue;
+        ns[frame->omitted != KEPT] += frame->busy_ns;
+        counts[frame->omitted != KEPT]++;
+    }
+    *kept_ns = ns[0] / fmax(counts[0], 1);
+    *extra_ns = (ns[0] + ns[1]) / fmax(counts[0] + counts[1], 1) - *kept_ns;
+}
+
+/* First frames are noisy, so only that counts by which nine in ten of B's runs exceed nine in ten
+ * of A's. */
+struct warmup_cost frames_weigh_warmup(const struct frames *frames)
+{
+    enum { FEWEST_RUNS_TO_WEIGH = 3 };
+    run_list runs = list_runs(frames);
+    double *kept = xcalloc(runs.len, sizeof(*kept)), *extra = xcalloc(runs.len, sizeof(*extra));
+    size_t in_a = 0;
+    for (size_t i = 0; i < runs.len; i++) {
+        weigh_run(runs.items[i], &kept[i], &extra[i]);
+        in_a += runs.items[i]->side == SIDE_A;
+    }
+    size_t in_b = runs.len - in_a;
+    struct warmup_cost cost = {0};
+    if (in_a >= FEWEST_RUNS_TO_WEIGH && in_b >= FEWEST_RUNS_TO_WEIGH) {
+        double a_ns = median_in_place(kept, in_a), b_ns = median_in_place(kept + in_a, in_b);
+        sort_doubles(extra, in_a);
+        sort_doubles(extra + in_a, in_b);
+        double beyond_ns =
+            sorted_quantile(extra + in_a, in_b, 0.1) - sorted_quantile(extra, in_a, 0.9);
+        cost = (struct warmup_cost){100 * (b_ns / a_ns - 1), 100 * ((b_ns + beyond_ns) / a_ns - 1)};
+    }
+    free(kept);
+    free(extra);
+    array_finish(&runs);
+    return cost;
+}
+
 static uint64_t run_key(const struct frame *frame)
 {
     return hash_number((uint64_t)frame->run * SIDES + frame->side, frame->lane);

@@ -68,6 +68,7 @@ static void prefer_bare(struct matching *matching, const struct matching *bare)
     }
     matching->from_bare = true;
     matching->unshared.percent = bare->unshared.percent;
+    matching->warmup_cost = bare->warmup_cost;
     for (int side = 0; side < SIDES; side++) {
         struct frame_samples *frames = &matching->frames[side];
         frames->stamped_gpu_time = frames->gpu_time;

@@ -85,7 +85,7 @@ batches() {
     holds "$json" '[.passes[].a.duration.nanoseconds | round] == [2e6]'
     rm results/w/bare/*new_[012].csv
     judge --paired
-    equals "$(headline)" 'same 0'
+    holds "$json" '.workloads[0].gpu_time | [.a, .b | .duration.nanoseconds | round] == [2e6, 2e6]'
 }
 
 @test "GPU time that was not measured is never the same" {
@@ -108,6 +108,19 @@ batches() {
     judge --paired
     equals "$(headline)" 'same 0'
     holds "$json" '[.workloads[0] | .a, .b | .warmup_frames.count] == [16, 16]'
+}
+
+@test "a first frame that costs B alone much more is never the same, and hides no gain" {
+    printf '%s\n' '1 300' '19 100' | play default 4
+    printf '%s\n' '1 2500' '19 100' | play new 4
+    judge --paired
+    equals "$(headline)" 'inconclusive 0'
+    run -2 utc-compare --paired --max-regression 3
+    contains "$output" 'would make it 110% slower'
+    run -0 utc-compare --paired --max-regression 3 --frames 1:
+    printf '%s\n' '1 600' '19 50' | play new 4
+    judge --paired
+    equals "$(headline)" 'helped -50'
 }
 
 @test "an odd frame that one side alone has is part of its cost" {
