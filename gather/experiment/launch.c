@@ -20,7 +20,7 @@
 
 enum { POLL_MICROSECONDS = 5000, SIGNALLED = 128, OPEN_FOLDERS = 8 };
 
-/* Takes the program. Its messages go to the output too if `with_messages`. */
+/* Takes the program. Where it has an output, its messages go there too or are dropped. */
 static int launch(char *program, struct strings *words, int output, bool with_messages)
 {
     struct strings argv = {0};
@@ -34,10 +34,10 @@ static int launch(char *program, struct strings *words, int output, bool with_me
         diag_fatal("cannot start %s: %m", program);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        if (output >= 0)
+        if (output >= 0) {
             dup2(output, STDOUT_FILENO);
-        if (output >= 0 && with_messages)
-            dup2(output, STDERR_FILENO);
+            dup2(with_messages ? output : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+        }
         execv(program, argv.items);
         diag_error("cannot run %s: %m", program);
         _exit(EXIT_BAD_INPUT);

@@ -1,6 +1,8 @@
 /*
- * Every contender gets one run, in heats beside the baseline. Those near the fastest get a second.
- * Then outputs are checked from the fastest down, until one is not different. That one leads.
+ * A tournament. Contenders run once each in heats, and the first of each heat go on to the next
+ * round. Only times from one heat are ever compared, so a machine that drifts misleads nobody. The
+ * last ones have their outputs checked. One that is different is struck from every heat, which
+ * brings back those that it had beaten.
  */
 #include "gather/experiment/tune.h"
 
@@ -11,28 +13,32 @@
 #include <unistd.h>
 
 #include "common/diag.h"
+#include "common/results.h"
 #include "common/text.h"
 #include "gather/base/words.h"
 
 enum {
-    HEAT = 7, /* candidates that are alive at once; no more than this need no search */
-    FIRST_CHECK =
-        2, /* candidates whose outputs are checked first; each later check has twice that */
-    FINALISTS = 2,
+    HEAT = 8,    /* contenders that are alive at once */
+    GOING_ON = 2 /* from each heat, at most */
 };
-/* A contender that is slower than the leader by more than this is taken to have lost. */
-#define NEAR 1.15
+/* A contender that is slower than the first of its heat by more than this does not go on. */
+#define NEAR 1.2
 
 enum fate { FATE_OPEN, FATE_RIGHT, FATE_DIFFERENT, FATE_FAILED };
 
 struct entrant {
     const struct contender *contender;
-    double log_ratios; /* of its GPU time to the baseline's, summed over its runs */
-    unsigned runs;
+    double ns; /* its GPU time in its last heat */
     enum fate fate;
 };
 
 typedef ARRAY(struct entrant *) entrant_list;
+
+struct heat {
+    size_t count;
+    struct entrant *entrants[HEAT];
+    double ns[HEAT];
+};
 
 struct search {
     const struct request *request;
@@ -40,160 +46,174 @@ struct search {
     char *folder;
     char *checking; /* the flags of a heat whose outputs are checked */
     ARRAY(struct entrant) entrants;
-    unsigned heats;
+    ARRAY(struct heat) heats;
 };
 
-static double ratio_of(const struct entrant *entrant)
+/* Takes the words. NULL if utc-compare gives no report. */
+static json_t *fetch_report(struct strings *words, const char *results)
 {
-    return entrant->runs ? exp(entrant->log_ratios / entrant->runs) : INFINITY;
-}
-
-static int compare_entrants(const void *a, const void *b)
-{
-    const struct entrant *x = a, *y = b;
-    int order = ORDER(ratio_of(x), ratio_of(y));
-    return order ? order : ORDER(x->contender, y->contender);
-}
-
-/* utc-compare's report on one candidate of a heat, or NULL. */
-static json_t *fetch_report(const struct search *search, const char *results,
-                            const struct entrant *entrant)
-{
-    struct strings words = {0};
-    words_add_flag(&words, "--results", results);
-    words_add_flag(&words, "--alias-a", search->baseline->name);
-    words_add_flag(&words, "--alias-b", entrant->contender->name);
-    words_add_flag(&words, "--format", "json");
+    words_add_flag(words, "--results", results);
+    words_add_flag(words, "--format", "json");
     int report = memfd_create("report", MFD_CLOEXEC);
-    bool made = launch_compare(&words, report) == 0 && lseek(report, 0, SEEK_SET) == 0;
+    bool made = launch_compare(words, report) == 0 && lseek(report, 0, SEEK_SET) == 0;
     json_t *root = made ? json_loadfd(report, JSON_ALLOW_NUL, NULL) : NULL;
     close(report);
     return root;
 }
 
-/* Every workload counts alike. A contender that lacks a time in one of them has failed. */
-static void take_report(struct entrant *entrant, json_t *root, bool checked)
+/* The geometric mean over the workloads, so that each counts alike. NAN if one has no time. */
+static double fetch_time(const char *results, const char *alias)
 {
-    json_t *workloads = json_object_get(root, "workloads"), *workload;
-    bool timed = json_array_size(workloads), different = false;
-    double sum = 0;
-    size_t index;
-    json_array_foreach (workloads, index, workload) {
-        double percent = 0;
-        const char *verdict = "";
-        timed &= !json_unpack(workload, "{s{s{sF}}}", "gpu_time", "change", "percent", &percent);
-        json_unpack(workload, "{s{ss}}", "picture", "verdict", &verdict);
-        different |= strcmp(verdict, "different") == 0;
-        sum += log1p(percent / 100);
+    struct strings words = {0}, workloads = {0};
+    strings_add(&words, "summary");
+    words_add_flag(&words, "--alias", alias);
+    json_t *report = fetch_report(&words, results);
+    results_list(results, true, &workloads);
+    double logs = 0, count = (double)workloads.len;
+    for (size_t i = 0; i < workloads.len; i++) {
+        double ns = NAN;
+        json_unpack(json_array_get(json_object_get(report, "workloads"), i), "{s{sF}}", "gpu_time",
+                    "nanoseconds", &ns);
+        logs += log(ns);
     }
-    if (timed) {
-        entrant->log_ratios += sum / (double)json_array_size(workloads);
-        entrant->runs++;
-    }
-    entrant->fate = !timed      ? FATE_FAILED
-                    : different ? FATE_DIFFERENT
-                    : checked   ? FATE_RIGHT
-                                : FATE_OPEN;
+    strings_finish(&workloads);
+    json_decref(report);
+    return exp(logs / count);
 }
 
-static void run_heat(struct search *search, struct entrant **entrants, size_t count, bool checked)
+static enum fate check_output(const struct search *search, const char *results, const char *alias)
 {
-    const struct settings *settings = search->request->settings;
+    struct strings words = {0};
+    words_add_flag(&words, "--alias-a", search->baseline->name);
+    words_add_flag(&words, "--alias-b", alias);
+    json_t *report = fetch_report(&words, results);
+    const char *verdict = NULL;
+    json_unpack(report, "{s{ss}}", "picture", "verdict", &verdict);
+    enum fate fate = !verdict                            ? FATE_FAILED
+                     : strcmp(verdict, "different") == 0 ? FATE_DIFFERENT
+                                                         : FATE_RIGHT;
+    json_decref(report);
+    return fate;
+}
+
+static void run_heat(struct search *search, struct heat heat, bool checked)
+{
     contender_list contenders = {0};
-    array_add(&contenders, search->baseline);
-    for (size_t i = 0; i < count; i++)
-        array_add(&contenders, entrants[i]->contender);
-    char *results = xasprintf("%s/%u", search->folder, ++search->heats);
-    if (!settings->quiet)
-        diag_note("search, heat %u: %s %zu variant%s", search->heats,
-                  checked ? "checking the output of" : "timing", count, text_plural(count));
+    if (checked)
+        array_add(&contenders, search->baseline);
+    for (size_t i = 0; i < heat.count; i++)
+        array_add(&contenders, heat.entrants[i]->contender);
+    char *results = xasprintf("%s/%zu", search->folder, search->heats.len + 1);
+    if (!search->request->settings->quiet)
+        diag_note("heat %zu: %s %zu variant%s", search->heats.len + 1,
+                  checked ? "checking the output of" : "timing", heat.count,
+                  text_plural(heat.count));
     launch_trial(search->request, &contenders, results,
                  checked ? search->checking : "--loops 1 --no-inspect", false);
-    for (size_t i = 0; i < count; i++) {
-        json_t *report = fetch_report(search, results, entrants[i]);
-        take_report(entrants[i], report, checked);
-        json_decref(report);
+    for (size_t i = 0; i < heat.count; i++) {
+        struct entrant *entrant = heat.entrants[i];
+        entrant->ns = heat.ns[i] = fetch_time(results, entrant->contender->name);
+        if (isnan(entrant->ns))
+            entrant->fate = FATE_FAILED;
+        else if (checked)
+            entrant->fate = check_output(search, results, entrant->contender->name);
     }
+    array_add(&search->heats, heat);
     free(results);
     array_finish(&contenders);
 }
 
-/* Runs the fastest that are still open, up to `most` of them and none beyond that ratio. Returns
- * how many ran, and leaves the entrants sorted. */
-static size_t run_fastest(struct search *search, size_t most, double worst, bool checked)
+static bool is_beaten(const struct heat *heat, size_t place)
 {
-    entrant_list chosen = {0};
-    array_each (entrant, &search->entrants) {
-        if (chosen.len < most && entrant->fate == FATE_OPEN && ratio_of(entrant) <= worst)
-            array_add(&chosen, entrant);
-    }
-    size_t count = chosen.len;
-    for (size_t done = 0; done < count; done += HEAT)
-        run_heat(search, chosen.items + done, count - done < HEAT ? count - done : HEAT, checked);
-    array_finish(&chosen);
-    array_sort(&search->entrants, compare_entrants);
-    return count;
-}
-
-/* The fastest that can still win, or NULL. */
-static const struct entrant *find_leader(const struct search *search)
-{
-    array_each (entrant, &search->entrants) {
-        if (entrant->fate == FATE_OPEN || entrant->fate == FATE_RIGHT)
-            return entrant;
-    }
-    return NULL;
-}
-
-static void search_run(struct search *search)
-{
-    size_t all = search->entrants.len;
-    bool checks = !search->request->settings->no_inspect;
-    run_fastest(search, all, INFINITY, false);
-    const struct entrant *leader = find_leader(search);
-    if (leader && leader + 1 < search->entrants.items + all &&
-        ratio_of(leader + 1) <= NEAR * ratio_of(leader))
-        run_fastest(search, all / 3, NEAR * ratio_of(leader), false);
-    for (size_t most = FIRST_CHECK;
-         checks && (leader = find_leader(search)) && leader->fate == FATE_OPEN; most *= 2)
-        run_fastest(search, most, INFINITY, true);
-}
-
-static bool is_finalist(const contender_list *finalists, const struct entrant *entrant)
-{
-    array_each (contender, finalists) {
-        if (*contender == entrant->contender)
+    size_t ahead = 0;
+    for (size_t i = 0; i < heat->count; i++) {
+        if (heat->entrants[i]->fate > FATE_RIGHT)
+            continue;
+        if (NEAR * heat->ns[i] < heat->ns[place])
             return true;
+        ahead += heat->ns[i] < heat->ns[place] || (heat->ns[i] == heat->ns[place] && i < place);
     }
-    return false;
+    return ahead >= GOING_ON;
 }
 
-static void print_search(const struct search *search, const contender_list *finalists)
+static bool can_win(const struct search *search, const struct entrant *entrant)
 {
-    struct strings lines = {0};
+    bool can = entrant->fate <= FATE_RIGHT;
+    array_each (heat, &search->heats) {
+        for (size_t i = 0; can && i < heat->count; i++)
+            can = heat->entrants[i] != entrant || !is_beaten(heat, i);
+    }
+    return can;
+}
+
+/* Neighbours in the grid are alike, so they are dealt to different heats. */
+static void run_round(struct search *search, const entrant_list *field, bool checked)
+{
+    size_t heats = (field->len + HEAT - 1) / HEAT;
+    for (size_t first = 0; first < heats; first++) {
+        struct heat heat = {0};
+        for (size_t i = first; i < field->len; i += heats)
+            heat.entrants[heat.count++] = field->items[i];
+        run_heat(search, heat, checked);
+    }
+}
+
+/* Leaves the field as those that can still win. Returns whether it ran a round. */
+static bool search_step(struct search *search, entrant_list *field)
+{
+    bool unchecked = false;
+    field->len = 0;
     array_each (entrant, &search->entrants) {
-        const char *fate = entrant->fate == FATE_FAILED      ? "its run failed"
-                           : entrant->fate == FATE_DIFFERENT ? "its output is different"
-                           : is_finalist(finalists, entrant) ? "goes on to fresh runs"
-                                                             : "dropped";
-        char *change =
-            entrant->runs ? xasprintf("%+.0f%%", 100 * (ratio_of(entrant) - 1)) : xstrdup("-");
-        if (!search->request->settings->quiet || entrant->fate >= FATE_DIFFERENT)
-            strings_addf(&lines, "  %7s  %s: %s", change, entrant->contender->name, fate);
-        free(change);
+        if (can_win(search, entrant)) {
+            array_add(field, entrant);
+            unchecked |= entrant->fate == FATE_OPEN && !search->request->settings->no_inspect;
+        }
+    }
+    if (field->len <= GOING_ON && !unchecked)
+        return false;
+    run_round(search, field, field->len <= GOING_ON);
+    return true;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const struct entrant *x = *(struct entrant *const *)a, *y = *(struct entrant *const *)b;
+    int order = ORDER(isnan(x->ns) ? INFINITY : x->ns, isnan(y->ns) ? INFINITY : y->ns);
+    return order ? order : ORDER(x, y);
+}
+
+static void print_search(const struct search *search)
+{
+    const struct settings *settings = search->request->settings;
+    struct strings lines = {0};
+    entrant_list all = {0};
+    array_each (entrant, &search->entrants)
+        array_add(&all, entrant);
+    array_sort(&all, compare_times);
+    array_each (listed, &all) {
+        const struct entrant *entrant = *listed;
+        const char *fate = entrant->fate == FATE_DIFFERENT ? "its output is different"
+                           : can_win(search, entrant)      ? "goes on to fresh runs"
+                                                           : "dropped";
+        if (entrant->fate == FATE_FAILED)
+            strings_addf(&lines, "  %12s  %s: a run failed", "", entrant->contender->name);
+        else if (!settings->quiet || entrant->fate == FATE_DIFFERENT)
+            strings_addf(&lines, "  %9.4g ms  %s: %s", entrant->ns / 1e6, entrant->contender->name,
+                         fate);
     }
     char *table = strings_join_or_null(&lines, "\n");
     if (table)
-        diag_note("GPU time against %s, roughly, from the runs in %s/" EXPERIMENTS_FOLDER
+        diag_note("GPU time in each variant's last heat, from one run in %s/" EXPERIMENTS_FOLDER
                   "/search:\n%s",
-                  search->baseline->name, search->request->settings->results, table);
+                  settings->results, table);
     free(table);
+    array_finish(&all);
 }
 
 void tune_choose_finalists(const struct request *request, const char *frames,
                            contender_list *contenders, struct strings *flags)
 {
-    if (contenders->len <= 1 + HEAT)
+    if (contenders->len <= HEAT)
         return;
     struct search search = {request, *contenders->items, request_path(request, "search"),
                             .checking = xasprintf("--loops 1 --inspect%s%s",
@@ -201,21 +221,22 @@ void tune_choose_finalists(const struct request *request, const char *frames,
     for (size_t i = 1; i < contenders->len; i++)
         array_add(&search.entrants, (struct entrant){.contender = contenders->items[i]});
     trial_remove(search.folder);
-    search_run(&search);
-
-    const struct entrant *leader = find_leader(&search);
-    contenders->len = 1;
-    array_each (entrant, &search.entrants) {
-        if (leader && contenders->len <= FINALISTS && entrant->fate <= FATE_RIGHT &&
-            ratio_of(entrant) <= NEAR * ratio_of(leader))
-            array_add(contenders, entrant->contender);
-    }
-    print_search(&search, contenders);
-    if (!leader)
+    entrant_list field = {0};
+    while (search_step(&search, &field))
+        continue;
+    print_search(&search);
+    if (!field.len)
         diag_fatal("every variant failed or has another output than %s, so none can win; the logs "
-                   "and pictures are in %s",
+                   "and outputs are in %s",
                    search.baseline->name, search.folder);
-    words_add_flag(flags, "--confirm", leader->contender->name);
+
+    array_sort(&field, compare_times);
+    contenders->len = 1;
+    array_each (entrant, &field)
+        array_add(contenders, (*entrant)->contender);
+    words_add_flag(flags, "--confirm", contenders->items[1]->name);
+    array_finish(&field);
+    array_finish(&search.heats);
     array_finish(&search.entrants);
     free(search.checking);
     free(search.folder);
