@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/experiment_vocabulary.h"
 #include "common/text.h"
 #include "compare/report/table/describe.h"
 
@@ -59,7 +60,12 @@ static void compare_settings(struct strings *phrases, const struct strings *a,
     array_each (setting, b) {
         const char *before = find_setting(a, *setting);
         const char *value = before ? strchr(before, '=') + 1 : "unset";
-        if ((!before || differ(before, *setting)) && !(driver_is_named && chooses_driver(*setting)))
+        if (text_starts_with(*setting, UTC_ENV_EXPERIMENT "=") && find_setting(b, UTC_ENV_ALTERED))
+            continue;
+        if (!before && text_starts_with(*setting, UTC_ENV_ALTERED "="))
+            add_once(phrases, "%s", strchr(*setting, '=') + 1);
+        else if ((!before || differ(before, *setting)) &&
+                 !(driver_is_named && chooses_driver(*setting)))
             add_once(phrases, "%s (was %s)", *setting, *value ? value : "empty");
     }
     array_each (setting, a) {
