@@ -127,6 +127,8 @@ struct record {
     char *driver_path;
     char *driver_build_id;
     char *application, *engine;
+    char *asked_present_mode, *present_mode; /* NULL without a swapchain */
+    bool present_capped;                     /* presents waited for the display */
     /* The settings that the layer itself reported. */
     char *layer_events, *layer_frame_end, *layer_frames, *layer_serialize;
     struct strings

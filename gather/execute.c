@@ -11,6 +11,7 @@
 #include "gather/base/path.h"
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
+#include "gather/plan/stamps.h"
 #include "gather/plan/variant.h"
 #include "gather/progress.h"
 #include "gather/results/store.h"
@@ -127,6 +128,8 @@ static void count_success(struct execution *execution, const struct run *run)
     series->bound_to_fail = false;
     run->step.job->frameless = !scan_has_frame_end(run->trace);
     run->step.job->has_batches |= run->trace->has_batches;
+    if (run->step.job->has_batches)
+        stamps_begin(run->step.job);
     if (run->step.purpose == PURPOSE_WARM_UP) {
         series->warm_up = (struct warm_up){(double)record->duration_ns / 1e9, record->trace_frames,
                                            record->trace_spans};
@@ -361,6 +364,8 @@ static void execute_loop(struct execution *execution, const struct steps *steps)
             together == 1 && step->variant.name && !job_has_variant(step->job, step->variant.name);
         i += dropped || execute_together(execution, step, together) ? together : 0;
     }
+    if (!must_stop(execution) && steps->items->purpose == PURPOSE_TIMED)
+        stamps_after_loop(steps->items->job, steps->items->loop);
     if (!must_stop(execution))
         stopping_after_loop(&execution->stopping, steps->items, clock_seconds() - started);
 }

@@ -49,6 +49,9 @@ static void describe_trace(struct record *record, const struct scan *trace)
     record_take_device(record, device_param, trace);
     record->trace_spans = trace->spans;
     record->trace_frames = trace->frames;
+    record->asked_present_mode = xstrdup_or_null(trace->asked_mode);
+    record->present_mode = xstrdup_or_null(trace->present_mode);
+    record->present_capped = trace->capped;
 }
 
 /* The run's other processes may have compiled shaders too. */

@@ -96,6 +96,13 @@ static void scan_add_row(struct scan *scan, struct scan_device *device, const st
         uint64_t duration = 0;
         row_number(row, UTC_COMPILED_DURATION, &duration);
         scan->compile_ns += duration;
+    } else if (row_is(row, UTC_ROW_SWAPCHAIN)) {
+        uint64_t capped = 0;
+        scan->capped |= row_number(row, UTC_SWAPCHAIN_CAPPED, &capped) && capped;
+        free(scan->asked_mode);
+        free(scan->present_mode);
+        scan->asked_mode = copy_value(row_find(row, UTC_SWAPCHAIN_ASKED));
+        scan->present_mode = copy_value(row_find(row, UTC_SWAPCHAIN_MODE));
     } else if (row_is(row, UTC_ROW_UNMEASURED)) {
         const char *reason = row_find(row, "reason");
         scan->device_lost |= reason && text_starts_with(reason, UTC_REASON_DEVICE_LOST);
@@ -294,5 +301,7 @@ void scan_finish(struct scan *scan)
         free(device->params);
     array_finish(&scan->devices);
     free(scan->unmeasured);
+    free(scan->asked_mode);
+    free(scan->present_mode);
     free(scan->path);
 }

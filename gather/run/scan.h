@@ -33,6 +33,8 @@ struct scan {
     uint64_t compile_ns;
     uint64_t text_frame; /* u_trace's text form has no frame numbers in its rows */
     bool has_batches, device_lost;
+    char *asked_mode, *present_mode;   /* of the last swapchain, or NULL */
+    bool capped;                       /* some swapchain waits for the display */
     bool lost_rows;                    /* its writer has marked it so */
     char *unmeasured;                  /* the first reason why work has no time, or NULL */
     ARRAY(struct scan_device) devices; /* in the order of their first rows */
