@@ -176,8 +176,9 @@ static json_t *write_inputs(const void *field)
     const struct record_inputs *inputs = field;
     json_t *value = json_array();
     array_each (input, inputs)
-        json_array_append_new(value, json_pack("{soso}", "path", write_text(&input->path),
-                                               "build_id", write_text(&input->build_id)));
+        json_array_append_new(value, json_pack("{sososo}", "path", write_text(&input->path),
+                                               "build_id", write_text(&input->build_id), "contents",
+                                               write_text(&input->contents)));
     return value;
 }
 
@@ -189,7 +190,8 @@ static void read_inputs(void *field, json_t *value)
         const char *build_id = json_string_value(json_object_get(input, "build_id"));
         char *path = build_id ? text_of(json_object_get(input, "path")) : NULL;
         if (path)
-            array_add(inputs, (struct record_input){path, xstrdup(build_id)});
+            array_add(inputs, (struct record_input){path, xstrdup(build_id),
+                                                    text_of(json_object_get(input, "contents"))});
     }
 }
 
@@ -260,6 +262,7 @@ static const struct field {
     FIELD(command_template, "command_template"),
     FIELD(capture, "capture"),
     FIELD(inputs, "inputs"),
+    FIELD(kept_build, "kept_build"),
     FIELD(folder, "folder"),
     FIELD(icd, "icd"),
     FIELD(wrapper, "wrapper"),
@@ -269,6 +272,7 @@ static const struct field {
     FIELD(aliases, "gather", "aliases"),
     FIELD(order, "gather", "order"),
     FIELD(baseline, "gather", "baseline"),
+    FIELD(rerun, "gather", "rerun"),
     FIELD(sweep, "gather", "sweep"),
     FIELD(confirms, "gather", "confirms"),
     FIELD(workloads, "gather", "workloads", "count"),
@@ -402,16 +406,44 @@ bool record_write(const struct record *record, const char *path)
     return outfile_publish(&file);
 }
 
+const struct record_input *record_inputs_find(const struct record_inputs *inputs, const char *path)
+{
+    array_each (input, inputs) {
+        if (strcmp(input->path, path) == 0)
+            return input;
+    }
+    return NULL;
+}
+
 const struct record_input *record_inputs_changed(const struct record_inputs *before,
                                                  const struct record_inputs *now)
 {
     array_each (old, before) {
-        array_each (input, now) {
-            if (strcmp(old->path, input->path) == 0 && strcmp(old->build_id, input->build_id) != 0)
-                return old;
-        }
+        const struct record_input *input = record_inputs_find(now, old->path);
+        if (input &&
+            (strcmp(old->build_id, input->build_id) != 0 ||
+             (old->contents && input->contents && strcmp(old->contents, input->contents) != 0)))
+            return old;
     }
     return NULL;
+}
+
+void record_inputs_append(struct record_inputs *inputs, const struct record_inputs *more)
+{
+    array_each (input, more)
+        array_add(inputs, (struct record_input){xstrdup(input->path), xstrdup(input->build_id),
+                                                xstrdup_or_null(input->contents)});
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
+bool record_has_same_frames(const struct record *a, const struct record *b)
+{
+    return a->stop_after == b->stop_after && same_text(a->events, b->events) &&
+           same_text(a->frame_end, b->frame_end);
 }
 
 void record_inputs_finish(struct record_inputs *inputs)
@@ -419,6 +451,7 @@ void record_inputs_finish(struct record_inputs *inputs)
     array_each (input, inputs) {
         free(input->path);
         free(input->build_id);
+        free(input->contents);
     }
     array_finish(inputs);
 }

@@ -21,10 +21,11 @@ struct record_sensors {
     size_t len, capacity;
 };
 
-/* A file that decides what work a run does: a program or a capture. */
+/* A file that decides what work a run does: a program, a library, a capture or a shader. */
 struct record_input {
     char *path;
     char *build_id; /* or a hash of its contents */
+    char *contents; /* that hash in any case; earlier releases have none */
 };
 
 struct record_inputs {
@@ -67,6 +68,7 @@ struct record {
     char *baseline; /* the alias to compare with, which may be this one or of an earlier gather */
     char *sweep;    /* the variable that --sweep varied; this alias's value is in vars */
     char *confirms; /* the alias that earlier runs chose as the fastest, for these to confirm */
+    char *rerun;    /* the baseline, if this gather ran its kept build */
     uint64_t workloads; /* how many the gather had, in all its shards; 0 in the first release */
     uint64_t seed;
     char *shard; /* I/N */
@@ -75,8 +77,9 @@ struct record {
     struct strings command;          /* as it ran, without the alias's wrapper */
     struct strings command_template; /* before vars were put in; empty if it has no {NAME} */
     struct record_inputs inputs;
-    char *capture; /* the command's last word, where a launcher replays a file */
-    char *folder;  /* where it ran */
+    char *kept_build; /* the id of the gather that put copies of those in the cache */
+    char *capture;    /* the command's last word, where a launcher replays a file */
+    char *folder;     /* where it ran */
 
     /* The measuring flags. A limit of 0 is no limit. */
     uint64_t loops, warmup, stop_after;
@@ -153,6 +156,11 @@ void record_take_device(struct record *record, char *(*param)(const void *row, c
 /* The first input of before that is another build in now, or NULL. */
 const struct record_input *record_inputs_changed(const struct record_inputs *before,
                                                  const struct record_inputs *now);
+/* NULL if none has that path. */
+const struct record_input *record_inputs_find(const struct record_inputs *inputs, const char *path);
+void record_inputs_append(struct record_inputs *inputs, const struct record_inputs *more);
+/* Whether the two runs were asked for the same spans and frames. */
+bool record_has_same_frames(const struct record *a, const struct record *b);
 void record_inputs_finish(struct record_inputs *inputs);
 void record_finish(struct record *record);
 

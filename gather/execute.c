@@ -1,7 +1,7 @@
 #include "gather/execute.h"
 
 #include <inttypes.h>
-#include <math.h>
+
 #include <string.h>
 
 #include "common/diag.h"
@@ -11,9 +11,11 @@
 #include "gather/base/path.h"
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
+#include "gather/plan/kept.h"
 #include "gather/plan/stamps.h"
 #include "gather/plan/variant.h"
 #include "gather/progress.h"
+#include "gather/results/agreement.h"
 #include "gather/results/store.h"
 #include "gather/run/turns.h"
 #include "gather/stopping.h"
@@ -107,6 +109,16 @@ static double seconds_of(const struct execution *execution, const struct run *ru
                : clock_seconds() - execution->progress.step_started;
 }
 
+static void keep_build(struct execution *execution, const struct run *run)
+{
+    char *problem = kept_save(run->step.series, &run->record);
+    if (problem)
+        say_once(execution, diag_warn,
+                 xasprintf("no copy of alias %s is kept for later gathers to run: %s",
+                           run->record.alias, problem));
+    free(problem);
+}
+
 static void count_success(struct execution *execution, const struct run *run)
 {
     const struct record *record = &run->record;
@@ -130,15 +142,17 @@ static void count_success(struct execution *execution, const struct run *run)
     run->step.job->has_batches |= run->trace->has_batches;
     if (run->step.job->has_batches)
         stamps_begin(run->step.job);
+    if (run->step.purpose == PURPOSE_INSPECTING)
+        return;
     if (run->step.purpose == PURPOSE_WARM_UP) {
         series->warm_up = (struct warm_up){(double)record->duration_ns / 1e9, record->trace_frames,
                                            record->trace_spans};
-        series->longest_seconds = fmax(series->longest_seconds, series->warm_up.seconds);
+    } else {
+        execution->kept++;
+        series->has_runs = true;
     }
-    if (run->step.purpose != PURPOSE_TIMED)
-        return;
-    execution->kept++;
-    series->has_runs = true;
+    if (record->kept_build && !series->knows_inputs)
+        keep_build(execution, run);
     if (series_note_run(series, record) && series->alias->icd)
         check_drivers_differ(execution, run);
 }
@@ -370,6 +384,23 @@ static void execute_loop(struct execution *execution, const struct steps *steps)
         stopping_after_loop(&execution->stopping, steps->items, clock_seconds() - started);
 }
 
+/* An inspecting run stores only the outputs that earlier ones dispute, so it may lack some that a
+ * later one did. */
+static void complete_inspections(struct execution *execution, struct job *job)
+{
+    if (!job->workload->measuring.inspect || !job->inspect_frames)
+        return;
+    array_each (series, &job->series) {
+        for (uint32_t run = 0; run < INSPECTION_RUNS && !must_stop(execution); run++) {
+            if (!series->has_runs || series->cannot_inspect || series_gave_up(series) ||
+                !inspections_lack_contents(series->folder, series->alias->name, run))
+                continue;
+            struct step step = schedule_add_inspection(&execution->schedule, job, series, run);
+            execute_together(execution, &step, 1);
+        }
+    }
+}
+
 /* A workload that the budget left with no answer stays pending, so that no gate passes over it. */
 static void unmark_if_done(const struct execution *execution, const struct job *job)
 {
@@ -406,8 +437,10 @@ enum outcome execute_plan(struct run_context *context)
         last = steps.items->job;
         execute_loop(&execution, &steps);
     }
-    array_each (job, &plan->jobs)
+    array_each (job, &plan->jobs) {
         unmark_if_done(&execution, job);
+        complete_inspections(&execution, job);
+    }
     progress_clear(&execution.progress);
     if (!plan->idle)
         print_totals(&execution, clock_seconds() - started);

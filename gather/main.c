@@ -13,12 +13,14 @@
 #include "gather/host/interrupt.h"
 #include "gather/messages.h"
 #include "gather/plan/inspecting.h"
+#include "gather/plan/kept.h"
 #include "gather/plan/preflight.h"
 #include "gather/plan/resume.h"
 #include "gather/results/inspections.h"
 #include "gather/results/journal.h"
 #include "gather/results/lock.h"
 #include "gather/results/store.h"
+#include "gather/run/trial.h"
 
 enum { MOST_MOVES_NAMED = 8 };
 
@@ -42,8 +44,42 @@ static void find_what_is_done(struct plan *plan)
     inspecting_plan(plan);
 }
 
+/* Returns NULL, or why the series cannot run its kept build. */
+static char *build_mirror(struct series *series)
+{
+    return !series->mirror.files.len || mirror_build(&series->mirror)
+               ? NULL
+               : xasprintf("its copies cannot be laid out in the cache: %m");
+}
+
+/* Each kept baseline must pass its trial, or the job goes on without it. */
+static void try_kept_builds(struct plan *plan, struct run_context *context)
+{
+    array_each (job, &plan->jobs) {
+        char *reason = NULL;
+        array_each (series, &job->series)
+            reason = reason ? reason : build_mirror(series);
+        if (reason && job->only_inspects)
+            diag_fatal("cannot inspect the kept build of %s: %s", job->workload->name, reason);
+        if (kept_series(job) && !reason && !interrupt_pending()) {
+            if (!plan->settings->quiet)
+                diag_note("checking that the kept build of %s, alias %s, runs as it did",
+                          job->workload->name, plan->sides.baseline);
+            reason = trial_run(context, job);
+        }
+        if (reason)
+            kept_drop_series(plan, job, reason);
+        if (job->not_kept && !interrupt_pending())
+            kept_fall_back(plan, job);
+    }
+}
+
 static void print_plan(struct plan *plan)
 {
+    array_each (job, &plan->jobs) {
+        if (job->not_kept)
+            kept_fall_back(plan, job);
+    }
     find_what_is_done(plan);
     struct outfile file;
     FILE *out = outfile_open_or_exit(&file, NULL);
@@ -67,7 +103,8 @@ static void move_earlier_runs_aside(const struct plan *plan)
                                                : store_move_aside(series->folder, workload, alias,
                                                                   series->finished, series->known);
             inspections_move_aside(series->folder, alias, series->keeps_inspection, &earlier);
-            if (earlier && ++count <= MOST_MOVES_NAMED)
+            kept_adopt_inspection(series);
+            if (earlier && !series->alias->is_kept && ++count <= MOST_MOVES_NAMED)
                 diag_note("moved %s runs of %s, alias %s, aside to %s/%s", which, workload, alias,
                           plan->settings->results, path_below(earlier, plan->results));
             free(earlier);
@@ -96,13 +133,9 @@ static uint64_t claim(struct lock *lock, const struct plan *plan)
     return key;
 }
 
-static enum outcome gather(struct plan *plan, struct journal *journal, char **argv)
+static enum outcome make_runs(struct plan *plan, struct run_context *context,
+                              struct journal *journal, uint64_t key, char **argv)
 {
-    struct run_context context;
-    run_context_init(&context, plan);
-    interrupt_catch();
-    struct lock lock;
-    uint64_t key = claim(&lock, plan);
     find_what_is_done(plan);
     if (!plan->settings->quiet && !plan->idle)
         messages_print_plan(plan, stderr);
@@ -111,9 +144,22 @@ static enum outcome gather(struct plan *plan, struct journal *journal, char **ar
         plan_mark_pending(plan);
     move_earlier_runs_aside(plan);
 
-    enum outcome outcome = execute_plan(&context);
+    enum outcome outcome = execute_plan(context);
     if (outcome == OUTCOME_SUCCEEDED)
         journal_remove(journal);
+    return outcome;
+}
+
+static enum outcome gather(struct plan *plan, struct journal *journal, char **argv)
+{
+    struct run_context context;
+    run_context_init(&context, plan);
+    interrupt_catch();
+    struct lock lock;
+    uint64_t key = claim(&lock, plan);
+    try_kept_builds(plan, &context);
+    enum outcome outcome =
+        interrupt_pending() ? OUTCOME_STOPPED : make_runs(plan, &context, journal, key, argv);
     lock_finish(&lock);
     run_context_finish(&context);
     return outcome;

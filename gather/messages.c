@@ -9,6 +9,7 @@
 #include "gather/base/path.h"
 #include "gather/base/words.h"
 #include "gather/comparison.h"
+#include "gather/plan/kept.h"
 #include "gather/plan/schedule.h"
 
 static PRINTF_LIKE(2, 3) void print_line(FILE *out, const char *format, ...)
@@ -67,6 +68,8 @@ static void print_workload(const struct job *job, const struct series *series, c
         add_loop_notes(&notes, measuring);
     if (!job->only_inspects)
         strings_add(&notes, measuring->inspect ? "inspected" : "not inspected");
+    if (kept_series(job) && (!alias || series->alias->is_kept))
+        strings_addf(&notes, "with the kept build of %s", kept_series(job)->alias->name);
     if (job->inspect_frames)
         strings_addf(&notes, "pictures of frames %s", job->inspect_frames);
     if (measuring->timeout > 0)
@@ -97,8 +100,10 @@ static void print_workload(const struct job *job, const struct series *series, c
 
 void messages_print_plan(const struct plan *plan, FILE *out)
 {
-    array_each (alias, &plan->aliases)
-        print_alias(*alias, out);
+    array_each (alias, &plan->aliases) {
+        if (!(*alias)->is_kept)
+            print_alias(*alias, out);
+    }
     array_each (job, &plan->jobs) {
         const struct series *first = job->series.items;
         bool alike = true;

@@ -7,6 +7,7 @@
 #include "common/results.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
+#include "gather/host/cache.h"
 #include "gather/host/kernel_log.h"
 #include "gather/host/process.h"
 
@@ -132,6 +133,9 @@ static const struct option_row options[] = {
     {OPTION_FLAG, "again", NULL, AT(again),
      .help = "Gather the aliases (default: all) as they last ran, with their --icd, --env, "
              "--wrapper and --var."},
+
+    {OPTION_FLAG, "no-keep", NULL, AT(no_keep),
+     .help = "Keep no copy of the baseline's build, and do not run an earlier baseline again."},
 
     {OPTION_HEADING, .help = "Workloads"},
     {OPTION_STRING, "name", "NAME", AT(name),
@@ -275,6 +279,8 @@ const struct program gather_program = {
         },
     .variables =
         (const struct option_entry[]){
+            {CACHE_LIMIT_VARIABLE,
+             "MiB that the copies of kept builds may take in ~/.cache/utc/builds (default: 4096)."},
             {"UTC_SYSFS", "Folder to read the GPU's sensors from (default: /sys)."},
             {KERNEL_LOG_VARIABLE, "File to watch for GPU faults (default: /dev/kmsg)."},
             {ALIAS_VARIABLE, "Set for each workload, to the name of its alias."},

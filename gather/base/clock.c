@@ -1,5 +1,6 @@
 #include "gather/base/clock.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 double clock_seconds(void)
@@ -24,6 +25,13 @@ char *clock_date(double seconds)
     char date[32];
     strftime(date, sizeof(date), "%FT%T", gmtime_r(&whole, &parts));
     return xasprintf("%s.%06ldZ", date, (long)((calendar - (double)whole) * 1e6));
+}
+
+double clock_parse_date(const char *date)
+{
+    struct tm parts = {0};
+    const char *fraction = strptime(date, "%FT%T", &parts);
+    return fraction ? (double)timegm(&parts) + strtod(fraction, NULL) : 0;
 }
 
 char *clock_describe(double seconds)

@@ -88,3 +88,10 @@ char *path_of_self(void)
         diag_fatal("cannot find this program's own file: /proc/self/exe: %m; mount /proc");
     return self;
 }
+
+double path_changed_at(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 ? (double)info.st_ctim.tv_sec + (double)info.st_ctim.tv_nsec / 1e9
+                                  : 0;
+}

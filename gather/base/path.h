@@ -18,6 +18,9 @@ char *path_find(const struct strings *folders, const char *name, int mode);
 /* The file that exec would run, from that working folder and with that PATH, or NULL. */
 char *path_find_program(const char *program, const char *folder, const char *search);
 
+/* When the file was last written or replaced, in seconds since 1970. 0 if there is none. */
+double path_changed_at(const char *path);
+
 /* This program's own file. */
 NEVER_NULL char *path_of_self(void);
 

@@ -1,5 +1,6 @@
 #include "gather/host/environment.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,6 +69,10 @@ static const char *const graphics_names[] = {
 static const char *const secret_names[] = {
     "*TOKEN*", "*SECRET*", "*PASSW*", "*_PASS", "*CREDENTIAL*", "*LICENSE*", "*AUTH*", "*KEY", NULL,
 };
+
+static const char *const login_names[] = {
+    "DISPLAY", "WAYLAND_*", "XDG_RUNTIME_DIR", "XDG_SESSION_*",     "DBUS_*", "SSH_*", "*SOCK*",
+    "TMPDIR",  "PWD",       "SLURM_*",         "*_VISIBLE_DEVICES", NULL};
 
 static char **find(const struct strings *environment, const char *name)
 {
@@ -140,4 +145,39 @@ bool environment_is_graphics(const char *variable)
     bool graphics = matches(name, graphics_names) && !matches(name, secret_names);
     free(name);
     return graphics;
+}
+
+bool environment_looks_secret(const char *text)
+{
+    char *name = xstrndup(text, strcspn(text, "="));
+    for (char *c = name; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    bool secret = matches(name, secret_names);
+    free(name);
+    return secret;
+}
+
+static bool belongs_to_login(const char *variable)
+{
+    char *name = xstrndup(variable, strcspn(variable, "="));
+    bool belongs = matches(name, login_names) || environment_looks_secret(name);
+    free(name);
+    return belongs;
+}
+
+void environment_list_lasting(struct strings *variables)
+{
+    for (char **variable = environ; *variable; variable++) {
+        if (!belongs_to_login(*variable) && !environment_is_graphics(*variable))
+            environment_put(variables, *variable);
+    }
+}
+
+void environment_inherit_lasting(struct strings *environment, const struct strings *lasting)
+{
+    environment_put_all(environment, lasting);
+    for (char **variable = environ; *variable; variable++) {
+        if (belongs_to_login(*variable))
+            environment_put(environment, *variable);
+    }
 }

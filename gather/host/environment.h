@@ -20,4 +20,13 @@ void environment_inherit(struct strings *environment, bool graphics);
 /* Whether NAME=VALUE steers a graphics driver and is fit to be written down. */
 bool environment_is_graphics(const char *variable);
 
+/* Whether a name, of a variable, a flag or a file, suggests a secret. */
+bool environment_looks_secret(const char *text);
+
+/* Adds this process's variables that a later run of the same build should have again: all but the
+ * secrets, those for graphics, which a record has, and those that belong to one login. */
+void environment_list_lasting(struct strings *variables);
+/* Adds those of an earlier process, and this one's secrets and variables of its login. */
+void environment_inherit_lasting(struct strings *environment, const struct strings *lasting);
+
 #endif

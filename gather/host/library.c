@@ -112,6 +112,15 @@ static char *hash_as_build_id(int file)
     return xasprintf("%016" PRIx64 "-contents", known->hash);
 }
 
+char *library_contents(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    char *hash = file < 0 ? NULL : hash_as_build_id(file);
+    if (file >= 0)
+        close(file);
+    return hash;
+}
+
 char *library_build_id(const char *path)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

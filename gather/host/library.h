@@ -17,9 +17,11 @@ enum library_kind library_kind_of(const char *path);
 /* Whether the file begins as an ELF program, a Windows one or a script does. */
 bool library_is_program(const char *path);
 
-/* Both return a string for the caller to free, or NULL. */
+/* These return a string for the caller to free, or NULL. */
 /* Any other file than a native one with a build id gets a hash instead: HEX-contents. */
 char *library_build_id(const char *path);
+/* That hash, for any regular file. */
+char *library_contents(const char *path);
 /* The file that dlopen finds for a name, given that environment. */
 char *library_find(const char *name, const struct strings *environment);
 

@@ -161,13 +161,14 @@ void alias_destroy(struct alias *alias)
     strings_finish(&alias->variables);
     strings_finish(&alias->wrapper);
     strings_finish(&alias->vars);
+    strings_finish(&alias->inherited);
     free(alias->sweep);
     free(alias);
 }
 
 bool alias_equal(const struct alias *a, const struct alias *b)
 {
-    return strcmp(a->name, b->name) == 0 &&
+    return strcmp(a->name, b->name) == 0 && a->is_kept == b->is_kept &&
            strcmp(a->icd ? a->icd : "", b->icd ? b->icd : "") == 0 &&
            strings_equal(&a->variables, &b->variables) && strings_equal(&a->wrapper, &b->wrapper) &&
            strings_equal(&a->vars, &b->vars);
@@ -189,14 +190,18 @@ void alias_flags(const struct alias *alias, struct strings *words)
 
 const char *alias_search_path(const struct alias *alias)
 {
-    return environment_has(&alias->variables, "PATH") ? environment_get(&alias->variables, "PATH")
-                                                      : getenv("PATH");
+    if (environment_has(&alias->variables, "PATH"))
+        return environment_get(&alias->variables, "PATH");
+    return alias->is_kept ? environment_get(&alias->inherited, "PATH") : getenv("PATH");
 }
 
 void alias_environment(const struct alias *alias, const struct measuring *measuring,
                        struct strings *environment)
 {
-    environment_inherit(environment, !alias->restored);
+    if (alias->is_kept)
+        environment_inherit_lasting(environment, &alias->inherited);
+    else
+        environment_inherit(environment, !alias->restored);
     if (measuring->events)
         environment_set(environment, UTC_ENV_EVENTS, measuring->events);
     if (measuring->frame_end)

@@ -11,8 +11,11 @@ struct alias {
     struct strings variables;
     struct strings wrapper;
     struct strings vars; /* NAME=VALUE, for {NAME} in the command */
-    char *sweep;         /* the name of the variable that it has a value of, or NULL */
-    bool restored;       /* from a record: it has that run's graphics variables and inherits none */
+    /* It runs the build of an earlier gather, and inherits the variables that this did. */
+    bool is_kept;
+    struct strings inherited;
+    char *sweep;   /* the name of the variable that it has a value of, or NULL */
+    bool restored; /* from a record: it has that run's graphics variables and inherits none */
 };
 
 /* The flags in the settings are laid over those of the earlier run, if there is one. Declared has

@@ -6,6 +6,7 @@
 #include "common/diag.h"
 #include "common/frame_list.h"
 #include "gather/base/words.h"
+#include "gather/plan/kept.h"
 #include "gather/plan/resume.h"
 #include "gather/results/inspections.h"
 
@@ -36,6 +37,7 @@ void inspecting_add_job(struct plan *plan, struct workload *workload)
         series->gather_id = xstrdup(timed->gather_id);
         words_append(&series->aliases, &timed->aliases);
         series->has_worked = series->has_runs = true;
+        kept_use_if_there(plan, series, timed);
     }
     if (job.series.len)
         array_add(&plan->jobs, job);
@@ -67,11 +69,17 @@ static struct measuring choose_measuring(const struct job *job, const struct ser
                               .frame_end = timed.frame_end};
 }
 
+/* Of the gather whose inspection the series has, if it has any. */
+static const char *inspected_gather(const struct series *series)
+{
+    return series->inspected_with ? series->inspected_with : series->gather_id;
+}
+
 static const char *gather_id_of(const struct job *job, const struct record *last)
 {
     array_each (series, &job->series) {
         if (strcmp(series->alias->name, last->alias) == 0)
-            return series->gather_id;
+            return inspected_gather(series);
     }
     return last->gather_id;
 }
@@ -115,7 +123,7 @@ static bool still_holds(const struct job *job, const struct series *series, uint
 {
     struct record record;
     bool holds = inspection_check(&record, series->folder, series->alias->name, run,
-                                  series->gather_id) == INSPECTION_CURRENT;
+                                  inspected_gather(series)) == INSPECTION_CURRENT;
     if (holds && asked_for)
         holds = are_same_frames(record.inspect_frames, job->inspect_frames) &&
                 record.inspect_limit.value == job->inspect_limit &&
@@ -128,7 +136,7 @@ static bool still_holds(const struct job *job, const struct series *series, uint
 static char *find_change(const struct series *series, const struct record *timed)
 {
     bool is_gone = series->alias->icd && !series->alias->wrapper.len && timed->driver_path &&
-                   access(timed->driver_path, F_OK) != 0;
+                   access(mirror_resolve(&series->mirror, timed->driver_path), F_OK) != 0;
     if (is_gone)
         return xasprintf("on %s, which is gone", timed->driver_path);
     char *change = resume_find_driver_change(series, timed);
@@ -146,12 +154,17 @@ static bool plan_series(const struct job *job, struct series *series,
         series->needs_inspection[run] = wanted && !series->keeps_inspection[run];
     }
     const struct record *timed = find_timed(series);
-    if (!timed || !series_needs_inspecting(series))
+    if (!timed || !wanted)
         return true;
     char *change = find_change(series, timed);
     if (!change) {
         /* Behind a wrapper, only the run itself can show that the driver is another. */
         series_note_run(series, timed);
+        return true;
+    }
+    series->cannot_inspect = true;
+    if (!series_needs_inspecting(series)) {
+        free(change);
         return true;
     }
     (settings->inspect ? diag_error : diag_warn)(

@@ -12,6 +12,7 @@
 #include "gather/base/path.h"
 #include "gather/base/words.h"
 #include "gather/plan/inspecting.h"
+#include "gather/plan/kept.h"
 #include "gather/plan/looks.h"
 #include "gather/plan/method.h"
 #include "gather/results/store.h"
@@ -36,8 +37,9 @@ const struct alias *plan_get_alias(struct plan *plan, const char *name, const st
     return *array_push(&plan->aliases, alias);
 }
 
-void plan_settle_method(const struct plan *plan, struct workload *workload, size_t aliases)
+void plan_settle_job(const struct plan *plan, struct job *job)
 {
+    struct workload *workload = job->workload;
     const struct settings *settings = plan->settings;
     struct measuring asked = workload->asked;
     const struct record *finished = NULL;
@@ -47,9 +49,15 @@ void plan_settle_method(const struct plan *plan, struct workload *workload, size
     }
     if (finished)
         method_continue(&asked, finished, settings);
-    workload->measuring = method_settle(asked, settings, aliases, plan->workloads.len);
+    workload->measuring = method_settle(asked, settings, job->series.len, plan->workloads.len);
     /* What a resumed gather merely continues is no choice for later gathers to repeat. */
     workload->measuring.chosen &= workload->asked.chosen;
+    array_each (series, &job->series) {
+        series_fit_loops(series);
+        strings_finish(&series->aliases);
+        array_each (other, &job->series)
+            strings_add(&series->aliases, other->alias->name);
+    }
 }
 
 static void plan_add_job(struct plan *plan, struct workload *workload, const char *id)
@@ -60,7 +68,9 @@ static void plan_add_job(struct plan *plan, struct workload *workload, const cha
     array_each (name, &plan->sides.names)
         aliases += !again || sides_find_model(&plan->sides, *name, workload);
     workload->asked = workload->measuring;
-    plan_settle_method(plan, workload, aliases);
+    if (!aliases)
+        return;
+    kept_add_series(plan, &job);
     array_each (name, &plan->sides.names) {
         const struct record *model = again ? sides_find_model(&plan->sides, *name, workload) : NULL;
         if (again && !model)
@@ -68,14 +78,11 @@ static void plan_add_job(struct plan *plan, struct workload *workload, const cha
         struct series *series = array_push(&job.series, (struct series){0});
         series_init(series, workload, plan_get_alias(plan, *name, model),
                     workload->earlier ? model : NULL, plan->settings);
+    }
+    array_each (series, &job.series)
         series->gather_id = xstrdup(id);
-    }
-    array_each (series, &job.series) {
-        array_each (other, &job.series)
-            strings_add(&series->aliases, other->alias->name);
-    }
-    if (job.series.len)
-        array_add(&plan->jobs, job);
+    plan_settle_job(plan, &job);
+    array_add(&plan->jobs, job);
 }
 
 /* Those of a report on everything: each workload of all the shards, and each that the folder holds
@@ -131,6 +138,8 @@ void plan_finish(struct plan *plan)
         array_finish(&job->series);
         array_finish(&job->variants);
         free(job->turns_obstacle);
+        free(job->not_kept);
+        strings_finish(&job->written);
         free(job->inspect_frames);
     }
     array_finish(&plan->jobs);
@@ -158,16 +167,18 @@ static void describe_gather(const struct plan *plan, const struct series *series
     record->version = xstrdup(UTC_VERSION);
 }
 
-void plan_describe(const struct plan *plan, const struct series *series,
+void plan_describe(const struct plan *plan, const struct job *job, const struct series *series,
                    const struct measuring *measuring, struct record *record)
 {
     describe_gather(plan, series, record);
+    record->rerun = kept_series(job) ? xstrdup(plan->sides.baseline) : NULL;
     record->workload = xstrdup(series->workload->name);
     words_append(&record->command, &series->command);
     array_each (var, &series->alias->vars) {
         if (!record->command_template.len && words_use(&series->command_template, *var))
             words_append(&record->command_template, &series->command_template);
     }
+    record->kept_build = xstrdup_or_null(series->kept_build);
     record->capture = xstrdup_or_null(series->capture);
     record->folder = xstrdup(series->working_folder);
 
@@ -192,11 +203,13 @@ void plan_describe(const struct plan *plan, const struct series *series,
     alias_recorded_environment(series->alias, measuring, &record->environment);
 }
 
-static void mark_pending(const struct plan *plan, const struct series *series)
+static void mark_pending(const struct plan *plan, const struct job *job,
+                         const struct series *series)
 {
     char *path = store_pending_path(series->folder, series->alias->name);
     struct record record = {.started = clock_date(clock_seconds())};
-    plan_describe(plan, series, &series->workload->measuring, &record);
+    plan_describe(plan, job, series, &series->workload->measuring, &record);
+    record_inputs_append(&record.inputs, &series->inputs);
     if (!outfile_make_folders(series->folder) || !record_write(&record, path))
         diag_fatal("cannot write %s: %m; free some space or use other --results", path);
     record_finish(&record);
@@ -217,7 +230,7 @@ void plan_mark_pending(const struct plan *plan)
             if (series_is_complete(series))
                 unmark_pending(series);
             else
-                mark_pending(plan, series);
+                mark_pending(plan, job, series);
         }
     }
 }

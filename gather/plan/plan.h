@@ -21,6 +21,8 @@ struct job {
     unsigned clashes;            /* loops in a row in which a run failed for not being alone */
 
     ARRAY(struct variant) variants;
+    char *not_kept;         /* why its baseline, of an earlier gather, is not run again; or NULL */
+    struct strings written; /* files that its commands name and write, which are no inputs */
 
     bool only_inspects;     /* its timed runs, finished or not, are left as they are */
     char *inspect_frames;   /* NULL until the timed runs have shown which there are */
@@ -45,12 +47,12 @@ struct plan {
 void plan_init(struct plan *plan, const struct settings *settings);
 void plan_finish(struct plan *plan);
 
-/* Sets the workload's measuring, for that many aliases. */
-void plan_settle_method(const struct plan *plan, struct workload *workload, size_t aliases);
+/* Sets the workload's measuring, which depends on how many series the job has. */
+void plan_settle_job(const struct plan *plan, struct job *job);
 /* The plan's one copy of that alias. Model, if given, is the run whose flags it takes. */
 const struct alias *plan_get_alias(struct plan *plan, const char *name, const struct record *model);
 /* Fills in the part of a record that is known before the run. */
-void plan_describe(const struct plan *plan, const struct series *series,
+void plan_describe(const struct plan *plan, const struct job *job, const struct series *series,
                    const struct measuring *measuring, struct record *record);
 /* Leaves a pending file for each series that has runs to make. Exits on failure. */
 void plan_mark_pending(const struct plan *plan);

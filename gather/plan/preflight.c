@@ -9,6 +9,7 @@
 #include "common/results.h"
 #include "gather/base/path.h"
 #include "gather/base/words.h"
+#include "gather/host/cache.h"
 #include "gather/host/environment.h"
 #include "gather/host/icd.h"
 #include "gather/host/process.h"
@@ -56,10 +57,11 @@ static char *why_it_cannot_start(const struct series *series, const char *search
     return problem;
 }
 
-/* Where --inspect has nothing to add to an alias, its driver and programs may well be gone. */
+/* Where --inspect has nothing to add to an alias, its driver and programs may well be gone. So may
+ * a kept build's, which is given a trial of its own. */
 static bool will_run(const struct job *job, const struct series *series)
 {
-    return !job->only_inspects || series_needs_inspecting(series);
+    return !series->alias->is_kept && (!job->only_inspects || series_needs_inspecting(series));
 }
 
 static bool alias_will_run(const struct plan *plan, const struct alias *alias)
@@ -177,6 +179,7 @@ static void check_method(const struct plan *plan)
 void preflight_check(const struct plan *plan)
 {
     (void)process_grace();
+    (void)cache_limit();
     check_method(plan);
     array_each (job, &plan->jobs) {
         for (size_t i = 0; !job->only_inspects && i < job->series.len; i++)

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "gather/base/words.h"
 #include "gather/host/library.h"
+#include "gather/plan/inputs.h"
 #include "gather/results/store.h"
 
 /* After a machine hangs, a file can have its name and yet lack its contents. */
@@ -85,7 +86,7 @@ char *resume_find_driver_change(const struct series *series, const struct record
     /* Behind a wrapper, the path may be another machine's. */
     if (series->alias->wrapper.len || !then->driver_path || !then->driver_build_id)
         return NULL;
-    char *id = library_build_id(then->driver_path);
+    char *id = library_build_id(mirror_resolve(&series->mirror, then->driver_path));
     bool rebuilt = id && differ(id, then->driver_build_id);
     free(id);
     return rebuilt ? xasprintf("on an earlier build of %s", then->driver_path) : NULL;
@@ -116,7 +117,7 @@ char *resume_find_input_change(const struct series *series, const struct record 
 {
     struct record_inputs inputs = {0};
     if (then->inputs.len)
-        series_find_inputs(series, &inputs);
+        series_find_inputs(series, &then->inputs, &inputs);
     const struct record_input *changed = record_inputs_changed(&then->inputs, &inputs);
     record_inputs_finish(&inputs);
     return changed ? xasprintf("on an earlier version of %s", changed->path) : NULL;

@@ -137,6 +137,13 @@ void schedule_finish(struct schedule *schedule)
     free(schedule->cursors);
 }
 
+struct step schedule_add_inspection(struct schedule *schedule, struct job *job,
+                                    struct series *series, uint32_t run)
+{
+    schedule->job_end = ++schedule->total;
+    return (struct step){job, series, PURPOSE_INSPECTING, run, .number = schedule->number++};
+}
+
 void schedule_defer(struct schedule *schedule)
 {
     schedule_enter_job(schedule, schedule->job + 1);

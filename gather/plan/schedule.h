@@ -16,6 +16,7 @@ struct step {
     uint32_t loop;          /* counts from 0 for each purpose */
     size_t number;          /* its place among all the planned runs, from 0 */
     bool in_turns;          /* with the other steps of its loop */
+    bool is_trial;          /* of a kept build: it leaves nothing in the results */
     struct variant variant; /* zeroed for an ordinary run, whose number its variants share */
 };
 
@@ -46,6 +47,9 @@ void schedule_finish(struct schedule *schedule);
  * different aliases or variants, so they may be alive at once. Returns false when nothing is left.
  */
 bool schedule_next(struct schedule *schedule, struct steps *steps);
+/* Once nothing is left: counts one more inspecting run, and returns it. */
+struct step schedule_add_inspection(struct schedule *schedule, struct job *job,
+                                    struct series *series, uint32_t run);
 /* Every other workload comes before the present one's next loop. */
 void schedule_defer(struct schedule *schedule);
 /* Leaves out the warm-ups and timed runs that the job has left. */

@@ -5,7 +5,7 @@
 
 #include "gather/base/path.h"
 #include "gather/base/words.h"
-#include "gather/host/library.h"
+
 #include "gather/plan/replayer.h"
 
 static void add_replayer_flags(const struct series *series, struct strings *command)
@@ -17,7 +17,7 @@ static void add_replayer_flags(const struct series *series, struct strings *comm
 void series_init(struct series *series, const struct workload *workload, const struct alias *alias,
                  const struct record *model, const struct settings *settings)
 {
-    size_t loops = (size_t)workload->measuring.loops;
+
     char *results = path_absolute(settings->results);
     *series = (struct series){
         .workload = workload,
@@ -25,10 +25,10 @@ void series_init(struct series *series, const struct workload *workload, const s
         .folder = path_join(results, workload->name),
         .capture = model ? model->capture : workload->capture,
         .working_folder = model && model->folder ? model->folder : workload->folder,
-        .finished = xcalloc(loops, sizeof(bool)),
-        .known = loops,
+
     };
     free(results);
+    series_fit_loops(series);
     if (model)
         repeat_command(&series->command_template, model, settings);
     else
@@ -54,6 +54,8 @@ void series_finish(struct series *series)
     free(series->driver_path);
     free(series->driver_build_id);
     record_inputs_finish(&series->inputs);
+    free(series->kept_build);
+    mirror_finish(&series->mirror);
 }
 
 bool series_continue_command(struct series *series, const struct strings *earlier)
@@ -85,39 +87,20 @@ bool series_gave_up(const struct series *series)
     return series->failures_in_a_row >= MOST_FAILURES_IN_A_ROW;
 }
 
-void series_command(const struct series *series, struct strings *command)
+void series_fit_loops(struct series *series)
 {
-    words_append(command, &series->alias->wrapper);
-    words_append(command, &series->command);
-}
-
-/* Any word may be the real program, as after env, sh or wine. Other files are left out, since the
- * command may write them. */
-void series_find_inputs(const struct series *series, struct record_inputs *inputs)
-{
-    const char *search = alias_search_path(series->alias);
-    array_each (word, &series->command) {
-        bool is_capture = series->capture ? word == array_last(&series->command)
-                                          : replayer_plays(&series->command, *word);
-        char *path = is_capture ? NULL : path_find_program(*word, series->working_folder, search);
-        if (!path)
-            path = path_join(series->working_folder, *word);
-        bool counts = is_capture || word == series->command.items || library_is_program(path);
-        char *build_id = counts ? library_build_id(path) : NULL;
-        if (build_id)
-            array_add(inputs, (struct record_input){path, build_id});
-        else
-            free(path);
-    }
+    free(series->finished);
+    series->known = (size_t)series->workload->measuring.loops;
+    series->finished = xcalloc(series->known, sizeof(bool));
 }
 
 bool series_note_run(struct series *series, const struct record *record)
 {
     series->longest_seconds = fmax(series->longest_seconds, (double)record->duration_ns / 1e9);
-    if (!series->inputs.len) {
-        array_each (input, &record->inputs)
-            array_add(&series->inputs,
-                      (struct record_input){xstrdup(input->path), xstrdup(input->build_id)});
+    if (!series->knows_inputs) {
+        record_inputs_append(&series->inputs, &record->inputs);
+        series->kept_build = xstrdup_or_null(record->kept_build);
+        series->knows_inputs = true;
     }
     if (series->driver_build_id || !record->driver_build_id)
         return false;

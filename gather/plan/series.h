@@ -3,6 +3,7 @@
 #define UTC_GATHER_SERIES_H
 
 #include "common/inspection.h"
+#include "gather/host/mirror.h"
 #include "gather/plan/alias.h"
 #include "gather/plan/workload.h"
 
@@ -38,6 +39,13 @@ struct series {
     /* What the finished runs loaded and read, which the rest must too. */
     char *driver_path, *driver_build_id;
     struct record_inputs inputs;
+    bool knows_inputs;
+
+    /* See kept.h. */
+    char *kept_build;           /* as a record has it */
+    struct mirror mirror;       /* of the inputs that have changed since */
+    double unchanged_since;     /* when the runs began that it stands for, in seconds since 1970 */
+    const char *inspected_with; /* the id of the earlier gather whose inspection it takes over */
 
     struct measuring inspecting; /* in place of the workload's, for those runs */
     bool keeps_inspection[INSPECTION_RUNS], needs_inspection[INSPECTION_RUNS];
@@ -46,7 +54,7 @@ struct series {
     double longest_seconds; /* of its finished warm-ups and timed runs */
 
     unsigned failures_in_a_row;
-    bool cannot_inspect; /* an inspection that nobody insisted on has failed */
+    bool cannot_inspect; /* an inspection has failed, or its build is no longer there */
     bool has_worked;     /* some run succeeded */
     bool has_runs;       /* some timed run did, and is kept */
     bool lost_loop;      /* some timed or inspecting run failed */
@@ -65,10 +73,8 @@ bool series_continue_command(struct series *series, const struct strings *earlie
 bool series_is_complete(const struct series *series);
 bool series_needs_inspecting(const struct series *series);
 bool series_gave_up(const struct series *series);
-/* Adds the wrapper and the command. */
-void series_command(const struct series *series, struct strings *command);
-/* Adds the programs and captures that the command names, as they are now. */
-void series_find_inputs(const struct series *series, struct record_inputs *inputs);
+/* Makes room in finished for the workload's loops. */
+void series_fit_loops(struct series *series);
 /* Remembers the length, driver and inputs of a finished run. Returns whether the driver was not yet
  * known.
  */

@@ -121,11 +121,18 @@ static bool same_text(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
+/* A baseline that was rerun beside the others was not declared with them. */
+static bool was_declared_with(const struct record *record, const char *alias)
+{
+    return strings_has(&record->aliases, alias) && !same_text(record->rerun, alias) &&
+           !same_text(record->rerun, record->alias);
+}
+
 /* Whether two aliases stand for two versions of one driver or program, built in the same place.
- * They then cannot both be measured again. */
+ * Only the newer can then be measured as it is now. */
 static bool are_versions(const struct record *a, const struct record *b)
 {
-    if (strings_has(&a->aliases, b->alias) || strings_has(&b->aliases, a->alias))
+    if (was_declared_with(a, b->alias) || was_declared_with(b, a->alias))
         return false;
     bool same_flags = same_text(a->icd, b->icd) && same_text(a->folder, b->folder) &&
                       strings_equal(&a->environment, &b->environment) &&
@@ -158,8 +165,8 @@ static void choose_all(struct sides *sides, const struct settings *settings,
     /* Gathering the only alias again would leave nothing to compare it with. */
     if (settings->compare && present->len == 1 && (*sides->newest.items)->succeeded) {
         strings_add(&sides->names, sides_other_name(present->items[0]));
-        diag_note("alias %s keeps its runs as the baseline, and this gather is alias %s",
-                  present->items[0], sides->names.items[0]);
+        diag_note("alias %s stays the baseline, and this gather is alias %s", present->items[0],
+                  sides->names.items[0]);
         return;
     }
     struct strings ordered = {0};
@@ -173,7 +180,7 @@ static void choose_all(struct sides *sides, const struct settings *settings,
         if (!successor)
             strings_add(&sides->names, *alias);
         else if (!settings->quiet)
-            diag_note("alias %s keeps its runs: it measured another version of what %s does",
+            diag_note("alias %s stays as it was: it measured another version of what %s does",
                       *alias, successor);
     }
     strings_finish(&ordered);

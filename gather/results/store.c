@@ -127,3 +127,34 @@ char *store_move_aside(const char *folder, const char *workload, const char *ali
     }
     return earlier;
 }
+
+static void move_files_up(struct store_files *files, const char *earlier, const char *folder)
+{
+    /* From the last, so that no trace comes before its record. */
+    for (size_t i = files->len; i-- > 0;) {
+        const char *path = files->items[i].path;
+        char *target = path_join(folder, path_below(path, earlier)), *parent = path_parent(target),
+             *left = path_parent(path);
+        if (!outfile_make_folders(parent) || rename(path, target) != 0)
+            diag_fatal("cannot move %s to %s: %m; use other --results", path, target);
+        rmdir(left);
+        free(left);
+        free(parent);
+        free(target);
+    }
+}
+
+void store_bring_back(const char *folder, const char *workload, const char *alias,
+                      const char *earlier)
+{
+    free(store_move_aside(folder, workload, alias, NULL, 0));
+    char *pending = store_pending_path(folder, alias);
+    unlink(pending);
+    free(pending);
+    struct store_files files = {0};
+    list_variant_files(&files, earlier, workload, alias);
+    store_list(&files, earlier, workload, alias);
+    move_files_up(&files, earlier, folder);
+    store_files_finish(&files);
+    rmdir(earlier);
+}

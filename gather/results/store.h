@@ -39,5 +39,9 @@ NEVER_NULL char *store_make_earlier(const char *folder, const char *alias);
  * nothing had to move. Exits on failure. */
 char *store_move_aside(const char *folder, const char *workload, const char *alias,
                        const bool *keep, size_t count);
+/* Moves an alias's present runs aside, and those in that earlier folder into their place. Exits on
+ * failure. */
+void store_bring_back(const char *folder, const char *workload, const char *alias,
+                      const char *earlier);
 
 #endif

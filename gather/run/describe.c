@@ -78,7 +78,7 @@ static void describe_driver_from_log(struct record *record, const struct run *ru
 void run_describe(struct run *run)
 {
     struct record *record = &run->record;
-    plan_describe(run->context->plan, run->step.series, run->measuring, record);
+    plan_describe(run->context->plan, run->step.job, run->step.series, run->measuring, record);
     describe_loop(record, &run->step);
     /* The first runs may only now have shown that they take no turns. */
     record->wants_turns &= run->step.in_turns || run->seat.reached || !run->seat.path;
@@ -93,4 +93,5 @@ void run_describe(struct run *run)
         describe_driver_from_log(record, run);
     if (record->driver_path && !record->driver_build_id)
         record->driver_build_id = library_build_id(record->driver_path);
+    run_describe_build(run);
 }

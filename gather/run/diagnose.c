@@ -211,10 +211,12 @@ static char *diagnose_driver(const struct run *run)
 
 static char *diagnose_inputs(const struct run *run)
 {
+    const struct series *own = run->step.series;
     array_each (series, &run->step.job->series) {
+        bool shares_files = series == own || !(series->alias->is_kept || own->alias->is_kept);
         const struct record_input *changed =
-            record_inputs_changed(&series->inputs, &run->record.inputs);
-        if (changed)
+            shares_files ? record_inputs_changed(&series->inputs, &run->record.inputs) : NULL;
+        if (changed && !strings_has(&run->step.job->written, changed->path))
             return xasprintf("%s changed since the earlier loops; gather the workload again",
                              changed->path);
     }
@@ -254,11 +256,11 @@ void run_diagnose(struct run *run)
         char *(*find)(const struct run *run);
         enum failure_kind kind;
     } diagnoses[] = {
-        {diagnose_start, FAILURE_LASTING},    {diagnose_inputs, FAILURE_CHANGED},
-        {diagnose_gpu, FAILURE_MAY_PASS},     {diagnose_cut_trace, FAILURE_MAY_PASS},
-        {diagnose_timeout, FAILURE_MAY_PASS}, {diagnose_exit, FAILURE_MAY_PASS},
-        {diagnose_no_spans, FAILURE_LASTING}, {diagnose_driver, FAILURE_CHANGED},
-        {diagnose_turns, FAILURE_LASTING},
+        {diagnose_start, FAILURE_LASTING},       {diagnose_inputs, FAILURE_CHANGED},
+        {diagnose_gpu, FAILURE_MAY_PASS},        {diagnose_cut_trace, FAILURE_MAY_PASS},
+        {diagnose_timeout, FAILURE_MAY_PASS},    {diagnose_exit, FAILURE_MAY_PASS},
+        {diagnose_no_spans, FAILURE_LASTING},    {diagnose_driver, FAILURE_CHANGED},
+        {run_find_other_build, FAILURE_CHANGED}, {diagnose_turns, FAILURE_LASTING},
     };
     for (size_t i = 0; i < COUNT_OF(diagnoses) && !run->record.failure; i++) {
         run->record.failure = diagnoses[i].find(run);

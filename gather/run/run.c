@@ -12,6 +12,7 @@
 #include "gather/base/path.h"
 #include "gather/host/environment.h"
 #include "gather/host/icd.h"
+#include "gather/plan/inputs.h"
 #include "gather/plan/replayer.h"
 #include "gather/plan/variant.h"
 #include "gather/results/store.h"
@@ -115,7 +116,8 @@ static bool run_take_seat(struct run *run)
 {
     environment_unset(&run->environment, UTC_ENV_TURNS);
     /* A warm-up runs by itself, but shows whether the workload can reach a socket. */
-    if (!run->step.in_turns && !(run->step.purpose == PURPOSE_WARM_UP && run->measuring->turns))
+    if (!run->step.in_turns &&
+        !(run->step.purpose == PURPOSE_WARM_UP && run->measuring->turns && !run->step.is_trial))
         return true;
     if (seat_init(&run->seat, run->spool.folder))
         environment_set(&run->environment, UTC_ENV_TURNS, run->seat.path);
@@ -137,6 +139,7 @@ static int run_prepare(struct run *run)
         return -1;
     }
     run_enable_inspecting(run);
+    run_prepare_build(run);
     if (!run_take_seat(run))
         return -1;
     run->log_path = run->step.purpose != PURPOSE_TIMED
@@ -165,7 +168,6 @@ void run_start(struct run *run, struct run_context *context, const struct step *
     struct strings command = {0};
     series_command(series, &command);
 
-    series_find_inputs(series, &run->record.inputs);
     run->faults_before = kernel_log_update(&context->kernel_log);
     sampler_start(&context->sampler);
     run->watch.started = clock_seconds();
@@ -296,7 +298,7 @@ void run_conclude(struct run *run)
     }
     if (run->ending != ENDED_BY_INTERRUPT)
         run_assess(run);
-    if (run->step.purpose == PURPOSE_INSPECTING && run->record.succeeded)
+    if (run->step.purpose == PURPOSE_INSPECTING && run->record.succeeded && !run->step.is_trial)
         run_publish_inspection(run);
     if (run->step.purpose != PURPOSE_TIMED)
         run_publish_untimed(run);
@@ -326,6 +328,7 @@ void run_finish(struct run *run)
     spool_finish(&run->spool);
     free(run->folder);
     free(run->warning);
+    run_build_finish(&run->build);
     log_finish(&run->log);
     record_finish(&run->record);
 }

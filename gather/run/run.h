@@ -5,7 +5,9 @@
 
 #include "gather/host/display.h"
 #include "gather/host/kernel_log.h"
+#include "gather/host/loaded.h"
 #include "gather/host/process.h"
+#include "gather/host/readings.h"
 #include "gather/host/sampler.h"
 #include "gather/host/tracing.h"
 #include "gather/plan/schedule.h"
@@ -52,6 +54,15 @@ struct watch {
     bool disk_was_full, warned;
 };
 
+/* For build.c. */
+struct run_build {
+    struct strings named;           /* the files that its command names */
+    ARRAY(double) named_changed_at; /* for each of those, as it was when the run began */
+    struct readings readings;
+    struct strings read_and_newer; /* than the runs that this one stands for */
+    struct loaded loaded;
+};
+
 struct run {
     struct run_context *context;
     struct step step;
@@ -64,6 +75,7 @@ struct run {
     bool wants_loader_notes; /* the user set VK_LOADER_DEBUG */
     bool asked_for_text;
     struct spool spool;
+    struct run_build build;
     struct shader_caches shader_caches;
     size_t faults_before; /* in the kernel's log */
 
@@ -107,6 +119,16 @@ void run_finish(struct run *run);
 double run_choose_timeout(const struct run *run);
 /* For run_start. Also keeps the other runs from inspecting, whatever the user has set. */
 void run_enable_inspecting(struct run *run);
+
+/* These follow the run's build from its start to its end. The first fills in the record's inputs,
+ * and the third adds those that the run has shown. */
+void run_prepare_build(struct run *run);
+void run_watch_build(struct run *run);
+void run_describe_build(struct run *run);
+/* For a run that stands in for those of an earlier gather: NULL, or what it used that they did not.
+ * The caller frees it. */
+char *run_find_other_build(const struct run *run);
+void run_build_finish(struct run_build *build);
 
 /* For run_conclude. */
 /* Fails the run for the reason in errno. */

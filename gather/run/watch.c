@@ -146,6 +146,7 @@ static bool awaits_first_span(const struct run *run)
 bool run_poll(struct run *run, double now)
 {
     process_update(&run->process, 0);
+    run_watch_build(run);
     const struct scan *trace = awaits_first_span(run) ? spool_update(&run->spool) : NULL;
     if (trace && trace->frames) {
         run->watch.first_span = now;
