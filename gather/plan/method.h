@@ -6,8 +6,8 @@
 #include "common/record.h"
 #include "gather/settings.h"
 
-/* A default budget ends no workload that has had fewer loops. */
-enum { LOOPS_BEFORE_DEFAULT_BUDGET = 5 };
+/* A default budget ends no workload that has had fewer loops than one alias alone would get. */
+enum { LOOPS_BEFORE_DEFAULT_BUDGET = 10 };
 
 /* Takes the choices of an earlier run, except those that the command line makes anew. */
 void method_carry_over(struct measuring *asked, const struct record *earlier,
