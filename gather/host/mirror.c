@@ -17,7 +17,7 @@
 #define AUDITOR "/.utc-auditor.so"
 
 static const unsigned char auditor[] = {
-#include "auditor.inc"
+#include <auditor.inc>
 };
 
 static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
