@@ -51,9 +51,9 @@ function widestGap([{sorted: a}, {sorted: b}]) {
 
 function explainGap({ns, shares, size}, sides) {
   const [a, b] = sides.map(({alias}, i) => `${Math.round(100 * shares[i])}% of ${alias}'s`);
-  return `The curves are furthest apart at ${format.duration(ns)}: ${a} samples are faster than that, ` +
-    `and ${b}. This gap, ${size.toFixed(2)}, is the Kolmogorov-Smirnov statistic. It is 0 where the ` +
-    'samples are spread alike, and 1 where they do not overlap.';
+  return `The curves are furthest apart at ${format.duration(ns)}: ${a} samples are faster than ` +
+    `that, and ${b}. This gap, ${size.toFixed(2)}, is the Kolmogorov-Smirnov statistic. It is 0 ` +
+    'where the samples are spread alike, and 1 where they do not overlap.';
 }
 
 function distributionChart(sides, gap, range, width) {
@@ -105,7 +105,8 @@ function runChart(pass, sides, range, runs, width) {
 }
 
 function runValues(sides, runs) {
-  const columns = ['run', ...sides.map(({alias}) => alias)].map(heading => ({heading, name: '', kind: 'number'}));
+  const columns = ['run', ...sides.map(({alias}) => alias)]
+    .map(heading => ({heading, name: '', kind: 'number'}));
   const rows = Array.from({length: runs}, (_, run) =>
     ({cells: [String(run), ...sides.map(({runNs}) => format.duration(runNs[run]))]}));
   return element('details', {id: 'runs'}, element('summary', {}, 'Value of each run'),

@@ -47,11 +47,13 @@ function figureTable({columns, rows}, noun, link, choose) {
   });
   const headings = columns.map(({name, kind, heading}) =>
     kind !== 'note' && element(`th.${kind}`, {scope: 'col', 'data-name': name}, heading));
-  return element('div.figures', {}, element('table', {'aria-label': format.count(rows.length, noun)},
+  return element('div.figures', {}, element('table',
+    {'aria-label': format.count(rows.length, noun)},
     element('thead', {}, element('tr', {}, headings, reach > 0 && element('th.extra'))), bodies));
 }
 
-const BLOCK_TAGS = {title: 'h2', fold: 'h2', heading: 'h3', item: 'li', code: 'div', command: 'div'};
+const BLOCK_TAGS =
+  {title: 'h2', fold: 'h2', heading: 'h3', item: 'li', code: 'div', command: 'div'};
 const BLOCK_GROUPS = {item: 'ul', code: 'pre', command: 'pre'};
 const LINK_COLUMNS = {pass: 'name', workload: 'workload', candidate: 'candidate'};
 
@@ -76,7 +78,8 @@ function blockElements(blocks, choose = {}) {
   return nodes;
 }
 
-const sentenceList = texts => blockElements(texts.filter(Boolean).map(text => ({block: 'item', text})));
+const sentenceList = texts =>
+  blockElements(texts.filter(Boolean).map(text => ({block: 'item', text})));
 
 function showWarnings(warnings) {
   const box = byId('warnings');

@@ -1,6 +1,6 @@
 // What is chosen, and the wiring between the parts of the page.
-/* global report, byId, element, format, verdicts, verdictTag, followTheme, cellText, blockElements */
-/* global Scatter, PassTable, showDetail, readAddress, writeAddress, flipPicture */
+/* global report, byId, element, format, verdicts, verdictTag, followTheme, cellText */
+/* global blockElements, Scatter, PassTable, showDetail, readAddress, writeAddress, flipPicture */
 'use strict';
 
 // picked is the pass that the reader chose. Until then the first row stands in for it.
@@ -106,7 +106,8 @@ function goTo(pass) {
 
 const links = {
   pass: id => goTo(findPass(id)),
-  workload: id => refresh({workload: findWorkload(id) === state.workload ? null : findWorkload(id)}),
+  workload: id =>
+    refresh({workload: findWorkload(id) === state.workload ? null : findWorkload(id)}),
   candidate: id => showComparison(findCandidate(id), state.workload?.name, state.picked?.id),
 };
 
@@ -116,7 +117,8 @@ function showDocument(box, blocks, ...before) {
   const tables = blocks.findIndex(({block}) => !/answer|item/.test(block));
   box.replaceChildren(element('div', {}, before, blockElements(blocks.slice(0, tables))),
     element('div', {}, blockElements(blocks.slice(tables, fold), links)));
-  return [...blocks.slice(fold), {block: 'aside', text: `Written by utc-compare ${report.version}.`}];
+  const signature = {block: 'aside', text: `Written by utc-compare ${report.version}.`};
+  return [...blocks.slice(fold), signature];
 }
 
 function showComparison(comparison, workloadName, id) {
@@ -130,7 +132,8 @@ function showComparison(comparison, workloadName, id) {
   const headline = verdict && element('div.headline', {},
     element(`p.figure.${verdict}`, {}, change, ' ', element('small', {}, 'GPU time')),
     element('span', {}, verdictTag(verdict, verdict, 'span.badge'), ' ', pictureDiffers && element(
-      'button.badge.different', {id: 'differs', click: () => first && goTo(first)}, 'picture different')));
+      'button.badge.different', {id: 'differs', click: () => first && goTo(first)},
+      'picture different')));
   byId('notes').replaceChildren(
     ...blockElements(showDocument(byId('summary'), comparison.report, headline), links));
   table.setColumns(comparison.table);
@@ -173,7 +176,8 @@ history.scrollRestoration = 'manual';
 report.comparisons.forEach(linkPasses);
 byId('left-out').hidden = !report.leftOut;
 byId('candidates').hidden = !report.report;
-if (report.report) showDocument(byId('candidates'), report.report.filter(({block}) => block !== 'aside'));
+if (report.report)
+  showDocument(byId('candidates'), report.report.filter(({block}) => block !== 'aside'));
 byId('verdicts').append(...Object.keys(verdicts).map(verdict => element(`button.${verdict}`, {
   type: 'button',
   'data-verdict': verdict,

@@ -43,7 +43,8 @@ class Scatter {
 
   show(passes) {
     const label = 'Time against change for every pass; the table below lists the same passes';
-    const plot = new Plot(this.box.clientWidth, this.box.clientHeight, {left: 56, bottom: 36, label});
+    const plot =
+      new Plot(this.box.clientWidth, this.box.clientHeight, {left: 56, bottom: 36, label});
     const matched = passes.filter(({sides}) => sides.every(Boolean));
     const before = pass => Math.max(pass.value.a, 1);
     const range = (value, ends) => matched.map(value).reduce(
@@ -65,7 +66,8 @@ class Scatter {
     plot.text(plot.left, plot.bottom + 32, 'start', '↑ slower, ↓ faster');
     plot.text(plot.right, plot.bottom + 32, 'end', 'time before →');
     // The percentage is unknown where A took no time, which is as large a change as there is.
-    this.points = matched.map(pass => ({pass, x: x(before(pass)), y: y(pass.value.change ?? Infinity)}));
+    this.points =
+      matched.map(pass => ({pass, x: x(before(pass)), y: y(pass.value.change ?? Infinity)}));
     for (const [verdict, mark] of Object.entries(MARKS)) {
       const outline = mark(matched.length > 500 ? 2.8 : 5);
       plot.add(`path.${verdict === 'inconclusive' ? 'thin' : 'dot'}.${verdict}`, {

@@ -30,7 +30,8 @@ function completeColumn(column, passes) {
   return {
     width: name === 'name' ? null : `width: calc(${letters}ch + ${CELL_PADDING}px)`,
     cell: pass => element(`span.${toned(pass) ? pass.verdict : ''}`, {}, pass.text[name]),
-    key: pass => (kind === 'text' ? pass.text[name] : pass.value[name] ?? parseFloat(pass.text[name])),
+    key: pass =>
+      (kind === 'text' ? pass.text[name] : pass.value[name] ?? parseFloat(pass.text[name])),
     ...column, ...SPECIAL_COLUMNS[name],
   };
 }
@@ -47,7 +48,8 @@ function byColumn({key}, direction) {
 class PassTable {
   // sort takes a column's name, with a leading - for descending.
   constructor(choose, sort) {
-    Object.assign(this, {table: byId('passes'), scroller: byId('scroller'), choose, sort, rows: []});
+    Object.assign(this, {table: byId('passes'), scroller: byId('scroller'), choose, sort});
+    this.rows = [];
     this.scroller.addEventListener('scroll', () => this.draw());
     this.table.addEventListener('keydown', key => this.navigate(key));
   }
@@ -111,7 +113,8 @@ class PassTable {
   step(rows) {
     const first = Math.ceil(this.scroller.scrollTop / this.rowHeight - 0.1);
     const now = this.rows.indexOf(this.chosen);
-    const seen = (now >= first && now < first + this.room / this.rowHeight) || !Number.isFinite(rows);
+    const seen =
+      (now >= first && now < first + this.room / this.rowHeight) || !Number.isFinite(rows);
     const target = Math.min(this.rows.length - 1, seen ? now + rows : first);
     if (this.rows.length) this.choose(this.rows[Math.max(0, target)]);
   }
@@ -131,8 +134,9 @@ class PassTable {
     const cells = this.columns.map(({name, kind, cell, label, width}, i) => element(`td.${kind}`,
       {title: label && label(pass), style: width, 'data-name': name},
       label ? shorten(label(pass), widths[i], font, this.pivots[i].get(label(pass))) : cell(pass)));
-    return element(`tr.${chosen ? 'chosen' : ''}`, {id: `pass-${pass.id}`, 'aria-rowindex': position + 2,
-      'aria-selected': String(chosen), click: () => this.choose(pass)}, cells);
+    return element(`tr.${chosen ? 'chosen' : ''}`, {
+      id: `pass-${pass.id}`, 'aria-rowindex': position + 2, 'aria-selected': String(chosen),
+      click: () => this.choose(pass)}, cells);
   }
 
   draw() {

@@ -121,16 +121,18 @@ void profile_write_passes(struct output *output, const struct result *result)
 char *profile_describe_evidence(const struct result *result)
 {
     size_t runs = 0, frames = 0, warmup = 0;
-    bool inspected = false;
+    const char *hint = "";
     array_each (workload, &result->comparisons.items->workloads) {
         runs += workload->sides[SIDE_A].runs;
         frames += workload->sides[SIDE_A].frames;
         warmup += workload->sides[SIDE_A].warmup_frames;
-        inspected |= workload->facts || !workload->sides[SIDE_A].provenance.has_record;
+        if (workload->profile && workload->sides[SIDE_A].provenance.has_record &&
+            !workload->profile->bounds.len)
+            hint = workload->facts ? " utc-gather --why finds what passes are bound by."
+                                   : " utc-gather --inspect adds counts and pictures.";
     }
     return xasprintf("Measured: %zu frame%s in %zu run%s%s.%s", frames, text_plural(frames), runs,
-                     text_plural(runs), warmup ? ", without warm-up" : "",
-                     inspected ? "" : " utc-gather --inspect adds counts and pictures.");
+                     text_plural(runs), warmup ? ", without warm-up" : "", hint);
 }
 
 /* Every column, whatever --columns says, so that the schema holds. */
@@ -148,6 +150,7 @@ static json_t *row_json(const struct table *table, const struct table_row *row)
         free(cell.text);
     }
     if (table->keys.len) {
+        json_object_update_new(object, row->json(row));
         json_put(object, "key", json_group_key(table, row));
         json_put(object, "params", json_params(row_params(row)));
     }

@@ -3,10 +3,14 @@
 #include <string.h>
 
 #include "common/order.h"
+#include "compare/report/formats/json_value.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/answer.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"
+
+/* Smaller passes get no line on what they are bound by. */
+#define LARGE_SHARE 0.05
 
 typedef ARRAY(double) duration_list;
 
@@ -203,7 +207,26 @@ NUMBER_GETTER(get_share, ON_GPU, 100 * row->spread.sum / row->whole_ns)
 NUMBER_GETTER(get_exclusive_share, ON_GPU, 100 * row->exclusive_ns / row->whole_ns)
 NUMBER_GETTER(get_invocations, true, round(invocations_of(PASS)))
 NUMBER_GETTER(get_per_invocation, true, row->spread.mean / invocations_of(PASS))
+#define BOUND bounds_find(&row->of.workload->profile->bounds, PASS ? row->first->pass : MAP_NONE)
+TEXT_GETTER(get_bound_by, BOUND && BOUND->by, BOUND->by)
+TEXT_GETTER(get_bound_reason, BOUND && BOUND->reason, BOUND->reason)
+GETTER(get_bound, BOUND && row->spread.sum >= LARGE_SHARE * row->whole_ns,
+       cell_of_text(bound_describe(BOUND)))
 GETTER(get_shaders, PASS, cell_of_text(describe_pass_shaders(PASS)))
+
+/* What its object has besides its columns. */
+static json_t *time_split_json(const void *item)
+{
+    const struct pass_row *row = item;
+    json_t *split = BOUND ? json_object() : json_null();
+    for (enum cost cost = 0; BOUND && cost < COSTS; cost++) {
+        const struct cost_share *share = &BOUND->shares[cost];
+        json_put(split, cost_name(cost),
+                 json_pack("{sososo}", "percent", json_number(share->percent), "low",
+                           json_number(share->low), "high", json_number(share->high)));
+    }
+    return json_pack("{so}", "time_split", split);
+}
 
 /* clang-format off */
 #define IDENTITY_COLUMNS                                                                           \
@@ -240,6 +263,9 @@ static const struct column pass_columns[] = {
     {"invocations", CELL_NUMBER, .get = get_invocations},
     {"per_invocation", CELL_DURATION, .get = get_per_invocation, .heading = "per invocation"},
     {"pipelines", CELL_TEXT, .get = get_shaders, .heading = "shaders"},
+    {"bound_by", CELL_TEXT, .get = get_bound_by},
+    {"bound_reason", CELL_TEXT, .get = get_bound_reason},
+    {"note", CELL_NOTE, .get = get_bound},
     {0},
 };
 
@@ -248,9 +274,9 @@ static const struct table_kind profile_kind = {
     .row_size = sizeof(struct pass_row),
     .columns = pass_columns,
     .brief = "workload,event,index,+,share,per_frame,times,mean,p95,invocations,per_invocation,"
-             "pipelines",
+             "pipelines,note",
     .full = "workload,event,+,count,mean,median,p95,min,max,inclusive,exclusive,per_frame,share,"
-            "exclusive_share,?index,?pass_key,?invocations,?per_invocation,*",
+            "exclusive_share,?index,?pass_key,?invocations,?per_invocation,?bound_by,*",
     .rank = "workload,-inclusive",
     .id = "pass_key",
 };
@@ -301,6 +327,7 @@ static void add_members(struct table *members, struct table *table, const struct
 {
     struct pass_row row = {
         .of = {.result = result, .comparison = result->comparisons.items, .workload = workload}};
+    row.of.group.row.json = time_split_json;
     row.of.group.row.section = (uint16_t)(workload - row.of.comparison->workloads.items);
     array_each (pass, &workload->profile->passes)
         row.whole_ns += kind_role_of(pass->kind) == ROLE_CPU ? 0 : pass->exclusive_ns;
