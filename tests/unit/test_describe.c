@@ -40,6 +40,9 @@ static void units_follow_the_rounded_value(void **state)
     assert_phrase(describe_delta(-0.2), "0 ns");
     assert_phrase(describe_percent(-0.04), "-0.04%");
     assert_phrase(describe_interval(-1.25, NAN), "");
+    assert_phrase(describe_duration(0.4217), "0.422 ns");
+    assert_phrase(describe_interval(-96.9, 2968), "(too few runs yet)");
+    assert_phrase(describe_interval(20, 2968), "[+20.0, +2968]");
 }
 
 static void a_title_is_the_label_or_shape_or_kind(void **state)
@@ -47,7 +50,7 @@ static void a_title_is_the_label_or_shape_or_kind(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"width=8, height=4, label=scene/sky", "scene/sky"},
-        {"width=8, height=4, label=, maxSamples=4, drawCount=1", "8x4, 4x MSAA, 1 draw"},
+        {"width=8, height=4, label=, maxSamples=4, drawCount=1", "8x4 4x MSAA"},
         {"num_groups_x=2, num_groups_y=1, num_groups_z=1, indirect=false", "2x1x1 groups"},
         {"indirect=true", "indirect"},
         {"other=1", "blit"},
@@ -55,7 +58,7 @@ static void a_title_is_the_label_or_shape_or_kind(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct params *params = parse(cases[i][0]);
-        assert_text(describe_title(params, "blit"), cases[i][1]);
+        assert_text(describe_span(NULL, params, "blit"), cases[i][1]);
         free(params);
     }
 }
@@ -64,11 +67,11 @@ static void differences_leave_out_handles(void **state)
 {
     (void)state;
     struct params *a = parse("id=1, same=1, why=, old=2"), *b = parse("id=2, same=1, why=x, new=3");
-    struct event event = {.sides = {{.params = a}, {.params = b}}};
+    struct event event = {.sides = {{true, .params = a}, {true, .params = b}}};
     assert_text(describe_differences(&event),
                 "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
     event.sides[SIDE_B].params = a;
-    assert_text(describe_differences(&event), "");
+    assert_null(describe_differences(&event));
     free(a);
     free(b);
 }

@@ -5,6 +5,7 @@
 #include "common/experiment_vocabulary.h"
 #include "common/text.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/views/fact_sentences.h"
 
 enum { MOST_SHADERS = 3 };
 
@@ -222,8 +223,10 @@ void setup_list_differences(struct strings *phrases, const struct comparison *co
         list_edited_passes(&edited, workload);
     }
     char *list = describe_some(&edited, MOST_SHADERS, ", ");
-    if (list)
+    char *inspected = describe_edited_shaders(comparison);
+    if (list && !inspected)
         strings_addf(phrases, "the shaders of %s", list);
+    strings_take(phrases, inspected);
     free(list);
 }
 
