@@ -22,7 +22,7 @@ browse() {
 
 # Actions that print the chosen pass's name, and the names in the table.
 CHOSEN=(text '#detail h2')
-NAMES=(print '[...document.querySelectorAll("#passes td[data-name=name]")].map(n => n.title).join()')
+NAMES=(print '[...document.querySelectorAll("#passes td[data-name=name]")].map(n => n.innerText).join()')
 
 # plant_many COUNT: one run a side of so many passes. Pass N has N draws.
 plant_many() {
@@ -61,7 +61,7 @@ plant_many() {
     plant_city
     page
     browse page.html \
-        click '#passes tr[aria-rowindex="3"]' "${CHOSEN[@]}" \
+        click '#passes tbody tr:nth-child(2)' "${CHOSEN[@]}" \
         click-at '{ const {x, y} = byId("scatter").getBoundingClientRect();
             const point = scatter.points.find(({pass}) => pass.text.name === "post");
             [x + point.x, y + point.y]; }' "${CHOSEN[@]}" \
@@ -154,8 +154,8 @@ true'
         holds "${lines[i]%% *}" '. >= 4.5' || fail "${lines[i]}"
     done
     equals "${lines[*]:6:4}" 'rgb(15, 18, 23) rgb(243, 244, 247) 360 workload,#,name,verdict,change,per frame'
-    [[ $(printf '%s\n' "${lines[@]:10:4}" | sort | xargs) == \
-        scene/*…*/Cascade0\ scene/*…*/Cascade1\ scene/*…*/Spot0/*\ scene/*…*/Spot1/* ]] || fail "$output"
+    equals "$(printf '%s\n' "${lines[@]:10:4}" | sort | xargs)" \
+        "$path/Cascade0 $path/Cascade1 $path/Spot0/$path $path/Spot1/$path"
     equals "${lines[14]}" false
 }
 
@@ -173,7 +173,7 @@ true'
     [[ $output == *'per frame of <i>w'*'A=<b> (was unset)'* ]]
 }
 
-@test "with 10,000 passes only the rows in view exist, a search is exact, and steps start in view" {
+@test "with 10,000 passes only a page of rows exists, a search is exact, and steps start in view" {
     plant_many 10000
     page
     browse page.html text '#count' click '[data-sort=index]' key / key Enter key End "${CHOSEN[@]}" \
@@ -182,7 +182,7 @@ true'
         key / type 'drawCount=3' "${NAMES[@]}" key Escape type '#3' "${NAMES[@]}" \
         key Escape type 's7777' "${NAMES[@]}"
     equals "${lines[*]:0:2} ${lines[*]:3}" '10000 passes pass9999. pass0. pass1. pass3. pass3. pass7777.'
-    [ "${lines[2]}" -lt 1500 ]
+    [ "${lines[2]}" -lt 2500 ]
 }
 
 @test "the page stays where its reader left it, and long aliases stay distinct" {
@@ -200,11 +200,13 @@ true'
         print '[...document.querySelectorAll("#passes [data-sort=a], #passes [data-sort=b]")]
             .map(node => node.scrollWidth > node.clientWidth ? "cut" : node.textContent).join()' \
         click '#passes tr[id]' click '[data-sort=change]' click '[data-verdict=hurt]' \
-        print '[byId("scroller").scrollTop, table.rows[0].text.name].join()' \
+        print '[byId("scroller").scrollTop, byId("passes").rows[1].cells[1].innerText].join()' \
+        click '#later' text '#page' \
         click '#detail h2' "${down[@]}" "${CHOSEN[@]}" print 'byId("detail").scrollTop > 0'
     equals "$output" "0,,pass1.,true
 ${alias}01-release,${alias}02-release
 0,pass300.
+101 to 200
 scrolled
 pass1.
 true"

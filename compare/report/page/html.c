@@ -21,7 +21,6 @@ static const unsigned char body[] = {
 /* clang-format off */
 static const unsigned char script[] = {
 #include "compare/report/page/scatter.js.inc"
-#include "compare/report/page/names.js.inc"
 #include "compare/report/page/pictures.js.inc"
 #include "compare/report/page/table.js.inc"
 #include "compare/report/page/distribution.js.inc"

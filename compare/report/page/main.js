@@ -128,6 +128,7 @@ function showComparison(comparison, workloadName, id) {
   document.title = `${[report.alias, alias].filter(Boolean).join(' → ')} · utc-compare`;
   byId('heading').replaceChildren(element('span', {}, element('span.a', {}, report.alias),
     alias && [' → ', element('span.b', {}, alias)], ' ', element('small', {}, 'utc-compare')));
+  byId('summary').classList.toggle('document', Boolean(alias));
   byId('verdicts').hidden = byId('scatter').hidden = !alias;
   const headline = verdict && element('div.headline', {},
     element(`p.figure.${verdict}`, {}, change, ' ', element('small', {}, 'GPU time')),

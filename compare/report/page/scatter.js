@@ -42,6 +42,7 @@ class Scatter {
   }
 
   show(passes) {
+    if (this.box.hidden) return;
     const label = 'Time against change for every pass; the table below lists the same passes';
     const plot =
       new Plot(this.box.clientWidth, this.box.clientHeight, {left: 56, bottom: 36, label});
@@ -81,6 +82,7 @@ class Scatter {
 
   // Rings the chosen pass, and draws its interval.
   mark(pass) {
+    if (this.box.hidden) return;
     const point = this.points.find(candidate => candidate.pass === pass);
     const [low, high] = point ? pass.interval.map(this.y) : [];
     this.marker.setAttribute('d', !point ? ''

@@ -35,8 +35,10 @@ static const struct finding *pass_to_explain(const struct comparison *comparison
 /* Its name where that is one plain word that no other pass has, and otherwise its key. */
 static char *word_for(const struct finding *pass, const struct comparison *comparison)
 {
+    enum { MOST_COMPARED = 500 };
     char *name = describe_pass(&pass->event), *quoted = text_shell_quote(name);
-    bool plain = isalpha((unsigned char)*name) && strcmp(name, quoted) == 0;
+    bool plain = comparison->passes <= MOST_COMPARED && isalpha((unsigned char)*name) &&
+                 strcmp(name, quoted) == 0;
     free(quoted);
     array_each (workload, &comparison->workloads) {
         for (size_t i = 0; plain && i < workload->passes.len; i++) {

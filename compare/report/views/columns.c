@@ -1,5 +1,5 @@
-/* The columns of a comparison's tables. A figure is a path into the JSON; only words and the order
- * of rows are worked out here. */
+/* The columns of a comparison's tables. A figure is a path into the JSON; only words, and what is
+ * read of every row to rank them or to choose columns, are worked out here. */
 #include <math.h>
 
 #include "compare/analysis/pictures.h"
@@ -14,6 +14,9 @@
 #define MATCHED (PASS && finding_is_matched(PASS))
 
 TEXT_GETTER(get_alias, true, row->comparison->alias_b)
+TEXT_GETTER(get_event, PASS, PASS->event.kind)
+TEXT_GETTER(get_evidence, PASS || row->total,
+            evidence_name(PASS ? PASS->evidence : row->total->evidence))
 NUMBER_GETTER(get_context, PASS, PASS->event.context)
 GETTER(get_parent, PASS, cell_of_text(describe_parent(PASS)))
 GETTER(get_outcome, PASS, cell_of_text(describe_pass_verdict(PASS)))
@@ -50,9 +53,7 @@ TEXT_GETTER(get_picture, row->workload && row->workload->facts,
     {"change", CELL_CHANGE, OWN("change")},                                                        \
     {"interval", CELL_INTERVAL, OWN("change.interval")},                                           \
     {"low", CELL_CHANGE, OWN("change.interval.low")},                                              \
-    {"high", CELL_CHANGE, OWN("change.interval.high")},                                            \
-    {"evidence", CELL_TEXT, .if_varied = true,                                                     \
-     .path = "evidence|gpu_time.evidence|overall.evidence|total.evidence"}
+    {"high", CELL_CHANGE, OWN("change.interval.high")}
 #define CHANGE_FULL "evidence,a,b,delta,change,low,high"
 /* clang-format on */
 
@@ -63,7 +64,7 @@ static const struct column finding_columns[] = {
     {"frame", CELL_NUMBER, .path = "frame|first_frame"},
     {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
     {"index", CELL_NUMBER, .path = "index", .heading = "#"},
-    {"event", CELL_TEXT, .path = "event", .also = "kind", .if_varied = true},
+    {"event", CELL_TEXT, .get = get_event, .also = "kind", .if_varied = true},
     {"name", CELL_TITLE, .path = "name"},
     {"parent", CELL_TITLE, .get = get_parent, .heading = "in pass"},
     {"key", CELL_TEXT, .path = "key"},
@@ -72,6 +73,7 @@ static const struct column finding_columns[] = {
     {"changed", CELL_NUMBER, .get = get_changed},
     {"only_in", CELL_TEXT, .path = "alias", .heading = "only in"},
     CHANGE_COLUMNS,
+    {"evidence", CELL_TEXT, .get = get_evidence, .if_varied = true},
     {"executions", CELL_FIGURE, .get = get_executions, .heading = "×"},
     BOTH_SIDES("executions", CELL_NUMBER, "per_frame"),
     {"frame_delta", CELL_DELTA, .path = "frame_change", .heading = "per frame"},
@@ -130,6 +132,8 @@ const struct table_kind events_kind = {
 /* clang-format off */
 #define SUM_COLUMNS                                                                                \
     CHANGE_COLUMNS,                                                                                \
+    {"evidence", CELL_TEXT, .if_varied = true,                                                     \
+     .path = "gpu_time.evidence|overall.evidence|total.evidence"},                                 \
     {"events", CELL_COUNT, .path = "total.events"},                                                \
     {"helped", CELL_COUNT, .path = "total.helped"},                                                \
     {"hurt", CELL_COUNT, .path = "total.hurt"},                                                    \
