@@ -252,6 +252,16 @@ true"
     [[ ${lines[5]} == *fragment_invocations* && ${lines[5]} != *null* ]]
 }
 
+@test "Down pans a zoomed picture, and chooses no other pass" {
+    local view=(print 'new Promise(done => setTimeout(done, 400)).then(() => [document.querySelector("#detail h2").innerText,
+        byId("stage").offsetWidth, Math.round(byId("stage").parentNode.scrollTop)].join(" "))')
+    inspected broken
+    page
+    browse page.html click '#differs' click '#passes .chosen' click '#stage' "${view[@]}" key ArrowDown "${view[@]}"
+    equals "${lines[1]% *}" "${lines[0]% *}"
+    [ "${lines[1]##* }" -gt "${lines[0]##* }" ]
+}
+
 @test "a history's page draws each series with its step, and its tables and address lead to them" {
     local old='100000:label=<i>a 50000:label=b' new='100000:label=<i>a 750000:label=b'
     local drawn=(print '[byId("series").selectedOptions[0].text, byId("reading").innerText,
