@@ -51,6 +51,11 @@ static void add_pipeline(struct summer *summer, const struct workload *workload,
             pipeline->sides[side].pipeline ? pipeline->sides[side].pipeline->reason : NULL;
     shader_pairs shaders = pipeline_pair_shaders(pipeline);
     array_each (pair, &shaders) {
+        for (enum side side = SIDE_A; side < SIDES && summary->compiled; side++)
+            pair->sides[side] =
+                pair->sides[side] && pair->sides[side]->spirv ? NULL : pair->sides[side];
+        if (!pair->sides[SIDE_A] && !pair->sides[SIDE_B])
+            continue;
         if (summary->one_side)
             pair->sides[SIDE_B] = pair->sides[SIDE_A];
         if (!pair->sides[SIDE_A] || !pair->sides[SIDE_B]) {
@@ -61,7 +66,6 @@ static void add_pipeline(struct summer *summer, const struct workload *workload,
             &summary->shaders, (struct compared_shader){workload, pipeline, *pair,
                                                         .differs = shader_pair_differs(pair)});
         summary->differing += shader->differs;
-        summary->compiled += !pair->sides[SIDE_A]->spirv;
         array_each (pass, passes)
             array_add(&shader->passes, *pass);
         statistic_pairs statistics = shader_pair_statistics(pair);
@@ -98,9 +102,23 @@ static struct findings *find_users(const struct workload *workload)
     return users;
 }
 
+static bool has_compiler_statistics(const struct comparison *comparison)
+{
+    array_each (workload, &comparison->workloads) {
+        for (size_t i = 0; workload->facts && i < workload->facts->pipelines.len; i++) {
+            const struct inspected_pipeline *pipeline =
+                pipeline_pair_main(&workload->facts->pipelines.items[i])->pipeline;
+            if (pipeline && !pipeline->reason && pipeline->executables.len)
+                return true;
+        }
+    }
+    return false;
+}
+
 void shader_summary_init(struct shader_summary *summary, const struct comparison *comparison)
 {
-    *summary = (struct shader_summary){.one_side = !comparison->alias_b};
+    *summary = (struct shader_summary){.compiled = has_compiler_statistics(comparison),
+                                       .one_side = !comparison->alias_b};
     struct summer summer = {.summary = summary};
     bool any_inspected = false;
     array_each (workload, &comparison->workloads) {

@@ -25,8 +25,8 @@ struct shader_summary {
     ARRAY(struct compared_shader) shaders;
     ARRAY(struct statistic_total) statistics;
     size_t differing;
-    size_t compiled; /* those with the compiler's statistics, and not only those of their SPIR-V */
-    bool one_side;   /* then each shader is paired with itself */
+    bool compiled;       /* it has the compiler's statistics, and not those of the SPIR-V */
+    bool one_side;       /* then each shader is paired with itself */
     size_t alone[SIDES]; /* shaders that the other side lacks */
     const char *reason;  /* why some pipeline has no statistics, or NULL */
 };

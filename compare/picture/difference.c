@@ -261,7 +261,8 @@ static bool show_tile(struct flip *flip, const struct pair *pair, size_t left, s
                 if (c >= pair->channels || !isfinite(values[0][c]))
                     continue;
                 float a = values[0][c], b = values[1][c];
-                b = a == b || gap_between(pair, c, a, b) <= GAP_ROUNDING + 0.01f ? a : b;
+                if (a != b && gap_between(pair, c, a, b) <= GAP_ROUNDING)
+                    a = b = a / 2 + b / 2;
                 struct levels levels = levels_for(pair, c, a, b);
                 shown[0][x][i] = fminf((a - levels.black) / levels.range, 1);
                 shown[1][x][i] = fminf((b - levels.black) / levels.range, 1);

@@ -99,7 +99,7 @@ static void a_bad_row_is_named_with_its_line(void **state)
         {"hello\n", "t.csv:1: this is not a trace"},
         {HEADER "0,0,0,inspect_counts,span=1, vertices=12", "t.csv:2: the line is cut short"},
         {HEADER "0,0,0,inspect_counts,span=1, vertices=-1, \n", ":2: its vertices is"},
-        {HEADER "0,0,0,inspect_counts\n", ":2: its span is"},
+        {HEADER "0,0,0,inspect_counts,\n", ":2: its span is"},
         {HEADER "x,0,0,inspect_counts,span=1, \n", ":2: its frame is"},
         {HEADER "0,0,0,inspect_use,span=1, pipeline=9, \n", ":2: its pipeline is"},
         {HEADER PIPELINE PIPELINE, ":3: its id is"},
