@@ -63,7 +63,7 @@ struct inspected_output {
     bool swapchain;
     bool whole;         /* it covers its level and slice, or its buffer */
     bool maybe_written; /* shaders could reach it by address or without a binding */
-    bool read;          /* later work of the same frame read the resource */
+    bool read;          /* later work of the same frame read it */
 
     enum output_aspect aspect;
     uint32_t level, slice, x, y, width, height;
@@ -80,7 +80,6 @@ struct inspected_output {
 
     uint32_t earlier; /* the output before it of the same resource, or MAP_NONE */
 };
-#define inspected_picture inspected_output
 
 struct inspected_span {
     uint64_t frame, context;

@@ -259,14 +259,22 @@ static void read_unseen(struct entry *entry)
         reject(entry, UTC_PARAM_NOT_AVAILABLE);
 }
 
-/* The reads of some work come before its outputs. */
+/* The reads of some work come before its outputs. Programs keep many things in one buffer, so there
+ * a read counts only for the writes that it overlaps, back to one that holds all of it. */
 static void read_read(struct entry *entry)
 {
+    enum { MOST_STEPS_BACK = 4096 };
     const char *resource = needed_text(entry, UTC_PARAM_RESOURCE);
-    struct inspected_output *outputs = entry->inspection->outputs.items;
-    for (uint32_t i = resource ? *latest_output(entry, resource) : MAP_NONE;
-         i != MAP_NONE && !outputs[i].read; i = outputs[i].earlier)
-        outputs[i].read = true;
+    uint64_t start = amount_of(entry, "offset").value, end = start + amount_of(entry, "size").value;
+    uint32_t place = resource ? *latest_output(entry, resource) : MAP_NONE;
+    for (int step = 0; place != MAP_NONE && step < MOST_STEPS_BACK; step++) {
+        struct inspected_output *output = &entry->inspection->outputs.items[place];
+        uint64_t own_end = output->offset + output->size;
+        bool ranged = end > start && output->size;
+        bool is_last = ranged ? output->offset <= start && own_end >= end : output->read;
+        output->read |= !ranged || (output->offset < end && own_end > start);
+        place = is_last ? MAP_NONE : output->earlier;
+    }
 }
 
 static void read_pipeline(struct entry *entry)

@@ -216,7 +216,7 @@ void shots_conclude(struct shots *shots)
                  shot_any_output(shot)->checksum)
             judgement->harmless = false;
         else if (!agrees && shot_any_output(shot)->checksum && shot->pairing == PAIRED_BY_GUESS)
-            *judgement = not_captured(REASON_GUESS, by_effect);
+            *judgement = not_captured(REASON_GUESS, by_effect && !shot->is_result);
         else if (!agrees && shot_any_output(shot)->checksum && shot->pairing && by_effect &&
                  !has(&spoilt, shot->moment))
             *judgement = not_captured(REASON_ON_THE_WAY, true);

@@ -87,12 +87,13 @@ static struct shot describe(const struct collector *collector, const struct run 
     key = output->binding ? hash_name(key, output->binding) : hash_number(key, output->attachment);
     key = hash_number(hash_number(key, output->aspect),
                       (uint64_t)output->level << 32 | output->layer);
+    /* Where a range lies, and how large a buffer holds it, can differ from run to run. */
     if (collector->shots->sees_all && !inspected_output_is_by(output, UTC_BY_PRESENT))
-        key = hash_name(key, output->like);
+        key = output->kind == OUTPUT_BUFFER ? hash_number(key, output->size)
+                                            : hash_name(key, output->like);
     /* No work wrote these, so shots_results.c finds their partners. */
     if (inspected_output_is_by(output, UTC_BY_FRAME_END))
-        key = hash_number(hash_name(key + run->side, output->resource),
-                          output->slice + output->offset);
+        key = hash_number(hash_name(key + run->side, output->resource), output->slice);
     shot.series = key;
     return shot;
 }

@@ -26,8 +26,7 @@ static uint64_t part_key(uint64_t seed, const struct inspected_output *output)
 
 static uint64_t extent_key(uint64_t seed, const struct inspected_output *output)
 {
-    uint64_t extent[] = {output->x,      output->y,      output->width,
-                         output->height, output->offset, output->size};
+    uint64_t extent[] = {output->x, output->y, output->width, output->height, output->size};
     return hash_bytes(seed, extent, sizeof(extent));
 }
 
@@ -45,62 +44,115 @@ static bool only_prepares(const struct shot *shot, const struct inspected_output
     return !by_shaders && (shot->only_cleared || (output->kind == OUTPUT_PICTURE && !output->read));
 }
 
-/* Goes back from the end of each frame. It also marks each write whose resource is later read, or
- * is changed by work that the other side lacks, since a fusion may change what that holds. */
-static leftover_list find_leftovers(struct shots *shots, enum side side, const struct map *reshaped)
+/* Sets of frames, by their moments. */
+struct frame_traits {
+    struct map reshaped; /* the sides do different work in it */
+    struct map packed; /* some buffer holds scratch beside other things, and every write was seen */
+};
+
+static struct frame_traits find_traits(const struct shots *shots)
 {
-    ARRAY(struct write) writes = {0};
+    struct frame_traits traits = {0};
+    array_each (shot, shots) {
+        const struct inspected_output *output = shot_any_output(shot);
+        if (shot_is_one_sided(shot))
+            *map_slot(&traits.reshaped, shot->moment) = 0;
+        if (output->kind == OUTPUT_BUFFER &&
+            (!output->checksum || (output->read && !output->whole))) {
+            uint32_t *packed = map_slot(&traits.packed, shot->moment);
+            *packed = *packed && output->checksum;
+        }
+    }
+    return traits;
+}
+
+typedef ARRAY(struct write) write_list;
+
+static write_list list_backwards(const struct shots *shots, enum side side,
+                                 const struct frame_traits *traits)
+{
+    write_list writes = {0};
     for (uint32_t i = 0; i < shots->len; i++) {
         const struct inspected_output *output = shots->items[i].outputs[side][0];
-        if (output && output->resource && !inspected_output_is_by(output, UTC_BY_PRESENT))
+        if (!output || !output->resource || inspected_output_is_by(output, UTC_BY_PRESENT))
+            continue;
+        /* All of such a buffer would differ in its scratch, so its ranges stand for it. */
+        bool by_ranges = inspected_output_is_by(output, UTC_BY_FRAME_END) &&
+                         output->kind == OUTPUT_BUFFER && output->earlier != MAP_NONE &&
+                         !output->maybe_written &&
+                         map_get(&traits->packed, shots->items[i].moment) == true;
+        if (!by_ranges)
             array_add(&writes, (struct write){i, output});
     }
     array_sort(&writes, latest_first);
-    leftover_list leftovers = {0};
-    struct map covered = {0}, unwritten = {0}, changed_alone = {0};
-    array_each (write, &writes) {
+    return writes;
+}
+
+static uint64_t part_in_frame(const struct shots *shots, const struct write *write)
+{
+    return part_key(hash_name(shots->items[write->shot].moment, write->output->resource),
+                    write->output);
+}
+
+/* Where the sides do different work, a fusion may have changed what a write holds: if it is read
+ * later, or is changed later by work that the other side lacks, or belongs to no known pass. */
+static void mark_steps(struct shots *shots, const write_list *writes,
+                       const struct frame_traits *traits)
+{
+    struct map changed_alone = {0};
+    array_each (write, writes) {
         struct shot *shot = &shots->items[write->shot];
         const struct inspected_output *output = write->output;
-        const char *reason = output->checksum ? "" : output->file.reason;
-        uint64_t part = part_key(hash_name(shot->moment, output->resource), output);
-        bool at_end = inspected_output_is_by(output, UTC_BY_FRAME_END);
-        if (!shot->pairing && map_get(reshaped, shot->moment) != MAP_NONE &&
-            (output->read || map_get(&changed_alone, part) != MAP_NONE ||
-             (shot->pass == MAP_NONE && output->span != MAP_NONE)))
-            shot->pairing = PAIRED_ON_THE_WAY;
-        if (!shot->pairing && only_prepares(shot, output))
+        uint64_t part = part_in_frame(shots, write);
+        bool may_be_fused = output->read || map_get(&changed_alone, part) != MAP_NONE ||
+                            (shot->pass == MAP_NONE && output->span != MAP_NONE);
+        if (!shot->pairing &&
+            (only_prepares(shot, output) ||
+             (may_be_fused && map_get(&traits->reshaped, shot->moment) != MAP_NONE)))
             shot->pairing = PAIRED_ON_THE_WAY;
         if (shot_is_one_sided(shot))
             *map_slot(&changed_alone, part) = 0;
+    }
+    map_finish(&changed_alone);
+}
+
+/* The writes that no later one covers. */
+static leftover_list find_leftovers(const struct shots *shots, const write_list *writes)
+{
+    leftover_list leftovers = {0};
+    struct map covered = {0}, at_ends = {0};
+    array_each (write, writes) {
+        const struct inspected_output *output = write->output;
+        const char *reason = output->checksum ? "" : output->file.reason;
+        uint64_t part = part_in_frame(shots, write);
+        bool at_end = inspected_output_is_by(output, UTC_BY_FRAME_END);
         if (!strcmp(reason, REASON_READ_ONLY))
             continue;
-
-        uint32_t waiting = at_end ? MAP_NONE : map_get(&unwritten, part);
-        if (waiting != MAP_NONE && leftovers.items[waiting].writer == MAP_NONE) {
-            leftovers.items[waiting].writer = write->shot;
-            leftovers.items[waiting].is_result =
+        uint32_t later = at_end ? MAP_NONE : map_get(&at_ends, part);
+        if (later < leftovers.len && leftovers.items[later].writer == MAP_NONE) {
+            leftovers.items[later].writer = write->shot;
+            leftovers.items[later].is_result =
                 !output->read && strcmp(reason, REASON_NOT_STORED) != 0;
         }
-        if (map_get(&covered, part) != MAP_NONE || ++*map_slot(&covered, extent_key(part, output)))
+        if (map_get(&covered, part) != MAP_NONE ||
+            ++*map_slot(&covered, extent_key(part + output->offset, output)))
             continue;
         if (output->whole)
             *map_slot(&covered, part) = 0;
+        if (!output->checksum && reason_is_harmless(reason))
+            continue;
         if (at_end)
-            *map_slot(&unwritten, part) = (uint32_t)leftovers.len;
-        if (output->checksum || !reason_is_harmless(reason))
-            array_add(&leftovers, (struct leftover){
-                                      write->shot, at_end ? MAP_NONE : write->shot, output,
-                                      .is_result = at_end ? output->maybe_written : !output->read});
+            *map_slot(&at_ends, part) = (uint32_t)leftovers.len;
+        array_add(&leftovers,
+                  (struct leftover){write->shot, at_end ? MAP_NONE : write->shot, output,
+                                    .is_result = at_end ? output->maybe_written : !output->read});
     }
     map_finish(&covered);
-    map_finish(&unwritten);
-    map_finish(&changed_alone);
-    array_finish(&writes);
+    map_finish(&at_ends);
     return leftovers;
 }
 
-/* How two leftovers are known to be the same thing, from the surest way on. The last three only
- * pair a result with a result. */
+/* How two leftovers are known to be the same thing, from the surest way on. */
 enum clue {
     SAME_NAME,
     SAME_CONTENTS,
@@ -169,15 +221,48 @@ static void add_result(struct shots *shots, struct leftover *const sides[SIDES])
     array_add(shots, result);
 }
 
+/* The first three are results; the third is what shaders could reach without a binding. */
+enum role {
+    ROLE_COMPUTED = 1,
+    ROLE_CLEARED = 2,
+    ROLE_REACHABLE = 4,
+    ROLE_SCRATCH = 8,
+    ROLE_KEPT = 16
+};
+enum { ANY_RESULT = ROLE_COMPUTED | ROLE_CLEARED | ROLE_REACHABLE };
+
+static enum role role_of(const struct shots *shots, const struct leftover *leftover)
+{
+    if (leftover->writer == MAP_NONE)
+        return leftover->is_result ? ROLE_REACHABLE : ROLE_KEPT;
+    return !leftover->is_result                          ? ROLE_SCRATCH
+           : shots->items[leftover->writer].only_cleared ? ROLE_CLEARED
+                                                         : ROLE_COMPUTED;
+}
+
+/* Which leftovers of each side may pair, and up to which clue. */
+static const struct round {
+    unsigned roles[SIDES];
+    enum clue last_clue;
+} rounds[] = {
+    {{ANY_RESULT, ANY_RESULT}, SAME_RESOURCE},
+    {{ROLE_COMPUTED | ROLE_REACHABLE, ANY_RESULT}, SAME_PASS},
+    /* B may read it afterwards, or keep it from an earlier frame. */
+    {{ROLE_COMPUTED | ROLE_REACHABLE, ROLE_SCRATCH | ROLE_KEPT}, SAME_RESOURCE},
+    /* B may write over what A keeps. */
+    {{ROLE_KEPT, ANY_RESULT}, SAME_RESOURCE},
+};
+
 /* Several with one clue pair in order, from the end of the frame. */
-static void pair_by(struct shots *shots, const leftover_list lists[SIDES], enum clue clue,
-                    const bool results[SIDES])
+static void pair_by(struct shots *shots, const leftover_list lists[SIDES],
+                    const struct round *round, enum clue clue)
 {
     struct map ranks[SIDES] = {{0}}, in_a = {0};
     for (enum side side = SIDE_A; side < SIDES; side++) {
         array_each (own, &lists[side]) {
-            uint64_t key =
-                own->paired || own->is_result != results[side] ? 0 : clue_key(shots, own, clue);
+            uint64_t key = own->paired || !(round->roles[side] & role_of(shots, own))
+                               ? 0
+                               : clue_key(shots, own, clue);
             if (!key)
                 continue;
             uint32_t *place = map_slot(&in_a, hash_number(key, ++*map_slot(&ranks[side], key)));
@@ -192,34 +277,46 @@ static void pair_by(struct shots *shots, const leftover_list lists[SIDES], enum 
 }
 
 /* A result that B no longer leaves is lost. Not so depth and stencil, which nobody is shown, or
- * what was only cleared. One that only B leaves takes nothing away. */
-static bool is_lost(const struct shots *shots, const struct leftover *leftover)
+ * what was only cleared. One that only B leaves takes nothing away, but may be A's in other ranges.
+ */
+static void add_lost(struct shots *shots, const leftover_list lists[SIDES])
 {
-    return leftover->is_result && !leftover->paired && leftover->output->aspect == ASPECT_COLOR &&
-           leftover->writer != MAP_NONE && !shots->items[leftover->writer].only_cleared;
+    struct map other_ranges = {0};
+    array_each (leftover, &lists[SIDE_B]) {
+        if (!leftover->paired && role_of(shots, leftover) == ROLE_COMPUTED &&
+            leftover->output->kind == OUTPUT_BUFFER)
+            *map_slot(&other_ranges, hash_name(shots->items[leftover->shot].moment,
+                                               leftover->output->resource)) = 0;
+    }
+    array_each (leftover, &lists[SIDE_A]) {
+        if (leftover->paired || role_of(shots, leftover) != ROLE_COMPUTED ||
+            leftover->output->aspect != ASPECT_COLOR)
+            continue;
+        add_result(shots, (struct leftover *const[]){leftover, NULL});
+        if (map_get(&other_ranges,
+                    hash_name(array_last(shots)->moment, leftover->output->resource)) != MAP_NONE)
+            array_last(shots)->pairing = PAIRED_BY_GUESS;
+    }
+    map_finish(&other_ranges);
 }
 
 void shots_add_results(struct shots *shots)
 {
-    struct map reshaped = {0}; /* the frames in which the sides do different work */
-    array_each (shot, shots) {
-        if (shot_is_one_sided(shot))
-            *map_slot(&reshaped, shot->moment) = 0;
+    struct frame_traits traits = find_traits(shots);
+    leftover_list lists[SIDES];
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        write_list writes = list_backwards(shots, side, &traits);
+        mark_steps(shots, &writes, &traits);
+        lists[side] = find_leftovers(shots, &writes);
+        array_finish(&writes);
     }
-    leftover_list lists[SIDES] = {find_leftovers(shots, SIDE_A, &reshaped),
-                                  find_leftovers(shots, SIDE_B, &reshaped)};
-    for (enum clue clue = 0; clue < CLUES; clue++)
-        pair_by(shots, lists, clue, (const bool[]){true, true});
-    /* The other side may read it afterwards, or keep it from an earlier frame. */
-    for (enum clue clue = 0; clue <= SAME_RESOURCE; clue++) {
-        pair_by(shots, lists, clue, (const bool[]){true, false});
-        pair_by(shots, lists, clue, (const bool[]){false, true});
+    for (const struct round *round = rounds; round < rounds + COUNT_OF(rounds); round++) {
+        for (enum clue clue = 0; clue <= round->last_clue; clue++)
+            pair_by(shots, lists, round, clue);
     }
-    array_each (leftover, &lists[SIDE_A]) {
-        if (is_lost(shots, leftover))
-            add_result(shots, (struct leftover *const[]){leftover, NULL});
-    }
+    add_lost(shots, lists);
     array_finish(&lists[SIDE_A]);
     array_finish(&lists[SIDE_B]);
-    map_finish(&reshaped);
+    map_finish(&traits.reshaped);
+    map_finish(&traits.packed);
 }

@@ -35,7 +35,9 @@ char *describe_gaps(const struct shot *shot)
     const struct inspected_output *output = shot_any_output(shot);
     if (!difference->differing)
         return NULL;
-    const char *noun = output->element || output->words ? "element" : "byte";
+    const struct inspected_output *a = shot_output(shot, SIDE_A);
+    bool typed = output->element || output->words || (a && (a->element || a->words));
+    const char *noun = typed ? "element" : "byte";
     char *values = describe_values(largest), *first_values = describe_values(first);
     char *text = output->kind == OUTPUT_PICTURE
                      ? xasprintf("largest gap in %s at %" PRIu64 ",%" PRIu64 ": %s",
