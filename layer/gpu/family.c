@@ -123,6 +123,12 @@ void barrier_after_stamp(const struct family *family, VkCommandBuffer commands)
         barrier_after_start(family, commands);
 }
 
+/* Lavapipe skips a buffer's last command if that is a barrier, so it gets one more to skip. */
+void barrier_at_end(const struct family *family, VkCommandBuffer commands)
+{
+    barrier_after_stamp(family, commands);
+}
+
 void barrier_between_copies(const struct family *family, VkCommandBuffer commands)
 {
     barrier(family, commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT,

@@ -55,6 +55,8 @@ void barrier_for_all(const struct family *family, VkCommandBuffer commands);
  * flushed.
  */
 void barrier_after_start(const struct family *family, VkCommandBuffer commands);
+/* Call where a buffer with timestamps ends, outside a pass. Only lavapipe needs it. */
+void barrier_at_end(const struct family *family, VkCommandBuffer commands);
 /* Call after any other timestamp outside a pass. Does nothing unless the driver would take it late.
  */
 void barrier_after_stamp(const struct family *family, VkCommandBuffer commands);

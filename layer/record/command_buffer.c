@@ -191,6 +191,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EndCommandBuffer(VkCommandBuffer handle)
     struct command_buffer *buffer = buffer_of(handle);
     struct recording *recording = buffer->recording;
     buffer_end_group(buffer);
+    if (recording && recording->place == PLACE_OUTSIDE && query_list_used(&recording->stamps))
+        barrier_at_end(recording->family, handle);
     VkResult result = buffer->vk->EndCommandBuffer(handle);
     if (!recording)
         return result;

@@ -62,6 +62,7 @@ static slot_t stamp_here(struct rewrite *rewrite, bool starts_span)
     struct query query = timestamp_prepare(&submission->stamps, rewrite->open);
     timestamp_write(submission->family, rewrite->open, query);
     barrier_after_stamp(submission->family, rewrite->open);
+    barrier_at_end(submission->family, rewrite->open);
     return query.slot;
 }
 

@@ -38,17 +38,19 @@ SCENE(kernels, "FRAMES ROUNDS COUNT FIRST_ROUNDS [apart] independent dispatches 
     }
 }
 
-SCENE(uneven, "FRAMES HEAVY_EVERY STALL_MS FILLS: buffer fills and then a dispatch; every so many "
+SCENE(uneven, "FRAMES HEAVY_EVERY STALL_MS FILLS: buffer fills and then a pass; every so many "
               "frames it is 12 times as heavy, and follows a stall of the CPU")
 {
-    gpu_create((struct gpu_needs){0});
+    struct target target = scene_start(PASS_CLASSIC);
     struct buffer filled = gpu_buffer(4 << 20, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     for (uint32_t frame = 0; frame < number_argument(0, 10); frame++) {
         bool heavy = number_argument(1, 0) && frame % number_argument(1, 1) == 0;
         VkCommandBuffer cmd = primary(ONE_TIME);
         for (uint32_t i = 0; i < number_argument(3, 0); i++)
-            vkCmdFillBuffer(barrier(cmd), filled.handle, 0, VK_WHOLE_SIZE, i);
-        vkCmdDispatch(bind_compute(cmd, heavy ? 1200 : 100), 4, 1, 1);
+            vkCmdFillBuffer(cmd, filled.handle, 0, VK_WHOLE_SIZE, i);
+        bind_graphics(pass_begin(cmd, &target, 0), target.pipelines[0]);
+        vkCmdDraw(set_work(cmd, heavy ? 1200 : 100, 1), 4, 1, 0, 0);
+        pass_end(cmd, &target);
         if (heavy)
             usleep(1000 * number_argument(2, 0));
         run(BUFFERS(end(barrier(cmd))));
