@@ -3,102 +3,167 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/map.h"
+#include "common/order.h"
 #include "common/results.h"
 #include "common/vocabulary.h"
 
 /* The largest group of a side stands with the headline, and up to this many more are notes. */
 enum { MOST_NOTED_GROUPS = 10 };
 
-/* The passes between two of the program's barriers. */
+/* The passes between two of the program's barriers, over all the times that they ran. */
 struct group {
-    const struct event *first, *last;
-    uint32_t passes;
-    double together_ns, apart_ns;
+    char *passes; /* "4 passes from blur to tonemap" */
+    ARRAY(double) together, apart;
+    double together_ns, apart_ns; /* the medians */
 };
 
 struct groups {
-    struct group *items;
-    size_t len, capacity;
+    ARRAY(struct group) list;
+    struct map places; /* in the list, by the hash of their passes */
 };
-
-static const struct variant_frames *find_variant(const struct matching *matching, const char *name)
-{
-    array_each (variant, &matching->variants) {
-        if (strcmp(variant->name, name) == 0)
-            return variant;
-    }
-    return NULL;
-}
 
 static bool is_much_longer(double ns, double than_ns)
 {
     return ns > (1 + UTC_MUCH_DISTURBED) * than_ns;
 }
 
-/* In a groups run, the last pass of a group has the time of all, and the others have none. */
-static void find_overlaps(struct groups *groups, const struct matching *matching, enum side side)
+/* The first pass from this span on, or NULL. */
+static const struct span *find_pass(const struct trace *trace, const struct span *span)
 {
-    const struct variant_frames *variant = find_variant(matching, UTC_VARIANT_GROUPS);
-    struct group group = {0};
-    array_each (pass, &matching->passes) {
-        double ns = variant && pass->sides[side].present
-                        ? samples_mean(&pass->variants[variant - matching->variants.items][side])
-                        : NAN;
-        if (isnan(ns))
-            continue;
-        group.first = group.passes++ ? group.first : pass;
-        group.last = pass;
-        group.together_ns = ns;
-        group.apart_ns += samples_mean(&pass->sides[side].samples);
-        if (ns > 0 && group.passes > 1 && is_much_longer(group.apart_ns, ns))
-            array_add(groups, group);
-        if (ns > 0)
-            group = (struct group){0};
+    for (; span && span < trace->spans.items + trace->spans.len; span++) {
+        if (trace->kinds.items[span->kind].role <= ROLE_WORK)
+            return span;
     }
+    return NULL;
+}
+
+static const char *name_pass(const struct trace *trace, const struct span *span)
+{
+    static const char *const keys[] = {"label", UTC_PARAM_PIPELINE, UTC_PARAM_TARGET};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        const char *name = params_get(trace->params.items[span->start_params], keys[i]);
+        if (name)
+            return name;
+    }
+    return NULL;
+}
+
+static void add_group(struct groups *groups, const struct trace *trace, const struct span *first,
+                      const struct span *last, uint32_t count, double apart_ns)
+{
+    const char *from = name_pass(trace, first), *to = name_pass(trace, last);
+    char *passes = from && to ? xasprintf("%u passes from %s to %s", count, from, to)
+                              : xasprintf("%u passes that begin with a %s span", count,
+                                          trace->kinds.items[first->kind].name);
+    uint64_t shaders = hash_number(first->end_params, last->end_params);
+    uint32_t *place = map_slot(&groups->places, hash_bytes(shaders, passes, strlen(passes)));
+    if (*place == MAP_NONE) {
+        *place = (uint32_t)groups->list.len;
+        array_add(&groups->list, (struct group){.passes = xstrdup(passes)});
+    }
+    array_add(&groups->list.items[*place].together, (double)last->duration_ns);
+    array_add(&groups->list.items[*place].apart, apart_ns);
+    free(passes);
+}
+
+/*
+ * In a groups run, the passes of a group share their start, and the last has the time of all. The
+ * ordinary run has the same passes in the same order, for as long as the two ran alike.
+ */
+static void find_groups(struct groups *groups, const struct trace *grouped,
+                        const struct trace *ordinary)
+{
+    const struct span *pass = find_pass(grouped, grouped->spans.items), *first = pass;
+    const struct span *twin = find_pass(ordinary, ordinary->spans.items);
+    uint32_t count = 0;
+    double apart_ns = 0;
+    while (pass && twin &&
+           grouped->frames.items[pass->frame].number ==
+               ordinary->frames.items[twin->frame].number &&
+           strcmp(grouped->kinds.items[pass->kind].name, ordinary->kinds.items[twin->kind].name) ==
+               0) {
+        const struct span *next = find_pass(grouped, pass + 1);
+        count++;
+        apart_ns += twin->state == SPAN_TIMED && pass->state == SPAN_TIMED
+                        ? (double)twin->duration_ns
+                        : NAN;
+        if (!next || next->start_ns != pass->start_ns) {
+            if (count > 1 && pass->duration_ns && !isnan(apart_ns))
+                add_group(groups, grouped, first, pass, count, apart_ns);
+            first = next;
+            count = 0;
+            apart_ns = 0;
+        }
+        pass = next;
+        twin = find_pass(ordinary, twin + 1);
+    }
+}
+
+static double saving_of(const struct group *group)
+{
+    return (group->apart_ns - group->together_ns) * (double)group->together.len;
 }
 
 static int by_saving(const void *left, const void *right)
 {
-    const struct group *a = left, *b = right;
-    return ORDER(b->apart_ns - b->together_ns, a->apart_ns - a->together_ns);
+    return ORDER(saving_of(right), saving_of(left));
 }
 
-static char *name_pass(const struct event *pass, enum side side)
+static void describe_groups(struct workload *workload, struct groups *groups, const char *alias,
+                            struct notes *notes)
 {
-    const struct params *params = pass->sides[side].params;
-    const char *name = params_get(params, "label");
-    name = name ? name : params_get(params, UTC_PARAM_PIPELINE);
-    return name ? xstrdup(name) : xasprintf("%s %u", pass->kind, pass->sides[side].index);
-}
-
-static char *describe_group(const struct group *group, enum side side, const char *alias)
-{
-    char *first = name_pass(group->first, side), *last = name_pass(group->last, side);
-    char *sentence = xasprintf(
-        "In %s, the %u passes from %s to %s overlap: between the program's barriers they take "
-        "%.4g ms together, and %.4g ms one by one.",
-        alias, group->passes, first, last, group->together_ns / 1e6, group->apart_ns / 1e6);
-    free(first);
-    free(last);
-    return sentence;
-}
-
-static void describe_groups(struct workload *workload, const struct matching *matching,
-                            enum side side, const char *alias, struct notes *notes)
-{
-    struct groups groups = {0};
-    find_overlaps(&groups, matching, side);
-    if (groups.len)
-        qsort(groups.items, groups.len, sizeof(struct group), by_saving);
-    for (size_t i = 0; i < groups.len && i <= MOST_NOTED_GROUPS; i++) {
-        char *sentence = describe_group(&groups.items[i], side, alias);
-        if (i)
+    array_each (group, &groups->list) {
+        group->together_ns = median_in_place(group->together.items, group->together.len);
+        group->apart_ns = median_in_place(group->apart.items, group->apart.len);
+    }
+    if (groups->list.len)
+        qsort(groups->list.items, groups->list.len, sizeof(struct group), by_saving);
+    size_t said = 0;
+    array_each (group, &groups->list) {
+        if (said > MOST_NOTED_GROUPS || !is_much_longer(group->apart_ns, group->together_ns))
+            continue;
+        char *sentence =
+            xasprintf("In %s, %s can overlap: between the program's barriers they "
+                      "take %.4g ms together, and %.4g ms one by one.",
+                      alias, group->passes, group->together_ns / 1e6, group->apart_ns / 1e6);
+        if (said++)
             notes_add(notes, NOTE_INFO, "%s", sentence);
         else
             workload_add_caveat(workload, DOUBT_NOTHING, "%s", sentence);
         free(sentence);
     }
-    array_finish(&groups);
+}
+
+static void groups_finish(struct groups *groups)
+{
+    array_each (group, &groups->list) {
+        free(group->passes);
+        array_finish(&group->together);
+        array_finish(&group->apart);
+    }
+    array_finish(&groups->list);
+    map_finish(&groups->places);
+}
+
+/* One groups run is enough. */
+static void find_side_groups(struct groups *groups, const struct match_input *input, enum side side)
+{
+    array_each (variant, &input->variants) {
+        for (uint32_t run = 0; run < input->run_count[side] && !groups->list.len; run++) {
+            if (strcmp(variant->name, UTC_VARIANT_GROUPS) == 0)
+                find_groups(groups, variant->runs[side][run], input->runs[side][run]);
+        }
+    }
+}
+
+static const struct variant_frames *find_bare(const struct matching *matching)
+{
+    array_each (variant, &matching->variants) {
+        if (strcmp(variant->name, RESULTS_BARE) == 0)
+            return variant;
+    }
+    return NULL;
 }
 
 /* The mean GPU time of the ordinary runs over that of the bare ones, in the loops that have both.
@@ -120,9 +185,10 @@ static double slowdown_of(const struct matching *matching, const struct variant_
 }
 
 void overlap_describe(struct workload *workload, const struct matching *matching,
-                      const char *const aliases[SIDES], struct notes *notes)
+                      const struct match_input *input, const char *const aliases[SIDES],
+                      struct notes *notes)
 {
-    const struct variant_frames *bare = find_variant(matching, RESULTS_BARE);
+    const struct variant_frames *bare = find_bare(matching);
     struct strings slowed = {0};
     bool is_slowed[SIDES] = {false};
     for (enum side side = SIDE_A; bare && side < SIDES && aliases[side]; side++) {
@@ -147,7 +213,10 @@ void overlap_describe(struct workload *workload, const struct matching *matching
                             list);
     free(list);
     for (enum side side = SIDE_A; side < SIDES; side++) {
+        struct groups groups = {0};
         if (is_slowed[side])
-            describe_groups(workload, matching, side, aliases[side], notes);
+            find_side_groups(&groups, input, side);
+        describe_groups(workload, &groups, aliases[side], notes);
+        groups_finish(&groups);
     }
 }

@@ -8,6 +8,7 @@
 
 /* Says where they made GPU time much longer, and which passes overlap. B's name may be NULL. */
 void overlap_describe(struct workload *workload, const struct matching *matching,
-                      const char *const aliases[SIDES], struct notes *notes);
+                      const struct match_input *input, const char *const aliases[SIDES],
+                      struct notes *notes);
 
 #endif

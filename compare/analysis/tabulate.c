@@ -149,7 +149,7 @@ void tabulate(struct matching *matching, struct workload *workload, const struct
     matching_init(matching, &input);
     note_frames(notes, matching, options);
     add_caveats(workload, matching, &input);
-    overlap_describe(workload, matching, (const char *[]){a->alias, b->alias}, notes);
+    overlap_describe(workload, matching, &input, (const char *[]){a->alias, b->alias}, notes);
 
     for (int side = 0; side < SIDES; side++) {
         free(traces[side]);
