@@ -153,10 +153,11 @@ static void note_descriptor(struct output_list *list, const struct shader_use *u
                             struct descriptor descriptor, uint32_t index)
 {
     struct device *device = list->device;
-    output_list_read(list,
-                     descriptor.view ? resource_of_view(device, descriptor.view)
-                                     : resource_of_buffer(device, descriptor.buffer),
-                     descriptor.range);
+    if (use->reads)
+        output_list_read(list,
+                         descriptor.view ? resource_of_view(device, descriptor.view)
+                                         : resource_of_buffer(device, descriptor.buffer),
+                         descriptor.range);
     if (!use->writes || !descriptor_is_storage(descriptor.type))
         return;
     struct picture_copy copy = {.descriptor = {true, use->set, use->binding, index}};

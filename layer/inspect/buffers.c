@@ -18,19 +18,17 @@
 /* Of one buffer. The oldest is forgotten, and its bytes are then compared as bytes. */
 enum { MOST_RANGES = 256 };
 
-/* Adds to the usage where that is needed. Returns why the buffer cannot be read. */
+/* Lets a buffer that the GPU can write be read and filled. Returns why it cannot. */
 static enum reason make_readable(VkBufferCreateInfo *info, struct chain_copies *copies)
 {
     VkFlags64 usage = chain_flags(info->pNext, WIDE_BUFFER_USAGE, info->usage);
     if (info->flags & VK_BUFFER_CREATE_PROTECTED_BIT)
         return REASON_PROTECTED;
-    if (usage & VK_BUFFER_USAGE_TRANSFER_SRC_BIT)
+    if (layer_config.picture_frames.count && usage & WRITABLE &&
+        chain_add_flags(copies, &info->pNext, WIDE_BUFFER_USAGE, &info->usage,
+                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT))
         return REASON_NONE;
-    return layer_config.picture_frames.count && usage & WRITABLE &&
-                   chain_add_flags(copies, &info->pNext, WIDE_BUFFER_USAGE, &info->usage,
-                                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT)
-               ? REASON_NONE
-               : REASON_IMAGE_USAGE;
+    return REASON_IMAGE_USAGE;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL inspect_CreateBuffer(VkDevice handle,
@@ -51,6 +49,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL inspect_CreateBuffer(VkDevice handle,
         &(struct resource){.why_unreadable = why_unreadable,
                            .reach = usage & STORAGE ? 1u << REACH_STORAGE : 0,
                            .is_opaque = usage & OPAQUE,
+                           .can_fill = !why_unreadable && !(usage & OPAQUE),
                            .is_sparse = info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT,
                            .buffer = *created,
                            .size = info.size});

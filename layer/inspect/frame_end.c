@@ -8,13 +8,10 @@
 #include "layer/inspect/buffers.h"
 #include "layer/inspect/images.h"
 #include "layer/inspect/inspector.h"
+#include "layer/inspect/memory.h"
 #include "layer/inspect/readback.h"
 #include "layer/retire/kept_pictures.h"
-#include "layer/retire/worker.h"
 
-/* Work may be waiting for the application, so after one such wait has run out, others are short. */
-#define IDLE_WAIT MILLISECONDS(10000)
-#define LATER_IDLE_WAIT MILLISECONDS(100)
 /* A submit waits for the worker once copies of this size may be on their way to it. */
 enum { MOST_UNHASHED = 256 << 20 };
 
@@ -25,18 +22,6 @@ struct leftovers {
     bool goes_on; /* the program has no frames, so only what no row covers yet is wanted */
     VECTOR(struct picture_copy) copies;
 };
-
-static bool wait_until_idle(struct device *device)
-{
-    struct inspector *inspector = device->inspector;
-    uint64_t deadline = system_now() + (inspector->was_stuck ? LATER_IDLE_WAIT : IDLE_WAIT);
-    while (!worker_is_idle(device->worker) && system_now() < deadline)
-        system_sleep(MILLISECONDS(1));
-    bool idle = worker_is_idle(device->worker);
-    inspector->was_stuck |= !idle;
-    inspector->unhashed_bytes = 0;
-    return idle;
-}
 
 /* The tick of the last work that may have written the resource without our knowing. */
 static uint64_t last_reached(const struct resources *resources, const struct resource *resource)
@@ -92,7 +77,7 @@ static void consider_part(struct leftovers *left, struct resource *resource,
                                 .subresource = at,
                                 .buffer = resource->buffer};
     if (resource->buffer && reached == inspector->resources.reached[REACH_ADDRESS] &&
-        reached > part->written && !part->written)
+        !part->written)
         copy.type.element = inspector->resources.address_element;
     /* The rows of the work that wrote it say as much. */
     if ((resource->why_unreadable && !copy.maybe_written) ||
@@ -140,7 +125,7 @@ static void send_copies(const struct leftovers *left)
     enum reason why_none = left->queue->family->why_untimed;
     if (!why_none && device->picture_frames.rows_lost)
         why_none = REASON_OUT_OF_MEMORY;
-    if (!why_none && !wait_until_idle(device))
+    if (!why_none && !readback_wait_until_idle(device))
         why_none = REASON_UNFINISHED;
 
     struct submission *submission = readback_create(left->queue);
@@ -160,14 +145,12 @@ static void send_copies(const struct leftovers *left)
         readback_send(submission, left->queue, NULL);
 }
 
-/* While this lasts, no other thread submits work or destroys a resource. */
 static void read_back(struct queue *queue, uint64_t frame, bool goes_on)
 {
     struct device *device = queue->family->device;
     struct inspector *inspector = device->inspector;
     struct leftovers left = {.device = device, .queue = queue, .frame = frame, .goes_on = goes_on};
-    struct timespec limit = system_deadline(IDLE_WAIT);
-    if (pthread_rwlock_timedwrlock(&inspector->readback, &limit)) {
+    if (!readback_lock(device)) {
         device->picture_frames.rows_lost = true;
         return;
     }
@@ -178,7 +161,7 @@ static void read_back(struct queue *queue, uint64_t frame, bool goes_on)
     pthread_mutex_unlock(&inspector->resources.lock);
     if (left.copies.count)
         send_copies(&left);
-    pthread_rwlock_unlock(&inspector->readback);
+    inspector_allow_readback(inspector);
     free(left.copies.items);
 }
 
@@ -207,8 +190,9 @@ static void before_submit(struct queue *queue)
     struct device *device = queue->family->device;
     struct inspector *inspector = device->inspector;
     catch_up(queue);
+    memory_fill_buffers(queue);
     if (inspector->unhashed_bytes > MOST_UNHASHED)
-        wait_until_idle(device);
+        readback_wait_until_idle(device);
     inspector_wait_for_readback(inspector);
 
     uint64_t frame = frame_now(device);

@@ -43,9 +43,10 @@ struct inspector {
 
     /* A readback at the end of a frame writes this lock. Submits and destruction read it. */
     pthread_rwlock_t readback;
-    atomic_uint frames_read; /* how many of the chosen frames have had theirs */
-    atomic_bool has_gap;     /* some output may have gone unseen since the last one */
-    atomic_bool was_stuck;
+    atomic_uint frames_read;  /* how many of the chosen frames have had theirs */
+    atomic_bool has_gap;      /* some output may have gone unseen since the last one */
+    atomic_bool has_unfilled; /* some buffer is waiting for its zeroes */
+    atomic_bool was_stuck;    /* a wait for the device has run out */
     _Alignas(8) _Atomic uint64_t unhashed_bytes;
     /* Copies whose size is not bounded by the application's own work. */
     _Alignas(8) _Atomic uint64_t wide_bytes, repeated_bytes;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "layer/inspect/inspector.h"
+#include "layer/inspect/readback.h"
 
 static void memory_finish(void *memory)
 {
@@ -25,13 +26,11 @@ static bool is_fresh(const VkBaseInStructure *link)
 
 /* The application has not been given the memory yet, so nothing of its own can be in there. */
 static void fill_with_zeroes(struct device *device, VkDeviceMemory memory,
-                             const VkMemoryAllocateInfo *info)
+                             const VkMemoryAllocateInfo *info, VkMemoryPropertyFlags flags)
 {
     static const char page[4096];
-    VkMemoryPropertyFlags flags = device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
     void *mapped;
-    if (!(flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) || !is_fresh(info->pNext) ||
-        device->vk.MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped))
+    if (device->vk.MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped))
         return;
     for (VkDeviceSize at = 0; at < info->allocationSize; at += sizeof page) {
         VkDeviceSize left = info->allocationSize - at;
@@ -53,9 +52,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL inspect_AllocateMemory(VkDevice handle,
     VkResult result = device->vk.AllocateMemory(handle, info, allocator, created);
     if (result != VK_SUCCESS || !inspector_wants_outputs(device))
         return result;
-    tracked_add(device, TRACKED_MEMORY, HANDLE_KEY(*created),
-                object_create(sizeof(struct memory), memory_finish));
-    fill_with_zeroes(device, *created, info);
+    VkMemoryPropertyFlags flags = device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+    bool fresh = is_fresh(info->pNext);
+    if (fresh && flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+        fill_with_zeroes(device, *created, info, flags);
+    struct memory *memory = object_create(sizeof *memory, memory_finish);
+    if (memory && (!fresh || flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+        memory->unfilled_from = VK_WHOLE_SIZE;
+    tracked_add(device, TRACKED_MEMORY, HANDLE_KEY(*created), memory);
     return result;
 }
 
@@ -105,11 +109,50 @@ static void note_binding(struct device *device, struct resource *resource, VkDev
         if (byte_range_overlap((*other)->in_memory, resource->in_memory).size)
             (*other)->is_aliased = resource->is_aliased = true;
     }
+    /* A buffer may take over what an earlier resource left, so only untouched memory is filled. */
+    resource->is_unfilled =
+        resource->buffer && resource->can_fill && offset >= memory->unfilled_from;
+    if (resource->is_unfilled)
+        device->inspector->has_unfilled = true;
+    if (memory->unfilled_from < offset + needs.size)
+        memory->unfilled_from = offset + needs.size;
     if (vector_push(&memory->bound, resource))
         resource->memory = memory;
     else
         device->picture_frames.rows_lost = true;
     pthread_mutex_unlock(&device->inspector->resources.lock);
+}
+
+static void record_fills(struct device *device, VkCommandBuffer commands)
+{
+    struct resources *resources = &device->inspector->resources;
+    pthread_mutex_lock(&resources->lock);
+    device->inspector->has_unfilled = false;
+    for (struct resource *at = resources->first; at; at = at->next) {
+        if (commands && at->is_unfilled && at->memory && !at->is_aliased &&
+            at->size >= sizeof(uint32_t))
+            device->vk.CmdFillBuffer(commands, at->buffer, 0, VK_WHOLE_SIZE, 0);
+        at->is_unfilled = false;
+    }
+    pthread_mutex_unlock(&resources->lock);
+}
+
+/* No other thread can submit meanwhile, so the fills come before any work that uses the buffers. */
+void memory_fill_buffers(struct queue *queue)
+{
+    struct device *device = queue->family->device;
+    if (!device->inspector->has_unfilled)
+        return;
+    bool is_alone = readback_lock(device);
+    struct submission *submission =
+        is_alone && !queue->family->why_untimed && readback_wait_until_idle(device)
+            ? readback_create(queue)
+            : NULL;
+    record_fills(device, submission ? readback_commands(submission, queue) : NULL);
+    if (submission)
+        readback_send(submission, queue, NULL);
+    if (is_alone)
+        inspector_allow_readback(device->inspector);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -6,10 +6,15 @@
 
 struct memory {
     struct object object;
-    VECTOR(struct resource *) bound; /* under the lock of struct resources */
+    /* Under the lock of struct resources. */
+    VECTOR(struct resource *) bound;
+    VkDeviceSize unfilled_from; /* no resource has been beyond it, and the host could not fill it */
 };
 
 /* Takes the resource out of its memory, if it is in one. Hold that lock. */
 void memory_forget(struct resource *resource);
+
+/* Has the queue fill the new buffers that the host cannot map. Call before each submit. */
+void memory_fill_buffers(struct queue *queue);
 
 #endif

@@ -11,9 +11,29 @@
 
 /*
  * An application may destroy what we copy once its own work is done, so its call waits for our
- * copies. It gives up after this long, since the queue may be waiting for the application.
+ * copies. The queue may in turn be waiting for the application, so every wait has this limit.
  */
-#define COPY_WAIT MILLISECONDS(10000)
+#define LONGEST_WAIT MILLISECONDS(10000)
+/* For an idle device, once such a wait has run out. */
+#define LATER_WAIT MILLISECONDS(100)
+
+bool readback_lock(struct device *device)
+{
+    struct timespec limit = system_deadline(LONGEST_WAIT);
+    return !pthread_rwlock_timedwrlock(&device->inspector->readback, &limit);
+}
+
+bool readback_wait_until_idle(struct device *device)
+{
+    struct inspector *inspector = device->inspector;
+    uint64_t deadline = system_now() + (inspector->was_stuck ? LATER_WAIT : LONGEST_WAIT);
+    while (!worker_is_idle(device->worker) && system_now() < deadline)
+        system_sleep(MILLISECONDS(1));
+    bool idle = worker_is_idle(device->worker);
+    inspector->was_stuck |= !idle;
+    inspector->unhashed_bytes = 0;
+    return idle;
+}
 
 struct submission *readback_create(struct queue *queue)
 {
@@ -26,22 +46,32 @@ struct submission *readback_create(struct queue *queue)
     return submission;
 }
 
-/* NULL if there is nothing to copy, or memory ran out. */
+VkCommandBuffer readback_commands(struct submission *submission, struct queue *queue)
+{
+    if (!submission->fenced && (submission->fenced = fenced_cache_take(&queue->rewrite.fenced)))
+        return fenced_commands_begin(submission->fenced);
+    return submission->fenced && submission->fenced->used ? submission->fenced->buffers.items[0]
+                                                          : NULL;
+}
+
+/* NULL if there is nothing to do, or memory ran out. */
 static VkCommandBuffer record_copies(struct submission *submission, struct queue *queue)
 {
-    VkCommandBuffer commands = NULL;
     vector_each (picture, &submission->pictures) {
-        if (picture->copy.reason)
-            continue;
-        if (!submission->fenced && (submission->fenced = fenced_cache_take(&queue->rewrite.fenced)))
-            commands = fenced_commands_begin(submission->fenced);
-        if (!commands)
+        if (!picture->copy.reason && readback_commands(submission, queue))
+            picture_copy_record(&picture->copy, submission->family,
+                                readback_commands(submission, queue));
+        else if (!picture->copy.reason)
             return NULL;
-        picture_copy_record(&picture->copy, submission->family, commands);
     }
-    if (commands)
-        barrier_for_host(submission->family, commands);
-    return commands && fenced_commands_end(submission->fenced) ? commands : NULL;
+    VkCommandBuffer commands = submission->fenced ? readback_commands(submission, queue) : NULL;
+    if (!commands)
+        return NULL;
+    barrier_with_layout(queue->family->device, commands, VK_NULL_HANDLE,
+                        (VkImageSubresourceRange){0}, VK_IMAGE_LAYOUT_UNDEFINED,
+                        VK_IMAGE_LAYOUT_UNDEFINED);
+    barrier_for_host(submission->family, commands);
+    return fenced_commands_end(submission->fenced) ? commands : NULL;
 }
 
 static VkSemaphore create_semaphore(struct inspector *inspector)
@@ -103,7 +133,7 @@ VkSemaphore readback_send(struct submission *submission, struct queue *queue,
     bool sent = submit_copies(submission, queue, present, &copied);
     pthread_mutex_unlock(&queue->lock);
     if (sent)
-        device->vk.WaitForFences(device->handle, 1, &submission->fenced->fence, true, COPY_WAIT);
+        device->vk.WaitForFences(device->handle, 1, &submission->fenced->fence, true, LONGEST_WAIT);
     worker_accept(device->worker, submission);
     return sent ? copied : VK_NULL_HANDLE;
 }

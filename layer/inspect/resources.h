@@ -40,7 +40,7 @@ struct resource {
     atomic_uint reach; /* a bit for each enum reach that leads here */
     atomic_bool made;  /* it holds what the GPU worked out, and not only what the host gave it */
     atomic_bool is_opaque; /* the driver's own data, such as an acceleration structure */
-    bool is_concurrent, is_sparse;
+    bool is_concurrent, is_sparse, can_fill;
 
     VkBuffer buffer;
     VkDeviceSize size;
@@ -50,7 +50,7 @@ struct resource {
     VkFormat format;
     VkExtent3D extent;
     uint32_t levels, layers; /* a 3D image has a layer for each slice */
-    bool is_3d, can_fill;
+    bool is_3d;
     bool host_changes_layout;
     bool opaque; /* of a swapchain: the display ignores alpha */
 
@@ -58,7 +58,7 @@ struct resource {
     struct resource *previous, *next;
     struct memory *memory; /* NULL unless it is bound to one that is still there */
     struct byte_range in_memory;
-    bool is_aliased;
+    bool is_aliased, is_unfilled;
     VkDeviceAddress address;
     struct part *parts; /* NULL until some work has used it */
     VECTOR(struct typed_range) ranges;

@@ -28,6 +28,8 @@ enum {
 /* Types nest no deeper than this in any real shader, and a damaged one may hold a cycle. */
 enum { DEEPEST_TYPE = 16 };
 
+enum access { POINTS = 0, READS = 1, WRITES = 2 };
+
 /* What is known of one id. */
 struct id {
     struct spirv_instruction declared; /* of a type, a constant, a variable or a function */
@@ -37,7 +39,8 @@ struct id {
     uint32_t elements; /* of a type: a bit for each enum element in it */
     bool has_binding, non_writable;
     /* For the entry point that is being read. */
-    bool reached, written;
+    bool reached;
+    unsigned access; /* bits of enum access */
 };
 
 struct reading {
@@ -208,16 +211,16 @@ static void reach_function(struct reading *reading, struct id *function)
     function->reached = true;
 }
 
-static void note_use(struct reading *reading, const struct id *pointer, bool writes)
+static void note_use(struct reading *reading, const struct id *pointer, unsigned access)
 {
     struct id *variable = &reading->ids[pointer->variable];
     variable->reached = true;
-    variable->written |= writes && !variable->non_writable;
+    variable->access |= variable->non_writable ? READS : access;
 }
 
 static void note_store(struct reading *reading, const struct id *pointer)
 {
-    note_use(reading, pointer, true);
+    note_use(reading, pointer, WRITES);
     if (pointer->address_type)
         reading->address_elements |=
             1u << only_element(
@@ -228,7 +231,7 @@ static void note_store(struct reading *reading, const struct id *pointer)
 static void derive(struct reading *reading, const struct spirv_instruction *at, uint32_t word)
 {
     struct id *result = id_at(reading, at, 2);
-    note_use(reading, id_at(reading, at, word), false);
+    note_use(reading, id_at(reading, at, word), POINTS);
     if (result != reading->ids)
         result->variable = id_at(reading, at, word)->variable;
 }
@@ -246,7 +249,7 @@ static void note_escapes(struct reading *reading, const struct spirv_instruction
                          uint32_t first)
 {
     for (uint32_t word = first; word < at->count; word++)
-        note_use(reading, id_at(reading, at, word), true);
+        note_use(reading, id_at(reading, at, word), READS | WRITES);
 }
 
 static void read_instruction(struct reading *reading, const struct spirv_instruction *at)
@@ -260,7 +263,8 @@ static void read_instruction(struct reading *reading, const struct spirv_instruc
                 SpvStorageClassUniformConstant &&
             third->variable)
             derive(reading, at, 3);
-        note_use(reading, third, false);
+        else
+            note_use(reading, third, READS);
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -278,12 +282,12 @@ static void read_instruction(struct reading *reading, const struct spirv_instruc
         derive(reading, at, 4);
         break;
     case SpvOpStore:
-        note_use(reading, id_at(reading, at, 2), true);
+        note_use(reading, id_at(reading, at, 2), READS | WRITES);
         note_store(reading, id_at(reading, at, 1));
         break;
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized:
-        note_use(reading, id_at(reading, at, 2), false);
+        note_use(reading, id_at(reading, at, 2), READS);
         note_store(reading, id_at(reading, at, 1));
         break;
     case SpvOpImageWrite:
@@ -297,8 +301,10 @@ static void read_instruction(struct reading *reading, const struct spirv_instruc
         note_store(reading, id_at(reading, at, 1));
         break;
     case SpvOpAtomicLoad:
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
     case OP_MATRIX_LOAD:
-        note_use(reading, third, false);
+        note_use(reading, third, READS);
         break;
     case SpvOpFunctionCall:
         reach_function(reading, id_at(reading, at, 3));
@@ -315,8 +321,10 @@ static void read_instruction(struct reading *reading, const struct spirv_instruc
     default:
         if ((at->op >= SpvOpAtomicExchange && at->op <= SpvOpAtomicXor) ||
             at->op == SpvOpAtomicFAddEXT || at->op == SpvOpAtomicFMinEXT ||
-            at->op == SpvOpAtomicFMaxEXT)
+            at->op == SpvOpAtomicFMaxEXT) {
+            note_use(reading, third, READS);
             note_store(reading, third);
+        }
     }
 }
 
@@ -341,13 +349,17 @@ static void read_entry_point(struct reading *reading, const struct spirv_instruc
     entry->address_element = only_element(reading->address_elements);
     for (uint32_t i = 1; i < spirv_bound(&reading->module); i++) {
         struct id *id = &reading->ids[i];
-        struct shader_use use = {.set = id->set, .binding = id->binding, .writes = id->written};
-        if (id->written)
+        struct shader_use use = {.set = id->set,
+                                 .binding = id->binding,
+                                 .reads = id->access != WRITES,
+                                 .writes = id->access & WRITES};
+        if (use.writes)
             use.type = type_of(reading, id);
         if (id->reached && id->has_binding)
             reading->failed |= !vector_push(&entry->uses, use);
-        entry->writes_unbound |= id->written && !id->has_binding;
-        id->reached = id->written = false;
+        entry->writes_unbound |= use.writes && !id->has_binding;
+        id->reached = false;
+        id->access = POINTS;
     }
 }
 

@@ -9,7 +9,7 @@
 
 struct shader_use {
     uint32_t set, binding;
-    bool writes;
+    bool reads, writes;
     struct contents_type type;
 };
 

@@ -66,10 +66,8 @@ static void remove_incidentals(const struct picture_copy *copy, char *bytes, siz
     for (size_t i = 0; i < MOST_BLANKS; i++)
         memset(bytes + copy->blanks[i].start, 0, (size_t)copy->blanks[i].size);
 
-    enum element element = copy->type.element;
     size_t skipped = (size_t)(-copy->range.start % sizeof(uint64_t));
-    if (copy->buffer && size > skipped &&
-        (!element || element == ELEMENT_INT32 || element == ELEMENT_INT64))
+    if (copy->buffer && size > skipped)
         picture_addresses_replace(bytes + skipped, size - skipped);
 }
 

@@ -144,7 +144,7 @@ COUNTS="vertices primitives compute_invocations"
 @test "the page on inspecting explains every reason" {
     local reason count=0
     while read -r reason; do
-        contains "$(<"$ROOT/docs/inspect.md")" "| \`$reason\` |"
+        contains "$(grep '^| `' "$ROOT/docs/inspect.md" | cut -d'|' -f2)" "\`$reason\`"
         count=$((count + 1))
     done < <(sed -n 's/^ *X(\([A-Z_]*\), .*/\L\1/p' "$ROOT/layer/base/inspect_reasons.h")
     [ $count -gt 20 ]

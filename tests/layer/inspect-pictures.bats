@@ -38,9 +38,11 @@ R32G32B32A32_SFLOAT 0,0,0,0 1000,2.5,0.125,-3*23
 D16_UNORM 0 0.2*23
 X8_D24_UNORM_PACK32 0 0.2*23
 D24_UNORM_S8_UINT 0 0.2*23
+D24_UNORM_S8_UINT 0 7*23
 D32_SFLOAT 0 0.2*23
 D32_SFLOAT_S8_UINT 0 0.2*23
-S8_UINT!stencil_only
+D32_SFLOAT_S8_UINT 0 7*23
+S8_UINT 0 7*23
 A4R4G4B4_UNORM_PACK16!format
 END
     RIGS="lavapipe newest" play formats
@@ -53,7 +55,10 @@ END
 @test "a picture is the render area of each layer, and a resolve target stands for its samples" {
     for style in classic dynamic; do
         RIGS=$REAL play attachments $style
-        pictures_are "label attachment layer" <<'END'
+        # Only the classic pass stores the stencil's samples, and lists each attachment in one piece.
+        resolved=('0:0!not_stored' '1:0 0.2*24' '0:0!not_stored' '1:0 7*24')
+        [ $style = dynamic ] || resolved=('0:0!not_stored' '0:0!multisampled' '1:0 0.2*24' '1:0 7*24')
+        pictures_are "label attachment layer" <<END
 sampled:0:0 0.2,0,1,1*24
 area:0:0 0,1,0,0 0.2,0,1,1*5
 dropped:0:0!not_stored
@@ -64,9 +69,10 @@ slices:0:1 0.2,0,1,1 0,1,0,0*23
 resolved:0:0!multisampled
 resolved:1:0 0,1,0,0*24
 transient:0:0!transient
-depth_resolved:0:0!not_stored
-depth_resolved:1:0 0.2*24
+$(printf 'depth_resolved:%s\n' "${resolved[@]}")
 depth:0:0 1 0.2*23
+depth:0:0 9 7*23
+read_only:0:0!read_only
 read_only:0:0!read_only
 END
     done
@@ -77,7 +83,9 @@ END
     pictures_are label <<'END'
 imageless 0.2,0,1,1*24
 apart 0.2*24
+apart 7*24
 shared_layout 1*24
+shared_layout 9*24
 linear!image_usage
 END
     # There, a readable image needs more memory than the one that the application asked about.
@@ -97,10 +105,11 @@ END
 @test "each execution of one buffer has its own picture, in the chosen frames only" {
     export UTC_FRAME_END=submit UTC_INSPECT_FRAMES=1,3:9
     RIGS=$REAL play repaint
-    printf '%s\n' '1 3*24' '1 4*24' '3 7*24' '3 8*24' | pictures_are frame
+    # The copy into the image and the pass each have a row.
+    printf '%s\n' {'1 3','1 4','3 7','3 8'}'*24'{,} | pictures_are frame
     equals "$(find found -name '*.raw' | wc -l)" 4
     RIGS=newest play repaint secondary
-    rows_are picture frame "1!simultaneous_use*2 3!simultaneous_use*2"
+    rows_are picture by "$(repeat 2 "$(repeat 2 'copy_buffer_to_image!upload pass!simultaneous_use') frame_end")"
 }
 
 @test "frames that labels end are chosen as the trace numbers them" {
@@ -112,12 +121,12 @@ END
     done
 }
 
-@test "a one-time buffer that was recorded long before its frame says so" {
+@test "a one-time buffer that was recorded long before its frame is read at the end of it" {
     export UTC_FRAME_END=submit RIGS=fake
     UTC_INSPECT_FRAMES=64 play recorded_early
     rows_are picture frame 64
     UTC_INSPECT_FRAMES=65 play recorded_early
-    rows_are picture frame "65!recorded_early"
+    rows_are picture frame "65!recorded_early 65"
 }
 
 @test "the presented image is read after its semaphore, and stored once with its pass's" {
@@ -142,16 +151,14 @@ END
     rows_are picture frame "1!image_usage 2!image_usage"
 }
 
-@test "each frame keeps to its share of the limit, and memory to the limit" {
+@test "each frame keeps to its share of the limit, and what is beyond it has a thumbnail" {
     export UTC_FRAME_END=submit UTC_INSPECT_LIMIT=4 RIGS=lavapipe VALIDATE=no
     UTC_INSPECT_FRAMES=0,1,500,600 play large_pictures 2 6
     rows_are picture frame "0*4 0!disk_limit*2 1*4 1!disk_limit*2"
-    equals "$(cat found/*.raw | wc -c)" $((2 << 20))
+    equals "$(cat found/*.raw | wc -c)" $((8 * 256 * 256 * 4 + 4 * 128 * 128 * 4))
 
-    RIGS=fake play large_pictures 1 3 600
-    rows_are picture frame "0*2 0!memory_limit"
     RIGS=fake play large_pictures 1 1 8200
-    rows_are picture frame "0!too_large"
+    rows_are picture by "pass!too_large frame_end!too_large"
 }
 
 @test "a folder that cannot be written is reported once, and the program runs on" {

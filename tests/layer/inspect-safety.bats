@@ -9,8 +9,8 @@ load inspect
 
 # list_scenes RIG: each scene with its arguments.
 list_scenes() {
-    # Two only measure the layer, one needs RADV, and one loses as many spans as chance decides.
-    local left_out='record_cost|endurance|compiler_alone|labels_backlog'
+    # Three only measure the layer, one needs RADV, and one loses as many spans as chance decides.
+    local left_out='record_cost|attachments_4k|endurance|compiler_alone|labels_backlog'
     # A real driver's threads take the signal, are missed by a forked child, or outlive a scene that
     # exits for want of a second queue.
     [[ $1 == fake* ]] || left_out+='|signals|forks|fork_and_draw|queue_threads'
