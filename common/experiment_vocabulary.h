@@ -8,6 +8,9 @@
 #define UTC_ENV_ALTERED "UTC_ALTERED"
 /* SPIR-V that the driver gets in place of the module with that hash. */
 #define UTC_REPLACEMENT_SUFFIX ".spv"
+/* SPIR-V for the last stage before the rasteriser, in the pipelines with that shaders= alone. It
+ * does not reach one that is made of libraries or shader objects. */
+#define UTC_VERTICES_SUFFIX ".vertices"
 /* An empty file: the draws of pipelines with that shaders= are left out. */
 #define UTC_NO_DRAWS_SUFFIX ".no-draws"
 

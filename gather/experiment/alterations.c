@@ -40,6 +40,8 @@ static uint64_t hash_contents(const struct alterations *alterations)
         hash = hash_bytes(hash, replacement->hash, UTC_HASH_DIGITS);
         hash = hash_bytes(hash, replacement->code.items, replacement->code.len * sizeof(uint32_t));
     }
+    array_each (vertices, &alterations->vertices)
+        hash = hash_bytes(hash, vertices->hash, UTC_HASH_DIGITS);
     array_each (shaders, &alterations->no_draws)
         hash = hash_bytes(hash, *shaders, strlen(*shaders));
     return hash;
@@ -79,7 +81,7 @@ static bool write_module(const char *folder, const char *hash, const char *suffi
 char *alterations_write(const struct alterations *alterations, const struct request *request,
                         const char *alias)
 {
-    if (!alterations->replacements.len && !alterations->no_draws.len)
+    if (!alterations->replacements.len && !alterations->vertices.len && !alterations->no_draws.len)
         return NULL;
     char *name = xasprintf("%s-%016" PRIx64, alias, hash_contents(alterations));
     char *folder = request_path(request, name);
@@ -87,6 +89,9 @@ char *alterations_write(const struct alterations *alterations, const struct requ
     array_each (replacement, &alterations->replacements)
         written = written && write_module(folder, replacement->hash, UTC_REPLACEMENT_SUFFIX,
                                           spirv_code_view(&replacement->code));
+    array_each (vertices, &alterations->vertices)
+        written = written && write_module(folder, vertices->hash, UTC_VERTICES_SUFFIX,
+                                          spirv_code_view(&vertices->code));
     array_each (shaders, &alterations->no_draws)
         written = written && write_module(folder, *shaders, UTC_NO_DRAWS_SUFFIX,
                                           (struct spirv){(uint32_t[1]){0}, 0});
@@ -102,6 +107,11 @@ void alterations_finish(struct alterations *alterations)
         free(replacement->hash);
         array_finish(&replacement->code);
     }
+    array_each (vertices, &alterations->vertices) {
+        free(vertices->hash);
+        array_finish(&vertices->code);
+    }
+    array_finish(&alterations->vertices);
     array_finish(&alterations->replacements);
     strings_finish(&alterations->no_draws);
     strings_finish(&alterations->sources);

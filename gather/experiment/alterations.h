@@ -6,15 +6,16 @@
 #include "gather/experiment/request.h"
 
 struct replacement {
-    char *hash; /* of the program's own module */
+    char *hash; /* of the program's own module, unless said otherwise */
     struct spirv_code code;
 };
 
 /* A zeroed one alters nothing. */
 struct alterations {
     ARRAY(struct replacement) replacements;
-    struct strings no_draws; /* the shaders= of pipelines whose draws are left out */
-    struct strings sources;  /* absolute paths of the files that the replacements came from */
+    ARRAY(struct replacement) vertices; /* for one pipeline each, whose shaders= is the hash */
+    struct strings no_draws;            /* the shaders= of pipelines whose draws are left out */
+    struct strings sources; /* absolute paths of the files that the replacements came from */
 };
 
 /* NULL if that module is not replaced. */

@@ -148,6 +148,7 @@ static void seed(const char *results, const struct record *record, const struct 
 {
     struct record copy = *record;
     copy.alias = copy.baseline = baseline->name;
+    copy.kept_build = copy.rerun = NULL;
     copy.aliases = copy.order = (struct strings){0};
     char *folder = path_join(results, record->workload);
     char *path = results_path(results, record->workload, copy.alias, copy.loop, RESULTS_RECORD);
@@ -160,7 +161,7 @@ static void seed(const char *results, const struct record *record, const struct 
 static void add_trial_flags(struct strings *words, const char *results, const char *measuring)
 {
     words_add_flag(words, "--results", results);
-    strings_split(words, "--warmup 0 --until-decided 0", ' ');
+    strings_split(words, "--warmup 0 --until-decided 0 --no-keep", ' ');
     strings_split(words, measuring, ' ');
 }
 

@@ -198,14 +198,25 @@ static const char *find_hazard(const struct planner *planner)
     return garbage & loops ? "what is drawn can reach values that a shader loops on" : NULL;
 }
 
-static void judge_pipeline(const struct planner *planner, const struct inspected_pipeline *pipeline,
-                           struct pass_steps *pass)
+/* A module that other pipelines need as it is can still be altered in this one alone. */
+static bool move_vertices(const struct planner *planner, const struct inspected_pipeline *pipeline)
 {
-    const char *shared = "it shares a shader with a pass that has side effects";
     const struct inspected_stage *last = last_before_raster(pipeline);
-    if (!last || !shader_of(planner, last)->altered[STEP_NO_PIXELS])
-        pass->missing[STEP_NO_PIXELS] =
-            last && shader_of(planner, last)->frozen ? shared : "its vertices cannot be moved";
+    const struct shader *shader = last ? shader_of(planner, last) : NULL;
+    if (!shader || !shader->hash || shader->altered[STEP_NO_PIXELS])
+        return shader && shader->hash;
+    struct spirv module = spirv_code_view(&shader->code);
+    struct replacement own = {0};
+    if (!ablate_pixels(&own.code, &module))
+        return false;
+    own.hash = xstrdup(pipeline->shaders);
+    array_add(&planner->steps->alterations[STEP_NO_PIXELS].vertices, own);
+    return true;
+}
+
+static void judge_fragments(const struct planner *planner,
+                            const struct inspected_pipeline *pipeline, struct pass_steps *pass)
+{
     array_each (stage, &pipeline->stages) {
         const struct shader *shader = shader_of(planner, stage);
         if (strcmp(stage->stage, "fragment") != 0)
@@ -213,7 +224,8 @@ static void judge_pipeline(const struct planner *planner, const struct inspected
         pass->reads_textures |= shader->flow.reads_images;
         if (!shader->altered[STEP_NO_SHADING])
             pass->missing[STEP_NO_SHADING] = pass->missing[STEP_CACHED] =
-                shader->frozen ? shared : "its fragment shader cannot be altered";
+                shader->frozen ? "it shares a shader with a pass that has side effects"
+                               : "its fragment shader cannot be altered";
         else if (!shader->altered[STEP_CACHED])
             pass->missing[STEP_CACHED] =
                 "what its shader reads from textures decides its further work";
@@ -231,12 +243,15 @@ static void judge_pass(const struct planner *planner, const struct surveyed_pass
     }
     array_each (place, &surveyed->pipelines) {
         const struct inspected_pipeline *pipeline = pipeline_at(planner, *place);
-        judge_pipeline(planner, pipeline, pass);
-        if (!pipeline->shaders || strings_has(frozen_pipelines, pipeline->shaders))
-            pass->missing[STEP_NO_DRAWS] = "it shares a pipeline with a pass that has side effects";
-        else
-            strings_add_once(&planner->steps->alterations[STEP_NO_DRAWS].no_draws,
-                             pipeline->shaders);
+        judge_fragments(planner, pipeline, pass);
+        if (!pipeline->shaders || strings_has(frozen_pipelines, pipeline->shaders)) {
+            pass->missing[STEP_NO_DRAWS] = pass->missing[STEP_NO_PIXELS] =
+                "it shares a pipeline with a pass that has side effects";
+            continue;
+        }
+        strings_add_once(&planner->steps->alterations[STEP_NO_DRAWS].no_draws, pipeline->shaders);
+        if (!move_vertices(planner, pipeline))
+            pass->missing[STEP_NO_PIXELS] = "its vertices cannot be moved";
     }
 }
 

@@ -288,7 +288,8 @@ int why_run(const struct request *request)
     int status = EXIT_SUCCESS;
     array_each (record, &records) {
         bool is_new = record->started && strcmp(record->started, request->started) >= 0;
-        if (!is_alone(request) && !is_new)
+        bool is_kept = record->rerun && strcmp(record->rerun, record->alias) == 0;
+        if (is_kept || (!is_alone(request) && !is_new))
             continue;
         if (inquire(request, record))
             strings_add_once(&aliases, record->alias);

@@ -17,9 +17,9 @@ struct alteration {
     struct spirv code; /* empty where draws are left out */
 };
 
-/* Both are sorted by hash. */
+/* Each is sorted by hash. */
 typedef VECTOR(struct alteration) alteration_list;
-static alteration_list replaced, left_out;
+static alteration_list replaced, vertices, left_out;
 
 static int compare_hashes(const void *a, const void *b)
 {
@@ -35,7 +35,7 @@ static const struct alteration *find(const alteration_list *list, uint64_t hash)
 }
 
 /* These two return false with errno set. */
-static bool add_replacement(int folder, const char *name, uint64_t hash)
+static bool add_code(alteration_list *list, int folder, const char *name, uint64_t hash)
 {
     struct stat info;
     int file = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -46,7 +46,7 @@ static bool add_replacement(int folder, const char *name, uint64_t hash)
     struct alteration alteration = {.hash = hash};
     errno = words ? ENOEXEC : ENOMEM;
     bool added = words && read(file, words, size) == (ssize_t)size &&
-                 spirv_init(&alteration.code, words, size) && vector_push(&replaced, alteration);
+                 spirv_init(&alteration.code, words, size) && vector_push(list, alteration);
     if (!added)
         free(words);
     close(file);
@@ -59,7 +59,9 @@ static bool add_file(int folder, const char *name)
         return true;
     uint64_t hash = strtoull(name, NULL, 16);
     if (!strcmp(name + UTC_HASH_DIGITS, UTC_REPLACEMENT_SUFFIX))
-        return add_replacement(folder, name, hash);
+        return add_code(&replaced, folder, name, hash);
+    if (!strcmp(name + UTC_HASH_DIGITS, UTC_VERTICES_SUFFIX))
+        return add_code(&vertices, folder, name, hash);
     return strcmp(name + UTC_HASH_DIGITS, UTC_NO_DRAWS_SUFFIX) != 0 ||
            vector_push(&left_out, ((struct alteration){.hash = hash}));
 }
@@ -83,11 +85,12 @@ static void load_once(void)
     if (!whole) {
         system_notice("cannot read %.400s/%s: %s; no work is altered", path,
                       entry ? entry->d_name : "", strerror(errno));
-        replaced.count = left_out.count = 0;
+        replaced.count = vertices.count = left_out.count = 0;
     }
     if (folder)
         closedir(folder);
     sort(&replaced);
+    sort(&vertices);
     sort(&left_out);
 }
 
@@ -95,12 +98,18 @@ bool alterations_load(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_once);
-    return replaced.count || left_out.count;
+    return replaced.count || vertices.count || left_out.count;
 }
 
 const struct spirv *alterations_find_replacement(uint64_t module)
 {
     const struct alteration *found = find(&replaced, module);
+    return found ? &found->code : NULL;
+}
+
+const struct spirv *alterations_find_vertices(uint64_t shaders)
+{
+    const struct alteration *found = find(&vertices, shaders);
     return found ? &found->code : NULL;
 }
 

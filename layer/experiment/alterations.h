@@ -11,7 +11,8 @@ bool alterations_load(void);
 
 /* Takes the hash of a module. NULL if that module stays as it is. */
 const struct spirv *alterations_find_replacement(uint64_t module);
-/* Takes the shaders= of a pipeline. */
+/* These two take the shaders= of a pipeline. The first is NULL if its vertices stay as they are. */
+const struct spirv *alterations_find_vertices(uint64_t shaders);
 bool alterations_leave_out(uint64_t shaders);
 bool alterations_leave_out_any(void);
 

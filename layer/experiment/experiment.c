@@ -36,7 +36,9 @@ altered_CreateShaderModule(VkDevice handle, const VkShaderModuleCreateInfo *info
 
 /* The copies of one call's create infos. The application's own are never written. */
 struct edit {
+    struct device *device;
     VECTOR(void *) arrays;
+    VECTOR(VkShaderModule) modules; /* our own, which are needed only during the call */
     struct chain_copies links;
     VkResult refusal; /* VK_SUCCESS while the call can be made */
 };
@@ -84,6 +86,52 @@ static void edit_stages(struct edit *edit, const VkPipelineShaderStageCreateInfo
         *stages = copies;
 }
 
+/* The shaders= that the pipeline will have, or 0. */
+static uint64_t shaders_of(struct device *device, const VkGraphicsPipelineCreateInfo *info)
+{
+    struct pipeline *pipeline = pipeline_create();
+    uint64_t shaders =
+        pipeline && pipeline_describe_graphics(pipeline, device, info) ? pipeline->shaders : 0;
+    object_release(pipeline);
+    return hash_set(&shaders, 1);
+}
+
+/* The bits of the stages before the rasteriser rise in their order. The stages are our copies. */
+static void replace_vertices(struct edit *edit, VkPipelineShaderStageCreateInfo *stages,
+                             uint32_t count, const struct spirv *code)
+{
+    VkPipelineShaderStageCreateInfo *last = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (stages[i].stage < VK_SHADER_STAGE_FRAGMENT_BIT &&
+            (!last || stages[i].stage > last->stage))
+            last = &stages[i];
+    }
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code->count * sizeof *code->words,
+                                     .pCode = code->words};
+    if (!last || !last->module || edit->refusal)
+        return;
+    edit->refusal = vector_reserve(&edit->modules, 1)
+                        ? edit->device->unaltered->CreateShaderModule(edit->device->handle, &info,
+                                                                      NULL, &last->module)
+                        : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (!edit->refusal)
+        vector_put(&edit->modules, last->module);
+}
+
+static void edit_graphics(struct edit *edit, VkGraphicsPipelineCreateInfo *info)
+{
+    uint32_t count = graphics_stage_count(info);
+    bool is_linked =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR) ||
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const struct spirv *vertices =
+        is_linked ? NULL : alterations_find_vertices(shaders_of(edit->device, info));
+    edit_stages(edit, &info->pStages, count);
+    if (vertices)
+        replace_vertices(edit, (VkPipelineShaderStageCreateInfo *)info->pStages, count, vertices);
+}
+
 /* Takes the result of the call, and returns it. The handles have 64 bits on every target. */
 static VkResult edit_finish(struct edit *edit, VkResult result, void *created, uint32_t count)
 {
@@ -95,6 +143,9 @@ static VkResult edit_finish(struct edit *edit, VkResult result, void *created, u
             free(*array);
         chain_copies_finish(&edit->links);
     }
+    vector_each (module, &edit->modules)
+        edit->device->vk.DestroyShaderModule(edit->device->handle, *module, NULL);
+    free(edit->modules.items);
     free(edit->arrays.items);
     return result;
 }
@@ -102,14 +153,13 @@ static VkResult edit_finish(struct edit *edit, VkResult result, void *created, u
 /* The body of a hook whose parameters have the usual names. EDIT alters the copy `info`. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define CREATE_ALTERED(type, EDIT, name, ...)                                                      \
-    struct edit edit = {0};                                                                        \
+    struct edit edit = {.device = device_of(handle)};                                              \
     type *copies = edit_copy(&edit, infos, count, sizeof *infos);                                  \
     for (type *info = copies; copies && info < copies + count; info++)                             \
         EDIT;                                                                                      \
-    VkResult result =                                                                              \
-        edit.refusal                                                                               \
-            ? edit.refusal                                                                         \
-            : device_of(handle)->unaltered->name(__VA_ARGS__, count, copies, allocator, created);  \
+    VkResult result = edit.refusal ? edit.refusal                                                  \
+                                   : edit.device->unaltered->name(__VA_ARGS__, count, copies,      \
+                                                                  allocator, created);             \
     return edit_finish(&edit, result, created, count)
 
 #define DEFINE_PIPELINES_HOOK(name, type, EDIT)                                                    \
@@ -122,7 +172,7 @@ static VkResult edit_finish(struct edit *edit, VkResult result, void *created, u
 // NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_PIPELINES_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo,
-                      edit_stages(&edit, &info->pStages, graphics_stage_count(info)))
+                      edit_graphics(&edit, info))
 DEFINE_PIPELINES_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo,
                       edit_stage(&edit, &info->stage))
 DEFINE_PIPELINES_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV,

@@ -111,9 +111,7 @@ static bool is(const struct kind *kind, const char *name)
 static VkPipeline create_pipeline(const struct target *target, const struct kind *kind)
 {
     VkPipelineShaderStageCreateInfo stages[] = {
-        is(kind, "counting") && !has_argument("sharing")
-            ? vertex_stage()
-            : shader_stage(VK_SHADER_STAGE_VERTEX_BIT, CODE(vertex)),
+        shader_stage(VK_SHADER_STAGE_VERTEX_BIT, CODE(vertex)),
         shader_stage(VK_SHADER_STAGE_FRAGMENT_BIT, kind->code, kind->size)};
     stages[1].pSpecializationInfo =
         &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){3, 0, 4}, 4, &(uint32_t){2}};
