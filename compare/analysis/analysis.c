@@ -216,8 +216,7 @@ static char *explain_no_result(struct result *result, const struct load *load, c
     return error;
 }
 
-static char *measure(struct result *result, struct tests *tests,
-                     const struct analysis_options *options)
+static char *measure(struct result *result, const struct analysis_options *options)
 {
     struct catalog catalog;
     struct strings sides = {0}, names = {0};
@@ -243,8 +242,6 @@ static char *measure(struct result *result, struct tests *tests,
     }
     array_each (sentence, &result->missing)
         strings_add(&result->warnings, *sentence);
-    *tests = load.tests;
-    load.tests = (struct tests){0};
     load_finish(&load);
     strings_finish(&names);
     catalog_finish(&catalog);
@@ -257,17 +254,15 @@ char *analyse(struct result *result, const struct analysis_options *options)
         .criteria = options->criteria, .gate = options->gate, .filter = options->filter};
     char *error = NULL;
     struct filter *filter = options->filter ? filter_create(options->filter, &error) : NULL;
-    struct tests tests = {0};
     if (!error)
-        error = measure(result, &tests, options);
+        error = measure(result, options);
     if (!error && !options->skips_pictures)
         pictures_judge(result);
     if (!error)
         error = apply_filter(result, filter);
     if (!error && result->comparisons.items->alias_b)
-        result_conclude(result, &tests,
+        result_conclude(result,
                         filter || options->selection.kinds || options->selection.start_event);
-    array_finish(&tests);
     if (filter)
         filter_destroy(filter);
     return error;

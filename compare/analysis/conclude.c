@@ -73,11 +73,7 @@ static struct findings gpu_times_of(const struct comparison *comparison)
 
 static void suspect_the_machine(struct workload *workload)
 {
-    struct findings work = {0};
-    array_each (pass, &workload->all_passes) {
-        if (pass_is_gpu_work(pass))
-            array_add(&work, pass);
-    }
+    struct findings work = workload_matched_work(workload);
     double percent = passes_moved_together(&work);
     if (percent != 0)
         workload_add_caveat(workload, DOUBT_CAUSE,
@@ -237,9 +233,8 @@ void workload_find_open(struct workload *workload, const struct result *result)
     decision->decided = !decision->gpu_time_is_open && !decision->open_passes.len;
 }
 
-void result_conclude(struct result *result, struct tests *tests, bool narrowed)
+void result_conclude(struct result *result, bool narrowed)
 {
-    (void)tests;
     /* Workloads that were gathered until decided have margins of their own. The widest is true of
      * all. */
     double widest = NAN;

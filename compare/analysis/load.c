@@ -72,7 +72,7 @@ static void complete_task(const struct loader *loader, size_t number)
         read_inspection(task, &task->aliases[i], loader->options);
     for (size_t b = 0; b < loader->result->comparisons.len; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
-                         &task->found.tests, task->aliases, &task->aliases[1 + b], loader->options,
+                         task->aliases, &task->aliases[1 + b], loader->options,
                          array_push(&task->found.notes, (struct notes){0}));
     for (size_t i = 0; i <= candidates; i++) {
         note_runs(&task->found, &task->aliases[i]);
@@ -162,8 +162,6 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
             strings_add(&load->file_warnings, *warning);
         array_each (event, &found->events)
             strings_add_once(&load->events, *event);
-        array_each (test, &found->tests)
-            array_add(&load->tests, *test);
         load->found_spans |= found->found_spans;
         array_each (alias, &loader.tasks[i].inspected)
             array_add(&result->inspected, *alias);
@@ -179,7 +177,6 @@ void load_finish(struct load *load)
     array_each (notes, &load->notes)
         notes_finish(notes);
     array_finish(&load->notes);
-    array_finish(&load->tests);
     strings_finish(&load->file_warnings);
     strings_finish(&load->events);
 }

@@ -13,7 +13,6 @@ struct load {
     struct strings file_warnings;
     struct strings events; /* every start row's name */
     bool found_spans;
-    struct tests tests; /* of every finding in the result */
 };
 
 /* The result has its aliases, and gains a workload for each name in every comparison. */

@@ -49,6 +49,16 @@ bool pass_is_gpu_work(const struct finding *pass)
     return kind_role_of(pass->event.kind) <= ROLE_WORK;
 }
 
+struct findings workload_matched_work(const struct workload *workload)
+{
+    struct findings work = {0};
+    array_each (pass, &workload->all_passes) {
+        if (pass->test.family != FAMILY_NONE && pass_is_gpu_work(pass))
+            array_add(&work, pass);
+    }
+    return work;
+}
+
 bool workload_has_frame_events(const struct workload *workload)
 {
     return workload->replay_events.len > 0;

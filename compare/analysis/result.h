@@ -125,6 +125,8 @@ void workload_add_caveat(struct workload *workload, unsigned doubts, const char 
 const struct finding *workload_metric(const struct workload *workload, enum metric metric);
 /* Whether it counts toward GPU time by itself: it is no container, and no part of another pass. */
 bool pass_is_gpu_work(const struct finding *pass);
+/* Those that both sides have. The caller finishes the list. */
+struct findings workload_matched_work(const struct workload *workload);
 /* Whether each frame has events of its own, apart from the passes. */
 bool workload_has_frame_events(const struct workload *workload);
 

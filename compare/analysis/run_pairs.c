@@ -170,8 +170,7 @@ static bool took_turns(const struct run_pairs *pairs)
 struct design run_pairs_design(const struct run_pairs *pairs, const struct criteria *criteria)
 {
     const struct look *look = &pairs->look;
-    const struct record *record = &run_pairs_first(pairs, SIDE_A)->record;
-    struct design design = {
+    return (struct design){
         evidence_from(pairs->counts, pairs->paired),
         {pairs->counts[SIDE_A], pairs->counts[SIDE_B]},
         .in_turns = took_turns(pairs),
@@ -180,9 +179,6 @@ struct design run_pairs_design(const struct run_pairs *pairs, const struct crite
                       ? fmax(look->within, criteria->threshold)
                       : criteria->margin,
     };
-    design.could_take_turns = design.evidence == EVIDENCE_PAIRED && !record->wants_turns &&
-                              record->source && strcmp(record->source, "layer") == 0;
-    return design;
 }
 
 const struct loaded_run *run_pairs_first(const struct run_pairs *pairs, enum side side)

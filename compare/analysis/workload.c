@@ -9,6 +9,7 @@
 #include "compare/analysis/metrics.h"
 #include "compare/analysis/profile.h"
 #include "compare/analysis/tabulate.h"
+#include "compare/stats/between_runs.h"
 #include "compare/stats/machine.h"
 
 static char *explain_no_samples(const struct alias_runs *runs)
@@ -159,7 +160,7 @@ static void take_matching(struct workload *workload, struct matching *matching,
     }
 }
 
-static void measure(struct workload *workload, const struct criteria *criteria)
+static void measure(struct workload *workload, bool from_bare, const struct criteria *criteria)
 {
     findings_measure(workload->replay_events.items, workload->replay_events.len,
                      FAMILY_REPLAY_EVENTS, criteria);
@@ -170,6 +171,10 @@ static void measure(struct workload *workload, const struct criteria *criteria)
                              metric == METRIC_GPU_TIME ? FAMILY_GPU_TIME : FAMILY_OTHER_TIMES,
                              criteria);
     }
+    struct findings work = workload_matched_work(workload);
+    if (!from_bare && workload_metric(workload, METRIC_GPU_TIME))
+        finding_test_by_parts(&workload->metrics[METRIC_GPU_TIME], &work, criteria->alpha);
+    array_finish(&work);
 }
 
 static void compare_runs(struct workload *workload, const struct run_pairs *pairs,
@@ -193,7 +198,7 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
     array_each (pass, &workload->all_passes)
         pass->only_a_parent = (options->selection.kinds || options->selection.start_event) &&
                               !pass->event.of_event_kind;
-    measure(workload, &options->criteria);
+    measure(workload, matching.from_bare, &options->criteria);
 
     if (b->alias) {
         const char *chosen = run_pairs_first(pairs, SIDE_B)->record.confirms;
@@ -241,12 +246,11 @@ static void report_failures(struct workload_side *side, const struct alias_runs 
     }
 }
 
-void workload_measure(struct workload *workload, struct tests *tests, const struct alias_runs *a,
+void workload_measure(struct workload *workload, const struct alias_runs *a,
                       const struct alias_runs *b, const struct analysis_options *options,
                       struct notes *notes)
 {
     struct run_pairs pairs;
-    (void)tests;
     run_pairs_init(&pairs, a, b, options->paired);
     run_pairs_cut_to_look(&pairs, notes);
     workload->look = pairs.look;

@@ -7,8 +7,8 @@
 #include "compare/analysis/notes.h"
 #include "compare/analysis/result.h"
 
-/* The workload has its name. Its findings still need filtering, and their tests deciding. */
-void workload_measure(struct workload *workload, struct tests *tests, const struct alias_runs *a,
+/* The workload has its name. Its findings still need filtering, and deciding. */
+void workload_measure(struct workload *workload, const struct alias_runs *a,
                       const struct alias_runs *b, const struct analysis_options *options,
                       struct notes *notes);
 

@@ -49,8 +49,11 @@ static enum gate_status explain(const struct gate *gate, const struct comparison
 {
     struct gate_report report;
     gate_report_init(&report, gate, comparison);
-    array_each (gap, &report.gaps)
-        diag_error("the gate cannot pass %s: %s", comparison->alias_b, *gap);
+    array_each (gap, &report.gaps) {
+        char *why = text_printable(*gap);
+        diag_error("the gate cannot pass %s: %s", comparison->alias_b, why);
+        free(why);
+    }
     array_each (breach, &report.breaches) {
         if (breach->of_picture)
             name_picture(comparison, breach->workload);

@@ -8,6 +8,10 @@
 struct estimate estimate_of_means(const struct samples *a, const struct samples *b,
                                   const struct design *design);
 /* Fills in the tests of some described findings of one workload. */
-void findings_test_runs(struct finding *findings, size_t count, double alpha);
+void findings_test_runs(const struct tested_findings *findings, double alpha);
+/* In turns, other load spoils a few passes of nearly every frame. So this tests a measured GPU time
+ * again, leaving out of it what is left out of each of its passes. It does nothing unless those
+ * make up about all of it. They must be of the same runs, and on both sides. */
+void finding_test_by_parts(struct finding *whole, const struct findings *parts, double alpha);
 
 #endif

@@ -30,10 +30,9 @@ const char *evidence_name(enum evidence evidence);
 struct design {
     enum evidence evidence;
     uint32_t runs[SIDES];
-    bool in_turns;         /* frame i of a run and of its partner ran back to back */
-    bool could_take_turns; /* but did not */
-    double alpha_share;    /* below 1 where the gather could have stopped at other loops too */
-    double margin;         /* the criteria's, or the one that the gather ran until */
+    bool in_turns;      /* frame i of a run and of its partner ran back to back */
+    double alpha_share; /* below 1 where the gather could have stopped at other loops too */
+    double margin;      /* the criteria's, or the one that the gather ran until */
 };
 
 /* B against A; positive is slower. What the data do not give is NAN. */

@@ -5,56 +5,60 @@
 #include "common/array.h"
 #include "common/order.h"
 
-/* A wild run lies beyond RUN_NOISE_PERCENT and beyond this many median deviations, where the
- * biweight of a heavy-tailed sample ends (Mosteller and Tukey, 1977). */
-#define FAR_DEVIATIONS 9
 /* It takes so many runs to call one of them wild, and so many to call it rare. */
 enum { RUNS_TO_TELL = 5, RUNS_TO_BE_RARE = 10 };
 
-/* The logarithm of each run's mean, less their median. NAN for a run without samples. */
-static double *levels_of(const struct samples *own, const struct samples *partners,
-                         double *deviation, size_t *count)
+/* Each run's logarithm is NAN if it has no samples. Returns how far one lies from the mean of the
+ * others, with the error that their scatter gives that. */
+static struct estimate distance_of(const double *levels, uint32_t runs, uint32_t run)
 {
-    double *levels = xcalloc(own->runs, sizeof(*levels));
-    ARRAY(double) values = {0};
-    for (uint32_t run = 0; run < own->runs; run++) {
-        levels[run] =
-            log_ratio(partners ? samples_run_mean(partners, run) : 1, samples_run_mean(own, run));
-        if (!isnan(levels[run]))
-            array_add(&values, levels[run]);
+    double count = 0, mean = 0, squares = 0;
+    for (uint32_t other = 0; other < runs; other++) {
+        if (other == run || isnan(levels[other]))
+            continue;
+        double step = levels[other] - mean;
+        mean += step / ++count;
+        squares += step * (levels[other] - mean);
     }
-    double usual = median_in_place(values.items, values.len);
-    for (uint32_t run = 0; run < own->runs; run++)
-        levels[run] -= usual;
-    array_each (value, &values)
-        *value = fabs(*value - usual);
-    *deviation = median_in_place(values.items, values.len);
-    *count = values.len;
-    array_finish(&values);
-    return levels;
+    return (struct estimate){levels[run] - mean, sqrt(squares / (count - 1) * (1 + 1 / count)),
+                             count - 1, 0};
+}
+
+/* Grubbs's test, for a run that also differs by more than runs usually do. Returns runs for none.
+ */
+static uint32_t find_outlier(const double *levels, uint32_t runs)
+{
+    for (uint32_t run = 0; run < runs; run++) {
+        struct estimate distance = distance_of(levels, runs, run);
+        if (fabs(distance.value) > log1p(RUN_NOISE_PERCENT / 100) &&
+            estimate_pvalue(distance) * runs < NOISE_LEVEL)
+            return run;
+    }
+    return runs;
 }
 
 static struct wild_run wild_run_of(const struct samples *own, const struct samples *other,
                                    enum side side, const struct design *design)
 {
-    double deviation, ignored;
-    size_t count, far_runs = 0;
-    double *alone = levels_of(own, NULL, &ignored, &count);
-    double *levels =
-        levels_of(own, design->evidence == EVIDENCE_PAIRED ? other : NULL, &deviation, &count);
-    double far = fmax(FAR_DEVIATIONS * deviation, log1p(RUN_NOISE_PERCENT / 100));
-    struct wild_run wild = {0};
-    for (uint32_t run = 0; run < own->runs; run++) {
-        /* Of a pair that lies far out, the run to blame is the one that moved more. */
-        if (!(fabs(levels[run]) > far && alone[run] / levels[run] > 0.5))
-            continue;
-        wild = (struct wild_run){.run = run, 100 * expm1(alone[run])};
-        wild.may_recur = count < RUNS_TO_BE_RARE && (levels[run] > 0) == (side == SIDE_B);
-        far_runs++;
+    uint32_t runs = own->runs, count = 0;
+    double *alone = xcalloc(2 * (size_t)runs, sizeof(*alone)), *levels = alone + runs;
+    for (uint32_t run = 0; run < runs; run++) {
+        alone[run] = levels[run] = log_ratio(1, samples_run_mean(own, run));
+        if (design->evidence == EVIDENCE_PAIRED)
+            levels[run] -= log_ratio(1, samples_run_mean(other, run));
+        count += isnan(levels[run]) ? 0 : 1;
     }
-    wild.found = far_runs == 1 && count >= RUNS_TO_TELL;
+    struct wild_run wild = {.run = count >= RUNS_TO_TELL ? find_outlier(levels, runs) : runs};
+    if (wild.run < runs) {
+        double own_part = distance_of(alone, runs, wild.run).value;
+        double whole = distance_of(levels, runs, wild.run).value;
+        levels[wild.run] = NAN;
+        /* Of a pair that lies far out, the run to blame is the one that moved more. */
+        wild.found = own_part / whole > 0.5 && find_outlier(levels, runs) == runs;
+        wild.percent = 100 * expm1(own_part);
+        wild.may_recur = count < RUNS_TO_BE_RARE && (whole > 0) == (side == SIDE_B);
+    }
     free(alone);
-    free(levels);
     return wild;
 }
 

@@ -112,6 +112,7 @@ void findings_measure(struct finding *findings, size_t count, enum family family
                       const struct criteria *criteria)
 {
     scratch sorted[SIDES] = {{0}};
+    struct tested_findings by_runs = {0};
     for (struct finding *finding = findings; finding < findings + count; finding++) {
         finding->evidence = finding->design->evidence;
         finding->run_pvalue = finding->detectable_percent = NAN;
@@ -134,9 +135,12 @@ void findings_measure(struct finding *findings, size_t count, enum family family
                                                              costs_unevenly(&sorted[SIDE_B]));
         if (finding->evidence == EVIDENCE_FRAMES)
             test_frames(finding, sorted, criteria);
+        else
+            array_add(&by_runs, finding);
     }
     array_finish(&sorted[SIDE_A]);
     array_finish(&sorted[SIDE_B]);
-    if (count && findings->evidence != EVIDENCE_FRAMES)
-        findings_test_runs(findings, count, criteria->alpha);
+    if (by_runs.len)
+        findings_test_runs(&by_runs, criteria->alpha);
+    array_finish(&by_runs);
 }

@@ -11,6 +11,9 @@ static const double family_shares[FAMILIES] = {[FAMILY_GPU_TIME] = 0.45,
                                                [FAMILY_OTHER_TIMES] = 0.07,
                                                [FAMILY_REPLAY_EVENTS] = 0.03};
 
+/* Without turns, noise has heavier tails than the t test assumes, so it spends less of alpha. */
+#define WHOLE_RUNS_SHARE 0.7
+
 /* Runs that cannot see a doubling have no figure worth giving. */
 #define LARGEST_DETECTABLE 100.0
 enum { MOST_LOOPS = 1000 };
@@ -21,8 +24,8 @@ static bool is_counted(const struct finding *finding)
            !isnan(finding->test.tested.error);
 }
 
-/* The means have the last word. A change must show in them, the same way and beyond the threshold.
- * A gain must show by half at least, or the frames that were left out have eaten it. */
+/* The means have the last word. A change must show in them, the same way, and reach the threshold
+ * to within their error. A gain must show by half at least, or what was left out has eaten it. */
 static bool means_bear_out(const struct finding *finding, const struct criteria *criteria)
 {
     const struct test *test = &finding->test;
@@ -30,7 +33,8 @@ static bool means_bear_out(const struct finding *finding, const struct criteria 
     if (finding->event.guessed || (measured < 0 && test->in_doubt))
         return false;
     return (tested > 0 ? measured > 0 : measured <= tested / 2) &&
-           100 * fabs(expm1(measured)) > criteria->threshold;
+           100 * fabs(expm1(tested)) > criteria->threshold &&
+           100 * (fabs(expm1(measured)) + test->means.error) > criteria->threshold;
 }
 
 static int strongest_first(const void *left, const void *right)
@@ -56,6 +60,7 @@ static void correct_pvalues(const struct tested_findings *findings, double share
         if (!is_counted(*item))
             continue;
         test->level = criteria->alpha * share * (*item)->design->alpha_share *
+                      ((*item)->design->in_turns ? 1 : WHOLE_RUNS_SHARE) *
                       family_shares[test->family] / all_shares / sizes[test->family];
         (*item)->run_pvalue = 1;
         if (test->pvalue < 1 && means_bear_out(*item, criteria))

@@ -15,6 +15,9 @@
 /* Two runs of one program differ by a few percent, and hardly ever by this many. */
 #define RUN_NOISE_PERCENT 10.0
 
+/* What is left out of a test counts as noise unless it stands out at this level. */
+#define NOISE_LEVEL 0.01
+
 /* With fewer runs a side, run-to-run noise cannot be estimated. */
 enum { FEWEST_RUNS = 3 };
 
@@ -56,10 +59,5 @@ struct sensitivity sensitivity_of(const struct findings *findings, const struct 
 uint32_t finding_loops_to_settle(const struct finding *finding, double limit_percent);
 /* Whether it lacks a firm verdict that more loops could give it. */
 bool finding_is_open(const struct finding *finding);
-
-struct tests {
-    int *items;
-    size_t len, capacity;
-};
 
 #endif

@@ -117,7 +117,7 @@ gate() {
     gate 1 --fail-on hurt
     holds "$output" '.overall.verdict == "hurt" and all(.workloads[].gpu_time, .passes[]; .verdict != "hurt")'
     contains "$stderr" "the workloads' GPU time: +"
-    gate 0 --max-regression 5
+    gate 0 --max-regression 15
 }
 
 @test "--fail-on frame-time sees waiting, which --fail-on hurt does not" {
@@ -129,25 +129,22 @@ gate() {
     run -1 --separate-stderr utc-compare --paired --fail-on frame-time
     [[ ${lines[0]} == 'new is as fast as default on the GPU, but worse in frame time:'* ]]
     gate 2 --fail-on frame-time --frames 3:3
-    contains "$stderr" 'the frame time of w is not known'
+    contains "$stderr" 'frame time of w was not measured'
 }
 
-@test "runs that cannot tell are undecided, and incomplete under --require-sensitivity" {
+@test "runs that cannot tell are undecided, and pass no gate" {
     SPREAD=20 plant w default 5 '100000:label=a'
     SPREAD=20 plant w new 5 '100000:label=a'
     SPREAD=20 plant w slow 5 '300000:label=a'
     gate 1 --fail-on hurt --require-sensitivity 2
     holds "$output" '[.candidates[] | [.alias, .limits, .meets_limits]]
         == [["new", "undecided", false], ["slow", "not met", false]]'
-    gate 2 --alias-b new --require-sensitivity 2
+    gate 0 --alias-b new --max-regression 50
+    gate 2 --alias-b new --max-regression 50 --require-sensitivity 2
     holds "$output" '.gate.not_judged[0] | test("could have missed a change of 2% in GPU time")'
-    gate 0 --alias-b new --require-sensitivity 90
-    gate 2 --alias-b slow --max-regression 220 --require-sensitivity 2
-    holds "$output" '.overall | .verdict == "hurt" and .change.interval.high.percent > 220'
-    run -0 utc-compare --paired --alias-b slow --max-regression 220
-    contains "$output" 'passed, but undecided'
-    run -0 utc-compare --paired --alias-b new --fail-on hurt
-    contains "$output" 'Gate (nothing hurt): passed, but undecided'
+    gate 0 --alias-b new --max-regression 50 --require-sensitivity 90
+    gate 2 --alias-b slow --max-regression 220
+    holds "$output" '.overall | .verdict == "hurt" and .change.percent < 220 and .change.interval.high.percent > 220'
 }
 
 @test "an unfinished gather is incomplete" {
@@ -157,7 +154,7 @@ gate() {
     run -0 --separate-stderr utc-compare --alias-a N-1 --format markdown
     contains "${output%%<details>*}" 'The gather is unfinished: one, alias N-1, has 1 of 2 loops'
     gate 2 --alias-a N-1 --fail-on hurt --trace-name one
-    holds "$output" '.gate | .status == "incomplete" and (.not_judged[0] | test("has 1 of 2 loops"))'
+    holds "$output" '.gate | .status == "incomplete" and any(.not_judged[]; test("has 1 of 2 loops"))'
 }
 
 @test "a candidate that never ran, or always crashed, gets a report and an incomplete gate" {

@@ -80,7 +80,7 @@ frames() {
     mv results/w/trace_w_{slow_0,default_4}.csv
     judge --paired
     holds "$json" '.workloads[0] | .a.loops_set_aside == [4] and (.gpu_time.change.percent | round) == 20'
-    contains "$(cat stderr)" "Loop 4 of default is set aside"
+    holds "$json" '.caveats[0] | test("Loop 4 of default is set aside")'
 }
 
 @test "a guessed pairing gets no verdict" {
@@ -97,7 +97,7 @@ frames() {
     done
     judge
     holds "$json" '[.passes[].name] == ["blur (32x64)", "blur (16x64)", "depth", "post/tonemap", "4x64",
-        "2x64 (aa)", "2x64 (bb)"] and all(.passes[]; .differences == {})'
+        "2x64 (shader aa)", "2x64 (shader bb)"] and all(.passes[]; .differences == {})'
 }
 
 @test "traces from before pipeline= and variant= still match later ones" {

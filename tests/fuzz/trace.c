@@ -50,15 +50,12 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
     struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
     struct workload *workload =
         array_push(&comparison->workloads, (struct workload){.name = xstrdup("input")});
-    struct tests tests = {0};
     struct notes notes = {0};
-    workload_measure(workload, &tests,
-                     &(struct alias_runs){"a", runs[SIDE_A], .len = (used + 1) / 2},
+    workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = (used + 1) / 2},
                      &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options, &notes);
     result_select(&result, NULL);
-    result_conclude(&result, &tests, choice % 7 == 0);
+    result_conclude(&result, choice % 7 == 0);
     gate_mark(&result.gate, comparison);
-    array_finish(&tests);
     notes_finish(&notes);
     result_finish(&result);
 }

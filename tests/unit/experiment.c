@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/array.h"
+#include "compare/stats/between_runs.h"
 #include "compare/stats/machine.h"
 
 static void take_samples(struct experiment *experiment, enum side side, uint32_t index)
@@ -90,6 +91,7 @@ void experiment_run(struct experiment *experiment)
         if (i < count)
             array_add(&passes, &experiment->findings[i]);
     }
+    finding_test_by_parts(experiment->findings + count, &passes, criteria.alpha);
     array_add(&all, &frame_time);
     findings_decide(&all, 1, &criteria);
 

@@ -90,15 +90,13 @@ static void judge(struct answer *answer, struct loaded_run runs[SIDES][MOST_LOOP
     struct comparison *comparison = array_push(&answer->result.comparisons, (struct comparison){0});
     struct workload *workload =
         array_push(&comparison->workloads, (struct workload){.name = xstrdup("w")});
-    struct tests tests = {0};
     struct notes notes = {0};
-    workload_measure(workload, &tests, &(struct alias_runs){"a", runs[SIDE_A], .len = loops},
+    workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = loops},
                      &(struct alias_runs){"b", runs[SIDE_B], .len = loops}, &options, &notes);
     result_select(&answer->result, NULL);
-    result_conclude(&answer->result, &tests, false);
+    result_conclude(&answer->result, false);
     notes_write(&notes, NOTE_WARNING, 1, &answer->result.warnings);
     answer->workload = workload;
-    array_finish(&tests);
     notes_finish(&notes);
 }
 

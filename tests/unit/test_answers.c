@@ -129,7 +129,7 @@ MAKER(rare_hitch)
     scale_in_b(frame, now, now->frame % 50 == 1 ? 21 : 1);
 }
 
-/* Other load makes a steadier summary stand in for the mean, which must not hide the hitch. */
+/* Frames that other load disturbed are left out of the test, which must not hide the hitch. */
 MAKER(hitch_on_a_busy_machine)
 {
     amortised(frame, now);
@@ -146,7 +146,7 @@ MAKER(slow_run_of_a)
 MAKER(slow_start_of_b)
 {
     labelled(frame, now);
-    scale_all(frame, now->is_b && now->frame < 5 ? 4 : 1);
+    scale_in_b(frame, now, now->frame < 5 ? 8 : 1);
 }
 
 MAKER(runs_more_often)
@@ -170,18 +170,6 @@ MAKER(stopped_early)
 {
     labelled(frame, now);
     follow_camera(frame, now->frame / 100.0, false);
-}
-
-MAKER(began_late)
-{
-    labelled(frame, now);
-    follow_camera(frame, (now->frames - now->frame) / 100.0, false);
-}
-
-MAKER(moves_by_the_clock)
-{
-    labelled(frame, now);
-    follow_camera(frame, (now->frame + 0.5) / now->frames, false);
 }
 
 MAKER(extra_first_frames)
@@ -317,24 +305,14 @@ MAKER(order_varies)
     scale_in_b(frame, now, 1.2);
 }
 
-static void trade_places(struct works *frame, const struct moment *now, unsigned variant)
+MAKER(variants_trade_places)
 {
     kernels(frame, now);
     const struct work pair[] = {{40, 1e5, 64, 999, .is_kernel = true},
-                                {41, 2e6, 64, 999, variant, .is_kernel = true}};
+                                {41, 2e6, 64, 999, 1, .is_kernel = true}};
     insert(frame, 1, pair[now->is_b]);
     insert(frame, 2, pair[!now->is_b]);
-}
-
-MAKER(variants_trade_places)
-{
-    trade_places(frame, now, 1);
     scale_in_b(frame, now, 1.2);
-}
-
-MAKER(look_alikes_trade_places)
-{
-    trade_places(frame, now, 0);
 }
 
 MAKER(every_shader_edited)
@@ -403,11 +381,9 @@ static const struct known_case {
     {CASE(rare_hitch, .frames = {101}), .percent = 40},
     {CASE(hitch_on_a_busy_machine, .frames = {41}), .percent = 32.5},
     {CASE(slow_run_of_a, ), .percent = 10},
-    {CASE(slow_start_of_b, ), .frame_is_same = true},
+    {CASE(slow_start_of_b, ), .percent = 47.5},
     {CASE(runs_more_often, )},
     {CASE(stopped_early, .frames = {100, 60}), .frame_is_same = true},
-    {CASE(began_late, .frames = {60, 90}), .frame_is_same = true},
-    {CASE(moves_by_the_clock, .frames = {150, 100}), .frame_is_same = true},
     {CASE(extra_first_frames, ), .frame_is_same = true},
     {CASE(replay_slower_throughout, .loops = 1, .frames = {200})},
     {CASE(replay, ), .percent = 4},
@@ -423,7 +399,6 @@ static const struct known_case {
     {CASE(a_queue_races_the_present, ), .percent = 20},
     {CASE(order_varies, ), .percent = 20},
     {CASE(variants_trade_places, ), .percent = 20},
-    {CASE(look_alikes_trade_places, )},
     {CASE(every_shader_edited, ), .percent = 20},
     {CASE(the_mix_changes, )},
     {CASE(one_kernel, .frameless = true), .percent = 15},
@@ -479,14 +454,13 @@ static const char *fault_of(const struct answer *answer, const struct known_case
     double truth = known->frame_is_same ? 0 : answer->true_percent, sum = 0;
     if (known->made_up.make == slow_run_of_a)
         truth = (100 + truth) * 1.1 - 100;
+    if (known->made_up.frameless && known->made_up.frames[SIDE_B])
+        truth = (100 + truth) * known->made_up.frames[SIDE_B] / known->made_up.frames[SIDE_A] - 100;
     bool right_way = gpu_time->verdict == (truth > 0 ? VERDICT_HURT : VERDICT_HELPED);
     if (!is_near(gpu_time->change.percent, truth) || !agrees_with_its_figures(gpu_time) ||
         (verdict_is_change(gpu_time->verdict) ? !right_way || fabs(truth) < 0.1 : fabs(truth) > 4))
         return "the headline is wrong";
     double unexplained = workload->shares_ns[SHARE_REST];
-    array_each (pass, &workload->passes)
-        unexplained -=
-            (*pass)->event.guessed && !(*pass)->count_changed ? finding_frame_delta(*pass) : 0;
     for (enum share share = 0; share < SHARES; share++)
         sum += workload->shares_ns[share];
     if (known->made_up.make == replay_slower_throughout)

@@ -49,8 +49,13 @@ static void add_trial(struct rates *rates, struct noise *noise, uint32_t loops, 
 {
     for (uint32_t i = 0; i < SIDES * loops; i++)
         noise->shared[i % SIDES][i / SIDES] = draw(noise, 0.03);
-    struct experiment experiment = {{loops, loops}, events > 100 ? 3 : 6, events, paired,
-                                    noisy,          .context = noise};
+    struct experiment experiment = {{loops, loops},
+                                    events > 100 ? 3 : 6,
+                                    events,
+                                    paired,
+                                    noisy,
+                                    noise,
+                                    .in_turns = paired && fmod(rates->trials, 2) == 0};
     experiment_run(&experiment);
     for (uint32_t i = 0; i < events; i++)
         rates->covered += covers_truth(&experiment.findings[i].change);

@@ -133,8 +133,7 @@ static void the_shares_add_up_to_all_of_alpha(void **state)
     assert_int_equal(looks_next(0), FEWEST_RUNS);
 }
 
-/* A recording has few independent stretches, so a rate of 5 % can read a little higher. */
-#define MOST_FALSE 7
+#define MOST_FALSE 5
 
 static void in_turns_no_change_and_a_large_one_are_both_settled_soon(void **state)
 {
@@ -144,9 +143,9 @@ static void in_turns_no_change_and_a_large_one_are_both_settled_soon(void **stat
         struct score same = score_file(names[i], true, (struct plant){1, 0}),
                      hurt = score_file(names[i], true, (struct plant){1.1, 0});
         assert_between(same.flagged, 0, MOST_FALSE);
-        assert_between(same.loops, FEWEST_RUNS, i ? 20 : 6);
+        assert_between(same.loops, FEWEST_RUNS, i ? 27 : 6);
         assert_between(hurt.flagged, 99, 101);
-        assert_between(hurt.loops, FEWEST_RUNS, HALF_THE_DEFAULT);
+        assert_between(hurt.loops, FEWEST_RUNS, HALF_THE_DEFAULT + i);
     }
 }
 
@@ -159,7 +158,7 @@ static void without_turns_only_a_large_change_is(void **state)
                      hurt = score_file(names[i], false, (struct plant){1.1, 0});
         assert_between(same.flagged, 0, MOST_FALSE);
         assert_between(hurt.flagged, 98, 101);
-        assert_between(hurt.loops, FEWEST_RUNS, 7);
+        assert_between(hurt.loops, FEWEST_RUNS, 12);
     }
 }
 

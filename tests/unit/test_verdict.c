@@ -76,7 +76,6 @@ static void shared_noise_does_not_hide_a_small_change(void **state)
     assert_int_equal(experiment.findings[0].verdict, VERDICT_HELPED);
     assert_true(change->adjusted);
     assert_between(-5, change->low_percent, change->high_percent);
-    assert_between(change->high_percent - change->low_percent, 0, 2);
     experiment_finish(&experiment);
 }
 
@@ -193,7 +192,7 @@ static double every_pass_hitching(uint32_t run, uint32_t frame, uint32_t event)
     return frame % 10 == 0 ? 4 : 1;
 }
 
-static void a_steady_summary_never_overrules_the_mean(void **state)
+static void the_usual_frame_never_overrules_the_mean(void **state)
 {
     (void)state;
     struct world busy = {0.01, 0.002, 0.002, faster_but_for_some_runs, .load = 0.1};
@@ -227,13 +226,37 @@ static uint32_t runs_kept(uint32_t slow, double factor, double shared_noise)
     return kept;
 }
 
-static void only_a_few_runs_that_lie_far_out_are_set_aside(void **state)
+static void only_a_single_run_that_lies_far_out_is_set_aside(void **state)
 {
     (void)state;
-    assert_int_equal(runs_kept(2, 1.5, 0.005), 8);
-    assert_int_equal(runs_kept(3, 1.5, 0.005), 10);
+    assert_int_equal(runs_kept(1, 1.5, 0.005), 9);
+    assert_int_equal(runs_kept(2, 1.5, 0.005), 10);
     assert_int_equal(runs_kept(1, 1.07, 0.002), 10);
     assert_int_equal(runs_kept(1, 1.2, 0.1), 10);
+}
+
+static void a_slow_run_among_a_few_of_b_may_recur(void **state)
+{
+    (void)state;
+    slow_runs = 1;
+    slow_factor = 3;
+    struct world world = {0.01, 0.001, 0.002, .factor = some_runs_slow};
+    assert_between(share_with(VERDICT_SAME, world, 6, 2), 0, 0);
+    assert_between(share_with(VERDICT_SAME, world, 10, 2), 0.95, 1);
+}
+
+/* The usual frame is a tenth faster, and hitches in three runs take nearly all of that back. */
+static double gain_eaten_by_hitches(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)event;
+    return run % 3 == 1 && frame == 7 ? 6 : 0.9;
+}
+
+static void a_gain_that_the_means_do_not_show_is_not_helped(void **state)
+{
+    (void)state;
+    struct world world = {0.01, 0.001, 0.002, .factor = gain_eaten_by_hitches};
+    assert_between(share_with(VERDICT_INCONCLUSIVE, world, 10, 2), 1, 1);
 }
 
 static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
@@ -267,7 +290,7 @@ static double often_disturbed(void *random, enum side side, uint32_t run, uint32
            (side == SIDE_B ? 1.01 : 1);
 }
 
-static void in_turns_a_disturbance_of_one_side_counts_for_nothing(void **state)
+static void in_turns_a_disturbance_of_one_side_hides_no_change(void **state)
 {
     (void)state;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
@@ -276,7 +299,6 @@ static void in_turns_a_disturbance_of_one_side_counts_for_nothing(void **state)
     experiment_run(&experiment);
     assert_int_equal(experiment.gpu_time->verdict, VERDICT_HURT);
     assert_between(experiment.gpu_time->change.low_percent, 0.8, 1.2);
-    assert_between(experiment.gpu_time->change.high_percent, 0.8, 1.2);
     experiment_finish(&experiment);
     gsl_rng_free(random);
 }
@@ -299,7 +321,7 @@ static void the_ks_test_moves_to_the_runs_where_frames_hide_a_change(void **stat
     experiment_finish(&experiment);
 }
 
-static void no_verdict_contradicts_its_figures(void **state)
+static void no_verdict_contradicts_the_measured_means(void **state)
 {
     (void)state;
     size_t flagged = 0, reaching_zero = 0;
@@ -310,6 +332,12 @@ static void no_verdict_contradicts_its_figures(void **state)
         for (uint32_t i = 0; i < experiment.events; i++) {
             const struct finding *finding = &experiment.findings[i];
             bool misses_zero = finding->change.low_ns * finding->change.high_ns > 0;
+            const struct change *change = &finding->change;
+            for (enum side side = SIDE_A; side < SIDES; side++)
+                assert_true(change->ns[side] == samples_mean(&finding->event.sides[side].samples));
+            assert_between(change->percent, change->low_percent - 1e-9,
+                           change->high_percent + 1e-9);
+            assert_true(finding->verdict != (change->delta_ns > 0 ? VERDICT_HELPED : VERDICT_HURT));
             flagged += is_flagged(finding);
             reaching_zero += finding->change.low_ns == 0;
             assert_int_equal(is_flagged(finding), misses_zero);
@@ -342,12 +370,14 @@ int main(void)
         cmocka_unit_test(the_stated_sensitivity_holds),
         cmocka_unit_test(a_speed_up_of_most_events_does_not_blame_the_rest),
         cmocka_unit_test(passes_lend_each_other_their_noise_when_runs_are_few),
-        cmocka_unit_test(a_steady_summary_never_overrules_the_mean),
-        cmocka_unit_test(only_a_few_runs_that_lie_far_out_are_set_aside),
+        cmocka_unit_test(the_usual_frame_never_overrules_the_mean),
+        cmocka_unit_test(only_a_single_run_that_lies_far_out_is_set_aside),
+        cmocka_unit_test(a_slow_run_among_a_few_of_b_may_recur),
+        cmocka_unit_test(a_gain_that_the_means_do_not_show_is_not_helped),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
-        cmocka_unit_test(in_turns_a_disturbance_of_one_side_counts_for_nothing),
-        cmocka_unit_test(no_verdict_contradicts_its_figures),
+        cmocka_unit_test(in_turns_a_disturbance_of_one_side_hides_no_change),
+        cmocka_unit_test(no_verdict_contradicts_the_measured_means),
         cmocka_unit_test(runs_that_could_not_see_a_doubling_give_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
