@@ -83,7 +83,7 @@ static double slowness(const pace_list *paces, enum side side, uint32_t position
 {
     ARRAY(double) ratios = {0};
     array_each (pace, paces) {
-        if (pace->run->side != side || position >= pace->run->siblings / 3 || !pace->usual_ns)
+        if (pace->run->side != side || position >= pace->run->siblings / 3 || pace->usual_ns <= 0)
             continue;
         double ns = pace->run[position].busy_ns;
         array_add(&ratios, ns > CLEARLY_LONGER * pace->slowest_ns ? ns / pace->usual_ns : 1);
