@@ -78,7 +78,7 @@ static const char *parse_fail_on(void *field, const char *value)
     } limits[] = {{"hurt", LIMIT_HURT},
                   {"frame-time", LIMIT_FRAME_TIME},
                   {"picture", LIMIT_PICTURE},
-                  {"picture-exact", LIMIT_PICTURE_EXACT}};
+                  {"picture-exact", LIMIT_PICTURE | LIMIT_PICTURE_EXACT}};
     struct strings words = {0};
     strings_split(&words, value, ',');
     size_t known = 0;
