@@ -1,27 +1,18 @@
 #include "compare/report/formats/json_value.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "common/diag.h"
 #include "common/text.h"
 
 enum { JSON_SCHEMA = 1 };
 
-static bool is_ascii(const char *text)
-{
-    while (*text && !(*text & 0x80))
-        text++;
-    return !*text;
-}
-
 json_t *json_text(const char *text)
 {
-    if (!text)
-        return json_null();
-    if (is_ascii(text))
-        return json_string_nocheck(text);
-    char *valid = text_utf8(text);
-    json_t *value = json_string_nocheck(valid);
+    json_t *value = text ? json_string(text) : json_null();
+    char *valid = value ? NULL : text_utf8(text);
+    value = value ? value : json_string_nocheck(valid);
     free(valid);
     return value;
 }
@@ -56,8 +47,10 @@ json_t *json_number(double number)
 
 void json_put(json_t *object, const char *key, json_t *value)
 {
-    char *valid = is_ascii(key) ? NULL : text_utf8(key);
-    json_object_set_new_nocheck(object, valid ? valid : key, value);
+    char *valid = json_object_set(object, key, value) == 0 ? NULL : text_utf8(key);
+    if (valid)
+        json_object_set_nocheck(object, valid, value);
+    json_decref(value);
     free(valid);
 }
 
@@ -128,9 +121,14 @@ void json_stream_close(struct json_stream *stream, char bracket)
     stream->has_items = true;
 }
 
-/* A failed write is found when the file is published. */
+/* No '<' is written, so that the JSON can stand in a page's script element. A failed write is found
+ * when the file is published. */
 static int write_piece(const char *piece, size_t size, void *out)
 {
+    for (const char *angle; (angle = memchr(piece, '<', size)); piece = angle + 1) {
+        fprintf(out, "%.*s\\u003c", (int)(angle - piece), piece);
+        size -= (size_t)(angle + 1 - piece);
+    }
     fwrite_unlocked(piece, 1, size, out);
     return 0;
 }

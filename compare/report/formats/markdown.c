@@ -71,11 +71,15 @@ void markdown_write_line(struct output *output, enum block block, const char *te
     static const struct {
         const char *before, *after;
     } marks[] = {
-        [BLOCK_NONE] = {"", ""},          [BLOCK_TITLE] = {"## ", "\n"},
-        [BLOCK_HEADING] = {"### ", "\n"}, [BLOCK_ANSWER] = {"**", "**\n"},
-        [BLOCK_TEXT] = {"", "\n"},        [BLOCK_ITEM] = {"- ", "\n"},
-        [BLOCK_VERBATIM] = {"", "\n"},    [BLOCK_CAPTION] = {"", "\n"},
-        [BLOCK_ASIDE] = {"", "\n"},       [BLOCK_FOLD] = {"<details><summary>", "</summary>\n"},
+        [BLOCK_NONE] = {"", ""},
+        [BLOCK_HEADING] = {"### ", "\n"},
+        [BLOCK_ANSWER] = {"**", "**\n"},
+        [BLOCK_TEXT] = {"", "\n"},
+        [BLOCK_ITEM] = {"- ", "\n"},
+        [BLOCK_VERBATIM] = {"", "\n"},
+        [BLOCK_CAPTION] = {"", "\n"},
+        [BLOCK_ASIDE] = {"", "\n"},
+        [BLOCK_FOLD] = {"<details><summary>", "</summary>\n"},
         [BLOCK_CODE] = {"", "\n"},
     };
     begin_block(output, block);

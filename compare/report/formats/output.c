@@ -15,7 +15,7 @@ static const struct format formats[] = {
      .id = FORMAT_MARKDOWN},
     {"csv", ".csv", .table = csv_write_table, .id = FORMAT_CSV},
     {"json", .extension = ".json", .id = FORMAT_JSON},
-    {"html", ".html", .compare_only = true, .id = FORMAT_HTML},
+    {"html", .extension = ".html", .id = FORMAT_HTML},
     {"gnuplot", ".dat", .table = gnuplot_write_table, .comment = "#", .id = FORMAT_GNUPLOT},
 };
 
@@ -41,7 +41,7 @@ const struct format *output_format(const struct report_options *options)
 const struct format *output_format_of_trace(const struct report_options *options)
 {
     const struct format *format = output_format(options);
-    if (format->compare_only)
+    if (format->id == FORMAT_HTML)
         diag_fatal("only a comparison, a profile or a history can be written as %s; choose another "
                    "--format",
                    format->name);

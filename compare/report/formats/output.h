@@ -9,7 +9,6 @@
 /* The parts of a document for people. */
 enum block {
     BLOCK_NONE, /* before the first and after the last */
-    BLOCK_TITLE,
     BLOCK_HEADING,
     BLOCK_ANSWER, /* the one sentence to read */
     BLOCK_TEXT,
@@ -33,7 +32,6 @@ struct format {
     void (*line)(struct output *output, enum block block, const char *text);
     const char *comment; /* what begins a line that readers pass over; NULL if nothing does */
     enum format_id id;
-    bool compare_only;
     bool is_kept; /* read away from the terminal, so it repeats the warnings, and has a fold */
 };
 

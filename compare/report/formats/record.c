@@ -8,10 +8,9 @@
 void record_line(struct output *output, enum block block, const char *text)
 {
     static const char *const names[] = {
-        [BLOCK_TITLE] = "title", [BLOCK_HEADING] = "heading", [BLOCK_ANSWER] = "answer",
-        [BLOCK_TEXT] = "text",   [BLOCK_CAPTION] = "caption", [BLOCK_ITEM] = "item",
-        [BLOCK_FOLD] = "fold",   [BLOCK_ASIDE] = "aside",     [BLOCK_VERBATIM] = "command",
-        [BLOCK_CODE] = "code"};
+        [BLOCK_HEADING] = "heading", [BLOCK_ANSWER] = "answer",    [BLOCK_TEXT] = "text",
+        [BLOCK_CAPTION] = "caption", [BLOCK_ITEM] = "item",        [BLOCK_FOLD] = "fold",
+        [BLOCK_ASIDE] = "aside",     [BLOCK_VERBATIM] = "command", [BLOCK_CODE] = "code"};
     json_array_append_new(output->blocks, json_pack("{ssss}", "block", names[block], "text", text));
 }
 

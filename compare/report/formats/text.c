@@ -59,8 +59,7 @@ void text_write_line(struct output *output, enum block block, const char *text)
 {
     if (block == BLOCK_NONE)
         return;
-    bool bold = block == BLOCK_TITLE || block == BLOCK_HEADING || block == BLOCK_ANSWER ||
-                block == BLOCK_FOLD;
+    bool bold = block == BLOCK_HEADING || block == BLOCK_ANSWER || block == BLOCK_FOLD;
     bool apart = bold || block == BLOCK_CAPTION ||
                  (block != output->previous && (block == BLOCK_VERBATIM || block == BLOCK_ASIDE));
     if (apart && output->previous != BLOCK_NONE)

@@ -52,8 +52,7 @@ function figureTable({columns, rows}, noun, link, choose) {
     element('thead', {}, element('tr', {}, headings, reach > 0 && element('th.extra'))), bodies));
 }
 
-const BLOCK_TAGS =
-  {title: 'h2', fold: 'h2', heading: 'h3', item: 'li', code: 'div', command: 'div'};
+const BLOCK_TAGS = {fold: 'h2', heading: 'h3', item: 'li', code: 'div', command: 'div'};
 const BLOCK_GROUPS = {item: 'ul', code: 'pre', command: 'pre'};
 const LINK_COLUMNS = {pass: 'name', workload: 'workload', candidate: 'candidate'};
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/diag.h"
 #include "common/text.h"
 
 /* Unsigned, because the build writes the bytes as numbers up to 255. */
@@ -42,28 +41,6 @@ static void write_text(FILE *out, const char *text)
     free(printable);
 }
 
-/* Only a '<' can end a script element early, and in JSON it occurs only within strings. */
-static ssize_t write_inert(void *out, const char *bytes, size_t size)
-{
-    for (const char *end = bytes + size; bytes < end;) {
-        const char *angle = memchr(bytes, '<', (size_t)(end - bytes));
-        fwrite(bytes, 1, (size_t)((angle ? angle : end) - bytes), out);
-        if (angle)
-            fputs("\\u003c", out);
-        bytes = angle ? angle + 1 : end;
-    }
-    return (ssize_t)size;
-}
-
-static void write_data(FILE *out, const struct page *page)
-{
-    FILE *inert = fopencookie(out, "w", (cookie_io_functions_t){.write = write_inert});
-    if (!inert)
-        diag_fatal("out of memory while writing HTML");
-    page->write_data(inert, page->context);
-    fclose(inert);
-}
-
 void page_write(FILE *out, const struct page *page)
 {
     const char *rest = copy_until(out, (const char *)frame, "/* page.css */");
@@ -77,7 +54,7 @@ void page_write(FILE *out, const struct page *page)
     rest = copy_until(out, rest, "<!-- body -->");
     fputs((const char *)page->body, out);
     rest = copy_until(out, rest, "/* data */");
-    write_data(out, page);
+    page->write_data(out, page->context);
     rest = copy_until(out, rest, "/* scripts */");
     fputs((const char *)shared_script, out);
     fputs((const char *)page->script, out);

@@ -8,7 +8,7 @@ struct page {
     const unsigned char *body, *script; /* the script may use text.js, plot.js and figures.js */
     /* Shown without scripts, as some CI systems serve their artifacts. */
     const struct strings *sentences;
-    void (*write_data)(FILE *out, const void *context); /* as JSON */
+    void (*write_data)(FILE *out, const void *context); /* with a json_stream */
     const void *context;
 };
 

@@ -14,8 +14,7 @@ struct grouping {
     const char *within; /* columns that always keep rows apart */
     const char *keys;   /* as the user gave them; they become table.keys */
     void (*add_up)(struct table *table, struct group_row *group, struct table_row *const *members,
-                   size_t count, const void *context);
-    const void *context;
+                   size_t count);
 };
 
 /* Reorders the members. Exits on an unknown key. */

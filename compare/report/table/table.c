@@ -59,7 +59,8 @@ void table_finish(struct table *table)
     array_finish(&table->owned);
 }
 
-static void list_keys(const struct table *table, struct strings *keys, bool with_facts)
+/* In order of first appearance. The caller finishes the list. */
+static struct key_list list_keys(const struct table *table, bool with_facts)
 {
     struct key_list list = {0};
     array_each (row, &table->rows) {
@@ -70,9 +71,7 @@ static void list_keys(const struct table *table, struct strings *keys, bool with
                 key_list_add(&list, fact.key);
         }
     }
-    array_each (key, &list.keys)
-        strings_add(keys, *key);
-    key_list_finish(&list);
+    return list;
 }
 
 /* ---- Names ---- */
@@ -123,24 +122,24 @@ static struct column param_column(const char *name)
 
 static _Noreturn void refuse_name(const struct table *table, const char *name, const char *flag)
 {
-    struct strings columns = {0}, params = {0};
+    struct strings columns = {0};
+    struct key_list params = list_keys(table, true);
     array_each (column, &table->keys)
         strings_add(&columns, column->name);
     for (const struct column *column = table->kind->columns; column->name; column++)
         strings_add_once(&columns, column->name);
-    list_keys(table, &params, true);
 
     const char *nearest = text_nearest(name, &columns);
-    nearest = nearest ? nearest : text_nearest(name, &params);
+    nearest = nearest ? nearest : text_nearest(name, &params.keys);
     char *hint = nearest ? xasprintf("; did you mean '%s'?", nearest) : xstrdup("");
-    char *column_list = strings_join(&columns, ", "), *param_list = strings_join(&params, ", ");
+    char *column_list = strings_join_and_finish(&columns, ", "),
+         *param_list = strings_join(&params.keys, ", ");
     diag_error("%s: unknown column or param '%s'%s\n  columns: %s%s%s", flag, name, hint,
-               column_list, params.len ? "\n  params: " : "", param_list);
+               column_list, *param_list ? "\n  params: " : "", param_list);
     free(hint);
     free(column_list);
     free(param_list);
-    strings_finish(&columns);
-    strings_finish(&params);
+    key_list_finish(&params);
     exit(EXIT_BAD_INPUT);
 }
 
@@ -160,89 +159,67 @@ struct column table_find(struct table *table, const char *name, const char *flag
 
 void table_split_names(struct strings *names, const char *list, const char *flag)
 {
+    size_t before = names->len;
     char *copy = xstrdup(list);
     for (char *state, *name = strtok_r(copy, ", ", &state); name;
          name = strtok_r(NULL, ", ", &state))
         strings_add(names, name);
     free(copy);
-    if (!names->len)
+    if (names->len == before)
         diag_fatal("%s needs one or more names, separated by commas", flag);
 }
 
 /* ---- Sorting ---- */
 
-struct sorting {
-    ARRAY(bool) descending; /* for each key */
-    struct cell *cells;     /* row after row */
+struct sort_item {
+    struct cell cell;
+    size_t place;
+    struct table_row *row;
 };
 
-/* A param that holds a number sorts as one. */
-static struct cell sort_cell(const struct column *column, const struct table_row *row)
+/* Numbers come before text, and empty cells last in either direction. */
+static int compare_items(const void *left, const void *right, void *descending)
 {
-    struct cell cell = cell_read(column, row);
-    if (cell.text && *cell.text) {
-        char *end;
-        double number = strtod(cell.text, &end);
-        cell.number = *end ? NAN : number;
-    }
-    return cell;
+    const struct sort_item *first = left, *second = right;
+    const struct cell *a = &first->cell, *b = &second->cell;
+    int order = ORDER(isnan(a->number) != 0, isnan(b->number) != 0);
+    order = order ? order : ORDER(a->number, b->number);
+    order = order || !a->text || !b->text ? order : strverscmp(a->text, b->text);
+    if (cell_is_empty(a) || cell_is_empty(b))
+        order = ORDER(cell_is_empty(a), cell_is_empty(b));
+    else if (*(const bool *)descending)
+        order = -order;
+    return order ? order : ORDER(first->place, second->place);
 }
 
-static int compare_cells(const struct cell *a, const struct cell *b)
+static void sort_by(struct table *table, struct column column, bool descending)
 {
-    if (isnan(a->number) != isnan(b->number))
-        return isnan(a->number) ? 1 : -1;
-    int order = ORDER(a->number, b->number);
-    return order || !a->text || !b->text ? order : strverscmp(a->text, b->text);
-}
-
-static int compare_rows(const void *left, const void *right, void *context)
-{
-    const struct sorting *sorting = context;
-    size_t first = *(const size_t *)left, second = *(const size_t *)right;
-    size_t keys = sorting->descending.len;
-    for (size_t key = 0; key < keys; key++) {
-        const struct cell *a = &sorting->cells[first * keys + key];
-        const struct cell *b = &sorting->cells[second * keys + key];
-        int order = ORDER(cell_is_empty(a), cell_is_empty(b));
-        if (!order && !cell_is_empty(a))
-            order = sorting->descending.items[key] ? compare_cells(b, a) : compare_cells(a, b);
-        if (order)
-            return order;
+    struct sort_item *items = xcalloc(table->rows.len, sizeof(*items));
+    for (size_t i = 0; i < table->rows.len; i++) {
+        struct cell cell = cell_read(&column, table->rows.items[i]);
+        char *end = NULL;
+        /* A param that holds a number sorts as one. */
+        double number = cell.text ? strtod(cell.text, &end) : cell.number;
+        cell.number = end && *end ? NAN : number;
+        items[i] = (struct sort_item){cell, i, table->rows.items[i]};
     }
-    return ORDER(first, second);
+    qsort_r(items, table->rows.len, sizeof(*items), compare_items, &descending);
+    for (size_t i = 0; i < table->rows.len; i++) {
+        table->rows.items[i] = items[i].row;
+        free(items[i].cell.text);
+    }
+    free(items);
 }
 
 void table_sort(struct table *table, const char *order, const char *flag)
 {
     struct strings names = {0};
     table_split_names(&names, order, flag);
-    size_t count = table->rows.len;
-    struct sorting sorting = {.cells = xcalloc(count * names.len, sizeof(struct cell))};
-    for (size_t key = 0; key < names.len; key++) {
-        const char *name = names.items[key];
-        array_add(&sorting.descending, *name == '-');
-        struct column column = table_find(table, name + (*name == '-' || *name == '+'), flag);
-        for (size_t i = 0; i < count; i++)
-            sorting.cells[i * names.len + key] = sort_cell(&column, table->rows.items[i]);
+    for (size_t i = names.len; i-- > 0;) {
+        const char *name = names.items[i];
+        sort_by(table, table_find(table, name + (*name == '-' || *name == '+'), flag),
+                *name == '-');
     }
-
-    size_t *places = xcalloc(count, sizeof(*places));
-    for (size_t i = 0; i < count; i++)
-        places[i] = i;
-    qsort_r(places, count, sizeof(*places), compare_rows, &sorting);
-    struct table_row **sorted = xcalloc(count, sizeof(*sorted));
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = table->rows.items[places[i]];
-    free(table->rows.items);
-    table->rows.items = sorted;
-    table->rows.capacity = count;
-
-    for (size_t i = 0; i < count * names.len; i++)
-        free(sorting.cells[i].text);
-    free(sorting.cells);
-    array_finish(&sorting.descending);
-    free(places);
     strings_finish(&names);
 }
 
@@ -259,12 +236,10 @@ static bool is_shown(const struct table *table, const char *name)
 
 static void show_every_param(struct table *table)
 {
-    struct strings keys = {0};
-    struct key_list names = {0};
-    list_keys(table, &keys, false);
+    struct key_list params = list_keys(table, false), names = {0};
     array_each (column, &table->shown)
         key_list_add(&names, column->name);
-    array_each (key, &keys) {
+    array_each (key, &params.keys) {
         for (const char *side = "ab"; table->params_by_side && *side; side++)
             array_add(&table->shown,
                       param_column(table_own(table, xasprintf("%c.%s", *side, *key))));
@@ -278,7 +253,7 @@ static void show_every_param(struct table *table)
         free(prefixed);
     }
     key_list_finish(&names);
-    strings_finish(&keys);
+    key_list_finish(&params);
 }
 
 static void show_columns(struct table *table, const char *list, enum audience audience)
@@ -315,14 +290,6 @@ static bool has_content(const struct table *table, const struct column *column)
     return found;
 }
 
-static void show_if_filled(struct table *table, const char *name)
-{
-    const struct column *own = find_own(table, name);
-    struct column column = own ? *own : param_column(table_keep(table, name));
-    if (has_content(table, &column))
-        array_add(&table->shown, column);
-}
-
 static void show_default_columns(struct table *table, enum audience audience)
 {
     struct strings names = {0};
@@ -334,7 +301,10 @@ static void show_default_columns(struct table *table, enum audience audience)
                     array_add(&table->shown, *key);
             }
         } else if (**name == '?') {
-            show_if_filled(table, *name + 1);
+            const struct column *own = find_own(table, *name + 1);
+            struct column column = own ? *own : param_column(table_keep(table, *name + 1));
+            if (has_content(table, &column))
+                array_add(&table->shown, column);
         } else if (!is_shown(table, *name) &&
                    !(audience == FOR_PEOPLE && strings_has(&table->implied, *name))) {
             show_columns(table, *name, audience);

@@ -22,16 +22,6 @@ const char *comparison_unit(const struct comparison *comparison)
     return any_frameless ? "run" : "frame";
 }
 
-/* "a, b and c". Finishes the list. */
-static char *enumerate(struct strings *list)
-{
-    char *last = list->items[--list->len], *others = strings_join_and_finish(list, ", ");
-    char *text = xasprintf("%s%s%s", others, *others ? " and " : "", last);
-    free(others);
-    free(last);
-    return text;
-}
-
 /* Whether a metric has a verdict that GPU time lacks, and by more than the margin. Compile time
  * is a part of a run, so it is measured against the whole of one. */
 static bool stands_out(const struct workload *workload, enum metric metric, enum verdict verdict)
@@ -77,14 +67,10 @@ static char *describe_reservation(const struct comparison *comparison)
 {
     struct strings list = {0};
     list_exceptions(&list, comparison, VERDICT_HURT);
-    const char *direction = list.len ? "worse" : "better";
+    const char *direction = list.len ? "worse in " : "better in ";
     if (!list.len && comparison->overall.verdict != VERDICT_HURT)
         list_exceptions(&list, comparison, VERDICT_HELPED);
-    if (!list.len)
-        return NULL;
-    char *names = enumerate(&list), *text = xasprintf("%s in %s", direction, names);
-    free(names);
-    return text;
+    return describe_list(direction, &list, " and ", "");
 }
 
 /* NULL if no workload has a GPU time. */

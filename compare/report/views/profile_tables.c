@@ -299,9 +299,8 @@ static bool all_agree(struct param param, const void *context)
 
 /* A group shows a param only where all of its passes agree on it. */
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
-                   size_t count, const void *context)
+                   size_t count)
 {
-    (void)context;
     struct pass_row *row = (struct pass_row *)group;
     const char **keys = group->keys;
     *row = *(const struct pass_row *)members[0];
@@ -362,7 +361,7 @@ void profile_rows(struct table *table, const struct result *result, const char *
     if (!of_frames)
         group_rows(table, &members,
                    &(struct grouping){keys ? "workload,event" : "workload,pass,event",
-                                      keys ? keys : "name", .add_up = add_up});
+                                      keys ? keys : "name", add_up});
     table_finish(&members);
 }
 

@@ -67,9 +67,8 @@ void tables_of_passes(struct table *table, const struct result *result,
 
 /* The members are rows of one comparison. */
 static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
-                   size_t count, const void *context)
+                   size_t count)
 {
-    (void)context;
     const struct change_row *head = (const void *)members[0];
     struct findings findings = {0};
     for (size_t i = 0; i < count; i++) {
@@ -93,7 +92,7 @@ void tables_groups(struct table *table, const struct result *result, enum rows r
     struct table members;
     tables_findings(&members, result, NULL, rows);
     begin(table, rows == ROWS_PASSES ? &pass_groups_kind : &groups_kind, result, NULL);
-    group_rows(table, &members, &(struct grouping){"alias", keys, .add_up = add_up});
+    group_rows(table, &members, &(struct grouping){"alias", keys, add_up});
     table_finish(&members);
 }
 
@@ -103,7 +102,7 @@ void tables_add_totals(struct table *table, const struct result *result, enum ro
         struct table members;
         tables_findings(&members, result, comparison, rows);
         if (members.rows.len)
-            add_up(table, table_add_total(table), members.rows.items, members.rows.len, NULL);
+            add_up(table, table_add_total(table), members.rows.items, members.rows.len);
         table_finish(&members);
     }
 }

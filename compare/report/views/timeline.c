@@ -28,12 +28,11 @@ struct writer {
     uint64_t gpu_origin_ns, cpu_origin_ns; /* the two clocks have no known relation */
     size_t pid;
     size_t next_tid; /* runs on across processes, since Perfetto knows a thread by its id alone */
-    /* Most spans repeat in every frame, so their JSON is kept, up to MOST_CACHED of them. */
+    /* Most spans repeat in every frame, so their JSON is kept. */
     struct map cache;
     struct strings cached;
 };
 
-enum { MOST_CACHED = 16384 };
 /* Viewers add a slice's start and duration as doubles, so one that touches the next may seem to
  * overlap it. It is shortened by this much for each level of depth: more than a double's error in
  * a trace of three hours, and under half a nanosecond at the greatest depth. */
@@ -86,17 +85,6 @@ static bool begins_place(const entry_list *entries, const struct entry *entry)
     return entry == entries->items || compare_places(entry - 1, entry) != 0;
 }
 
-static void place_entries(entry_list *entries)
-{
-    struct lanes lanes = {0};
-    array_each (entry, entries) {
-        if (begins_place(entries, entry))
-            lanes_finish(&lanes);
-        lanes_place(&lanes, &entry->slice);
-    }
-    lanes_finish(&lanes);
-}
-
 static entry_list list_entries(const struct shown_run *run)
 {
     const struct trace *trace = &run->trace;
@@ -123,7 +111,13 @@ static entry_list list_entries(const struct shown_run *run)
     free(roles);
     add_frames(&entries, run);
     array_sort(&entries, compare_entries);
-    place_entries(&entries);
+    struct lanes lanes = {0};
+    array_each (entry, &entries) {
+        if (begins_place(&entries, entry))
+            lanes_finish(&lanes);
+        lanes_place(&lanes, &entry->slice);
+    }
+    lanes_finish(&lanes);
     return entries;
 }
 
@@ -154,9 +148,7 @@ static char *track_name(const struct entry *entry, bool several_devices)
         strings_add(&parts, entry->track == TRACK_GPU ? "GPU" : "Frames");
     if (entry->slice.lane > 0)
         strings_addf(&parts, "(overlap %" PRIu32 ")", entry->slice.lane);
-    char *name = strings_join(&parts, " ");
-    strings_finish(&parts);
-    return name;
+    return strings_join_and_finish(&parts, " ");
 }
 
 /* The members that follow from a span's pass and params, ending within "args". */
@@ -172,17 +164,8 @@ static char *dump_members(const struct trace *trace, const struct shown_span *sh
     return text;
 }
 
-static void forget_spans(struct writer *writer)
-{
-    map_finish(&writer->cache);
-    writer->cache = (struct map){0};
-    strings_finish(&writer->cached);
-}
-
 static const char *span_members(struct writer *writer, const struct shown_span *shown)
 {
-    if (writer->cached.len == MOST_CACHED)
-        forget_spans(writer);
     uint32_t *slot =
         map_slot(&writer->cache, hash_number(hash_number(shown->span->kind, (uintptr_t)shown->pass),
                                              (uintptr_t)shown->params));
@@ -269,7 +252,6 @@ static void write_process(struct writer *writer, const struct shown_run *run)
             write_name(writer, writer->next_tid++, track_name(entry, several_devices));
         write_entry(writer, entry, tid);
     }
-    forget_spans(writer);
     array_finish(&entries);
 }
 
@@ -287,4 +269,6 @@ void timeline_write(FILE *out, const struct shown_run *runs, size_t count,
     json_stream_add(&writer.stream, "otherData",
                     json_pack("{so}", "warnings", json_texts(warnings)));
     json_stream_close(&writer.stream, '}');
+    map_finish(&writer.cache);
+    strings_finish(&writer.cached);
 }
