@@ -79,8 +79,6 @@ struct picture_summary {
      * one. Its pass is NULL for a presented image, and for work that is none of the passes. */
     const struct shot *first;
     const struct finding *first_pass;
-    bool first_is_presented;
-    size_t passes[PICTURE_VERDICTS]; /* of those with attachments */
 };
 
 struct workload {

@@ -2,7 +2,7 @@
  * The frames of one run are not independent, so each run gives one number, its cell, and the error
  * of a change is the scatter of the cells. A finding has two rows of cells. The plain row is of its
  * means. The steady row leaves out unusual frames, and the noise that a run's passes share. The
- * steady row is tested, unless what it left out is not noise.
+ * steady row is tested, unless what it left out is not noise, or it is far the blunter.
  */
 #include "compare/stats/between_runs.h"
 
@@ -260,7 +260,9 @@ static void test_finding(struct finding *finding, struct cell *steady, const str
     struct cell *left_out = work + row_length(design);
     memcpy(left_out, work, row_length(design) * sizeof(*work));
     subtract_row(left_out, steady, design);
-    bool is_steady = !isnan(test->tested.error) && is_noise(left_out, design);
+    /* Frames that fall into two groups, as with a stall in every other one, have no usual ratio.
+     * Their steady row is then far blunter than the plain one. */
+    bool is_steady = is_noise(left_out, design) && test->tested.error <= 2 * test->means.error;
     test->tested = is_steady ? test->tested : test->means;
     test->adjusted = is_steady && shared;
     test->pvalue = estimate_pvalue(test->tested);

@@ -107,15 +107,18 @@ static void decide(struct finding *finding, const struct criteria *criteria)
         finding->verdict = VERDICT_SAME;
 }
 
+/* The error that a few runs give is more often too small than too large, so a forecast adds to it.
+ */
 static struct estimate with_loops(struct estimate estimate, const struct finding *finding,
                                   uint32_t loops)
 {
-    estimate.error *= sqrt((double)finding->runs[SIDE_A] / loops);
+    double caution = loops > finding->runs[SIDE_A] ? 1 + 2 / estimate.freedom : 1;
+    estimate.error *= sqrt(caution * finding->runs[SIDE_A] / loops);
     estimate.freedom += loops - finding->runs[SIDE_A];
     return estimate;
 }
 
-/* It must pass the test, and the means must bear it out, as a test at any level would. */
+/* It must pass the test, and the means must bear it out. */
 static double detectable(const struct finding *finding, uint32_t loops,
                          const struct criteria *criteria)
 {

@@ -176,7 +176,7 @@ gate() {
     contains "$stderr" SIGSEGV
     for format in text markdown html; do
         run -2 --separate-stderr utc-compare --alias-b new --fail-on hurt --format $format
-        [[ $output == *'No GPU time of new could be compared'*'incomplete.'*'every run of new failed: it crashed with SIGSEGV'* ]]
+        [[ $output == *'No GPU time of new could be compared'*'every run of new failed: it crashed with SIGSEGV'*'incomplete.'* ]]
     done
 }
 

@@ -206,6 +206,21 @@ static void the_usual_frame_never_overrules_the_mean(void **state)
     experiment_finish(&experiment);
 }
 
+/* Noise decides whether the stalled frames or the others are the majority. */
+static double stalling(uint32_t run, uint32_t frame, uint32_t event)
+{
+    (void)event;
+    return frame < 9 + 2 * (run % 2) ? 2 : 1;
+}
+
+static void a_stall_in_half_of_the_frames_is_hurt(void **state)
+{
+    (void)state;
+    assert_between(
+        share_with(VERDICT_HURT, (struct world){0.02, 0.002, 0.002, .factor = stalling}, 6, 2), 1,
+        1);
+}
+
 static uint32_t slow_runs;
 static double slow_factor;
 
@@ -372,6 +387,7 @@ int main(void)
         cmocka_unit_test(passes_lend_each_other_their_noise_when_runs_are_few),
         cmocka_unit_test(the_usual_frame_never_overrules_the_mean),
         cmocka_unit_test(only_a_single_run_that_lies_far_out_is_set_aside),
+        cmocka_unit_test(a_stall_in_half_of_the_frames_is_hurt),
         cmocka_unit_test(a_slow_run_among_a_few_of_b_may_recur),
         cmocka_unit_test(a_gain_that_the_means_do_not_show_is_not_helped),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
