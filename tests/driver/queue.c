@@ -201,10 +201,12 @@ static bool is_finished(const struct device *device, uint32_t count, struct obje
 static VkResult wait_fences(struct device *device, uint32_t count, struct object *const *fences,
                             VkBool32 all, uint64_t timeout)
 {
-    /* An inspecting run waits, within a limit, for the work that it adds to a queue. */
+    /* An inspecting run waits, within a limit, for the work that it adds to a queue. The name is
+     * empty once the program's own submit has arrived. */
     const char *inspects = getenv("UTC_INSPECT");
     require(!timeout || !gpu_own_call || strstr(gpu_own_call, "Wait") ||
-                (inspects && *inspects && timeout < UINT64_MAX && strstr(gpu_own_call, "vkQueue")),
+                (inspects && *inspects && timeout < UINT64_MAX &&
+                 (strstr(gpu_own_call, "vkQueue") || !*gpu_own_call)),
             "wait inside a call of the program that must not block");
     require(!torn_down, "call after the driver was torn down");
     uint64_t start = monotonic_ns();
