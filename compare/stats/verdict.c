@@ -11,8 +11,10 @@ static const double family_shares[FAMILIES] = {[FAMILY_GPU_TIME] = 0.45,
                                                [FAMILY_OTHER_TIMES] = 0.07,
                                                [FAMILY_REPLAY_EVENTS] = 0.03};
 
-/* Without turns, noise has heavier tails than the t test assumes, so it spends less of alpha. */
-#define WHOLE_RUNS_SHARE 0.7
+/* Real noise has heavier tails than the t test assumes, and more so without turns. So the tests
+ * spend only this much of alpha. */
+#define SPENT_IN_TURNS 0.85
+#define SPENT_WITHOUT 0.7
 
 /* Runs that cannot see a doubling have no figure worth giving. */
 #define LARGEST_DETECTABLE 100.0
@@ -60,7 +62,7 @@ static void correct_pvalues(const struct tested_findings *findings, double share
         if (!is_counted(*item))
             continue;
         test->level = criteria->alpha * share * (*item)->design->alpha_share *
-                      ((*item)->design->in_turns ? 1 : WHOLE_RUNS_SHARE) *
+                      ((*item)->design->in_turns ? SPENT_IN_TURNS : SPENT_WITHOUT) *
                       family_shares[test->family] / all_shares / sizes[test->family];
         (*item)->run_pvalue = 1;
         if (test->pvalue < 1 && means_bear_out(*item, criteria))

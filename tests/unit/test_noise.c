@@ -209,6 +209,8 @@ static void other_drivers_on_an_overloaded_machine(void **state)
                                         "overloaded-glmark2"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_between(score_file(names[i], INTERLEAVED).of[NOTHING].false_alarms, 0, MOST_FALSE);
+    assert_between(score_file("turns-overloaded", IN_TURNS).of[NOTHING].false_alarms, 0,
+                   MOST_FALSE);
     /* The load stepped between the gathers here, which no test can tell from a change. */
     struct scores apart = score_file("overloaded-glmark2", SEPARATE);
     assert_between(apart.of[NOTHING].false_alarms, 0, MOST_FALSE);
