@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What --turns and --until-decided gain, on lavapipe against itself. Gathers with and without turns
+# What turns and early stopping gain, on lavapipe against itself. Gathers with and without turns
 # alternate. Their pairs of runs are then dealt out again at random, with changes planted in the
 # recorded times, and each deal goes through utc-compare. KEEP=DIR keeps the gathers there.
 set -euo pipefail
@@ -29,7 +29,7 @@ check() {
 }
 
 gather() {
-    "${display[@]}" utc-gather --quiet --name w --alias a --alias b "$@"
+    "${display[@]}" utc-gather --quiet --no-inspect --name w --alias a --alias b "$@"
 }
 
 # record SETTING WORKLOAD...: leaves SETTING/{no-turns,turns}/ROUND, and their seconds.
@@ -66,21 +66,34 @@ side_by_side() {
         "$(jq -n "$turns / $plain")" ${2:+"<=" 1.15}
 }
 
-# plant CHANGE <TRACE: makes the whole frame take longer, or every tenth pass.
+# plant CHANGE <TRACE: makes the whole frame take longer, or every tenth pass. A batch's row comes
+# before its passes, so those are held back until it is known by how much the batch grew.
 plant() {
     awk -F , -v OFS=, -v change="$1" '
-        BEGIN { split(change, part, "-") }
-        $4 ~ /^(start|end)_/ {
-            if (last && (part[1] == "all" || ($4 ~ /^end_/ && pass % 10 == 3)))
-                delay += ($3 - last) * part[2] / 100
-            pass += $4 ~ /^end_/
+        function move(grows) {
+            delay += last && grows ? ($3 - last) * part[2] / 100 : 0
             last = $3
             $3 = sprintf("%.0f", $3 + delay)
         }
-        { print }'
+        function release() {
+            if (match(held, /duration_ns=[0-9]+/) && in_batch)
+                held = substr(held, 1, RSTART + 11) \
+                    sprintf("%.0f", substr(held, RSTART + 12, RLENGTH - 12) + delay - delay_before) \
+                    substr(held, RSTART + RLENGTH)
+            printf "%s", held
+            held = ""
+        }
+        BEGIN { split(change, part, "-") }
+        $4 == "batch" { release(); move(0); in_batch = 1; delay_before = delay }
+        $4 ~ /^(start|end)_/ {
+            move(part[1] == "all" || ($4 ~ /^end_/ && pass % 10 == 3))
+            pass += $4 ~ /^end_/
+        }
+        { held = held $0 "\n" }
+        END { release() }'
 }
 
-# pool FOLDER: for each change, and for a as the first or the second to start, has every pair of runs
+# pool FOLDER [CHANGES]: for each change, and for a as the first or the second to start, has every pair of runs
 # under the names of one gather. Their records are there with and without the stopping rule.
 pool() {
     local pair order from lead change alias own rule
@@ -92,8 +105,8 @@ pool() {
             for alias in a b; do
                 [ $alias = a ] && own=${order[lead]} || own=${order[1 - lead]}
                 own+=_$((pair % LOOPS))
-                for change in all-0 all-1 four-2 all-10; do
-                    plant "$([ $alias = a ] && echo all-0 || echo $change)" <"$from/trace_w_$own.csv" \
+                for change in ${2:-all-0 all-1 four-2 all-10}; do
+                    plant "$([ $alias = a ] && echo all-0 || echo "$change")" <"$from/trace_w_$own.csv" \
                         >"$1/$change/$lead/trace_w_${alias}_$pair.csv"
                 done
                 jq -c --slurpfile ruled ruled.json '.gather.id = "pool" | ., . + {stopping: $ruled[0].stopping,
@@ -178,6 +191,29 @@ changes_found() {
         "$turns" ${2:+"<=" $((LOOPS / 2))}
 }
 
+# How often 1 % of a frame of 25 ms is found, with as many loops in turns as fit in 15 seconds. The
+# scene's rounds of arithmetic and the loops are scaled from what the idle gathers took.
+short_frames() {
+    local LOOPS=$LOOPS PAIRS frame_ms round start scene
+    frame_ms=$(utc-compare --results idle/turns/0 --format json | jq '.overall.a.duration.nanoseconds / 1e6')
+    scene=("${LADDER[@]:0:6}" "$(jq -n "80 * 25 / $frame_ms | round")")
+    start=$EPOCHREALTIME
+    gather --results short/trial --turns --loops $LOOPS "${scene[@]}"
+    LOOPS=$(jq -n "[$LOOPS * 14.5 / ($EPOCHREALTIME - $start) | floor, 3] | max")
+    PAIRS=$((ROUNDS * LOOPS))
+    for ((round = 0; round < ROUNDS; round++)); do
+        start=$EPOCHREALTIME
+        gather --results short/$round --turns --loops "$LOOPS" --seed $round "${scene[@]}"
+        echo "$start $EPOCHREALTIME" >>short/seconds
+    done
+    frame_ms=$(utc-compare --results short/0 --format json | jq '.overall.a.duration.nanoseconds / 1e6')
+    check "$(printf 'short: %d loops with frames of %.0f ms' "$LOOPS" "$frame_ms") take %.1f s" \
+        "$(seconds short)" "<=" 15
+    pool short all-1
+    check "short: 1 %% in the whole frame is found %.0f %% of the time" \
+        "$(score short all-1 fixed $TRIALS '.[0].hurt')" ">=" 90
+}
+
 # One core is busy for about half of the time, in bursts of up to half a second.
 burst() {
     while [ -e busy ]; do
@@ -198,6 +234,8 @@ check "idle: a real gather with both settles 10 %% more arithmetic in $(printf %
     "$(utc-compare --results real --format json | jq '.workloads[0].decision.loops.count')"
 cp real/w/w_a_0.json ruled.json
 LOOKS=$(jq ".stopping.looks[].loops.count | select(. <= $PAIRS)" ruled.json)
+
+short_frames
 
 touch busy
 burst &
