@@ -42,6 +42,9 @@
 #define UTC_PARAM_RESOURCE "resource"
 /* A hash of its kind, format and size. */
 #define UTC_PARAM_LIKE "like"
+/* How many such resources had been created by then. Where two runs agree on it, they number them
+ * alike. */
+#define UTC_PARAM_ALIKE "alike"
 /* Given whenever the output was seen. It also names the file, if any run kept one. */
 #define UTC_PARAM_CHECKSUM "checksum"
 /* A stored picture, where the whole one was not kept. */

@@ -38,6 +38,7 @@ struct picture_copy {
     const char *by;     /* a literal */
     bool in_span;       /* its work has an id in the trace */
     uint64_t resource, like;
+    uint32_t alike;
     char name[RESOURCE_NAME_SIZE];
     uint32_t attachment, layer;
     struct descriptor_place {

@@ -44,9 +44,9 @@ static uint64_t hash_shape(const struct resource *resource)
     return hash_memory(0, shape, sizeof shape) | 1;
 }
 
-static uint64_t count_alike(struct resources *resources, uint64_t like)
+static uint32_t count_alike(struct resources *resources, uint64_t like)
 {
-    uint64_t *count = handle_map_find(&resources->counts, like);
+    atomic_uint *count = handle_map_find(&resources->counts, like);
     if (!count && (count = calloc(1, sizeof *count)) &&
         !handle_map_insert(&resources->counts, like, count)) {
         free(count);
@@ -101,6 +101,9 @@ void resource_describe(const struct resource *resource, struct device *device,
 {
     copy->resource = resource->identity;
     copy->like = resource->like;
+    const atomic_uint *alike =
+        handle_map_find(&device->inspector->resources.counts, resource->like);
+    copy->alike = alike ? *alike : 0;
     copy->buffer = resource->buffer;
     copy->of_swapchain = !resource->buffer && !resource->image;
     const struct object *named =

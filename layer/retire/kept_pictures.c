@@ -116,6 +116,7 @@ static void describe_output(const struct picture_copy *copy, struct csv_writer *
     char binding[3 * sizeof "4294967295"];
     snprintf(binding, sizeof binding, "%u.%u.%u", place->set, place->binding, place->index);
     csv_row_hash(writer, UTC_PARAM_LIKE, copy->like);
+    csv_row_number(writer, UTC_PARAM_ALIKE, copy->alike);
     csv_row_text(writer, "name", *copy->name ? copy->name : NULL);
     csv_row_number(writer, "attachment", copy->attachment);
     csv_row_text(writer, "binding", place->is_known ? binding : NULL);

@@ -106,6 +106,9 @@ pass:mask:depth:clear pass:mask:stencil:clear frame_end:sky:color: frame_end:fin
     play outputs 1 fused
     equals "$(list_rows lavapipe.csv picture "name resource" | grep -E '^(glow|mask)')" "$before"
     equals "$(cut -d: -f2 <<<"$before" | sort -u | wc -l)" 2
+    contains "$(list_rows lavapipe.csv picture "name alike")" final:1
+    play outputs 1 dropped
+    contains "$(list_rows lavapipe.csv picture "name alike")" sky:2
 }
 
 @test "an image that shares its memory is read after its pass, and never touched later" {
