@@ -110,6 +110,8 @@ struct record {
     struct strings environment;
 
     bool succeeded;
+    bool stopped;                     /* ended by --stop-after */
+    bool present_capped;              /* presents waited for the display */
     char *failure;                    /* the likely cause */
     char *started, *finished;         /* ISO 8601 in UTC, of fixed width: they sort as text */
     uint64_t duration_ns;             /* of the workload's own work, without any wait of gather's */
@@ -117,7 +119,6 @@ struct record {
     struct record_amount peak_memory; /* resident bytes of its largest process */
     struct record_amount compile_time_ns; /* spent creating pipelines and shaders */
     char *shader_cache;                   /* "warm", "cold" or "off" */
-    bool stopped;                         /* ended by --stop-after */
     uint32_t exit_code;                   /* as a shell reports it: 128 + N after signal N */
     char *signal;
     uint64_t trace_bytes, trace_spans, trace_frames;
@@ -131,7 +132,6 @@ struct record {
     char *driver_build_id;
     char *application, *engine;
     char *asked_present_mode, *present_mode; /* NULL without a swapchain */
-    bool present_capped;                     /* presents waited for the display */
     /* The settings that the layer itself reported. */
     char *layer_events, *layer_frame_end, *layer_frames, *layer_serialize;
     struct strings

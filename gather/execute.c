@@ -140,7 +140,7 @@ static void count_success(struct execution *execution, const struct run *run)
     series->bound_to_fail = false;
     run->step.job->frameless = !scan_has_frame_end(run->trace);
     run->step.job->has_batches |= run->trace->has_batches;
-    if (run->step.job->has_batches)
+    if (run->step.job->has_batches && !execution->plan->settings->no_bare)
         stamps_begin(run->step.job);
     if (run->step.purpose == PURPOSE_INSPECTING)
         return;

@@ -134,6 +134,9 @@ static const struct option_row options[] = {
      .help = "Gather the aliases (default: all) as they last ran, with their --icd, --env, "
              "--wrapper and --var."},
 
+    {OPTION_FLAG, "no-bare", NULL, AT(no_bare),
+     .help = "Make no runs that time only whole batches. GPU time then includes what timing each "
+             "pass costs."},
     {OPTION_FLAG, "no-keep", NULL, AT(no_keep),
      .help = "Keep no copy of the baseline's build, and do not run an earlier baseline again."},
 

@@ -76,7 +76,7 @@ struct settings {
     const char *inspect_frames; /* or NULL */
     uint64_t inspect_limit;     /* in MiB, or 0 */
     struct gate_flags gate;
-    bool again, compare, resume, dry_run, quiet, turns, no_turns, no_keep, no_inspect;
+    bool again, compare, resume, dry_run, quiet, turns, no_turns, no_keep, no_bare, no_inspect;
 };
 
 extern const struct program gather_program;

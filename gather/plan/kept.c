@@ -218,9 +218,11 @@ void kept_fall_back(const struct plan *plan, const struct job *job)
         diag_fatal("cannot resume workload %s: alias %s cannot be run again, since %s\nleave out "
                    "--resume to start again",
                    workload->name, last->alias, job->not_kept);
-    diag_warn("%s is compared with the stored runs of alias %s, which cannot be run again: %s\n"
-              "the machine may have drifted since those runs",
-              workload->name, last->alias, job->not_kept);
+    /* Only a build that was kept is expected to be run again. */
+    if (last->kept_build || !plan->settings->quiet)
+        (last->kept_build ? diag_warn : diag_note)(
+            "%s is compared with the stored runs of alias %s, which cannot be run again: %s",
+            workload->name, last->alias, job->not_kept);
     if (!plan->settings->dry_run && same_text(last->rerun, last->alias))
         bring_back_first_runs(job->series.items->folder, workload->name, last);
 }

@@ -100,6 +100,8 @@ static void learn_named_files(struct run *run)
     for (size_t i = 0; i < run->build.named.len; i++) {
         const char *path = run->build.named.items[i];
         struct stat info;
+        if (record_inputs_find(&run->record.inputs, path))
+            continue;
         if (!was_only_read(run, i))
             strings_add_once(written, path);
         else if (!strings_has(written, path) && stat(path, &info) == 0 &&

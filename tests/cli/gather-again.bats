@@ -56,7 +56,7 @@ ran() {
     ran --alias after
     ran --again
     equals "$(folders_in results/app/earlier)" after.1
-    contains "$output" "alias before keeps its runs"
+    contains "$output" "alias before stays as it was"
 
     # With other flags, only the build of the program or the driver can tell.
     echo >>app

@@ -36,8 +36,8 @@ loops_of() {
     equals "$(cut -d ' ' -f 1 calls | uniq | paste -sd ' ')" "hurt noisy same noisy"
     contains "$output" "hurt after 3 loops: b +30.1% ["
     contains "${output#*1 workload is undecided}" "noisy, after 8 loops: b "
-    contains "$output" "open: GPU time, main"
-    contains "$output" "a gather with --turns"
+    contains "$output" "open: GPU time"
+    contains "$output" "a gather without --no-turns"
     record_holds results/same/same_b_2.json '.settings.until_decided.percent == 3 and (.stopping
         | .rule == "planned looks" and .comparisons.count == 4 and .looks[0].loops.count == 3
         and ([.looks[].share] | add - 1 | fabs) < 1e-9)'
@@ -46,20 +46,27 @@ loops_of() {
     conforms compare "$json"
     holds "$json" '.warnings == [] and .criteria.margin.percent == 3 and [.workloads[]
         | [.gpu_time.verdict, .decision.decided, .decision.loops.count, .decision.open.passes[].name]]
-        == [["hurt", true, 3], ["inconclusive", false, 8, "main"], ["same", true, 3]]'
-    contains "$(utc-compare)" "Undecided for b: noisy after 8 loops (GPU time, main)."
+        == [["hurt", true, 3], ["inconclusive", false, 8], ["same", true, 3]]'
+    contains "$(utc-compare)" "Undecided for b: noisy after 8 loops (GPU time)."
     report --margin 0.01
     holds "$json" '.workloads[2].decision | .within.percent == 0.01 and .decided == false'
 }
 
-@test "a pass keeps its workload going only if it has a twentieth of the frame" {
-    workload large 'main 940 0.01 1' 'shaky 60 9 1'
-    workload small 'main 960 0.01 1' 'shaky 40 9 1'
-    run -0 until_decided 2 --loops 8
+@test "a noisy pass does not keep its workload going once the frame is decided" {
+    workload w 'main 940 0.01 1' 'shaky 60 9 1'
+    run -0 until_decided 2
     report
-    holds "$json" '[.workloads[] | .gpu_time.verdict == "same" and .decision.decided] == [false, true]
-        and .workloads[0].decision.open == {gpu_time: false, passes: [.passes[]
-            | select(.workload == "large" and .name == "shaky") | {key, name}]}'
+    holds "$json" '(.workloads[0] | .gpu_time.verdict == "same" and .decision.decided and .decision.pairs.count < 10)
+        and (.passes[] | select(.name == "shaky").verdict) == "inconclusive"'
+}
+
+@test "a gate ends the gather as soon as it is decided, for all workloads once it is broken" {
+    workload noisy 'main 900 30 1'
+    run -0 until_decided 2 --max-regression 100 --quiet
+    (($(loops_of noisy) < 10))
+    workload worse 'main 900 0.05 3'
+    run -1 until_decided 2 --max-regression 1 --quiet
+    equals "$(loops_of noisy) $(loops_of worse)" "3 3"
 }
 
 # bats test_tags=slow
@@ -157,7 +164,8 @@ loops_of() {
     THEN='sleep 0.25' run -0 until_decided 2 --loops 20 --budget 3 --resume
     equals "$(loops_of w)" 14
     contains "$output" "the budget is spent"
-    utc-compare --fail-on hurt
+    run -2 utc-compare --fail-on hurt
+    contains "$output" "loops would tell"
 }
 
 @test "both flags carry over to two aliases, and are refused where they cannot work" {
@@ -180,19 +188,21 @@ loops_of() {
 END
 }
 
-@test "a blunt answer suggests --turns, unless it is sharp or turns cannot help" {
-    workload blunt 'main 900 30 1'
-    workload sharp 'main 900 0.05 1'
-    until_decided 0 --loops 4 --quiet
-    contains "$(utc-compare --trace-name blunt)" "Gather with --turns"
-    lacks "$(utc-compare --trace-name sharp)" "--turns"
-    cp -r results mesa
-    sed -i 's/"source": "layer"/"source": "mesa"/' mesa/*/*.json
-    lacks "$(utc-compare --results mesa)" "--turns"
-    sed -i 's/"turns": false/"turns": true/' results/*/*.json
+@test "runs that took turns are not set against others in silence" {
+    workload w 'main 900 0.05 1'
+    until_decided 0 --loops 3 --quiet
     lacks "$(utc-compare)" "--turns"
-    sed -i 's/"turns": true/"turns": false/' results/*/*_b_*.json
+    sed -i 's/"turns": false/"turns": true/' results/*/*_a_*.json
     contains "$(utc-compare)" "a was gathered with --turns and b without"
+}
+
+@test "stored results of a kept baseline still open" {
+    report --results "$DATA/results-kept"
+    holds "$json" '.evidence == "paired" and .turns and .aliases == {a: "default", b: "new"}'
+    cp -r "$DATA/results-kept" results
+    run -0 utc-gather --again --dry-run
+    contains "$output" "alias default stays as it was"
+    contains "$output" "the copy of its build is gone from the cache"
 }
 
 @test "stored results of turns and early stopping still open" {

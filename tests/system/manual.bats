@@ -22,10 +22,10 @@ commands_of() {
 
 @test "the walk-through's commands work" {
     need vkcube xvfb-run glmark2 gfxrecon-replay spirv-dis "$LAVAPIPE"
-    local new=$NEW_LAVAPIPE
-    [ -e "$new" ] || new=$LAVAPIPE
-    commands_of docs/walkthrough.md | grep -vE '^(OLD|NEW)=' >script
-    run -0 on_display env "OLD=$LAVAPIPE" "NEW=$new" bash -e script
+    # Three loops are enough to try the commands, and they carry over.
+    commands_of docs/walkthrough.md | sed '/^ICD=/d; s/^utc-gather --icd/utc-gather --loops 3 --icd/' >script
+    run -0 on_display env "ICD=$LAVAPIPE" "XDG_CACHE_HOME=$PWD/cache" bash -e script
+    contains "$output" "with the kept build of default"
     contains "$(<comment.md)" shadow.gfxr
     contains "$(<comment.md)" cube.gfxr
     contains "$output" OpEntryPoint

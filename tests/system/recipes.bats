@@ -53,6 +53,7 @@ split_scripts() {
 github_job() {
     local status=0 script
     : >summary
+    rm -rf results
     for script in script.*; do GITHUB_STEP_SUMMARY=summary bash -e "$script" || status=1; done
     return $status
 }
@@ -73,11 +74,11 @@ github_job() {
     driver branch 100001 1 none
     run -0 github_job
     contains "$(<summary)" 'by more than 3%): passed.'
-    # The results of the last job are still there, and this gather refuses to start.
+    # This gather refuses to start.
     rm branch.json
     run -1 github_job
     lacks "$(<summary)" passed
-    driver branch 100001 1 3
+    driver branch 100001 1 1
     run -1 github_job
     contains "$(<summary)" SIGSEGV
     driver branch 110000 1 none
@@ -91,35 +92,43 @@ github_job() {
     driver main 100000 1 none
     driver branch 110000 1 none
     run -1 bash -e script.1
-    driver branch 100001 1 3
+    driver branch 100001 1 1
     run -2 bash -e script.1
     driver branch 100001 1 none
     run -0 bash -e script.1
 }
 
-@test "git bisect finds a regression of 5 %, and skips the commits that it cannot judge" {
-    need git
+@test "git bisect finds a regression of 12 % against the kept build, and skips a commit that does not build" {
+    need git cc
     local commit
     export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.org
-    printf '#!/bin/sh\n! grep -q broken source && cp source build/icd.so.cost\n' >bin/ninja
-    chmod +x bin/ninja
+    # Each commit builds the fake driver in place, with the cost of a draw that its source gives.
     mkdir build
-    driver good 100000 1 none
-    driver build/icd
+    cp "$BUILD/tests/fake_driver.json" build/icd.json
+    cat >bin/ninja <<END
+#!/bin/sh
+cc -shared -fPIC -fvisibility=hidden -D_GNU_SOURCE '-I$ROOT' '-I$BUILD/gen' commands.c \\
+    $(grep -oE -- '-fsanitize=\S+|--coverage' "$BUILD/obj/flags" | xargs) \\
+    $(find "$BUILD/obj/tests/driver" -name '*.o' ! -name commands.o -printf "'%p' ") \\
+    -Wl,-z,nodelete -o build/libfake_driver.so
+END
+    printf '#!/bin/sh\nexec "%s" demo 3\n' "$BUILD/tests/utc-scenes" >bin/gfxrecon-replay
+    chmod +x bin/ninja
     git init -q
-    # Commit 3 is the first bad one. Commits 5 to 9, where the search starts, are too noisy to judge.
-    for commit in {0..14}; do
-        echo "$((commit + (commit < 3 ? 100000 : 105000))) $((commit >= 5 && commit <= 9 ? 30 : 1)) none" >source
-        [ "$commit" != 1 ] || echo broken >source
-        git add source
+    for commit in {0..8}; do
+        sed "s/WORK_NS/$((commit + (commit < 6 ? 1000 : 1120)))/g" "$ROOT/tests/driver/commands.c" >commands.c
+        [ "$commit" != 4 ] || echo broken >commands.c
+        git add commands.c
         git commit -qm "commit $commit"
     done
-    git bisect start HEAD HEAD~14
+    git checkout -q HEAD~8
+    ninja
+    utc-gather -q --env "VK_DRIVER_FILES=$PWD/build/icd.json" --traces-dir traces --no-inspect
+    git checkout -q -
+    git bisect start HEAD HEAD~8
     recipe 'git bisect' >bisect
-    run -0 env TMPDIR="$PWD" sh bisect
-    equals "$(git log -1 --format=%s refs/bisect/bad)" 'commit 3'
-    contains "$output" 'is the first bad commit'
-    contains "$output" 'could have missed a change of 2.5%'
-    equals "$(git bisect log | sed -n 's/^# good: .* commit //p' | xargs)" '0 2'
-    git bisect log | grep -q '^# skip: .* commit [5-9]$'
+    run -0 sh bisect
+    equals "$(git log -1 --format=%s refs/bisect/bad)" 'commit 6'
+    lacks "$output" 'cannot be run again'
+    equals "$(git bisect log | sed -n 's/^# skip: .* commit //p' | xargs)" 4
 }

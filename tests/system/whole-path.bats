@@ -29,17 +29,17 @@ verdict_of() {
     export XDG_CACHE_HOME=$PWD/cache
     VK_DRIVER_FILES=$LAVAPIPE "$BUILD/tests/utc-scenes" demo 1
     utc-gather --alias default --alias narrow --env narrow:LP_NATIVE_VECTOR_WIDTH=128 \
-        --icd "$LAVAPIPE" --frame-end submit --turns -- "$BUILD/tests/utc-scenes" demo 8
+        --icd "$LAVAPIPE" --frame-end submit --no-inspect -- "$BUILD/tests/utc-scenes" demo 8
     run -0 --separate-stderr utc-compare --format json
     equals "$(verdict_of scene/lighting)" hurt
 }
 
 @test "an alias alone repeats the workload, and the sameness of the two is pointed out" {
-    utc-gather --alias default --loops 3 --frame-end submit -- "$BUILD/tests/utc-scenes" demo 4
+    utc-gather --alias default --loops 3 --no-inspect --frame-end submit -- "$BUILD/tests/utc-scenes" demo 4
     utc-gather --alias new-opt
     run -0 --separate-stderr utc-compare --event-start start_render_pass \
         --filter "int(params['drawCount']) > 10" --format json
-    holds "$output" '(.events | length) == 4 and .evidence == "sequential"'
+    holds "$output" '(.events | length) == 4 and .evidence == "paired"'
     contains "$stderr" "loaded the same driver"
 }
 
