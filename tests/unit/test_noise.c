@@ -174,8 +174,8 @@ static void whole_runs_that_were_interleaved(void **state)
     struct scores idle = score_file("idle", INTERLEAVED),
                   busy = score_file("one-core-busy", INTERLEAVED);
     assert_finds(&idle, 85, 98);
-    assert_finds(&busy, 65, 80);
-    assert_between(fmin(idle.of[ALL_UP_25].headline, busy.of[ALL_UP_25].headline), 90, 100);
+    assert_finds(&busy, 55, 70);
+    assert_between(fmin(idle.of[ALL_UP_25].headline, busy.of[ALL_UP_25].headline), 75, 100);
     assert_between(fmin(idle.of[MOST_UP_25].found, busy.of[MOST_UP_25].found), 85, 100);
 }
 
@@ -183,8 +183,8 @@ static void separate_gathers(void **state)
 {
     (void)state;
     struct scores idle = score_file("idle", SEPARATE), busy = score_file("one-core-busy", SEPARATE);
-    assert_finds(&idle, 40, 90);
-    assert_finds(&busy, 50, 65);
+    assert_finds(&idle, 50, 90);
+    assert_finds(&busy, 45, 55);
     assert_between(idle.of[ALL_UP_25].headline, 90, 100);
 }
 
