@@ -57,7 +57,7 @@ char *shot_name(const struct shot *shot)
     const char *noun = output->kind == OUTPUT_BUFFER ? "buffer" : "image";
     struct strings parts = {0};
     if (output->kind == OUTPUT_UNSEEN)
-        strings_addf(&parts, "what a %s wrote", output->by);
+        strings_addf(&parts, "%s output", output->by);
     else if (inspected_output_is_by(output, UTC_BY_PRESENT))
         strings_addf(&parts, "presented image%.0u", output->attachment);
     else if (output->name)

@@ -93,7 +93,7 @@ INSPECT=results/spills/inspect
             (.pipelines[0] | .name == "sky" and .shaders == "f84dfeffaffcfb03" and .a.draws.count == 3 and
                 .a.statistics.fragment.VGPRs == 64 and .b.statistics.fragment.VGPRs == 96)) and
         [.workloads[].picture | .verdict, .differing_pixels.percent] ==
-            ["different", 25, "identical", 0, "identical", 0] and
+            ["different", 25, "identical", 0, "not_captured", null] and
         .workloads[0].picture.first_different.pass.name == "scene" and
         .shaders.statistics[1].all == {a: 448, b: 672}'
     conforms compare "$output"
@@ -122,4 +122,35 @@ INSPECT=results/spills/inspect
     contains "$output" "sky fragment scene 4.200 µs 42.00 µs"
     equals "$(utc-compare shaders --format csv --columns pipeline,b.instructions --filter 'event == "compute"')" \
         $'"pipeline","b.instructions"\n"blur","90"'
+}
+
+@test "Turnip's counts for each tile are no change in geometry" {
+    inspected spills
+    slow_down spills new
+    sed -i 's/vertices=16/vertices=64/' $INSPECT/new_?.csv
+    contains "$(utc-compare)" "4 times the vertices"
+    sed -i 's/"name": "fake"/"name": "turnip Mesa driver"/' $INSPECT/*.json
+    run -0 utc-compare
+    lacks "$output" "the vertices"
+    contains "$output" "counts geometry again for each tile"
+}
+
+@test "explain and shaders work with one alias" {
+    inspected spills
+    run -0 utc-compare explain results --alias new
+    equals "${lines[0]}" "scene in new: 4.200 µs per frame."
+    contains "$(tr -s ' ' <<<"$output")" $'\nVGPRs 96\n'
+    contains "$output" "frame 1: $INSPECT/pictures/657bca48e5ba86b1.png"
+    lacks "$output" default
+    holds "$(utc-compare explain --alias new blur --format json)" '.pass.name == "blur" and .aliases.b == null'
+    run -0 utc-compare shaders --alias new
+    equals "${lines[0]}" "new: 7 shaders."
+    contains "$(tr -s ' ' <<<"$output")" $'sky fragment scene 4.200 µs\n Instructions'
+}
+
+@test "explain does not choose a pass that draws nothing" {
+    inspected spills
+    slow_down spills new
+    sed -i -E 's/drawCount=[0-9]+/drawCount=0/' results/spills/trace_*.csv
+    contains "$(utc-compare explain)" "blur in new: hurt"
 }

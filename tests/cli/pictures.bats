@@ -34,23 +34,24 @@ gate() {
     gate 1
     contains "$stderr" "broken: different (25% of pixels) first in pass #0, scene, in frame 1"
     gate 0 --filter "workload == 'screen'"
-    run -0 utc-compare --fail-on hurt
+    run -0 utc-compare
     gate 2 --event compute --trace-name broken
-    contains "$stderr" "no picture could be judged"
+    contains "$stderr" "an output of broken may be different: dispatch output of compute #0 blur"
     rm -r $INSPECT
     gate 2
     contains "$stderr" "broken was not inspected on both sides; run utc-gather --inspect"
 }
 
-@test "what differs from itself is unstable, never different, and cannot pass the gate alone" {
+@test "what differs from itself is unstable, and cannot pass the gate" {
     inspected broken
     sed -i "s/$BROKEN/$SOUND/" $INSPECT/new_1.csv
-    gate 2
+    gate 1
     contains "$output" "Picture: unstable (only the candidate differs between its own runs)"
+    sed -i "s/$SOUND/$BROKEN/" $INSPECT/default_1.csv
+    inspected screen
+    gate 2
     lacks "$output" "picture is different"
     contains "$stderr" "it differs from itself"
-    inspected screen
-    gate 0
 
     # Frame 1 differs between the sides alone, but frame 3 shows that this may be chance.
     sed -i "s/$FIRST/$THIRD/" results/screen/inspect/new_?.csv
@@ -67,29 +68,28 @@ gate() {
     mv new_1.json $INSPECT
     truncate -s 100 $INSPECT/pictures/$BROKEN.png
     gate 2 -o page.html
-    contains "$stderr" "A picture is not judged: "
+    contains "$stderr" "An output is not judged: "
     contains "$stderr" "$BROKEN.png"
 }
 
 @test "identical pictures do not hide one that may be different" {
-    inspected screen spills
+    inspected screen
     sed -i "s/$FIRST/$THIRD/" results/screen/inspect/new_0.csv
     mv results/screen/inspect/new_1.json .
     gate 2 --format json
-    holds "$output" '[.workloads[].picture.verdict] == ["not_captured", "identical"]'
-    contains "$stderr" "a picture of screen may be different"
+    holds "$output" '[.workloads[].picture.verdict] == ["not_captured"]'
+    contains "$stderr" "an output of screen may be different"
     cp results/screen/inspect/new_{0,1}.csv
     mv new_1.json results/screen/inspect
     rm -r results/screen/inspect/pictures
     gate 2
-    contains "$output" "not captured in screen"
+    contains "$output" "Picture: not captured (its file is missing or damaged"
 }
 
-@test "with nothing hurt explain takes the pass that broke the picture, and a repeat inspects again" {
+@test "with nothing hurt explain takes the pass that broke the picture" {
     inspected broken screen spills
     slow_down broken default
     contains "$(utc-compare explain 2>/dev/null)" "Picture: different"
-    contains "$(utc-compare --format markdown 2>/dev/null)" "utc-gather --again --inspect"
 }
 
 @test "a presented image is judged where no pass differs" {
@@ -98,4 +98,13 @@ gate() {
     gate 1
     contains "$output" "Picture: different (100% of pixels) in the presented image in frame 1"
     gate 0 --frames 2:4
+}
+
+@test "the first stored inspections say what they do not cover" {
+    inspected screen
+    gate 0
+    contains "$output" "Picture: identical in its attachments; this inspection does not cover copies"
+    inspected spills
+    gate 2
+    contains "$stderr" "compute #0 blur (this inspection saw only attachments; run utc-gather --again)"
 }

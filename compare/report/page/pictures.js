@@ -27,11 +27,12 @@ function flipPicture() {
 // An image's own size, and how many pixels across each of its pixels stands for.
 const sideOf = (view, image) => view.sides[image === IMAGE_B ? 1 : 0];
 // The stage holds either side, so a smaller one is not stretched.
-const stageSize = view => [0, 1].map(i => Math.max(...view.sides.map(side => side ? side.size[i] : 0)));
+const stageSize = view =>
+  [0, 1].map(i => Math.max(...view.sides.map(side => side ? side.size[i] : 0)));
 const holds = (area, [x, y]) =>
   area && x >= area[0] && y >= area[1] && x < area[0] + area[2] && y < area[1] + area[3];
 
-// A shrunk picture is drawn smooth, so that it is not taken for pixels. Its worst part lies over it.
+// A shrunk picture is drawn smooth, so as not to be taken for pixels. Its worst part lies over it.
 function layers(view, image) {
   const {size, step} = sideOf(view, image);
   const layer = (selector, place, area) => {
