@@ -35,8 +35,8 @@ gate() {
     contains "$stderr" "broken: different (25% of pixels) first in pass #0, scene, in frame 1"
     gate 0 --filter "workload == 'screen'"
     run -0 utc-compare
-    gate 2 --event compute --trace-name broken
-    contains "$stderr" "an output of broken may be different: dispatch output of compute #0 blur"
+    gate 2 --filter "event == 'compute'" --trace-name broken
+    contains "$stderr" "an output of broken may be different: dispatch output of compute #0"
     rm -r $INSPECT
     gate 2
     contains "$stderr" "broken was not inspected on both sides; run utc-gather --inspect"
@@ -106,5 +106,5 @@ gate() {
     contains "$output" "Picture: identical in its attachments; this inspection does not cover copies"
     inspected spills
     gate 2
-    contains "$stderr" "compute #0 blur (this inspection saw only attachments; run utc-gather --again)"
+    contains "$stderr" "compute #0 (this inspection saw only attachments; run utc-gather --again)"
 }
