@@ -60,6 +60,7 @@ struct inspected_output {
 
     /* The first two are NULL in an inspection that saw only attachments and presented images. */
     const char *resource, *like, *name;
+    uint64_t alike; /* how many such resources its run had created by then; 0 if not known */
     bool swapchain;
     bool whole;         /* it covers its level and slice, or its buffer */
     bool maybe_written; /* shaders could reach it by address or without a binding */

@@ -199,6 +199,7 @@ static struct inspected_output *add_output(struct entry *entry, enum output_kind
                                       .resource = text_of(entry, UTC_PARAM_RESOURCE),
                                       .like = text_of(entry, UTC_PARAM_LIKE),
                                       .name = text_of(entry, "name"),
+                                      .alike = amount_of(entry, "alike").value,
                                       .whole = flag_of(entry, "whole"),
                                       .maybe_written = flag_of(entry, "maybe_written"),
                                       .checksum = hash_of(entry, UTC_PARAM_CHECKSUM),

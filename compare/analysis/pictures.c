@@ -117,6 +117,9 @@ static bool decides(const struct shot *shot, const struct shot *other)
     bool unstable = shot->judgement.verdict == PICTURE_UNSTABLE;
     if (other && unstable != (other->judgement.verdict == PICTURE_UNSTABLE))
         return unstable;
+    if (other && !unstable && judgement_is_open(&shot->judgement) &&
+        judgement_is_open(&other->judgement))
+        return comes_first(shot, other);
     return shot_leads(shot, other);
 }
 

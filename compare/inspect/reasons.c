@@ -17,6 +17,8 @@ const char *reason_in_words(const char *reason)
          "one side wrote nothing in that frame; choose others with --inspect-frames"},
         {REASON_ON_THE_WAY,
          "it is only a step on the way, and what the frame leaves behind agrees"},
+        {REASON_ELSEWHERE,
+         "the candidate leaves it in another resource; debug names would tell if that is meant"},
         {REASON_NO_CONTENTS,
          "the checksums differ, but the contents were not kept; raise --inspect-limit"},
         {INSPECTION_ATTACHMENTS_ONLY,

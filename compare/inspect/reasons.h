@@ -12,6 +12,7 @@
 #define REASON_NOT_REACHED "not_reached"
 #define REASON_NO_PARTNER "no_partner"
 #define REASON_ON_THE_WAY "on_the_way"
+#define REASON_ELSEWHERE "elsewhere"
 #define REASON_SEEN_ONCE "seen_once"
 #define REASON_GUESS "guess"
 #define REASON_UNDEFINED "undefined"

@@ -45,8 +45,12 @@ struct shot {
     bool is_result;       /* the frame leaves it behind, and it was paired as a resource */
     bool only_cleared;    /* on A's side, nothing was drawn or computed into it */
     bool opaque;
-    /* If it differs, that may be only because the sides divide the work differently. */
-    enum { PAIRED_SURELY, PAIRED_ON_THE_WAY, PAIRED_BY_GUESS } pairing;
+    enum {
+        PAIRED_SURELY,
+        PAIRED_ON_THE_WAY, /* it may differ only because the sides divide the work differently */
+        PAIRED_BY_GUESS,
+        PAIRED_ELSEWHERE, /* a result that B may have left in the wrong resource */
+    } pairing;
     struct judgement judgement;
 };
 

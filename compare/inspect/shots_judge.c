@@ -215,10 +215,12 @@ void shots_conclude(struct shots *shots)
         else if (shot_is_one_sided(shot) && judgement->harmless && !by_effect &&
                  shot_any_output(shot)->checksum)
             judgement->harmless = false;
+        else if (shot->pairing == PAIRED_ELSEWHERE && !judgement_fails(judgement))
+            *judgement = not_captured(REASON_ELSEWHERE, false);
         else if (!agrees && shot_any_output(shot)->checksum && shot->pairing == PAIRED_BY_GUESS)
             *judgement = not_captured(REASON_GUESS, by_effect && !shot->is_result);
-        else if (!agrees && shot_any_output(shot)->checksum && shot->pairing && by_effect &&
-                 !has(&spoilt, shot->moment))
+        else if (!agrees && shot_any_output(shot)->checksum && shot->pairing == PAIRED_ON_THE_WAY &&
+                 by_effect && !has(&spoilt, shot->moment))
             *judgement = not_captured(REASON_ON_THE_WAY, true);
         /* What follows a clock can agree with itself in one frame by chance, but hardly in all. */
         else if (judgement_fails(judgement) && has(&unstable, shot->series))

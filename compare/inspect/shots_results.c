@@ -192,6 +192,22 @@ static uint64_t clue_key(const struct shots *shots, const struct leftover *lefto
     }
 }
 
+enum place { PLACE_SAME, PLACE_IN_DOUBT, PLACE_OTHER };
+
+/* Whether B has the result in another resource than the one that A's program goes on to use. Debug
+ * names settle that. Without them it is in doubt if both sides have the same resources. */
+static enum place find_place(const struct leftover *a, const struct leftover *b)
+{
+    const struct inspected_output *of_a = a->output, *of_b = b->output;
+    bool same_resource = strcmp(of_a->resource, of_b->resource) == 0;
+    bool same_set = of_a->alike && of_a->alike == of_b->alike && of_a->like && of_b->like &&
+                    strcmp(of_a->like, of_b->like) == 0;
+    if (of_a->name && of_b->name)
+        return strcmp(of_a->name, of_b->name) == 0 || (same_resource && same_set) ? PLACE_SAME
+                                                                                  : PLACE_OTHER;
+    return same_set && !same_resource && a->writer != b->writer ? PLACE_IN_DOUBT : PLACE_SAME;
+}
+
 /* Either may be NULL. A result counts against its last writer, unless that has its own verdict. */
 static void add_result(struct shots *shots, struct leftover *const sides[SIDES])
 {
@@ -218,6 +234,9 @@ static void add_result(struct shots *shots, struct leftover *const sides[SIDES])
             result.event = writer->event;
         }
     }
+    if (sides[SIDE_A] && sides[SIDE_B] &&
+        find_place(sides[SIDE_A], sides[SIDE_B]) == PLACE_IN_DOUBT)
+        result.pairing = PAIRED_ELSEWHERE;
     array_add(shots, result);
 }
 
@@ -268,7 +287,8 @@ static void pair_by(struct shots *shots, const leftover_list lists[SIDES],
             uint32_t *place = map_slot(&in_a, hash_number(key, ++*map_slot(&ranks[side], key)));
             if (side == SIDE_A)
                 *place = (uint32_t)(own - lists[side].items);
-            else if (*place != MAP_NONE)
+            else if (*place != MAP_NONE &&
+                     find_place(&lists[SIDE_A].items[*place], own) != PLACE_OTHER)
                 add_result(shots, (struct leftover *const[]){&lists[SIDE_A].items[*place], own});
         }
         map_finish(&ranks[side]);

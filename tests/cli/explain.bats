@@ -154,3 +154,24 @@ INSPECT=results/spills/inspect
     sed -i -E 's/drawCount=[0-9]+/drawCount=0/' results/spills/trace_*.csv
     contains "$(utc-compare explain)" "blur in new: hurt"
 }
+
+@test "an edited shader is named, and explain shows the edit on a driver without statistics" {
+    need glslangValidator
+    inspected broken
+    slow_down broken new
+    local alias extra=
+    for alias in default new; do
+        printf '#version 450\nlayout(location = 0) out vec4 c;\nvoid main() {\n c = gl_FragCoord;\n%b}\n' \
+            "$extra" >s.frag
+        glslangValidator -V -g s.frag -o "results/broken/inspect/shaders/00000000000000${#alias}0.spv"
+        sed -i "/stage=fragment/s/file=[0-9a-f]*/file=00000000000000${#alias}0/" \
+            results/broken/inspect/${alias}_?.csv
+        extra=' c = sin(c);\n'
+    done
+    [[ $(utc-compare) =~ 'fragment shader of sky edited ('[0-9]+' → '[0-9]+' SPIR-V instructions)' ]]
+    run -0 utc-compare explain scene
+    contains "$output" $'Its source differs as below.\n@@'
+    contains "$output" $'\n+ c = sin(c);\n'
+    holds "$(utc-compare explain scene --format json)" '.diffs[0] | .shader == "fragment" and .of == "source"'
+    contains "$(utc-compare shaders)" "3 of 7 shaders changed"
+}

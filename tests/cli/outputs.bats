@@ -24,7 +24,7 @@ write_step() {
         fi
         found="checksum=$found, not_available=not_kept"
     fi
-    echo "2,0,0,inspect_buffer,span=$2, by=dispatch, resource=${buffer%=*}, like=byte, binding=0.0.0," \
+    echo "2,0,0,inspect_buffer,span=$2, by=dispatch, resource=${buffer%=*}, like=byte, ${ALIKE:+alike=$ALIKE, }binding=0.0.0," \
         "offset=0, size=1, element=int8, whole=1, $found, "
 }
 
@@ -91,6 +91,13 @@ judge() {
     judge 1 "first in kernel #1, two," one::o=a other::p=c
     judge 1 "first in kernel #3, extra," one::o=a two::o=b other::p=c extra::o=d
     judge 1 "(the candidate no longer leaves it behind) first in kernel #2, other," one::o=a two::o=b
+}
+
+@test "a result in another of the same buffers may be a fusion or a dropped copy" {
+    ALIKE=2 program default one::t=a copy:t:o=a
+    ALIKE=1 judge 0 "identical in what" one::t=a
+    ALIKE=2 judge 0 "identical in what" one::o=a
+    ALIKE=2 judge 2 "the candidate leaves it in another resource" one::t=a
 }
 
 @test "what could hide a difference is named, and keeps the gate from passing" {

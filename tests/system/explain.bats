@@ -5,6 +5,8 @@
 load ../cli/gather
 
 SCENES=$BUILD/tests/utc-scenes
+# What the picture viewer says of the pixel under the mouse, once it has decoded it.
+PIXEL=(print 'new Promise(done => setTimeout(() => done(byId("pixel").textContent), 500))')
 REPLAY=(gfxrecon-replay --remove-unsupported)
 
 # Once for the file: a replay of glmark2's shadow scene, whose frame is a clear, a shadow map
@@ -108,8 +110,26 @@ judge() {
         return canvas.getImageData(0, 0, 1, 1).data.slice(0, 3).join();
     })()')
     run -0 "$ROOT/tests/system/browse.js" page.html click '#differs' "${middle[@]}" \
-        click '#worst' "${middle[@]}" key f "${middle[@]}" click '[data-image="2"]' "${middle[@]}"
-    [[ ${lines[*]} == 12[78],12?,12?\ 140,140,140\ 12[78],12?,12?\ 255,2??,0 ]] || fail "$output"
+        click '#worst' "${middle[@]}" key f "${middle[@]}" click '[data-image="2"]' "${middle[@]}" \
+        print 'byId("stage").firstChild.naturalWidth + byId("shrunk").textContent' text '#pixel' \
+        click '#enlarge' print 'byId("stage").parentNode.clientHeight > innerHeight / 2' \
+        click-at '[30, innerHeight / 2]' "${PIXEL[@]}" key Escape print 'viewer.enlarged'
+    [[ ${lines[*]:0:4} == 12[78],12?,12?\ 140,140,140\ 12[78],12?,12?\ 255,2??,0 ]] || fail "$output"
+    equals "${lines[4]}" 1920
+    [[ ${lines[5]} == 'At 10'??,5??' · default: 12'?' 12'?' 12'?' 255 · new: 140 140 140 255' ]] || fail "$output"
+    equals "${lines[6]} ${lines[8]}" 'true false'
+    [[ ${lines[7]} == 'At 9'??,5??' · default: 12'?' 12'?' 12'?' · new: 12'?' 12'?' 12'? ]] || fail "$output"
+}
+
+@test "the page shows a picture of another size at that size, and says when one is shrunk" {
+    need "$LAVAPIPE" chromium node
+    # Both scenes begin with a pass called sky. The second is small.
+    gather --alias default --alias new --var default:scene=patch --var new:scene=outputs \
+        --icd "$LAVAPIPE" --frame-end submit --inspect-frames 1 -- "$SCENES" '{scene}' 3
+    run -1 utc-compare --fail-on picture -o page.html
+    local size=(print 'Math.round(byId("stage").firstChild.width / byId("stage").offsetWidth * 30)' text '#scale')
+    run -0 "$ROOT/tests/system/browse.js" page.html click '#differs' "${size[@]}" key f "${size[@]}"
+    [[ ${lines[*]} == '1 '*'% of 64x64 30 '*'% of 1920x1080' ]] || fail "$output"
 }
 
 @test "timed draws are listed under their pass" {
