@@ -112,7 +112,8 @@ static void add_stage(struct used_shaders *shaders, const struct reading *readin
                       const struct inspected_stage *stage)
 {
     const char *hash = stage->replaces ? stage->replaces : stage->spirv.hash;
-    const char *name = reading->inspection.pipelines.items[place].name;
+    const struct inspected_pipeline *pipeline = &reading->inspection.pipelines.items[place];
+    const char *name = pipeline->name;
     if (!hash)
         return;
     struct used_shader *shader = (struct used_shader *)used_shaders_find(shaders, hash);
@@ -122,6 +123,8 @@ static void add_stage(struct used_shaders *shaders, const struct reading *readin
                          .hash = xstrdup(hash),
                          .name = name_shader(name ? name : reading->workload, hash),
                          .path = inspection_stored_path(reading->folder, STORED_SHADER, hash)});
+    if (pipeline->shaders)
+        strings_add_once(&shader->pipelines, pipeline->shaders);
     shader->invocations += invocations_of(stage->stage, &reading->uses[place]);
     array_each (frame, &reading->uses[place].frames) {
         array_add(&shader->frames, *frame);
@@ -197,6 +200,7 @@ void used_shaders_finish(struct used_shaders *shaders)
         free(shader->hash);
         free(shader->name);
         free(shader->path);
+        strings_finish(&shader->pipelines);
         array_finish(&shader->frames);
     }
     array_finish(shaders);

@@ -15,9 +15,10 @@ struct used_shader {
     char *hash;
     char *name; /* for its file: that of its pipeline or workload, a hyphen and the hash */
     char *path; /* of its SPIR-V */
-    uint64_t invocations;   /* 0 if they were not counted */
-    ARRAY(uint64_t) frames; /* in which it ran */
-    bool checked;           /* the outputs of one of those frames were kept */
+    struct strings pipelines; /* the shaders= of those that use it, by which reports name them */
+    uint64_t invocations;     /* 0 if they were not counted */
+    ARRAY(uint64_t) frames;   /* in which it ran */
+    bool checked;             /* the outputs of one of those frames were kept */
 };
 
 /* A zeroed list is empty. */

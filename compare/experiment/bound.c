@@ -1,7 +1,8 @@
 /*
- * Each loop gives a pass's median time in each step, and so the share of each cost: what one step
- * adds to the step before it. Clears and stores, which remain when nothing is drawn, count as fill.
- * A pass is bound by a cost if a paired t test over the loops shows it to be above every other.
+ * Each loop gives a pass's undisturbed time in each step, and so the share of each cost: what one
+ * step adds to the step before it. Clears and stores, which remain when nothing is drawn, count as
+ * fill. A pass is bound by a cost if a paired t test over the loops shows it to be above every
+ * other.
  */
 #include "compare/experiment/bound.h"
 
@@ -30,8 +31,9 @@ struct loop {
 
 typedef ARRAY(struct loop) loop_list;
 
-static double median_time(const struct matching *matching, const struct event *pass,
-                          enum why_step step, uint32_t run)
+/* Other work on the machine only ever adds time, so this is the lower quartile of the frames. */
+static double undisturbed_time(const struct matching *matching, const struct event *pass,
+                               enum why_step step, uint32_t run)
 {
     for (uint32_t i = 0; i < pass->variant_count; i++) {
         const struct samples *samples = &pass->variants[i][SIDE_A];
@@ -39,9 +41,10 @@ static double median_time(const struct matching *matching, const struct event *p
         if (!count || strcmp(matching->variants.items[i].name, step_names[step]) != 0)
             continue;
         double *copy = xmemdup(samples->ns + samples->run_start[run], count * sizeof(*copy));
-        double median = median_in_place(copy, count);
+        median_in_place(copy, count); /* which sorts them */
+        double quartile = sorted_quantile(copy, count, 0.25);
         free(copy);
-        return median;
+        return quartile;
     }
     return NAN;
 }
@@ -51,11 +54,11 @@ static void add_loop(loop_list *loops, const struct matching *matching, const st
                      json_t *told, uint32_t run)
 {
     bool has_textures = !json_is_false(json_object_get(told, "textures"));
-    double all = median_time(matching, pass, STEP_ALL, run), times[WHY_STEPS];
+    double all = undisturbed_time(matching, pass, STEP_ALL, run), times[WHY_STEPS];
     for (enum why_step step = 0; step < STEP_ALL; step++) {
         bool counts = !json_object_get(told, step_names[step]);
         times[step] = step == STEP_CACHED && !has_textures ? 1
-                      : counts ? median_time(matching, pass, step, run) / all
+                      : counts ? undisturbed_time(matching, pass, step, run) / all
                                : NAN;
         if (counts && !isfinite(times[step]))
             return;

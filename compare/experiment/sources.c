@@ -76,12 +76,23 @@ static int compare_weights(const void *a, const void *b)
     return order ? order : strcmp(x->shader->name, y->shader->name);
 }
 
+/* The first as the profile shows it, and how many more there are. */
+static char *describe_users(const struct strings *pipelines)
+{
+    char *first = text_printable(pipelines->len ? *pipelines->items : "-");
+    char *text = pipelines->len > 1 ? xasprintf("%.8s +%zu", first, pipelines->len - 1)
+                                    : xasprintf("%.8s", first);
+    free(first);
+    return text;
+}
+
 static void print_list(const source_list *sources, const char *folder)
 {
     struct outfile file;
     FILE *out = outfile_open_or_exit(&file, NULL);
     char *quoted = text_shell_quote(folder), *shown = text_printable(quoted);
-    fprintf(out, "%12s  %14s  %-14s  %s\n", "instructions", "invocations", "text", "file");
+    fprintf(out, "%12s  %14s  %-12s  %-14s  %s\n", "instructions", "invocations", "in shaders",
+            "text", "file");
     array_each (source, sources) {
         if (!source->file)
             continue;
@@ -89,7 +100,10 @@ static void print_list(const source_list *sources, const char *folder)
         char *count = source->shader->invocations
                           ? xasprintf("%" PRIu64, source->shader->invocations)
                           : xstrdup("-");
-        fprintf(out, "%12zu  %14s  %-14s  %s\n", source->instructions, count, source->form, name);
+        char *users = describe_users(&source->shader->pipelines);
+        fprintf(out, "%12zu  %14s  %-12s  %-14s  %s\n", source->instructions, count, users,
+                source->form, name);
+        free(users);
         free(count);
         free(name);
     }

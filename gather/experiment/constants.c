@@ -32,13 +32,17 @@ static void override_init(struct override *override, const char *given)
         diag_fatal("--constant takes [ALIAS:][SHADER.]ID=VALUE, such as 0=64, not '%s'", given);
 }
 
-/* By the name of its source file, that name without the hash, or the start of the hash. */
+/* By the name of its source file, that name without the hash, or the start of a hash: its own, or
+ * that of a pipeline as the reports show it. */
 static bool names_shader(const char *name, const struct used_shader *shader)
 {
-    size_t length = strcspn(name, ".");
-    return (strncmp(shader->name, name, length) == 0 &&
-            (!shader->name[length] || shader->name[length] == '-')) ||
-           (length >= SHORTEST_HASH && strncmp(shader->hash, name, length) == 0);
+    size_t length = strcspn(name, "./");
+    bool hashed = strncmp(shader->hash, name, length) == 0;
+    array_each (pipeline, &shader->pipelines)
+        hashed |= strncmp(*pipeline, name, length) == 0;
+    return (hashed && length >= SHORTEST_HASH) ||
+           (strncmp(shader->name, name, length) == 0 &&
+            (!shader->name[length] || shader->name[length] == '-'));
 }
 
 static bool is_spec_id(const struct spirv_instruction *at)
@@ -133,8 +137,10 @@ static void list_constants(struct strings *list, const struct spirv *module,
     struct strings own = {0};
     spirv_each (at, module) {
         const char *name = is_spec_id(&at) ? spirv_name(module, at.words[1]) : NULL;
-        if (name)
-            strings_addf(&own, *name ? "%u (%s)" : "%u%s", spirv_word(&at, 3), name);
+        char *entry = name ? xasprintf(*name ? "%u (%s)" : "%u%s", spirv_word(&at, 3), name) : NULL;
+        if (entry)
+            strings_add_once(&own, entry);
+        free(entry);
     }
     char *joined = strings_join_or_null(&own, ", ");
     if (joined)

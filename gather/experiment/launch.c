@@ -161,7 +161,7 @@ static void seed(const char *results, const struct record *record, const struct 
 static void add_trial_flags(struct strings *words, const char *results, const char *measuring)
 {
     words_add_flag(words, "--results", results);
-    strings_split(words, "--warmup 0 --until-decided 0 --no-keep", ' ');
+    strings_split(words, "--warmup 0 --until-decided 0 --no-keep --no-bare", ' ');
     strings_split(words, measuring, ' ');
 }
 

@@ -14,7 +14,7 @@ setup() {
 }
 
 # One run of each alias, for tests that ask nothing of the times.
-ONCE=(-q --loops 1 --warmup 0 --name scene --frame-end submit --events 'render_pass,compute')
+ONCE=(-q --loops 1 --warmup 0 --name scene --frame-end submit --no-keep)
 
 # gather_sources ARGUMENTS...: gathers that scene, and writes its shaders to src/.
 gather_sources() {

@@ -30,8 +30,10 @@ load experiment
 refused() {
     cp src/.unedited/* src/
     edit src/shading-*.frag "$1"
-    run -2 utc-gather --replace src
-    contains "$output" "$2"
+    local status=0
+    utc-gather --replace src 2>said || status=$?
+    equals "$status" 2
+    contains "$(<said)" "$2"
 }
 
 @test "a bad edit is an error before anything runs" {
@@ -40,7 +42,7 @@ refused() {
     contains "$output" "no shader in src is edited"
 
     refused 's/place, BLUE/place, missing/' "'missing' : undeclared identifier"
-    contains "$output" "$(echo src/shading-*.frag):"
+    contains "$(<said)" "$(echo src/shading-*.frag):"
     refused 's/binding = 1/binding = 2/' "it uses set 0, binding 2, which the original does not"
     refused 's/location = 0\) in/location = 1) in/' "it uses the input at location 1"
     refused 's/uint bands;/uint bands; vec4 more;/' "has 32 bytes, where the original has 8"

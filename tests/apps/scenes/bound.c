@@ -32,8 +32,8 @@ static const struct kind {
     size_t size;
     uint32_t rounds, bands, instances;
 } kinds[] = {
-    {"geometry", CODE(plain), 100, 32, 300}, {"fill", CODE(plain), 0, 1, 150},
-    {"shading", CODE(shading), 100, 1, 1},   {"textures", CODE(textures), 100, 1, 1},
+    {"geometry", CODE(plain), 400, 64, 200}, {"fill", CODE(plain), 0, 1, 150},
+    {"shading", CODE(shading), 100, 1, 1},   {"textures", CODE(textures), 20, 1, 1},
     {"looping", CODE(looping), 0, 1, 1},     {"counting", CODE(counting), 0, 1, 1},
     {"indirect", CODE(plain), 0, 1, 1},
 };
