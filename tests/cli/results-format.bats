@@ -12,7 +12,7 @@ load gather
 
 @test "utc-gather repeats the first release's workloads, and knows their runs as finished" {
     run -0 utc-gather --results "$DATA/results-v1" --alias third --dry-run
-    contains "$output" "repeating demo (6 loops, 1 warm-up, frame end submit, in /): utc-scenes demo 3"
+    contains "$output" "repeating demo (6 loops, 1 warm-up, inspected, frame end submit, in /): utc-scenes demo 3"
     run -0 utc-gather --results "$DATA/results-v1" --alias wide --alias narrow --resume --dry-run
     contains "$output" "12 runs finished already"
     echo '{"ICD": {"library_path": "driver.so"}}' >icd.json
