@@ -167,3 +167,17 @@ batches() {
     judge --paired
     equals "$(headline)" 'hurt 100'
 }
+
+@test "bare runs of another gather are not used" {
+    cp -r "$DATA/results-turns" results
+    for folder in results/*/; do
+        mkdir "$folder/bare" && cp "$folder"/*.* "$folder/bare"
+    done
+    judge
+    contains "$json" 'from the runs that time whole batches alone'
+    for record in results/*/bare/*.json; do
+        jq '.gather.id = "other"' "$record" >changed && mv changed "$record"
+    done
+    judge
+    lacks "$json" 'from the runs that time whole batches alone'
+}
