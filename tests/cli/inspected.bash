@@ -14,3 +14,12 @@ inspected() {
 slow_down() {
     sed -i -E 's/^([0-9]+,[0-9]+,[1-9][0-9]*)/\10/' "results/$1/trace_$1_$2_"*.csv
 }
+
+# reseal TRACE...: makes their records agree with their new sizes.
+reseal() {
+    local trace record
+    for trace; do
+        record=$(jq ".trace.size.bytes = $(stat -c %s "$trace")" "${trace%.csv}.json")
+        echo "$record" >"${trace%.csv}.json"
+    done
+}

@@ -117,3 +117,12 @@ judge() {
     judge 2 "it differs from itself" one::t=a two::o=b
     judge 1 "two, in frame 2" one::t=ax two::o=x
 }
+
+@test "stored inspections of every kind of output open" {
+    run -1 --separate-stderr utc-compare "$DATA/results-outputs" --fail-on picture --format json
+    holds "$output" '[.workloads[].picture.verdict] == ["identical", "different"]'
+    contains "$stderr" "kernel #1, second, in frame 0; buffer shared, first and worst at element 0: 2 → 1.5"
+    holds "$(utc-compare explain "$DATA/results-outputs" second --format json 2>/dev/null)" \
+        '.pictures[0] | .largest_gap == {element: 0, a: 2, b: 1.5} and .b.size == 16'
+    contains "$(utc-compare explain "$DATA/results-outputs" mask 2>&1)" "image mask (stencil), frame 1, 6x4 S8_UINT: identical"
+}

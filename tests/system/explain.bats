@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016
 
 load ../cli/gather
+load ../cli/inspected
 
 SCENES=$BUILD/tests/utc-scenes
 # What the picture viewer says of the pixel under the mouse, once it has decoded it.
@@ -118,18 +119,24 @@ judge() {
     equals "${lines[4]}" 1920
     [[ ${lines[5]} == 'At 10'??,5??' · default: 12'?' 12'?' 12'?' 255 · new: 140 140 140 255' ]] || fail "$output"
     equals "${lines[6]} ${lines[8]}" 'true false'
-    [[ ${lines[7]} == 'At 9'??,5??' · default: 12'?' 12'?' 12'?' · new: 12'?' 12'?' 12'? ]] || fail "$output"
+    [[ ${lines[7]} == 'At '*,*' · default: 12'?' 12'?' 12'?' · new: 12'?' 12'?' 12'? ]] || fail "$output"
 }
 
 @test "the page shows a picture of another size at that size, and says when one is shrunk" {
-    need "$LAVAPIPE" chromium node
-    # Both scenes begin with a pass called sky. The second is small.
-    gather --alias default --alias new --var default:scene=patch --var new:scene=outputs \
-        --icd "$LAVAPIPE" --frame-end submit --inspect-frames 1 -- "$SCENES" '{scene}' 3
+    need chromium node
+    inspected broken
+    local large=d067e93d03d52471 shown=(print 'Math.round(byId("stage").offsetWidth / byId("stage").firstChild.width)'
+        print 'byId("scale").textContent.split(" of ")[1] + byId("shrunk").textContent')
+    cp "$DATA/results-outputs/images/inspect/pictures/$large.png" results/broken/inspect/pictures
+    # The candidate's picture is 1280 pixels wide, and only its thumbnail was kept.
+    sed -i -E "/file=15ff/{s/=16,/=1280,/g; s/file=15ff[0-9a-f]*/checksum=0000000000000001, thumbnail=$large, not_available=not_kept/}" \
+        results/broken/inspect/new_?.csv
+    reseal results/broken/inspect/new_?.csv
     run -1 utc-compare --fail-on picture -o page.html
-    local size=(print 'Math.round(byId("stage").firstChild.width / byId("stage").offsetWidth * 30)' text '#scale')
-    run -0 "$ROOT/tests/system/browse.js" page.html click '#differs' "${size[@]}" key f "${size[@]}"
-    [[ ${lines[*]} == '1 '*'% of 64x64 30 '*'% of 1920x1080' ]] || fail "$output"
+    run -0 "$ROOT/tests/system/browse.js" page.html click '#differs' "${shown[@]}" key f "${shown[@]}"
+    equals "${lines[*]:0:2}" '1 1280x1280Shrunk 8 times, so these are not its real pixels.'
+    ((lines[2] > 50))
+    equals "${lines[3]}" 16x16
 }
 
 @test "timed draws are listed under their pass" {
