@@ -30,15 +30,10 @@ struct handle_map {
         .lock = PTHREAD_MUTEX_INITIALIZER                                                          \
     }
 
-/* A number of that many bits, by Fibonacci hashing. */
-static inline uint32_t handle_hash(uint64_t key, unsigned bits)
-{
-    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> (64 - bits));
-}
-
+/* Fibonacci hashing. */
 static inline uint32_t handle_map_bucket(uint64_t key)
 {
-    return handle_hash(key, HANDLE_MAP_BITS);
+    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> (64 - HANDLE_MAP_BITS));
 }
 
 /* The key is never 0. */

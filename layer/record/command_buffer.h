@@ -74,18 +74,13 @@ static inline struct command_buffer *buffer_place(VkCommandBuffer handle)
     return &buffer_table[(uint32_t)(uintptr_t)handle * 0x9e3779b1u >> (32 - BUFFER_TABLE_BITS)];
 }
 
-static inline bool buffer_has_handle(const struct command_buffer *buffer, VkCommandBuffer handle)
-{
-    return __builtin_expect(atomic_load_explicit(&buffer->handle, memory_order_relaxed) == handle,
-                            1);
-}
-
 /* The handle is never NULL. */
 static inline struct command_buffer *buffer_of(VkCommandBuffer handle)
 {
     struct command_buffer *place = buffer_place(handle);
-    return buffer_has_handle(place, handle) ? place
-                                            : handle_map_find(&buffer_map, (uintptr_t)handle);
+    if (__builtin_expect(atomic_load_explicit(&place->handle, memory_order_relaxed) == handle, 1))
+        return place;
+    return handle_map_find(&buffer_map, (uintptr_t)handle);
 }
 
 /* These two bracket the commands that we add, which cpu_record leaves out. */

@@ -126,24 +126,12 @@ WORK_COMMANDS(X)
 DRAW_COMMANDS(X)
 #undef X
 
-/* The rare search of the map is a function apart, so that the usual case moves no argument. */
 #define X(name, types, ...)                                                                        \
-    static inline void count_##name(struct command_buffer *buffer,                                 \
-                                    VkCommandBuffer handle PARAMETERS types)                       \
-    {                                                                                              \
-        count_draws(buffer, (struct work){__VA_ARGS__}.draws);                                     \
-        buffer->vk->name(handle ARGUMENTS types);                                                  \
-    }                                                                                              \
-    __attribute__((noinline)) static void search_##name(VkCommandBuffer handle PARAMETERS types)   \
-    {                                                                                              \
-        count_##name(buffer_of(handle), handle ARGUMENTS types);                                   \
-    }                                                                                              \
     VKAPI_ATTR void VKAPI_CALL hook_##name(VkCommandBuffer handle PARAMETERS types)                \
     {                                                                                              \
-        if (buffer_has_handle(buffer_place(handle), handle))                                       \
-            count_##name(buffer_place(handle), handle ARGUMENTS types);                            \
-        else                                                                                       \
-            search_##name(handle ARGUMENTS types);                                                 \
+        struct command_buffer *buffer = buffer_of(handle);                                         \
+        count_draws(buffer, (struct work){__VA_ARGS__}.draws);                                     \
+        buffer->vk->name(handle ARGUMENTS types);                                                  \
     }
 DRAW_COMMANDS(X)
 #undef X

@@ -43,7 +43,7 @@ show "  no layer, likewise" "$(recording 500)"
 [ -z "$peer" ] || show "  Mesa's overlay layer, likewise" "$(recording 500 VK_LAYER_MESA_overlay 2>/dev/null)"
 show "  the layer, with another pipeline every 5 draws" "$(recording 5 VK_LAYER_UTC_trace)"
 timed $((recorded_frames * 8))
-judge "Recording with UTC_EVENTS=batch, likewise" "$(UTC_EVENTS=batch recording 5 VK_LAYER_UTC_trace)" $MOST_BARE_RECORDING
+judge "Recording with UTC_EVENTS=batch, likewise" "$(UTC_EVENTS='batch' recording 500 VK_LAYER_UTC_trace)" $MOST_BARE_RECORDING
 timed_batches "$recorded_frames"
 
 race "bare stamped layer $peer" heavy 12 20

@@ -136,7 +136,7 @@ check_cost() {
     draw_ns=$(awk '{ printf "%.3f\n", $1 / (8 * 500) }' recorded | median)
     detail "with no layer, a draw takes $(figure %.0f "$draw_ns") ns"
 
-    ratio=$(UTC_EVENTS=batch && export UTC_EVENTS && recording 500 VK_LAYER_UTC_trace)
+    ratio=$(UTC_EVENTS='batch' && export UTC_EVENTS && recording 500 VK_LAYER_UTC_trace)
     timed_batches "$recorded_frames"
     judge_speed "The same, with only batches timed" "$(figure %.3f "$ratio")" \
         "at most $MOST_BARE_RECORDING" at_most "$ratio" "$MOST_BARE_RECORDING"
@@ -273,7 +273,7 @@ check_inspect() {
     gather pictures --loops 1 --warmup 0 --inspect-frames 1 --alias base --alias planted --var extra=0 \
         --var planted:extra=1 -- "$here/bin/utc-scenes" ladder 2 4 '{extra}'
     for run in base_0 base_1; do
-        inspected pictures $run picture 'label file' | sort >$run.txt
+        inspected pictures $run picture 'label checksum' | sort >$run.txt
     done
     count=$(comm -12 base_0.txt base_1.txt | grep -cE ':[0-9a-f]+$') || :
     judge "Inspect: pictures alike in two runs" "$count of 40" all equal "$count" 40

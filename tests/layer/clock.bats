@@ -46,7 +46,7 @@ load rigs
     spans_are "pass:3 compute:2!bad_timestamp $(repeat 2 'pass:3 compute:2')"
     # Dispatches of a minute keep the fake GPU busy, so that one submit follows right on another.
     FAKE_BACKWARDS=5 play pauses 0 60000000
-    KINDS=batch spans_are "batch batch!bad_timestamp batch" kind
+    KINDS='batch' spans_are "batch batch!bad_timestamp batch" kind
     spans_are "compute*3" kind
 }
 
