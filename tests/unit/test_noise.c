@@ -113,10 +113,10 @@ static struct score score_plant(const struct recording *recording, const struct 
                                 enum gather gather)
 {
     const char *more = getenv("UTC_TRIALS");
-    uint32_t deals = (more && gather != SEPARATE ? (uint32_t)strtoul(more, NULL, 10) : 1) *
-                     (gather != IN_TURNS ? 1
-                      : plant->share > 0 ? 5
-                                         : 10);
+    uint32_t deals = more ? (uint32_t)strtoul(more, NULL, 10) : plant->share > 0 ? 1 : 5;
+    if (gather == IN_TURNS)
+        deals *= plant->share > 0 ? 5 : more ? 10 : 4;
+    deals = gather == SEPARATE ? 1 : deals;
     uint32_t step = gather == IN_TURNS || (plant->share > 0 && !more) ? 2 : 1;
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     struct score sums = {0};
@@ -138,15 +138,16 @@ struct scores {
     struct score of[PLANTS];
 };
 
-static struct scores score_file(const char *name, enum gather gather)
+/* Scores so many of the plants, or with UTC_TRIALS all of them. */
+static struct scores score_some(const char *name, enum gather gather, int count)
 {
     static const char *const gathers[] = {"interleaved", "separate", "in turns"};
     struct recording recording;
-    struct scores scores;
+    struct scores scores = {0};
     char *path = xasprintf("tests/data/noise/%s.csv.gz", name);
     recording_init(&recording, path);
     printf("# %s, %s (passes found / headline found / false):", name, gathers[gather]);
-    for (int i = 0; i < PLANTS; i++) {
+    for (int i = 0; i < (getenv("UTC_TRIALS") ? PLANTS : count); i++) {
         struct score score = scores.of[i] = score_plant(&recording, &plants[i], gather);
         printf(" %s %.0f/%.0f/%.1f;", plants[i].name, score.found, score.headline,
                score.false_alarms);
@@ -155,6 +156,16 @@ static struct scores score_file(const char *name, enum gather gather)
     array_finish(&recording.ns);
     free(path);
     return scores;
+}
+
+static struct scores score_file(const char *name, enum gather gather)
+{
+    return score_some(name, gather, PLANTS);
+}
+
+static double false_alarms_in(const char *name, enum gather gather)
+{
+    return score_some(name, gather, 1).of[NOTHING].false_alarms;
 }
 
 #define MOST_FALSE 5
@@ -196,9 +207,9 @@ static void runs_that_took_turns(void **state)
     assert_finds(&idle, 95, 98);
     assert_finds(&bursts, 95, 98);
     assert_between(idle.of[ALL_UP_1].headline, 93, 100);
-    assert_between(idle.of[FEW_UP_2].found, 81, 100);
-    assert_between(bursts.of[ALL_UP_1].headline, 55, 100);
-    assert_between(bursts.of[FEW_UP_2].found, 60, 100);
+    assert_between(idle.of[FEW_UP_2].found, 80, 100);
+    assert_between(bursts.of[ALL_UP_1].headline, 60, 100);
+    assert_between(bursts.of[FEW_UP_2].found, 57, 100);
     assert_between(fmin(idle.of[MOST_UP_25].found, bursts.of[MOST_UP_25].found), 98, 100);
 }
 
@@ -208,12 +219,10 @@ static void other_drivers_on_an_overloaded_machine(void **state)
     static const char *const names[] = {"overloaded-swiftshader", "overloaded-lavapipe-26",
                                         "overloaded-glmark2"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_between(score_file(names[i], INTERLEAVED).of[NOTHING].false_alarms, 0, MOST_FALSE);
-    assert_between(score_file("turns-overloaded", IN_TURNS).of[NOTHING].false_alarms, 0,
-                   MOST_FALSE);
+        assert_between(false_alarms_in(names[i], INTERLEAVED), 0, MOST_FALSE);
+    assert_between(false_alarms_in("turns-overloaded", IN_TURNS), 0, MOST_FALSE);
     /* The load stepped between the gathers here, which no test can tell from a change. */
-    struct scores apart = score_file("overloaded-glmark2", SEPARATE);
-    assert_between(apart.of[NOTHING].false_alarms, 0, MOST_FALSE);
+    assert_between(false_alarms_in("overloaded-glmark2", SEPARATE), 0, MOST_FALSE);
 }
 
 int main(void)

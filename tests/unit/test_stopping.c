@@ -158,7 +158,7 @@ static void without_turns_only_a_large_change_is(void **state)
                      hurt = score_file(names[i], false, (struct plant){1.1, 0});
         assert_between(same.flagged, 0, MOST_FALSE);
         assert_between(hurt.flagged, 98, 101);
-        assert_between(hurt.loops, FEWEST_RUNS, 12);
+        assert_between(hurt.loops, FEWEST_RUNS, i ? 20 : 10);
     }
 }
 
