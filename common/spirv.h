@@ -46,7 +46,7 @@ static inline bool spirv_next(const struct spirv *module, struct spirv_instructi
     return true;
 }
 
-#define spirv_each(at, module) for (struct spirv_instruction at = {0}; spirv_next(module, &at);)
+#define spirv_each(at, module) for (struct spirv_instruction at = {0}; spirv_next(module, &(at));)
 
 /* Views `size` bytes, aligned to four, as a module. If they have no sound header or do not end with
  * a whole instruction, it returns false and the module is empty. */

@@ -54,7 +54,7 @@ bool spirv_is_stage_extension(const char *extension)
 /* The x of SPIR-V 1.x. */
 static uint32_t minor_version(const struct spirv *module)
 {
-    return module->words[SPIRV_VERSION_WORD] >> 8 & 0xff;
+    return module->words ? module->words[SPIRV_VERSION_WORD] >> 8 & 0xff : 0;
 }
 
 /* The oldest Vulkan that takes the module's version. */

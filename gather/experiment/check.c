@@ -90,9 +90,13 @@ static bool check_alias(const struct plan *plan, const struct alias *alias)
 void experiment_check_runs(const struct plan *plan)
 {
     bool sound = true;
-    /* Another shard may have the workload that uses it. */
-    array_each (alias, &plan->aliases)
-        sound &= !folder_of(*alias) || plan->settings->shard.count || check_alias(plan, *alias);
+    /* An unedited side need not be used, and another shard may have the workload that uses an edit.
+     */
+    array_each (alias, &plan->aliases) {
+        if (folder_of(*alias) && environment_has(&(*alias)->variables, UTC_ENV_ALTERED) &&
+            !plan->settings->shard.count)
+            sound &= check_alias(plan, *alias);
+    }
     if (!sound)
         diag_fatal("those runs are moved to " RESULTS_EARLIER "/. If the program's shaders have "
                    "changed, gather it again and write its sources again");

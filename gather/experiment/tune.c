@@ -96,6 +96,30 @@ static enum fate check_output(const struct search *search, const char *results, 
     return fate;
 }
 
+/* Lavapipe compiles a shader when it first runs, and so within GPU time. A run with frames leaves
+ * that behind in its warm-up. One without them has to be made again, with the cache that it filled.
+ */
+static bool timed_the_compiler(const char *results, const contender_list *contenders)
+{
+    struct strings workloads = {0};
+    bool found = false;
+    results_list(results, true, &workloads);
+    array_each (workload, &workloads) {
+        array_each (contender, contenders) {
+            struct record record;
+            char *path = results_path(results, *workload, (*contender)->name, 0, RESULTS_RECORD);
+            free(record_read(&record, path));
+            found |= record.trace_frames <= 1 && record.device &&
+                     strstr(record.device, "llvmpipe") && record.shader_cache &&
+                     strcmp(record.shader_cache, "cold") == 0;
+            record_finish(&record);
+            free(path);
+        }
+    }
+    strings_finish(&workloads);
+    return found;
+}
+
 static void run_heat(struct search *search, struct heat heat, bool checked)
 {
     contender_list contenders = {0};
@@ -108,8 +132,12 @@ static void run_heat(struct search *search, struct heat heat, bool checked)
         diag_note("heat %zu: %s %zu variant%s", search->heats.len + 1,
                   checked ? "checking the output of" : "timing", heat.count,
                   text_plural(heat.count));
-    launch_trial(search->request, &contenders, results,
-                 checked ? search->checking : "--loops 1 --no-inspect", false);
+    const char *measuring = checked ? search->checking : "--loops 1 --no-inspect";
+    launch_trial(search->request, &contenders, results, measuring, false);
+    if (!checked && timed_the_compiler(results, &contenders)) {
+        trial_remove(results);
+        launch_trial(search->request, &contenders, results, measuring, false);
+    }
     for (size_t i = 0; i < heat.count; i++) {
         struct entrant *entrant = heat.entrants[i];
         entrant->ns = heat.ns[i] = fetch_time(results, entrant->contender->name);

@@ -42,11 +42,27 @@ static bool is_alone(const struct request *request)
            !settings->resume && !settings_name_workloads(settings);
 }
 
+/* A flag that changed how the workload runs would make the steps unlike the runs that they explain.
+ */
+static void check_flags_alone(const struct request *request)
+{
+    static const char *const allowed[] = {"why",     "name",  "results", "loops", "no-turns",
+                                          "compare", "quiet", "dry-run", NULL};
+    struct strings others = {0};
+    request_add_flags(request, allowed, &others);
+    if (others.len)
+        diag_fatal("--why alone runs each alias as it was timed, so it takes no %.*s; leave that "
+                   "out, or name the workload to gather it anew",
+                   (int)strcspn(*others.items, "="), *others.items);
+}
+
 int why_gather_first(const struct request *request)
 {
     const struct settings *settings = request->settings;
     if (settings->measuring.source == SOURCE_MESA)
         diag_fatal("only utc's layer can take work away; leave out --source mesa");
+    if (is_alone(request))
+        check_flags_alone(request);
     if (is_alone(request) && settings->dry_run)
         diag_note("--why would run each alias in %s with parts of its work taken away",
                   settings->results);

@@ -67,7 +67,7 @@ refused() {
     # Here the stored inspection has the shader, and the program no longer runs it.
     run -2 utc-gather -q --replace src --wrapper "sh -c '\"\$0\" bound 2 fill'"
     contains "$output" "alias edited never used its replacement"
-    run -2 utc-compare
+    equals "$(find results/scene -maxdepth 1 -name 'trace_scene_edited_*')" ""
 }
 
 @test "inline SPIR-V, shader objects and pipeline libraries are replaced" {

@@ -44,4 +44,7 @@ bound_of() {
     contains "$output" "no work of scene is taken away"
     contains "$(bound_of indirect)" "the workload has indirect work"
     equals "$(find results/scene/why-* -name '*.csv')" ""
+
+    run -2 utc-gather --why --env LP_NUM_THREADS=1
+    contains "$output" "it takes no --env"
 }
