@@ -103,6 +103,10 @@ static char *take_build(struct plan *plan, struct series *series, const struct r
 
     series->unchanged_since = clock_parse_date(run->started);
     series_note_run(series, run);
+    /* Longer runs must not be taken for hung ones. */
+    if (series->workload->measuring.stop_after != run->stop_after &&
+        !settings_only_inspect(plan->settings))
+        series->longest_seconds = 0;
     return NULL;
 }
 
@@ -186,9 +190,9 @@ void kept_adopt_inspection(const struct series *series)
                          series->gather_id);
 }
 
-/* Last is a rerun. The runs that it first moved aside are those that kept the same build. */
-static void bring_back_first_runs(const char *folder, const char *workload,
-                                  const struct record *last)
+/* Last is a rerun. The runs that it first moved aside are those that kept the same build. It then
+ * takes their id, by which the plan finds their inspection. */
+static void bring_back_first_runs(const char *folder, const char *workload, struct record *last)
 {
     struct strings folders = {0};
     store_list_earlier(&folders, folder);
@@ -200,11 +204,14 @@ static void bring_back_first_runs(const char *folder, const char *workload,
         done = first && first->succeeded && first->gather_id &&
                same_text(first->kept_build, last->kept_build) &&
                !same_text(first->rerun, first->alias);
-        if (done)
+        if (done) {
             store_bring_back(folder, workload, last->alias, folders.items[i]);
-        for (uint32_t run = 0; done && record_has_same_frames(first, last) && run < INSPECTION_RUNS;
-             run++)
-            retag_inspection(folder, last->alias, run, last->gather_id, first->gather_id);
+            for (uint32_t run = 0; record_has_same_frames(first, last) && run < INSPECTION_RUNS;
+                 run++)
+                retag_inspection(folder, last->alias, run, last->gather_id, first->gather_id);
+            free(last->gather_id);
+            last->gather_id = xstrdup(first->gather_id);
+        }
         history_finish(&history);
     }
     strings_finish(&folders);
@@ -224,5 +231,5 @@ void kept_fall_back(const struct plan *plan, const struct job *job)
             "%s is compared with the stored runs of alias %s, which cannot be run again: %s",
             workload->name, last->alias, job->not_kept);
     if (!plan->settings->dry_run && same_text(last->rerun, last->alias))
-        bring_back_first_runs(job->series.items->folder, workload->name, last);
+        bring_back_first_runs(job->series.items->folder, workload->name, (struct record *)last);
 }

@@ -100,7 +100,7 @@ loops_of() {
     share=$(jq --argjson loops "$(loops_of w)" '.stopping.looks[] | select(.loops.count == $loops).share' \
         results/w/w_a_0.json)
     sed -i 's/"planned looks"/"newer"/' results/w/*.json
-    report --alpha "$(jq -n "0.05 * $share")"
+    report --alpha "$(jq -n "0.05 * 2 * $share")"
     equals "$(jq -c '.workloads[0].gpu_time.change.interval' <<<"$json")" "$ruled"
     contains "$(<stderr)" "by a rule that is damaged or of a newer utc"
 }

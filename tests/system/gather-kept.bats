@@ -131,7 +131,7 @@ END
     library engine 1 'setenv("UTC_DEMO_OPTIMISED", first_line("optimised"), 1);
         if (*first_line(".hidden/extra") == 49) dlopen("./lib/libextra.so", RTLD_NOW);'
     game 1
-    baseline -- bin/game demo 2
+    baseline --inspect-frames 1 -- bin/game demo 2
     first=$(cat results/w/*_default_0.*)
     again
     equals "$(evidence)" paired
@@ -141,6 +141,7 @@ END
     contains "$output" "stored runs of alias default, which cannot be run again: it reads $PWD/optimised, which has changed"
     equals "$(evidence)" sequential
     equals "$(cat results/w/*_default_0.*)" "$first"
+    record_holds results/w/inspect/new_0.json '.settings.inspect_frames == "1"'
     holds "$(utc-compare --format json 2>/dev/null)" '.picture.verdict == "identical"'
 
     baseline --alias default
