@@ -127,7 +127,7 @@ static void count_success(struct execution *execution, const struct run *run)
                               text_plural((size_t)record->trace_spans));
     if (run->step.purpose == PURPOSE_INSPECTING) {
         char *spans = outcome;
-        outcome = xasprintf("%s, %zu picture%s", spans, run->pictures, text_plural(run->pictures));
+        outcome = xasprintf("%s, %zu output%s", spans, run->pictures, text_plural(run->pictures));
         execution->inspected++;
         free(spans);
     }

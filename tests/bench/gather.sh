@@ -29,7 +29,7 @@ bare() {
 }
 
 gathered() {
-    "$gather" --quiet --results out --warmup 0 --loops $RUNS -- "${workload[@]}"
+    "$gather" --quiet --no-inspect --results out --warmup 0 --loops $RUNS -- "${workload[@]}"
 }
 
 plan() {
