@@ -69,8 +69,10 @@ static uint32_t add_pass(struct reader *reader, const struct event *event, doubl
                    .key = event->key,
                    .varying_parts = event->varying_parts,
                    .naming_parts = event->naming_parts,
-                   .sides[SIDE_A] = {true, side->index,
-                                     xmemdup(side->params, params_size(side->params))}},
+                   .sides[SIDE_A] = {.present = true,
+                                     .index = side->index,
+                                     .shape = side->shape,
+                                     .params = xmemdup(side->params, params_size(side->params))}},
                   per_frame,
                   {.nights = xcalloc(reader->history->folders.len, sizeof(struct night))}});
     return (uint32_t)workload->passes.len - 1;
