@@ -1,6 +1,7 @@
 /* Which build a run ran: learns its files, and checks that an earlier build is what it was. */
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/vocabulary.h"
 #include "gather/base/clock.h"
@@ -184,6 +185,17 @@ static char *find_other_code(const struct run *run, const struct strings *paths)
     return NULL;
 }
 
+/* Somebody may well be following what gather prints. */
+static bool is_our_output(const char *path)
+{
+    struct stat file, stream;
+    bool found = false;
+    for (int number = STDOUT_FILENO; number <= STDERR_FILENO; number++)
+        found |= stat(path, &file) == 0 && fstat(number, &stream) == 0 &&
+                 file.st_dev == stream.st_dev && file.st_ino == stream.st_ino;
+    return found;
+}
+
 static char *find_newer_data(const struct run *run)
 {
     const struct series *series = run->step.series;
@@ -196,7 +208,8 @@ static char *find_newer_data(const struct run *run)
     }
     array_each (path, &build->read_and_newer) {
         if (is_from_before(run, *path) && !is_input(series, *path) &&
-            !strings_has(&build->named, *path) && library_kind_of(*path) == LIBRARY_INVALID)
+            !strings_has(&build->named, *path) && !is_our_output(*path) &&
+            library_kind_of(*path) == LIBRARY_INVALID)
             return xasprintf("it reads %s, which has changed since its earlier runs", *path);
     }
     return NULL;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The kept baseline: builds that are replaced in place, and then run again beside their successors.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 
 load ../cli/gather
 
@@ -189,6 +189,14 @@ END
     rm -r cache
     run -2 utc-gather --inspect --results copy
     contains "$output" "its timed runs ran on an earlier version of $PWD/lib/libengine.so"
+}
+
+@test "the file that gather prints to is no input, whoever reads it" {
+    library engine 1
+    game 1
+    baseline --loops 1 --no-inspect -- sh -c 'cat sai? || true; exec bin/game demo 1'
+    utc-gather --alias new >said 2>&1
+    contains "$(<said)" "with the kept build of default"
 }
 
 @test "an interrupted gather resumes with the kept build" {
