@@ -271,7 +271,7 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
         notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
     else
         workload->error = explain_no_samples(pairs.counts[SIDE_A] ? b : a);
-    if (!a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0) {
+    if (b->alias && !a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0) {
         char *of_a = workload->error, *of_b = explain_no_samples(b);
         workload->error = xasprintf("%s; %s", of_a, of_b);
         free(of_a);
