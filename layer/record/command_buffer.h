@@ -41,8 +41,7 @@ struct cursor {
 
     /* For an inspecting run. */
     bool runs_once;
-    bool in_own_query;      /* one of the application's may be counting pipeline statistics */
-    uint32_t first_picture; /* of the open pass, in the recording's pictures */
+    bool in_own_query; /* one of the application's may be counting pipeline statistics */
 };
 
 /* Aligned so that threads share no cache line, and so that a shift finds one in an array. */
