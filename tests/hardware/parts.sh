@@ -275,7 +275,7 @@ check_inspect() {
     for run in base_0 base_1; do
         inspected pictures $run picture 'label checksum' | sort >$run.txt
     done
-    count=$(comm -12 base_0.txt base_1.txt | grep -cE ':[0-9a-f]+$') || :
+    count=$(comm -12 base_0.txt base_1.txt | grep -cE ':[0-9a-f]+(!not_kept)?$') || :
     judge "Inspect: pictures alike in two runs" "$count of 40" all equal "$count" 40
     compare pictures planted
     changed=$(sed -n 's/^passes\.\([0-9]*\)\.picture\.verdict different$/\1/p' pictures.planted | in_brief)
