@@ -138,3 +138,17 @@ pass:mask:depth:clear pass:mask:stencil:clear frame_end:sky:color: frame_end:fin
     rows_are picture frame "0!disk_limit*4"
     contains "$(<lavapipe.csv)" "checksum=$third"
 }
+
+@test "new memory holds zeroes" {
+    export UTC_FRAME_END=submit
+    # The C library then hands the driver memory that is full of another byte.
+    MALLOC_PERTURB_=165 RIGS=lavapipe play fresh_memory
+    printf '%s\n' 'fill_buffer 7' 'frame_end 7 0*1023' | buffers_are by u4
+    # There the host cannot map it, and the queue fills it.
+    RIGS=fake play fresh_memory
+}
+
+@test "an image's 64-bit usage and flags count, and not the fields that they override" {
+    RIGS=fake play extended_flags
+    rows_are picture by "pass pass!image_usage pass!image_kind"
+}

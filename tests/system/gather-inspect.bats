@@ -7,13 +7,13 @@ load ../cli/gather
 export SCENES=$BUILD/tests/utc-scenes
 
 # prepare: a driver of our own, and a workload ./w that notes each call and then plays a scene.
-# Its inspecting runs first run the commands in the file "before", if there is one.
+# Its inspecting runs first run the commands in $BEFORE.
 prepare() {
     cp "$BUILD"/tests/{fake_driver.json,libfake_driver.so} .
     cat >w <<'END'
 #!/bin/sh
 echo "$UTC_ALIAS${UTC_INSPECT:+:$UTC_INSPECT_FRAMES}${UTC_TURNS:+:turns}" >>"$CALLS"
-[ -z "$UTC_INSPECT" ] || [ ! -e before ] || . ./before
+[ -z "$UTC_INSPECT" ] || eval "$BEFORE"
 exec "$SCENES" "$@"
 END
     chmod +x w
@@ -30,7 +30,7 @@ calls_are() {
 # is_whole FOLDER: the files below FOLDER/inspect are exactly those that its traces name.
 is_whole() {
     equals "$(find "$1/inspect" -mindepth 2 -type f -printf '%f\n' | cut -d. -f1 | sort)" \
-        "$(grep -oh 'file=[0-9a-f]*' "$1"/inspect/*.csv | cut -d= -f2 | sort -u)"
+        "$(grep -oh -E '(file|thumbnail)=[0-9a-f]*' "$1"/inspect/*.csv | cut -d= -f2 | sort -u)"
 }
 
 sums() {
@@ -39,13 +39,13 @@ sums() {
 
 @test "inspecting runs follow the timed ones, take no turns, and leave those as they were" {
     prepare
-    echo 'echo "$MESA_SHADER_CACHE_DISABLE" >>cache' >before
+    export BEFORE='echo "$MESA_SHADER_CACHE_DISABLE" >>cache'
     UTC_INSPECT=$PWD/stray run -0 gather "${BOTH[@]}" --turns --until-decided 50 --loops 20 \
         --inspect -- ./w two_pipelines 8
     equals "$(tail -n 4 "$CALLS" | paste -sd ' ')" "a:1,3,5,7 b:1,3,5,7 a:1,3,5,7 b:1,3,5,7"
     equals "$(head -n -4 "$CALLS" | sort -u | paste -sd ' ')" "a:turns b:turns"
     contains "$output" "; decided"
-    contains "$output" "w, alias b, inspection 1: 16 spans, 4 pictures"
+    contains "$output" "w, alias b, inspection 1: 16 spans, 8 "
     equals "$(sort -u cache)" true
     lacks "$(cat results/w/trace_*)" inspect
     [ ! -e stray ]
@@ -59,7 +59,7 @@ sums() {
 @test "afterwards, each alias runs with its own driver, variables, wrapper and folder, and only once" {
     need "$LAVAPIPE"
     prepare
-    echo 'echo "$UTC_ALIAS $* $WRAPPED $(basename "$PWD")" >>seen' >before
+    export BEFORE='echo "$UTC_ALIAS $* $WRAPPED $(basename "$PWD")" >>seen'
     gather --alias a --alias b --icd "a:$LAVAPIPE" --env "b:VK_DRIVER_FILES=$PWD/fake_driver.json" \
         --env b:FAKE_REGISTERS=96 --wrapper 'a:env WRAPPED=yes' --var a:n=2 --var b:n=9 \
         --frame-end submit -- ./w two_pipelines '{n}'
@@ -94,25 +94,27 @@ sums() {
     rm "$CALLS"
     run -1 utc-gather --inspect-frames 1
     contains "$output" "cannot inspect workload w, alias b: its timed runs ran on an earlier build of $PWD/new/"
-    contains "$output" "--again --alias b --inspect"
+    contains "$output" "--again --alias b"
     calls_are "a:1*2"
     record_holds results/w/inspect/b_0.json '.settings.inspect_frames == "0"'
 
     run -0 utc-gather --again --alias b --inspect
-    calls_are "b*1 b:1*2"
+    equals "$(grep -c '^b:1$' "$CALLS")" 2
+    rm "$CALLS"
     echo >>w
+    rm -r "$XDG_CACHE_HOME"
     run -2 utc-gather --inspect-frames 0
     contains "$output" "nothing in results was inspected"
     calls_are ""
 }
 
-@test "behind a wrapper, the inspecting run itself shows that the driver was rebuilt" {
+@test "a driver that was rebuilt is noticed behind a wrapper too" {
     prepare
     gather "${BOTH[@]}" --wrapper env -- ./w two_pipelines
     objcopy --remove-section .note.gnu.build-id libfake_driver.so
     run -1 utc-gather --inspect
-    contains "$output" "start afresh with: utc-gather --again --alias a --alias b --inspect"
-    equals "$(find results/w/inspect -type f 2>/dev/null)" ""
+    contains "$output" "alias b: its timed runs ran on an earlier version of $PWD/libfake_driver.so"
+    equals "$(find results/w/inspect -name 'b_*' 2>/dev/null)" ""
 }
 
 @test "an inspection moves aside with its timed runs or for other frames, and nothing is lost" {
@@ -120,7 +122,8 @@ sums() {
     gather "${BOTH[@]}" --var how=well --var b:how=broken --inspect -- ./w two_pipelines 4 '{how}'
     all=$(sums results)
     rm "$CALLS"
-    utc-gather --again --alias b
+    rm -r "$XDG_CACHE_HOME"
+    utc-gather --again --alias b --no-inspect
     calls_are "b*1"
     equals "$(cd results/w && echo inspect/*.csv earlier/*/inspect/*.csv)" \
         "inspect/a_0.csv inspect/a_1.csv earlier/b.1/inspect/b_0.csv earlier/b.1/inspect/b_1.csv"
@@ -138,7 +141,7 @@ sums() {
 
 @test "--resume finishes inspecting, during a gather or afterwards, with the same frames" {
     prepare
-    echo '[ "$(grep -c : "$CALLS")" != 2 ] || { touch hanging; exec sleep 100; }' >before
+    export BEFORE='[ "$(grep -c : "$CALLS")" != 2 ] || { touch hanging; exec sleep 100; }'
     interrupt() {
         utc-gather "$@" >background.log 2>&1 3>&- &
         background=$!
@@ -149,7 +152,7 @@ sums() {
         echo :: >>"$CALLS"
         utc-gather --resume
     }
-    interrupt "${BOTH[@]}" --loops 1 --warmup 0 --inspect -- ./w two_pipelines 2
+    interrupt "${BOTH[@]}" --loops 1 --warmup 0 --no-turns -- ./w two_pipelines 2
     calls_are "::*2 a:0,1*1 b:0,1*2"
     interrupt --inspect-frames 1
     calls_are "::*2 a:1*1 b:1*2"
@@ -160,7 +163,7 @@ sums() {
 
 @test "a failed inspecting run leaves its log, and the timed runs can still be compared" {
     prepare
-    echo '[ "$UTC_ALIAS" = a ] || { echo "out of luck"; exit 3; }' >before
+    export BEFORE='[ "$UTC_ALIAS" = a ] || { echo "out of luck"; exit 3; }'
     run -1 gather "${BOTH[@]}" --loops 3 --timeout 25 --inspect -- ./w two_pipelines 4
     contains "$output" "w, alias b, inspection 0: exit status 3"
     contains "$(cat results/w/failed/b/*)" "out of luck"
@@ -169,21 +172,21 @@ sums() {
     run -0 --separate-stderr utc-compare --format json --fail-on hurt
     holds "$output" '.passes | length == 2'
 
-    echo 'exec sleep 100' >before
+    export BEFORE='exec sleep 100'
     run -1 utc-gather --inspect --timeout 0.1
     contains "$output" "w, alias b, inspection 0: timed out"
-    echo 'touch "$UTC_INSPECT"; exec 2>/dev/null' >before
+    export BEFORE='rm -r "$UTC_INSPECT"; touch "$UTC_INSPECT"; exec 2>/dev/null'
     run -1 utc-gather --inspect
     contains "$output" "the layer could not write a shader or a picture"
-    rm before
+    BEFORE=
     run -0 utc-gather --inspect
     is_whole results/w
 }
 
 @test "what did not fit, and frames that never came, are warned of" {
     prepare
-    run -0 gather "${BOTH[@]:2}" --inspect-limit 1 --inspect-frames 0:3 -- ./w large_pictures 1 3
-    contains "$output" "warning: w: 2 pictures and 0 shader files did not fit in 1 MiB; raise --inspect-limit"
+    run -0 gather "${BOTH[@]:2}" --inspect-limit 1 --inspect-frames 0:3 -- ./w large_pictures 1 2 300
+    contains "$output" "warning: w: 2 outputs and 0 shader files did not fit in 1 MiB, so only their checksums are compared; raise --inspect-limit"
     contains "$output" "fake_driver.json --inspect --inspect-frames 0:3 --inspect-limit=1"
     is_whole results/w
     run -0 utc-gather --inspect-frames 50

@@ -189,3 +189,29 @@ SCENE(attachments_4k,
         run(BUFFERS(end(cmd)));
     }
 }
+
+/* VkImageUsageFlags2CreateInfoKHR and VkImageCreateFlags2CreateInfoKHR, which old headers lack. */
+enum { TYPE_WIDE_FLAGS = 1000668001, TYPE_WIDE_USAGE = 1000668002 };
+struct wide_flags {
+    int type;
+    const void *next;
+    VkFlags64 flags;
+};
+
+SCENE(extended_flags,
+      "images whose usage or flags lie in a chain, which overrides the usual fields")
+{
+    const VkFlags64 drawn = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const struct wide_flags chains[] = {
+        {TYPE_WIDE_USAGE, NULL, drawn},
+        {TYPE_WIDE_USAGE, NULL, drawn | 1ull << 40},
+        {TYPE_WIDE_FLAGS, NULL, VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT}};
+    MODERN_GPU(.extensions = {"VK_KHR_extended_flags"});
+    VkCommandBuffer cmd = primary(0);
+    for (uint32_t i = 0; i < COUNT_OF(chains); i++) {
+        struct canvas canvas = canvas_create((VkImageCreateInfo){
+            .pNext = SEALED(&chains[i]), .format = COLOUR_FORMAT, .usage = COPIED});
+        canvas_paint(cmd, &canvas, (struct paint){.style = PASS_DYNAMIC});
+    }
+    run(BUFFERS(end(cmd)));
+}

@@ -322,3 +322,20 @@ SCENE(query_results,
     vkCmdCopyBuffer(barrier(cmd), results.handle, copy.handle, 1, &(VkBufferCopy){.size = 24});
     run(BUFFERS(end(cmd)));
 }
+
+SCENE(fresh_memory, "a buffer that the host never maps, of which only the first word is written")
+{
+    MODERN_GPU();
+    VkBuffer buffer;
+    VkMemoryRequirements needs;
+    CREATE(Buffer,
+           INFO(BufferCreateInfo, BUFFER_CREATE_INFO, .size = 4096,
+                .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT),
+           &buffer);
+    vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
+    CHECK(vkBindBufferMemory(gpu->device, buffer,
+                             gpu_memory(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, NULL), 0));
+    VkCommandBuffer cmd = primary(0);
+    vkCmdFillBuffer(cmd, buffer, 0, 4, 7);
+    run(BUFFERS(end(cmd)));
+}
