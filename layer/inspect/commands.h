@@ -17,6 +17,7 @@
     X(GetAccelerationStructureDeviceAddressKHR, (INFO), VkDeviceAddress, VkDevice) \
     X(CreateBufferView, (INFO, ALLOCATOR, VkBufferView *), FALLIBLE) \
     X(DestroyBufferView, (VkBufferView, ALLOCATOR), ON_DEVICE) \
+    X(CmdSetSampleLocationsEXT, (INFO), IN_BUFFER) \
     X(UnmapMemory, (VkDeviceMemory), ON_DEVICE) \
     X(BindImageMemory, (VkImage, VkDeviceMemory, VkDeviceSize), FALLIBLE) \
     WITH_KHR(X, BindImageMemory2, (uint32_t, INFO), FALLIBLE) \

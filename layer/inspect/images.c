@@ -99,9 +99,6 @@ static bool add_usage(struct device *device, VkImageCreateInfo *info, struct cha
 static enum reason why_never_readable(const struct inspector *inspector,
                                       const VkImageCreateInfo *info)
 {
-    /* A change of layout would need the sample locations, or a copy is not allowed at all. */
-    const VkImageCreateFlags special = VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT |
-                                       VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT;
     if (!vk_format_bytes(info->format))
         return REASON_FORMAT;
     if (info->samples != VK_SAMPLE_COUNT_1_BIT)
@@ -110,7 +107,7 @@ static enum reason why_never_readable(const struct inspector *inspector,
         return REASON_TRANSIENT;
     if (flags_of(info) & VK_IMAGE_CREATE_PROTECTED_BIT)
         return REASON_PROTECTED;
-    return flags_of(info) & special || flags_of(info) > UINT32_MAX ||
+    return flags_of(info) & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT || flags_of(info) > UINT32_MAX ||
                    (info->imageType == VK_IMAGE_TYPE_3D && inspector->separate_slice_layouts)
                ? REASON_IMAGE_KIND
                : REASON_NONE;
@@ -146,6 +143,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL inspect_CreateImage(VkDevice handle,
         .levels = asked->mipLevels,
         .layers = is_3d ? asked->extent.depth : asked->arrayLayers,
         .is_3d = is_3d,
+        .takes_locations =
+            flags_of(asked) & VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT,
         .host_changes_layout = usage_of(asked) & HOST_TRANSFER});
     if (!facts)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -344,6 +343,9 @@ bool picture_copy_from_image(struct picture_copy *copy, struct device *device, u
 
     uint64_t pixels = (uint64_t)copy->extent.width * copy->extent.height;
     keep_first(&copy->reason, image->why_unreadable);
+    /* A change of layout would need the locations. Many programs allow for them and set none. */
+    if (image->takes_locations && device->inspector->moves_samples)
+        keep_first(&copy->reason, REASON_IMAGE_KIND);
     keep_first(&copy->reason, choose_aspects(copy, device->inspector, image));
     keep_first(&copy->reason, !pixels                            ? REASON_READ_ONLY
                               : pixels > UTC_PICTURE_MOST_PIXELS ? REASON_TOO_LARGE
@@ -375,12 +377,21 @@ bool view_write_layer(struct output_list *list, VkImageView view, struct picture
                              facts->range.baseArrayLayer + copy.layer);
 }
 
+static VKAPI_ATTR void VKAPI_CALL inspect_CmdSetSampleLocationsEXT(VkCommandBuffer handle,
+                                                                   const void *info)
+{
+    struct inspector *inspector = device_of(handle)->inspector;
+    inspector->moves_samples = true;
+    inspector->vk.CmdSetSampleLocationsEXT(handle, info);
+}
+
 // clang-format off
 const struct inspecting_hook image_hooks[] = {
     INSPECTING_HOOK(CreateImage,)
     INSPECTING_HOOK(DestroyImage,)
     REQUIREMENT_COMMANDS(INSPECTING_HOOK)
     INSPECTING_HOOK(CreateImageView,)
+    INSPECTING_HOOK(CmdSetSampleLocationsEXT,)
     INSPECTING_HOOK(CreateSwapchainKHR,)
     {0},
 };

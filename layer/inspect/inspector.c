@@ -48,6 +48,7 @@ static void read_features(struct inspector *inspector, const VkDeviceCreateInfo 
         (core && core->imagelessFramebuffer) || (imageless && imageless->imagelessFramebuffer);
     inspector->separate_depth_layouts = (core && core->separateDepthStencilLayouts) ||
                                         (separate && separate->separateDepthStencilLayouts);
+    inspector->sample_locations = enables(info, "VK_EXT_sample_locations");
     inspector->separate_slice_layouts = enables(info, "VK_KHR_maintenance9");
 }
 

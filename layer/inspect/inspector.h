@@ -35,6 +35,8 @@ struct inspector {
     enum reason why_no_statistics; /* set if the compiler's cannot be had */
     /* What the application enabled. */
     bool imageless_framebuffers, separate_depth_layouts, separate_slice_layouts;
+    bool sample_locations;
+    atomic_bool moves_samples; /* it has set sample locations of its own */
     struct idle_pipeline idle;
 
     struct handle_map tracked[TRACKED_TYPES];

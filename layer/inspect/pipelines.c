@@ -38,9 +38,42 @@ static bool add_flags(struct request *request, struct info_head *info)
     return chain_add_flags(&request->copies, &info->pNext, WIDE_FLAGS, &info->flags, CAPTURE_FLAGS);
 }
 
+/* A state that the pipeline does not use may be a pointer to anything. */
+static bool has_multisample_state(const VkGraphicsPipelineCreateInfo *info)
+{
+    const VkGraphicsPipelineLibraryCreateInfoEXT *part =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    if (part && !(part->flags & VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT))
+        return part->flags & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT;
+    bool has_output =
+        part ? part->flags & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT
+             : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+                   !chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    return has_output &&
+           (!info->pRasterizationState || !info->pRasterizationState->rasterizerDiscardEnable);
+}
+
+static void note_sample_locations(const struct request *request)
+{
+    struct inspector *inspector = request->device->inspector;
+    const VkGraphicsPipelineCreateInfo *infos = request->infos;
+    for (uint32_t i = 0; inspector->sample_locations && i < request->count &&
+                         infos->sType == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO;
+         i++) {
+        const VkPipelineSampleLocationsStateCreateInfoEXT *state =
+            has_multisample_state(&infos[i]) && infos[i].pMultisampleState
+                ? chain_find(infos[i].pMultisampleState->pNext,
+                             VK_STRUCTURE_TYPE_PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT)
+                : NULL;
+        if (state && state->sampleLocationsEnable)
+            inspector->moves_samples = true;
+    }
+}
+
 /* False if memory ran out. */
 static bool request_begin(struct request *request)
 {
+    note_sample_locations(request);
     if (!request->why_no_statistics)
         request->why_no_statistics = request->device->inspector->why_no_statistics;
     if (request->why_no_statistics || !request->count)

@@ -51,7 +51,7 @@ struct resource {
     VkExtent3D extent;
     uint32_t levels, layers; /* a 3D image has a layer for each slice */
     bool is_3d;
-    bool host_changes_layout;
+    bool host_changes_layout, takes_locations;
     bool opaque; /* of a swapchain: the display ignores alpha */
 
     /* Under the lock of struct resources. */

@@ -1,4 +1,5 @@
 /* Frames whose images a build can get wrong, or right in another way. Each frame is one submit. */
+#include <string.h>
 #include <unistd.h>
 
 #include "tests/apps/framework/canvas.h"
@@ -206,7 +207,10 @@ SCENE(extended_flags,
         {TYPE_WIDE_USAGE, NULL, drawn},
         {TYPE_WIDE_USAGE, NULL, drawn | 1ull << 40},
         {TYPE_WIDE_FLAGS, NULL, VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT}};
-    MODERN_GPU(.extensions = {"VK_KHR_extended_flags"});
+    /* No driver that the tests run on has the extension, and only the fake one lets that pass. */
+    MODERN_GPU();
+    if (strncmp(gpu->properties.deviceName, "Fake", strlen("Fake")) != 0)
+        quit(EXIT_UNSUPPORTED, "the scene needs the fake driver");
     VkCommandBuffer cmd = primary(0);
     for (uint32_t i = 0; i < COUNT_OF(chains); i++) {
         struct canvas canvas = canvas_create((VkImageCreateInfo){
