@@ -413,6 +413,8 @@ static void keep_words(struct report_options *report, char **words, const char *
             list = &place;
         else if (row && (strcmp(group, "Output") == 0 || strcmp(group, "Gate") == 0))
             list = *group == 'G' ? &gate : &dropped;
+        else if (row && row->commands && !(row->commands & EXPLAIN))
+            list = &dropped;
         bool takes_next = row && row->type != OPTION_FLAG && word[1] &&
                           ((*word)[1] == '-' ? !strchr(*word, '=') : !(*word)[2]);
         array_add(list, text_shell_quote(*word));
