@@ -19,7 +19,7 @@ static void begin(struct table *table, const struct table_kind *kind, const stru
     *table = (struct table){.kind = kind};
     if (only || result->comparisons.len == 1)
         strings_add(&table->implied, "alias");
-    if (result->comparisons.items->workloads.len == 1)
+    if (result->comparisons.items && result->comparisons.items->workloads.len == 1)
         strings_add(&table->implied, "workload");
 }
 
