@@ -70,8 +70,8 @@ finds() {
     night now main 2000
     mkdir now/city/earlier
     mv moved/city now/city/earlier/main.1
-    run -2 utc-compare now
-    contains "$output" '--alias-a earlier/main.1'
+    run -0 utc-compare now
+    contains "$output" 'of GPU time per frame under main.'
     finds 'earlier/main.1 main 100' now --alias-a earlier/main.1
     finds 'main earlier/main.1 -50' now --alias-b earlier/main.1
     run -2 utc-compare now --alias-a earlier/main.2
@@ -86,8 +86,8 @@ finds() {
     contains "$output" 'cannot open missing'
     run -2 utc-compare one one/city/trace_city_main_0.csv
     contains "$output" 'name results folders alone, or trace files alone'
-    run -2 utc-compare one/city/trace_city_main_0.csv
-    contains "$output" 'to compare trace files name two'
+    run -2 utc-compare one/city/trace_city_main_0.csv --fail-on hurt
+    contains "$output" 'name two traces'
     run -2 utc-compare sumary
     contains "$output" "did you mean 'summary'?"
     run -2 utc-compare one one --alias mian

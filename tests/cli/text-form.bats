@@ -91,7 +91,7 @@ reads_as() {
     local json=$DATA/traces/two-contexts.json before
     for before in '' '[\n[\n' '[\n]\n}\n,\n' '[\n\n][\n' '[INFO] loading "city"\n3 textures\n'; do
         { printf '%b' "$before" && cat "$json" && tr -cd '[' <<<"$before" | tr '[' ']'; } >t
-        run -0 --separate-stderr utc-compare summary t --format json
+        run -0 --separate-stderr utc-compare summary t --frames 0: --format json
         # Each device's command buffer takes 13 µs. The waits for the other and for the copy do not count.
         holds "$output" '[.frames[].gpu_time.nanoseconds] == [range(10) | 26000] and .warnings == []'
     done
