@@ -318,7 +318,7 @@ static void read_statistic(struct entry *entry)
     const char *text = value_of(entry, "value");
     char *end = NULL;
     double value = text ? strtod(text, &end) : NAN;
-    if (!isfinite(value) || end == text || *end)
+    if (!text || !isfinite(value) || end == text || *end)
         reject(entry, "value");
     if (executable)
         array_add(&executable->statistics,

@@ -169,8 +169,9 @@ void picture_texel(const struct picture *picture, size_t x, size_t y, float *val
     for (uint32_t i = 0; i < format->channels; i++) {
         struct texel_field field = format->fields[i];
         /* The commonest kind of channel takes a short cut. */
+        uint32_t byte = field.shift / 8u;
         values[i] = format->range == TEXEL_UNORM && field.bits == 8 && field.shift % 8 == 0
-                        ? (float)texel[field.shift / 8] / UINT8_MAX
+                        ? (float)texel[byte] / UINT8_MAX
                         : channel_of(texel, format, field);
     }
 }

@@ -131,7 +131,7 @@ struct shot_list shot_list_leads(const struct shot_list *list)
     struct map places = {0};
     array_each (shot, list) {
         uint32_t *place = map_slot(&places, (*shot)->series);
-        if (*place == MAP_NONE) {
+        if (*place >= leads.len) {
             *place = (uint32_t)leads.len;
             array_add(&leads, *shot);
         } else if (shot_leads(*shot, leads.items[*place])) {

@@ -225,7 +225,7 @@ static bool is_masked(const struct pair *pair, size_t x, size_t y, uint8_t gap)
         int rising = 0;
         for (size_t i = 0; i < 9; i++) {
             float a = near[i][0][c], b = near[i][1][c];
-            if (!are_equal(a, b) && gap_between(pair, c, a, b) > gap / 2.0f)
+            if (!are_equal(a, b) && gap_between(pair, c, a, b) > (float)gap / 2)
                 rising += ORDER(b, a);
             for (int which = 0; which < 2; which++) {
                 low[which] = fminf(low[which], near[i][which][c]);
@@ -240,7 +240,7 @@ static bool is_masked(const struct pair *pair, size_t x, size_t y, uint8_t gap)
                     fmaxf(contrast[which], gap_between(pair, c, low[which], high[which]));
         }
     }
-    return fminf(contrast[0], contrast[1]) + GAP_ROUNDING >= gap;
+    return fminf(contrast[0], contrast[1]) + GAP_ROUNDING >= (float)gap;
 }
 
 /* Shows the colours, or else alpha. A lone channel is shown as grey. Returns whether they differ.
@@ -347,14 +347,15 @@ static int most_gaps_first(const void *left, const void *right)
 /* The cell with most error, since that lies within the fault. */
 static void locate(const struct survey *survey, struct output_difference *difference)
 {
-    size_t worst = 0;
-    for (size_t i = 0; i < survey->across * survey->down; i++)
-        worst = survey->cells[i] > survey->cells[worst] ? i : worst;
-    if (survey->cells[worst] > 0) {
-        difference->x =
-            (uint32_t)within(worst % survey->across * CELL + CELL / 2, 0, survey->pair->width);
-        difference->y =
-            (uint32_t)within(worst / survey->across * CELL + CELL / 2, 0, survey->pair->height);
+    float worst = 0;
+    for (size_t v = 0; v < survey->down; v++) {
+        for (size_t u = 0; u < survey->across; u++) {
+            if (survey->cells[v * survey->across + u] <= worst)
+                continue;
+            worst = survey->cells[v * survey->across + u];
+            difference->x = (uint32_t)within(u * CELL + CELL / 2, 0, survey->pair->width);
+            difference->y = (uint32_t)within(v * CELL + CELL / 2, 0, survey->pair->height);
+        }
     }
 }
 

@@ -118,11 +118,15 @@ static const char *describe_cover(const struct shots *shots)
 {
     if (!shots->sees_all)
         return " in its attachments; this inspection does not cover copies or stencil";
+    const char *cover = "";
     array_each (shot, shots) {
-        if (shot->judgement.harmless && shot_any_output(shot)->checksum)
+        if (!shot->judgement.harmless || !shot_any_output(shot)->checksum)
+            continue;
+        if (shot_is_one_sided(shot))
             return " in what the frame leaves behind; the sides get there by different steps";
+        cover = " in what the frame leaves behind";
     }
-    return "";
+    return cover;
 }
 
 char *describe_workload_picture(const struct workload *workload,
