@@ -117,7 +117,8 @@ static bool is_visibly_whole(const struct csv *csv, const struct row *row,
 
 enum scan { SCAN_TAKEN, SCAN_NOT_A_ROW, SCAN_TORN };
 
-static enum scan scan_row(struct csv *csv, const char *line, const char *end, bool unfinished)
+static inline __attribute__((always_inline)) enum scan scan_row(struct csv *csv, const char *line,
+                                                                const char *end, bool unfinished)
 {
     struct row row;
     struct row_type *type =
@@ -195,7 +196,8 @@ static void take_odd_line(struct csv *csv, const char *line, const char *end, bo
     }
 }
 
-static void take_line(struct csv *csv, const char *line, const char *end, bool unfinished)
+static inline __attribute__((always_inline)) void take_line(struct csv *csv, const char *line,
+                                                            const char *end, bool unfinished)
 {
     while (end > line && end[-1] == '\r') {
         end--;
