@@ -10,13 +10,10 @@
 
 int command_compare(const struct settings *settings)
 {
-    struct result result;
+    struct result result, script = {0};
     const struct report_options *options = &settings->report;
-    if (options->mesa && !output_is_default(options))
-        diag_warn("--mesa gives the text of Mesa's script alone, so this is utc's own comparison");
-    else if (options->mesa && !command_mesa(settings) && !options->export_dir)
-        return EXIT_SUCCESS;
-    char *error = analyse(&result, &settings->analysis);
+    char *error = options->mesa ? analyse_as_mesa(&result, &script, settings)
+                                : analyse(&result, &settings->analysis);
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);
     struct strings warnings = {0};
@@ -30,5 +27,6 @@ int command_compare(const struct settings *settings)
     report_result(&result, options);
     int status = gate_exit_status(&result);
     result_finish(&result);
+    result_finish(&script);
     return status;
 }

@@ -3,8 +3,9 @@
 
 #include "compare/commands/settings.h"
 
-/* For compare --mesa: writes the text of Mesa's script, or its table if --csv alone asks for that.
- * Returns whether utc's own comparison is still needed, for a gate or for the pictures. */
-bool command_mesa(const struct settings *settings);
+/* Takes the place of analyse for compare --mesa. The result borrows from *script, which starts
+ * zeroed and is finished after it. */
+char *analyse_as_mesa(struct result *result, struct result *script,
+                      const struct settings *settings);
 
 #endif

@@ -2,17 +2,11 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#include "common/diag.h"
-#include "common/order.h"
+#include "compare/analysis/conclude.h"
 #include "compare/analysis/parallel.h"
-#include "compare/filter/filter.h"
 #include "compare/match/frames.h"
-
-/* The script's test. Exact p-values of 0.1 occur, and may round either way. */
-#define LEVEL 0.10
-#define ROUNDING 1e-12
-#define APART 0.8
 
 /* The runs of one alias of one workload. */
 struct runs {
@@ -29,21 +23,23 @@ struct column {
     const struct trace *trace;
     const struct span *first;
     ARRAY(double) ns;
+    uint32_t *run_start; /* as in struct samples; NULL once an event has taken it all */
 };
 
 struct columns {
     ARRAY(struct column) list;
     struct map places;
+    uint32_t runs, run; /* how many there are, and the one being numbered */
 };
 
 struct reader {
-    struct script *script;
+    struct result *result;
+    struct script_sources *sources;
     const struct analysis_options *options;
     struct trace_selection selection;
     struct catalog catalog;
-    struct filter *filter;
     struct strings events; /* every start row's name */
-    bool found_spans;
+    bool found_spans, found_pairs;
 };
 
 static void read_run(void *context, size_t run)
@@ -64,18 +60,23 @@ static struct runs read_runs(struct reader *reader, const char *workload, const 
     size_t kept = 0;
     array_each (trace, &runs) {
         array_each (warning, &trace->warnings)
-            strings_add(&reader->script->warnings, *warning);
+            strings_add(&reader->result->warnings, *warning);
         array_each (event, &trace->events)
             strings_add_once(&reader->events, *event);
         if (trace->error)
-            strings_addf(&reader->script->warnings, "%s; that run is left out", trace->error);
+            strings_addf(&reader->result->warnings, "%s; that run is left out", trace->error);
         if (trace->error || !trace->spans.len)
             trace_finish(trace);
         else
             runs.items[kept++] = *trace;
     }
+    for (size_t run = 0; run < runs.len; run++) {
+        struct stat status;
+        reader->sources->piped |=
+            stat(runs.entries[run].trace_path, &status) != 0 || !S_ISREG(status.st_mode);
+    }
     if (runs.len)
-        reader->script->inspected |= catalog_run_has_folder(runs.entries, INSPECTION_FOLDER);
+        reader->sources->inspected |= catalog_run_has_folder(runs.entries, INSPECTION_FOLDER);
     reader->found_spans |= kept > 0;
     runs.len = kept;
     return runs;
@@ -89,10 +90,10 @@ static void runs_finish(struct runs *runs)
 }
 
 /* The script must be told, and we infer it as for our own table. */
-static bool merges_frames(const struct runs sides[SIDES], enum loops_merged merged)
+static enum frame_model choose_model(const struct runs sides[SIDES], enum loops_merged merged)
 {
     if (merged != LOOPS_INFERRED)
-        return merged == LOOPS_MERGED;
+        return merged == LOOPS_MERGED ? FRAMES_REPEATED : FRAMES_REPLAY;
     ARRAY(const struct trace *) traces = {0};
     array_reserve(&traces, 1);
     for (int side = 0; side < SIDES; side++) {
@@ -104,10 +105,10 @@ static bool merges_frames(const struct runs sides[SIDES], enum loops_merged merg
                 &(struct match_input){.runs = {traces.items, traces.items + sides[SIDE_A].len},
                                       {(uint32_t)sides[SIDE_A].len, (uint32_t)sides[SIDE_B].len}},
                 (struct match_tally[SIDES]){0});
-    bool merges = frames_infer_model(&frames, merged) != FRAMES_REPLAY;
+    enum frame_model model = frames_infer_model(&frames, merged);
     frames_finish(&frames);
     array_finish(&traces);
-    return merges;
+    return model;
 }
 
 static void add_span(struct columns *columns, const struct trace *trace, const struct span *span,
@@ -118,9 +119,13 @@ static void add_span(struct columns *columns, const struct trace *trace, const s
     uint32_t *place = map_slot(&columns->places, key);
     if (*place == MAP_NONE) {
         *place = (uint32_t)columns->list.len;
-        array_add(&columns->list, (struct column){key, order, index, trace, .first = span});
+        array_add(&columns->list,
+                  (struct column){key, order, index, trace, span,
+                                  .run_start = xcalloc(columns->runs + 1, sizeof(uint32_t))});
     }
-    array_add(&columns->list.items[*place].ns, (double)span->duration_ns);
+    struct column *column = &columns->list.items[*place];
+    array_add(&column->ns, (double)span->duration_ns);
+    column->run_start[columns->run + 1] = (uint32_t)column->ns.len;
 }
 
 /* The script merges all frames but frame 0 and the last. */
@@ -145,13 +150,13 @@ static uint64_t rank_of_device(const struct trace *trace, uint32_t context)
 }
 
 /* The last frame comes first. Unless frames are merged, the numbers run on from one to the next,
- * and so would the error that a hole makes in them. */
-static void number_run(struct columns *columns, const struct trace *trace, bool merges)
+ * and so would the error that a hole makes in them. Returns how many frames it took. */
+static uint32_t number_run(struct columns *columns, const struct trace *trace, bool merges)
 {
     struct frame_order frames;
     struct map ranks = {0};
     frame_order_init(&frames, trace);
-    uint32_t first = 0;
+    uint32_t first = 0, taken = 0;
     for (size_t f = trace->frames.len; f-- > 0 && (merges || !trace->frames.items[f].holed);) {
         const struct trace_frame *frame = &trace->frames.items[f];
         if (merges && (frame->holed || !is_merged(trace, f)))
@@ -167,59 +172,57 @@ static void number_run(struct columns *columns, const struct trace *trace, bool 
                          (uint64_t)*rank << 32 | (first + i));
         }
         first += merges ? 0 : len;
+        taken++;
     }
     map_finish(&ranks);
     frame_order_finish(&frames);
+    return taken;
 }
 
 /* For three samples a side SciPy gives 0.09999999999999999, which the script accepts. */
-static enum verdict judge(const struct finding *finding, double threshold)
+static bool shows_a_change(const struct finding *finding, double threshold)
 {
     const double *ns = finding->mean_ns;
     bool rounds_down = finding->event.sides[SIDE_A].samples.len == 3;
-    bool differs = finding->ks.statistic > APART &&
-                   finding->ks.pvalue < LEVEL + (rounds_down ? ROUNDING : -ROUNDING);
-    if (!differs || fabs(ns[SIDE_B] - ns[SIDE_A]) <= threshold / 100 * ns[SIDE_A])
-        return VERDICT_INCONCLUSIVE;
-    return ns[SIDE_B] < ns[SIDE_A] ? VERDICT_HELPED : VERDICT_HURT;
+    return finding->ks.statistic > KS_APART &&
+           finding->ks.pvalue < KS_LEVEL + (rounds_down ? KS_ROUNDING : -KS_ROUNDING) &&
+           fabs(ns[SIDE_B] - ns[SIDE_A]) > threshold / 100 * ns[SIDE_A];
 }
 
 static const char *keep_name(struct strings *names, const char *name)
 {
-    if (!names->len || strcmp(*array_last(names), name) != 0)
-        strings_add(names, name);
+    array_each (kept, names) {
+        if (strcmp(*kept, name) == 0)
+            return *kept;
+    }
+    strings_add(names, name);
     return *array_last(names);
 }
 
-static void add_event(struct reader *reader, struct findings *events, const char *workload,
-                      struct column *const columns[SIDES])
+/* Takes the samples of the columns, of which one may be NULL. */
+static void add_event(struct workload *workload, struct column *const columns[SIDES])
 {
-    const struct column *a = columns[SIDE_A];
-    const struct trace_kind *kind = &a->trace->kinds.items[a->first->kind];
-    struct finding *finding = *array_push(&reader->script->owned, xcalloc(1, sizeof(*finding)));
-    struct event_side *sides = finding->event.sides;
-    finding->event.workload = workload;
-    finding->event.start_event = keep_name(&reader->script->names, kind->start_event);
+    const struct column *lead = columns[SIDE_A] ? columns[SIDE_A] : columns[SIDE_B];
+    const struct trace_kind *kind = &lead->trace->kinds.items[lead->first->kind];
+    const struct trace_frame *frame = &lead->trace->frames.items[lead->first->frame];
+    struct finding finding = {{workload->name, keep_name(&workload->names, kind->name),
+                               keep_name(&workload->names, kind->start_event), frame->number,
+                               frame->context, lead->key, MAP_NONE, .of_event_kind = true},
+                              .design = &workload->design};
     for (int side = 0; side < SIDES; side++) {
         struct column *column = columns[side];
-        sides[side] = (struct event_side){
-            true, column->index, trace_span_params(column->trace, column->first),
-            .samples = {xmemdup(column->ns.items, column->ns.len * sizeof(double)),
-                        .len = (uint32_t)column->ns.len}};
-        finding->mean_ns[side] = samples_mean(&sides[side].samples);
-        sort_doubles(column->ns.items, column->ns.len);
+        finding.run_frames[side] = workload->sides[side].run_frames;
+        if (!column)
+            continue;
+        struct params *params = trace_span_params(column->trace, column->first);
+        finding.event.sides[side] = (struct event_side){
+            true, column->index, params, shape_of(params),
+            .samples = {column->ns.items, column->run_start, (uint32_t)column->ns.len,
+                        .runs = workload->design.runs[side]}};
+        samples_close(&finding.event.sides[side].samples);
+        column->run_start = NULL;
     }
-    finding->ks =
-        ks_test(a->ns.items, a->ns.len, columns[SIDE_B]->ns.items, columns[SIDE_B]->ns.len);
-    finding->verdict = judge(finding, reader->options->criteria.threshold);
-    const struct filter_subject subject = {workload,
-                                           kind->name,
-                                           a->index,
-                                           a->trace->frames.items[a->first->frame].number,
-                                           sides[SIDE_A].params,
-                                           sides[SIDE_B].params};
-    if (!reader->filter || filter_keeps(reader->filter, &subject))
-        array_add(events, finding);
+    array_add(&workload->all_passes, finding);
 }
 
 static int in_order(const void *left, const void *right)
@@ -228,114 +231,147 @@ static int in_order(const void *left, const void *right)
     return a->order != b->order ? ORDER(a->order, b->order) : ORDER(a->index, b->index);
 }
 
-static void compare_runs(struct reader *reader, struct findings *events, const char *workload,
+static void number_side(struct columns *columns, struct workload_side *side,
+                        const struct runs *runs, bool merges)
+{
+    *columns = (struct columns){.runs = merges ? 1 : (uint32_t)runs->len};
+    side->runs = columns->runs;
+    side->run_frames = xcalloc(side->runs, sizeof(double));
+    for (; columns->run < columns->runs; columns->run++) {
+        uint32_t frames = number_run(columns, &runs->items[columns->run], merges);
+        side->run_frames[columns->run] = frames;
+        side->frames += frames;
+    }
+}
+
+static void compare_runs(struct reader *reader, struct workload *workload,
                          const struct runs sides[SIDES])
 {
-    bool merges = merges_frames(sides, reader->options->match.loops_merged);
-    struct columns columns[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++) {
-        for (size_t run = 0; run < (merges ? 1 : sides[side].len); run++)
-            number_run(&columns[side], &sides[side].items[run], merges);
-    }
-    size_t unmatched = columns[SIDE_A].list.len + columns[SIDE_B].list.len;
+    workload->frame_model = choose_model(sides, reader->options->match.loops_merged);
+    struct columns columns[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        number_side(&columns[side], &workload->sides[side], &sides[side],
+                    workload->frame_model != FRAMES_REPLAY);
+    workload->design = (struct design){EVIDENCE_FRAMES,
+                                       {columns[SIDE_A].runs, columns[SIDE_B].runs},
+                                       .alpha_share = 1,
+                                       .margin = reader->result->criteria.margin};
+
+    size_t pairs = 0;
     array_sort(&columns[SIDE_A].list, in_order);
     array_each (a, &columns[SIDE_A].list) {
         uint32_t b = map_get(&columns[SIDE_B].places, a->key);
-        if (b == MAP_NONE)
-            continue;
-        add_event(reader, events, workload,
-                  (struct column *const[]){a, &columns[SIDE_B].list.items[b]});
-        unmatched -= SIDES;
+        add_event(workload, (struct column *const[]){
+                                a, b == MAP_NONE ? NULL : &columns[SIDE_B].list.items[b]});
+        pairs += b != MAP_NONE;
     }
-    if (unmatched)
-        strings_addf(&reader->script->warnings,
+    array_each (b, &columns[SIDE_B].list) {
+        if (b->run_start)
+            add_event(workload, (struct column *const[]){NULL, b});
+    }
+    reader->found_pairs |= pairs > 0;
+    if (pairs < workload->all_passes.len)
+        strings_addf(&reader->result->warnings,
                      "%s: the sides did different work, so equal numbers may be different events. "
                      "Left out: %zu that one side alone has.",
-                     workload, unmatched);
+                     workload->name, workload->all_passes.len - pairs);
     for (int side = 0; side < SIDES; side++) {
-        array_each (column, &columns[side].list)
-            array_finish(&column->ns);
         array_finish(&columns[side].list);
         map_finish(&columns[side].places);
     }
 }
 
-static void compare_workload(struct reader *reader, const char *workload)
+/* The figures are utc's, and the script's rule takes the place of its test. */
+static void judge(struct workload *workload, const struct criteria *criteria)
 {
-    struct script *script = reader->script;
-    struct runs sides[SIDES] = {read_runs(reader, workload, script->aliases.items[0])};
-    array_each (comparison, &script->comparisons) {
-        sides[SIDE_B] = read_runs(reader, workload, comparison->aliases[SIDE_B]);
-        if (sides[SIDE_A].len && sides[SIDE_B].len)
-            compare_runs(reader, &comparison->events, workload, sides);
-        else
-            strings_addf(&script->warnings,
-                         "%s was not compared: no trace under alias %s has the event", workload,
-                         comparison->aliases[sides[SIDE_A].len ? SIDE_B : SIDE_A]);
+    findings_measure(workload->all_passes.items, workload->all_passes.len, FAMILY_PASSES, criteria);
+    array_each (finding, &workload->all_passes) {
+        finding->test.pvalue = shows_a_change(finding, criteria->threshold) ? 0 : 1;
+        finding->event.guessed = false;
+    }
+}
+
+static void compare_workload(struct reader *reader, size_t number, const char *name)
+{
+    struct result *result = reader->result;
+    struct runs sides[SIDES] = {read_runs(reader, name, result->alias_a)};
+    array_each (comparison, &result->comparisons) {
+        struct workload *workload = &comparison->workloads.items[number];
+        *workload = (struct workload){xstrdup(name), .matched_by = "index", .summary = "mean"};
+        sides[SIDE_B] = read_runs(reader, name, comparison->alias_b);
+        if (sides[SIDE_A].len && sides[SIDE_B].len) {
+            compare_runs(reader, workload, sides);
+            judge(workload, &result->criteria);
+        } else {
+            workload->error = xasprintf("no trace under alias %s has the event",
+                                        sides[SIDE_A].len ? comparison->alias_b : result->alias_a);
+            strings_addf(&result->warnings, "%s was not compared: %s", name, workload->error);
+        }
         runs_finish(&sides[SIDE_B]);
     }
     runs_finish(&sides[SIDE_A]);
 }
 
-/* Why there is nothing to report, or NULL. */
-static char *find_fault(const struct reader *reader)
+/* Returns why there is nothing to report, or NULL. */
+static char *compare_all(struct reader *reader)
 {
+    struct result *result = reader->result;
+    struct strings aliases = {0}, names = {0};
+    analysis_open(&reader->catalog, &aliases, &names, reader->options, &result->notes,
+                  &result->warnings);
+    result->alias_a = xstrdup(aliases.items[0]);
+    for (size_t b = 1; b < aliases.len; b++)
+        array_add(&result->comparisons,
+                  (struct comparison){xstrdup(aliases.items[b]),
+                                      .workloads = {xcalloc(names.len, sizeof(struct workload)),
+                                                    names.len, names.len}});
+    for (size_t i = 0; i < names.len; i++)
+        compare_workload(reader, i, names.items[i]);
+    array_each (gap, &reader->catalog.gaps)
+        strings_addf(&result->warnings, "The gather is unfinished: %s.", gap->text);
+    strings_finish(&aliases);
+    strings_finish(&names);
+
     if (!reader->found_spans && reader->events.len)
         return trace_explain_no_spans(&reader->selection, &reader->events);
-    if (!reader->script->owned.len)
+    if (!reader->found_pairs)
         return xasprintf("no workload in %s could be compared", reader->catalog.where);
-    char *fault = trace_explain_unknown_kind(&reader->selection, &reader->events);
-    return fault || !reader->filter ? fault : filter_check(reader->filter);
+    return trace_explain_unknown_kind(&reader->selection, &reader->events);
 }
 
-void script_init(struct script *script, const struct analysis_options *options)
+static void conclude(struct result *result)
 {
-    *script = (struct script){0};
-    struct reader reader = {script, options, .selection = options->selection};
+    result_conclude(result, false);
+    /* The script knows only events, and so does a gate on its result. */
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads)
+            workload->narrowed = true;
+    }
+}
+
+char *script_analyse(struct result *result, struct script_sources *sources,
+                     const struct analysis_options *options)
+{
+    *result = (struct result){
+        .criteria = options->criteria, .gate = options->gate, .filter = options->filter};
+    *sources = (struct script_sources){0};
+    struct reader reader = {result, sources, options, .selection = options->selection};
     reader.selection.exact_params = true;
     reader.selection.every_pass = reader.selection.with_parents = false;
     char *error = NULL;
-    if (options->filter && !(reader.filter = filter_create(options->filter, &error)))
-        diag_fatal("%s", error);
+    struct filter *filter = options->filter ? filter_create(options->filter, &error) : NULL;
+    if (error)
+        return error;
 
-    struct strings notes = {0};
-    analysis_open(&reader.catalog, &script->aliases, &script->workloads, options, &notes,
-                  &script->warnings);
-    for (size_t b = 1; b < script->aliases.len; b++)
-        array_add(&script->comparisons,
-                  (struct mesa_comparison){{script->aliases.items[0], script->aliases.items[b]},
-                                           .filter = options->filter});
-    array_each (workload, &script->workloads)
-        compare_workload(&reader, *workload);
-    array_each (gap, &reader.catalog.gaps)
-        strings_addf(&script->warnings, "The gather is unfinished: %s.", gap->text);
-
-    if ((error = find_fault(&reader))) {
-        array_each (warning, &script->warnings)
-            diag_warn("%s", *warning);
-        diag_fatal("%s", error);
+    if (!(error = compare_all(&reader))) {
+        result_select(result, filter);
+        conclude(result);
     }
-    if (reader.filter) {
-        filter_add_warnings(reader.filter, &script->warnings);
-        filter_destroy(reader.filter);
-    }
-    strings_finish(&notes);
+    if (filter && !error && !(error = filter_check(filter)))
+        filter_add_warnings(filter, &result->warnings);
+    if (filter)
+        filter_destroy(filter);
     strings_finish(&reader.events);
     catalog_finish(&reader.catalog);
-}
-
-void script_finish(struct script *script)
-{
-    array_each (comparison, &script->comparisons)
-        array_finish(&comparison->events);
-    array_each (finding, &script->owned) {
-        event_finish(&(*finding)->event);
-        free(*finding);
-    }
-    array_finish(&script->comparisons);
-    array_finish(&script->owned);
-    strings_finish(&script->warnings);
-    strings_finish(&script->aliases);
-    strings_finish(&script->workloads);
-    strings_finish(&script->names);
+    return error;
 }

@@ -10,6 +10,26 @@
 #include "common/text.h"
 #include "compare/mesa/python.h"
 
+/* The events that A and one B both have, by workload and number. */
+struct mesa_comparison {
+    const char *aliases[SIDES];
+    const char *filter; /* NULL if none */
+    struct findings events;
+};
+
+/* The caller finishes its events. */
+static struct mesa_comparison list_events(const struct result *result,
+                                          const struct comparison *comparison)
+{
+    struct mesa_comparison list = {{result->alias_a, comparison->alias_b},
+                                   .filter = result->filter};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->events)
+            array_add(&list.events, *finding);
+    }
+    return list;
+}
+
 /* In the script's order of operations, so that it rounds the same. */
 static double percent_change(const double ns[SIDES])
 {
@@ -120,7 +140,7 @@ static void write_totals(FILE *out, const struct mesa_comparison *comparison)
     free(b);
 }
 
-void mesa_print(FILE *out, const struct mesa_comparison *comparison)
+static void write_sections(FILE *out, const struct mesa_comparison *comparison)
 {
     static const struct {
         const char *heading;
@@ -142,6 +162,15 @@ void mesa_print(FILE *out, const struct mesa_comparison *comparison)
     }
     write_totals(out, comparison);
     free(places);
+}
+
+void mesa_print(FILE *out, const struct result *result)
+{
+    array_each (comparison, &result->comparisons) {
+        struct mesa_comparison list = list_events(result, comparison);
+        write_sections(out, &list);
+        array_finish(&list.events);
+    }
 }
 
 void mesa_write_span(FILE *out, const char *workload, const char *start_event, uint32_t index,
@@ -254,25 +283,15 @@ static void write_table(FILE *out, const struct mesa_comparison *comparison)
     key_list_finish(&sheet.differing);
 }
 
-void mesa_save_table(const char *path, const struct mesa_comparison *comparisons, size_t count)
-{
-    if (count > 1)
-        diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
-                  "them all",
-                  path, comparisons->aliases[SIDE_B]);
-    struct outfile file;
-    write_table(outfile_open_or_exit(&file, path), comparisons);
-    outfile_publish_or_exit(&file);
-}
-
 void mesa_save_result(const char *path, const struct result *result)
 {
-    const struct comparison *comparison = result->comparisons.items;
-    struct mesa_comparison first = {.aliases = {result->alias_a, comparison->alias_b}};
-    array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->events)
-            array_add(&first.events, *finding);
-    }
-    mesa_save_table(path, &first, result->comparisons.len);
+    struct mesa_comparison first = list_events(result, result->comparisons.items);
+    if (result->comparisons.len > 1)
+        diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
+                  "them all",
+                  path, first.aliases[SIDE_B]);
+    struct outfile file;
+    write_table(outfile_open_or_exit(&file, path), &first);
+    outfile_publish_or_exit(&file);
     array_finish(&first.events);
 }

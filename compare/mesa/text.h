@@ -2,12 +2,10 @@
 #ifndef UTC_MESA_TEXT_H
 #define UTC_MESA_TEXT_H
 
-#include "compare/mesa/script.h"
+#include "compare/analysis/result.h"
 
-void mesa_print(FILE *out, const struct mesa_comparison *comparison);
+void mesa_print(FILE *out, const struct result *result);
 /* Tab-separated, with every field quoted. It has room for the first comparison alone. */
-void mesa_save_table(const char *path, const struct mesa_comparison *comparisons, size_t count);
-/* The same of utc's own events. */
 void mesa_save_result(const char *path, const struct result *result);
 /* One entry of its details command. */
 void mesa_write_span(FILE *out, const char *workload, const char *start_event, uint32_t index,

@@ -100,6 +100,18 @@ static void write_report(const struct result *result, const struct report_option
     output_publish(&output);
 }
 
+/* The script prints nothing when it writes its table. */
+static void write_as_mesa(const struct result *result, const struct report_options *options)
+{
+    warn_of_pictures(result, NULL);
+    if (options->mesa_csv && !options->output)
+        return;
+    struct output output;
+    output_open(&output, options);
+    mesa_print(output.stream, result);
+    output_publish(&output);
+}
+
 void report_result(const struct result *result, const struct report_options *options)
 {
     /* First, so that a mistake in a table flag ends the program before any file is touched. */
@@ -111,14 +123,12 @@ void report_result(const struct result *result, const struct report_options *opt
         table_arrange(&table, options, audience);
     }
 
-    /* Then command_mesa has written the text and the table. */
-    bool as_mesa = options->mesa && output_is_default(options);
-    if (options->mesa_csv && !as_mesa)
+    if (options->mesa_csv)
         mesa_save_result(options->mesa_csv, result);
     if (options->export_dir)
         (result_is_profile(result) ? export_profile : export_tables)(result, options);
-    if (as_mesa)
-        warn_of_pictures(result, NULL);
+    if (options->mesa && output_is_default(options))
+        write_as_mesa(result, options);
     else
         write_report(result, options, table.kind ? &table : NULL);
     table_finish(&table);

@@ -38,6 +38,30 @@ one_pass() {
     equals "$count" "$(find "$DATA/mesa-drop-in/expected" -type f | wc -l)"
 }
 
+@test "every format, the table flags and the gate follow the script's numbers and verdicts" {
+    local name expected
+    cd "$DATA/mesa-drop-in"
+    for name in looped merged; do
+        expected=$(awk '/^HELPED:/ { verdict = "helped" } /^HURT:/ { verdict = "hurt" }
+            verdict && /^\[/ { gsub(/[][%]/, ""); print $1, $3, verdict, $5 + 0 }' \
+            expected/$name.txt | sort)
+        run -0 --separate-stderr utc-compare --results $name --mesa --format json
+        equals "$(jq -c '[.criteria.mesa, .overall != null]' <<<"$output")" '[true,true]'
+        equals "$(jq -r '.events[] | select(.verdict | test("helped|hurt"))
+            | "\(.workload) \(.index) \(.verdict) \(.change.percent * 10 | round / 10)"' \
+            <<<"$output" | sort)" "$expected"
+        run -0 --separate-stderr utc-compare --results $name --mesa --format csv \
+            --columns workload,index,verdict
+        equals "$(grep -E 'helped|hurt' <<<"$output" | tr -d '"' | tr , ' ' | sort)" \
+            "$(cut -d' ' -f1-3 <<<"$expected")"
+        run -1 utc-compare --results $name --mesa --fail-on hurt
+        run -0 utc-compare --results $name --mesa --max-regression 20
+    done
+    run -0 --separate-stderr utc-compare --mesa --format json <(cat merged/city.rdc/*default*) \
+        <(cat merged/city.rdc/*new-opt*)
+    equals "$(jq -c '[.overall, (.events | length)]' <<<"$output")" '[null,6]'
+}
+
 @test "one sample, empty groups, a handle and a key that B lacks" {
     one_pass default 'id=1, gone=x, width=8' 5
     one_pass new 'id=2, width=8, added=y' 5

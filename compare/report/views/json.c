@@ -190,13 +190,13 @@ static json_t *sensitivity_json(const struct comparison *comparison)
                      "text", json_text_and_free(describe_sensitivity(comparison)));
 }
 
-static json_t *criteria_json(const struct result *result)
+static json_t *criteria_json(const struct result *result, bool mesa)
 {
     const struct criteria *criteria = &result->criteria;
     return json_pack("{sososososb}", "filter", json_text(result->filter), "alpha",
                      json_number(criteria->alpha), "threshold",
                      json_quantity("percent", criteria->threshold), "margin",
-                     json_quantity("percent", criteria->margin), "mesa", false);
+                     json_quantity("percent", criteria->margin), "mesa", mesa);
 }
 
 static json_t *gate_json(const struct gate *gate, const struct comparison *comparison)
@@ -284,7 +284,7 @@ void json_write_result(struct output *output, const struct result *result,
     size_t count = result->comparisons.len;
     struct json_stream stream = {.out = output->stream};
     json_stream_begin(&stream);
-    json_stream_add(&stream, "criteria", criteria_json(result));
+    json_stream_add(&stream, "criteria", criteria_json(result, output->options->mesa));
     for (size_t i = 0; i < count; i++) {
         json_stream_begin_comparison(&stream, i);
         write_comparison(&stream, result, &result->comparisons.items[i], chosen);
