@@ -8,6 +8,8 @@ BUILD=${UTC_BUILD:-$ROOT/build}
 DATA=$ROOT/tests/data
 PATH=$BUILD/bin:$PATH
 export LC_ALL=C.UTF-8
+# Gather keeps builds and shader caches there.
+export XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache
 
 # Drivers. UTC_EXTRA_PREFIX may name a prefix that holds a newer lavapipe, loader and validation layer.
 LAVAPIPE=/usr/share/vulkan/icd.d/lvp_icd.$HOSTTYPE.json
