@@ -26,7 +26,7 @@ names_its_driver() {
     { head -c 64 /dev/zero; tail -c +65 traces/cube/cube.gfxr; } >traces/corrupt.gfxr
 
     run -1 on_display utc-gather --alias old --alias new --icd "old:$LAVAPIPE" \
-        --icd "new:$NEW_LAVAPIPE" --traces-dir traces --loops 2
+        --icd "new:$NEW_LAVAPIPE" --traces-dir traces --loops 2 --no-inspect --no-bare
     contains "${output#*runs failed:}" "corrupt.gfxr, alias new, warm-up 0: exit status 255; the capture is damaged"
     contains "$output" "utc-compare --alias-a old --alias-b new"
     lacks "$output" warning:
@@ -82,7 +82,7 @@ names_its_driver() {
 @test "--stop-after keeps whole frames beside the CPU's spans, and with those alone" {
     need "$LAVAPIPE"
     for events in cpu,render_pass cpu; do
-        gather --alias "${events/,/-}" --name w --icd "$LAVAPIPE" --events $events --frame-end submit \
+        gather --no-keep --alias "${events/,/-}" --name w --icd "$LAVAPIPE" --events $events --frame-end submit \
             --stop-after 3 -- "$SCENES" demo 100000
     done
     equals "$(grep -c ,end_render_pass results/w/trace_w_cpu-render_pass_0.csv)" 24
@@ -147,7 +147,7 @@ END
         grep -qE "$1" screen
     }
     THEN='((call < 3)) || sleep 300' terminal new-session -d -x 50 -y 30 \
-        "trap : INT; utc-gather --name a-long-name --loops 4 --warmup 0 -- '$FAKE'; echo ended \$?; sleep 300"
+        "trap : INT; utc-gather --name a-long-name --loops 4 --warmup 0 --no-inspect -- '$FAKE'; echo ended \$?; sleep 300"
     eventually shows '^\[#{10}-{10}\] 2/4, [0-9.]+ s left'
     equals "$(grep -c '^\[' screen) $(grep . screen | tail -1 | cut -c1)" "1 ["
     terminal send-keys C-c
