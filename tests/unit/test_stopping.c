@@ -145,7 +145,7 @@ static void in_turns_no_change_and_a_large_one_are_both_settled_soon(void **stat
         assert_between(same.flagged, 0, MOST_FALSE);
         assert_between(same.loops, FEWEST_RUNS, i ? 27 : 6);
         assert_between(hurt.flagged, 99, 101);
-        assert_between(hurt.loops, FEWEST_RUNS, HALF_THE_DEFAULT + i);
+        assert_between(hurt.loops, FEWEST_RUNS, i ? 6 : HALF_THE_DEFAULT);
     }
 }
 
