@@ -36,45 +36,43 @@ struct picture_copy {
     enum picture_role role;
     enum reason reason; /* set if it is not copied */
     const char *by;     /* a literal */
-    bool in_span;       /* its work has an id in the trace */
+    struct slice slice; /* its owner releases it */
     uint64_t resource, like;
-    uint32_t alike;
     char name[RESOURCE_NAME_SIZE];
-    uint32_t attachment, layer;
+    uint32_t alike, attachment, layer;
     struct descriptor_place {
         bool is_known;
         uint32_t set, binding, index;
     } descriptor;
+    bool in_span;       /* its work has an id in the trace */
+    bool runs_once;     /* so nothing overwrites the slice before the worker has read it */
     bool whole;         /* it is all of the buffer, or of that layer */
     bool maybe_written; /* by work that could reach many resources */
     bool is_upload;     /* it only repeats what the host gave */
 
-    /* Of an image. The format is that of the copied texels. */
-    VkImage image;
-    VkFormat format;
-    VkAttachmentLoadOp load_op;
-    bool is_attachment, is_resolved, of_swapchain, opaque;
-    VkImageLayout layout;
-    VkImageAspectFlags layout_aspects; /* those that must change their layout together */
-    bool is_3d;                        /* all slices of a level then have one layout */
-    VkImageSubresourceLayers subresource;
-    VkOffset3D offset;
-    VkExtent2D extent;
+    /* For ROLE_LAYOUT, which starts at the subresource. */
+    bool discards;
+    uint32_t level_count;
+    /* For ROLE_REACH: bits of enum reach. */
+    uint32_t reach;
 
     /* Of a buffer. */
     VkBuffer buffer;
     struct byte_range range;
-    struct contents_type type;
     struct byte_range blanks[MOST_BLANKS]; /* query results, counted from the range's start */
+    struct contents_type type;
 
-    /* For ROLE_LAYOUT, which starts at the subresource. */
-    uint32_t level_count;
-    bool discards;
-    /* For ROLE_REACH: bits of enum reach. */
-    uint32_t reach;
-
-    struct slice slice; /* its owner releases it */
-    bool runs_once;     /* so nothing overwrites the slice before the worker has read it */
+    /* Of an image. The format is that of the copied texels. */
+    VkFormat format;
+    VkImage image;
+    VkAttachmentLoadOp load_op;
+    VkImageLayout layout;
+    VkImageAspectFlags layout_aspects; /* those that must change their layout together */
+    VkImageSubresourceLayers subresource;
+    VkOffset3D offset;
+    VkExtent2D extent;
+    bool is_attachment, is_resolved, of_swapchain, opaque;
+    bool is_3d; /* all slices of a level then have one layout */
 };
 
 VkDeviceSize picture_copy_bytes(const struct picture_copy *copy);
