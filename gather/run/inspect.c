@@ -126,7 +126,7 @@ static void store_picture(struct run *run, const struct inspected_output *found,
 }
 
 static void store_file(struct run *run, enum stored_kind kind, const char *hash,
-                       const struct inspected_output *output)
+                       const struct inspected_output *picture)
 {
     static const char *const suffixes[STORED_KINDS] = {UTC_STORED_SUFFIXES};
     const char *workload = run->step.series->folder;
@@ -134,10 +134,10 @@ static void store_file(struct run *run, enum stored_kind kind, const char *hash,
     if (access(to, F_OK) != 0) {
         char *from = xasprintf("%s/%s%s", run->spool.findings, hash, suffixes[kind]);
         char *folder = inspection_stored_folder(workload, kind);
-        if (!outfile_make_folders(folder) || (kind != STORED_PICTURE && rename(from, to) != 0))
+        if (!outfile_make_folders(folder) || (!picture && rename(from, to) != 0))
             run_fail_to_write(run, to);
-        else if (kind == STORED_PICTURE)
-            store_picture(run, output, from, to);
+        else if (picture)
+            store_picture(run, picture, from, to);
         free(folder);
         free(from);
     }
@@ -154,7 +154,7 @@ static void take_file(void *data, enum stored_kind kind, struct stored_file file
         return;
     run->pictures += output && file.hash && file.hash == output->checksum;
     if (!file.reason)
-        store_file(run, kind, file.hash, output);
+        store_file(run, kind, file.hash, kind == STORED_PICTURE ? output : NULL);
     else if (strcmp(file.reason, UTC_REASON_CANNOT_WRITE) == 0)
         run->record.failure =
             xstrdup("the layer could not write a shader or a picture; see the log");
