@@ -11,7 +11,7 @@ load experiment
         s/place, BLUE/place, A * B * C == 1/'
     loops=10
     run -0 utc-gather --replace src --sweep A=1,2,3 --sweep B=1,2,3 --sweep C=1,2,3 --loops $loops \
-        --wrapper "sh -c 'echo >>$PWD/runs; exec \"\$0\" \"\$@\"'"
+        --no-bare --wrapper "sh -c 'echo >>$PWD/runs; exec \"\$0\" \"\$@\"'"
     contains "$output" "A-1_B-1_C-1: its output is different"
     holds "$(utc-compare --format json)" '.best == "A-2_B-3_C-1"'
     # Every run counts here, also those that inspect, and only the timed ones of the full grid.
