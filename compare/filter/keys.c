@@ -43,22 +43,7 @@ void keys_init(struct keys *keys, const struct syntax *syntax)
 void keys_finish(struct keys *keys)
 {
     array_finish(&keys->unmet);
-    strings_finish(&keys->met);
-}
-
-/* Events list their keys in one order, so the search starts after the last hit. */
-static void remember(struct keys *keys, const char *key)
-{
-    for (size_t tried = 0; tried < keys->met.len; tried++) {
-        if (++keys->cursor >= keys->met.len)
-            keys->cursor = 0;
-        if (strcmp(keys->met.items[keys->cursor], key) == 0)
-            return;
-    }
-    if (keys->met.len < MOST_REMEMBERED) {
-        keys->cursor = keys->met.len;
-        strings_add(&keys->met, key);
-    }
+    key_list_finish(&keys->met);
 }
 
 void keys_meet(struct keys *keys, const struct params *params)
@@ -70,37 +55,38 @@ void keys_meet(struct keys *keys, const struct params *params)
             keys->unmet.items[left++] = *node;
     }
     keys->unmet.len = left;
-    if (left > 0) {
+    if (left > 0 && keys->met.keys.len < MOST_REMEMBERED) {
         params_each (param, params)
-            remember(keys, param.key);
+            key_list_add(&keys->met, param.key);
     }
 }
 
 static char *suggest(const struct keys *keys, const struct node *node)
 {
     bool bare = node->loose && node->source == SOURCE_EITHER;
+    const struct strings *met = &keys->met.keys;
     struct strings names = {0};
-    array_each (key, &keys->met)
+    array_each (key, met)
         strings_add(&names, *key);
     for (size_t i = 0; bare && syntax_reserved_name(i); i++) {
         if (strlen(syntax_reserved_name(i)) > 1) /* a and b are near every short word */
             strings_add(&names, syntax_reserved_name(i));
     }
-    if (node->loose && strings_has(&keys->met, "str"))
+    if (node->loose && strings_has(met, "str"))
         strings_add(&names, "label");
 
     const char *nearest = text_nearest(node->key, &names);
     char *advice;
     if (nearest) {
         advice = xasprintf("did you mean '%s'?", nearest);
-    } else if (keys->met.len == 0) {
+    } else if (met->len == 0) {
         advice = xstrdup("these traces have no params at all");
     } else {
-        struct strings listed = keys->met;
+        struct strings listed = *met;
         listed.len = listed.len < MOST_LISTED ? listed.len : MOST_LISTED;
         char *list = strings_join(&listed, ", ");
         advice = xasprintf("%sthe events have %s%s", bare ? "text needs quotes, and " : "", list,
-                           listed.len < keys->met.len ? " and more" : "");
+                           listed.len < met->len ? " and more" : "");
         free(list);
     }
     strings_finish(&names);

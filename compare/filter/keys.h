@@ -6,8 +6,7 @@
 
 struct keys {
     ARRAY(const struct node *) unmet; /* borrowed from the syntax */
-    struct strings met;               /* gathered only while some are unmet */
-    size_t cursor;                    /* into met */
+    struct key_list met;              /* gathered only while some are unmet */
 };
 
 void keys_init(struct keys *keys, const struct syntax *syntax);
