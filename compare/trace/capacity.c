@@ -30,17 +30,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char largest_path[PATH_MAX];
 static size_t largest_spans;
 
-/* The number at that place among those that a file starts with, or UINT64_MAX. */
-static uint64_t read_number(const char *path, int place)
+/* UINT64_MAX if the file has no such number. */
+static __attribute__((format(scanf, 2, 0))) uint64_t read_number(const char *path,
+                                                                 const char *format)
 {
-    char text[128], *at = text, *end = text;
+    uint64_t number;
     FILE *file = fopen(path, "re");
-    bool found = file && fgets(text, sizeof(text), file);
-    uint64_t number = 0;
-    for (; found && place >= 0; place--, at = end) {
-        number = strtoull(at, &end, 10);
-        found = end > at;
-    }
+    bool found = file && fscanf(file, format, &number) == 1;
     if (file)
         fclose(file);
     return found ? number : UINT64_MAX;
@@ -80,7 +76,8 @@ static void find_limits(void)
     resident_limit = (struct limit){
         (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), "this machine's"};
     allocation_limit = resident_limit;
-    lower(&resident_limit, read_number("/sys/fs/cgroup/memory.max", 0), "this container's");
+    lower(&resident_limit, read_number("/sys/fs/cgroup/memory.max", "%" SCNu64),
+          "this container's");
     lower(&resident_limit, process_limit(RLIMIT_RSS), "ulimit -m");
     lower(&allocation_limit, SIZE_MAX, "the address space");
     lower(&allocation_limit, process_limit(RLIMIT_AS), "ulimit -v");
@@ -109,7 +106,7 @@ void capacity_check(const struct trace *trace)
         diag_fatal("%s: more than the limit of %d million spans or frames in one file; " REMEDY,
                    trace->path, SPAN_LIMIT / 1000000);
 
-    uint64_t pages = read_number("/proc/self/statm", 1);
+    uint64_t pages = read_number("/proc/self/statm", "%*s %" SCNu64);
     double resident = pages == UINT64_MAX ? 0 : (double)pages * (double)sysconf(_SC_PAGESIZE);
     if (resident > SHARE_FOR_READING * (double)resident_limit.bytes)
         refuse(&resident_limit);
