@@ -234,8 +234,7 @@ struct profile *profile_create(const char *workload, const struct matching *matc
     }
     const struct loaded_run *first = run_pairs_first(pairs, SIDE_A);
     bounds_init(&profile->bounds, matching, first->entry->trace_path, &first->record);
-    if (filter)
-        filter_destroy(filter);
+    filter_destroy(filter);
     return profile;
 }
 

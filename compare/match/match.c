@@ -30,16 +30,6 @@ static int in_frame_order(const void *left, const void *right)
     return order ? order : ORDER(a, b);
 }
 
-static const char *keep_name(struct strings *names, const char *name)
-{
-    array_each (kept, names) {
-        if (strcmp(*kept, name) == 0)
-            return *kept;
-    }
-    strings_add(names, name);
-    return *array_last(names);
-}
-
 static bool is_reshaped(const struct event *event)
 {
     const struct event_side *a = &event->sides[SIDE_A], *b = &event->sides[SIDE_B];
@@ -58,8 +48,8 @@ static struct event describe(struct matching *matching, const struct match_input
     const struct exemplar *leader = leading_exemplar(track);
     const struct trace_kind *kind = kind_of(leader->frame, leader->position);
     struct event event = {.workload = input->workload,
-                          .kind = keep_name(&matching->names, kind->name),
-                          .start_event = keep_name(&matching->names, kind->start_event),
+                          .kind = event_keep_name(&matching->names, kind->name),
+                          .start_event = event_keep_name(&matching->names, kind->start_event),
                           .frame = frame_source(leader->frame)->number,
                           .context = frame_source(leader->frame)->context,
                           .key = hash_bytes(track->key, input->workload, strlen(input->workload)),

@@ -189,24 +189,14 @@ static bool shows_a_change(const struct finding *finding, double threshold)
            fabs(ns[SIDE_B] - ns[SIDE_A]) > threshold / 100 * ns[SIDE_A];
 }
 
-static const char *keep_name(struct strings *names, const char *name)
-{
-    array_each (kept, names) {
-        if (strcmp(*kept, name) == 0)
-            return *kept;
-    }
-    strings_add(names, name);
-    return *array_last(names);
-}
-
 /* Takes the samples of the columns, of which one may be NULL. */
 static void add_event(struct workload *workload, struct column *const columns[SIDES])
 {
     const struct column *lead = columns[SIDE_A] ? columns[SIDE_A] : columns[SIDE_B];
     const struct trace_kind *kind = &lead->trace->kinds.items[lead->first->kind];
     const struct trace_frame *frame = &lead->trace->frames.items[lead->first->frame];
-    struct finding finding = {{workload->name, keep_name(&workload->names, kind->name),
-                               keep_name(&workload->names, kind->start_event), frame->number,
+    struct finding finding = {{workload->name, event_keep_name(&workload->names, kind->name),
+                               event_keep_name(&workload->names, kind->start_event), frame->number,
                                frame->context, lead->key, MAP_NONE, .of_event_kind = true},
                               .design = &workload->design};
     for (int side = 0; side < SIDES; side++) {
@@ -369,8 +359,7 @@ char *script_analyse(struct result *result, struct script_sources *sources,
     }
     if (filter && !error && !(error = filter_check(filter)))
         filter_add_warnings(filter, &result->warnings);
-    if (filter)
-        filter_destroy(filter);
+    filter_destroy(filter);
     strings_finish(&reader.events);
     catalog_finish(&reader.catalog);
     return error;
