@@ -55,7 +55,8 @@ static char *word_for(const struct finding *pass, const struct comparison *compa
 
 char *advice_next(const struct comparison *comparison, const struct report_options *options)
 {
-    const struct finding *pass = comparison ? pass_to_explain(comparison) : NULL;
+    /* explain does not know the numbers of Mesa's script. */
+    const struct finding *pass = comparison && !options->mesa ? pass_to_explain(comparison) : NULL;
     /* --again repeats the aliases of ./results, from their records. */
     if (!pass && comparison && comparison->overall.verdict == VERDICT_INCONCLUSIVE &&
         !*options->place && comparison->alias_b &&
