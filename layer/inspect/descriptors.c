@@ -326,6 +326,8 @@ static struct descriptor read_descriptor(struct device *device, VkDescriptorType
 static void write_entry(struct descriptor_set *set, struct device *device,
                         const VkDescriptorUpdateTemplateEntry *entry, const char *data)
 {
+    if (!data)
+        return;
     struct slot slot = slot_at(set, entry->dstBinding, entry->dstArrayElement);
     for (size_t i = 0;
          form_of(entry->descriptorType) && i < entry->descriptorCount && slot_exists(&slot);
