@@ -31,7 +31,7 @@ docs: $(GATHER) $(COMPARE)
 # The dynamic linker reads $LIB as the library folder for the program's processor and word size.
 LAYER_DIR ?= lib$(if $(MULTIARCH),/$(shell $(CC) -print-multiarch)/utc)
 LAYER_PATH = ../../../$(if $(MULTIARCH),$$LIB/utc,$(LAYER_DIR))/$(notdir $(LAYER))
-DOCS := LICENSE $(wildcard README.md docs/*.* docs/*/*.*)
+DOCS := LICENSE $(wildcard README.md CHANGELOG.md docs/*.* docs/*/*.*)
 
 # Passed in the environment, where no character needs quoting. Not every shell expands PREFIX=~/x.
 install install-layer uninstall: export ROOT = \

@@ -41,7 +41,7 @@ DEMO_RESULTS ?= $(BUILD)/demo
 .PHONY: demo
 demo: all $(SCENES)
 	@rm -rf $(DEMO_RESULTS)/demo
-	$(GATHER) --results $(DEMO_RESULTS) --name demo --frame-end submit --turns --inspect \
+	$(GATHER) --results $(DEMO_RESULTS) --name demo \
 		--alias default --alias optimised --env optimised:UTC_DEMO_OPTIMISED=1 -- $(SCENES) demo
 	$(COMPARE) --results $(DEMO_RESULTS)
 
