@@ -12,7 +12,7 @@ load gather
     contains "$output" "list:6: a.rdc is listed twice"
     equals "$(folders_in 'out%p%%')" '100%25p.rdc|a.rdc|my game%2Flevel 1.rdc'
     [ -s 'out%p%%/my game%2Flevel 1.rdc/trace_my game%2Flevel 1.rdc_default_0.csv' ]
-    equals "$(sed -n 4p calls)" " replay --loops 12 $PWD/traces/my game/level 1.rdc"
+    equals "$(uniq calls | sed -n 2p)" " replay --loops 12 $PWD/traces/my game/level 1.rdc"
 }
 
 @test "a list's lines may end in CR" {

@@ -15,7 +15,7 @@ count_rows() {
     need vkcube xvfb-run
     adds_no_complaint vkcube --c 14
     equals "$(count_rows 'use,.* draws=1, vertices=36, primitives=12, fragment_invocations=[1-9]')" 28
-    equals "$(count_rows 'picture,attachment=0,.* width=500, height=500,.* file=')" 2
+    equals "$(count_rows 'picture,by=present,.* width=500, height=500,.* file=')" 2
 }
 
 @test "glmark2 on zink is counted and pictured, and validation has nothing new to say" {

@@ -10,14 +10,16 @@ commands_of() {
 }
 
 @test "the README's commands work" {
-    need vkcube xvfb-run
+    need vkcube xvfb-run spirv-cross
     ln -s "$BUILD" build
     # bootstrap.bats covers the two set-up commands, one of which is running this.
-    commands_of README.md | grep -v '^\./bootstrap ' >script
+    # Three loops are enough to try the commands, and they carry over.
+    commands_of README.md | sed '/^\.\/bootstrap /d; s/ -- vkcube/ --loops 3&/' >script
     run -0 on_display env "PATH=${PATH#"$BUILD/bin:"}" "VK_DRIVER_FILES=$LAVAPIPE" bash -e script
-    contains "$output" "TOTAL: 1 "
-    contains "$output" "fragment SPIR-V"
-    contains "$(<report.html)" LP_NATIVE_VECTOR_WIDTH
+    contains "$output" "with the kept build of default"
+    contains "$output" "Its largest pass is"
+    contains "$output" "Picture: different"
+    contains "$(<report.html)" '"evidence":"paired"'
 }
 
 @test "the walk-through's commands work" {
