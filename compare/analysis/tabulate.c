@@ -99,13 +99,13 @@ static void add_caveats(struct workload *workload, const struct matching *matchi
             "the candidate %.0f%% slower. %s",
             matching->unshared.percent, remedy);
     const struct warmup_cost *cost = &matching->warmup_cost;
-    if (cost->whole_percent > workload->design.margin &&
-        cost->kept_percent <= workload->design.margin)
+    double margin = workload->design.margin, kept = cost->kept_percent, whole = cost->whole_percent;
+    if (whole - kept > margin && (whole > margin || (kept < -margin && whole > kept / 2)))
         workload_add_caveat(
             workload, DOUBT_GPU_TIME | DOUBT_FRAME_TIME,
-            "The frames left out as warm-up cost the candidate more, and would make it "
-            "%.0f%% slower. Count them with --frames 0:, or skip them with --frames 1: or later.",
-            cost->whole_percent);
+            "The frames left out as warm-up cost the candidate more, and would make its change "
+            "%+.0f%%. Count them with --frames 0:, or skip them with --frames 1: or later.",
+            whole);
     double lost = fmax(matching->frames[SIDE_A].lost_share, matching->frames[SIDE_B].lost_share);
     if (lost > MOST_LOST_SHARE)
         workload_add_caveat(workload, DOUBT_GPU_TIME,

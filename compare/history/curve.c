@@ -22,10 +22,15 @@ double values_noise(const double *values, size_t count)
 {
     if (count < 2)
         return 0;
-    double *gaps = xcalloc(count, sizeof(*gaps));
-    for (size_t i = 1; i < count; i++)
-        gaps[i - 1] = fabs(values[i] - values[i - 1]);
-    double noise = gsl_stats_median(gaps, 1, count - 1) / gsl_cdf_ugaussian_Pinv(0.75) / M_SQRT2;
+    double *gaps = xcalloc(count, sizeof(*gaps)), gap = INFINITY;
+    /* A steady slope is no noise. */
+    double slope = count > LEVEL_NIGHTS ? (values[count - 1] - values[0]) / (double)(count - 1) : 0;
+    for (int sloped = 0; sloped < 2; sloped++) {
+        for (size_t i = 1; i < count; i++)
+            gaps[i - 1] = fabs(values[i] - values[i - 1] - sloped * slope);
+        gap = fmin(gap, gsl_stats_median(gaps, 1, count - 1));
+    }
+    double noise = gap / gsl_cdf_ugaussian_Pinv(0.75) / M_SQRT2;
     free(gaps);
     return noise;
 }

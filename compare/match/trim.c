@@ -191,8 +191,8 @@ static void weigh_run(const struct frame *run, double *kept_ns, double *extra_ns
     *extra_ns = (ns[0] + ns[1]) / fmax(counts[0] + counts[1], 1) - *kept_ns;
 }
 
-/* First frames are noisy, so only that counts by which nine in ten of B's runs exceed nine in ten
- * of A's. */
+/* First frames are noisy, so only that counts by which B's runs exceed nine in ten of A's. One wild
+ * run may be the machine, so B's worst is left out. */
 struct warmup_cost frames_weigh_warmup(const struct frames *frames)
 {
     enum { FEWEST_RUNS_TO_WEIGH = 3 };
@@ -209,8 +209,9 @@ struct warmup_cost frames_weigh_warmup(const struct frames *frames)
         double a_ns = median_in_place(kept, in_a), b_ns = median_in_place(kept + in_a, in_b);
         sort_doubles(extra, in_a);
         sort_doubles(extra + in_a, in_b);
-        double beyond_ns =
-            sorted_quantile(extra + in_a, in_b, 0.1) - sorted_quantile(extra, in_a, 0.9);
+        double beyond_ns = -sorted_quantile(extra, in_a, 0.9);
+        for (size_t i = 0; i + 1 < in_b; i++)
+            beyond_ns += extra[in_a + i] / (double)(in_b - 1);
         cost = (struct warmup_cost){100 * (b_ns / a_ns - 1), 100 * ((b_ns + beyond_ns) / a_ns - 1)};
     }
     free(kept);

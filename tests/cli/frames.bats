@@ -116,7 +116,7 @@ batches() {
     judge --paired
     equals "$(headline)" 'inconclusive 0'
     run -2 utc-compare --paired --max-regression 3
-    contains "$output" 'would make it 110% slower'
+    contains "$output" 'would make its change +110%'
     run -0 utc-compare --paired --max-regression 3 --frames 1:
     printf '%s\n' '1 600' '19 50' | play new 4
     judge --paired
@@ -180,4 +180,19 @@ batches() {
     done
     judge
     lacks "$json" 'from the runs that time whole batches alone'
+}
+
+# never_passes: GPU time is neither the same nor helped, and the gate does not pass.
+never_passes() {
+    judge --paired
+    holds "$json" '.workloads[0].gpu_time.verdict | . != "same" and . != "helped"'
+    run ! utc-compare --paired --max-regression 3
+}
+
+@test "no cost hides in the warm-up: not in half of the runs, beside a small loss, or as a gain" {
+    batches results/w default 'batch(1000, 1000)'
+    for cost in 'f || loop < 2 ? 1000 : 25000' 'f ? 1023 : 25000' 'f ? 800 : 3200'; do
+        batches results/w new "us = $cost; batch(us, us)"
+        never_passes
+    done
 }

@@ -101,6 +101,11 @@ write_nights() {
     contains "$output" 'the newest folder has no time of it'
 }
 
+@test "steep creep is not taken for noise" {
+    write_nights 14 '1.1 ^ night'
+    run -1 utc-compare history n* --fail-on hurt
+}
+
 @test "three slow nights are found, with the times that were plotted, and pass once they are over" {
     write_nights 20 'i == 4 && night >= 9 && night < 12 ? 2 : 1'
     history n* --fail-on hurt --format json
