@@ -61,8 +61,12 @@ static struct set_layout *set_layout_create(const VkDescriptorSetLayoutCreateInf
             .number = given->binding,
             .count = given->descriptorCount,
             .type = given->descriptorType,
-            .is_bindless = given->descriptorCount > LARGEST_ARRAY ||
-                           (flags && i < flags->bindingCount && flags->pBindingFlags[i])};
+            /* Of an array of images, only those that are used must be in their stated layout. */
+            .is_bindless =
+                given->descriptorCount > (given->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+                                              ? 1
+                                              : LARGEST_ARRAY) ||
+                (flags && i < flags->bindingCount && flags->pBindingFlags[i])};
     }
     qsort(layout->bindings, layout->binding_count, sizeof *layout->bindings, compare_bindings);
     for (uint32_t i = 0; i < layout->binding_count; i++) {

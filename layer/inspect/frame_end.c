@@ -39,8 +39,9 @@ static enum reason why_untouchable(const struct leftovers *left, const struct re
                                    const struct part *part, VkImageAspectFlags aspect)
 {
     const struct family *family = left->queue->family;
+    /* Parts of a sparse buffer may have no memory. */
     if (resource->buffer)
-        return REASON_NONE;
+        return resource->is_sparse ? REASON_IMAGE_KIND : REASON_NONE;
     if (resource->is_aliased)
         return REASON_ALIASED;
     if (resource->host_changes_layout || resource->is_sparse)
@@ -59,7 +60,8 @@ static void consider_part(struct leftovers *left, struct resource *resource,
 {
     const struct inspector *inspector = left->device->inspector;
     struct part *part = resource_part(resource, at.aspectMask, at.mipLevel, at.baseArrayLayer);
-    if (!part || (resource->image && part->layout == VK_IMAGE_LAYOUT_UNDEFINED))
+    if (!part || (resource->image && part->layout == VK_IMAGE_LAYOUT_UNDEFINED &&
+                  !resource->host_changes_layout))
         return;
     uint64_t start = inspector->frame_tick, reached = last_reached(&inspector->resources, resource);
     uint64_t unseen = reached > part->missed ? reached : part->missed;
@@ -90,7 +92,7 @@ static void consider_part(struct leftovers *left, struct resource *resource,
 
 static void consider(struct leftovers *left, struct resource *resource)
 {
-    if (resource->is_opaque || !(resource->memory || resource->is_sparse) ||
+    if ((resource->is_opaque && !resource->parts) || !(resource->memory || resource->is_sparse) ||
         (!resource->parts && !last_reached(&left->device->inspector->resources, resource)))
         return;
     if (resource->buffer)
@@ -108,6 +110,8 @@ static void consider(struct leftovers *left, struct resource *resource)
 /* False if the image has no such slice at that level. */
 static bool complete_copy(const struct leftovers *left, struct picture_copy *copy)
 {
+    if (copy->role == ROLE_UNSEEN)
+        return true;
     if (copy->buffer) {
         copy->range = ALL_BYTES;
         picture_copy_from_buffer(copy, left->device,
@@ -150,19 +154,44 @@ static void read_back(struct queue *queue, uint64_t frame, bool goes_on)
     struct device *device = queue->family->device;
     struct inspector *inspector = device->inspector;
     struct leftovers left = {.device = device, .queue = queue, .frame = frame, .goes_on = goes_on};
-    if (!readback_lock(device)) {
-        device->picture_frames.rows_lost = true;
-        return;
+    bool locked = readback_lock(device);
+    device->picture_frames.rows_lost |= !locked;
+    if (locked) {
+        pthread_mutex_lock(&inspector->resources.lock);
+        inspector->resources.tick++;
+        for (struct resource *at = inspector->resources.first; at; at = at->next)
+            consider(&left, at);
+        pthread_mutex_unlock(&inspector->resources.lock);
     }
-    pthread_mutex_lock(&inspector->resources.lock);
-    inspector->resources.tick++;
-    for (struct resource *at = inspector->resources.first; at; at = at->next)
-        consider(&left, at);
-    pthread_mutex_unlock(&inspector->resources.lock);
+    struct picture_copy unseen = {
+        .role = ROLE_UNSEEN, .reason = REASON_KIND_OF_WORK, .by = UTC_BY_FRAME_END};
+    if ((atomic_exchange(&inspector->left_unseen, false) || device->picture_frames.rows_lost) &&
+        !vector_push(&left.copies, unseen))
+        device->picture_frames.rows_lost = true;
     if (left.copies.count)
         send_copies(&left);
-    inspector_allow_readback(inspector);
+    if (locked)
+        inspector_allow_readback(inspector);
     free(left.copies.items);
+}
+
+void readback_note_leaving(struct inspector *inspector, const struct resource *resource)
+{
+    if (!resource->memory || resource->is_opaque || resource->why_unreadable ||
+        !picture_frame_is_chosen(inspector->frame) ||
+        inspector->frames_read > picture_frames_before(inspector->frame))
+        return;
+    uint64_t reached = last_reached(&inspector->resources, resource);
+    size_t count = resource->buffer  ? 1
+                   : resource->parts ? 2 * (size_t)resource->levels * resource->layers
+                                     : 0;
+    for (size_t i = 0; i < count; i++) {
+        struct part part = resource->parts ? resource->parts[i] : (struct part){0};
+        uint64_t unseen = reached > part.missed ? reached : part.missed;
+        if ((resource->buffer || part.layout) && unseen > inspector->frame_tick &&
+            unseen > part.seen)
+            inspector->left_unseen = true;
+    }
 }
 
 void readback_frames_before(struct queue *queue, uint64_t frame)

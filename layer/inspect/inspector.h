@@ -47,6 +47,7 @@ struct inspector {
     pthread_rwlock_t readback;
     atomic_uint frames_read;  /* how many of the chosen frames have had theirs */
     atomic_bool has_gap;      /* some output may have gone unseen since the last one */
+    atomic_bool left_unseen;  /* one such was destroyed before it could be read */
     atomic_bool has_unfilled; /* some buffer is waiting for its zeroes */
     atomic_bool was_stuck;    /* a wait for the device has run out */
     _Alignas(8) _Atomic uint64_t unhashed_bytes;

@@ -70,8 +70,10 @@ static VKAPI_ATTR void VKAPI_CALL inspect_FreeMemory(VkDevice handle, VkDeviceMe
     struct memory *memory = tracked_find(device, TRACKED_MEMORY, HANDLE_KEY(freed));
     inspector_wait_for_readback(device->inspector);
     pthread_mutex_lock(&device->inspector->resources.lock);
-    while (memory && memory->bound.count)
+    while (memory && memory->bound.count) {
+        readback_note_leaving(device->inspector, vector_last(&memory->bound));
         memory_forget(vector_last(&memory->bound));
+    }
     pthread_mutex_unlock(&device->inspector->resources.lock);
     inspector_allow_readback(device->inspector);
     tracked_remove(device, TRACKED_MEMORY, HANDLE_KEY(freed));

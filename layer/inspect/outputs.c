@@ -189,7 +189,7 @@ void output_list_write(struct output_list *list, const struct picture_copy *copy
 void output_list_write_buffer(struct output_list *list, struct resource *buffer,
                               struct picture_copy copy)
 {
-    if (!buffer || buffer->is_opaque)
+    if (!buffer || (buffer->is_opaque && !copy.descriptor.is_known))
         return;
     picture_copy_from_buffer(&copy, list->device, buffer);
     if (copy.range.size)

@@ -22,6 +22,12 @@ VkCommandBuffer readback_commands(struct submission *submission, struct queue *q
 VkSemaphore readback_send(struct submission *submission, struct queue *queue,
                           const VkPresentInfoKHR *present);
 
+struct inspector;
+struct resource;
+/* Notes a resource that loses its memory while it may hold what a chosen frame wrote and we have
+ * not read. Hold the resources' lock. */
+void readback_note_leaving(struct inspector *inspector, const struct resource *resource);
+
 /* Reads back what each chosen frame before this one has left, unless that has been done. */
 void readback_frames_before(struct queue *queue, uint64_t frame);
 

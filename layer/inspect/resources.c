@@ -6,6 +6,7 @@
 #include "layer/base/hash.h"
 #include "layer/inspect/inspector.h"
 #include "layer/inspect/memory.h"
+#include "layer/inspect/readback.h"
 
 void resources_init(struct resources *resources)
 {
@@ -81,6 +82,7 @@ void resource_leave(struct resource *resource, struct device *device)
         *(resource->next ? &resource->next->previous : &resources->last) = resource->previous;
         resource->previous = resource->next = NULL;
     }
+    readback_note_leaving(device->inspector, resource);
     memory_forget(resource);
     pthread_mutex_unlock(&resources->lock);
     inspector_allow_readback(device->inspector);

@@ -14,6 +14,8 @@ list_scenes() {
     # A real driver's threads take the signal, are missed by a forked child, or outlive a scene that
     # exits for want of a second queue.
     [[ $1 == fake* ]] || left_out+='|signals|forks|fork_and_draw|queue_threads'
+    # The fake driver has no samplers.
+    [[ $1 != fake* ]] || left_out+='|bound'
     [ -n "${UTC_ALL_RIGS:-}" ] || left_out+='|many_buffers|ladder|patch'
     "$BUILD/tests/utc-scenes" 2>&1 | awk 'NR > 2 { print $1 }' |
         sed -E -e "/^($left_out)\$/d" -e 's/^(demo|heavy|pauses)$/& 2 1/
