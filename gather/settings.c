@@ -203,8 +203,8 @@ static const struct option_row options[] = {
 
     {OPTION_HEADING, .help = "Experiments"},
     {OPTION_LIST, "replace", "[ALIAS:]DIR", AT(experiment.replace),
-     .help = "Compare the edited shaders in DIR, from utc-compare shaders --sources, with the "
-             "unedited. Each NAME of a --sweep is a macro in them."},
+     .help = "Compare the edited shaders in DIR with the unedited. Each NAME of a --sweep is a "
+             "macro in them. Get them with utc-compare shaders --sources DIR."},
     {OPTION_LIST, "constant", "[ALIAS:][SHADER.]ID=VALUE", AT(experiment.constants),
      .help = "Override a specialisation constant. {NAME} in VALUE is replaced, as in a command."},
     {OPTION_FLAG, "watch", NULL, AT(experiment.watch),

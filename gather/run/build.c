@@ -12,6 +12,9 @@
 #include "gather/plan/inputs.h"
 #include "gather/run/run.h"
 
+/* The time of a file's last change comes from a clock that lags by up to this many seconds. */
+#define FILE_CLOCK_LAG 0.01
+
 /* The first run of a series shows which files it has. The rest only read those again. */
 static bool learns(const struct run *run)
 {
@@ -73,8 +76,11 @@ void run_prepare_build(struct run *run)
     series_find_named_files(series, &build->named);
     array_each (path, &build->named)
         array_add(&build->named_changed_at, path_changed_at(*path));
-    if (checks(run))
-        watch_readings(run);
+    if (!checks(run))
+        return;
+    watch_readings(run);
+    /* So that a file's time tells whether the user or the run changed it. */
+    usleep((useconds_t)(2e6 * FILE_CLOCK_LAG));
 }
 
 void run_watch_build(struct run *run)
@@ -85,7 +91,8 @@ void run_watch_build(struct run *run)
 
 static bool is_from_before(const struct run *run, const char *path)
 {
-    return path_changed_at(path) < clock_to_calendar(run->watch.started);
+    return path_changed_at(path) <
+           clock_to_calendar(run->watch.started) - (checks(run) ? FILE_CLOCK_LAG : 0);
 }
 
 /* A named file that changed during the run is something that the command writes. */
