@@ -41,7 +41,7 @@ DEMO_RESULTS ?= $(BUILD)/demo
 .PHONY: demo
 demo: all $(SCENES)
 	@rm -rf $(DEMO_RESULTS)/demo
-	$(GATHER) --results $(DEMO_RESULTS) --name demo \
+	$(GATHER) --results $(DEMO_RESULTS) --name demo --frame-end submit \
 		--alias default --alias optimised --env optimised:UTC_DEMO_OPTIMISED=1 -- $(SCENES) demo
 	$(COMPARE) --results $(DEMO_RESULTS)
 
@@ -82,5 +82,5 @@ format:
 # clang-tidy compiles as it checks, so this is also the -Werror build with clang.
 $(BUILD)/lint/%.tidy: %.c $(filter %.h,$(LINTED)) .clang-tidy | $(EMBEDDED) $(LINT_NEEDS)
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(BASE_FLAGS) $(WARNINGS) -Werror
+	tests/tidy $< $(BASE_FLAGS) $(WARNINGS) -Werror
 	@touch $@
