@@ -51,7 +51,7 @@ static double readings_mean(const struct readings *readings, double from, double
 {
     double sum = 0, count = (double)readings->values.len;
     size_t first = (size_t)(from * count), end = (size_t)(to * count);
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end && i < readings->values.len; i++)
         sum += readings->values.items[i];
     return end > first ? sum / (double)(end - first) : NAN;
 }

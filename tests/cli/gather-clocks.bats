@@ -24,7 +24,7 @@ work() {
     put $drm/card0/device/hwmon/hwmon3/freq1_input 2400000000
     put $drm/card0/device/hwmon/hwmon3/temp1_input 61500
     put $drm/card0/device/hwmon/hwmon3/power1_average 90000000
-    printf '\170\0\1\3%108s\1\0\0\0\20\0\0\0' >$drm/card0/device/gpu_metrics
+    printf '\170\0\1\3%108s\1\0\0\0\20\0\0\0' '' >$drm/card0/device/gpu_metrics
     put $drm/card1/device/vendor 0x8086
     put $drm/card1/device/device 0x46a6
     put $drm/card1/gt_act_freq_mhz 1300

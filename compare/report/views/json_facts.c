@@ -64,7 +64,7 @@ static void put_files(json_t *object, const struct inspected_pipeline *pipeline,
                               json_text(stage->spirv.reason)));
     }
     array_each (shader, shaders) {
-        if (shader->sides[side] && !pipeline->reason)
+        if (shader->sides[side] && pipeline && !pipeline->reason)
             json_put(disassembly, shader->name, disassembly_json(shader->sides[side], alias));
     }
     json_put(object, "stages", stages);
@@ -82,7 +82,7 @@ static json_t *pipeline_side_json(const struct pipeline_pair *pair, const shader
     json_t *statistics =
         pipeline && pipeline->executables.len && !pipeline->reason ? json_object() : json_null();
     array_each (shader, shaders) {
-        if (shader->sides[side] && !pipeline->reason)
+        if (shader->sides[side] && pipeline && !pipeline->reason)
             json_put(statistics, shader->name, json_statistics(shader->sides[side]));
     }
     json_t *object = json_pack(
