@@ -8,6 +8,8 @@
 
 /* A gather waits for a pass that looks much changed, but for no more loops than these. */
 enum { LOOPS_FOR_PASSES = 10 };
+/* Nor does it wait for one that explains less than this share of the frame's change. */
+#define LEAST_SHARE_OF_CHANGE (1.0 / 3)
 
 /* To a filter, what an inspection found is further params. */
 static bool keeps(struct filter *filter, const struct finding *finding)
@@ -226,8 +228,9 @@ void workload_find_open(struct workload *workload, const struct result *result)
         if (gpu_time && status != GATE_FAILED && workload->look.loops < LOOPS_FOR_PASSES &&
             pass_is_gpu_work(pass) && !pass->event.guessed && finding_is_open(pass) &&
             fabs(pass->change.percent) > RUN_NOISE_PERCENT &&
-            100 * fabs(finding_frame_delta(pass)) >
-                result->criteria.threshold * gpu_time->mean_ns[SIDE_A])
+            fabs(finding_frame_delta(pass)) >
+                fmax(result->criteria.threshold / 100 * gpu_time->mean_ns[SIDE_A],
+                     LEAST_SHARE_OF_CHANGE * fabs(gpu_time->change.delta_ns)))
             array_add(&decision->open_passes, pass);
     }
     decision->decided = !decision->gpu_time_is_open && !decision->open_passes.len;

@@ -9,6 +9,10 @@
 #include "gather/plan/variant.h"
 #include "gather/results/agreement.h"
 
+/* A live program may draw a frame twice in one run, which shifts the rest. Another build never
+ * agrees, so one run that does is proof. */
+enum { MOST_TRIES = 4 };
+
 /* Adds the trace's sets of shaders to the map. Returns how many were new to it. */
 static size_t add_shaders(struct map *seen, const char *trace)
 {
@@ -72,6 +76,22 @@ static char *judge(const struct run *run, const struct record *last)
     return reason;
 }
 
+/* Returns NULL, or how the run differs. Sets ran if the run itself succeeded. */
+static char *try_once(struct run_context *context, const struct step *step,
+                      const struct record *last, bool *ran)
+{
+    struct run run;
+    run_start(&run, context, step);
+    while (run_poll(&run, clock_seconds()))
+        runs_wait(&run, 1);
+    runs_read_sensors(&run, 1);
+    run_conclude(&run);
+    char *reason = judge(&run, last);
+    *ran = run.record.succeeded;
+    run_finish(&run);
+    return reason;
+}
+
 char *trial_run(struct run_context *context, struct job *job)
 {
     struct series *series = kept_series(job);
@@ -89,16 +109,14 @@ char *trial_run(struct run_context *context, struct job *job)
         job->inspect_limit = inspected.inspect_limit.value;
     }
 
-    struct run run;
-    run_start(&run, context,
-              &(struct step){job, series, inspects ? PURPOSE_INSPECTING : PURPOSE_WARM_UP,
-                             .is_trial = true});
-    while (run_poll(&run, clock_seconds()))
-        runs_wait(&run, 1);
-    runs_read_sensors(&run, 1);
-    run_conclude(&run);
-    char *reason = judge(&run, last);
-    run_finish(&run);
+    struct step step = {job, series, inspects ? PURPOSE_INSPECTING : PURPOSE_WARM_UP,
+                        .is_trial = true};
+    char *reason = NULL;
+    bool ran = true;
+    for (int i = 0; !i || (reason && ran && i < MOST_TRIES); i++) {
+        free(reason);
+        reason = try_once(context, &step, last, &ran);
+    }
 
     const struct measuring *now = &job->workload->measuring;
     struct record to_come = {.stop_after = now->stop_after,
