@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -68,6 +69,18 @@ static bool file_holds(const char *path, const char *text)
     return holds;
 }
 
+/* Thousands of captures share one replayer, so the last answer is kept. */
+static bool has_offscreen_mode(const char *program)
+{
+    static char last[PATH_MAX];
+    static bool answer;
+    if (strcmp(last, program) != 0) {
+        snprintf(last, sizeof(last), "%s", program);
+        answer = file_holds(program, FRAME_BOUNDARY);
+    }
+    return answer;
+}
+
 static void insert(struct strings *command, size_t place, const char *word)
 {
     char *copy = *array_push(command, xstrdup(word));
@@ -88,7 +101,7 @@ void replayer_add_flags(struct strings *command, const char *folder, const char 
     if (!strings_has(command, OMIT_CACHE) && !strings_has(command, "--opcd"))
         insert(command, place++, OMIT_CACHE);
     if (has_layer && program && !strings_has(command, "--swapchain") &&
-        !strings_has(command, "--wsi") && file_holds(program, FRAME_BOUNDARY)) {
+        !strings_has(command, "--wsi") && has_offscreen_mode(program)) {
         insert(command, place++, "--swapchain");
         insert(command, place++, "offscreen");
         insert(command, place, FRAME_BOUNDARY);

@@ -11,7 +11,7 @@
 
 /* A live program may draw a frame twice in one run, which shifts the rest. Another build never
  * agrees, so one run that does is proof. */
-enum { MOST_TRIES = 4 };
+enum { MOST_TRIES = 10 };
 
 /* Adds the trace's sets of shaders to the map. Returns how many were new to it. */
 static size_t add_shaders(struct map *seen, const char *trace)
