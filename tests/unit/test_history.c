@@ -151,6 +151,28 @@ static void unchanged_histories_seldom_have_a_step(void **state)
     assert_in_range(long_false, 0, 1);
 }
 
+/* These were recorded after the limits were chosen. */
+static void a_hundred_quiet_nights_of_other_recordings_seldom_have_a_step(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"tests/data/noise/nights-ladder.csv.gz",
+                                        "tests/data/noise/nights-demo.csv.gz"};
+    static const uint32_t runs[] = {1, 2, 3, 5, 10};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct recording recording;
+        struct tally tally = {0};
+        recording_init(&recording, paths[i]);
+        for (size_t j = 0; j < COUNT_OF(runs); j++) {
+            for (uint32_t first = 0; first < recording.runs; first += 10)
+                run_trial((struct trial){&recording, {100, runs[j]}, first, .plant = {1, 1}},
+                          &tally);
+        }
+        print_message("# %s: %u of %u\n", paths[i], tally.any, tally.trials);
+        assert_true(100 * tally.any <= 5 * tally.trials);
+        array_finish(&recording.ns);
+    }
+}
+
 /* Single runs under a load that comes and goes, and a quiet machine that changes its pace. */
 static void the_hardest_histories_have_few_steps_wherever_they_start(void **state)
 {
@@ -291,6 +313,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unchanged_histories_seldom_have_a_step),
+        cmocka_unit_test(a_hundred_quiet_nights_of_other_recordings_seldom_have_a_step),
         cmocka_unit_test(the_hardest_histories_have_few_steps_wherever_they_start),
         cmocka_unit_test(a_planted_step_is_found_at_its_night),
         cmocka_unit_test(a_blip_is_no_step_and_hides_none),
