@@ -61,8 +61,9 @@ holds() {
 }
 
 # on_display COMMAND...: runs a windowed program on a virtual X server.
+# A server that resets when a run ends would break the next one's connection.
 on_display() {
-    xvfb-run -a -s '-screen 0 1280x1024x24 -nolisten tcp' "$@"
+    xvfb-run -a -s '-screen 0 1280x1024x24 -nolisten tcp -noreset' "$@"
 }
 
 # eventually COMMAND...: tries the command until it succeeds, for a minute at most.

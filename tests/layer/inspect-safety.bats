@@ -30,7 +30,8 @@ outcome() {
     [[ $2 != fork* ]] || local -x ASAN_OPTIONS=detect_leaks=0
     play_on "$@" </dev/null || status=$?
     echo "status $status"
-    complaints "$1.log" | sed -E 's/(\[ [^ ]+ \]).*/\1/; s/^.*Validation/Validation/; s/^==[0-9]+//' | sort -u
+    complaints "$1.log" | sed -E 's/(\[ [^ ]+ \]).*/\1/; s/^.*Validation/Validation/; s/^==[0-9]+//; s/0x[0-9a-f]+/0x/g' |
+        sort -u
     [ ! -e "$1.csv" ] || list_rows "$1.csv" none none
     [ ! -e "$1.csv" ] || grep -E ',(start|end)_|,unmeasured,' "$1.csv" | grep -v cpu_ |
         sed -E 's/^([0-9]+),[0-9]+,[0-9]+/\1/; s/\bid=[0-9]+, //' | LC_ALL=C sort
