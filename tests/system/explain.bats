@@ -81,9 +81,10 @@ judge() {
 
 @test "a live program that moves by the clock is unstable" {
     need glmark2 xvfb-run "$LAVAPIPE"
+    # It is stopped, since zink now and then presents to a window that glmark2 has closed at its end.
     LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink on_display utc-gather --alias default \
-        --alias new --icd "$LAVAPIPE" --loops 1 --warmup 0 --timeout 100 --inspect -- \
-        glmark2 -s 400x300 -b build:nframes=12
+        --alias new --icd "$LAVAPIPE" --loops 1 --warmup 0 --timeout 100 --inspect \
+        --stop-after 12 -- glmark2 -s 400x300 -b build
     run -2 --separate-stderr utc-compare --fail-on picture --format json
     holds "$output" '.workloads[0].picture.verdict == "unstable" and .gate.status == "incomplete" and
         .picture.differs_in == []'

@@ -19,7 +19,7 @@ commands_of() {
     contains "$output" "with the kept build of default"
     contains "$output" "Its largest pass is"
     contains "$output" "Picture: different"
-    grep -qE '"evidence": ?"paired"' report.html
+    grep -q 'Evidence: paired' report.html
 }
 
 @test "the walk-through's commands work" {
