@@ -54,6 +54,13 @@ void json_put(json_t *object, const char *key, json_t *value)
     free(valid);
 }
 
+json_t *json_add(json_t *object, const struct json_member *members)
+{
+    for (; members->key; members++)
+        json_object_set_new_nocheck(object, members->key, members->value);
+    return object;
+}
+
 json_t *json_quantity(const char *unit, double number)
 {
     json_t *object = json_object();

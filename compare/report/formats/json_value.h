@@ -23,6 +23,16 @@ json_t *json_params(const struct params *params);
 json_t *json_group_key(const struct table *table, const struct table_row *row);
 /* An arranged table, with the very cells that the text has. */
 json_t *json_table(const struct table *table);
+
+/* JSON_OBJECT_OF({"name", json_text(name)}, {"runs", json_count(runs)}) takes the values, and
+ * leaves out a member whose value is NULL. JSON_ADD adds them to an object, and yields that. */
+struct json_member {
+    const char *key;
+    json_t *value;
+};
+#define JSON_ADD(object, ...) json_add(object, (struct json_member[]){__VA_ARGS__, {0}})
+#define JSON_OBJECT_OF(...) JSON_ADD(json_object(), __VA_ARGS__)
+json_t *json_add(json_t *object, const struct json_member *members);
 /* Sets a member whose key is application text. Takes the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 

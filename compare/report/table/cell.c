@@ -99,9 +99,9 @@ static void remember(const struct table_row *row)
 
 json_t *row_member(const struct table_row *row, const char *path)
 {
-    if (row != last_read.row)
+    if (!row->object && row != last_read.row)
         remember(row);
-    json_t *value = last_read.json;
+    json_t *object = row->object ? row->object : last_read.json, *value = object;
     for (;; path++) {
         char key[32] = "";
         size_t length = strcspn(path, ".|");
@@ -111,7 +111,7 @@ json_t *row_member(const struct table_row *row, const char *path)
             return value;
         if (!*path)
             return NULL;
-        value = *path == '|' ? last_read.json : value;
+        value = *path == '|' ? object : value;
     }
 }
 
@@ -119,6 +119,7 @@ void row_destroy(struct table_row *row)
 {
     if (row == last_read.row)
         remember(NULL);
+    json_decref(row->object);
     free(row);
 }
 
@@ -134,8 +135,8 @@ struct cell cell_read(const struct column *column, const struct table_row *row)
 {
     if (column->get)
         return column->get(row, column);
-    if (column->path) {
-        const json_t *value = row_member(row, column->path);
+    if (column->path || row->object) {
+        const json_t *value = row_member(row, column->path ? column->path : column->name);
         if (column->type == CELL_INTERVAL)
             return (struct cell){number_in(json_object_get(value, "low"), "percent"),
                                  number_in(json_object_get(value, "high"), "percent"), NULL};

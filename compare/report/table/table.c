@@ -11,7 +11,15 @@
 
 void *table_add(struct table *table)
 {
-    return *array_push(&table->rows, xcalloc(1, table->kind->row_size));
+    size_t size = table->kind->row_size ? table->kind->row_size : sizeof(struct table_row);
+    return *array_push(&table->rows, xcalloc(1, size));
+}
+
+void *table_add_json(struct table *table, json_t *object)
+{
+    struct table_row *row = table_add(table);
+    row->object = object;
+    return row;
 }
 
 void *table_add_total(struct table *table)

@@ -15,6 +15,7 @@ struct table_row {
     const struct params *params[SIDES]; /* borrowed; any key of them can be a column */
     const struct params *facts[SIDES];  /* further such keys, which * does not stand for */
     json_t *(*json)(const void *row);   /* makes its object, for columns that have a path */
+    json_t *object;                     /* or that object itself, which the row owns */
     enum verdict verdict;               /* gives the row its colour */
     uint16_t section;                   /* --top counts each section by itself */
     bool is_total;
@@ -82,6 +83,7 @@ struct table {
 /* Each returns a zeroed row that the table owns. A total is shown only under --total. */
 NEVER_NULL void *table_add(struct table *table);
 NEVER_NULL void *table_add_total(struct table *table);
+NEVER_NULL void *table_add_json(struct table *table, json_t *object); /* takes the object */
 void table_keep_rows(struct table *table, bool (*keeps)(const struct table_row *row));
 /* Memory, or a copy of text, that is freed with the table. */
 void *table_own(struct table *table, void *memory);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/map.h"
+#include "common/text.h"
 
 const char *words_take(char *text)
 {
@@ -29,7 +30,45 @@ const char *words(const char *format, ...)
     return text;
 }
 
+const char *words_around(const char *before, const char *text, const char *after)
+{
+    return text ? WORDS_OF("", before, text, after) : NULL;
+}
+
+const char *words_count(size_t count, const char *noun)
+{
+    return words("%zu %s%s", count, noun, count == 1 ? "" : text_ends_with(noun, "s") ? "es" : "s");
+}
+
+const char *words_of(const char *separator, const char *const *parts, size_t count)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += parts[i] ? strlen(separator) + strlen(parts[i]) : 0;
+    char *text = xcalloc(size, 1), *end = text;
+    for (size_t i = 0; i < count; i++) {
+        if (parts[i] && *parts[i])
+            end = stpcpy(stpcpy(end, end == text ? "" : separator), parts[i]);
+    }
+    const char *kept = words_take(text);
+    return *kept ? kept : NULL;
+}
+
+void words_add(struct strings *list, const char *text)
+{
+    if (text)
+        strings_add(list, text);
+}
+
 const char *words_join(struct strings *list, const char *separator)
 {
     return words_take(strings_join_or_null(list, separator));
+}
+
+const char *words_some(struct strings *list, size_t most, const char *separator)
+{
+    size_t more = list->len > most ? list->len - most : 0;
+    const char *some = words_of(separator, (const char *const *)list->items, list->len - more);
+    strings_finish(list);
+    return more ? words("%s and %zu more", some, more) : some;
 }

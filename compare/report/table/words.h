@@ -1,5 +1,5 @@
 /* The text of a report. It is kept until the program ends, so nobody frees it, and text that comes
- * again takes no more memory. For the main thread only. */
+ * again takes no more memory. NULL stands for nothing to say. For the main thread only. */
 #ifndef UTC_WORDS_H
 #define UTC_WORDS_H
 
@@ -8,7 +8,22 @@
 NEVER_NULL PRINTF_LIKE(1, 2) const char *words(const char *format, ...);
 /* Takes a new string. NULL stays NULL. */
 const char *words_take(char *text);
-/* Finishes the list. NULL if it is empty. */
+/* NULL if the text is. */
+const char *words_around(const char *before, const char *text, const char *after);
+/* "1 pass", "3 passes" */
+NEVER_NULL const char *words_count(size_t count, const char *noun);
+
+/* Joins those of the parts that are neither NULL nor empty. NULL if there are none. */
+#define WORDS_OF(separator, ...)                                                                   \
+    words_of(separator, (const char *[]){__VA_ARGS__},                                             \
+             sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *))
+const char *words_of(const char *separator, const char *const *parts, size_t count);
+
+/* NULL adds nothing. */
+void words_add(struct strings *list, const char *text);
+/* Each finishes the list, and gives NULL if it is empty. */
 const char *words_join(struct strings *list, const char *separator);
+const char *words_some(struct strings *list, size_t most,
+                       const char *separator); /* "a and 3 more" */
 
 #endif
