@@ -3,9 +3,11 @@
 #ifndef UTC_ROW_H
 #define UTC_ROW_H
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 struct row {
     uint64_t frame, batch, time_ns;
@@ -27,5 +29,36 @@ bool row_is(const struct row *row, const char *event);
 const char *row_find(const struct row *row, const char *key);
 /* False, with *number untouched, if the key is missing or its value is no whole number. */
 bool row_number(const struct row *row, const char *key, uint64_t *number);
+
+/* ---- The parts of row_parse ---- */
+
+/* Returns what follows the number. NULL if there is none, or if it needs more than 64 bits. */
+const char *row_read_number(const char *start, const char *end, uint64_t *number);
+/* Sets the params and the context from the rest of a line, after the comma that ends the event. */
+void row_set_params(struct row *row, const char *params, const char *end);
+
+/* Timestamps are most of what there is to read, so eight bytes go at once, as one word. */
+static inline uint64_t row_load(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof(word));
+    return le64toh(word);
+}
+
+/* A byte is a digit if it is below 10 after an exclusive or with '0'. */
+static inline bool row_are_digits(uint64_t word)
+{
+    word ^= 0x3030303030303030u;
+    return !(((word + 0x7676767676767676u) | word) & 0x8080808080808080u);
+}
+
+/* Neighbours are joined into twos, then fours, then all eight. */
+static inline uint64_t row_digits_value(uint64_t word)
+{
+    word ^= 0x3030303030303030u;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffu;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffu;
+    return (word * 10000 + (word >> 32)) & 0xffffffffu;
+}
 
 #endif

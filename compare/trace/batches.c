@@ -7,7 +7,7 @@
 #define LONGEST_STEP_BACK_NS UINT64_C(500000000)
 #define LONGEST_PAUSE_NS UINT64_C(10000000000)
 
-static bool continues(const struct batch *batch, uint32_t frame, uint32_t number, uint64_t start_ns,
+static bool continues(const struct batch *batch, uint32_t frame, uint64_t number, uint64_t start_ns,
                       uint64_t end_ns)
 {
     return batch->frame == frame && batch->number == number &&
@@ -15,13 +15,13 @@ static bool continues(const struct batch *batch, uint32_t frame, uint32_t number
            start_ns < batch->end_ns + LONGEST_PAUSE_NS;
 }
 
-void batches_begin(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+void batches_begin(struct batches *batches, uint32_t frame, uint64_t number, uint64_t start_ns,
                    uint64_t end_ns)
 {
     array_add(batches, (struct batch){start_ns, end_ns, .frame = frame, .number = number});
 }
 
-void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+void batches_add(struct batches *batches, uint32_t frame, uint64_t number, uint64_t start_ns,
                  uint64_t end_ns, bool is_pass)
 {
     if (!batches->len || !continues(array_last(batches), frame, number, start_ns, end_ns))
@@ -36,7 +36,7 @@ void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint6
         batch->passes_ns += interval_cover(&batch->passes_until, start_ns, end_ns);
 }
 
-bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint32_t number,
+bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint64_t number,
                            uint64_t start_ns)
 {
     size_t len = batches->len;

@@ -10,7 +10,8 @@ struct batch {
     uint64_t start_ns, end_ns;
     uint64_t spans_start_ns, spans_end_ns; /* 0 while it has none */
     uint64_t passes_ns, passes_until;      /* the time that its passes cover, and up to when */
-    uint32_t frame, number;
+    uint64_t number;
+    uint32_t frame;
 };
 
 struct batches {
@@ -19,14 +20,14 @@ struct batches {
 };
 
 /* Takes a batch row, which comes before the spans of its batch. */
-void batches_begin(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+void batches_begin(struct batches *batches, uint32_t frame, uint64_t number, uint64_t start_ns,
                    uint64_t end_ns);
 /* Takes each sound span as it ends. frame is a place in trace.frames. */
-void batches_add(struct batches *batches, uint32_t frame, uint32_t number, uint64_t start_ns,
+void batches_add(struct batches *batches, uint32_t frame, uint64_t number, uint64_t start_ns,
                  uint64_t end_ns, bool is_pass);
 /* Whether a span of this batch that began then began before the latest other batch of passes ended.
  */
-bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint32_t number,
+bool batches_reaches_other(const struct batches *batches, uint32_t frame, uint64_t number,
                            uint64_t start_ns);
 /* Gives each frame of the trace its GPU time and its frame time. Reorders the batches. */
 void batches_total(struct batches *batches, struct trace *trace);

@@ -1,9 +1,9 @@
 #include "compare/trace/formats.h"
 
-#include <string.h>
+enum { LINE_LIMIT = 1 << 20 };
 
-static const struct format {
-    bool (*owns_line)(const char *line, const char *end);
+static const struct {
+    bool (*owns_line)(struct line line);
     void (*read_rows)(struct source *source, struct pairing *pairing);
 } formats[] = {
     {csv_owns_line, csv_read_rows},
@@ -11,55 +11,38 @@ static const struct format {
     {json_owns_line, json_read_rows},
 };
 
-static const struct format *find_owner(const char *line, const char *end)
-{
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i].owns_line(line, end))
-            return &formats[i];
-    }
-    return NULL;
-}
-
-/* By default Mesa writes to the program's stdout, so anything may come before the trace. NULL if no
- * line shows a form. */
-static const struct format *find_format(struct source *source)
-{
-    for (size_t offset = 0;;) {
-        char *end = memchr(source->at + offset, '\n', source_unread(source) - offset);
-        if (!end && source_look_further(source))
-            continue;
-        const struct format *owner = find_owner(source->at + offset, end ? end : source->end);
-        if (owner || !end)
-            return owner;
-        offset = (size_t)(end + 1 - source->at);
-    }
-}
-
-/* Such as "[ ]", from a device that did no work. */
-static bool is_empty_json(const struct source *source)
-{
-    return *source->at == '[' && strspn(source->at, "[]{}, \t\r\n") == source_unread(source);
-}
-
+/* By default Mesa writes to the program's stdout, so anything may come before the trace. */
 void formats_read_rows(struct source *source, struct pairing *pairing)
 {
-    const struct format *format = find_format(source);
-    /* The CSV reader knows the many shapes that a spreadsheet gives to a row. */
-    if (format)
-        format->read_rows(source, pairing);
-    else if (!is_empty_json(source))
+    struct line line;
+    for (size_t offset = 0; source_peek(source, &offset, &line);) {
+        for (size_t i = 0; i < COUNT_OF(formats); i++) {
+            if (formats[i].owns_line(line)) {
+                formats[i].read_rows(source, pairing);
+                return;
+            }
+        }
+    }
+    /* A device that did no work writes "[ ]". Anything else may come from a spreadsheet. */
+    if (*source->at != '[' || strspn(source->at, "[]{}, \t\r\n") < source_unread(source))
         csv_read_rows(source, pairing);
 }
 
-bool formats_refill(struct source *source, struct pairing *pairing)
+bool formats_next_line(struct source *source, struct pairing *pairing, struct line *line)
 {
-    if (source_unread(source) > SOURCE_LINE_LIMIT) {
-        pairing->line++;
-        pairing_refuse(pairing, "the line is longer than %d MiB; check that this is a trace",
-                       SOURCE_LINE_LIMIT >> 20);
-    }
-    if (pairing->trace->error)
+    size_t length = 0;
+    if (!source_peek(source, &length, line))
         return false;
-    source_refill(source);
-    return true;
+    source->at += length;
+    pairing->line++;
+    if (length > LINE_LIMIT)
+        pairing_refuse(pairing, "the line is longer than %d MiB; check that this is a trace",
+                       LINE_LIMIT >> 20);
+    const char *hole = source->has_nul ? memrchr(line->at, '\0', line_length(*line)) : NULL;
+    if (hole) {
+        pairing_bad_line(pairing, TRACE_HOLE, true);
+        line->at = hole + 1;
+        line->after_hole = true;
+    }
+    return !pairing->trace->error;
 }

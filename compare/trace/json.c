@@ -14,9 +14,9 @@ typedef ARRAY(char) bytes;
 struct json {
     struct source *source;
     struct pairing *pairing;
-    struct trace_row row;
+    struct row row;
+    const struct row_type *type; /* NULL until the event has its name */
     bool has_time, in_params;
-    bool started; /* a frame or an event has been seen; before that, lines are the program's own */
     size_t depth, depth_before_line;
     bool has_number;         /* the frame has, before its batches */
     size_t unnumbered_depth; /* of the frame that is open, if it has not; or 0 */
@@ -74,25 +74,15 @@ static bool read_scalar(struct json *json, bytes *to, bool is_param)
 
 static void forget_event(struct json *json)
 {
-    json->row.type = NULL;
+    json->type = NULL;
     json->has_time = json->in_params = false;
     json->params.len = 0;
 }
 
 static void lose_event(struct json *json, const char *cause, bool hole)
 {
-    if (json->started || hole)
-        pairing_bad_line(json->pairing, cause, hole);
+    pairing_bad_line(json->pairing, cause, hole);
     forget_event(json);
-}
-
-static bool to_counter(const char *text, uint32_t *counter)
-{
-    uint64_t value;
-    if (!text_to_u64(text, &value) || value > UINT32_MAX)
-        return false;
-    *counter = (uint32_t)value;
-    return true;
 }
 
 static bool take_scalar(struct json *json)
@@ -105,11 +95,11 @@ static bool take_scalar(struct json *json)
         append(&json->params, ", ", 2);
     } else if (strcmp(key, "event") == 0) {
         /* Two names in one object mean that the end of an event was lost. */
-        if (json->row.type)
+        if (json->type)
             lose_event(json, "an event is incomplete", false);
-        json->started = true;
-        json->row.type = pairing_type(json->pairing, value, json->value.len);
-        return json->row.type != NULL;
+        json->pairing->started = true;
+        json->type = pairing_type(json->pairing, value, json->value.len);
+        return json->type != NULL;
     } else if (strcmp(key, "time_ns") == 0) {
         return !json->has_time && (json->has_time = text_to_u64(value, &json->row.time_ns));
     } else if (strcmp(key, "frame") == 0) {
@@ -117,10 +107,13 @@ static bool take_scalar(struct json *json)
             pairing_refuse(json->pairing,
                            "a frame's number comes after its batches, as when a tool "
                            "sorts the keys; use the file as it was written");
-        json->started = json->has_number = true;
+        json->pairing->started = json->has_number = true;
         return text_to_u64(value, &json->row.frame);
     } else if (strcmp(key, "ctx") == 0) {
-        return to_counter(value, &json->row.context);
+        uint64_t context;
+        if (!text_to_u64(value, &context) || context > UINT32_MAX)
+            return false;
+        json->row.context = (uint32_t)context;
     }
     return true;
 }
@@ -152,12 +145,12 @@ static void close_object(struct json *json)
 {
     if (json->in_params) {
         json->in_params = false;
-    } else if (json->row.type && json->has_time) {
+    } else if (json->type && json->has_time) {
         json->row.params = json->params.len ? json->params.items : "";
         json->row.params_length = json->params.len;
-        pairing_row(json->pairing, &json->row);
+        pairing_row(json->pairing, json->type, &json->row);
         forget_event(json);
-    } else if (json->row.type || json->has_time) {
+    } else if (json->type || json->has_time) {
         lose_event(json, "an event is incomplete", false);
     }
 }
@@ -191,15 +184,10 @@ static void take_token(struct json *json)
     }
 }
 
-bool json_owns_line(const char *line, const char *end)
+bool json_owns_line(struct line line)
 {
-    static const char *const members[] = {"\"batches\"", "\"time_ns\""};
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
-        const char *name = memmem(line, (size_t)(end - line), members[i], strlen(members[i]));
-        if (name && *skip_space(name + strlen(members[i])) == ':')
-            return true;
-    }
-    return false;
+    const char *batches = line_after(line, "\"batches\""), *time = line_after(line, "\"time_ns\"");
+    return (batches && *skip_space(batches) == ':') || (time && *skip_space(time) == ':');
 }
 
 void json_read_rows(struct source *source, struct pairing *pairing)
@@ -208,7 +196,7 @@ void json_read_rows(struct source *source, struct pairing *pairing)
     pairing->line = 1;
     while (!pairing->trace->error && (source->at < source->end || !source->ended)) {
         if (!source->ended && source->end - source->at < 2L * STRING_LIMIT)
-            formats_refill(source, pairing);
+            source_refill(source);
         else
             take_token(&json);
     }

@@ -2,11 +2,20 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/row.h"
 #include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/pairing.h"
-#include "compare/trace/sheet.h"
+
+static struct trace_frame *current_frame(const struct pairing *pairing)
+{
+    return &pairing->trace->frames.items[pairing->at.frame];
+}
+
+static const char *param_or(const struct params *params, const char *key, const char *otherwise)
+{
+    const char *value = params_get(params, key);
+    return value ? value : otherwise;
+}
 
 static bool is_of_the_span(struct param param, const void *unused)
 {
@@ -15,91 +24,81 @@ static bool is_of_the_span(struct param param, const void *unused)
            strcmp(param.key, "reason") != 0;
 }
 
-void layer_row_unmeasured(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+static void take_unmeasured(struct pairing *pairing, const struct row *row)
 {
-    struct trace *trace = pairing->trace;
-    struct params *params = sheet_parse_params(row->params, row->params_length);
-    const char *kind = params_get(params, "kind"), *reason = params_get(params, "reason");
-    const char *count_text = params_get(params, "count");
-    uint64_t count;
-    uint16_t number;
-    if (kind && strcmp(kind, UTC_ROW_BATCH) == 0) {
-        bool untimeable = reason && strcmp(reason, "queue_family") == 0;
-        trace->has_untimed_queue |= untimeable;
-        /* The spans of such a batch have their times, and stand in for it. */
-        trace->frames.items[frame].damaged |=
-            !untimeable && !(reason && strcmp(reason, "submit_chain") == 0);
-        free(params);
-        return;
+    struct params *params = pairing->parse_params(row->params, row->params_length);
+    const char *kind = param_or(params, "kind", "");
+    const char *reason = param_or(params, "reason", "no reason given");
+    if (strcmp(kind, UTC_ROW_BATCH) == 0) {
+        bool untimeable = strcmp(reason, "queue_family") == 0;
+        pairing->trace->has_untimed_queue |= untimeable;
+        /* The spans of a chained submit have their times, and stand in for its batch. */
+        current_frame(pairing)->damaged |= !untimeable && strcmp(reason, "submit_chain") != 0;
+    } else {
+        char *start = xasprintf("start_%s", kind);
+        const struct row_type *type = pairing_type(pairing, start, strlen(start));
+        uint64_t count;
+        if (!text_to_u64(param_or(params, "count", ""), &count))
+            count = 1;
+        if (type && type->edge == EDGE_START)
+            pairing_add_unmeasured(pairing, type->kind, count,
+                                   params_select(params, is_of_the_span, NULL), reason);
+        free(start);
     }
-    bool is_kind = kind && row_type_unmeasured_kind(pairing, kind, &number);
-    enum kind_role role = is_kind ? trace->kinds.items[number].role : ROLE_PART;
-    bool is_pass = pairing_is_pass(pairing, role);
-    trace->frames.items[frame].damaged |=
-        !trace->has_batch_rows && (is_pass || role == ROLE_CONTAINER);
-    const struct kind_state *state = is_kind ? &pairing->kinds.items[number] : NULL;
-    if (!state || !state->kept || !(is_pass || state->named)) {
-        free(params);
-        return;
-    }
-    if (!count_text || !text_to_u64(count_text, &count))
-        count = 1;
-    if (!trace->unmeasured_reason) {
-        trace->unmeasured_reason = xstrdup(reason ? reason : "no reason given");
-        trace->unmeasured_line = pairing->line;
-    }
-
-    /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
-    uint64_t room = 65536 + 64 * (uint64_t)pairing->line - trace->unmeasured;
-    if (count > room) {
-        count = room;
-        trace->frames.items[frame].holed = true;
-    }
-    uint32_t id = intern_params(&pairing->intern, params_select(params, is_of_the_span, NULL));
     free(params);
-    for (uint64_t i = 0; i < count; i++) {
-        struct span *span = pairing_add_span(pairing, frame, number);
-        span->state = SPAN_UNMEASURED;
-        span->start_params = id;
-        pairing_note_growth(pairing, 0);
-    }
-    trace->unmeasured += count;
 }
 
-static bool read_number(const struct trace_row *row, const char *key, uint64_t *number)
-{
-    return row_number(&(struct row){.params = row->params, .params_length = row->params_length},
-                      key, number);
-}
-
-void layer_row_batch(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+static void take_batch(struct pairing *pairing, const struct row *row)
 {
     uint64_t ns;
-    pairing->trace->has_batch_rows = pairing->trace->frames.items[frame].begun = true;
-    if (row->time_ns && read_number(row, UTC_BATCH_DURATION, &ns) && ns <= LONGEST_WORK_NS)
-        batches_begin(&pairing->batches, frame, row->batch, row->time_ns, row->time_ns + ns);
+    pairing->trace->has_batch_rows = current_frame(pairing)->begun = true;
+    if (row->time_ns && row_number(row, UTC_BATCH_DURATION, &ns) && ns <= LONGEST_WORK_NS)
+        batches_begin(&pairing->batches, pairing->at.frame, row->batch, row->time_ns,
+                      row->time_ns + ns);
     else
         pairing_bad_line(pairing, "a batch has no time", false);
 }
 
-void layer_row_turn(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+static void take_turn(struct pairing *pairing, const struct row *row)
 {
-    struct trace_frame *own = &pairing->trace->frames.items[frame];
+    struct trace_frame *frame = current_frame(pairing);
     uint64_t ns;
-    *(own->begun ? &own->parked_within_ns : &own->parked_before_ns) +=
-        read_number(row, UTC_TURN_PARKED, &ns) ? (double)ns : NAN;
+    *(frame->begun ? &frame->parked_within_ns : &frame->parked_before_ns) +=
+        row_number(row, UTC_TURN_PARKED, &ns) ? (double)ns : NAN;
 }
 
-void layer_row_swapchain(struct pairing *pairing, const struct trace_row *row)
+static void take_swapchain(struct pairing *pairing, const struct row *row)
 {
     uint64_t capped;
-    pairing->trace->capped |= read_number(row, "capped", &capped) && capped;
+    pairing->trace->capped |= row_number(row, UTC_SWAPCHAIN_CAPPED, &capped) && capped;
 }
 
-void layer_row_device(struct pairing *pairing, const struct trace_row *row)
+static void take_device(struct pairing *pairing, const struct row *row)
 {
-    struct params *device = sheet_parse_params(row->params, row->params_length);
-    const char *engine = params_get(device, UTC_DEVICE_ENGINE);
-    pairing->trace->from_renderdoc |= engine && strcmp(engine, "RenderDoc") == 0;
+    struct params *device = pairing->parse_params(row->params, row->params_length);
+    pairing->trace->from_renderdoc |= !strcmp(param_or(device, UTC_DEVICE_ENGINE, ""), "RenderDoc");
     array_add(&pairing->trace->devices, device);
+}
+
+bool layer_row_classify(struct row_type *type, const char *name)
+{
+    static const struct {
+        const char *name;
+        void (*take)(struct pairing *pairing, const struct row *row);
+        bool opens_no_frame;
+    } rows[] = {{UTC_ROW_UNMEASURED, take_unmeasured, false},
+                {UTC_ROW_BATCH, take_batch, false},
+                {UTC_ROW_TURN, take_turn, false},
+                {UTC_ROW_SWAPCHAIN, take_swapchain, true},
+                {UTC_ROW_DEVICE, take_device, true}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (strcmp(name, rows[i].name) == 0) {
+            type->take = rows[i].take;
+            type->opens_no_frame = rows[i].opens_no_frame;
+            type->skipped_from = WITHIN_NEVER;
+            return true;
+        }
+    }
+    /* common/inspection.h reads these. */
+    return type->opens_no_frame = text_starts_with(name, UTC_INSPECT_ROW_PREFIX);
 }

@@ -1,28 +1,16 @@
 #include "compare/trace/pairing.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/capacity.h"
 
+enum { MOST_DEVICES = 1024, MOST_OPEN_OF_A_KIND = 4096 };
 /* How far back a row from a slower queue may reach. Further than that, the count has restarted. */
 enum { FRAMES_IN_FLIGHT = 256 };
 /* Asking how much memory is in use takes some microseconds. */
 enum { BYTES_BETWEEN_CHECKS = 4 << 20 };
-/* The frame of a row that --frames leaves out. Such rows still nest, but make no span. */
-#define OUTSIDE_WINDOW UINT32_MAX
-
-struct pairing *pairing_create(struct trace *trace, const struct trace_selection *selection)
-{
-    struct pairing *pairing = xcalloc(1, sizeof(*pairing));
-    pairing->trace = trace;
-    pairing->selection = selection;
-    intern_init(&pairing->intern, trace, selection->exact_params);
-    return pairing;
-}
 
 void pairing_refuse(struct pairing *pairing, const char *format, ...)
 {
@@ -36,85 +24,15 @@ void pairing_refuse(struct pairing *pairing, const char *format, ...)
     free(message);
 }
 
-static bool is_event_name(const char *name, size_t length)
+void damage_add(struct damage *damage, struct damage more)
 {
-    for (size_t i = 0; i < length; i++) {
-        if (!isalnum((unsigned char)name[i]) && name[i] != '_')
-            return false;
-    }
-    return length && length <= PAIRING_NAME_LENGTH && isalpha((unsigned char)name[0]);
+    size_t count = damage->count + more.count;
+    if (more.count && (!damage->count || more.first_line < damage->first_line))
+        *damage = more;
+    damage->count = count;
 }
 
-struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t length)
-{
-    uint64_t hash = hash_bytes(0, name, length);
-    uint32_t known = map_get(&pairing->types_by_name, hash);
-    if (known != MAP_NONE)
-        return pairing->types.items[known];
-    if (!is_event_name(name, length))
-        return NULL;
-    if (pairing->types.len == PAIRING_NAME_LIMIT) {
-        pairing_refuse(pairing, "more than %d different event names; check that this is a trace",
-                       PAIRING_NAME_LIMIT);
-        return NULL;
-    }
-
-    struct row_type *type = xcalloc(1, sizeof(*type));
-    type->name = xasprintf("%.*s,", (int)length, name);
-    type->length = length;
-    row_type_classify(type, pairing);
-    *map_slot(&pairing->types_by_name, hash) = (uint32_t)pairing->types.len;
-    array_add(&pairing->types, type);
-    return type;
-}
-
-static struct context_state *find_context(struct pairing *pairing, uint32_t id)
-{
-    array_each (context, &pairing->contexts) {
-        if (context->id == id)
-            return context;
-    }
-    if (pairing->contexts.len == PAIRING_CONTEXT_LIMIT)
-        pairing_refuse(pairing, "more than %d devices (ctx=); trace a shorter run",
-                       PAIRING_CONTEXT_LIMIT);
-    return array_push(&pairing->contexts, (struct context_state){.id = id, .frame = MAP_NONE});
-}
-
-static uint32_t find_frame(struct pairing *pairing, const struct trace_row *row)
-{
-    struct trace *trace = pairing->trace;
-    struct context_state *context = find_context(pairing, row->context);
-    if (context->frame != MAP_NONE && trace->frames.items[context->frame].number == row->frame)
-        return context->frame;
-
-    size_t i = row->frame <= context->highest ? trace->frames.len : 0;
-    while (i > pairing->frames_before_header && trace->frames.len - i < FRAMES_IN_FLIGHT) {
-        const struct trace_frame *frame = &trace->frames.items[--i];
-        if (frame->number == row->frame && frame->context == row->context)
-            return context->frame = (uint32_t)i;
-    }
-    if (row->frame > context->highest)
-        context->highest = (uint32_t)row->frame;
-    array_add(&trace->frames,
-              (struct trace_frame){.number = (uint32_t)row->frame, .context = row->context});
-    return context->frame = (uint32_t)trace->frames.len - 1;
-}
-
-void pairing_header(struct pairing *pairing)
-{
-    pairing->frames_before_header = pairing->trace->frames.len;
-}
-
-static void note_damage(struct damage *damage, size_t line, const char *cause)
-{
-    damage->count++;
-    if (!damage->first_cause || line < damage->first_line) {
-        damage->first_line = line;
-        damage->first_cause = cause;
-    }
-}
-
-void pairing_note_growth(struct pairing *pairing, size_t params_length)
+static void note_growth(struct pairing *pairing, size_t params_length)
 {
     pairing->unchecked_bytes += sizeof(struct span) + params_length;
     if (pairing->unchecked_bytes > BYTES_BETWEEN_CHECKS) {
@@ -123,27 +41,146 @@ void pairing_note_growth(struct pairing *pairing, size_t params_length)
     }
 }
 
-struct span *pairing_add_span(struct pairing *pairing, uint32_t frame, uint16_t kind)
-{
-    return array_push(&pairing->trace->spans,
-                      (struct span){.frame = frame, .kind = kind, .state = SPAN_DAMAGED});
-}
+/* ---- Params ---- */
 
-static struct open_span *innermost(struct kind_state *kind, uint32_t context)
+/* Takes the params, and returns their place in trace.params. */
+static uint32_t store_params(struct pairing *pairing, struct params *params)
 {
-    for (size_t i = kind->open.len; i-- > 0;) {
-        if (kind->open.items[i].context == context)
-            return &kind->open.items[i];
+    uint64_t hash = 0;
+    params_each (param, params) {
+        bool counts = pairing->selection->exact_params || !params_key_is_volatile(param.key);
+        size_t length = (size_t)(param.value - param.key) + (counts ? strlen(param.value) : 0);
+        hash = hash_bytes(hash, param.key, length);
     }
-    return NULL;
+    uint32_t *place = map_slot(&pairing->params_by_pairs, hash);
+    if (*place == MAP_NONE) {
+        *place = (uint32_t)pairing->trace->params.len;
+        array_add(&pairing->trace->params, params);
+    } else {
+        free(params);
+    }
+    return *place;
 }
 
-static void close_spans(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
-                        size_t count)
+static uint32_t store_row_params(struct pairing *pairing, const struct row *row)
+{
+    if (!row->params_length)
+        return 0;
+    /* Handles can make every row's text new, so the texts are forgotten now and then. */
+    if (pairing->params_by_text.len > 4096 + pairing->trace->params.len)
+        map_finish(&pairing->params_by_text);
+    uint32_t *place =
+        map_slot(&pairing->params_by_text, hash_bytes(0, row->params, row->params_length));
+    if (*place == MAP_NONE)
+        *place = store_params(pairing, pairing->parse_params(row->params, row->params_length));
+    return *place;
+}
+
+/* ---- Frames ---- */
+
+static struct device_frames *find_device(struct pairing *pairing, uint32_t context)
+{
+    array_each (device, &pairing->devices) {
+        if (device->context == context)
+            return device;
+    }
+    if (pairing->devices.len == MOST_DEVICES)
+        pairing_refuse(pairing, "more than %d devices (ctx=); trace a shorter run", MOST_DEVICES);
+    return array_push(&pairing->devices, (struct device_frames){context, .latest = MAP_NONE});
+}
+
+static uint32_t find_frame(struct pairing *pairing, const struct row *row)
+{
+    struct trace *trace = pairing->trace;
+    const struct frame_window *window = &pairing->selection->frames;
+    if (row->frame > UINT32_MAX)
+        pairing_refuse(pairing,
+                       "frame %" PRIu64 " is above the limit of %" PRIu32
+                       "; number the frames from 0, as drivers and the layer do",
+                       row->frame, UINT32_MAX);
+    if (trace->error || (window->set && (row->frame < window->first || row->frame > window->last)))
+        return OUTSIDE_WINDOW;
+
+    struct device_frames *device = find_device(pairing, row->context);
+    if (device->latest != MAP_NONE && trace->frames.items[device->latest].number == row->frame)
+        return device->latest;
+    size_t i = row->frame <= device->highest ? trace->frames.len : 0;
+    while (i > pairing->frames_before_header && trace->frames.len - i < FRAMES_IN_FLIGHT) {
+        const struct trace_frame *frame = &trace->frames.items[--i];
+        if (frame->number == row->frame && frame->context == row->context)
+            return device->latest = (uint32_t)i;
+    }
+    if (row->frame > device->highest)
+        device->highest = (uint32_t)row->frame;
+    array_add(&trace->frames,
+              (struct trace_frame){.number = (uint32_t)row->frame, .context = row->context});
+    return device->latest = (uint32_t)trace->frames.len - 1;
+}
+
+/* No pass stays open from one batch to another. */
+static void enter_batch(struct pairing *pairing, const struct row *row)
+{
+    pairing->at.number = row->frame;
+    pairing->at.batch = row->batch;
+    pairing->at.context = row->context;
+    pairing->at.frame = find_frame(pairing, row);
+    pairing->at.within = WITHIN_NOTHING;
+    if (pairing->after_hole && pairing->at.frame != OUTSIDE_WINDOW) {
+        pairing->trace->frames.items[pairing->at.frame].holed = true;
+        pairing->after_hole = false;
+    }
+}
+
+void pairing_header(struct pairing *pairing)
+{
+    pairing->frames_before_header = pairing->trace->frames.len;
+}
+
+/* ---- Spans ---- */
+
+/* A span of this kind that begins here. Where it is kept, it is damaged until it has a sound end.
+ */
+static inline struct open_span begin_span(struct pairing *pairing, const struct kind *kind)
+{
+    struct trace *trace = pairing->trace;
+    enum kind_role role = kind->shown.role;
+    struct open_span open = {
+        .batch = pairing->at.batch,
+        .span = MAP_NONE,
+        .frame = pairing->at.frame,
+        .context = pairing->at.context,
+        .line = pairing->line,
+        .is_pass = role == ROLE_PASS || (role == ROLE_WORK && pairing->at.within == WITHIN_NOTHING),
+    };
+    if (open.frame != OUTSIDE_WINDOW && kind->kept && (open.is_pass || kind->named)) {
+        open.span = (uint32_t)trace->spans.len;
+        array_add(&trace->spans,
+                  (struct span){.frame = open.frame, .kind = kind->number, .state = SPAN_DAMAGED});
+    }
+    return open;
+}
+
+/* Without batch rows, a frame's GPU time rests on its passes and command buffers. */
+static void lose_time(struct trace *trace, const struct kind *kind, const struct open_span *open)
+{
+    if (open->frame != OUTSIDE_WINDOW && !trace->has_batch_rows &&
+        (open->is_pass || kind->shown.role == ROLE_CONTAINER))
+        trace->frames.items[open->frame].damaged = true;
+}
+
+static void lose_span(struct pairing *pairing, struct kind *kind, const struct open_span *open,
+                      size_t line, const char *cause)
+{
+    damage_add(&kind->damage, (struct damage){open->span != MAP_NONE, line, cause});
+    lose_time(pairing->trace, kind, open);
+}
+
+static inline void close_spans(struct pairing *pairing, struct kind *kind, struct open_span *first,
+                               size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (first[i].is_pass)
-            pairing->pass.within = WITHIN_NOTHING;
+            pairing->at.within = WITHIN_NOTHING;
     }
     kind->open.len -= count;
     size_t later = kind->open.len - (size_t)(first - kind->open.items);
@@ -151,22 +188,7 @@ static void close_spans(struct pairing *pairing, struct kind_state *kind, struct
         memmove(first, first + count, later * sizeof(*first));
 }
 
-static enum kind_role role_of_kind(const struct pairing *pairing, const struct kind_state *kind)
-{
-    return pairing->trace->kinds.items[kind - pairing->kinds.items].role;
-}
-
-static void lose_span(struct pairing *pairing, struct kind_state *kind,
-                      const struct open_span *open, size_t line, const char *cause)
-{
-    if (open->span != MAP_NONE)
-        note_damage(&kind->damage, line, cause);
-    if (open->frame != OUTSIDE_WINDOW && !pairing->trace->has_batch_rows &&
-        (open->is_pass || role_of_kind(pairing, kind) == ROLE_CONTAINER))
-        pairing->trace->frames.items[open->frame].damaged = true;
-}
-
-static void abandon(struct pairing *pairing, struct kind_state *kind, struct open_span *first,
+static void abandon(struct pairing *pairing, struct kind *kind, struct open_span *first,
                     size_t count)
 {
     /* Where an unreadable line explains the loss, that line is the one to name. */
@@ -176,76 +198,54 @@ static void abandon(struct pairing *pairing, struct kind_state *kind, struct ope
     close_spans(pairing, kind, first, count);
 }
 
-static enum kind_role role_of(const struct pairing *pairing, const struct trace_row *row)
+/* The device's innermost open span of this kind, after giving up on those whose end was lost. GPU
+ * work never closes in a later frame, as labels do. */
+static inline struct open_span *find_open(struct pairing *pairing, struct kind *kind,
+                                          enum edge edge)
 {
-    return pairing->trace->kinds.items[row->type->kind].role;
-}
-
-/* The open span that this row may belong to, after giving up on those whose end was lost. GPU work
- * never closes in a later frame, as labels do. */
-static inline struct open_span *find_open(struct pairing *pairing, const struct trace_row *row,
-                                          uint32_t frame)
-{
-    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
-    for (struct open_span *open; (open = innermost(kind, row->context));) {
-        bool stale = open->frame != frame || (open->encloses && open->batch != row->batch) ||
-                     (open->doubted && row->type->role == ROW_START);
-        if (!stale || role_of(pairing, row) == ROLE_LABEL)
+    for (size_t i = kind->open.len; i-- > 0;) {
+        struct open_span *open = &kind->open.items[i];
+        if (open->context != pairing->at.context)
+            continue;
+        bool stale = open->frame != pairing->at.frame ||
+                     (open->encloses && open->batch != pairing->at.batch) ||
+                     (open->doubted && edge == EDGE_START);
+        if (!stale || kind->shown.role == ROLE_LABEL)
             return open;
         abandon(pairing, kind, open, 1);
     }
     return NULL;
 }
 
-bool pairing_is_pass(const struct pairing *pairing, enum kind_role role)
+static bool mentions(const struct row *row, const char *text)
 {
-    return role == ROLE_PASS || (role == ROLE_WORK && pairing->pass.within == WITHIN_NOTHING);
+    return memmem(row->params, row->params_length, text, strlen(text)) != NULL;
 }
 
-static bool opens_pass(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+static void take_start(struct pairing *pairing, struct kind *kind, const struct row *row)
 {
-    enum kind_role role = role_of(pairing, row);
-    if (!pairing_is_pass(pairing, role))
-        return false;
-    if (pairing->pass.within == WITHIN_WORK) {
-        array_each (open, &pairing->kinds.items[pairing->pass.kind].open)
-            open->holds_pass |= open->is_pass && open->frame == frame;
-    }
-    pairing->pass.within = role == ROLE_PASS ? WITHIN_PASS : WITHIN_WORK;
-    pairing->pass.kind = row->type->kind;
-    pairing->pass.frame = frame;
-    pairing->pass.batch = row->batch;
-    return true;
-}
-
-static void take_start(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
-{
-    static const char renderdoc[] = "engineName=RenderDoc";
-    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
-    struct open_span *outer = find_open(pairing, row, frame);
+    struct open_span *outer = find_open(pairing, kind, EDGE_START);
     if (outer)
         outer->encloses = true;
-    if (kind->open.len == PAIRING_DEPTH_LIMIT)
-        abandon(pairing, kind, kind->open.items, PAIRING_DEPTH_LIMIT / 2);
-    if (role_of(pairing, row) == ROLE_CONTAINER)
-        pairing->trace->from_renderdoc |=
-            memmem(row->params, row->params_length, renderdoc, strlen(renderdoc)) != NULL;
+    if (kind->open.len == MOST_OPEN_OF_A_KIND)
+        abandon(pairing, kind, kind->open.items, MOST_OPEN_OF_A_KIND / 2);
+    if (kind->shown.role == ROLE_CONTAINER)
+        pairing->trace->from_renderdoc |= mentions(row, "engineName=RenderDoc");
 
-    bool is_pass = opens_pass(pairing, row, frame);
-    bool kept = frame != OUTSIDE_WINDOW && kind->kept && (is_pass || kind->named);
-    array_add(&kind->open,
-              (struct open_span){.start_ns = row->time_ns,
-                                 .span = kept ? (uint32_t)pairing->trace->spans.len : MAP_NONE,
-                                 .frame = frame,
-                                 .context = row->context,
-                                 .batch = row->batch,
-                                 .line = pairing->line,
-                                 .is_pass = is_pass});
-    if (!kept)
-        return;
-    struct span *span = pairing_add_span(pairing, frame, row->type->kind);
-    span->start_ns = row->time_ns;
-    span->start_params = intern_text(&pairing->intern, row->params, row->params_length);
+    struct open_span *open = array_push(&kind->open, begin_span(pairing, kind));
+    open->start_ns = row->time_ns;
+    if (open->is_pass) {
+        if (pairing->at.within == WITHIN_WORK) {
+            array_each (work, &pairing->at.pass->open)
+                work->holds_pass |= work->is_pass && work->frame == open->frame;
+        }
+        pairing->at.within = kind->shown.role == ROLE_PASS ? WITHIN_PASS : WITHIN_WORK;
+        pairing->at.pass = kind;
+    }
+    if (open->span != MAP_NONE) {
+        array_last(&pairing->trace->spans)->start_ns = row->time_ns;
+        array_last(&pairing->trace->spans)->start_params = store_row_params(pairing, row);
+    }
 }
 
 static const char *find_fault(const struct open_span *open, uint64_t end_ns, enum kind_role role)
@@ -261,153 +261,145 @@ static const char *find_fault(const struct open_span *open, uint64_t end_ns, enu
     return NULL;
 }
 
-/* Work that held a pass, as when RADV draws a blit, was only a container. If we do not know its
- * kind, all spans of that kind are taken for containers. */
-static void demote_work(struct pairing *pairing, const struct open_span *open, uint16_t kind)
-{
-    if (!pairing->kinds.items[kind].known)
-        pairing->trace->kinds.items[kind].role = ROLE_CONTAINER;
-    if (open->span != MAP_NONE && !pairing->kinds.items[kind].named)
-        pairing->trace->spans.items[open->span].kind = PAIRING_UNWANTED;
-}
-
 /* Such a container also holds the waiting between batches. The layer gives both rows of a label one
  * batch number, and marks those that outlast it; in its older traces only their times show it. */
 static bool outlasts_batch(const struct pairing *pairing, const struct open_span *open,
-                           const struct trace_row *row, uint32_t frame)
+                           const struct row *row, enum kind_role role)
 {
-    static const char mark[] = UTC_PARAM_OUTLASTS "=";
-    if (open->batch != row->batch || open->frame != frame)
+    if (open->batch != row->batch || open->frame != pairing->at.frame)
         return true;
-    return role_of(pairing, row) == ROLE_LABEL &&
-           (memmem(row->params, row->params_length, mark, strlen(mark)) ||
-            batches_reaches_other(&pairing->batches, frame, open->batch, open->start_ns));
+    return role == ROLE_LABEL &&
+           (mentions(row, UTC_PARAM_OUTLASTS "=") ||
+            batches_reaches_other(&pairing->batches, open->frame, open->batch, open->start_ns));
 }
 
-static void time_span(struct pairing *pairing, const struct open_span *open,
-                      const struct trace_row *row, uint32_t frame)
+static void time_span(struct pairing *pairing, struct kind *kind, const struct open_span *open,
+                      const struct row *row)
 {
-    enum kind_role role = role_of(pairing, row);
+    enum kind_role role = kind->shown.role;
     const char *fault = find_fault(open, row->time_ns, role);
     if (open->span != MAP_NONE) {
         struct span *span = &pairing->trace->spans.items[open->span];
-        span->end_params = intern_text(&pairing->intern, row->params, row->params_length);
+        span->end_params = store_row_params(pairing, row);
         span->duration_ns = fault ? 0 : row->time_ns - open->start_ns;
         span->state = fault ? SPAN_DAMAGED : SPAN_TIMED;
+        /* Work that held a pass, as when RADV draws a blit, was only a container. */
+        if (open->holds_pass && !kind->named)
+            span->kind = UNWANTED_KIND;
     }
+    /* If no driver is known to have work of this kind, all its spans are taken for containers. */
+    if (open->holds_pass && !kind_family(kind->shown.name))
+        kind->shown.role = ROLE_CONTAINER;
     pairing->trace->frames.items[open->frame].begun |= role < ROLE_LABEL;
-    if (open->holds_pass)
-        demote_work(pairing, open, row->type->kind);
+
     bool is_pass = open->is_pass && !open->holds_pass;
-    bool is_gpu_time = is_pass || (role < ROLE_WAIT && !outlasts_batch(pairing, open, row, frame));
     if (fault)
-        lose_span(pairing, &pairing->kinds.items[row->type->kind], open,
-                  open->start_ns || open->doubted ? pairing->line : open->line, fault);
-    else if (is_gpu_time)
+        lose_span(pairing, kind, open, open->start_ns || open->doubted ? pairing->line : open->line,
+                  fault);
+    else if (is_pass || (role < ROLE_WAIT && !outlasts_batch(pairing, open, row, role)))
         batches_add(&pairing->batches, open->frame, open->batch, open->start_ns, row->time_ns,
                     is_pass);
 }
 
-static void take_end(struct pairing *pairing, const struct trace_row *row, uint32_t frame)
+static void take_end(struct pairing *pairing, struct kind *kind, const struct row *row)
 {
-    struct kind_state *kind = &pairing->kinds.items[row->type->kind];
-    struct open_span *open = find_open(pairing, row, frame);
-    if (open) {
-        if (open->frame != OUTSIDE_WINDOW)
-            time_span(pairing, open, row, frame);
-        close_spans(pairing, kind, open, 1);
-    } else if (frame != OUTSIDE_WINDOW) {
-        bool is_pass = pairing_is_pass(pairing, role_of(pairing, row));
-        bool kept = kind->kept && (is_pass || kind->named);
-        const struct open_span lost = {
-            .span = kept ? 0 : MAP_NONE, .frame = frame, .is_pass = is_pass};
-        if (kept)
-            pairing_add_span(pairing, frame, row->type->kind);
-        lose_span(pairing, kind, &lost, pairing->line, "an end row has no start");
+    struct open_span *open = find_open(pairing, kind, EDGE_END);
+    if (!open) {
+        const struct open_span lost = begin_span(pairing, kind);
+        lose_span(pairing, kind, &lost, lost.line, "an end row has no start");
+        return;
+    }
+    if (open->frame != OUTSIDE_WINDOW)
+        time_span(pairing, kind, open, row);
+    close_spans(pairing, kind, open, 1);
+}
+
+void pairing_add_unmeasured(struct pairing *pairing, struct kind *kind, uint64_t count,
+                            struct params *params, const char *reason)
+{
+    struct trace *trace = pairing->trace;
+    const struct open_span first = begin_span(pairing, kind);
+    lose_time(trace, kind, &first);
+    if (first.span == MAP_NONE) {
+        free(params);
+        return;
+    }
+    if (!trace->unmeasured_reason) {
+        trace->unmeasured_reason = xstrdup(reason);
+        trace->unmeasured_line = pairing->line;
+    }
+    /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */
+    uint64_t room = 65536 + 64 * (uint64_t)pairing->line - trace->unmeasured;
+    trace->frames.items[first.frame].holed |= count > room;
+    struct span span = trace->spans.items[--trace->spans.len];
+    span.state = SPAN_UNMEASURED;
+    span.start_params = store_params(pairing, params);
+    for (uint64_t i = 0; i < count && i < room; i++, trace->unmeasured++) {
+        array_add(&trace->spans, span);
+        note_growth(pairing, 0);
     }
 }
 
-void pairing_row(struct pairing *pairing, const struct trace_row *row)
+void pairing_row(struct pairing *pairing, const struct row_type *type, const struct row *row)
 {
-    pairing_note_growth(pairing, row->params_length);
-    if (row->type->role == ROW_DEVICE)
-        layer_row_device(pairing, row);
-    else if (row->type->role == ROW_SWAPCHAIN)
-        layer_row_swapchain(pairing, row);
-    if (row_type_has_no_frame(row->type))
+    note_growth(pairing, row->params_length);
+    if (!type->opens_no_frame &&
+        (!pairing->rows++ || pairing->after_hole || row->frame != pairing->at.number ||
+         row->batch != pairing->at.batch || row->context != pairing->at.context))
+        enter_batch(pairing, row);
+    if (pairing_can_skip(pairing, type))
         return;
-    if (row->frame > UINT32_MAX) {
-        pairing_refuse(pairing,
-                       "frame %" PRIu64 " is above the limit of %" PRIu32
-                       "; number the frames from 0, as drivers and the layer do",
-                       row->frame, UINT32_MAX);
-        return;
-    }
-    pairing->rows++;
-    const struct frame_window *window = &pairing->selection->frames;
-    bool wanted = !window->set || (row->frame >= window->first && row->frame <= window->last);
-    uint32_t frame = wanted ? find_frame(pairing, row) : OUTSIDE_WINDOW;
-    if (wanted && pairing->after_hole) {
-        pairing->trace->frames.items[frame].holed = true;
-        pairing->after_hole = false;
-    }
-    if (pairing->pass.frame != frame || pairing->pass.batch != row->batch)
-        pairing->pass.within = WITHIN_NOTHING;
-
-    if (pairing_can_skip(pairing, row->type))
-        return;
-    if (row->type->role == ROW_START)
-        take_start(pairing, row, frame);
-    else if (row->type->role == ROW_END)
-        take_end(pairing, row, frame);
-    else if (row->type->role == ROW_UNMEASURED && wanted)
-        layer_row_unmeasured(pairing, row, frame);
-    else if (row->type->role == ROW_TURN && wanted)
-        layer_row_turn(pairing, row, frame);
-    else if (row->type->role == ROW_BATCH && wanted)
-        layer_row_batch(pairing, row, frame);
+    if (type->edge == EDGE_START)
+        take_start(pairing, type->kind, row);
+    else if (type->edge == EDGE_END)
+        take_end(pairing, type->kind, row);
+    else if (type->opens_no_frame || pairing->at.frame != OUTSIDE_WINDOW)
+        type->take(pairing, row);
 }
 
 void pairing_bad_line(struct pairing *pairing, const char *cause, bool hole)
 {
-    note_damage(&pairing->line_damage, pairing->line, cause);
+    if (!pairing->started && !hole) {
+        if (!pairing->first_foreign_line)
+            pairing->first_foreign_line = pairing->line;
+        return;
+    }
+    damage_add(&pairing->line_damage, (struct damage){1, pairing->line, cause});
     array_each (kind, &pairing->kinds) {
         /* Those below the first doubted one are doubted already. */
-        for (size_t i = kind->open.len; i-- > 0 && !kind->open.items[i].doubted;)
-            kind->open.items[i].doubted = true;
+        for (size_t i = (*kind)->open.len; i-- > 0 && !(*kind)->open.items[i].doubted;)
+            (*kind)->open.items[i].doubted = true;
     }
-    pairing->pass.within = WITHIN_NOTHING;
+    pairing->at.within = WITHIN_NOTHING;
     pairing->after_hole |= hole;
-    array_each (context, &pairing->contexts) {
-        if (context->frame == MAP_NONE)
-            continue;
-        pairing->trace->frames.items[context->frame].damaged = true;
-        pairing->trace->frames.items[context->frame].holed |= hole;
+    array_each (device, &pairing->devices) {
+        pairing->trace->frames.items[device->latest].damaged = true;
+        pairing->trace->frames.items[device->latest].holed |= hole;
     }
 }
 
 void pairing_end(struct pairing *pairing)
 {
     array_each (kind, &pairing->kinds) {
-        if (kind->open.len)
-            abandon(pairing, kind, kind->open.items, kind->open.len);
+        if ((*kind)->open.len)
+            abandon(pairing, *kind, (*kind)->open.items, (*kind)->open.len);
     }
     batches_total(&pairing->batches, pairing->trace);
 }
 
-void pairing_destroy(struct pairing *pairing)
+void pairing_finish(struct pairing *pairing)
 {
-    array_each (type, &pairing->types) {
-        free((*type)->name);
+    array_each (type, &pairing->types)
         free(*type);
+    array_each (kind, &pairing->kinds) {
+        array_finish(&(*kind)->open);
+        free(*kind);
     }
-    array_each (kind, &pairing->kinds)
-        array_finish(&kind->open);
     array_finish(&pairing->types);
     array_finish(&pairing->kinds);
-    array_finish(&pairing->contexts);
+    array_finish(&pairing->devices);
     array_finish(&pairing->batches);
     map_finish(&pairing->types_by_name);
-    intern_finish(&pairing->intern);
-    free(pairing);
+    map_finish(&pairing->params_by_text);
+    map_finish(&pairing->params_by_pairs);
 }

@@ -5,14 +5,17 @@
 
 #include "common/text.h"
 
-/* Real rows have fewer pairs than this, and are searched from end to end. */
-enum { MOST_WITHOUT_INDEX = 32 };
-
 struct params {
-    uint32_t text_size; /* a multiple of 4 where an index follows */
-    uint32_t slots;     /* of the index: a hash table of each key's offset in text, plus 1 */
+    uint32_t text_size; /* a multiple of 4 */
+    uint32_t slots;     /* of the index that follows the text: each key's offset, plus 1 */
     /* "key\0value\0" for each pair, then at least one more NUL. Keys are never empty. */
     char text[];
+};
+
+/* The text of a set that is being made. */
+struct draft {
+    ARRAY(char) text;
+    uint32_t count;
 };
 
 static struct param param_at(const char *at)
@@ -50,29 +53,58 @@ static uint32_t *find_slot(const struct params *params, const char *key)
     return &slots[i];
 }
 
-static struct params *begin_block(size_t most_text)
+const char *params_get(const struct params *params, const char *key)
 {
-    return xreallocarray(NULL, sizeof(struct params) + most_text + 1, 1);
+    uint32_t place = params ? *find_slot(params, key) : 0;
+    return place ? param_at(params->text + place - 1).value : NULL;
 }
 
-/* The text of count pairs has been written up to end. */
-static struct params *end_block(struct params *params, char *end, size_t count)
+/* Returns the copy, which ends in a NUL. */
+static char *draft_write(struct draft *draft, const char *text, size_t length)
 {
-    size_t used = (size_t)(end - params->text);
-    *end = '\0';
-    params->text_size = (uint32_t)used + 1;
-    params->slots = 0;
-    if (count <= MOST_WITHOUT_INDEX)
+    enum { USUAL_SIZE = 512 };
+    array_reserve(&draft->text,
+                  draft->text.len ? draft->text.len + length + 1 : length + USUAL_SIZE);
+    char *copy = memcpy(draft->text.items + draft->text.len, text, length);
+    copy[length] = '\0';
+    draft->text.len += length + 1;
+    return copy;
+}
+
+static void draft_add(struct draft *draft, const char *key, const char *value)
+{
+    draft_write(draft, key, strlen(key));
+    draft_write(draft, value, strlen(value));
+    draft->count++;
+}
+
+/* Frees the draft. A key that was added twice keeps its first place, and takes its last value. */
+static struct params *draft_publish(struct draft *draft)
+{
+    const struct params head = {((uint32_t)draft->text.len + 4) & ~3u, 2 * draft->count + 1};
+    struct params *params = memcpy(xcalloc(params_size(&head), 1), &head, sizeof(head));
+    if (draft->count)
+        memcpy(params->text, draft->text.items, draft->text.len);
+    array_finish(&draft->text);
+
+    bool repeats = false;
+    params_each (param, params) {
+        uint32_t *slot = find_slot(params, param.key);
+        repeats |= *slot != 0;
+        *slot = (uint32_t)(param.key - params->text) + 1;
+    }
+    if (!repeats)
         return params;
 
-    params->text_size += -params->text_size % (uint32_t)sizeof(uint32_t);
-    params->slots = 2 * (uint32_t)count;
-    size_t size = params_size(params);
-    params = xreallocarray(params, size, 1);
-    memset(params->text + used, 0, size - sizeof(*params) - used);
-    params_each (param, params)
-        *find_slot(params, param.key) = (uint32_t)(param.key - params->text) + 1;
-    return params;
+    struct draft distinct = {0};
+    struct key_list seen = {0};
+    params_each (param, params) {
+        if (key_list_add(&seen, param.key))
+            draft_add(&distinct, param.key, params_get(params, param.key));
+    }
+    key_list_finish(&seen);
+    free(params);
+    return draft_publish(&distinct);
 }
 
 static bool is_name_start(char c)
@@ -106,28 +138,20 @@ static const char *find_value_end(const char *value, const char *end, const char
     return end;
 }
 
-static char *append(char *out, const char *text, size_t length)
-{
-    memcpy(out, text, length);
-    out[length] = '\0';
-    return out + length + 1;
-}
-
 /* A spreadsheet may have changed the case of the keys that matching and common filters rely on. */
-static void restore_case(char *key, size_t length)
+static void restore_case(char *key)
 {
     static const char *const known[] = {"drawCount",   "maxSamples", "hasDepth",
                                         "tiledRender", "width",      "attachment_count",
                                         "height",      "label",      "shaders"};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if ((key[0] | 0x20) == known[i][0] && strcasecmp(key, known[i]) == 0)
-            memcpy(key, known[i], length);
+            stpcpy(key, known[i]);
     }
 }
 
 struct params *params_parse(const char *text, size_t length)
 {
-    static const char free_text[] = "text";
     const char *end = text + length;
     while (text < end && *text == ' ')
         text++;
@@ -138,108 +162,46 @@ struct params *params_parse(const char *text, size_t length)
     if (text == end)
         return NULL;
 
-    struct params *params = begin_block(length + sizeof(free_text) + 1);
-    char *out = params->text;
-    const char *next_equals = find_equals(text, end);
-    for (size_t count = 1;; count++) {
-        const char *equals = next_equals, *value = equals ? equals + 1 : text;
-        const char *value_end = find_value_end(value, end, &next_equals);
-        char *key = out;
-        out = equals ? append(out, text, (size_t)(equals - text))
-                     : append(out, free_text, sizeof(free_text) - 1);
-        restore_case(key, (size_t)(out - key) - 1);
-        out = append(out, value, (size_t)(value_end - value));
-        if (value_end == end)
-            return end_block(params, out, count);
-        text = value_end + 2;
+    struct draft draft = {0};
+    for (const char *equals = find_equals(text, end); text < end; draft.count++) {
+        const char *value = equals ? equals + 1 : text;
+        restore_case(equals ? draft_write(&draft, text, (size_t)(equals - text))
+                            : draft_write(&draft, "text", strlen("text")));
+        const char *value_end = find_value_end(value, end, &equals);
+        draft_write(&draft, value, (size_t)(value_end - value));
+        text = value_end == end ? end : value_end + 2;
     }
-}
-
-/* Where the key is written twice, the later value counts. */
-const char *params_get(const struct params *params, const char *key)
-{
-    if (params && params->slots) {
-        uint32_t place = *find_slot(params, key);
-        return place ? param_at(params->text + place - 1).value : NULL;
-    }
-    const char *value = NULL;
-    params_each (param, params) {
-        if (param.key[0] == key[0] && strcmp(param.key, key) == 0)
-            value = param.value;
-    }
-    return value;
-}
-
-typedef ARRAY(struct param) pair_list;
-
-static struct params *write_block(const struct param *pairs, size_t count, size_t most_text)
-{
-    struct params *params = begin_block(most_text);
-    char *out = params->text;
-    for (size_t i = 0; i < count; i++) {
-        out = stpcpy(out, pairs[i].key) + 1;
-        out = stpcpy(out, pairs[i].value) + 1;
-    }
-    return end_block(params, out, count);
+    return draft_publish(&draft);
 }
 
 struct params *params_from_pairs(const struct param *pairs, size_t count)
 {
-    size_t size = 0;
+    struct draft draft = {0};
     for (size_t i = 0; i < count; i++)
-        size += strlen(pairs[i].key) + strlen(pairs[i].value) + 2;
-    return write_block(pairs, count, size);
-}
-
-static struct params *take_list(pair_list *pairs, size_t most_text)
-{
-    struct params *params = write_block(pairs->items, pairs->len, most_text);
-    array_finish(pairs);
-    return params;
-}
-
-/* Where the key stands in the list, or the list's length. places holds all but the first keys. */
-static size_t place_key(const pair_list *pairs, struct map *places, const char *key)
-{
-    for (size_t i = 0; i < MOST_WITHOUT_INDEX; i++) {
-        if (i == pairs->len ||
-            (pairs->items[i].key[0] == key[0] && !strcmp(pairs->items[i].key, key)))
-            return i;
-    }
-    uint32_t *place = map_slot(places, hash_key(key));
-    if (*place == MAP_NONE)
-        *place = (uint32_t)pairs->len;
-    return *place;
+        draft_add(&draft, pairs[i].key, pairs[i].value);
+    return draft_publish(&draft);
 }
 
 struct params *params_merge(const struct params *first, const struct params *second)
 {
-    pair_list pairs = {0};
-    struct map places = {0};
-    array_reserve(&pairs, MOST_WITHOUT_INDEX);
-    const struct params *const sets[] = {first, second};
-    for (size_t set = 0; set < COUNT_OF(sets); set++) {
-        params_each (param, sets[set]) {
-            size_t i = place_key(&pairs, &places, param.key);
-            if (i == pairs.len)
-                array_add(&pairs, param);
-            pairs.items[i].value = param.value;
-        }
-    }
-    map_finish(&places);
-    return take_list(&pairs, params_size(first) + params_size(second));
+    struct draft draft = {0};
+    params_each (param, first)
+        draft_add(&draft, param.key, param.value);
+    params_each (param, second)
+        draft_add(&draft, param.key, param.value);
+    return draft_publish(&draft);
 }
 
 struct params *params_select(const struct params *params,
                              bool (*keeps)(struct param param, const void *context),
                              const void *context)
 {
-    pair_list pairs = {0};
+    struct draft draft = {0};
     params_each (param, params) {
         if (keeps(param, context))
-            array_add(&pairs, param);
+            draft_add(&draft, param.key, param.value);
     }
-    return take_list(&pairs, params_size(params));
+    return draft_publish(&draft);
 }
 
 bool key_list_add(struct key_list *list, const char *key)

@@ -4,9 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "compare/trace/source.h"
-
 static void add_field(void *bytes, size_t length, void *fields)
 {
     array_add((struct strings *)fields, xstrndup(bytes ? bytes : "", length));
@@ -34,13 +31,12 @@ static void split(const char *text, size_t length, char delimiter, struct string
         free(fields->items[--fields->len]);
 }
 
-static char guess_delimiter(const char *line, size_t length)
+static char guess_delimiter(struct line line)
 {
-    bool quoted = false;
-    for (size_t i = 0; i < length; i++) {
-        quoted ^= line[i] == '"';
-        if (!quoted && strchr(",;\t", line[i]))
-            return line[i];
+    for (bool quoted = false; line.at < line.end; line.at++) {
+        quoted ^= *line.at == '"';
+        if (!quoted && strchr(",;\t", *line.at))
+            return *line.at;
     }
     return ',';
 }
@@ -81,28 +77,24 @@ static bool is_scientific(const char *field)
            strspn(field + mantissa + 1, "+0123456789") >= 2;
 }
 
-static enum sheet_line restore_row(struct strings *fields, size_t first, char **row)
+static enum sheet_line restore_row(struct sheet *sheet, struct strings *fields, struct row *row)
 {
-    if (fields->len < first + 4)
+    if (fields->len < sheet->first_column + 4)
         return SHEET_OTHER;
-    char **field = fields->items + first;
+    char **field = fields->items + sheet->first_column;
     if (is_scientific(trimmed(field[2])))
         return SHEET_ROUNDED;
 
     size_t length;
-    FILE *out = xmemstream(row, &length);
+    free(sheet->restored);
+    FILE *out = xmemstream(&sheet->restored, &length);
     bool numeric = true;
     for (size_t i = 0; i < 3; i++)
         numeric = numeric && write_number(out, trimmed(field[i]));
     fprintf(out, "%s,", trimmed(field[3]));
-    write_params(out, fields, first + 4);
-    fputc('\n', out);
-    for (int i = 0; i < SOURCE_PADDING; i++)
-        fputc('\0', out);
+    write_params(out, fields, sheet->first_column + 4);
     fclose(out);
-    if (!numeric)
-        free(*row);
-    return numeric ? SHEET_ROW : SHEET_OTHER;
+    return numeric && row_parse(row, sheet->restored, length) ? SHEET_ROW : SHEET_OTHER;
 }
 
 static bool take_header(struct sheet *sheet, const struct strings *fields)
@@ -118,10 +110,10 @@ static bool take_header(struct sheet *sheet, const struct strings *fields)
     return false;
 }
 
-enum sheet_line sheet_restore(struct sheet *sheet, const char *line, size_t length, char **row)
+enum sheet_line sheet_read(struct sheet *sheet, struct line line, struct row *row)
 {
     struct strings fields = {0};
-    split(line, length, guess_delimiter(line, length), &fields);
+    split(line.at, line_length(line), guess_delimiter(line), &fields);
     if (fields.len == 1) {
         /* A spreadsheet that expects another delimiter keeps the whole row in one cell. */
         struct strings cell = fields;
@@ -130,10 +122,9 @@ enum sheet_line sheet_restore(struct sheet *sheet, const char *line, size_t leng
         strings_finish(&cell);
     }
 
-    enum sheet_line kind = !fields.len ? SHEET_EMPTY
-                           : take_header(sheet, &fields)
-                               ? SHEET_HEADER
-                               : restore_row(&fields, sheet->first_column, row);
+    enum sheet_line kind = !fields.len                   ? SHEET_EMPTY
+                           : take_header(sheet, &fields) ? SHEET_HEADER
+                                                         : restore_row(sheet, &fields, row);
     strings_finish(&fields);
     return kind;
 }

@@ -2,7 +2,9 @@
 #ifndef UTC_SHEET_H
 #define UTC_SHEET_H
 
+#include "common/row.h"
 #include "compare/trace/params.h"
+#include "compare/trace/source.h"
 
 enum sheet_line {
     SHEET_ROW,
@@ -12,13 +14,14 @@ enum sheet_line {
     SHEET_OTHER,
 };
 
+/* Starts zeroed. The caller frees restored. */
 struct sheet {
     size_t first_column; /* where the header put "frame" */
+    char *restored;      /* the latest row, as Mesa would have written it */
 };
 
-/* For SHEET_ROW, *row is the line as Mesa would have written it, with a newline and
- * SOURCE_PADDING zeroes after it. The caller frees it. */
-enum sheet_line sheet_restore(struct sheet *sheet, const char *line, size_t length, char **row);
+/* Fills row for SHEET_ROW. It is valid until the next call. */
+enum sheet_line sheet_read(struct sheet *sheet, struct line line, struct row *row);
 
 /* params_parse for text that may have been quoted or padded behind four plain fields. */
 struct params *sheet_parse_params(const char *text, size_t length);

@@ -8,6 +8,7 @@
 
 /* Small enough that the text is still in cache when it is scanned. */
 enum { CHUNK = 128 << 10 };
+enum { MOST_LOOKAHEAD = 8 << 20 };
 
 /* Even the most repetitive traces pack to only a hundredth, and gzip can reach a thousandth. */
 enum { MOST_EXPANSION = 200, FREE_EXPANSION = 16 << 20 };
@@ -94,12 +95,17 @@ void source_refill(struct source *source)
     check_size(source);
 }
 
-bool source_look_further(struct source *source)
+bool source_peek(struct source *source, size_t *offset, struct line *line)
 {
-    if (source->ended || source_unread(source) >= SOURCE_LOOKAHEAD_LIMIT)
-        return false;
-    source_refill(source);
-    return true;
+    const char *newline;
+    while (!(newline = memchr(source->at + *offset, '\n', source_unread(source) - *offset)) &&
+           !source->ended && source_unread(source) < MOST_LOOKAHEAD)
+        source_refill(source);
+    *line = (struct line){source->at + *offset, newline ? newline : source->end, .torn = !newline};
+    *offset = (size_t)(line->end - source->at) + !line->torn;
+    for (; line->end > line->at && line->end[-1] == '\r'; line->end--)
+        line->torn = false;
+    return newline || line->end > line->at;
 }
 
 void source_init(struct source *source, int fd)

@@ -5,12 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 #include <zlib.h>
 
-enum {
-    SOURCE_LINE_LIMIT = 1 << 20,
-    SOURCE_LOOKAHEAD_LIMIT = 8 << 20,
-    SOURCE_PADDING = 64, /* zeroed bytes after the window, so that readers may load ahead */
+/* Zeroed bytes after the window, so that readers may load ahead. */
+enum { SOURCE_PADDING = 64 };
+
+struct line {
+    const char *at, *end; /* without the CR and LF */
+    bool torn;            /* the text stops within it */
+    bool after_hole;      /* it is what follows the last NUL of a line */
 };
 
 struct source {
@@ -31,14 +35,26 @@ struct source {
 void source_init(struct source *source, int fd);
 /* Keeps the unread text and appends more, or sets ended. */
 void source_refill(struct source *source);
-/* The same, unless the text has ended or the unread part is at its limit. Offsets from at stay
- * valid. Returns whether it read. */
-bool source_look_further(struct source *source);
+/* Finds the line that begins *offset bytes into the unread text, and moves *offset past it. It
+ * reads ahead up to 8 MiB, which moves earlier lines. False if there is no text there. */
+bool source_peek(struct source *source, size_t *offset, struct line *line);
 void source_finish(struct source *source);
 
 static inline size_t source_unread(const struct source *source)
 {
     return (size_t)(source->end - source->at);
+}
+
+static inline size_t line_length(struct line line)
+{
+    return (size_t)(line.end - line.at);
+}
+
+/* What follows the word in the line, or NULL. */
+static inline const char *line_after(struct line line, const char *word)
+{
+    const char *found = memmem(line.at, line_length(line), word, strlen(word));
+    return found ? found + strlen(word) : NULL;
 }
 
 #endif

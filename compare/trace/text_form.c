@@ -11,6 +11,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "compare/trace/formats.h"
 
 #define HEADING "+----- NS -----+"
@@ -21,65 +22,44 @@ enum { TIME_DIGITS = 16 };
 struct text_row {
     uint64_t time_ns;
     uint32_t delta_ns; /* Mesa keeps only the low 32 bits */
-    const char *name, *name_end;
+    const char *start, *name, *name_end;
 };
 
 struct frame_name {
-    uint64_t number;
-    uint32_t context;
+    uint64_t number, context;
 };
 
 struct text_form {
-    struct source *source;
     struct pairing *pairing;
     struct frame_name frame; /* that the rows now belong to */
     uint64_t expected_number;
-    bool is_named, has_rows;
+    bool has_rows;
     struct frame_name previous; /* the last one that had rows */
     size_t frames_with_rows, device_changes;
-    uint32_t batch; /* runs on across frames, since two devices' frames may share a number */
+    uint64_t batch; /* runs on across frames, since two devices' frames may share a number */
     bool in_batch;
     size_t batch_end_line;
     uint64_t last_ns;
     size_t stray_line; /* the latest in this frame that may stand for lost rows; or 0 */
     size_t stray_end;  /* the same, for one that stood where a frame could have ended */
-    ARRAY(char) params;
 };
-
-static const char *find(const char *line, const char *end, const char *word)
-{
-    return memmem(line, (size_t)(end - line), word, strlen(word));
-}
-
-/* Returns what follows the digits, or NULL. */
-static const char *scan_number(const char *at, uint64_t *value)
-{
-    const char *start = at;
-    for (*value = 0; *at >= '0' && *at <= '9'; at++) {
-        if (__builtin_mul_overflow(*value, 10u, value) ||
-            __builtin_add_overflow(*value, (unsigned)(*at - '0'), value))
-            return NULL;
-    }
-    return at > start ? at : NULL;
-}
 
 static const char *skip_blanks(const char *at)
 {
-    while (*at == ' ' || *at == '\t')
-        at++;
-    return at;
+    return at + strspn(at, " \t");
 }
 
 static bool scan_row(const char *start, const char *end, struct text_row *row)
 {
     uint64_t delta;
-    const char *at = scan_number(start, &row->time_ns);
+    const char *at = row_read_number(start, end, &row->time_ns);
     if (!at || at - start < TIME_DIGITS)
         return false;
     const char *sign = skip_blanks(at);
-    at = *sign == '+' || *sign == '-' ? scan_number(sign + 1, &delta) : NULL;
+    at = *sign == '+' || *sign == '-' ? row_read_number(sign + 1, end, &delta) : NULL;
     if (!at || *at != ':')
         return false;
+    row->start = start;
     row->delta_ns = (uint32_t)(*sign == '-' ? -delta : delta);
     row->name = at = skip_blanks(at + 1);
     while (at < end && (isalnum((unsigned char)*at) || *at == '_'))
@@ -89,63 +69,50 @@ static bool scan_row(const char *start, const char *end, struct text_row *row)
            (at >= end || *at == ':' || isblank((unsigned char)*at));
 }
 
-/* Returns where the row starts within the line, or NULL. */
-static const char *find_row(const char *line, const char *end, struct text_row *row)
+static bool find_row(struct line line, struct text_row *row)
 {
-    for (const char *at = line; end - at > TIME_DIGITS; at++) {
-        if (scan_row(at, end, row))
-            return at;
+    for (const char *at = line.at; line.end - at > TIME_DIGITS; at++) {
+        if (scan_row(at, line.end, row))
+            return true;
         while (*at >= '0' && *at <= '9')
             at++;
     }
-    return NULL;
+    return false;
 }
 
-static bool find_frame_end(const char *line, const char *end, struct frame_name *frame)
+static bool find_frame_end(struct line line, struct frame_name *frame)
 {
     static const char device[] = " (ctx ";
-    const char *at = find(line, end, FRAME_END);
+    const char *at = line_after(line, FRAME_END);
     struct text_row row;
-    uint64_t number, context = 0;
-    if (!at || find_row(line, end, &row) || !(at = scan_number(at + strlen(FRAME_END), &number)))
+    frame->context = 0;
+    if (!at || find_row(line, &row) || !(at = row_read_number(at, line.end, &frame->number)))
         return false;
-    if (strncmp(at, device, strlen(device)) == 0) {
-        at = scan_number(at + strlen(device), &context);
+    if (text_starts_with(at, device)) {
+        at = row_read_number(at + strlen(device), line.end, &frame->context);
         if (!at || *at++ != ')')
             return false;
     }
-    if (at + strspn(at, " \t\r") < end)
-        return false;
-    *frame = (struct frame_name){number, (uint32_t)context};
-    return true;
+    return skip_blanks(at) >= line.end;
 }
 
-bool text_form_owns_line(const char *line, const char *end)
+bool text_form_owns_line(struct line line)
 {
     struct text_row row;
-    return find(line, end, HEADING) || find_row(line, end, &row);
+    return line_after(line, HEADING) || find_row(line, &row);
 }
 
 /* A frame's number and device come after its rows, so look ahead for them. If they are not in
- * reach, the frame is taken to follow the last one. */
-static void name_frame(struct text_form *form)
+ * reach, the frame is taken to follow the last one. A torn line may have lost digits. */
+static void name_frame(struct text_form *form, struct source *source)
 {
-    struct source *source = form->source;
-    for (size_t offset = 0;;) {
-        const char *from = source->at + offset, *mark = find(from, source->end, FRAME_END);
-        const char *before = memrchr(from, '\n', (size_t)((mark ? mark : source->end) - from));
-        const char *line = before ? before + 1 : from;
-        const char *end = mark ? memchr(mark, '\n', (size_t)(source->end - mark)) : NULL;
-        struct frame_name frame;
-        offset = (size_t)((end ? end + 1 : line) - source->at);
-        if (end && find_frame_end(line, end, &form->frame))
-            return;
-        if (end || source_look_further(source))
-            continue;
-        /* A last line with no newline may have lost digits. */
-        if (find_frame_end(line, source->end, &frame) && frame.number >= form->frame.number)
+    struct line line;
+    struct frame_name frame;
+    for (size_t offset = 0; source_peek(source, &offset, &line);) {
+        if (find_frame_end(line, &frame) && (!line.torn || frame.number >= form->frame.number)) {
             form->frame = frame;
-        return;
+            return;
+        }
     }
 }
 
@@ -177,40 +144,30 @@ static void blame_line(struct pairing *pairing, size_t line, const char *cause, 
     pairing->line = current;
 }
 
-/* Each row gives its distance from the one before, which tells a garbled row from the program's own
- * output. The first row of a batch gives 0. */
-static void check_delta(struct text_form *form, const struct text_row *row)
-{
-    if (form->stray_line && row->delta_ns &&
-        row->delta_ns != (uint32_t)(row->time_ns - form->last_ns))
-        blame_line(form->pairing, form->stray_line,
-                   "a row is garbled, or two devices wrote at once", false);
-    form->last_ns = row->time_ns;
-}
-
-static void take_row(struct text_form *form, const struct text_row *text, const char *end)
+static void take_row(struct text_form *form, const struct text_row *text, struct line line)
 {
     if (!form->has_rows)
         begin_frame(form);
-    check_delta(form, text);
-    struct trace_row row = {form->frame.number, form->batch, form->frame.context, text->time_ns,
-                            .params = ""};
-    row.type = pairing_type(form->pairing, text->name, (size_t)(text->name_end - text->name));
-    if (!row.type)
-        return;
+    if (text->start > line.at)
+        form->stray_line = form->pairing->line;
+    /* Each row gives its distance from the one before, which tells a garbled row from the program's
+     * own output. The first row of a batch gives 0. */
+    if (form->stray_line && text->delta_ns &&
+        text->delta_ns != (uint32_t)(text->time_ns - form->last_ns))
+        blame_line(form->pairing, form->stray_line,
+                   "a row is garbled, or two devices wrote at once", false);
+    form->last_ns = text->time_ns;
 
-    /* As in the CSV, the last pair is followed by ", ". */
-    const char *params = skip_blanks(text->name_end + (*text->name_end == ':'));
-    while (end > params && isblank((unsigned char)end[-1]))
-        end--;
-    if (end > params) {
-        size_t length = (size_t)(end - params) - (end[-1] == ',');
-        array_reserve(&form->params, length + sizeof(", "));
-        stpcpy(mempcpy(form->params.items, params, length), ", ");
-        row.params = form->params.items;
-        row.params_length = length + 2;
-    }
-    pairing_row(form->pairing, &row);
+    line.at = skip_blanks(text->name_end + (*text->name_end == ':'));
+    while (line.end > line.at && isblank((unsigned char)line.end[-1]))
+        line.end--;
+    const struct row row = {form->frame.number, form->batch,
+                            text->time_ns,      .params = line.at,
+                            line_length(line),  .context = (uint32_t)form->frame.context};
+    const struct row_type *type =
+        pairing_type(form->pairing, text->name, (size_t)(text->name_end - text->name));
+    if (type)
+        pairing_row(form->pairing, type, &row);
 }
 
 static void end_frame(struct text_form *form, struct frame_name frame)
@@ -221,14 +178,13 @@ static void end_frame(struct text_form *form, struct frame_name frame)
     }
     form->expected_number = frame.number + 1;
     form->frame = (struct frame_name){frame.number + 1, frame.context};
-    form->is_named = form->has_rows = form->in_batch = false;
+    form->has_rows = form->in_batch = false;
     form->stray_line = form->stray_end = 0;
 }
 
-static void take_other_line(struct text_form *form, const char *line, const char *end)
+static void take_other_line(struct text_form *form, struct line line)
 {
-    struct frame_name frame;
-    if (find(line, end, HEADING)) {
+    if (line_after(line, HEADING)) {
         if (form->in_batch)
             form->stray_line = form->pairing->line;
         else if (form->has_rows && form->stray_line > form->batch_end_line)
@@ -236,62 +192,34 @@ static void take_other_line(struct text_form *form, const char *line, const char
         form->in_batch = true;
         form->batch++;
         form->last_ns = 0;
-    } else if (strncmp(line, BATCH_END, strlen(BATCH_END)) == 0) {
+    } else if (text_starts_with(line.at, BATCH_END)) {
         form->in_batch = false;
         form->batch_end_line = form->pairing->line;
         form->batch++;
-    } else if (find_frame_end(line, end, &frame)) {
-        end_frame(form, frame);
-    } else {
+    } else if (line.end > line.at) {
         form->stray_line = form->pairing->line;
-    }
-}
-
-static void take_line(struct text_form *form, const char *line, const char *end, bool unfinished)
-{
-    struct pairing *pairing = form->pairing;
-    pairing->line++;
-    const char *hole = form->source->has_nul ? memrchr(line, '\0', (size_t)(end - line)) : NULL;
-    if (hole) {
-        pairing_bad_line(pairing, TRACE_HOLE, true);
-        form->batch++;
-        line = hole + 1;
-    }
-    while (end > line && end[-1] == '\r') {
-        end--;
-        unfinished = false;
-    }
-
-    struct text_row row;
-    const char *start = find_row(line, end, &row);
-    if (unfinished && (start || (form->in_batch && isdigit((unsigned char)*line)))) {
-        pairing_bad_line(pairing, TRACE_TORN, false);
-    } else if (start) {
-        if (start > line)
-            form->stray_line = pairing->line;
-        take_row(form, &row, end);
-    } else if (end > line) {
-        take_other_line(form, line, end);
     }
 }
 
 void text_form_read_rows(struct source *source, struct pairing *pairing)
 {
-    struct text_form form = {.source = source, .pairing = pairing};
-    while (!pairing->trace->error) {
-        if (!form.is_named)
-            name_frame(&form);
-        form.is_named = true;
-        char *line = source->at, *end = memchr(line, '\n', source_unread(source));
-        if (end) {
-            source->at = end + 1;
-            take_line(&form, line, end, false);
-        } else if (!source->ended) {
-            formats_refill(source, pairing);
+    struct text_form form = {.pairing = pairing};
+    pairing->started = true;
+    name_frame(&form, source);
+    for (struct line line; formats_next_line(source, pairing, &line);) {
+        struct text_row row;
+        struct frame_name frame;
+        bool is_row = find_row(line, &row);
+        form.batch += line.after_hole;
+        if (line.torn && (is_row || (form.in_batch && isdigit((unsigned char)*line.at)))) {
+            pairing_bad_line(pairing, TRACE_TORN, false);
+        } else if (is_row) {
+            take_row(&form, &row, line);
+        } else if (find_frame_end(line, &frame)) {
+            end_frame(&form, frame);
+            name_frame(&form, source);
         } else {
-            take_line(&form, line, source->end, true);
-            break;
+            take_other_line(&form, line);
         }
     }
-    array_finish(&form.params);
 }

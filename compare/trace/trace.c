@@ -10,6 +10,10 @@
 #include "compare/trace/capacity.h"
 #include "compare/trace/formats.h"
 
+#define ROW_FORM                                                                                   \
+    "a row is UTF-8 text such as 3,0,81234000120,start_render_pass, whose frame, batch and "       \
+    "time_ns are plain digits"
+
 void frame_order_init(struct frame_order *frames, const struct trace *trace)
 {
     /* A counting sort, in which starts[f + 1] is frame f's cursor until it ends as the next start.
@@ -49,78 +53,18 @@ static void number_spans(struct trace *trace)
     frame_order_finish(&frames);
 }
 
-/* Draws are the passes of a driver that has no render passes, such as Iris. Elsewhere, a draw
- * outside any pass only shows that the rows of its pass were lost or turned off. */
-static void settle_draws(struct trace *trace)
+static void warn_of_damage(struct trace *trace, struct damage spans, struct damage lines)
 {
-    bool has_render_passes = false;
-    array_each (kind, &trace->kinds)
-        has_render_passes |= kind_answers_to(kind->name, "render_pass");
-    array_each (kind, &trace->kinds) {
-        if (has_render_passes && kind_answers_to(kind->name, "draw"))
-            kind->role = ROLE_PART;
-    }
-}
-
-/* Which kinds are the default, and which turn out to be containers, is known only at the end.
- * Returns the damage to the spans that stay. */
-static struct damage drop_unwanted_spans(struct trace *trace, const struct pairing *pairing)
-{
-    const struct trace_selection *selection = pairing->selection;
-    bool named = selection->start_event || (selection->kinds && selection->kinds->len);
-    int best = KIND_NEVER_DEFAULT;
-    array_each (kind, &trace->kinds) {
-        if (kind->role <= ROLE_WORK && kind_default_rank(kind->name) < best)
-            best = kind_default_rank(kind->name);
-    }
-    bool needs_parents = false;
-    for (size_t i = 0; selection->with_parents && i < trace->kinds.len; i++)
-        needs_parents |=
-            pairing->kinds.items[i].named && kind_answers_to(trace->kinds.items[i].name, "draw");
-    struct damage damage = {0};
-    bool *wanted = xcalloc(trace->kinds.len, sizeof(*wanted));
-    for (size_t i = 0; i < trace->kinds.len; i++) {
-        struct trace_kind *kind = &trace->kinds.items[i];
-        bool is_pass = !named && kind->role <= ROLE_WORK;
-        kind->is_event = named ? pairing->kinds.items[i].named
-                               : is_pass && kind_default_rank(kind->name) == best;
-        kind->is_event &= !selection->start_event || pairing->saw_start_event;
-        wanted[i] = kind->is_event || (is_pass && selection->every_pass) ||
-                    (needs_parents && kind_answers_to(kind->name, "render_pass"));
-        const struct damage *own = &pairing->kinds.items[i].damage;
-        if (wanted[i] && own->count && (!damage.count || own->first_line < damage.first_line))
-            damage = (struct damage){damage.count, own->first_line, own->first_cause};
-        damage.count += wanted[i] ? own->count : 0;
-    }
-
-    size_t kept = 0;
-    trace->unmeasured = 0;
-    array_each (span, &trace->spans) {
-        if (span->kind == PAIRING_UNWANTED || !wanted[span->kind])
-            continue;
-        trace->unmeasured += span->state == SPAN_UNMEASURED;
-        trace->spans.items[kept++] = *span;
-    }
-    trace->spans.len = kept;
-    free(wanted);
-    return damage;
-}
-
-static void warn_of_damage(struct trace *trace, const struct damage *spans,
-                           const struct damage *lines)
-{
-    if (!spans->count && !lines->count)
-        return;
-    const struct damage *first =
-        !lines->count || (spans->count && spans->first_line < lines->first_line) ? spans : lines;
     /* Nothing says how many spans an unreadable stretch held. */
-    char *loss = spans->count ? xasprintf("dropped %zu span%s%s", spans->count,
-                                          text_plural(spans->count), lines->count ? " or more" : "")
-                              : xstrdup("any spans written there are lost");
-    strings_addf(&trace->warnings,
-                 "%s:%zu: damaged from line %zu (%s): %s; the rest is used. Record it again to "
-                 "recover them.",
-                 trace->path, first->first_line, first->first_line, first->first_cause, loss);
+    char *loss = spans.count ? xasprintf("dropped %zu span%s%s", spans.count,
+                                         text_plural(spans.count), lines.count ? " or more" : "")
+                             : xstrdup("any spans written there are lost");
+    damage_add(&lines, spans);
+    if (lines.count)
+        strings_addf(&trace->warnings,
+                     "%s:%zu: damaged from line %zu (%s): %s; the rest is used. Record it again to "
+                     "recover them.",
+                     trace->path, lines.first_line, lines.first_line, lines.first_cause, loss);
     free(loss);
 }
 
@@ -143,8 +87,13 @@ static bool looks_rounded(const struct trace *trace)
 static char *find_fault(const struct trace *trace, const struct pairing *pairing)
 {
     const struct trace_selection *selection = pairing->selection;
+    if (!pairing->started && pairing->first_foreign_line) {
+        return xasprintf("%s:%zu: this is not a trace; expected rows from the layer, or what "
+                         "MESA_GPU_TRACES=print_csv, print_json or print writes. In CSV, " ROW_FORM,
+                         trace->path, pairing->first_foreign_line);
+    }
     if (!trace->spans.len && pairing->line_damage.count > pairing->rows) {
-        return xasprintf("%s:%zu: no row can be read (%s); " TRACE_ROW_FORM
+        return xasprintf("%s:%zu: no row can be read (%s); " ROW_FORM
                          ". Use the file as the driver or the layer wrote it",
                          trace->path, pairing->line_damage.first_line,
                          pairing->line_damage.first_cause);
@@ -155,7 +104,7 @@ static char *find_fault(const struct trace *trace, const struct pairing *pairing
                          trace->path);
     }
     if (looks_rounded(trace))
-        return xasprintf("%s: " TRACE_ROUNDED, trace->path);
+        return xasprintf("%s: " TRACE_ROUNDED ", or use the file as it was written", trace->path);
     if (selection->end_event && pairing->saw_start_event && !pairing->saw_end_event &&
         trace->spans.len > trace->unmeasured) {
         char *events = strings_join(&trace->events, ", ");
@@ -172,29 +121,29 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
                    const struct trace_selection *selection)
 {
     *trace = (struct trace){.path = xstrdup(name)};
+    array_add(&trace->params, NULL);
+    struct pairing pairing = {trace, selection, .parse_params = params_parse};
     struct source source;
     source_init(&source, fd);
-    struct pairing *pairing = pairing_create(trace, selection);
     capacity_check(trace);
-    formats_read_rows(&source, pairing);
+    formats_read_rows(&source, &pairing);
     if (source.cut)
-        pairing_bad_line(pairing, "the gzip stream is cut short", false);
-    pairing_end(pairing);
+        pairing_bad_line(&pairing, "the gzip stream is cut short", false);
+    pairing_end(&pairing);
     capacity_check(trace);
 
     if (source.error) {
         free(trace->error);
         trace->error = xasprintf("cannot read %s: %s; %s", name, source.error, source.remedy);
     }
-    settle_draws(trace);
-    struct damage span_damage = drop_unwanted_spans(trace, pairing);
+    struct damage span_damage = selection_apply(&pairing);
     if (!trace->error)
-        trace->error = find_fault(trace, pairing);
+        trace->error = find_fault(trace, &pairing);
     if (!trace->error) {
         number_spans(trace);
-        warn_of_damage(trace, &span_damage, &pairing->line_damage);
+        warn_of_damage(trace, span_damage, pairing.line_damage);
     }
-    pairing_destroy(pairing);
+    pairing_finish(&pairing);
     source_finish(&source);
     return !trace->error;
 }
