@@ -1,187 +1,81 @@
-#include "compare/filter/evaluate.h"
+#include "compare/filter/syntax.h"
 
-#include <string.h>
-
-#include "compare/filter/numeral.h"
-#include "compare/filter/sequence.h"
-
-static void blame(struct evaluation *evaluation, const struct node *node, size_t at)
+static struct scratch *work_on(struct evaluation *evaluation, struct node *node)
 {
-    if (!evaluation->culprit) {
-        evaluation->culprit = node;
-        evaluation->culprit_at = at;
-    }
+    evaluation->node = node;
+    evaluation->scratch.at = node->at;
+    return &evaluation->scratch;
 }
 
-static struct value read_field(struct evaluation *evaluation, enum field field)
+static struct value read_variable(struct evaluation *evaluation, struct node *node)
 {
+    struct scratch *scratch = work_on(evaluation, node);
     const struct filter_subject *subject = evaluation->subject;
-    if (field == FIELD_WORKLOAD || field == FIELD_EVENT) {
-        const char *text = field == FIELD_WORKLOAD ? subject->workload : subject->event;
-        return value_from_trace(evaluation->scratch, text ? text : "", true);
+    const struct params *const sets[] = {subject->a, subject->b, evaluation->side};
+    if (node->variable <= VARIABLE_PARAMS)
+        return (struct value){VALUE_PARAMS, node->loose, .params = sets[node->variable]};
+
+    const char *text = node->variable == VARIABLE_WORKLOAD ? subject->workload : subject->event;
+    if (node->variable == VARIABLE_INDEX || node->variable == VARIABLE_FRAME) {
+        char *numeral = scratch_take(scratch, NUMERAL_SIZE, 1);
+        numeral_write_int(numeral,
+                          node->variable == VARIABLE_INDEX ? subject->index : subject->frame);
+        text = numeral;
     }
-    char numeral[NUMERAL_SIZE];
-    numeral_write_int(numeral, field == FIELD_INDEX ? subject->index : subject->frame);
-    struct value value = scratch_string(evaluation->scratch, numeral, strlen(numeral));
-    value.loose = true;
-    return value;
+    return value_from_trace(scratch, text ? text : "", true);
 }
 
-static struct value read_params(const struct evaluation *evaluation, const struct node *node)
+static struct value read_param(struct evaluation *evaluation, struct node *node)
 {
-    const struct params *const sources[] = {[SOURCE_EITHER] = evaluation->params,
-                                            [SOURCE_A] = evaluation->subject->a,
-                                            [SOURCE_B] = evaluation->subject->b};
-    return (struct value){
-        .type = VALUE_PARAMS, .loose = node->loose, .params = sources[node->source]};
+    const char *text = value_find_param(read_variable(evaluation, node), node->text);
+    if (!text)
+        scratch_fail(&evaluation->scratch, FAILURE_MISSING_KEY, "a key is missing");
+    return value_from_trace(&evaluation->scratch, text, node->loose);
 }
 
-static struct value read_param(struct evaluation *evaluation, const struct node *node)
+static struct value call(struct evaluation *evaluation, struct node *node)
 {
-    const char *text = value_find_param(read_params(evaluation, node), node->key);
-    if (text)
-        return value_from_trace(evaluation->scratch, text, node->loose);
-    evaluation->scratch->failure = FAILURE_MISSING_KEY;
-    return FAILED_VALUE;
+    const struct builtin *builtin = node->builtin;
+    size_t count = node->children.len;
+    struct value *args = scratch_take(work_on(evaluation, node), count, sizeof(*args));
+    for (size_t i = 0; i < count; i++)
+        args[i] = evaluate(evaluation, node->children.items[i]);
+
+    struct scratch *scratch = work_on(evaluation, node);
+    const char *need = builtin->needs;
+    for (size_t i = 0; i < count && *(need += *need == '|') != '*'; i++)
+        args[i] = value_need(scratch, args[i], *need++, builtin->name);
+    return builtin->run(&(struct call){scratch, builtin->name, builtin->variant, args, count});
 }
 
-/* For a key that is worked out, which cannot be checked against the traces beforehand. */
-static struct value look_up(struct scratch *scratch, struct value params, struct value key)
+static struct value evaluate_kind(struct evaluation *evaluation, struct node *node)
 {
-    if (key.type != VALUE_STRING)
-        return scratch_fail(scratch, FAILURE_EXPRESSION, "a key must be a string, not %s",
-                            value_type_name(key));
-    const char *text = value_find_param(params, key.text);
-    return text ? value_from_trace(scratch, text, params.loose)
-                : scratch_fail(scratch, FAILURE_VALUE, "there is no param '%.60s'", key.text);
-}
-
-static struct value collect(enum value_type type, struct value *items, size_t count)
-{
-    struct value collection = {.type = type, .items = items, .count = count};
-    if (type == VALUE_SET) {
-        collection.count = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (!value_contains(NULL, collection, items[i]).integer)
-                items[collection.count++] = items[i];
-        }
-    }
-    return collection;
-}
-
-static struct value call(struct scratch *scratch, const struct function *function,
-                         const struct value *args, size_t count)
-{
-    struct value wanted = {.type = function->object};
-    if (wanted.type != VALUE_FAILED && args[0].type != wanted.type)
-        return scratch_fail(scratch, FAILURE_EXPRESSION, ".%s() works on %s, not on %s%s",
-                            function->name, value_type_name(wanted), value_type_name(args[0]),
-                            args[0].type == VALUE_NONE
-                                ? "; give .get() a default, as in params.get('label', '')"
-                                : "");
-    return function->run(&(struct call){scratch, function, args, count});
-}
-
-/* The nodes that need the value of every child. */
-static struct value evaluate_eagerly(struct evaluation *evaluation, const struct node *node)
-{
-    struct scratch *scratch = evaluation->scratch;
-    struct value *args = scratch_take(scratch, node->children, sizeof(*args)), *arg = args;
-    if (!args)
-        return FAILED_VALUE;
-    for (const struct node *child = node->first; child; child = child->next, arg++) {
-        *arg = evaluate(evaluation, child);
-        if (arg->type == VALUE_FAILED)
-            return FAILED_VALUE;
-    }
-
+    struct node **child = node->children.items;
     switch (node->kind) {
-    case NODE_NOT:
-        return value_bool(!value_truth(args[0]));
-    case NODE_UNARY:
-        return operate_unary(scratch, node->operation, args[0]);
-    case NODE_BINARY:
-        return operate_binary(scratch, node->operation, args[0], args[1]);
-    case NODE_INDEX:
-        return args[0].type == VALUE_PARAMS ? look_up(scratch, args[0], args[1])
-                                            : sequence_index(scratch, args[0], args[1]);
-    case NODE_SLICE:
-        return sequence_slice(scratch, args[0], args[1], args[2]);
-    case NODE_CALL:
-        return call(scratch, node->function, args, node->children);
-    default:
-        return collect(node->collection, args, node->children);
-    }
-}
-
-static struct value evaluate_comparison(struct evaluation *evaluation, const struct node *node)
-{
-    struct value left = evaluate(evaluation, node->first);
-    if (left.type == VALUE_FAILED)
-        return left;
-    for (const struct node *child = node->first->next; child; child = child->next) {
-        struct value right = evaluate(evaluation, child);
-        if (right.type == VALUE_FAILED)
-            return right;
-        struct value holds =
-            operate_binary(evaluation->scratch, child->link.operation, left, right);
-        if (holds.type == VALUE_FAILED)
-            blame(evaluation, node, child->link.at);
-        if (holds.type == VALUE_FAILED || !holds.integer)
-            return holds;
-        left = right;
-    }
-    return value_bool(true);
-}
-
-/* `and` and `or` give the operand that settles them. */
-static struct value evaluate_series(struct evaluation *evaluation, const struct node *node)
-{
-    for (const struct node *child = node->first;; child = child->next) {
-        struct value value = evaluate(evaluation, child);
-        if (!child->next || value.type == VALUE_FAILED ||
-            value_truth(value) == (node->kind == NODE_OR))
-            return value;
-    }
-}
-
-static struct value evaluate_choice(struct evaluation *evaluation, const struct node *node)
-{
-    struct value condition = evaluate(evaluation, node->first->next);
-    if (condition.type == VALUE_FAILED)
-        return condition;
-    return evaluate(evaluation, value_truth(condition) ? node->first : node->last);
-}
-
-static struct value evaluate_kind(struct evaluation *evaluation, const struct node *node)
-{
-    switch (node->kind) {
-    case NODE_CONSTANT:
-        return node->constant;
-    case NODE_FIELD:
-        return read_field(evaluation, node->field);
-    case NODE_PARAMS:
-        return read_params(evaluation, node);
+    case NODE_VARIABLE:
+        return read_variable(evaluation, node);
     case NODE_PARAM:
         return read_param(evaluation, node);
-    case NODE_COMPARISON:
-        return evaluate_comparison(evaluation, node);
+    case NODE_CALL:
+        return call(evaluation, node);
+    case NODE_AGAIN:
+        return node->original->value;
     case NODE_AND:
-    case NODE_OR:
-        return evaluate_series(evaluation, node);
+    case NODE_OR: /* these give the operand that settles them */
+        while (value_truth(evaluate(evaluation, *child)) == (node->kind == NODE_AND) &&
+               child != array_last(&node->children))
+            child++;
+        return (*child)->value;
     case NODE_CHOICE:
-        return evaluate_choice(evaluation, node);
+        return evaluate(evaluation, child[value_truth(evaluate(evaluation, child[1])) ? 0 : 2]);
     default:
-        return evaluate_eagerly(evaluation, node);
+        return node->value;
     }
 }
 
-struct value evaluate(struct evaluation *evaluation, const struct node *node)
+struct value evaluate(struct evaluation *evaluation, struct node *node)
 {
-    struct value value = evaluate_kind(evaluation, node);
-    if (value.type == VALUE_FAILED)
-        blame(evaluation, node, node->at);
-    else
-        evaluation->succeeded[node->id] = true;
-    return value;
+    node->value = evaluate_kind(evaluation, node);
+    node->has_worked = true;
+    return node->value;
 }

@@ -1,62 +1,109 @@
+/* Runs a filter over the events, and tells from how it fared whether it means what its user did. */
 #include "compare/filter/filter.h"
 
 #include <string.h>
 
 #include "common/text.h"
-#include "compare/filter/evaluate.h"
-#include "compare/filter/keys.h"
-#include "compare/filter/sequence.h"
+#include "compare/filter/syntax.h"
+
+enum { MOST_KEYS_REMEMBERED = 512, MOST_KEYS_LISTED = 40 };
 
 struct filter {
     char *expression;
     struct syntax syntax;
-    struct keys keys;
-    struct scratch scratch;
-    struct complaint fault; /* in the expression itself; nothing is evaluated after one */
-    /* By node id. A node that fails on some values is forgiven if it works on any. */
-    bool *succeeded;
-    struct complaint *stumbles;
+    struct evaluation evaluation;
+    char *fault; /* in the expression itself; nothing is evaluated after one */
+    /* The keys that it relies on and that no event has had so far, which are likely misspelt. */
+    ARRAY(const struct node *) unmet;
+    struct key_list met;       /* gathered only while some are unmet */
     size_t subjects, stumbled; /* the second: left out with a failure on a value */
 };
 
+static size_t column_of(const struct filter *filter, size_t at)
+{
+    return count_characters(filter->expression, at) + 1;
+}
+
 /* The message, then the part of the expression around the column, then a caret. */
-static char *explain(const char *expression, const struct complaint *complaint)
+static PRINTF_LIKE(3, 4) char *explain(const struct filter *filter, size_t at, const char *format,
+                                       ...)
 {
     enum { CONTEXT = 72 };
-    size_t column = sequence_characters(expression, complaint->at);
-    size_t skipped = column > CONTEXT ? column - CONTEXT : 0;
-    const char *at = expression;
-    for (size_t i = 0; i < skipped; i++)
-        at = sequence_advance(at);
+    size_t before = column_of(filter, at) - 1, shown = before < CONTEXT ? before : CONTEXT;
+    const char *start = skip_characters(filter->expression, before - shown);
+    const char *end = skip_characters(start, shown + CONTEXT), *dots = shown < before ? "..." : "";
+    char *part = xstrndup(start, (size_t)(end - start));
+    for (char *c = part; *c; c++)
+        *c = (char)((unsigned char)*c < ' ' ? ' ' : *c);
 
-    char *text, *message = text_printable(complaint->message);
-    size_t length;
-    FILE *out = xmemstream(&text, &length);
-    fprintf(out, "--filter, column %zu: %s\n    %s", column + 1, message, skipped ? "..." : "");
-    for (size_t i = skipped; *at && i < column + CONTEXT; i++) {
-        for (const char *next = sequence_advance(at); at < next; at++)
-            fputc((unsigned char)*at < ' ' ? ' ' : *at, out);
-    }
-    fprintf(out, "%s\n    %*s^", *at ? "..." : "", (int)(column - skipped) + (skipped ? 3 : 0), "");
-    fclose(out);
+    va_list args;
+    va_start(args, format);
+    char *raw = xvasprintf(format, args), *message = text_printable(raw);
+    va_end(args);
+    char *text = xasprintf("--filter, column %zu: %s\n    %s%s%s\n    %*s^", before + 1, message,
+                           dots, part, *end ? "..." : "", (int)(strlen(dots) + shown), "");
     free(message);
+    free(raw);
+    free(part);
     return text;
+}
+
+static void note_failure(struct filter *filter)
+{
+    const struct scratch *scratch = &filter->evaluation.scratch;
+    if (scratch->failure == FAILURE_EXPRESSION)
+        filter->fault = explain(filter, scratch->at, "%s", scratch->message);
+    else if (scratch->failure == FAILURE_VALUE && !filter->evaluation.node->stumble)
+        filter->evaluation.node->stumble = xstrdup(scratch->message);
+}
+
+/* params, or params.keys(). */
+static bool lists_params(const struct node *node)
+{
+    return node_is_params(node) ||
+           (node->kind == NODE_CALL && node->builtin->needs[0] == 'p' && node->children.len == 1 &&
+            node_is_params(*node->children.items));
+}
+
+/* A filter that asks for a key by 'k' in params or params.get('k') knows that it may be missing,
+ * wherever else it uses it. */
+static void list_needed_keys(struct filter *filter)
+{
+    struct strings asked = {0};
+    array_each (node, &filter->syntax.nodes) {
+        struct node **pair = (*node)->children.items;
+        for (int i = 0; (*node)->children.len >= 2 && i < 2; i++) {
+            if (node_is_string(pair[i]) && lists_params(pair[!i]))
+                strings_add(&asked, pair[i]->value.text);
+        }
+    }
+    array_each (node, &filter->syntax.nodes) {
+        if ((*node)->kind == NODE_PARAM && !strings_has(&asked, (*node)->text))
+            array_add(&filter->unmet, *node);
+    }
+    strings_finish(&asked);
+}
+
+static void parse(struct filter *filter)
+{
+    if (setjmp(filter->evaluation.scratch.on_failure))
+        note_failure(filter);
+    else
+        syntax_parse(&filter->syntax, filter->expression, &filter->evaluation.scratch);
 }
 
 struct filter *filter_create(const char *expression, char **error)
 {
     struct filter *filter = xcalloc(1, sizeof(*filter));
     filter->expression = text_utf8(expression);
-    syntax_init(&filter->syntax, filter->expression, &filter->fault);
-    filter->succeeded = xcalloc(filter->syntax.nodes.len, sizeof(*filter->succeeded));
-    filter->stumbles = xcalloc(filter->syntax.nodes.len, sizeof(*filter->stumbles));
-    if (filter->fault.message) {
-        *error = explain(filter->expression, &filter->fault);
+    filter->evaluation.scratch.memory = xreallocarray(NULL, SCRATCH_BYTES, 1);
+    parse(filter);
+    if (filter->fault) {
+        *error = xstrdup(filter->fault);
         filter_destroy(filter);
         return NULL;
     }
-    keys_init(&filter->keys, &filter->syntax);
-    filter->scratch.memory = xreallocarray(NULL, SCRATCH_BYTES, 1);
+    list_needed_keys(filter);
     return filter;
 }
 
@@ -64,100 +111,130 @@ void filter_destroy(struct filter *filter)
 {
     if (!filter)
         return;
-    for (size_t i = 0; i < filter->syntax.nodes.len; i++)
-        free(filter->stumbles[i].message);
-    free(filter->stumbles);
-    free(filter->succeeded);
-    free(filter->fault.message);
-    free(filter->scratch.memory);
-    keys_finish(&filter->keys);
-    syntax_finish(&filter->syntax);
+    if (filter->evaluation.scratch.letters)
+        freelocale(filter->evaluation.scratch.letters);
+    free(filter->evaluation.scratch.memory);
+    free(filter->fault);
     free(filter->expression);
+    array_finish(&filter->unmet);
+    key_list_finish(&filter->met);
+    syntax_finish(&filter->syntax);
     free(filter);
 }
 
-static bool side_passes(struct filter *filter, const struct filter_subject *subject,
-                        const struct params *params, bool *stumbled)
+static void meet_keys(struct filter *filter, const struct params *params)
 {
-    if (filter->fault.message)
-        return false;
-    struct scratch *scratch = &filter->scratch;
-    struct evaluation evaluation = {
-        .subject = subject, .params = params, .scratch = scratch, .succeeded = filter->succeeded};
-    scratch->used = 0;
-    struct value value = evaluate(&evaluation, filter->syntax.root);
-    if (value.type != VALUE_FAILED)
-        return value_truth(value);
-
-    if (scratch->failure != FAILURE_MISSING_KEY) {
-        complain(scratch->failure == FAILURE_VALUE ? &filter->stumbles[evaluation.culprit->id]
-                                                   : &filter->fault,
-                 evaluation.culprit_at, "%s", scratch->message);
-        *stumbled = true;
+    size_t left = 0;
+    array_each (node, &filter->unmet) {
+        struct value side = {VALUE_PARAMS, (*node)->loose, .params = params};
+        if (!value_find_param(side, (*node)->text))
+            filter->unmet.items[left++] = *node;
     }
+    filter->unmet.len = left;
+    if (left > 0 && filter->met.keys.len < MOST_KEYS_REMEMBERED) {
+        params_each (param, params)
+            key_list_add(&filter->met, param.key);
+    }
+}
+
+static bool side_passes(struct filter *filter, const struct params *side, bool *stumbled)
+{
+    struct evaluation *evaluation = &filter->evaluation;
+    evaluation->side = side;
+    evaluation->scratch.used = 0;
+    if (setjmp(evaluation->scratch.on_failure) == 0)
+        return !filter->fault && value_truth(evaluate(evaluation, filter->syntax.root));
+    note_failure(filter);
+    *stumbled |= evaluation->scratch.failure != FAILURE_MISSING_KEY;
     return false;
 }
 
 bool filter_keeps(struct filter *filter, const struct filter_subject *subject)
 {
-    bool two_sides = subject->b != subject->a, stumbled = false;
-    keys_meet(&filter->keys, subject->a);
-    if (two_sides)
-        keys_meet(&filter->keys, subject->b);
-
-    bool kept = side_passes(filter, subject, subject->a, &stumbled) ||
-                (two_sides && side_passes(filter, subject, subject->b, &stumbled));
+    meet_keys(filter, subject->a);
+    meet_keys(filter, subject->b);
+    filter->evaluation.subject = subject;
+    bool stumbled = false;
+    bool kept = side_passes(filter, subject->a, &stumbled) ||
+                (subject->b != subject->a && side_passes(filter, subject->b, &stumbled));
     filter->subjects++;
     filter->stumbled += stumbled && !kept;
     return kept;
 }
 
+static char *suggest_key(const struct filter *filter, const struct node *node)
+{
+    bool bare = node->loose && node->variable == VARIABLE_PARAMS;
+    const struct strings *met = &filter->met.keys;
+    struct strings names = {0};
+    array_each (key, met)
+        strings_add(&names, *key);
+    for (size_t i = VARIABLE_PARAMS; bare && i < VARIABLES; i++) /* a and b are near every word */
+        strings_add(&names, variable_names[i]);
+    if (node->loose && strings_has(met, "str"))
+        strings_add(&names, "label");
+
+    const char *nearest = text_nearest(node->text, &names);
+    struct strings listed = {met->items,
+                             .len = met->len < MOST_KEYS_LISTED ? met->len : MOST_KEYS_LISTED};
+    char *list = strings_join(&listed, ", ");
+    char *advice = nearest ? xasprintf("did you mean '%s'?", nearest)
+                   : !met->len
+                       ? xstrdup("these traces have no params at all")
+                       : xasprintf("%sthe events have %s%s", bare ? "text needs quotes, and " : "",
+                                   list, listed.len < met->len ? " and more" : "");
+    free(list);
+    strings_finish(&names);
+    return advice;
+}
+
 char *filter_check(const struct filter *filter)
 {
-    struct complaint complaint = {0};
-    if (filter->subjects > 0)
-        keys_check(&filter->keys, &complaint);
-    if (filter->fault.message)
-        complain(&complaint, filter->fault.at, "%s", filter->fault.message);
-    for (size_t i = 0; i < filter->syntax.nodes.len; i++) {
-        const struct complaint *stumble = &filter->stumbles[i];
-        if (stumble->message && !filter->succeeded[i])
-            complain(&complaint, stumble->at, "this fails for every event that reaches it: %s",
-                     stumble->message);
+    if (filter->subjects && filter->unmet.len) {
+        const struct node *node = filter->unmet.items[0];
+        char *advice = suggest_key(filter, node);
+        char *error =
+            explain(filter, node->at, "no event has the param '%.60s'; %s", node->text, advice);
+        free(advice);
+        return error;
     }
-    char *error = complaint.message ? explain(filter->expression, &complaint) : NULL;
-    free(complaint.message);
-    return error;
+    /* A node that fails on some values is forgiven if it works on any. */
+    array_each (node, &filter->syntax.nodes) {
+        if (!filter->fault && (*node)->stumble && !(*node)->has_worked)
+            return explain(filter, (*node)->at, "this fails for every event that reaches it: %s",
+                           (*node)->stumble);
+    }
+    return xstrdup_or_null(filter->fault);
 }
 
 /* params['width'] == 640 is valid Python, and never true. */
-static bool equates_text_with_number(const struct node *left)
+static bool equates_text_with_number(const struct node *node)
 {
-    const struct node *right = left->next;
-    if (!right || right->link.at == 0 ||
-        (right->link.operation != OPERATION_EQUAL && right->link.operation != OPERATION_NOT_EQUAL))
-        return false;
-    const struct node *param = left->kind == NODE_PARAM ? left : right;
-    const struct node *other = param == left ? right : left;
-    return param->kind == NODE_PARAM && !param->loose && other->kind == NODE_CONSTANT &&
-           value_is_number(other->constant);
+    bool has_text = false, has_number = false;
+    array_each (child, &node->children) {
+        const struct node *operand = (*child)->original ? (*child)->original : *child;
+        has_text |= operand->kind == NODE_PARAM && !operand->loose;
+        has_number |= operand->kind == NODE_CONSTANT && value_is_number(operand->value);
+    }
+    return has_text && has_number && node->kind == NODE_CALL &&
+           (strcmp(node->builtin->name, "==") == 0 || strcmp(node->builtin->name, "!=") == 0);
 }
 
 void filter_add_warnings(const struct filter *filter, struct strings *warnings)
 {
-    const struct complaint *stumble = NULL;
+    const struct node *failed = NULL;
     array_each (node, &filter->syntax.nodes) {
-        if (!stumble && filter->stumbles[(*node)->id].message)
-            stumble = &filter->stumbles[(*node)->id];
+        if (!failed && (*node)->stumble)
+            failed = *node;
         if (equates_text_with_number(*node))
             strings_addf(warnings,
                          "--filter, column %zu: params[...] is a string, so it never equals a "
                          "number or a bool; put quotes around the value, or use the bare name.",
-                         sequence_characters(filter->expression, (*node)->next->link.at) + 1);
+                         column_of(filter, (*node)->at));
     }
-    if (stumble && filter->stumbled > 0)
+    if (failed && filter->stumbled > 0)
         strings_addf(warnings,
                      "--filter left out %zu event%s on which it failed, such as at column %zu: %s.",
-                     filter->stumbled, text_plural(filter->stumbled),
-                     sequence_characters(filter->expression, stumble->at) + 1, stumble->message);
+                     filter->stumbled, text_plural(filter->stumbled), column_of(filter, failed->at),
+                     failed->stumble);
 }

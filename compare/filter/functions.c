@@ -1,86 +1,67 @@
-#include "compare/filter/functions.h"
-
+/* The functions of a filter, and the methods of strings and of params. */
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
-#include "compare/filter/numeral.h"
-#include "compare/filter/operators.h"
-#include "compare/filter/sequence.h"
+#include "common/text.h"
+#include "compare/filter/builtin.h"
+
+/* ---- Functions ---- */
 
 static struct value truncate_number(struct scratch *scratch, struct value number)
 {
     if (number.type != VALUE_FLOAT)
-        return number.type == VALUE_FAILED ? number : value_int(number.integer);
+        return value_int(number.integer);
     if (!isfinite(number.real))
-        return scratch_fail(scratch, FAILURE_VALUE, "%g has no integer value", number.real);
+        scratch_fail(scratch, FAILURE_VALUE, "%g has no integer value", number.real);
     if (fabs(number.real) >= ldexp(1, WIDE_INT_BITS - 1))
-        return operate_overflow(scratch);
+        scratch_overflow(scratch);
     return value_int((wide_int)number.real);
-}
-
-static struct value read_int(struct scratch *scratch, const char *text, int base)
-{
-    wide_int integer;
-    enum numeral_status status = numeral_read_int(text, base, &integer);
-    if (status == NUMERAL_INVALID)
-        return scratch_fail(scratch, FAILURE_VALUE, "'%.60s' is not an integer in base %d", text,
-                            base);
-    return status == NUMERAL_OK ? value_int(integer) : operate_overflow(scratch);
 }
 
 static struct value call_int(const struct call *call)
 {
-    if (call->count == 1) {
-        struct value x = value_prefer_number(call->args[0]);
-        return x.type == VALUE_STRING
-                   ? read_int(call->scratch, x.text, 10)
-                   : truncate_number(call->scratch, value_need_number(call->scratch, x, "int()"));
-    }
-    struct value text = call->args[0], base = value_prefer_number(call->args[1]);
-    if (text.type != VALUE_STRING || !value_is_integer(base) || base.integer < 0 ||
-        base.integer == 1 || base.integer > 36)
-        return scratch_fail(call->scratch, FAILURE_EXPRESSION,
-                            "int(text, base) takes a string, and a base of 0 or from 2 to 36");
-    return read_int(call->scratch, text.text, (int)base.integer);
+    struct value x = call->count > 1 ? call->args[0] : value_prefer_number(call->args[0]);
+    if (call->count == 1 && x.type != VALUE_STRING)
+        return truncate_number(call->scratch, value_need(call->scratch, x, 'n', call->name));
+    wide_int integer, base = call->count > 1 ? call->args[1].integer : 10;
+    if (x.type != VALUE_STRING || base < 0 || base == 1 || base > 36)
+        scratch_fail(call->scratch, FAILURE_EXPRESSION,
+                     "int(text, base) takes a string, and a base of 0 or from 2 to 36");
+    enum numeral_status status = numeral_read_int(x.text, (int)base, &integer);
+    if (status == NUMERAL_INVALID)
+        scratch_fail(call->scratch, FAILURE_VALUE, "'%.60s' is not an integer in base %d", x.text,
+                     (int)base);
+    if (status == NUMERAL_TOO_LARGE)
+        scratch_overflow(call->scratch);
+    return value_int(integer);
 }
 
 static struct value call_float(const struct call *call)
 {
     struct value x = value_prefer_number(call->args[0]);
-    if (x.type != VALUE_STRING) {
-        x = value_need_number(call->scratch, x, "float()");
-        return x.type == VALUE_FAILED ? x : value_float(value_real(x));
-    }
     double real;
-    if (!numeral_read_float(x.text, &real))
-        return scratch_fail(call->scratch, FAILURE_VALUE, "'%.60s' is not a number", x.text);
+    if (x.type != VALUE_STRING)
+        real = value_real(value_need(call->scratch, x, 'n', call->name));
+    else if (!numeral_read_float(x.text, &real))
+        scratch_fail(call->scratch, FAILURE_VALUE, "'%.60s' is not a number", x.text);
     return value_float(real);
 }
 
 static struct value call_str(const struct call *call)
 {
     struct value x = call->args[0];
-    char numeral[NUMERAL_SIZE];
-    switch (x.type) {
-    case VALUE_STRING:
-        return value_string(x.text);
-    case VALUE_NONE:
-        return value_string("None");
-    case VALUE_BOOL:
+    if (x.type == VALUE_STRING || x.type == VALUE_NONE)
+        return value_string(x.type == VALUE_STRING ? x.text : "None");
+    if (x.type == VALUE_BOOL)
         return value_string(x.integer ? "True" : "False");
-    case VALUE_INT:
+    char *numeral = scratch_take(call->scratch, NUMERAL_SIZE, 1);
+    if (value_need(call->scratch, x, 'n', call->name).type == VALUE_INT)
         numeral_write_int(numeral, x.integer);
-        break;
-    case VALUE_FLOAT:
+    else
         numeral_write_float(numeral, x.real);
-        break;
-    default:
-        return scratch_fail(call->scratch, FAILURE_EXPRESSION,
-                            "str() takes a string or a number, not %s", value_type_name(x));
-    }
-    return scratch_string(call->scratch, numeral, strlen(numeral));
+    return value_string(numeral);
 }
 
 static struct value call_bool(const struct call *call)
@@ -90,62 +71,50 @@ static struct value call_bool(const struct call *call)
 
 static struct value call_len(const struct call *call)
 {
-    if (call->args[0].type == VALUE_STRING)
-        return value_int((wide_int)sequence_characters(call->args[0].text, SIZE_MAX));
-    struct value list = sequence_items(call->scratch, call->args[0]);
-    return list.type == VALUE_FAILED ? list : value_int((wide_int)list.count);
+    struct value x = call->args[0];
+    return value_int((wide_int)(x.type == VALUE_STRING
+                                    ? count_characters(x.text, SIZE_MAX)
+                                    : value_need(call->scratch, x, 'l', call->name).count));
 }
 
 static struct value call_abs(const struct call *call)
 {
-    struct value x = value_need_number(call->scratch, call->args[0], "abs()");
-    if (x.type == VALUE_FAILED)
-        return x;
-    return operate_unary(call->scratch, signbit(value_real(x)) ? OPERATION_NEGATE : OPERATION_PLUS,
-                         x);
+    struct value x = call->args[0];
+    if (x.type == VALUE_FLOAT)
+        return value_float(fabs(x.real));
+    if (x.integer < 0 && __builtin_sub_overflow(0, x.integer, &x.integer))
+        scratch_overflow(call->scratch);
+    return value_int(x.integer);
 }
 
 static struct value call_round(const struct call *call)
 {
-    struct value x = value_need_number(call->scratch, call->args[0], "round()");
-    if (x.type == VALUE_FAILED)
-        return x;
-    if (call->count == 1)
-        return truncate_number(call->scratch,
-                               x.type == VALUE_FLOAT ? value_float(nearbyint(x.real)) : x);
-
     enum { MOST_DECIMALS = 30 };
-    struct value decimals = value_prefer_number(call->args[1]);
-    if (!value_is_integer(decimals) || decimals.integer < 0 || decimals.integer > MOST_DECIMALS)
-        return scratch_fail(call->scratch, FAILURE_EXPRESSION,
-                            "round() keeps from 0 to %d decimals", MOST_DECIMALS);
+    struct value x = call->args[0];
+    wide_int decimals = call->count > 1 ? call->args[1].integer : 0;
+    if (decimals < 0 || decimals > MOST_DECIMALS)
+        scratch_fail(call->scratch, FAILURE_EXPRESSION, "round() keeps from 0 to %d decimals",
+                     MOST_DECIMALS);
     if (x.type != VALUE_FLOAT)
         return value_int(x.integer);
     /* printf rounds the exact value, which scaling by a power of ten would not. */
     char text[DBL_MAX_10_EXP + MOST_DECIMALS + 8];
-    snprintf(text, sizeof(text), "%.*f", (int)decimals.integer, x.real);
-    return value_float(strtod(text, NULL));
+    snprintf(text, sizeof(text), "%.*f", (int)decimals, x.real);
+    x.real = strtod(text, NULL);
+    return call->count > 1 ? x : truncate_number(call->scratch, x);
 }
 
-/* The variant is the comparison by which an item displaces the best so far. */
+/* The variant is the sign of the order by which an item displaces the best so far. */
 static struct value call_extreme(const struct call *call)
 {
     struct value list = {.type = VALUE_TUPLE, .items = call->args, .count = call->count};
     if (call->count == 1)
-        list = sequence_items(call->scratch, call->args[0]);
-    if (list.type == VALUE_FAILED)
-        return list;
+        list = value_need(call->scratch, call->args[0], 'l', call->name);
     if (list.count == 0)
-        return scratch_fail(call->scratch, FAILURE_VALUE, "%s() has no items to choose from",
-                            call->function->name);
-
+        scratch_fail(call->scratch, FAILURE_VALUE, "%s() has no items to choose from", call->name);
     struct value best = list.items[0];
     for (size_t i = 1; i < list.count; i++) {
-        struct value better = operate_binary(call->scratch, (enum operation)call->function->variant,
-                                             list.items[i], best);
-        if (better.type == VALUE_FAILED)
-            return better;
-        if (better.integer)
+        if (value_order(call->scratch, list.items[i], best) * call->variant > 0)
             best = list.items[i];
     }
     return best;
@@ -154,28 +123,148 @@ static struct value call_extreme(const struct call *call)
 /* The variant is the truth that settles the answer. */
 static struct value call_any_all(const struct call *call)
 {
-    struct value list = sequence_items(call->scratch, call->args[0]);
-    if (list.type == VALUE_FAILED)
-        return list;
-    bool decisive = call->function->variant;
-    for (size_t i = 0; i < list.count; i++) {
-        if (value_truth(list.items[i]) == decisive)
-            return value_bool(decisive);
+    for (size_t i = 0; i < call->args[0].count; i++) {
+        if (value_truth(call->args[0].items[i]) == call->variant)
+            return value_bool(call->variant);
     }
-    return value_bool(!decisive);
+    return value_bool(!call->variant);
 }
 
-const struct function filter_functions[] = {
-    {"abs", 1, 1, .run = call_abs},
-    {"all", 1, 1, .run = call_any_all, .variant = false},
-    {"any", 1, 1, .run = call_any_all, .variant = true},
-    {"bool", 1, 1, .run = call_bool},
-    {"float", 1, 1, .run = call_float},
-    {"int", 1, 2, .run = call_int},
-    {"len", 1, 1, .run = call_len},
-    {"max", 1, SIZE_MAX, .run = call_extreme, .variant = OPERATION_GREATER},
-    {"min", 1, SIZE_MAX, .run = call_extreme, .variant = OPERATION_LESS},
-    {"round", 1, 2, .run = call_round},
-    {"str", 1, 1, .run = call_str},
+/* ---- Methods ---- */
+
+enum { AT_START = 1, AT_END = 2 };
+
+static const char white_space[] = " \t\n\r\v\f";
+
+static struct value call_has_affix(const struct call *call)
+{
+    const struct value *given = &call->args[1];
+    bool several = value_is_sequence(*given);
+    for (size_t i = 0; i < (several ? given->count : 1); i++) {
+        const char *text = call->args[0].text;
+        const char *affix =
+            value_need(call->scratch, several ? given->items[i] : *given, 's', call->name).text;
+        if (call->variant == AT_START ? text_starts_with(text, affix) : text_ends_with(text, affix))
+            return value_bool(true);
+    }
+    return value_bool(false);
+}
+
+/* Where the system has no such locale, only ASCII letters change. */
+static struct value call_change_case(const struct call *call)
+{
+    locale_t *letters = &call->scratch->letters;
+    if (!*letters && !(*letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)))
+        *letters = newlocale(LC_CTYPE_MASK, "C", NULL);
+    /* A letter of two bytes may become one of three. */
+    const char *text = call->args[0].text;
+    char *changed = scratch_take(call->scratch, strlen(text) * 3 / 2 + 1, 1), *out = changed;
+    for (uint32_t code; *text;) {
+        text += text_decode(text, &code);
+        out += text_encode(out,
+                           call->variant ? towupper_l(code, *letters) : towlower_l(code, *letters));
+    }
+    *out = '\0';
+    return value_string(changed);
+}
+
+static struct value call_strip(const struct call *call)
+{
+    const char *unwanted = call->count > 1 ? call->args[1].text : white_space;
+    const char *start = call->args[0].text, *end = start;
+    size_t length = strlen(unwanted);
+    bool leading = call->variant & AT_START;
+    for (const char *at = start, *next; *at; at = next) {
+        next = skip_characters(at, 1);
+        bool keep = !memmem(unwanted, length, at, (size_t)(next - at));
+        leading = leading && !keep;
+        if (leading)
+            start = next;
+        if (leading || keep || !(call->variant & AT_END))
+            end = next;
+    }
+    return scratch_string(call->scratch, start, (size_t)(end - start));
+}
+
+static struct value call_count(const struct call *call)
+{
+    const char *text = call->args[0].text, *part = call->args[1].text;
+    size_t count = *part ? 0 : count_characters(text, SIZE_MAX) + 1;
+    for (; *part && (text = strstr(text, part)); text += strlen(part))
+        count++;
+    return value_int((wide_int)count);
+}
+
+static struct value call_find(const struct call *call)
+{
+    const char *text = call->args[0].text, *found = strstr(text, call->args[1].text);
+    return value_int(found ? (wide_int)count_characters(text, (size_t)(found - text)) : -1);
+}
+
+/* Without a separator, it splits at any white space and leaves out the empty pieces. */
+static struct value call_split(const struct call *call)
+{
+    const char *text = call->args[0].text, *separator = call->count > 1 ? call->args[1].text : NULL;
+    if (separator && !*separator)
+        scratch_fail(call->scratch, FAILURE_VALUE, ".split() got an empty separator");
+    size_t most = (separator ? (size_t)call_count(call).integer : strlen(text) / 2) + 1;
+    struct value *pieces = scratch_take(call->scratch, most, sizeof(*pieces));
+    for (size_t count = 0;;) {
+        const char *end = separator ? strstr(text, separator) : strpbrk(text, white_space);
+        size_t length = end ? (size_t)(end - text) : strlen(text);
+        if (separator || length)
+            pieces[count++] = scratch_string(call->scratch, text, length);
+        if (!end)
+            return (struct value){.type = VALUE_LIST, .items = pieces, .count = count};
+        text = end + (separator ? strlen(separator) : 1);
+    }
+}
+
+static struct value call_isdigit(const struct call *call)
+{
+    const char *text = call->args[0].text;
+    return value_bool(*text && !text[strspn(text, "0123456789")]);
+}
+
+static struct value call_get(const struct call *call)
+{
+    struct value params = call->args[0], key = call->args[1];
+    const char *text = key.type == VALUE_STRING ? value_find_param(params, key.text) : NULL;
+    if (text)
+        return value_from_trace(call->scratch, text, params.loose);
+    return call->count > 2 ? call->args[2] : (struct value){.type = VALUE_NONE};
+}
+
+static struct value call_list_params(const struct call *call)
+{
+    return value_list_params(call->scratch, call->args[0], call->variant);
+}
+
+const struct builtin filter_functions[] = {
+    {"abs", FORM_FUNCTION, "n", call_abs, 0},
+    {"all", FORM_FUNCTION, "l", call_any_all, false},
+    {"any", FORM_FUNCTION, "l", call_any_all, true},
+    {"bool", FORM_FUNCTION, ".", call_bool, 0},
+    {"float", FORM_FUNCTION, ".", call_float, 0},
+    {"int", FORM_FUNCTION, ".|i", call_int, 0},
+    {"len", FORM_FUNCTION, ".", call_len, 0},
+    {"max", FORM_FUNCTION, ".*", call_extreme, 1},
+    {"min", FORM_FUNCTION, ".*", call_extreme, -1},
+    {"round", FORM_FUNCTION, "n|i", call_round, 0},
+    {"str", FORM_FUNCTION, ".", call_str, 0},
+    {"count", FORM_METHOD, "ss", call_count, 0},
+    {"endswith", FORM_METHOD, "s.", call_has_affix, AT_END},
+    {"find", FORM_METHOD, "ss", call_find, 0},
+    {"get", FORM_METHOD, "p.|.", call_get, 0},
+    {"isdigit", FORM_METHOD, "s", call_isdigit, 0},
+    {"keys", FORM_METHOD, "p", call_list_params, false},
+    {"lower", FORM_METHOD, "s", call_change_case, false},
+    {"lstrip", FORM_METHOD, "s|s", call_strip, AT_START},
+    {"rstrip", FORM_METHOD, "s|s", call_strip, AT_END},
+    {"split", FORM_METHOD, "s|s", call_split, 0},
+    {"startswith", FORM_METHOD, "s.", call_has_affix, AT_START},
+    {"strip", FORM_METHOD, "s|s", call_strip, AT_START | AT_END},
+    {"upper", FORM_METHOD, "s", call_change_case, true},
+    {"values", FORM_METHOD, "p", call_list_params, true},
     {0},
 };

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/alloc.h"
+
 static const char *skip_space(const char *text)
 {
     while (isspace((unsigned char)*text))

@@ -2,7 +2,16 @@
 #ifndef UTC_FILTER_NUMERAL_H
 #define UTC_FILTER_NUMERAL_H
 
-#include "compare/filter/value.h"
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Wider than 64 bits where the compiler allows, so that hashes and addresses fit. */
+#ifdef __SIZEOF_INT128__
+typedef __int128 wide_int;
+#else
+typedef int64_t wide_int;
+#endif
+enum { WIDE_INT_BITS = sizeof(wide_int) * 8 };
 
 enum numeral_status { NUMERAL_OK, NUMERAL_INVALID, NUMERAL_TOO_LARGE };
 

@@ -1,264 +1,305 @@
-#include "compare/filter/operators.h"
-
+/* What the operators and brackets of a filter do. */
 #include <math.h>
 #include <string.h>
 
-const struct operation_syntax operation_syntax[OPERATION_COUNT] = {
-#define X(name, spelling, precedence) {spelling, PRECEDENCE_##precedence},
-    OPERATIONS(X)
-#undef X
-};
+#include "compare/filter/builtin.h"
 
-struct value operate_overflow(struct scratch *scratch)
-{
-    return scratch_fail(scratch, FAILURE_EXPRESSION,
-                        "this integer exceeds the limit of %d bits; use float() for it",
-                        WIDE_INT_BITS);
-}
+/* ---- Arithmetic. The variant is the operator's first character, or one of these. ---- */
 
-static struct value divided_by_zero(struct scratch *scratch)
-{
-    return scratch_fail(scratch, FAILURE_VALUE, "division by zero");
-}
+enum { FLOOR_DIVIDE = 1, POWER };
 
-static struct value need_integers(struct scratch *scratch, enum operation operation)
+static struct value on_floats(const struct call *call, double x, double y)
 {
-    return scratch_fail(scratch, FAILURE_EXPRESSION, "%s needs an int, not a float",
-                        operation_syntax[operation].spelling);
-}
-
-/* The quotient rounds down, so the remainder takes the divisor's sign. */
-static struct value divide_floats(enum operation operation, double x, double y)
-{
-    double remainder = fmod(x, y), quotient = (x - remainder) / y;
-    if (remainder != 0 && (remainder < 0) != (y < 0)) {
-        remainder += y;
-        quotient -= 1;
-    }
-    if (operation == OPERATION_MODULO)
-        return value_float(copysign(remainder, y));
-    if (quotient == 0)
-        return value_float(copysign(0, x / y));
-    return value_float(floor(quotient) + (quotient - floor(quotient) > 0.5));
-}
-
-static struct value raise_float(struct scratch *scratch, double x, double y)
-{
-    double power = pow(x, y);
-    if (isfinite(x) && isfinite(y) && !isfinite(power))
-        return scratch_fail(scratch, FAILURE_VALUE, "%g ** %g is not a finite real number", x, y);
-    return value_float(power);
-}
-
-static struct value on_floats(struct scratch *scratch, enum operation operation, double x, double y)
-{
-    switch (operation) {
-    case OPERATION_ADD:
+    switch (call->variant) {
+    case '+':
         return value_float(x + y);
-    case OPERATION_SUBTRACT:
+    case '-':
         return value_float(x - y);
-    case OPERATION_MULTIPLY:
+    case '*':
         return value_float(x * y);
-    case OPERATION_DIVIDE:
-        return y == 0 ? divided_by_zero(scratch) : value_float(x / y);
-    case OPERATION_FLOOR_DIVIDE:
-    case OPERATION_MODULO:
-        return y == 0 ? divided_by_zero(scratch) : divide_floats(operation, x, y);
-    case OPERATION_POWER:
-        return raise_float(scratch, x, y);
+    case '/':
+        return value_float(x / y);
+    case POWER:
+        if (isfinite(x) && isfinite(y) && !isfinite(pow(x, y)))
+            scratch_fail(call->scratch, FAILURE_VALUE, "%g ** %g is not a finite real number", x,
+                         y);
+        return value_float(pow(x, y));
     default:
-        return need_integers(scratch, operation);
+        break;
     }
+    /* The quotient rounds down, so the remainder takes the divisor's sign. */
+    double remainder = fmod(x, y);
+    bool rounded_up = remainder != 0 && (remainder < 0) != (y < 0);
+    if (call->variant == '%')
+        return value_float(copysign(remainder + (rounded_up ? y : 0), y));
+    return value_float(copysign(round((x - remainder) / y - rounded_up), x / y));
 }
 
-static struct value divide_integers(struct scratch *scratch, enum operation operation, wide_int x,
-                                    wide_int y)
+/* factor * base ** exponent, for an exponent that is not negative. Returns whether it overflows. */
+static bool scale_overflows(wide_int factor, wide_int base, wide_int exponent, wide_int *result)
 {
-    if (y == 0)
-        return divided_by_zero(scratch);
-    if (y == -1) /* C traps on the lowest integer */
-        return operation == OPERATION_MODULO
-                   ? value_int(0)
-                   : operate_unary(scratch, OPERATION_NEGATE, value_int(x));
-    bool rounded_up = x % y != 0 && (x < 0) != (y < 0);
-    return value_int(operation == OPERATION_MODULO ? x % y + (rounded_up ? y : 0)
-                                                   : x / y - rounded_up);
-}
-
-/* factor * base ** exponent, for an exponent that is not negative. */
-static struct value scale_integer(struct scratch *scratch, wide_int factor, wide_int base,
-                                  wide_int exponent)
-{
-    for (; exponent && factor; exponent /= 2) {
-        if ((exponent % 2 && __builtin_mul_overflow(factor, base, &factor)) ||
+    for (*result = factor; exponent && factor; exponent /= 2) {
+        if ((exponent % 2 && __builtin_mul_overflow(*result, base, result)) ||
             (exponent > 1 && __builtin_mul_overflow(base, base, &base)))
-            return operate_overflow(scratch);
+            return true;
     }
-    return value_int(factor);
+    return false;
 }
 
-static struct value on_integers(struct scratch *scratch, enum operation operation, wide_int x,
-                                wide_int y)
+/* Returns whether it overflows. */
+static bool on_integers(int variant, wide_int x, wide_int y, wide_int *z)
 {
-    wide_int z;
-    switch (operation) {
-    case OPERATION_ADD:
-        return __builtin_add_overflow(x, y, &z) ? operate_overflow(scratch) : value_int(z);
-    case OPERATION_SUBTRACT:
-        return __builtin_sub_overflow(x, y, &z) ? operate_overflow(scratch) : value_int(z);
-    case OPERATION_MULTIPLY:
-        return __builtin_mul_overflow(x, y, &z) ? operate_overflow(scratch) : value_int(z);
-    case OPERATION_FLOOR_DIVIDE:
-    case OPERATION_MODULO:
-        return divide_integers(scratch, operation, x, y);
-    case OPERATION_POWER:
-        return y < 0 ? raise_float(scratch, (double)x, (double)y) : scale_integer(scratch, 1, x, y);
-    case OPERATION_BIT_OR:
-        return value_int(x | y);
-    case OPERATION_BIT_XOR:
-        return value_int(x ^ y);
-    case OPERATION_BIT_AND:
-        return value_int(x & y);
-    case OPERATION_SHIFT_LEFT:
-    case OPERATION_SHIFT_RIGHT:
-        if (y < 0)
-            return scratch_fail(scratch, FAILURE_VALUE, "the shift count is negative");
-        if (operation == OPERATION_SHIFT_LEFT)
-            return scale_integer(scratch, x, 2, y);
-        return value_int(x >> (y < WIDE_INT_BITS ? y : WIDE_INT_BITS - 1));
+    switch (variant) {
+    case '+':
+        return __builtin_add_overflow(x, y, z);
+    case '-':
+        return __builtin_sub_overflow(x, y, z);
+    case '*':
+        return __builtin_mul_overflow(x, y, z);
+    case POWER:
+        return scale_overflows(1, x, y, z);
+    case '<':
+        return scale_overflows(x, 2, y, z);
+    case '>':
+        *z = x >> (y < WIDE_INT_BITS ? y : WIDE_INT_BITS - 1);
+        return false;
     default:
-        return y == 0 ? divided_by_zero(scratch)
-                      : value_float((double)((long double)x / (long double)y));
+        break;
     }
+    if (y == -1) /* C traps on the lowest integer */
+        return __builtin_sub_overflow(0, variant == '%' ? 0 : x, z);
+    bool rounded_up = x % y != 0 && (x < 0) != (y < 0);
+    *z = variant == '%' ? x % y + (rounded_up ? y : 0) : x / y - rounded_up;
+    return false;
 }
 
-static struct value join_strings(struct scratch *scratch, const char *left, const char *right)
+static struct value calculate(const struct call *call)
 {
-    char *text = scratch_take(scratch, strlen(left) + strlen(right) + 1, 1);
-    if (!text)
-        return FAILED_VALUE;
-    stpcpy(stpcpy(text, left), right);
-    return value_string(text);
+    struct value x = value_need(call->scratch, call->args[0], 'n', call->name);
+    struct value y = value_need(call->scratch, call->args[1], 'n', call->name);
+    int variant = call->variant;
+    if (value_real(y) == 0 && (variant == '/' || variant == '%' || variant == FLOOR_DIVIDE))
+        scratch_fail(call->scratch, FAILURE_VALUE, "division by zero");
+    if (value_real(y) < 0 && (variant == '<' || variant == '>'))
+        scratch_fail(call->scratch, FAILURE_VALUE, "the shift count is negative");
+    if (x.type == VALUE_FLOAT || y.type == VALUE_FLOAT || (variant == POWER && y.integer < 0))
+        return on_floats(call, value_real(x), value_real(y));
+    if (variant == '/')
+        return value_float((double)((long double)x.integer / (long double)y.integer));
+    wide_int z;
+    if (on_integers(variant, x.integer, y.integer, &z))
+        scratch_overflow(call->scratch);
+    return value_int(z);
 }
 
-static struct value join_items(struct scratch *scratch, struct value left, struct value right)
+static struct value join(struct scratch *scratch, struct value left, struct value right)
 {
+    if (left.type == VALUE_STRING) {
+        char *text = scratch_take(scratch, strlen(left.text) + strlen(right.text) + 1, 1);
+        stpcpy(stpcpy(text, left.text), right.text);
+        return value_string(text);
+    }
     size_t count = left.count + right.count;
     struct value *items = scratch_take(scratch, count, sizeof(*items));
-    if (!items)
-        return FAILED_VALUE;
     for (size_t i = 0; i < count; i++)
         items[i] = i < left.count ? left.items[i] : right.items[i - left.count];
     return (struct value){.type = left.type, .items = items, .count = count};
 }
 
-static struct value repeat_string(struct scratch *scratch, const char *text, wide_int times)
+static struct value add(const struct call *call)
 {
-    size_t length = strlen(text);
-    if (times <= 0 || length == 0)
-        return value_string("");
-    size_t count = times < SCRATCH_BYTES ? (size_t)times : SCRATCH_BYTES, total;
-    if (__builtin_mul_overflow(count, length, &total))
-        total = SCRATCH_BYTES;
-    char *repeated = scratch_take(scratch, total + 1, 1);
-    if (!repeated)
-        return FAILED_VALUE;
-    memcpy(repeated, text, length);
-    for (size_t done = length; done < total; done *= 2)
-        memcpy(repeated + done, repeated, done < total - done ? done : total - done);
-    repeated[total] = '\0';
-    return value_string(repeated);
+    struct value x = call->args[0], y = call->args[1];
+    bool numbers =
+        value_is_number(value_prefer_number(x)) && value_is_number(value_prefer_number(y));
+    bool joins = !numbers && x.type == y.type && (x.type == VALUE_STRING || value_is_sequence(x));
+    return joins ? join(call->scratch, x, y) : calculate(call);
 }
 
-static bool is_strict_string(struct value value)
+static struct value multiply(const struct call *call)
 {
-    return value.type == VALUE_STRING && !value.loose;
-}
-
-static struct value calculate(struct scratch *scratch, enum operation operation, struct value left,
-                              struct value right)
-{
-    struct value x = value_prefer_number(left), y = value_prefer_number(right);
-    if (value_is_integer(x) && value_is_integer(y)) {
-        struct value result = on_integers(scratch, operation, x.integer, y.integer);
-        if (x.type == VALUE_BOOL && y.type == VALUE_BOOL &&
-            operation_syntax[operation].precedence <= PRECEDENCE_BIT_AND)
-            result.type = VALUE_BOOL;
-        return result;
+    for (int i = 0; i < 2; i++) {
+        struct value text = call->args[i], times = value_prefer_number(call->args[!i]);
+        if (text.type != VALUE_STRING || text.loose || !value_is_number(times) ||
+            times.type == VALUE_FLOAT)
+            continue;
+        if (times.integer <= 0 || !*text.text)
+            return value_string("");
+        size_t count = times.integer < SCRATCH_BYTES ? (size_t)times.integer : SCRATCH_BYTES;
+        char *repeated = scratch_take(call->scratch, count + 1, strlen(text.text));
+        for (char *out = repeated; count--;)
+            out = stpcpy(out, text.text);
+        return value_string(repeated);
     }
-    if (value_is_number(x) && value_is_number(y))
-        return on_floats(scratch, operation, value_real(x), value_real(y));
-
-    if (operation == OPERATION_ADD && left.type == right.type) {
-        if (left.type == VALUE_STRING)
-            return join_strings(scratch, left.text, right.text);
-        if (left.type == VALUE_TUPLE || left.type == VALUE_LIST)
-            return join_items(scratch, left, right);
-    }
-    if (operation == OPERATION_MULTIPLY && is_strict_string(x) && value_is_integer(y))
-        return repeat_string(scratch, x.text, y.integer);
-    if (operation == OPERATION_MULTIPLY && is_strict_string(y) && value_is_integer(x))
-        return repeat_string(scratch, y.text, x.integer);
-    return value_need_number(scratch, value_is_number(x) ? y : x,
-                             operation_syntax[operation].spelling);
+    return calculate(call);
 }
 
-static struct value compare_order(struct scratch *scratch, enum operation operation,
-                                  struct value left, struct value right)
+static struct value combine_bits(const struct call *call)
 {
-    struct value order = value_order(scratch, left, right);
-    if (order.type == VALUE_FAILED)
-        return order;
-    if (order.real == 0)
-        return value_bool(operation == OPERATION_LESS_EQUAL ||
-                          operation == OPERATION_GREATER_EQUAL);
-    bool wants_less = operation == OPERATION_LESS || operation == OPERATION_LESS_EQUAL;
-    return value_bool(wants_less ? order.real < 0 : order.real > 0);
+    wide_int x = call->args[0].integer, y = call->args[1].integer;
+    bool bools = call->args[0].type == VALUE_BOOL && call->args[1].type == VALUE_BOOL;
+    return (struct value){bools ? VALUE_BOOL : VALUE_INT, .integer = call->variant == '|' ? x | y
+                                                                     : call->variant == '^'
+                                                                         ? x ^ y
+                                                                         : x & y};
+}
+
+/* The variant is the factor. */
+static struct value apply_sign(const struct call *call)
+{
+    struct value args[] = {call->args[0], value_int(call->variant)};
+    return calculate(&(struct call){call->scratch, call->name, '*', args, 2});
+}
+
+static struct value invert(const struct call *call)
+{
+    return value_int(~call->args[0].integer);
+}
+
+/* ---- Logic. The variant is the truth that is asked for, or the outcomes that make it true. ----
+ */
+
+enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+
+static struct value negate(const struct call *call)
+{
+    return value_bool(!value_truth(call->args[0]));
+}
+
+static struct value compare(const struct call *call)
+{
+    double order = value_order(call->scratch, call->args[0], call->args[1]);
+    return value_bool(call->variant & (order < 0    ? LESS
+                                       : order > 0  ? GREATER
+                                       : order == 0 ? EQUAL
+                                                    : 0));
+}
+
+static struct value equals(const struct call *call)
+{
+    return value_bool(value_equals(call->args[0], call->args[1]) == call->variant);
 }
 
 /* Values have no identity here. Python defines `is` for None, True and False, and those agree. */
-static bool identical(struct value left, struct value right)
+static struct value is(const struct call *call)
 {
-    return value_prefer_number(left).type == value_prefer_number(right).type &&
-           value_equals(left, right);
+    struct value x = call->args[0], y = call->args[1];
+    bool same = value_prefer_number(x).type == value_prefer_number(y).type && value_equals(x, y);
+    return value_bool(same == call->variant);
 }
 
-struct value operate_binary(struct scratch *scratch, enum operation operation, struct value left,
-                            struct value right)
+static struct value is_in(const struct call *call)
 {
-    switch (operation) {
-    case OPERATION_EQUAL:
-    case OPERATION_NOT_EQUAL:
-        return value_bool(value_equals(left, right) == (operation == OPERATION_EQUAL));
-    case OPERATION_IS:
-    case OPERATION_IS_NOT:
-        return value_bool(identical(left, right) == (operation == OPERATION_IS));
-    case OPERATION_IN:
-    case OPERATION_NOT_IN: {
-        struct value found = value_contains(scratch, right, left);
-        found.integer ^= operation == OPERATION_NOT_IN;
-        return found;
-    }
-    case OPERATION_LESS:
-    case OPERATION_LESS_EQUAL:
-    case OPERATION_GREATER:
-    case OPERATION_GREATER_EQUAL:
-        return compare_order(scratch, operation, left, right);
-    default:
-        return calculate(scratch, operation, left, right);
-    }
+    struct value part = call->args[0], whole = call->args[1];
+    bool found;
+    if (whole.type == VALUE_PARAMS)
+        found = part.type == VALUE_STRING && value_find_param(whole, part.text);
+    else if (whole.type != VALUE_STRING)
+        found = value_has_item(value_need(call->scratch, whole, 'l', "'in'"), part);
+    else if (part.type == VALUE_STRING)
+        found = strstr(whole.text, part.text);
+    else
+        scratch_fail(call->scratch, FAILURE_EXPRESSION,
+                     "only a string can be in a string; put it in quotes or str()");
+    return value_bool(found == call->variant);
 }
 
-struct value operate_unary(struct scratch *scratch, enum operation operation, struct value operand)
+/* ---- Brackets ---- */
+
+static struct value collect(const struct call *call)
 {
-    struct value x = value_need_number(scratch, operand, operation_syntax[operation].spelling);
-    if (x.type == VALUE_FAILED)
-        return x;
-    if (x.type == VALUE_FLOAT && operation == OPERATION_INVERT)
-        return need_integers(scratch, operation);
-    if (x.type == VALUE_FLOAT)
-        return value_float(operation == OPERATION_NEGATE ? -x.real : x.real);
-    if (operation == OPERATION_NEGATE)
-        return on_integers(scratch, OPERATION_SUBTRACT, 0, x.integer);
-    return value_int(operation == OPERATION_INVERT ? ~x.integer : x.integer);
+    struct value all = {.type = (enum value_type)call->variant, .items = call->args};
+    for (size_t i = 0; i < call->count; i++) {
+        if (all.type != VALUE_SET || !value_has_item(all, call->args[i]))
+            call->args[all.count++] = call->args[i];
+    }
+    return all;
 }
+
+static wide_int length_of(const struct call *call)
+{
+    struct value whole = call->args[0];
+    if (value_is_sequence(whole))
+        return (wide_int)whole.count;
+    return (wide_int)count_characters(value_need(call->scratch, whole, 's', call->name).text,
+                                      SIZE_MAX);
+}
+
+/* A negative index counts from the end. The result may still be out of range. */
+static wide_int position_of(const struct call *call, size_t arg)
+{
+    wide_int index = value_need(call->scratch, call->args[arg], 'i', call->name).integer;
+    return index < 0 ? index + length_of(call) : index;
+}
+
+static struct value take(const struct call *call, size_t first, size_t count)
+{
+    struct value whole = call->args[0];
+    if (whole.type != VALUE_STRING)
+        return (struct value){.type = whole.type, .items = whole.items + first, .count = count};
+    const char *start = skip_characters(whole.text, first);
+    return scratch_string(call->scratch, start, (size_t)(skip_characters(start, count) - start));
+}
+
+static struct value take_item(const struct call *call)
+{
+    struct value whole = call->args[0];
+    if (whole.type == VALUE_PARAMS) {
+        /* A key that is worked out cannot be checked against the traces beforehand. */
+        const char *key = value_need(call->scratch, call->args[1], 's', "a key").text;
+        const char *text = value_find_param(whole, key);
+        if (!text)
+            scratch_fail(call->scratch, FAILURE_VALUE, "there is no param '%.60s'", key);
+        return value_from_trace(call->scratch, text, whole.loose);
+    }
+    wide_int length = length_of(call), index = position_of(call, 1);
+    if (index < 0 || index >= length)
+        scratch_fail(call->scratch, FAILURE_VALUE, "the index is out of range");
+    return whole.type == VALUE_STRING ? take(call, (size_t)index, 1) : whole.items[index];
+}
+
+static struct value take_slice(const struct call *call)
+{
+    wide_int length = length_of(call), bounds[] = {0, length};
+    for (size_t i = 1; i < call->count; i++) {
+        wide_int bound = call->args[i].type == VALUE_NONE ? bounds[i - 1] : position_of(call, i);
+        bounds[i - 1] = bound < 0 ? 0 : bound > length ? length : bound;
+    }
+    return take(call, (size_t)bounds[0],
+                bounds[0] < bounds[1] ? (size_t)(bounds[1] - bounds[0]) : 0);
+}
+
+/* Two-word spellings come before their first word. */
+const struct builtin filter_operators[] = {
+    {"not", FORM_NOT, ".", negate, 0},
+    {"==", FORM_COMPARISON, "..", equals, true},
+    {"!=", FORM_COMPARISON, "..", equals, false},
+    {"<", FORM_COMPARISON, "..", compare, LESS},
+    {"<=", FORM_COMPARISON, "..", compare, LESS | EQUAL},
+    {">", FORM_COMPARISON, "..", compare, GREATER},
+    {">=", FORM_COMPARISON, "..", compare, GREATER | EQUAL},
+    {"not in", FORM_COMPARISON, "..", is_in, false},
+    {"in", FORM_COMPARISON, "..", is_in, true},
+    {"is not", FORM_COMPARISON, "..", is, false},
+    {"is", FORM_COMPARISON, "..", is, true},
+    {"|", FORM_BIT_OR, "ii", combine_bits, '|'},
+    {"^", FORM_BIT_XOR, "ii", combine_bits, '^'},
+    {"&", FORM_BIT_AND, "ii", combine_bits, '&'},
+    {"<<", FORM_SHIFT, "ii", calculate, '<'},
+    {">>", FORM_SHIFT, "ii", calculate, '>'},
+    {"+", FORM_SUM, "..", add, '+'},
+    {"-", FORM_SUM, "nn", calculate, '-'},
+    {"*", FORM_PRODUCT, "..", multiply, '*'},
+    {"/", FORM_PRODUCT, "nn", calculate, '/'},
+    {"//", FORM_PRODUCT, "nn", calculate, FLOOR_DIVIDE},
+    {"%", FORM_PRODUCT, "nn", calculate, '%'},
+    {"+", FORM_SIGN, "n", apply_sign, 1},
+    {"-", FORM_SIGN, "n", apply_sign, -1},
+    {"~", FORM_SIGN, "i", invert, 0},
+    {"**", FORM_POWER, "nn", calculate, POWER},
+    {"(", FORM_BRACKETS, "*", collect, VALUE_TUPLE},
+    {"[", FORM_BRACKETS, "*", collect, VALUE_LIST},
+    {"{", FORM_BRACKETS, "*", collect, VALUE_SET},
+    {"an index", FORM_SUBSCRIPT, "..", take_item, 0},
+    {"a slice", FORM_SUBSCRIPT, "..|.", take_slice, 0},
+    {0},
+};

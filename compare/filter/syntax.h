@@ -1,70 +1,77 @@
-/* A filter as a tree. */
+/* A filter as a tree, whose nodes also remember how they have fared. */
 #ifndef UTC_FILTER_SYNTAX_H
 #define UTC_FILTER_SYNTAX_H
 
-#include "compare/filter/functions.h"
-#include "compare/filter/lexer.h"
-#include "compare/filter/operators.h"
+#include "compare/filter/builtin.h"
+#include "compare/filter/filter.h"
 
-enum { SYNTAX_MOST_BYTES = 65536, SYNTAX_MOST_DEPTH = 200 };
-
-/* Each comment lists the node's children. */
 enum node_kind {
     NODE_CONSTANT,
-    NODE_FIELD,
-    NODE_PARAMS,
-    NODE_PARAM,      /* a key that is written out: width, params['width'], a.width */
-    NODE_COLLECTION, /* its items */
-    NODE_NOT,        /* operand */
-    NODE_UNARY,      /* operand */
-    NODE_BINARY,     /* left, right */
-    NODE_COMPARISON, /* operands, each after the first with its link to the one before */
-    NODE_AND,        /* operands */
-    NODE_OR,         /* operands */
-    NODE_CHOICE,     /* value, condition, alternative */
-    NODE_INDEX,      /* sequence or params, index or key */
-    NODE_SLICE,      /* sequence, from, to */
-    NODE_CALL,       /* a method's object, then the arguments */
+    NODE_VARIABLE,
+    NODE_PARAM,  /* a key of a variable that is written out: width, params['width'], a.width */
+    NODE_CALL,   /* of a builtin, on its children */
+    NODE_AGAIN,  /* the second b of a < b < c, which is read as a < b and b < c */
+    NODE_AND,    /* of any number of children */
+    NODE_OR,     /* the same */
+    NODE_CHOICE, /* first if second else third */
 };
 
-enum field { FIELD_WORKLOAD, FIELD_EVENT, FIELD_INDEX, FIELD_FRAME };
-enum source { SOURCE_EITHER, SOURCE_A, SOURCE_B };
+/* The names that are not params. The first three stand for a set of them. */
+enum variable {
+    VARIABLE_A,
+    VARIABLE_B,
+    VARIABLE_PARAMS,
+    VARIABLE_WORKLOAD,
+    VARIABLE_EVENT,
+    VARIABLE_INDEX,
+    VARIABLE_FRAME,
+    VARIABLES,
+};
+extern const char *const variable_names[VARIABLES];
 
 struct node {
     enum node_kind kind;
-    size_t id; /* into syntax.nodes */
-    size_t at; /* where messages point */
-    struct node *first, *last, *next;
-    size_t children, height;
-    struct {
-        enum operation operation;
-        size_t at;
-    } link;
-    union {
-        struct value constant;
-        enum field field;
-        struct {
-            enum source source;
-            bool loose;
-            const char *key; /* of NODE_PARAM */
-        };
-        enum value_type collection;
-        enum operation operation;
-        const struct function *function;
-    };
+    size_t at;  /* where messages point */
+    char *text; /* a name, a key, or the content of a string */
+    ARRAY(struct node *) children;
+    size_t height;
+    const struct builtin *builtin;
+    const struct node *original; /* of NODE_AGAIN */
+    enum variable variable;
+    bool loose; /* it reads params in the short form */
+
+    struct value value; /* a constant's, or else the latest */
+    bool has_worked;
+    char *stumble; /* its first failure on some event's values */
 };
 
 struct syntax {
-    struct tokens tokens; /* own the text that nodes point to */
     ARRAY(struct node *) nodes;
-    const struct node *root;
+    struct node *root;
 };
 
-/* The tree is usable only if there is no complaint. Finish it either way. */
-void syntax_init(struct syntax *syntax, const char *expression, struct complaint *complaint);
+static inline bool node_is_params(const struct node *node)
+{
+    return node->kind == NODE_VARIABLE && node->variable <= VARIABLE_PARAMS;
+}
+
+static inline bool node_is_string(const struct node *node)
+{
+    return node->kind == NODE_CONSTANT && node->value.type == VALUE_STRING;
+}
+
+/* The expression is valid UTF-8, and the syntax is zeroed. Finish it even if this fails. */
+void syntax_parse(struct syntax *syntax, const char *expression, struct scratch *scratch);
 void syntax_finish(struct syntax *syntax);
 
-/* The names that are not params. NULL after the last. */
-const char *syntax_reserved_name(size_t which);
+/* evaluate.c: works out a filter for one side of one pair. */
+struct evaluation {
+    struct scratch scratch;
+    const struct filter_subject *subject;
+    const struct params *side; /* that `params` and bare names read */
+    struct node *node;         /* the one to blame for a failure */
+};
+
+struct value evaluate(struct evaluation *evaluation, struct node *node);
 
 #endif

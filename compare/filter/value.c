@@ -5,27 +5,30 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "compare/filter/numeral.h"
 
-struct value scratch_fail(struct scratch *scratch, enum failure failure, const char *format, ...)
+void scratch_fail(struct scratch *scratch, enum failure failure, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     vsnprintf(scratch->message, sizeof(scratch->message), format, args);
     va_end(args);
     scratch->failure = failure;
-    return FAILED_VALUE;
+    longjmp(scratch->on_failure, 1);
+}
+
+void scratch_overflow(struct scratch *scratch)
+{
+    scratch_fail(scratch, FAILURE_EXPRESSION,
+                 "this integer exceeds the limit of %d bits; use a float for it", WIDE_INT_BITS);
 }
 
 void *scratch_take(struct scratch *scratch, size_t count, size_t size)
 {
     size_t bytes, alignment = alignof(struct value);
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SCRATCH_BYTES - scratch->used) {
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SCRATCH_BYTES - scratch->used)
         scratch_fail(scratch, FAILURE_EXPRESSION,
                      "the strings and lists built for one event exceed the limit of %d KiB",
                      SCRATCH_BYTES / 1024);
-        return NULL;
-    }
     void *memory = scratch->memory + scratch->used;
     scratch->used += (bytes + alignment - 1) / alignment * alignment;
     return memory;
@@ -33,29 +36,43 @@ void *scratch_take(struct scratch *scratch, size_t count, size_t size)
 
 struct value scratch_string(struct scratch *scratch, const char *text, size_t length)
 {
-    char *copy = scratch_take(scratch, length + 1, 1);
-    if (!copy)
-        return FAILED_VALUE;
-    memcpy(copy, text, length);
+    char *copy = memcpy(scratch_take(scratch, length + 1, 1), text, length);
     copy[length] = '\0';
     return value_string(copy);
 }
 
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+size_t count_characters(const char *text, size_t bytes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < bytes && text[i]; i++)
+        count += !continues_character(text[i]);
+    return count;
+}
+
+const char *skip_characters(const char *text, size_t count)
+{
+    while (*text && count)
+        count -= !continues_character(*++text);
+    return text;
+}
+
 struct value value_from_trace(struct scratch *scratch, const char *text, bool loose)
 {
-    const char *at = text;
+    size_t length = 1;
     uint32_t code;
-    for (size_t length = 1; *at && length; at += length)
+    for (const char *at = text; *at && length; at += length)
         length = (unsigned char)*at < 0x80 ? 1 : text_decode(at, &code);
-
-    struct value value = value_string(text);
-    if (*at) {
-        char *repaired = text_utf8(text);
-        value = scratch_string(scratch, repaired, strlen(repaired));
+    if (!length) {
+        char *copy = scratch_take(scratch, strlen(text) + 1, 2), *repaired = text_utf8(text);
+        text = memcpy(copy, repaired, strlen(repaired) + 1);
         free(repaired);
     }
-    value.loose = loose;
-    return value;
+    return (struct value){VALUE_STRING, loose, .text = text};
 }
 
 const char *value_find_param(struct value params, const char *key)
@@ -65,7 +82,28 @@ const char *value_find_param(struct value params, const char *key)
     return label ? label : params_get(params.params, key);
 }
 
-const char *value_type_name(struct value value)
+struct value value_list_params(struct scratch *scratch, struct value params, bool values)
+{
+    size_t count = 0;
+    params_each (param, params.params)
+        count++;
+    struct value *items = scratch_take(scratch, count, sizeof(*items)), *item = items;
+    params_each (param, params.params)
+        *item++ =
+            values ? value_from_trace(scratch, param.value, params.loose) : value_string(param.key);
+    return (struct value){.type = VALUE_LIST, .items = items, .count = count};
+}
+
+static struct value list_characters(struct scratch *scratch, const char *text)
+{
+    size_t count = count_characters(text, SIZE_MAX);
+    struct value *items = scratch_take(scratch, count, sizeof(*items));
+    for (size_t i = 0; i < count; text += strlen(items[i++].text))
+        items[i] = scratch_string(scratch, text, (size_t)(skip_characters(text, 1) - text));
+    return (struct value){.type = VALUE_LIST, .items = items, .count = count};
+}
+
+static const char *type_name(struct value value)
 {
     static const char *const names[] = {
         [VALUE_NONE] = "None",     [VALUE_BOOL] = "a bool",     [VALUE_INT] = "an int",
@@ -103,23 +141,37 @@ struct value value_prefer_number(struct value value)
     return value;
 }
 
-struct value value_need_number(struct scratch *scratch, struct value value, const char *user)
+struct value value_need(struct scratch *scratch, struct value value, char need, const char *user)
 {
-    value = value_prefer_number(value);
-    if (value_is_number(value))
+    bool numeric = need == 'n' || need == 'i';
+    if (numeric)
+        value = value_prefer_number(value);
+    if (need == 'l' && value.type == VALUE_STRING)
+        return list_characters(scratch, value.text);
+    if (need == 'l' && value.type == VALUE_PARAMS)
+        return value_list_params(scratch, value, false);
+    if (need == '.' || (need == 's' && value.type == VALUE_STRING) ||
+        (need == 'p' && value.type == VALUE_PARAMS) || (need == 'l' && value_has_items(value)) ||
+        (numeric && value_is_number(value) && (need == 'n' || value.type != VALUE_FLOAT)))
         return value;
-    if (value.type == VALUE_STRING && value.loose)
-        return scratch_fail(scratch, FAILURE_VALUE, "%s needs a number, and '%.60s' is not one",
-                            user, value.text);
 
+    static const char *const wanted[] = {['n'] = "a number",
+                                         ['i'] = "an int",
+                                         ['s'] = "a string",
+                                         ['p'] = "params",
+                                         ['l'] = "a string, a tuple or a list"};
     const char *remedy = "";
-    if (value.type == VALUE_STRING)
+    if (numeric && value.type == VALUE_STRING && value.loose)
+        scratch_fail(scratch, FAILURE_VALUE, "%s needs a number, and '%.60s' is not one", user,
+                     value.text);
+    if (numeric && value.type == VALUE_STRING)
         remedy = "; params[...] is always a string, so put int() or float() around it, or write "
                  "the bare name, as in drawCount > 10";
-    else if (value.type == VALUE_NONE)
-        remedy = "; give .get() a default, as in int(params.get('drawCount', 0))";
-    return scratch_fail(scratch, FAILURE_EXPRESSION, "%s needs a number, not %s%s", user,
-                        value_type_name(value), remedy);
+    if (value.type == VALUE_NONE)
+        remedy = numeric ? "; give .get() a default, as in int(params.get('drawCount', 0))"
+                         : "; give .get() a default, as in params.get('label', '')";
+    scratch_fail(scratch, FAILURE_EXPRESSION, "%s needs %s, not %s%s", user, wanted[(int)need],
+                 type_name(value), remedy);
 }
 
 /* Exact, although a double cannot hold every integer. */
@@ -141,7 +193,7 @@ static double order_numbers(struct value left, struct value right)
     return ORDER(left.integer, right.integer);
 }
 
-static bool has_item(struct value whole, struct value item)
+bool value_has_item(struct value whole, struct value item)
 {
     for (size_t i = 0; i < whole.count; i++) {
         if (value_equals(whole.items[i], item))
@@ -161,7 +213,7 @@ static size_t equal_prefix(struct value left, struct value right)
 static bool set_within(struct value part, struct value whole)
 {
     for (size_t i = 0; i < part.count; i++) {
-        if (!has_item(whole, part.items[i]))
+        if (!value_has_item(whole, part.items[i]))
             return false;
     }
     return true;
@@ -209,40 +261,19 @@ static double order_strings(struct value left, struct value right)
                                                     : ORDER(strcmp(left.text, right.text), 0);
 }
 
-struct value value_order(struct scratch *scratch, struct value left, struct value right)
+double value_order(struct scratch *scratch, struct value left, struct value right)
 {
     if (left.type == VALUE_STRING && right.type == VALUE_STRING)
-        return value_float(order_strings(left, right));
-    if (left.type == right.type && (left.type == VALUE_TUPLE || left.type == VALUE_LIST)) {
+        return order_strings(left, right);
+    if (left.type == right.type && value_is_sequence(left)) {
         size_t i = equal_prefix(left, right);
         return i < left.count && i < right.count
                    ? value_order(scratch, left.items[i], right.items[i])
-                   : value_float(ORDER(left.count, right.count));
+                   : ORDER(left.count, right.count);
     }
     if (!value_is_number(left) && !value_is_number(right) && left.type != VALUE_NONE)
-        return scratch_fail(scratch, FAILURE_EXPRESSION, "%s and %s have no order",
-                            value_type_name(left), value_type_name(right));
-
-    left = value_need_number(scratch, left, "this comparison");
-    if (left.type == VALUE_FAILED)
-        return left;
-    right = value_need_number(scratch, right, "this comparison");
-    return right.type == VALUE_FAILED ? right : value_float(order_numbers(left, right));
-}
-
-struct value value_contains(struct scratch *scratch, struct value whole, struct value part)
-{
-    if (value_has_items(whole))
-        return value_bool(has_item(whole, part));
-    if (whole.type == VALUE_PARAMS)
-        return value_bool(part.type == VALUE_STRING && value_find_param(whole, part.text));
-    if (whole.type != VALUE_STRING)
-        return scratch_fail(scratch, FAILURE_EXPRESSION,
-                            "'in' looks in a string, a tuple, a list or params, not in %s",
-                            value_type_name(whole));
-    if (part.type != VALUE_STRING)
-        return scratch_fail(scratch, FAILURE_EXPRESSION,
-                            "only a string can be in a string, not %s; put it in quotes or str()",
-                            value_type_name(part));
-    return value_bool(strstr(whole.text, part.text) != NULL);
+        scratch_fail(scratch, FAILURE_EXPRESSION, "%s and %s have no order", type_name(left),
+                     type_name(right));
+    left = value_need(scratch, left, 'n', "this comparison");
+    return order_numbers(left, value_need(scratch, right, 'n', "this comparison"));
 }

@@ -3,21 +3,13 @@
 #ifndef UTC_FILTER_VALUE_H
 #define UTC_FILTER_VALUE_H
 
-#include <stdint.h>
+#include <locale.h>
+#include <setjmp.h>
 
-#include "common/alloc.h"
+#include "compare/filter/numeral.h"
 #include "compare/trace/params.h"
 
-/* Wider than 64 bits where the compiler allows, so that hashes and addresses fit. */
-#ifdef __SIZEOF_INT128__
-typedef __int128 wide_int;
-#else
-typedef int64_t wide_int;
-#endif
-enum { WIDE_INT_BITS = sizeof(wide_int) * 8 };
-
 enum value_type {
-    VALUE_FAILED, /* the scratch says why */
     VALUE_NONE,
     VALUE_BOOL,
     VALUE_INT,
@@ -49,7 +41,7 @@ struct value {
 enum failure {
     FAILURE_MISSING_KEY,
     FAILURE_VALUE,      /* int(''), 1 / 0: another event may do better */
-    FAILURE_EXPRESSION, /* wrong types, or a limit: the expression has to change */
+    FAILURE_EXPRESSION, /* its syntax, wrong types, or a limit: the expression has to change */
 };
 
 enum { SCRATCH_BYTES = 1 << 20 };
@@ -58,19 +50,20 @@ enum { SCRATCH_BYTES = 1 << 20 };
 struct scratch {
     char *memory; /* SCRATCH_BYTES of it */
     size_t used;
+    locale_t letters; /* says which have another case */
+    jmp_buf on_failure;
     enum failure failure;
+    size_t at; /* the offset in the expression of what is being parsed or worked out */
     char message[320];
 };
 
-/* Notes the failure and returns a failed value. */
+/* Like Python's raise: it jumps to on_failure, so no caller may hold memory of its own. Any
+ * function that takes a scratch may do this. */
 PRINTF_LIKE(3, 4)
-struct value scratch_fail(struct scratch *scratch, enum failure failure, const char *format, ...);
-/* NULL, with the failure noted, beyond the limit. */
-void *scratch_take(struct scratch *scratch, size_t count, size_t size);
+_Noreturn void scratch_fail(struct scratch *scratch, enum failure failure, const char *format, ...);
+_Noreturn void scratch_overflow(struct scratch *scratch);
+NEVER_NULL void *scratch_take(struct scratch *scratch, size_t count, size_t size);
 struct value scratch_string(struct scratch *scratch, const char *text, size_t length);
-
-#define FAILED_VALUE ((struct value){.type = VALUE_FAILED})
-#define NONE_VALUE ((struct value){.type = VALUE_NONE})
 
 static inline struct value value_bool(bool truth)
 {
@@ -92,19 +85,19 @@ static inline struct value value_string(const char *text)
     return (struct value){.type = VALUE_STRING, .text = text};
 }
 
-static inline bool value_is_integer(struct value value)
-{
-    return value.type == VALUE_BOOL || value.type == VALUE_INT;
-}
-
 static inline bool value_is_number(struct value value)
 {
-    return value_is_integer(value) || value.type == VALUE_FLOAT;
+    return value.type == VALUE_BOOL || value.type == VALUE_INT || value.type == VALUE_FLOAT;
+}
+
+static inline bool value_is_sequence(struct value value)
+{
+    return value.type == VALUE_TUPLE || value.type == VALUE_LIST;
 }
 
 static inline bool value_has_items(struct value value)
 {
-    return value.type == VALUE_TUPLE || value.type == VALUE_LIST || value.type == VALUE_SET;
+    return value_is_sequence(value) || value.type == VALUE_SET;
 }
 
 static inline double value_real(struct value number)
@@ -112,22 +105,27 @@ static inline double value_real(struct value number)
     return number.type == VALUE_FLOAT ? number.real : (double)number.integer;
 }
 
+/* Strings count characters, not bytes: how many the first bytes hold, and what follows so many. */
+size_t count_characters(const char *text, size_t bytes);
+const char *skip_characters(const char *text, size_t count);
+
 /* Application text, with stray bytes read as the reports read them. */
 struct value value_from_trace(struct scratch *scratch, const char *text, bool loose);
 /* The text under a key, or NULL. In the short form, "label" is whichever key the driver uses. */
 const char *value_find_param(struct value params, const char *key);
+/* A list of the keys of params, or of its values. */
+struct value value_list_params(struct scratch *scratch, struct value params, bool values);
 
-/* For messages: "a string". */
-const char *value_type_name(struct value value);
-bool value_truth(struct value value);
 /* The number that a loose string spells, or else the value as it is. */
 struct value value_prefer_number(struct value value);
-/* A number, or a failure that says that `user` needs one. */
-struct value value_need_number(struct scratch *scratch, struct value value, const char *user);
+/* The value as `user` needs it: n a number, i an int, s a string, p params, l the items that Python
+ * would iterate over, or . anything. */
+struct value value_need(struct scratch *scratch, struct value value, char need, const char *user);
 
+bool value_truth(struct value value);
 bool value_equals(struct value left, struct value right);
-/* A float that is negative, zero or positive, or NAN where a NAN takes part. */
-struct value value_order(struct scratch *scratch, struct value left, struct value right);
-struct value value_contains(struct scratch *scratch, struct value whole, struct value part);
+bool value_has_item(struct value whole, struct value item);
+/* Negative, zero or positive, or NAN where a NAN takes part. */
+double value_order(struct scratch *scratch, struct value left, struct value right);
 
 #endif
