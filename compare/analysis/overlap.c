@@ -5,7 +5,6 @@
 
 #include "common/map.h"
 #include "common/order.h"
-#include "common/results.h"
 #include "common/vocabulary.h"
 
 /* The largest group of a side stands with the headline, and up to this many more are notes. */
@@ -110,6 +109,7 @@ static int by_saving(const void *left, const void *right)
     return ORDER(saving_of(right), saving_of(left));
 }
 
+/* Empties the groups. */
 static void describe_groups(struct workload *workload, struct groups *groups, const char *alias,
                             struct notes *notes)
 {
@@ -117,27 +117,20 @@ static void describe_groups(struct workload *workload, struct groups *groups, co
         group->together_ns = median_in_place(group->together.items, group->together.len);
         group->apart_ns = median_in_place(group->apart.items, group->apart.len);
     }
-    if (groups->list.len)
-        qsort(groups->list.items, groups->list.len, sizeof(struct group), by_saving);
+    array_sort(&groups->list, by_saving);
     size_t said = 0;
     array_each (group, &groups->list) {
-        if (said > MOST_NOTED_GROUPS || !is_much_longer(group->apart_ns, group->together_ns))
-            continue;
         char *sentence =
             xasprintf("In %s, %s can overlap: between the program's barriers they "
                       "take %.4g ms together, and %.4g ms one by one.",
                       alias, group->passes, group->together_ns / 1e6, group->apart_ns / 1e6);
-        if (said++)
-            notes_add(notes, NOTE_INFO, "%s", sentence);
-        else
+        bool overlaps = is_much_longer(group->apart_ns, group->together_ns);
+        if (overlaps && !said)
             workload_add_caveat(workload, DOUBT_NOTHING, "%s", sentence);
+        else if (overlaps && said <= MOST_NOTED_GROUPS)
+            notes_add(notes, NOTE_INFO, "%s", sentence);
+        said += overlaps;
         free(sentence);
-    }
-}
-
-static void groups_finish(struct groups *groups)
-{
-    array_each (group, &groups->list) {
         free(group->passes);
         array_finish(&group->together);
         array_finish(&group->apart);
@@ -146,77 +139,37 @@ static void groups_finish(struct groups *groups)
     map_finish(&groups->places);
 }
 
-/* One groups run is enough. */
-static void find_side_groups(struct groups *groups, const struct match_input *input, enum side side)
-{
-    array_each (variant, &input->variants) {
-        for (uint32_t run = 0; run < input->run_count[side] && !groups->list.len; run++) {
-            if (strcmp(variant->name, UTC_VARIANT_GROUPS) == 0)
-                find_groups(groups, variant->runs[side][run], input->runs[side][run]);
-        }
-    }
-}
-
-static const struct variant_frames *find_bare(const struct matching *matching)
-{
-    array_each (variant, &matching->variants) {
-        if (strcmp(variant->name, RESULTS_BARE) == 0)
-            return variant;
-    }
-    return NULL;
-}
-
-/* The mean GPU time of the ordinary runs over that of the bare ones, in the loops that have both.
- */
-static double slowdown_of(const struct matching *matching, const struct variant_frames *bare,
-                          enum side side)
-{
-    const struct frame_samples *frames = &matching->frames[side];
-    const struct samples *stamped =
-        matching->from_bare ? &frames->stamped_gpu_time : &frames->gpu_time;
-    double sums[2] = {0};
-    for (uint32_t run = 0; run < stamped->runs; run++) {
-        double with = samples_run_mean(stamped, run);
-        double without = samples_run_mean(&bare->frames[side].gpu_time, run);
-        sums[0] += isnan(with + without) ? 0 : with;
-        sums[1] += isnan(with + without) ? 0 : without;
-    }
-    return sums[1] > 0 ? sums[0] / sums[1] : 1;
-}
-
 void overlap_describe(struct workload *workload, const struct matching *matching,
-                      const struct match_input *input, const char *const aliases[SIDES],
+                      const struct run_pairs *pairs, const char *const aliases[SIDES],
                       struct notes *notes)
 {
-    const struct variant_frames *bare = find_bare(matching);
     struct strings slowed = {0};
-    bool is_slowed[SIDES] = {false};
-    for (enum side side = SIDE_A; bare && side < SIDES && aliases[side]; side++) {
-        double slowdown = slowdown_of(matching, bare, side);
-        is_slowed[side] = is_much_longer(slowdown, 1);
-        if (is_slowed[side])
-            strings_addf(&slowed, "%s by %.0f%%", aliases[side], 100 * (slowdown - 1));
+    struct groups groups[SIDES] = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        double slowdown = matching->frames[side].slowdown;
+        if (!is_much_longer(slowdown, 1))
+            continue;
+        strings_addf(&slowed, "%s by %.0f%%", aliases[side], 100 * (slowdown - 1));
+        array_each (run, &pairs->runs[side]) {
+            array_each (variant, &(*run)->variants) {
+                /* One groups run is enough. */
+                if (!groups[side].list.len && strcmp(variant->name, UTC_VARIANT_GROUPS) == 0)
+                    find_groups(&groups[side], &variant->trace, &(*run)->trace);
+            }
+        }
     }
-    if (!slowed.len)
-        return;
-
-    char *list = strings_join_and_finish(&slowed, " and ");
-    if (matching->from_bare)
+    char *list = strings_join_or_null(&slowed, " and ");
+    if (list && matching->from_bare)
         workload_add_caveat(workload, DOUBT_NOTHING,
                             "Timing each pass by itself slows %s. GPU time is measured without "
                             "that, so the passes do not add up to it.",
                             list);
-    else
+    else if (list)
         workload_add_caveat(workload, DOUBT_GPU_TIME | DOUBT_FRAME_TIME,
                             "Timing each pass by itself slows %s, and too few runs were made "
                             "without that. Gather the aliases together, with --again.",
                             list);
     free(list);
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        struct groups groups = {0};
-        if (is_slowed[side])
-            find_side_groups(&groups, input, side);
-        describe_groups(workload, &groups, aliases[side], notes);
-        groups_finish(&groups);
-    }
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        describe_groups(workload, &groups[side], aliases[side], notes);
 }

@@ -8,7 +8,7 @@
 
 /* Says where they made GPU time much longer, and which passes overlap. B's name may be NULL. */
 void overlap_describe(struct workload *workload, const struct matching *matching,
-                      const struct match_input *input, const char *const aliases[SIDES],
+                      const struct run_pairs *pairs, const char *const aliases[SIDES],
                       struct notes *notes);
 
 #endif

@@ -1,50 +1,23 @@
 #include "compare/analysis/tabulate.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "compare/analysis/overlap.h"
 
 /* GPU time is in doubt if more than this share of the frames lost some of it. */
 #define MOST_LOST_SHARE 0.1
 
-static const struct trace no_trace;
-
-static const struct trace **list_no_traces(uint32_t count)
+static void add_runs(struct match_input *input, const struct run_pairs *pairs, enum side side,
+                     const struct inspected_alias *inspected)
 {
-    const struct trace **traces = xcalloc(count, sizeof(const struct trace *));
-    for (uint32_t run = 0; run < count; run++)
-        traces[run] = &no_trace;
-    return traces;
-}
-
-static struct match_variant *find_variant(struct match_input *input, const char *name)
-{
-    array_each (variant, &input->variants) {
-        if (strcmp(variant->name, name) == 0)
-            return variant;
+    for (uint32_t i = 0; i < pairs->runs[side].len; i++) {
+        const struct loaded_run *run = pairs->runs[side].items[i];
+        array_add(&input->runs, (struct match_run){&run->trace, side, i, NULL});
+        array_each (variant, &run->variants)
+            array_add(&input->runs, (struct match_run){&variant->trace, side, i, variant->name});
     }
-    return array_push(&input->variants,
-                      (struct match_variant){name,
-                                             {list_no_traces(input->run_count[SIDE_A]),
-                                              list_no_traces(input->run_count[SIDE_B])}});
-}
-
-/* Returns the new list of the side's traces. */
-static const struct trace **add_runs(struct match_input *input, const struct run_pairs *pairs,
-                                     enum side side)
-{
-    const struct trace **traces = list_no_traces(input->run_count[side]);
-    for (uint32_t run = 0; run < input->run_count[side]; run++) {
-        const struct loaded_run *loaded = pairs->runs[side].items[run];
-        if (!loaded)
-            continue;
-        traces[run] = &loaded->trace;
-        array_each (variant, &loaded->variants)
-            find_variant(input, variant->name)->runs[side][run] = &variant->trace;
-    }
-    input->runs[side] = traces;
-    return traces;
+    for (uint32_t i = 0; inspected && i < inspected->runs; i++)
+        array_add(&input->runs, (struct match_run){&inspected->traces[i], side, i, MATCH_UNTIMED});
 }
 
 static void note_frames(struct notes *notes, const struct matching *matching,
@@ -59,15 +32,15 @@ static void note_frames(struct notes *notes, const struct matching *matching,
     };
     if (options->match.loops_merged == LOOPS_INFERRED)
         notes_add(notes, NOTE_INFO, "Inferred --loops-merged %s.", readings[matching->model]);
-    const struct match_tally *a = &matching->tallies[SIDE_A], *b = &matching->tallies[SIDE_B];
-    notes_count(notes, NOTE_INFO, "Left out", a->warmup_frames + b->warmup_frames, "warm-up frame",
-                "; --frames 0: keeps them.");
-    notes_count(notes, NOTE_INFO, "Left out", a->last_frames + b->last_frames, "last frame",
+    const size_t *a = matching->frame_counts[SIDE_A], *b = matching->frame_counts[SIDE_B];
+    notes_count(notes, NOTE_INFO, "Left out", a[OMITTED_WARMUP] + b[OMITTED_WARMUP],
+                "warm-up frame", "; --frames 0: keeps them.");
+    notes_count(notes, NOTE_INFO, "Left out", a[OMITTED_LAST] + b[OMITTED_LAST], "last frame",
                 " unlike any other, as when a run is cut short.");
     notes_count(
         notes, NOTE_WARNING,
         "The runs differ in length, so only the stretch that they share is compared: left out",
-        a->unshared_frames + b->unshared_frames, "frame", ".");
+        a[OMITTED_UNSHARED] + b[OMITTED_UNSHARED], "frame", ".");
     if (matching->unshared.by_the_clock)
         notes_add(notes, NOTE_INFO,
                   "The runs last equally long in different numbers of frames, so whole runs are "
@@ -75,9 +48,9 @@ static void note_frames(struct notes *notes, const struct matching *matching,
     if (matching->from_bare)
         notes_add(notes, NOTE_INFO,
                   "GPU time and frame time are from the runs that time whole batches alone.");
-    notes_count(notes, NOTE_INFO, "Left out", a->replayer_spans + b->replayer_spans, "span",
+    notes_count(notes, NOTE_INFO, "Left out", matching->replayer_spans, "span",
                 " of RenderDoc's own preview passes.");
-    notes_count(notes, NOTE_WARNING, "Left out", a->unplaced_spans + b->unplaced_spans, "span",
+    notes_count(notes, NOTE_WARNING, "Left out", matching->unplaced_spans, "span",
                 " that could belong to more than one event, in frames with rows or passes "
                 "missing.");
 }
@@ -112,11 +85,9 @@ static void add_caveats(struct workload *workload, const struct matching *matchi
                             "Some GPU work is damaged or unmeasured in %.0f%% of the frames.",
                             100 * lost);
     bool capped = false, untimed = false;
-    for (int side = 0; side < SIDES; side++) {
-        for (uint32_t run = 0; run < input->run_count[side]; run++) {
-            capped |= input->runs[side][run]->capped;
-            untimed |= input->runs[side][run]->has_untimed_queue;
-        }
+    array_each (run, &input->runs) {
+        capped |= !run->variant && run->trace->capped;
+        untimed |= !run->variant && run->trace->has_untimed_queue;
     }
     if (capped)
         workload_add_caveat(workload, DOUBT_FRAME_TIME,
@@ -131,30 +102,15 @@ void tabulate(struct matching *matching, struct workload *workload, const struct
               const struct alias_runs *a, const struct alias_runs *b,
               const struct analysis_options *options, struct notes *notes)
 {
-    const struct inspected_alias *inspected[SIDES] = {a->inspected, b->inspected};
-    const struct trace **traces[SIDES], *untimed[SIDES][INSPECTION_RUNS];
-    struct match_input input = {
-        .workload = workload->name,
-        .run_count = {(uint32_t)pairs->runs[SIDE_A].len, (uint32_t)pairs->runs[SIDE_B].len},
-        .options = options->match,
-        .in_turns = workload->design.in_turns,
-        .places_spans = !b->alias};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        traces[side] = add_runs(&input, pairs, side);
-        input.untimed[side] = untimed[side];
-        input.untimed_count[side] = inspected[side] ? inspected[side]->runs : 0;
-        for (uint32_t run = 0; run < input.untimed_count[side]; run++)
-            untimed[side][run] = &inspected[side]->traces[run];
-    }
+    struct match_input input = {.workload = workload->name,
+                                .options = options->match,
+                                .in_turns = workload->design.in_turns,
+                                .places_spans = !b->alias};
+    add_runs(&input, pairs, SIDE_A, a->inspected);
+    add_runs(&input, pairs, SIDE_B, b->inspected);
     matching_init(matching, &input);
     note_frames(notes, matching, options);
     add_caveats(workload, matching, &input);
-    overlap_describe(workload, matching, &input, (const char *[]){a->alias, b->alias}, notes);
-
-    for (int side = 0; side < SIDES; side++) {
-        free(traces[side]);
-        array_each (variant, &input.variants)
-            free(variant->runs[side]);
-    }
-    array_finish(&input.variants);
+    overlap_describe(workload, matching, pairs, (const char *[]){a->alias, b->alias}, notes);
+    array_finish(&input.runs);
 }

@@ -40,6 +40,13 @@ static bool lacks_the_event(const struct alias_runs *runs)
     return runs->len > 0;
 }
 
+static bool is_reshaped(const struct finding *finding)
+{
+    const struct event_side *sides = finding->event.sides;
+    return finding_is_matched(finding) && shape_key(&sides[SIDE_A].shape, BY_FORM | BY_WORK) !=
+                                              shape_key(&sides[SIDE_B].shape, BY_FORM | BY_WORK);
+}
+
 static void note_matching(struct notes *notes, const struct matching *matching,
                           const struct workload *workload, const struct analysis_options *options)
 {
@@ -47,15 +54,20 @@ static void note_matching(struct notes *notes, const struct matching *matching,
         notes_add(notes, NOTE_INFO,
                   "Matched by label and shape, since the sides hold different sequences of "
                   "events.");
-    size_t unmatched = 0, guessed = 0;
+    size_t unmatched = 0, guessed = 0, reshaped = 0, reshaped_events = 0;
+    /* Without frames, the order of the events is the program's own business. */
+    array_each (event, &workload->replay_events)
+        reshaped_events += !workload->frameless && is_reshaped(event);
     array_each (pass, &workload->all_passes) {
         unmatched += pass->verdict == VERDICT_ADDED || pass->verdict == VERDICT_REMOVED;
         guessed += pass->event.guessed;
+        reshaped += is_reshaped(pass);
     }
     notes_count(notes, NOTE_INFO, "The sides did different work:", unmatched, "event",
                 " on one side only, which GPU time includes.");
-    notes_count(notes, NOTE_INFO, "The sides did different work:", matching->reshaped,
-                "matched event", " with another size, draw count or group count.");
+    notes_count(notes, NOTE_INFO, "The sides did different work:",
+                reshaped > reshaped_events ? reshaped : reshaped_events, "matched event",
+                " with another size, draw count or group count.");
     notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike",
                 ", since it is a guess that both sides did the same work there. Debug labels can "
                 "make it certain.");
@@ -155,8 +167,8 @@ static void take_matching(struct workload *workload, struct matching *matching,
     workload->frameless = matching->frameless;
     workload->matched_by = match_method_name((int)matching->matched_by);
     for (int side = 0; side < SIDES; side++) {
-        workload->sides[side].frames = matching->tallies[side].frames;
-        workload->sides[side].warmup_frames = matching->tallies[side].warmup_frames;
+        workload->sides[side].frames = matching->frame_counts[side][KEPT];
+        workload->sides[side].warmup_frames = matching->frame_counts[side][OMITTED_WARMUP];
     }
 }
 

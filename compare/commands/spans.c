@@ -23,9 +23,10 @@ struct reader {
 static void keep_spans(struct reader *reader, struct shown_run *run)
 {
     const struct trace *trace = &run->trace;
+    struct match_run only = {.trace = trace};
     matching_init(&run->matching,
                   &(struct match_input){
-                      run->workload, {&trace}, {1}, {.keep_warmup = true}, .places_spans = true});
+                      run->workload, {&only, 1, 1}, {.keep_warmup = true}, .places_spans = true});
     array_each (span, &trace->spans) {
         uint32_t variant = variants_find(&run->variants, trace, span);
         uint32_t pass = run->matching.timed[SIDE_A]->spans[span - trace->spans.items].pass;

@@ -38,7 +38,7 @@ static double undisturbed_time(const struct matching *matching, const struct eve
     for (uint32_t i = 0; i < pass->variant_count; i++) {
         const struct samples *samples = &pass->variants[i][SIDE_A];
         uint32_t count = run < samples->runs ? samples_run_len(samples, run) : 0;
-        if (!count || strcmp(matching->variants.items[i].name, step_names[step]) != 0)
+        if (!count || strcmp(matching->variants.items[i], step_names[step]) != 0)
             continue;
         double *copy = xmemdup(samples->ns + samples->run_start[run], count * sizeof(*copy));
         median_in_place(copy, count); /* which sorts them */

@@ -19,9 +19,10 @@ static const struct level {
     {BY_FORM | BY_CODE | BY_WORK, BY_SHADERS}, /* renamed */
 };
 
-/* One of the two sequences, with each event's partner in the other. */
+/* One of the two sequences, with each item's partner in the other. */
 struct half {
-    const struct sequence *events;
+    const struct shape *shapes;
+    uint32_t len;
     uint32_t *partner;
 };
 
@@ -30,6 +31,11 @@ struct aligner {
     bool *moved; /* for b: paired out of order, so no anchor for what lies around it */
     bool *guessed;
 };
+
+static uint64_t key_of(const struct half *half, uint32_t i, unsigned parts)
+{
+    return shape_key(&half->shapes[i], parts);
+}
 
 static void pair(struct aligner *aligner, uint32_t i, uint32_t j)
 {
@@ -45,7 +51,8 @@ static bool takes_part(const struct shape *shape, const struct level *level)
 /* Whether agreeing at this level says more than that two items have the same size. */
 static bool is_telling(const struct shape *shape, const struct level *level)
 {
-    return level == levels || shape_has(shape, level->parts & (BY_NAME | BY_SHADERS | BY_TARGET));
+    return level == levels || (takes_part(shape, level) &&
+                               shape_has(shape, level->parts & (BY_NAME | BY_SHADERS | BY_TARGET)));
 }
 
 struct leftovers {
@@ -58,8 +65,8 @@ static void gather_leftovers(struct leftovers *left, const struct half *half, ui
 {
     left->keys.len = left->positions.len = 0;
     for (uint32_t i = from; i < to; i++) {
-        if (half->partner[i] == MAP_NONE && takes_part(&half->events->shapes[i], level)) {
-            array_add(&left->keys, shape_key(&half->events->shapes[i], level->parts));
+        if (half->partner[i] == MAP_NONE && takes_part(&half->shapes[i], level)) {
+            array_add(&left->keys, key_of(half, i, level->parts));
             array_add(&left->positions, i);
         }
     }
@@ -87,7 +94,7 @@ static void pair_leftovers(struct aligner *aligner, const struct leftovers *a,
 
 static void pair_in_gaps(struct aligner *aligner, const struct level *level)
 {
-    uint32_t n = aligner->a.events->len, m = aligner->b.events->len, a_from = 0, b_from = 0;
+    uint32_t n = aligner->a.len, m = aligner->b.len, a_from = 0, b_from = 0;
     uint32_t *found = xcalloc(m, sizeof(*found));
     struct leftovers a = {0}, b = {0};
     for (uint32_t j = 0; j <= m; j++) {
@@ -108,114 +115,83 @@ static void pair_in_gaps(struct aligner *aligner, const struct level *level)
     free(found);
 }
 
-static void index_keys(struct map *where, const struct half *half, unsigned parts)
+/* How many items have each key, counted from MAP_NONE. */
+static struct map count_keys(const struct half *half, unsigned parts, bool left_over)
 {
-    for (uint32_t i = 0; i < half->events->len; i++) {
-        uint32_t *slot = map_slot(where, shape_key(&half->events->shapes[i], parts));
-        *slot = *slot == MAP_NONE ? i : MAP_SEVERAL;
-    }
+    struct map counts = {0};
+    for (uint32_t i = 0; i < half->len; i++)
+        *map_slot(&counts, key_of(half, i, parts)) += !left_over || half->partner[i] == MAP_NONE;
+    return counts;
 }
 
-/* An event that is the only one of its key on both sides is the same one, wherever it went. */
-static void pair_moved(struct aligner *aligner, const struct level *level)
-{
-    unsigned parts = level->parts;
-    struct map in_a = {0}, in_b = {0};
-    index_keys(&in_a, &aligner->a, parts);
-    index_keys(&in_b, &aligner->b, parts);
-    for (uint32_t j = 0; j < aligner->b.events->len; j++) {
-        const struct shape *shape = &aligner->b.events->shapes[j];
-        uint64_t key = shape_key(shape, parts);
-        uint32_t i = map_get(&in_a, key);
-        bool telling = takes_part(shape, level) && is_telling(shape, level);
-        if (telling && i < MAP_SEVERAL && map_get(&in_b, key) == j &&
-            aligner->a.partner[i] == MAP_NONE && aligner->b.partner[j] == MAP_NONE) {
-            pair(aligner, i, j);
-            aligner->moved[j] = true;
-        }
-    }
-    map_finish(&in_a);
-    map_finish(&in_b);
-}
-
-/* Look-alikes that are left over in equal numbers have moved, and pair in order. */
-static void pair_moved_alike(struct aligner *aligner, unsigned parts)
+/* An item that is the only one of its key on both sides is the same one, wherever it went. As a
+ * last resort, look-alikes that are left over in equal numbers have moved too, and pair in order.
+ */
+static void pair_moved(struct aligner *aligner, const struct level *level, bool last_resort)
 {
     const struct half *a = &aligner->a, *b = &aligner->b;
-    struct map surplus = {0}, heads = {0};
-    uint32_t *next = map_none_array(a->events->len);
-    for (uint32_t i = a->events->len; i-- > 0;) {
-        if (a->partner[i] != MAP_NONE)
-            continue;
-        uint64_t key = shape_key(&a->events->shapes[i], parts);
-        next[i] = map_get(&heads, key);
-        *map_slot(&heads, key) = i;
-        --*map_slot(&surplus, key);
+    struct map in_a = count_keys(a, level->parts, last_resort), heads = {0};
+    struct map in_b = count_keys(b, level->parts, last_resort);
+    uint32_t *next = map_none_array(a->len); /* chains the unpaired items of a key */
+    for (uint32_t i = a->len; i-- > 0;) {
+        uint32_t *head = map_slot(&heads, key_of(a, i, level->parts));
+        next[i] = *head;
+        *head = a->partner[i] == MAP_NONE ? i : *head;
     }
-    for (uint32_t j = 0; j < b->events->len; j++) {
-        if (b->partner[j] == MAP_NONE)
-            ++*map_slot(&surplus, shape_key(&b->events->shapes[j], parts));
-    }
-    for (uint32_t j = 0; j < b->events->len; j++) {
-        uint64_t key = shape_key(&b->events->shapes[j], parts);
-        if (b->partner[j] != MAP_NONE || map_get(&surplus, key) != MAP_NONE)
+    for (uint32_t j = 0; j < b->len; j++) {
+        uint64_t key = key_of(b, j, level->parts);
+        uint32_t *head = map_slot(&heads, key), others = map_get(&in_b, key);
+        if (b->partner[j] != MAP_NONE || *head == MAP_NONE || map_get(&in_a, key) != others ||
+            (others && !last_resort) || !is_telling(&b->shapes[j], level))
             continue;
-        uint32_t *head = map_slot(&heads, key);
         pair(aligner, *head, j);
         aligner->moved[j] = true;
         *head = next[*head];
     }
     free(next);
-    map_finish(&surplus);
     map_finish(&heads);
+    map_finish(&in_a);
+    map_finish(&in_b);
 }
 
 /* Marks each row of look-alikes of which only some have a partner. */
 static void mark_ties(const struct half *half, bool *tied)
 {
-    const struct shape *shapes = half->events->shapes;
-    for (uint32_t first = 0, end = 0; first < half->events->len; first = end) {
+    for (uint32_t first = 0, end = 0; first < half->len; first = end) {
         uint32_t paired = 0;
-        while (end < half->events->len &&
-               shape_key(&shapes[end], BY_EVERYTHING) == shape_key(&shapes[first], BY_EVERYTHING))
+        while (end < half->len &&
+               key_of(half, end, BY_EVERYTHING) == key_of(half, first, BY_EVERYTHING))
             paired += half->partner[end++] != MAP_NONE;
         for (uint32_t i = first; paired && paired < end - first && i < end; i++)
             tied[i] = true;
     }
 }
 
-static bool agree(const struct sequence *a, const struct sequence *b, const struct level *level)
+static bool agree(const struct half *a, const struct half *b, unsigned parts)
 {
     for (uint32_t i = 0; i < a->len && a->len == b->len; i++) {
-        bool known = a->timed[i] && b->timed[i];
-        if (shape_key(&a->shapes[i], known ? level->parts : 0) !=
-            shape_key(&b->shapes[i], known ? level->parts : 0))
+        unsigned known = a->shapes[i].partial || b->shapes[i].partial ? 0 : parts;
+        if (key_of(a, i, known) != key_of(b, i, known))
             return false;
     }
     return a->len == b->len;
 }
 
-/* Whether the index pairs as many items exactly as the alignment so far does, and all of them at
- * some looser level. A few changed draw counts among look-alikes must not shift the rest. */
-static bool index_is_as_good(const struct aligner *aligner)
+/* Whether the index pairs as many items exactly as the alignment so far does, and all of them by
+ * name and form. A few changed draw counts among look-alikes must not shift the rest. */
+static bool index_is_as_good(const struct half *a, const struct half *b)
 {
-    const struct sequence *a = aligner->a.events, *b = aligner->b.events;
     int64_t lead = 0;
     for (uint32_t j = 0; j < b->len && a->len == b->len; j++) {
-        lead += shape_key(&a->shapes[j], BY_EVERYTHING) == shape_key(&b->shapes[j], BY_EVERYTHING);
-        lead -= aligner->b.partner[j] != MAP_NONE;
+        lead += key_of(a, j, BY_EVERYTHING) == key_of(b, j, BY_EVERYTHING);
+        lead -= b->partner[j] != MAP_NONE;
     }
-    for (const struct level *level = levels; lead >= 0 && level < levels + COUNT_OF(levels);
-         level++) {
-        if (!level->needs && agree(a, b, level))
-            return true;
-    }
-    return false;
+    return lead >= 0 && agree(a, b, BY_NAME | BY_FORM);
 }
 
 static void pair_by_index(struct aligner *aligner, bool guessed)
 {
-    for (uint32_t i = 0; i < aligner->b.events->len; i++) {
+    for (uint32_t i = 0; i < aligner->b.len; i++) {
         pair(aligner, i, i);
         aligner->guessed[i] = guessed;
     }
@@ -224,25 +200,25 @@ static void pair_by_index(struct aligner *aligner, bool guessed)
 static bool is_beside_unmatched(const struct half *half, uint32_t i)
 {
     return (i > 0 && half->partner[i - 1] == MAP_NONE) ||
-           (i + 1 < half->events->len && half->partner[i + 1] == MAP_NONE);
+           (i + 1 < half->len && half->partner[i + 1] == MAP_NONE);
 }
 
 /* With no name, other shaders and a neighbour gone, it may as well be two passes fused into one. */
 static bool may_be_other_work(const struct aligner *aligner, uint32_t i, uint32_t j)
 {
-    const struct shape *a = &aligner->a.events->shapes[i], *b = &aligner->b.events->shapes[j];
+    const struct shape *a = &aligner->a.shapes[i], *b = &aligner->b.shapes[j];
     return !shape_has(a, BY_NAME) && a->parts[PART_SHADERS] != b->parts[PART_SHADERS] &&
            (is_beside_unmatched(&aligner->a, i) || is_beside_unmatched(&aligner->b, j));
 }
 
 static void pair_loosely(struct aligner *aligner)
 {
-    uint32_t n = aligner->a.events->len, m = aligner->b.events->len, matched = 0;
+    uint32_t n = aligner->a.len, m = aligner->b.len, matched = 0;
     for (const struct level *level = levels + 1; level < levels + COUNT_OF(levels); level++) {
-        pair_moved(aligner, level);
+        pair_moved(aligner, level, false);
         pair_in_gaps(aligner, level);
     }
-    pair_moved_alike(aligner, BY_EVERYTHING);
+    pair_moved(aligner, levels, true);
 
     bool *tied_in_a = xcalloc(n, sizeof(bool));
     mark_ties(&aligner->a, tied_in_a);
@@ -253,24 +229,22 @@ static void pair_loosely(struct aligner *aligner)
         matched += i != MAP_NONE;
     }
     free(tied_in_a);
-    /* With nothing in common but their number, as at another resolution, the index is the best
-     * guess.
-     */
+    /* With nothing in common but their number, as at another size, the index is the best guess. */
     if (!matched && n == m)
         pair_by_index(aligner, true);
 }
 
 void alignment_init(struct alignment *alignment, const struct sequence *a, const struct sequence *b)
 {
-    struct aligner aligner = {{a, map_none_array(a->len)},
-                              {b, map_none_array(b->len)},
+    struct aligner aligner = {{a->items, (uint32_t)a->len, map_none_array(a->len)},
+                              {b->items, (uint32_t)b->len, map_none_array(b->len)},
                               xcalloc(b->len, sizeof(bool)),
                               xcalloc(b->len, sizeof(bool))};
-    bool by_index = agree(a, b, levels);
+    bool by_index = agree(&aligner.a, &aligner.b, BY_EVERYTHING);
     if (!by_index) {
         pair_in_gaps(&aligner, levels);
-        pair_moved(&aligner, levels);
-        by_index = index_is_as_good(&aligner);
+        pair_moved(&aligner, levels, false);
+        by_index = index_is_as_good(&aligner.a, &aligner.b);
     }
     if (by_index)
         pair_by_index(&aligner, false);
@@ -288,16 +262,4 @@ void alignment_finish(struct alignment *alignment)
 {
     free(alignment->partner);
     free(alignment->guessed);
-}
-
-void sequence_init(struct sequence *sequence, uint32_t len)
-{
-    *sequence = (struct sequence){len, xcalloc(len, sizeof(*sequence->shapes)),
-                                  xcalloc(len, sizeof(*sequence->timed))};
-}
-
-void sequence_finish(struct sequence *sequence)
-{
-    free(sequence->shapes);
-    free(sequence->timed);
 }

@@ -6,13 +6,9 @@
 #include "compare/match/shape.h"
 
 struct sequence {
-    uint32_t len;
-    struct shape *shapes;
-    bool *timed; /* the shape of a damaged or unmeasured span may be incomplete */
+    struct shape *items;
+    size_t len, capacity;
 };
-
-void sequence_init(struct sequence *sequence, uint32_t len);
-void sequence_finish(struct sequence *sequence);
 
 struct alignment {
     uint32_t *partner; /* for each item of b, one of a or MAP_NONE */

@@ -29,10 +29,10 @@ void samples_init(struct samples *samples, uint32_t runs, size_t most)
                                 xcalloc(runs + 1, sizeof(*samples->run_start)), .runs = runs};
 }
 
-void samples_add(struct samples *samples, uint32_t run, double ns)
+void samples_init_numbered(struct samples *samples, uint32_t runs, size_t most)
 {
-    samples->ns[samples->len++] = ns;
-    samples->run_start[run + 1] = samples->len;
+    samples_init(samples, runs, most);
+    samples->frame = xreallocarray(NULL, most, sizeof(*samples->frame));
 }
 
 void samples_close(struct samples *samples)
@@ -41,15 +41,6 @@ void samples_close(struct samples *samples)
         if (!samples->run_start[run + 1])
             samples->run_start[run + 1] = samples->run_start[run];
     }
-}
-
-struct samples samples_copy(const struct samples *samples)
-{
-    return (struct samples){
-        xmemdup(samples->ns, samples->len * sizeof(double)),
-        xmemdup(samples->run_start, (samples->runs + 1) * sizeof(uint32_t)), samples->len,
-        samples->runs,
-        samples->frame ? xmemdup(samples->frame, samples->len * sizeof(uint32_t)) : NULL};
 }
 
 void samples_empty_run(struct samples *samples, uint32_t run)

@@ -22,10 +22,17 @@ struct samples {
 
 /* With room for this many, which are then added run after run. */
 void samples_init(struct samples *samples, uint32_t runs, size_t most);
-void samples_add(struct samples *samples, uint32_t run, double ns);
+/* The same, with room for their frames. */
+void samples_init_numbered(struct samples *samples, uint32_t runs, size_t most);
+
+static inline void samples_add(struct samples *samples, uint32_t run, double ns)
+{
+    samples->ns[samples->len++] = ns;
+    samples->run_start[run + 1] = samples->len;
+}
+
 /* After the last one. */
 void samples_close(struct samples *samples);
-struct samples samples_copy(const struct samples *samples);
 void samples_empty_run(struct samples *samples, uint32_t run);
 void samples_finish(struct samples *samples);
 
@@ -64,6 +71,9 @@ struct event {
     /* Of a pass, beside matching.variants: its samples in those runs. They may be empty. */
     struct samples (*variants)[SIDES];
     uint32_t variant_count;
+    /* A list is sorted by the frame that begins each one's scene, then by its place in a frame. */
+    uint64_t scene;
+    uint32_t position;
 };
 
 /* How the frames of a workload were understood. */

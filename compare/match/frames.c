@@ -3,36 +3,43 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/map.h"
-#include "compare/match/labels.h"
-
 struct shape frame_shape(const struct frame *frame, uint32_t i)
 {
     const struct span *span = frame_span(frame, i);
-    struct shape shape = frame->run_trace->shapes[span->start_params];
-    shape.kind = frame->run_trace->kinds[span->kind];
+    struct shape shape = frame->run->shapes[span->start_params];
+    shape.kind = frame->run->kinds[span->kind];
+    shape.partial = span->state != SPAN_TIMED;
     for (int part = 0; part < SHAPE_PARTS; part++)
-        shape.parts[part] += frame->run_trace->shapes[span->end_params].parts[part];
+        shape.parts[part] += frame->run->shapes[span->end_params].parts[part];
     return shape;
 }
 
-static void indexed_trace_init(struct indexed_trace *run_trace, const struct trace *trace)
+uint64_t frame_key(const struct frame *frame, uint32_t i, unsigned parts)
 {
-    run_trace->trace = trace;
-    frame_order_init(&run_trace->order, trace);
-    run_trace->shapes = xcalloc(trace->params.len, sizeof(*run_trace->shapes));
-    run_trace->keys = xcalloc(trace->params.len, sizeof(*run_trace->keys));
+    struct shape shape = frame_shape(frame, i);
+    return shape_key(&shape, parts);
+}
+
+static void run_init(struct run *run, const struct match_run *given)
+{
+    const struct trace *trace = given->trace;
+    *run = (struct run){trace,
+                        given->side,
+                        given->number,
+                        .shapes = xcalloc(trace->params.len, sizeof(*run->shapes)),
+                        .keys = xcalloc(trace->params.len, sizeof(*run->keys)),
+                        .kinds = xcalloc(trace->kinds.len, sizeof(*run->kinds))};
+    frame_order_init(&run->order, trace);
     for (size_t i = 0; i < trace->params.len; i++)
-        run_trace->shapes[i] = shape_of(trace->params.items[i]);
-    run_trace->kinds = xcalloc(trace->kinds.len, sizeof(*run_trace->kinds));
+        run->shapes[i] = shape_of(trace->params.items[i]);
     for (size_t i = 0; i < trace->kinds.len; i++)
-        run_trace->kinds[i] =
+        run->kinds[i] =
             hash_bytes(0, trace->kinds.items[i].name, strlen(trace->kinds.items[i].name));
 }
 
 static bool is_preview_pass(const struct frame *frame, uint32_t i)
 {
-    struct params *params = trace_span_params(frame->run_trace->trace, frame_span(frame, i));
+    struct params *params = trace_span_params(frame->run->trace, frame_span(frame, i));
     const char *width = params_get(params, "width"), *height = params_get(params, "height");
     const char *depth = params_get(params, "hasDepth"), *draws = params_get(params, "drawCount");
     bool preview = width && height && strcmp(width, "1280") == 0 && strcmp(height, "720") == 0 &&
@@ -42,32 +49,25 @@ static bool is_preview_pass(const struct frame *frame, uint32_t i)
     return preview;
 }
 
-static bool is_render_pass(const struct frame *frame, uint32_t i)
-{
-    const struct trace *trace = frame->run_trace->trace;
-    return strcmp(trace->kinds.items[frame_span(frame, i)->kind].name, "render_pass") == 0;
-}
-
 /* After each loop, renderdoccmd draws a backdrop and the frame's image into its own window. All
  * from the first of those two passes on is its own. Returns how many spans that was. */
 static uint32_t remove_preview(struct frame *frame)
 {
-    uint32_t first = frame->len, found = 0;
-    while (frame->run_trace->trace->from_renderdoc && found < 2 && first-- > 0) {
-        if (is_render_pass(frame, first) && !is_preview_pass(frame, first))
-            return 0;
-        found += is_render_pass(frame, first);
+    double preview_ns = 0;
+    for (uint32_t first = frame->len, found = 0; first-- > 0;) {
+        if (strcmp(frame_kind(frame, first)->name, "render_pass") != 0)
+            continue;
+        if (!is_preview_pass(frame, first))
+            break;
+        preview_ns += (double)frame_span(frame, first)->duration_ns;
+        if (++found == 2) {
+            uint32_t removed = frame->len - first;
+            frame->len = first;
+            frame->busy_ns = first ? fmax(frame->busy_ns - preview_ns, 0) : 0;
+            return removed;
+        }
     }
-    if (found < 2)
-        return 0;
-    for (uint32_t i = first; i < frame->len; i++) {
-        if (is_render_pass(frame, i))
-            frame->busy_ns = fmax(frame->busy_ns - (double)frame_span(frame, i)->duration_ns, 0);
-    }
-    uint32_t removed = frame->len - first;
-    frame->len = first;
-    frame->busy_ns = first ? frame->busy_ns : 0;
-    return removed;
+    return 0;
 }
 
 static uint64_t extend(uint64_t signature, uint64_t key)
@@ -76,178 +76,151 @@ static uint64_t extend(uint64_t signature, uint64_t key)
     return mixed ^ mixed >> 29;
 }
 
-static void describe(struct frame *frame)
+static void sign(struct frame *frame)
 {
-    const struct indexed_trace *indexed = frame->run_trace;
+    const struct run *run = frame->run;
     /* Hashed, or the lane and the first span's state, both small, would cancel out. */
     frame->signature = frame->event_signature = hash_number(0, frame->lane);
     for (uint32_t i = 0; i < frame->len; i++) {
         const struct span *span = frame_span(frame, i);
-        const uint64_t *start = indexed->shapes[span->start_params].parts;
-        const uint64_t *end = indexed->shapes[span->end_params].parts;
-        uint64_t key = indexed->kinds[span->kind] + indexed->keys[span->start_params] +
-                       indexed->keys[span->end_params] + span->state;
+        const uint64_t *start = run->shapes[span->start_params].parts;
+        const uint64_t *end = run->shapes[span->end_params].parts;
+        uint64_t key = run->kinds[span->kind] + run->keys[span->start_params] +
+                       run->keys[span->end_params] + span->state;
         frame->signature = extend(frame->signature, key);
         frame->damaged |= span->state == SPAN_DAMAGED;
-        if (!indexed->trace->kinds.items[span->kind].is_event)
+        if (!frame_kind(frame, i)->is_event)
             continue;
+        uint64_t place =
+            start[PART_QUEUE] + end[PART_QUEUE] + start[PART_TARGET] + end[PART_TARGET];
         frame->has_events = true;
-        frame->event_signature =
-            extend(frame->event_signature, key - start[PART_QUEUE] - end[PART_QUEUE] -
-                                               start[PART_TARGET] - end[PART_TARGET]);
+        frame->event_signature = extend(frame->event_signature, key - place);
         frame->work_signature = extend(frame->work_signature, start[PART_WORK] + end[PART_WORK]);
         frame->events_ns += (double)span->duration_ns;
     }
+    frame->sound = !frame->damaged && !frame->source->holed;
 }
 
 static int by_context(const void *left, const void *right)
 {
     const struct frame *a = left, *b = right;
-    int order = ORDER(frame_source(a)->context, frame_source(b)->context);
+    int order = ORDER(a->source->context, b->source->context);
     return order ? order : ORDER(a->source, b->source);
 }
 
-static void number_frames(struct frame *frames, size_t count)
+static void number_frames(const struct frame_slice *frames)
 {
-    qsort(frames, count, sizeof(*frames), by_context);
-    for (size_t i = 0; i < count; i++) {
-        struct frame *frame = &frames[i];
-        if (i) {
-            bool same = frame_source(frame)->context == frame_source(frame - 1)->context;
+    array_sort(frames, by_context);
+    array_each (frame, frames) {
+        if (frame > frames->items) {
+            bool same = frame->source->context == frame[-1].source->context;
             frame->lane = frame[-1].lane + !same;
             frame->position = same ? frame[-1].position + 1 : 0;
             /* The count begins again where a second device has no ctx. */
-            uint32_t own = frame_source(frame)->number, before = frame_source(frame - 1)->number;
+            uint32_t own = frame->source->number, before = frame[-1].source->number;
             frame->number = same ? frame[-1].number + (own > before ? own - before : 1) : 0;
         }
-        describe(frame);
+        sign(frame);
     }
-    for (size_t i = count; i-- > 0;) {
-        bool last = i + 1 == count || frames[i + 1].lane != frames[i].lane;
-        frames[i].siblings = last ? frames[i].position + 1 : frames[i + 1].siblings;
+    for (size_t i = frames->len; i-- > 0;) {
+        struct frame *frame = &frames->items[i];
+        bool last = i + 1 == frames->len || frame[1].lane != frame->lane;
+        frame->siblings = last ? frame->position + 1 : frame[1].siblings;
     }
 }
 
-static void add_run(struct frames *frames, struct frame frame, struct match_tally *tally)
+/* The list has room for them. by_spans leaves out the time that only batch rows show. */
+static void add_frames(struct frames *frames, struct run *run, bool by_spans)
 {
-    const struct indexed_trace *run_trace = frame.run_trace;
-    size_t first = frames->list.len;
-    for (frame.source = 0; frame.source < run_trace->trace->frames.len; frame.source++) {
-        const uint32_t *starts = &run_trace->order.starts[frame.source];
-        frame.spans = run_trace->order.order + starts[0];
-        frame.len = starts[1] - starts[0];
-        frame.holed = frame_source(&frame)->holed;
-        double unseen_ns = frames->by_spans ? frame_source(&frame)->beyond_spans_ns : 0;
-        frame.busy_ns = frame_source(&frame)->busy_ns - unseen_ns;
-        frame.untimed_ns = fmax(frame_source(&frame)->untimed_ns - unseen_ns, 0);
-        tally->replayer_spans += remove_preview(&frame);
+    run->frames.items = frames->list.items + frames->list.len;
+    for (size_t i = 0; i < run->trace->params.len; i++)
+        run->keys[i] = shape_key(&run->shapes[i], BY_EVERYTHING);
+    array_each (source, &run->trace->frames) {
+        const uint32_t *starts = &run->order.starts[source - run->trace->frames.items];
+        double unseen_ns = by_spans ? source->beyond_spans_ns : 0;
+        struct frame frame = {run,
+                              run->side,
+                              source,
+                              run->order.order + starts[0],
+                              starts[1] - starts[0],
+                              .busy_ns = source->busy_ns - unseen_ns,
+                              .untimed_ns = fmax(source->untimed_ns - unseen_ns, 0),
+                              .pattern = MAP_NONE};
+        frames->replayer_spans += run->trace->from_renderdoc ? remove_preview(&frame) : 0;
         if (frame.len || frame.busy_ns > 0)
-            array_add(&frames->list, frame);
+            run->frames.items[run->frames.len++] = frame;
     }
-    if (frames->list.len > first)
-        number_frames(frames->list.items + first, frames->list.len - first);
+    frames->list.len += run->frames.len;
+    number_frames(&run->frames);
 }
 
 /* A part that one side never has, as when an older layer wrote it, cannot tell anything apart. */
-static unsigned parts_of_both_sides(const struct frames *frames)
+static unsigned choose_parts(const struct frames *frames, int method)
 {
     unsigned present[SIDES] = {0};
-    for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
-        const struct indexed_trace *indexed = &frames->traces[run];
-        for (size_t i = 0; i < indexed->trace->params.len; i++)
-            present[run >= frames->runs[SIDE_A]] |= shape_parts(&indexed->shapes[i]);
+    array_each (run, &frames->runs) {
+        for (size_t i = 0; i < run->trace->params.len; i++)
+            present[run->side] |= shape_parts(&run->shapes[i]);
     }
-    return present[SIDE_A] & present[frames->runs[SIDE_B] ? SIDE_B : SIDE_A];
-}
-
-static void keep_parts(struct frames *frames, unsigned parts)
-{
-    frames->parts = parts;
-    for (uint32_t run = 0; run < frames->runs[SIDE_A] + frames->runs[SIDE_B]; run++) {
-        const struct indexed_trace *indexed = &frames->traces[run];
-        for (size_t i = 0; i < indexed->trace->params.len; i++)
-            shape_keep(&indexed->shapes[i], parts);
-    }
+    unsigned wanted = method == MATCH_LABEL   ? BY_LABEL
+                      : method == MATCH_SHAPE ? BY_EVERYTHING & ~(BY_NAME | BY_TARGET)
+                                              : BY_EVERYTHING;
+    return wanted & present[SIDE_A] & present[frames->run_count[SIDE_B] ? SIDE_B : SIDE_A];
 }
 
 static void find_main_lane(struct frames *frames)
 {
-    ARRAY(size_t) counts = {0};
-    uint32_t longest = 0;
+    size_t *counts = xcalloc(frames->list.len, sizeof(*counts));
+    frames->frameless = true;
     array_each (frame, &frames->list) {
-        while (counts.len <= frame->lane)
-            array_add(&counts, 0);
-        if (++counts.items[frame->lane] > counts.items[frames->main_lane])
+        if (++counts[frame->lane] > counts[frames->main_lane])
             frames->main_lane = frame->lane;
-        longest = frame->siblings > longest ? frame->siblings : longest;
+        frames->frameless &= frame->siblings < FEWEST_FRAMES_TO_MERGE;
     }
-    frames->frameless = longest < FEWEST_FRAMES_TO_MERGE;
-    array_finish(&counts);
-}
-
-static void index_traces(struct frames *frames, const struct trace *const *const runs[SIDES],
-                         const uint32_t counts[SIDES])
-{
-    *frames = (struct frames){.runs = {counts[SIDE_A], counts[SIDE_B]}};
-    array_reserve(&frames->list, 1);
-    frames->traces = xcalloc(counts[SIDE_A] + counts[SIDE_B], sizeof(*frames->traces));
-    struct indexed_trace *run_trace = frames->traces;
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < counts[side]; run++) {
-            indexed_trace_init(run_trace++, runs[side][run]);
-            frames->by_spans |= runs[side][run]->frames.len && !runs[side][run]->has_batch_rows;
+    free(counts);
+    array_each (run, &frames->runs) {
+        array_each (frame, &run->frames) {
+            if (!frame->position && frame->lane == frames->main_lane)
+                run->main = (struct frame_slice){frame, frame->siblings};
         }
     }
 }
 
-static void add_runs(struct frames *frames, const struct map *counters,
-                     struct match_tally tallies[SIDES])
+void frames_init(struct frames *frames, const struct match_input *input, const char *variant,
+                 const struct frames *guide)
 {
-    struct indexed_trace *run_trace = frames->traces;
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < frames->runs[side]; run++, run_trace++) {
-            labels_drop_counters(run_trace, counters);
-            for (size_t i = 0; i < run_trace->trace->params.len; i++)
-                run_trace->keys[i] = shape_key(&run_trace->shapes[i], BY_EVERYTHING);
-            add_run(frames, (struct frame){.run_trace = run_trace, .side = side, .run = run},
-                    &tallies[side]);
-        }
+    *frames = (struct frames){.guide = guide};
+    size_t most = 0;
+    bool by_spans =
+        false; /* where one run has no batch rows, none may have its GPU time from them */
+    array_each (given, &input->runs) {
+        if (strcmp(given->variant ? given->variant : "", variant ? variant : "") != 0)
+            continue;
+        run_init(array_push(&frames->runs, (struct run){0}), given);
+        frames->run_count[given->side] = given->number + 1;
+        by_spans |= given->trace->frames.len && !given->trace->has_batch_rows;
+        most += given->trace->frames.len;
     }
-}
-
-void frames_init(struct frames *frames, const struct match_input *input,
-                 struct match_tally tallies[SIDES])
-{
-    static const unsigned parts_of[] = {[MATCH_AUTO] = BY_EVERYTHING,
-                                        [MATCH_INDEX] = BY_EVERYTHING,
-                                        [MATCH_SHAPE] = BY_EVERYTHING & ~(BY_NAME | BY_TARGET),
-                                        [MATCH_LABEL] = BY_LABEL};
-    index_traces(frames, input->runs, input->run_count);
-    labels_find_counters(&frames->counters, frames->traces,
-                         frames->runs[SIDE_A] + frames->runs[SIDE_B]);
-    add_runs(frames, &frames->counters, tallies);
-    keep_parts(frames, parts_of[input->options.method] & parts_of_both_sides(frames));
+    frames_drop_counters(frames);
+    frames->parts = guide ? guide->parts : choose_parts(frames, input->options.method);
+    array_reserve(&frames->list, most);
+    array_each (run, &frames->runs) {
+        add_frames(frames, run, by_spans);
+        for (size_t i = 0; i < run->trace->params.len; i++)
+            shape_keep(&run->shapes[i], frames->parts);
+    }
     find_main_lane(frames);
-}
-
-void frames_init_untimed(struct frames *frames, const struct match_input *input,
-                         const struct frames *timed)
-{
-    struct match_tally tallies[SIDES] = {0};
-    index_traces(frames, input->untimed, input->untimed_count);
-    add_runs(frames, &timed->counters, tallies);
-    keep_parts(frames, timed->parts);
 }
 
 void frames_finish(struct frames *frames)
 {
-    for (uint32_t i = 0; i < frames->runs[SIDE_A] + frames->runs[SIDE_B]; i++) {
-        frame_order_finish(&frames->traces[i].order);
-        free(frames->traces[i].shapes);
-        free(frames->traces[i].keys);
-        free(frames->traces[i].kinds);
+    array_each (run, &frames->runs) {
+        frame_order_finish(&run->order);
+        free(run->shapes);
+        free(run->keys);
+        free(run->kinds);
     }
-    free(frames->traces);
-    map_finish(&frames->counters);
+    array_finish(&frames->runs);
     array_finish(&frames->list);
+    map_finish(&frames->counters);
 }

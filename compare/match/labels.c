@@ -1,20 +1,20 @@
-#include "compare/match/labels.h"
-
+/* Finds the labels that differ only in their numbers, and each belong to one run or one frame. */
 #include <string.h>
 
-#include "common/map.h"
+#include "compare/match/frames.h"
 
 enum { FEWEST_COUNTER_VALUES = 3 };
 
-/* Labels that are equal but for their numbers. A sighting is one label in one run. */
-struct family {
-    uint64_t stem;
-    size_t labels, sightings, sightings_in_one_frame;
+/* What labels have in common that are equal but for their numbers. A sighting is one label in one
+ * run. */
+struct stem {
+    uint64_t hash;
+    size_t labels, sightings, sightings_in_several_frames;
 };
 
 struct census {
-    ARRAY(struct family) families;
-    struct map family_of_stem, labels;
+    ARRAY(struct stem) stems;
+    struct map places, labels;
 };
 
 /* The hash of the label without its decimal and hexadecimal numbers, or 0 if it has none. */
@@ -34,79 +34,59 @@ static uint64_t stem_of(const struct params *params)
     return stem;
 }
 
-static struct family *family_of(struct census *census, uint64_t stem)
-{
-    uint32_t *number = map_slot(&census->family_of_stem, stem);
-    if (*number == MAP_NONE) {
-        *number = (uint32_t)census->families.len;
-        array_add(&census->families, (struct family){.stem = stem});
-    }
-    return &census->families.items[*number];
-}
-
-static void count_run(struct census *census, const struct indexed_trace *run_trace,
-                      const uint64_t *stems)
+static void count_run(struct census *census, const struct run *run)
 {
     struct map frame_of_label = {0};
-    array_each (span, &run_trace->trace->spans) {
-        if (!stems[span->start_params])
+    array_each (span, &run->trace->spans) {
+        uint64_t label = run->shapes[span->start_params].parts[PART_LABEL];
+        uint32_t seen = label ? map_get(&frame_of_label, label) : MAP_SEVERAL;
+        if (seen == span->frame || seen == MAP_SEVERAL)
             continue;
-        uint64_t label = run_trace->shapes[span->start_params].parts[PART_LABEL];
-        uint32_t *frame = map_slot(&frame_of_label, label);
-        if (*frame == span->frame || *frame == MAP_SEVERAL)
-            continue;
-        struct family *family = family_of(census, stems[span->start_params]);
-        if (*frame == MAP_NONE) {
-            family->labels += ++*map_slot(&census->labels, label) == 0;
-            family->sightings++;
-            family->sightings_in_one_frame++;
-            *frame = span->frame;
-        } else {
-            family->sightings_in_one_frame--;
-            *frame = MAP_SEVERAL;
+        *map_slot(&frame_of_label, label) = seen == MAP_NONE ? span->frame : MAP_SEVERAL;
+        uint64_t hash = stem_of(run->trace->params.items[span->start_params]);
+        uint32_t *place = map_slot(&census->places, hash);
+        if (*place == MAP_NONE) {
+            *place = (uint32_t)census->stems.len;
+            array_add(&census->stems, (struct stem){.hash = hash});
         }
+        struct stem *stem = &census->stems.items[*place];
+        stem->labels += ++*map_slot(&census->labels, label) == 0;
+        stem->sightings += seen == MAP_NONE;
+        stem->sightings_in_several_frames += seen != MAP_NONE;
     }
     map_finish(&frame_of_label);
 }
 
-static bool never_recurs(const struct family *family, size_t runs, size_t frames)
-{
-    bool of_one_run = family->labels > 1 && 10 * family->labels > 9 * family->sightings;
-    bool of_one_frame = family->sightings_in_one_frame == family->sightings &&
-                        family->sightings >= FEWEST_COUNTER_VALUES * runs &&
-                        frames >= FEWEST_COUNTER_VALUES * runs;
-    return of_one_run || of_one_frame;
-}
-
-void labels_find_counters(struct map *counters, const struct indexed_trace *traces, size_t count)
+static void find_counters(struct frames *frames)
 {
     struct census census = {0};
-    size_t frames = 0;
-    for (size_t run = 0; run < count; run++) {
-        const struct trace *trace = traces[run].trace;
-        bool any = false;
-        uint64_t *stems = xcalloc(trace->params.len, sizeof(*stems));
-        for (size_t i = 0; i < trace->params.len; i++)
-            any |= (stems[i] = stem_of(trace->params.items[i])) != 0;
-        if (any)
-            count_run(&census, &traces[run], stems);
-        frames += trace->frames.len;
-        free(stems);
+    size_t frame_count = 0, fewest = FEWEST_COUNTER_VALUES * frames->runs.len;
+    array_each (run, &frames->runs) {
+        count_run(&census, run);
+        frame_count += run->trace->frames.len;
     }
-    array_each (family, &census.families) {
-        if (never_recurs(family, count, frames))
-            *map_slot(counters, family->stem) = 0;
+    array_each (stem, &census.stems) {
+        bool of_one_run = stem->labels > 1 && 10 * stem->labels > 9 * stem->sightings;
+        bool of_one_frame = !stem->sightings_in_several_frames && stem->sightings >= fewest &&
+                            frame_count >= fewest;
+        if (stem->hash && (of_one_run || of_one_frame))
+            *map_slot(&frames->counters, stem->hash) = 0;
     }
-    array_finish(&census.families);
-    map_finish(&census.family_of_stem);
+    array_finish(&census.stems);
+    map_finish(&census.places);
     map_finish(&census.labels);
 }
 
-void labels_drop_counters(struct indexed_trace *run_trace, const struct map *counters)
+void frames_drop_counters(struct frames *frames)
 {
-    for (size_t i = 0; counters->len && i < run_trace->trace->params.len; i++) {
-        uint64_t stem = stem_of(run_trace->trace->params.items[i]);
-        if (stem && map_get(counters, stem) != MAP_NONE)
-            run_trace->shapes[i].parts[PART_LABEL] = stem;
+    if (!frames->guide)
+        find_counters(frames);
+    const struct map *counters = frames->guide ? &frames->guide->counters : &frames->counters;
+    array_each (run, &frames->runs) {
+        for (size_t i = 0; counters->len && i < run->trace->params.len; i++) {
+            uint64_t stem = stem_of(run->trace->params.items[i]);
+            if (map_get(counters, stem) != MAP_NONE)
+                run->shapes[i].parts[PART_LABEL] = stem;
+        }
     }
 }

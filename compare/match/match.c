@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "common/map.h"
-#include "compare/match/join.h"
-#include "compare/match/tracks.h"
-#include "compare/match/variant_sides.h"
+#include "common/results.h"
+#include "compare/match/passes.h"
 
 const char *match_method_name(int method)
 {
@@ -17,166 +15,188 @@ const char *match_method_name(int method)
     return names[method];
 }
 
-static const struct exemplar *leading_exemplar(const struct track *track)
+/* One list of the table while it is made, with the patterns whose groups are its rows. */
+struct sheet {
+    struct matching *matching;
+    struct events *rows;
+    struct patterns patterns;
+};
+
+/* ---- Rows ---- */
+
+/* The span gives the row its index and params on its side, and the rest too unless A's does. */
+static void describe_row(struct event *row, struct strings *names, const struct frame *frame,
+                         uint32_t i)
 {
-    return &track->exemplars[track->exemplars[SIDE_A].frame ? SIDE_A : SIDE_B];
+    const struct span *span = frame_span(frame, i);
+    struct event_side *side = &row->sides[frame->side];
+    *side = (struct event_side){true, span->index, trace_span_params(frame->run->trace, span),
+                                .shape = frame_shape(frame, i)};
+    shape_keep(&side->shape, ~(row->varying_parts & (BY_WORK | BY_TARGET)));
+    if (frame->side == SIDE_B && row->sides[SIDE_A].present)
+        return;
+    row->kind = event_keep_name(names, frame_kind(frame, i)->name);
+    row->start_event = event_keep_name(names, frame_kind(frame, i)->start_event);
+    row->of_event_kind = frame_kind(frame, i)->is_event;
+    row->frame = frame->source->number;
+    row->context = frame->source->context;
+    row->position = i;
+}
+
+static int commonest_first(const void *left, const void *right)
+{
+    const struct pattern *a = left, *b = right;
+    int order = ORDER(a->first->side, b->first->side);
+    order = order ? order : ORDER(b->first->sound, a->first->sound);
+    order = order ? order : ORDER(b->frames, a->frames);
+    return order ? order : ORDER(a->first, b->first);
+}
+
+/* Each row is described by its first timed span in the commonest pattern that has one. */
+static void describe_rows(struct sheet *sheet)
+{
+    ARRAY(struct pattern) ranked = {0};
+    array_each (pattern, &sheet->patterns) {
+        if (pattern->frames)
+            array_add(&ranked, *pattern);
+    }
+    array_sort(&ranked, commonest_first);
+    array_each (pattern, &ranked) {
+        const struct frame *frame = pattern->first;
+        for (uint32_t i = 0; i < frame->len; i++) {
+            uint32_t place = pattern->groups[i];
+            if (place != MAP_NONE && !sheet->rows->items[place].sides[frame->side].present &&
+                frame_span(frame, i)->state == SPAN_TIMED)
+                describe_row(&sheet->rows->items[place], &sheet->matching->names, frame, i);
+        }
+    }
+    array_finish(&ranked);
 }
 
 static int in_frame_order(const void *left, const void *right)
 {
-    const struct track *a = *(struct track *const *)left, *b = *(struct track *const *)right;
-    int order = ORDER(a->group, b->group);
-    order = order ? order : ORDER(leading_exemplar(a)->position, leading_exemplar(b)->position);
+    const struct event *a = *(struct event *const *)left, *b = *(struct event *const *)right;
+    int order = ORDER(a->scene, b->scene);
+    order = order ? order : ORDER(a->position, b->position);
     return order ? order : ORDER(a, b);
 }
 
-static bool is_reshaped(const struct event *event)
+/* Drops the rows that no timed span described, and puts the rest in order. */
+static void sort_rows(struct sheet *sheet, const char *workload)
 {
-    const struct event_side *a = &event->sides[SIDE_A], *b = &event->sides[SIDE_B];
-    return a->present && b->present &&
-           shape_key(&a->shape, BY_FORM | BY_WORK) != shape_key(&b->shape, BY_FORM | BY_WORK);
-}
-
-static const struct trace_kind *kind_of(const struct frame *frame, uint32_t position)
-{
-    return &frame->run_trace->trace->kinds.items[frame_span(frame, position)->kind];
-}
-
-static struct event describe(struct matching *matching, const struct match_input *input,
-                             const struct track *track)
-{
-    const struct exemplar *leader = leading_exemplar(track);
-    const struct trace_kind *kind = kind_of(leader->frame, leader->position);
-    struct event event = {.workload = input->workload,
-                          .kind = event_keep_name(&matching->names, kind->name),
-                          .start_event = event_keep_name(&matching->names, kind->start_event),
-                          .frame = frame_source(leader->frame)->number,
-                          .context = frame_source(leader->frame)->context,
-                          .key = hash_bytes(track->key, input->workload, strlen(input->workload)),
-                          .outer = MAP_NONE,
-                          .varying_parts = track->varying_parts,
-                          .naming_parts = track->naming_parts,
-                          .of_event_kind = kind->is_event,
-                          .guessed = track->guessed};
-    for (int side = 0; side < SIDES; side++) {
-        const struct exemplar *exemplar = &track->exemplars[side];
-        if (!exemplar->frame)
-            continue;
-        event.sides[side] = (struct event_side){
-            .present = true,
-            .index = frame_span(exemplar->frame, exemplar->position)->index,
-            .shape = frame_shape(exemplar->frame, exemplar->position),
-            .params = trace_span_params(exemplar->frame->run_trace->trace,
-                                        frame_span(exemplar->frame, exemplar->position)),
-            .samples = {.runs = input->run_count[side],
-                        .run_start = xcalloc(input->run_count[side] + 1, sizeof(uint32_t))}};
-        shape_keep(&event.sides[side].shape, ~(track->varying_parts & (BY_WORK | BY_TARGET)));
+    ARRAY(struct event *) order = {0};
+    array_each (row, sheet->rows) {
+        if (row->kind)
+            array_add(&order, row);
     }
-    return event;
-}
-
-/* Turns tracks into a list of events with their samples. */
-struct collector {
-    struct events *list;
-    bool events_only;
-    uint32_t *places; /* for each track; MAP_NONE for one with no timed span */
-    struct match_tally *tallies;
-};
-
-static void make_events(struct collector *collector, struct matching *matching,
-                        const struct match_input *input, const struct tracks *tracks)
-{
-    ARRAY(struct track *) timed = {0};
-    array_each (track, &tracks->list) {
-        const struct exemplar *leader = leading_exemplar(track);
-        if (leader->frame &&
-            (!collector->events_only || kind_of(leader->frame, leader->position)->is_event))
-            array_add(&timed, track);
-    }
-    array_sort(&timed, in_frame_order);
-
+    array_sort(&order, in_frame_order);
+    struct events sorted = {0};
     struct map keys = {0};
-    size_t reshaped = 0;
-    collector->places = map_none_array(tracks->list.len);
-    array_reserve(collector->list, timed.len);
-    array_each (track, &timed) {
-        collector->places[*track - tracks->list.items] = (uint32_t)collector->list->len;
-        struct event *event = array_push(collector->list, describe(matching, input, *track));
+    uint32_t *places = map_none_array(sheet->rows->len);
+    array_reserve(&sorted, order.len);
+    array_each (item, &order) {
+        places[*item - sheet->rows->items] = (uint32_t)sorted.len;
+        struct event *row = array_push(&sorted, **item);
+        row->workload = workload;
+        row->outer = MAP_NONE;
+        row->key = hash_bytes(row->key, workload, strlen(workload));
         /* A pass that B added can have the key of one that A has. */
-        while (!collector->events_only && ++*map_slot(&keys, event->key))
-            event->key = hash_number(event->key, 1);
-        reshaped += is_reshaped(event);
+        while (sheet->rows == &sheet->matching->passes && ++*map_slot(&keys, row->key))
+            row->key = hash_number(row->key, 1);
     }
-    /* Without frames, the order of the events is the program's own business. */
-    reshaped = matching->frameless && collector->events_only ? 0 : reshaped;
-    matching->reshaped = reshaped > matching->reshaped ? reshaped : matching->reshaped;
+    patterns_renumber(&sheet->patterns, places);
+    array_finish(sheet->rows);
+    *sheet->rows = sorted;
+    free(places);
     map_finish(&keys);
-    array_finish(&timed);
+    array_finish(&order);
 }
 
-static uint32_t place_of(const struct collector *collector, const struct frame *frame, uint32_t i)
+/* ---- Cells ---- */
+
+static uint32_t row_of(const struct sheet *sheet, const struct frame *frame, uint32_t i)
 {
-    bool placed =
-        frame->tracks && frame->tracks[i] != MAP_NONE && frame_span(frame, i)->state == SPAN_TIMED;
-    return placed ? collector->places[frame->tracks[i]] : MAP_NONE;
+    return frame->pattern == MAP_NONE ? MAP_NONE : sheet->patterns.items[frame->pattern].groups[i];
 }
 
-/* Goes over the samples twice: to count them, then to store them in arrays of just that size. */
-static void visit_samples(struct collector *collector, const struct frames *frames, bool store)
+/* The same, but MAP_NONE unless the span is a sample of that row. */
+static uint32_t sampled_row(const struct sheet *sheet, const struct frame *frame, uint32_t i)
 {
+    uint32_t place = frame_span(frame, i)->state == SPAN_TIMED ? row_of(sheet, frame, i) : MAP_NONE;
+    return place != MAP_NONE && sheet->rows->items[place].sides[frame->side].present ? place
+                                                                                     : MAP_NONE;
+}
+
+/* Gives each row its samples from these frames: the ordinary ones, or those of its last variant. */
+static void collect(struct sheet *sheet, const struct frames *frames, const uint32_t runs[SIDES])
+{
+    size_t cells = SIDES * sheet->rows->len;
+    size_t *counts = xcalloc(cells, sizeof(*counts));
+    struct samples **samples = xcalloc(cells, sizeof(*samples));
     array_each (frame, &frames->list) {
-        for (uint32_t i = 0; frame->tracks && i < frame->len; i++) {
-            const struct span *span = frame_span(frame, i);
-            uint32_t place = place_of(collector, frame, i);
-            if (place == MAP_NONE) {
-                collector->tallies[frame->side].unplaced_spans +=
-                    store && span->state == SPAN_TIMED && !collector->events_only;
-                continue;
-            }
-            struct samples *samples = &collector->list->items[place].sides[frame->side].samples;
-            if (!samples->runs)
-                continue;
-            if (store) {
-                samples->frame[samples->len] = frame->number;
-                samples->ns[samples->len++] = (double)span->duration_ns;
-            } else {
-                samples->run_start[frame->run + 1]++;
-            }
+        for (uint32_t i = 0; i < frame->len; i++) {
+            if (row_of(sheet, frame, i) != MAP_NONE)
+                counts[SIDES * row_of(sheet, frame, i) + frame->side]++;
         }
     }
+    for (size_t cell = 0; cell < cells; cell++) {
+        struct event *row = &sheet->rows->items[cell / SIDES];
+        samples[cell] = frames->guide ? &row->variants[row->variant_count - 1][cell % SIDES]
+                                      : &row->sides[cell % SIDES].samples;
+        *samples[cell] = (struct samples){0};
+        if (row->sides[cell % SIDES].present)
+            samples_init_numbered(samples[cell], runs[cell % SIDES], counts[cell]);
+    }
+    array_each (frame, &frames->list) {
+        for (uint32_t i = 0; frame->pattern != MAP_NONE && i < frame->len; i++) {
+            const struct span *span = frame_span(frame, i);
+            uint32_t place = sampled_row(sheet, frame, i);
+            if (place != MAP_NONE)
+                frame_sample(samples[SIDES * place + frame->side], frame,
+                             (double)span->duration_ns);
+            else if (!frames->guide && sheet->rows == &sheet->matching->passes)
+                sheet->matching->unplaced_spans +=
+                    span->state == SPAN_TIMED && row_of(sheet, frame, i) == MAP_NONE;
+        }
+    }
+    for (size_t cell = 0; cell < cells; cell++)
+        samples_close(samples[cell]);
+    free(samples);
+    free(counts);
 }
 
-static bool may_nest(const struct events *list)
+static bool may_nest(const struct events *rows)
 {
-    array_each (event, list) {
-        if (event->kind != list->items->kind || kind_role_of(event->kind) == ROLE_LABEL)
+    array_each (row, rows) {
+        if (row->kind != rows->items->kind)
             return true;
     }
-    return false;
+    return rows->len && kind_role_of(rows->items->kind) == ROLE_LABEL;
 }
 
-/* Whatever holds an event when it is first seen is its outer one, so none can come to hold itself.
- */
-static void find_nesting(struct collector *collector, const struct frames *frames)
+static bool holds(const struct frame *frame, uint32_t outer, uint32_t i)
 {
-    bool *seen = xcalloc(collector->list->len, sizeof(*seen));
+    return trace_span_holds(frame->run->trace, frame_span(frame, outer), frame_span(frame, i)) &&
+           (frame_kind(frame, i)->role != ROLE_PASS || frame_kind(frame, outer)->role > ROLE_PART);
+}
+
+/* Whatever holds a row when it is first seen is its outer one, so none can come to hold itself. */
+static void find_nesting(struct sheet *sheet, const struct frames *frames)
+{
+    bool *seen = xcalloc(sheet->rows->len, sizeof(*seen));
     ARRAY(uint32_t) open = {0};
     array_each (frame, &frames->list) {
-        const struct trace *trace = frame->run_trace->trace;
         open.len = 0;
         for (uint32_t i = 0; i < frame->len; i++) {
-            uint32_t place = place_of(collector, frame, i);
+            uint32_t place = sampled_row(sheet, frame, i);
             if (place == MAP_NONE)
                 continue;
-            while (open.len && (!trace_span_holds(trace, frame_span(frame, *array_last(&open)),
-                                                  frame_span(frame, i)) ||
-                                (kind_of(frame, i)->role == ROLE_PASS &&
-                                 kind_of(frame, *array_last(&open))->role <= ROLE_PART)))
+            while (open.len && !holds(frame, *array_last(&open), i))
                 open.len--;
-            struct event *event = &collector->list->items[place];
-            uint32_t outer = open.len ? place_of(collector, frame, *array_last(&open)) : MAP_NONE;
-            event->outer = seen[place] ? event->outer : outer;
-            event->outer_varies |= event->outer != outer;
+            struct event *row = &sheet->rows->items[place];
+            uint32_t outer = open.len ? row_of(sheet, frame, *array_last(&open)) : MAP_NONE;
+            row->outer = seen[place] ? row->outer : outer;
+            row->outer_varies |= row->outer != outer;
             seen[place] = true;
             array_add(&open, i);
         }
@@ -185,145 +205,169 @@ static void find_nesting(struct collector *collector, const struct frames *frame
     free(seen);
 }
 
-static void make_room(struct samples *samples)
+static void fill(struct sheet *sheet, const struct frames *frames, const char *workload)
 {
-    if (!samples->runs)
-        return;
-    for (uint32_t run = 0; run < samples->runs; run++)
-        samples->run_start[run + 1] += samples->run_start[run];
-    samples->ns = xreallocarray(NULL, samples->run_start[samples->runs], sizeof(double));
-    samples->frame = xreallocarray(NULL, samples->run_start[samples->runs], sizeof(uint32_t));
+    describe_rows(sheet);
+    sort_rows(sheet, workload);
+    collect(sheet, frames, frames->run_count);
+    if (may_nest(sheet->rows))
+        find_nesting(sheet, frames);
 }
 
-static void collect(struct matching *matching, const struct match_input *input,
-                    const struct tracks *tracks, const struct frames *frames,
-                    const struct join *join, struct events *list)
+/* ---- Where each span lies ---- */
+
+static void join_passes(struct joined_run *joined[SIDES], uint32_t counts[SIDES],
+                        const struct sheet *sheet, const struct frames *frames)
 {
-    struct collector collector = {list, list == &matching->events, .tallies = matching->tallies};
-    make_events(&collector, matching, input, tracks);
-    visit_samples(&collector, frames, false);
-    array_each (event, list) {
-        make_room(&event->sides[SIDE_A].samples);
-        make_room(&event->sides[SIDE_B].samples);
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        joined[side] = xcalloc(counts[side] = frames->run_count[side], sizeof(*joined[side]));
+    array_each (run, &frames->runs) {
+        const struct trace *trace = run->trace;
+        struct joined_run *own = &joined[run->side][run->number];
+        *own = (struct joined_run){xcalloc(trace->spans.len, sizeof(*own->spans)),
+                                   xcalloc(trace->frames.len, sizeof(*own->frames))};
+        for (size_t i = 0; i < trace->spans.len; i++)
+            own->spans[i].pass = own->spans[i].event = MAP_NONE;
+        array_each (frame, &run->frames) {
+            uint32_t main_lane = (frames->guide ? frames->guide : frames)->main_lane;
+            own->frames[frame->source - trace->frames.items] = (struct joined_frame){
+                true, !frame->omitted, frame->lane, frame->lane == main_lane ? run->offset : 0};
+            for (uint32_t i = 0; i < frame->len && (frames->guide || !frame->omitted); i++)
+                own->spans[frame->spans[i]] =
+                    (struct joined_span){row_of(sheet, frame, i), MAP_NONE, true};
+        }
     }
-    visit_samples(&collector, frames, true);
-    if (may_nest(list))
-        find_nesting(&collector, frames);
-    struct join_target target = {frames, collector.places, list, collector.events_only,
-                                 input->options.method == MATCH_INDEX};
-    join_assign(join, &target);
-    if (input->places_spans && !collector.events_only)
-        join_place_timed(matching, &target);
-    free(collector.places);
 }
 
-/* The frames that are omitted move to the end of the list, beyond its length. */
-static void put_omitted_last(struct frames *frames, struct match_tally tallies[SIDES])
+/* ---- The table ---- */
+
+static void end_choosing(struct frames *frames, bool in_turns, struct unshared *unshared,
+                         struct warmup_cost *warmup_cost)
 {
-    ARRAY(struct frame) omitted = {0};
-    size_t kept = 0;
-    array_each (frame, &frames->list) {
-        struct match_tally *tally = &tallies[frame->side];
-        tally->frames += frame->omitted == KEPT;
-        tally->warmup_frames += frame->omitted == OMITTED_WARMUP;
-        tally->last_frames += frame->omitted == OMITTED_LAST;
-        tally->unshared_frames += frame->omitted == OMITTED_UNSHARED;
-        if (frame->omitted)
-            array_add(&omitted, *frame);
-        else
-            frames->list.items[kept++] = *frame;
-    }
-    frames->list.len = kept;
-    array_each (frame, &omitted)
-        frames->list.items[kept++] = *frame;
-    array_finish(&omitted);
+    if ((frames->guide ? frames->guide : frames)->run_count[SIDE_B] && !frames->frameless)
+        *unshared = frames_omit_unshared(frames, in_turns);
+    *warmup_cost = frames_weigh_warmup(frames);
 }
 
-/* The frames are chosen. A replay's events are its passes frame by frame, with the omitted frames.
- */
-static void fill(struct matching *matching, const struct match_input *input, struct frames *frames,
-                 bool with_events)
-{
-    enum match_method method = (enum match_method)input->options.method;
-    struct tracks passes = {0}, events = {0};
-    struct join join;
-    size_t all = frames->list.len;
-    join_init(&join, matching, input, frames);
-    put_omitted_last(frames, matching->tallies);
-    frames_collect(frames, matching->frames);
-    if (method == MATCH_INDEX)
-        tracks_assign_by_index(&passes, frames);
-    else
-        tracks_assign_passes(&passes, frames, matching->model);
-    collect(matching, input, &passes, frames, &join, &matching->passes);
-    matching->matched_by = method != MATCH_AUTO ? method
-                           : passes.aligned     ? MATCH_SHAPE
-                                                : MATCH_INDEX;
-
-    if (with_events) {
-        frames->list.len = all;
-        tracks_split_by_frame(&events, &passes, frames, method == MATCH_INDEX);
-        collect(matching, input, &events, frames, &join, &matching->events);
-    }
-    tracks_finish(&passes);
-    tracks_finish(&events);
-    join_finish(&join);
-}
-
-static void end_choosing(struct matching *matching, const struct match_input *input,
-                         struct frames *frames)
-{
-    if (input->run_count[SIDE_B] && !frames->frameless)
-        matching->unshared = frames_omit_unshared(frames, input->in_turns);
-    matching->warmup_cost = frames_weigh_warmup(frames);
-}
-
-/* A variant makes a table of its own, from the frames that the ordinary runs chose. */
-static void init_variant(struct matching *variant, const struct match_variant *runs,
-                         const struct match_input *ordinary, const struct frames *guide)
-{
-    const struct match_input input = {ordinary->workload,
-                                      {runs->runs[SIDE_A], runs->runs[SIDE_B]},
-                                      {ordinary->run_count[SIDE_A], ordinary->run_count[SIDE_B]},
-                                      ordinary->options,
-                                      .in_turns = ordinary->in_turns};
-    struct frames frames;
-    frames_init(&frames, &input, variant->tallies);
-    frames_follow(&frames, guide);
-    end_choosing(variant, &input, &frames);
-    fill(variant, &input, &frames, false);
-    frames_finish(&frames);
-}
-
-void matching_init(struct matching *matching, const struct match_input *input)
+static void choose_frames(struct matching *matching, struct frames *frames,
+                          const struct match_input *input)
 {
     const struct match_options *options = &input->options;
-    *matching = (struct matching){0};
-    struct frames frames;
-    frames_init(&frames, input, matching->tallies);
     if (!options->keep_warmup)
-        frames_line_up(&frames);
-    matching->model = frames_infer_model(&frames, options->loops_merged);
-    matching->frameless = frames.frameless;
+        frames_line_up(frames);
+    matching->model = frames_infer_model(frames, options->loops_merged);
     if (!options->keep_warmup)
-        frames_omit_warmup(&frames, matching->model);
-    end_choosing(matching, input, &frames);
+        frames_omit_warmup(frames, matching->model);
+    end_choosing(frames, input->in_turns, &matching->unshared, &matching->warmup_cost);
     if (matching->unshared.by_the_clock && matching->model == FRAMES_REPLAY &&
         options->loops_merged == LOOPS_INFERRED)
         matching->model = FRAMES_LIVE;
 
-    struct matching *variants = xcalloc(input->variants.len, sizeof(*variants));
-    for (size_t i = 0; i < input->variants.len; i++) {
-        variants[i].model = matching->model;
-        init_variant(&variants[i], &input->variants.items[i], input, &frames);
+    array_each (frame, &frames->list)
+        matching->frame_counts[frame->side][frame->omitted]++;
+    matching->frameless = frames->frameless;
+    matching->replayer_spans = frames->replayer_spans;
+    frames_collect(frames, matching->frames);
+}
+
+static void choose_variant_frames(struct matching *matching, struct frames *frames,
+                                  const char *name, bool in_turns)
+{
+    struct unshared unshared = {0};
+    struct warmup_cost warmup_cost;
+    frames_follow(frames);
+    end_choosing(frames, in_turns, &unshared, &warmup_cost);
+    if (strcmp(name, RESULTS_BARE) == 0 && frames_collect_bare(frames, matching->frames)) {
+        matching->from_bare = true;
+        matching->unshared.percent = unshared.percent;
+        matching->warmup_cost = warmup_cost;
     }
-    fill(matching, input, &frames, matching->model == FRAMES_REPLAY && input->run_count[SIDE_B]);
-    for (size_t i = 0; i < input->variants.len; i++) {
-        matching_take_variant(matching, &variants[i], input->variants.items[i].name);
-        matching_finish(&variants[i]);
+}
+
+/* A frame that the timed runs leave out, such as one that loads a scene, may hold other work that
+ * only looks like a pass. So in an untimed run it must be just like a timed frame. */
+static void add_untimed(struct patterns *patterns, struct frames *untimed)
+{
+    frames_follow_side(untimed);
+    array_each (frame, &untimed->list) {
+        if (frame->omitted && frame->sound)
+            frame->pattern = patterns_find(patterns, frame, 0, false);
     }
+    patterns_add(patterns, untimed);
+}
+
+static void add_events(const struct sheet *passes, struct frames *frames, struct frames *untimed,
+                       const struct match_input *input)
+{
+    struct matching *matching = passes->matching;
+    struct sheet events = {matching, .rows = &matching->events};
+    replay_split(matching, &events.patterns, &passes->patterns, frames, untimed,
+                 input->options.method == MATCH_INDEX);
+    fill(&events, frames, input->workload);
+    array_each (frame, &untimed->list) {
+        struct joined_run *joined = &matching->joined[frame->side][frame->run->number];
+        for (uint32_t i = 0; i < frame->len; i++)
+            joined->spans[frame->spans[i]].event = row_of(&events, frame, i);
+    }
+    patterns_finish(&events.patterns);
+}
+
+void matching_init(struct matching *matching, const struct match_input *input)
+{
+    *matching = (struct matching){.matched_by = (enum match_method)input->options.method};
+    struct sheet passes = {matching, .rows = &matching->passes};
+    struct frames frames, untimed;
+    frames_init(&frames, input, NULL, NULL);
+    choose_frames(matching, &frames, input);
+    patterns_add(&passes.patterns, &frames);
+    frames_init(&untimed, input, MATCH_UNTIMED, &frames);
+    add_untimed(&passes.patterns, &untimed);
+
+    array_each (run, &input->runs) {
+        if (run->variant && strcmp(run->variant, MATCH_UNTIMED) != 0)
+            strings_add_once(&matching->variants, run->variant);
+    }
+    struct frames *variants = xcalloc(matching->variants.len, sizeof(*variants));
+    for (size_t i = 0; i < matching->variants.len; i++) {
+        frames_init(&variants[i], input, matching->variants.items[i], &frames);
+        choose_variant_frames(matching, &variants[i], matching->variants.items[i], input->in_turns);
+        patterns_add(&passes.patterns, &variants[i]);
+    }
+
+    bool by_index = true;
+    if (matching->matched_by == MATCH_INDEX)
+        passes_find_by_index(passes.rows, &passes.patterns);
+    else
+        by_index = passes_find(passes.rows, &passes.patterns, &frames, matching->model);
+    if (matching->matched_by == MATCH_AUTO)
+        matching->matched_by = by_index ? MATCH_INDEX : MATCH_SHAPE;
+    fill(&passes, &frames, input->workload);
+    for (size_t i = 0; i < matching->variants.len; i++) {
+        array_each (pass, passes.rows)
+            pass->variants =
+                xreallocarray(pass->variants, ++pass->variant_count, sizeof(*pass->variants));
+        collect(&passes, &variants[i], frames.run_count);
+        frames_finish(&variants[i]);
+    }
+    join_passes(matching->joined, matching->joined_count, &passes, &untimed);
+    if (input->places_spans)
+        join_passes(matching->timed, matching->timed_count, &passes, &frames);
+    if (matching->model == FRAMES_REPLAY && frames.run_count[SIDE_B])
+        add_events(&passes, &frames, &untimed, input);
+
+    patterns_finish(&passes.patterns);
     free(variants);
+    frames_finish(&untimed);
     frames_finish(&frames);
+}
+
+enum frame_model match_infer_model(const struct match_input *input)
+{
+    struct frames frames;
+    frames_init(&frames, input, NULL, NULL);
+    enum frame_model model = frames_infer_model(&frames, input->options.loops_merged);
+    frames_finish(&frames);
+    return model;
 }
 
 static void free_runs(struct joined_run *runs, uint32_t count)
@@ -335,32 +379,19 @@ static void free_runs(struct joined_run *runs, uint32_t count)
     free(runs);
 }
 
-static void frame_samples_finish(struct frame_samples *frames)
-{
-    samples_finish(&frames->gpu_time);
-    samples_finish(&frames->untimed);
-    samples_finish(&frames->frame_time);
-    samples_finish(&frames->stamped_gpu_time);
-    free(frames->run_frames);
-}
-
 void matching_finish(struct matching *matching)
 {
-    struct events *lists[] = {&matching->passes, &matching->events};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        array_each (event, lists[i])
-            event_finish(event);
-        array_finish(lists[i]);
-    }
+    array_each (pass, &matching->passes)
+        event_finish(pass);
+    array_each (event, &matching->events)
+        event_finish(event);
+    array_finish(&matching->passes);
+    array_finish(&matching->events);
     for (int side = 0; side < SIDES; side++) {
         frame_samples_finish(&matching->frames[side]);
-        array_each (variant, &matching->variants)
-            frame_samples_finish(&variant->frames[side]);
         free_runs(matching->joined[side], matching->joined_count[side]);
         free_runs(matching->timed[side], matching->timed_count[side]);
     }
-    array_each (variant, &matching->variants)
-        free(variant->name);
-    array_finish(&matching->variants);
+    strings_finish(&matching->variants);
     strings_finish(&matching->names);
 }

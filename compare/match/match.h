@@ -23,28 +23,29 @@ struct match_options {
     bool keep_warmup;
 };
 
-/* The same runs, made again with further layer variables. */
-struct match_variant {
-    const char *name;
-    const struct trace **runs[SIDES]; /* beside the ordinary ones; an empty trace for none */
+/* The variant of the runs that only get joined to the table, and give it no samples. */
+#define MATCH_UNTIMED "(untimed)"
+
+struct match_run {
+    const struct trace *trace;
+    enum side side;
+    uint32_t number; /* among its side's, from 0 */
+    /* NULL for an ordinary run, which alone defines passes. Otherwise it repeats the ordinary run
+     * of its number with further layer variables, or it is MATCH_UNTIMED. */
+    const char *variant;
 };
 
 struct match_input {
     const char *workload;
-    const struct trace *const *runs[SIDES];
-    uint32_t run_count[SIDES]; /* B's is 0 in a table of one side */
+    ARRAY(struct match_run) runs; /* by side and number; a table of one side has none of B */
     struct match_options options;
     bool in_turns;     /* the runs of a pair took turns on the GPU */
     bool places_spans; /* fill matching.timed */
-    /* Further runs of the same work, which only get joined to the passes that the others have. */
-    const struct trace *const *untimed[SIDES];
-    uint32_t untimed_count[SIDES];
-    ARRAY(struct match_variant) variants;
 };
 
 struct joined_span {
     uint32_t pass, event; /* places in matching.passes and matching.events, or MAP_NONE */
-    uint64_t spot; /* the same for one place in frames that look alike; 0 for a replayer's own */
+    bool spot;            /* false for a replayer's own, and in a timed frame that is left out */
 };
 
 struct joined_frame {
@@ -66,14 +67,7 @@ enum omission {
     OMITTED_WARMUP,
     OMITTED_LAST,     /* unlike any other: cut short, or the program's teardown */
     OMITTED_UNSHARED, /* beyond the stretch that all runs have */
-};
-
-/* What was used and what was left out, over all runs of a side. */
-struct match_tally {
-    size_t frames;
-    size_t warmup_frames, last_frames, unshared_frames;
-    size_t replayer_spans; /* RenderDoc's own */
-    size_t unplaced_spans; /* in frames where their index is in doubt */
+    OMISSIONS
 };
 
 /* What became of runs of unequal length. */
@@ -93,21 +87,16 @@ struct warmup_cost {
 /* Whole frames of one side. */
 struct frame_samples {
     struct samples gpu_time, untimed, frame_time;
-    struct samples stamped_gpu_time; /* that of the ordinary runs, where bare runs give gpu_time */
     double *run_frames; /* for each run, how many frames its passes' samples come from */
-    double lost_share;  /* of the frames, those in which some GPU time is damaged or unmeasured */
+    /* The GPU time of the ordinary runs over that of the bare ones; 1 without any. */
+    double slowdown;
+    double lost_share; /* of the frames, those in which some GPU time is damaged or unmeasured */
 };
 
 /* In frame order; each has samples on one side at least. */
 struct events {
     struct event *items;
     size_t len, capacity;
-};
-
-/* The samples of its passes are in event.variants. */
-struct variant_frames {
-    char *name;
-    struct frame_samples frames[SIDES];
 };
 
 struct matching {
@@ -118,21 +107,24 @@ struct matching {
     struct events events;
     struct strings names; /* owns their kind and start_event */
     struct frame_samples frames[SIDES];
-    ARRAY(struct variant_frames) variants;
+    struct strings variants; /* their names; the samples are in event.variants */
     bool from_bare; /* GPU time and frame time are those of the variant that has batch rows alone */
-    struct match_tally tallies[SIDES];
+    size_t frame_counts[SIDES][OMISSIONS]; /* over all runs */
+    size_t replayer_spans;                 /* RenderDoc's own, which are left out */
+    size_t unplaced_spans;                 /* in frames where their pass is in doubt */
     struct unshared unshared;
     struct warmup_cost warmup_cost;
     bool frameless;
-    size_t reshaped;                  /* matched ones whose size or amount of work differs */
     struct joined_run *joined[SIDES]; /* beside the input's untimed runs */
-    struct joined_run *timed[SIDES];  /* beside its runs, if it asks for that */
+    struct joined_run *timed[SIDES];  /* beside its ordinary runs, if it asks for that */
     uint32_t joined_count[SIDES], timed_count[SIDES];
 };
 
 /* The result does not point into the traces. */
 void matching_init(struct matching *matching, const struct match_input *input);
 void matching_finish(struct matching *matching);
+/* The model alone. */
+enum frame_model match_infer_model(const struct match_input *input);
 
 /* Lines up passes of two tables as those of A and B are, so also across an edited shader. A pass
  * that its side lacks gets no partner. */

@@ -1,7 +1,6 @@
 /* Tells a repeated frame from a replay from a live program. */
 #include <math.h>
 
-#include "common/map.h"
 #include "common/order.h"
 #include "compare/match/frames.h"
 
@@ -11,7 +10,7 @@
 static bool is_typical(const struct frame *frame)
 {
     bool inner = frame->position > 0 && frame->position + 1 < frame->siblings;
-    return frame->has_events && !frame->damaged && !frame->holed && (inner || frame->siblings < 4);
+    return frame->has_events && frame->sound && (inner || frame->siblings < 4);
 }
 
 static uint32_t count_one(struct map *counts, uint64_t key)
@@ -30,7 +29,7 @@ static struct census take_census(const struct frames *frames)
 {
     struct census census = {0};
     struct map counts = {0}, peaks = {0}, in_run = {0}, firsts = {0};
-    bool one_run_each = frames->runs[SIDE_A] == 1 && frames->runs[SIDE_B] == 1;
+    bool one_run_each = frames->run_count[SIDE_A] == 1 && frames->run_count[SIDE_B] == 1;
     array_each (frame, &frames->list) {
         if (!is_typical(frame))
             continue;
@@ -41,7 +40,7 @@ static struct census take_census(const struct frames *frames)
             *peak = count;
             census.commonest++;
         }
-        uint64_t run = (uint64_t)frame->run * SIDES + frame->side;
+        uint64_t run = (uint64_t)frame->run->number * SIDES + frame->side;
         census.fresh += count_one(&in_run, hash_number(frame->event_signature, run)) == 1;
 
         uint32_t *first =
@@ -80,7 +79,7 @@ static bool times_follow_the_frame(const struct frames *frames)
     double spread = sorted_quantile(times.items, times.len, 0.75) -
                     sorted_quantile(times.items, times.len, 0.25);
     sort_doubles(gaps.items, gaps.len);
-    bool follow = frames->runs[SIDE_A] >= 3 && spread > log(1.5) &&
+    bool follow = frames->run_count[SIDE_A] >= 3 && spread > log(1.5) &&
                   spread > 5 * sorted_quantile(gaps.items, gaps.len, 0.75);
     array_finish(&times);
     array_finish(&gaps);

@@ -2,58 +2,30 @@
 
 #include <string.h>
 
-#include "common/alloc.h"
 #include "common/map.h"
 
-static const struct {
-    const char *key;
-    enum shape_part part;
-} identities[] = {
-    {"label", PART_LABEL},
-    {"str", PART_LABEL},
+enum { MOST_KEYS = 18 };
 
-    {"width", PART_FORM},
-    {"height", PART_FORM},
-    {"attachment_count", PART_FORM},
-    {"att_count", PART_FORM},
-    {"maxSamples", PART_FORM},
-    {"msaa", PART_FORM},
-    {"hasDepth", PART_FORM},
-    {"formats", PART_FORM},
-    {"op", PART_FORM},
-    {"indirect", PART_FORM},
-    {"mrts", PART_FORM},
-
-    {"drawCount", PART_WORK},
-    {"num_groups_x", PART_WORK},
-    {"num_groups_y", PART_WORK},
-    {"num_groups_z", PART_WORK},
-    {"group_x", PART_WORK},
-    {"group_y", PART_WORK},
-    {"group_z", PART_WORK},
-    {"count", PART_WORK},
-    {"draw_count", PART_WORK},
-    {"group_count_x", PART_WORK},
-    {"group_count_y", PART_WORK},
-    {"group_count_z", PART_WORK},
-    {"wg_x", PART_WORK},
-    {"wg_y", PART_WORK},
-    {"wg_z", PART_WORK},
-    {"x", PART_WORK},
-    {"y", PART_WORK},
-    {"z", PART_WORK},
-
-    {"pipeline", PART_PIPELINE},
-    {"variant", PART_VARIANT},
-    {"target", PART_TARGET},
-    {"queue", PART_QUEUE},
+static const char *const keys_of_part[SHAPE_PARTS][MOST_KEYS + 1] = {
+    [PART_LABEL] = {"label", "str"},
+    [PART_PIPELINE] = {"pipeline"},
+    [PART_FORM] = {"width", "height", "attachment_count", "att_count", "maxSamples", "msaa",
+                   "hasDepth", "formats", "op", "indirect", "mrts"},
+    [PART_WORK] = {"drawCount", "draw_count", "count", "num_groups_x", "num_groups_y",
+                   "num_groups_z", "group_x", "group_y", "group_z", "group_count_x",
+                   "group_count_y", "group_count_z", "wg_x", "wg_y", "wg_z", "x", "y", "z"},
+    [PART_VARIANT] = {"variant"},
+    [PART_TARGET] = {"target"},
+    [PART_QUEUE] = {"queue"},
 };
 
 enum shape_part shape_part_of(const char *key)
 {
-    for (size_t i = 0; i < COUNT_OF(identities); i++) {
-        if (key[0] == identities[i].key[0] && strcmp(key, identities[i].key) == 0)
-            return identities[i].part;
+    for (enum shape_part part = 0; part < SHAPE_PARTS; part++) {
+        for (const char *const *known = keys_of_part[part]; *known; known++) {
+            if (key[0] == **known && strcmp(key, *known) == 0)
+                return part;
+        }
     }
     return params_key_is_shader(key) ? PART_SHADERS : SHAPE_PARTS;
 }

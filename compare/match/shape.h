@@ -36,6 +36,7 @@ enum {
 struct shape {
     uint64_t kind;
     uint64_t parts[SHAPE_PARTS];
+    bool partial; /* it is that of a damaged or unmeasured span, which may lack a row */
 };
 
 /* SHAPE_PARTS for a key that identifies nothing. */

@@ -1,9 +1,10 @@
-#include "compare/match/slots.h"
-
+/* Look-alikes become each side's passes. Where a frame always has three spans of one look, or a
+ * multiple of three, the first, second and third are different passes: the look has three slots.
+ * Where their number varies, they are told apart as far as they can be, and pooled. */
 #include <math.h>
 #include <string.h>
 
-#include "common/map.h"
+#include "compare/match/passes.h"
 
 /* A count holds if it does in this share of the frames, so that an odd frame cannot undo it. */
 #define NEARLY_ALL 0.9
@@ -20,7 +21,7 @@ struct counts {
 };
 
 struct group {
-    uint32_t look;
+    const struct look *look;
     struct counts counts[SIDES];
     uint32_t divisor, most;  /* of its counts on both sides */
     uint32_t in_frame, rank; /* in the pattern at hand: its spans, and those passed so far */
@@ -30,7 +31,6 @@ struct group {
 };
 
 struct grouper {
-    const struct looks *looks;
     struct patterns *patterns;
     ARRAY(struct group) groups;
     double frames[SIDES];
@@ -39,12 +39,7 @@ struct grouper {
 
 static uint32_t greatest_divisor(uint32_t a, uint32_t b)
 {
-    while (b) {
-        uint32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
+    return b ? greatest_divisor(b, a % b) : a;
 }
 
 static void count_spans(struct grouper *grouper, const struct pattern *pattern)
@@ -84,7 +79,7 @@ static void count_groups(struct grouper *grouper)
         *group = (struct group){.look = group->look};
     for (size_t round = 0; round < COUNT_OF(rounds); round++) {
         array_each (pattern, grouper->patterns) {
-            if (pattern->first->holed)
+            if (!pattern->frames || pattern->first->source->holed)
                 continue;
             count_spans(grouper, pattern);
             for (uint32_t i = 0; i < pattern->first->len; i++) {
@@ -99,8 +94,7 @@ static void count_groups(struct grouper *grouper)
 /* With no frames to count in, spans that something names are repetitions of the same work. */
 static bool is_repetition(const struct grouper *grouper, const struct group *group)
 {
-    const struct shape *shape = &grouper->looks->items[group->look].shape;
-    return grouper->frameless && shape_has(shape, BY_NAME | BY_CODE);
+    return grouper->frameless && shape_has(&group->look->shape, BY_NAME | BY_CODE);
 }
 
 static bool is_regular(const struct grouper *grouper, const struct group *group)
@@ -108,12 +102,6 @@ static bool is_regular(const struct grouper *grouper, const struct group *group)
     const struct counts *a = &group->counts[SIDE_A], *b = &group->counts[SIDE_B];
     return a->usually >= NEARLY_ALL * a->frames && b->usually >= NEARLY_ALL * b->frames &&
            !is_repetition(grouper, group);
-}
-
-static bool is_in_every_frame(const struct grouper *grouper, const struct group *group)
-{
-    return group->counts[SIDE_A].usually >= NEARLY_ALL * grouper->frames[SIDE_A] &&
-           group->counts[SIDE_B].usually >= NEARLY_ALL * grouper->frames[SIDE_B];
 }
 
 /* ---- Splitting groups ---- */
@@ -132,16 +120,17 @@ static void keys_by_place(struct grouper *grouper, const struct pattern *pattern
         count_spans(grouper, pattern);
         for (uint32_t i = 0; i < pattern->first->len; i++) {
             struct group *group = &grouper->groups.items[pattern->groups[i]];
-            uint32_t *landmark =
-                map_slot(&latest, grouper->looks->items[group->look].shape.parts[PART_QUEUE]);
-            keys[i] = *landmark;
-            if (is_in_every_frame(grouper, group))
+            uint32_t *landmark = map_slot(&latest, group->look->shape.parts[PART_QUEUE]);
+            keys[i] = hash_number(*landmark, pattern->groups[i]);
+            if (group->counts[SIDE_A].usually >= NEARLY_ALL * grouper->frames[SIDE_A] &&
+                group->counts[SIDE_B].usually >= NEARLY_ALL * grouper->frames[SIDE_B])
                 *landmark = (uint32_t)hash_number(pattern->groups[i], group->rank++);
         }
     }
     map_finish(&latest);
 }
 
+/* A new array: for each span, the key of the part of its group that it would move to. */
 static uint64_t *split_keys(struct grouper *grouper, const struct pattern *pattern,
                             enum split split)
 {
@@ -150,29 +139,26 @@ static uint64_t *split_keys(struct grouper *grouper, const struct pattern *patte
     if (split == SPLIT_BY_PLACE)
         keys_by_place(grouper, pattern, keys);
     for (uint32_t i = 0; split != SPLIT_BY_PLACE && i < frame->len; i++) {
-        const char *kind = frame->run_trace->trace->kinds.items[frame_span(frame, i)->kind].name;
-        struct shape shape = frame_shape(frame, i);
-        bool by_target = split == SPLIT_BY_SIZE && strcmp(kind, "render_pass") == 0;
-        keys[i] = shape.parts[by_target ? PART_TARGET : PART_WORK];
+        bool by_target =
+            split == SPLIT_BY_SIZE && strcmp(frame_kind(frame, i)->name, "render_pass") == 0;
+        keys[i] =
+            hash_number(frame_key(frame, i, by_target ? BY_TARGET : BY_WORK), pattern->groups[i]);
     }
     return keys;
 }
 
-/* A group that the spans of another would move to. */
 struct part {
-    uint32_t of;
-    double steady_frames[SIDES];
+    struct group *of;
+    double steady_frames[SIDES]; /* in patterns whose frames mostly come one after another */
 };
 
 /* Pooled, a pass's time would depend on how long each side dwelt on each scene. */
-static bool changes_the_mix(const struct group *group, const struct part *part)
+static bool changes_the_mix(const struct part *part)
 {
-    double shares[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        shares[side] =
-            part->steady_frames[side] / (group->counts[side].frames * group->counts[side].usual);
-    return shares[SIDE_A] > 0 && shares[SIDE_B] > 0 &&
-           fabs(shares[SIDE_A] - shares[SIDE_B]) > OTHER_MIX;
+    const struct counts *a = &part->of->counts[SIDE_A], *b = &part->of->counts[SIDE_B];
+    double in_a = part->steady_frames[SIDE_A] / (a->frames * a->usual);
+    double in_b = part->steady_frames[SIDE_B] / (b->frames * b->usual);
+    return in_a > 0 && in_b > 0 && fabs(in_a - in_b) > OTHER_MIX;
 }
 
 static bool may_split(const struct grouper *grouper, const struct group *group, enum split split)
@@ -180,55 +166,58 @@ static bool may_split(const struct grouper *grouper, const struct group *group, 
     return split == SPLIT_BY_SCENE || (group->most > 1 && !is_regular(grouper, group));
 }
 
-/* Every span of a group that may be split moves to a part, and moves back unless the split stands.
- */
+/* Marks the groups that fall into a few parts. Returns whether there are any. */
+static bool choose_splits(struct grouper *grouper, enum split split)
+{
+    ARRAY(struct part) parts = {0};
+    struct map known = {0};
+    array_reserve(&parts, 1);
+    array_each (pattern, grouper->patterns) {
+        uint64_t *keys = NULL;
+        for (uint32_t i = 0; pattern->frames && i < pattern->first->len; i++) {
+            struct group *group = &grouper->groups.items[pattern->groups[i]];
+            if (!may_split(grouper, group, split) || group->parts > MOST_SIZES + group->most)
+                continue;
+            keys = keys ? keys : split_keys(grouper, pattern, split);
+            uint32_t *part = map_slot(&known, keys[i]);
+            if (*part == MAP_NONE) {
+                *part = (uint32_t)parts.len;
+                array_add(&parts, (struct part){.of = group});
+                group->parts++;
+            }
+            if (3 * pattern->repeats >= 2 * pattern->frames)
+                parts.items[*part].steady_frames[pattern->first->side] += pattern->frames;
+        }
+        free(keys);
+    }
+    bool any = false;
+    array_each (part, &parts) {
+        bool few = part->of->parts <= (split == SPLIT_BY_PLACE ? part->of->most : MOST_SIZES);
+        any |= part->of->splits |= few && (split != SPLIT_BY_SCENE || changes_the_mix(part));
+    }
+    array_finish(&parts);
+    map_finish(&known);
+    return any;
+}
+
 static void split_groups(struct grouper *grouper, enum split split)
 {
-    uint32_t old_len = (uint32_t)grouper->groups.len;
-    bool any = false;
-    array_each (group, &grouper->groups)
-        any |= may_split(grouper, group, split);
-    if (!any)
+    if (!choose_splits(grouper, split))
         return;
-
-    ARRAY(struct part) parts = {0};
-    array_reserve(&parts, old_len);
     struct map known = {0};
     array_each (pattern, grouper->patterns) {
         uint64_t *keys = split_keys(grouper, pattern, split);
         for (uint32_t i = 0; i < pattern->first->len; i++) {
-            struct group *group = &grouper->groups.items[pattern->groups[i]];
-            if (!may_split(grouper, group, split) || group->parts > MOST_SIZES + group->most)
-                continue;
-            uint32_t *part = map_slot(&known, hash_number(keys[i], pattern->groups[i]));
+            struct group group = grouper->groups.items[pattern->groups[i]];
+            uint32_t *part = group.splits ? map_slot(&known, keys[i]) : &pattern->groups[i];
             if (*part == MAP_NONE) {
-                *part = (uint32_t)parts.len;
-                array_add(&parts, (struct part){.of = pattern->groups[i]});
-                group->parts++;
+                *part = (uint32_t)grouper->groups.len;
+                array_add(&grouper->groups, (struct group){.look = group.look});
             }
-            parts.items[*part].steady_frames[pattern->first->side] +=
-                pattern->steady ? pattern->frames : 0;
-            pattern->groups[i] = old_len + *part;
+            pattern->groups[i] = *part;
         }
         free(keys);
     }
-
-    array_each (part, &parts) {
-        struct group *group = &grouper->groups.items[part->of];
-        bool few = group->parts <= (split == SPLIT_BY_PLACE ? group->most : MOST_SIZES);
-        group->splits |= few && (split != SPLIT_BY_SCENE || changes_the_mix(group, part));
-        uint32_t look = group->look;
-        array_add(&grouper->groups, (struct group){.look = look});
-    }
-    array_each (pattern, grouper->patterns) {
-        for (uint32_t *group = pattern->groups; group < pattern->groups + pattern->first->len;
-             group++) {
-            if (*group >= old_len &&
-                !grouper->groups.items[parts.items[*group - old_len].of].splits)
-                *group = parts.items[*group - old_len].of;
-        }
-    }
-    array_finish(&parts);
     map_finish(&known);
     count_groups(grouper);
 }
@@ -250,56 +239,54 @@ static uint32_t count_slots(const struct grouper *grouper, const struct group *g
 static void describe_slot(struct slot *slot, const struct look *look, const struct frame *frame,
                           uint32_t i)
 {
-    struct shape shape = frame_shape(frame, i);
-    if (!slot->shape.kind) {
-        *slot = (struct slot){frame->side, frame->lane, look->shape,
-                              look->changes_shaders ? BY_CODE : 0};
-        slot->shape.parts[PART_WORK] = shape.parts[PART_WORK];
-        slot->shape.parts[PART_TARGET] = shape.parts[PART_TARGET];
-    }
     static const enum shape_part may_vary[] = {PART_WORK, PART_TARGET};
-    for (size_t k = 0; k < COUNT_OF(may_vary); k++) {
-        if (shape.parts[may_vary[k]] != slot->shape.parts[may_vary[k]]) {
-            slot->varying_parts |= 1u << may_vary[k];
-            slot->shape.parts[may_vary[k]] = 0;
-        }
+    struct shape shape = frame_shape(frame, i);
+    bool is_new = !slot->first;
+    if (is_new)
+        *slot =
+            (struct slot){frame, look->shape, .varying_parts = look->changes_shaders ? BY_CODE : 0};
+    slot->shape.partial = shape.partial && (is_new || slot->shape.partial);
+    for (const enum shape_part *part = may_vary; part < may_vary + COUNT_OF(may_vary); part++) {
+        if (!is_new && shape.parts[*part] != slot->shape.parts[*part])
+            slot->varying_parts |= 1u << *part;
+        slot->shape.parts[*part] = slot->varying_parts >> *part & 1 ? 0 : shape.parts[*part];
     }
 }
 
-static void fill_slots(struct slots *slots, struct grouper *grouper, struct pattern *pattern)
+static void fill_slots(slot_list *slots, struct grouper *grouper, struct pattern *pattern)
 {
     const struct frame *frame = pattern->first;
     count_spans(grouper, pattern);
     for (uint32_t i = 0; i < frame->len; i++) {
         struct group *group = &grouper->groups.items[pattern->groups[i]];
         uint32_t count = count_slots(grouper, group, frame->side);
-        bool damaged = frame_span(frame, i)->state == SPAN_DAMAGED;
+        uint32_t *first = &group->first_slot[frame->side];
         pattern->groups[i] = MAP_NONE;
-        if (group->in_frame % count)
+        if (group->in_frame % count || (!*first && !pattern->frames))
             continue;
-        if (!group->first_slot[frame->side]) {
-            group->first_slot[frame->side] = (uint32_t)slots->len + 1;
+        if (!*first) {
+            *first = (uint32_t)slots->len + 1;
             for (uint32_t k = 0; k < count; k++)
-                array_add(slots, (struct slot){.side = frame->side});
+                array_add(slots, (struct slot){0});
         }
-        uint32_t slot = group->first_slot[frame->side] - 1 + group->rank++ % count;
-        if (damaged)
+        uint32_t slot = *first - 1 + group->rank++ % count;
+        if (frame_span(frame, i)->state == SPAN_DAMAGED)
             continue;
         pattern->groups[i] = slot;
-        describe_slot(&slots->items[slot], &grouper->looks->items[group->look], frame, i);
+        if (pattern->frames)
+            describe_slot(&slots->items[slot], group->look, frame, i);
     }
 }
 
-void slots_init(struct slots *slots, const struct looks *looks, struct patterns *patterns,
-                const struct frames *frames, enum frame_model model)
+slot_list slots_find(const look_list *looks, struct patterns *patterns, const struct frames *frames,
+                     enum frame_model model)
 {
-    struct grouper grouper = {looks, patterns,
-                              .frameless = frames->frameless && model == FRAMES_REPLAY};
+    struct grouper grouper = {patterns, .frameless = frames->frameless && model == FRAMES_REPLAY};
     array_reserve(&grouper.groups, looks->len);
-    for (uint32_t look = 0; look < looks->len; look++)
+    array_each (look, looks)
         array_add(&grouper.groups, (struct group){.look = look});
     array_each (frame, &frames->list)
-        grouper.frames[frame->side] += frame->lane == frames->main_lane;
+        grouper.frames[frame->side] += !frame->omitted && frame->lane == frames->main_lane;
     count_groups(&grouper);
     split_groups(&grouper, SPLIT_BY_SIZE);
     if (!grouper.frameless)
@@ -307,8 +294,9 @@ void slots_init(struct slots *slots, const struct looks *looks, struct patterns 
     if (model == FRAMES_LIVE)
         split_groups(&grouper, SPLIT_BY_SCENE);
 
-    *slots = (struct slots){0};
+    slot_list slots = {0};
     array_each (pattern, patterns)
-        fill_slots(slots, &grouper, pattern);
+        fill_slots(&slots, &grouper, pattern);
     array_finish(&grouper.groups);
+    return slots;
 }

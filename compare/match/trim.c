@@ -2,47 +2,56 @@
  * one side has is a part of its cost. */
 #include <math.h>
 
-#include "common/map.h"
 #include "common/order.h"
 #include "compare/match/frames.h"
 
 /* A time is clearly longer than another if it is so by a quarter. */
 #define CLEARLY_LONGER 1.25
 
-/* The first frames of the runs' main lanes. A run's other frames follow its first. */
-typedef ARRAY(struct frame *) run_list;
+typedef ARRAY(double) numbers;
 
-static run_list list_runs(const struct frames *frames)
+/* Empties the list. */
+static double take_median(numbers *values)
 {
-    run_list runs = {0};
-    array_each (first, &frames->list) {
-        if (!first->position && first->lane == frames->main_lane)
-            array_add(&runs, first);
+    double median = median_in_place(values->items, values->len);
+    array_finish(values);
+    return median;
+}
+
+/* The mean GPU time of the main frames whose omission is in a set, on one side of some runs. */
+static double mean_time(const struct run *runs, size_t count, enum side side, unsigned omissions)
+{
+    double ns = 0, frames = 0;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        array_each (frame, &run->main) {
+            bool counts = run->side == side && omissions >> frame->omitted & 1;
+            ns += counts ? frame->busy_ns : 0;
+            frames += counts;
+        }
     }
-    return runs;
+    return ns / fmax(frames, 1);
 }
 
 /* ---- Lining up ---- */
 
-static void shift_run(struct frame *run, int32_t by)
+static void shift_run(struct run *run, int32_t by)
 {
-    for (struct frame *frame = run; frame < run + run->siblings; frame++) {
+    run->offset += by;
+    array_each (frame, &run->main)
         frame->number += (uint32_t)by;
-        frame->offset += by;
-    }
 }
 
 /* The shift that makes most of a run's frames do the same work as those of the reference run. */
-static int32_t find_offset(const struct map *reference, const struct frame *run)
+static int32_t find_offset(const struct map *reference, const struct run *run)
 {
     struct map votes = {0};
     int32_t offset = 0;
-    for (const struct frame *frame = run; frame < run + run->siblings; frame++) {
+    array_each (frame, &run->main) {
         uint32_t number = map_get(reference, frame->work_signature);
         if (number >= MAP_SEVERAL)
             continue;
-        uint32_t count = ++*map_slot(&votes, hash_number(0, number - frame->number)) + 1;
-        if (count >= FEWEST_FRAMES_TO_MERGE && 2 * count > run->siblings)
+        size_t count = ++*map_slot(&votes, hash_number(0, number - frame->number)) + 1;
+        if (count >= FEWEST_FRAMES_TO_MERGE && 2 * count > run->main.len)
             offset = (int32_t)(number - frame->number);
     }
     map_finish(&votes);
@@ -51,72 +60,65 @@ static int32_t find_offset(const struct map *reference, const struct frame *run)
 
 void frames_line_up(struct frames *frames)
 {
-    run_list runs = list_runs(frames);
     struct map reference = {0}; /* the frames of the first run whose work no other has */
-    for (uint32_t i = 0; runs.len && i < runs.items[0]->siblings; i++) {
-        uint32_t *number = map_slot(&reference, runs.items[0][i].work_signature);
-        *number = *number == MAP_NONE ? runs.items[0][i].number : MAP_SEVERAL;
+    for (size_t i = 0; i < frames->runs.len && !reference.len; i++) {
+        array_each (frame, &frames->runs.items[i].main) {
+            uint32_t *number = map_slot(&reference, frame->work_signature);
+            *number = *number == MAP_NONE ? frame->number : MAP_SEVERAL;
+        }
     }
     int32_t lowest = 0;
-    array_each (run, &runs) {
-        shift_run(*run, find_offset(&reference, *run));
-        lowest = (*run)->offset < lowest ? (*run)->offset : lowest;
+    array_each (run, &frames->runs) {
+        shift_run(run, find_offset(&reference, run));
+        lowest = run->offset < lowest ? run->offset : lowest;
     }
-    array_each (run, &runs)
-        shift_run(*run, -lowest);
+    array_each (run, &frames->runs)
+        shift_run(run, -lowest);
     map_finish(&reference);
-    array_finish(&runs);
 }
 
 /* ---- Warm-up ---- */
 
+/* Of the later half of a run. */
 struct pace {
-    const struct frame *run;
-    double usual_ns, slowest_ns; /* of its later half */
+    double usual_ns, slowest_ns;
 };
-
-typedef ARRAY(struct pace) pace_list;
 
 /* How many times its usual time a side's median run takes over a frame. A frame that is no slower
  * than some later one is a recurring hitch, and counts as 1. */
-static double slowness(const pace_list *paces, enum side side, uint32_t position)
+static double slowness(const struct frames *frames, const struct pace *pace, enum side side,
+                       uint32_t position)
 {
-    ARRAY(double) ratios = {0};
-    array_each (pace, paces) {
-        if (pace->run->side != side || position >= pace->run->siblings / 3 || pace->usual_ns <= 0)
-            continue;
-        double ns = pace->run[position].busy_ns;
-        array_add(&ratios, ns > CLEARLY_LONGER * pace->slowest_ns ? ns / pace->usual_ns : 1);
+    numbers ratios = {0};
+    array_each (run, &frames->runs) {
+        if (run->side == side && position < run->main.len / 3 && pace->usual_ns > 0) {
+            double ns = run->main.items[position].busy_ns;
+            array_add(&ratios, ns > CLEARLY_LONGER * pace->slowest_ns ? ns / pace->usual_ns : 1);
+        }
+        pace++;
     }
-    double median = median_in_place(ratios.items, ratios.len);
-    array_finish(&ratios);
-    return median;
+    return take_median(&ratios);
 }
 
 /* The first frame, and then those that are slow on both sides, and about equally so. */
 static uint32_t count_warmup(const struct frames *frames)
 {
-    run_list runs = list_runs(frames);
-    pace_list paces = {0};
-    ARRAY(double) times = {0};
-    array_each (run, &runs) {
-        array_reserve(&times, (*run)->siblings);
-        times.len = 0;
-        for (uint32_t i = (*run)->siblings / 2; i < (*run)->siblings; i++)
-            array_add(&times, (*run)[i].busy_ns);
-        double usual_ns = median_in_place(times.items, times.len);
-        array_add(&paces, (struct pace){*run, usual_ns, *array_last(&times)});
+    ARRAY(struct pace) paces = {0};
+    array_each (run, &frames->runs) {
+        numbers times = {0};
+        double slowest_ns = 0;
+        for (size_t i = run->main.len / 2; i < run->main.len; i++)
+            slowest_ns = fmax(slowest_ns, *array_push(&times, run->main.items[i].busy_ns));
+        array_add(&paces, (struct pace){take_median(&times), slowest_ns});
     }
     uint32_t warmup = 1;
     for (;; warmup++) {
-        double a = slowness(&paces, SIDE_A, warmup);
-        double b = frames->runs[SIDE_B] ? slowness(&paces, SIDE_B, warmup) : a;
+        double a = slowness(frames, paces.items, SIDE_A, warmup);
+        double b = frames->run_count[SIDE_B] ? slowness(frames, paces.items, SIDE_B, warmup) : a;
         if (!(a > CLEARLY_LONGER && b > CLEARLY_LONGER && fmax(a / b, b / a) < CLEARLY_LONGER))
             break;
     }
-    array_finish(&times);
     array_finish(&paces);
-    array_finish(&runs);
     return warmup;
 }
 
@@ -133,9 +135,7 @@ static bool loads_scene(const struct frame *frame)
 /* seen holds the signatures of the frames before it. */
 static enum omission find_oddity(const struct frame *frame, struct map *seen)
 {
-    bool is_last =
-        frame->siblings >= FEWEST_FRAMES_TO_MERGE && frame->position + 1 == frame->siblings;
-    if (is_last)
+    if (frame->siblings >= FEWEST_FRAMES_TO_MERGE && frame->position + 1 == frame->siblings)
         return map_get(seen, frame->signature) == MAP_NONE ? OMITTED_LAST : KEPT;
     if (loads_scene(frame))
         return OMITTED_WARMUP;
@@ -146,23 +146,25 @@ static enum omission find_oddity(const struct frame *frame, struct map *seen)
 /* An odd frame goes only if the other side has one like it, or if it is a last one cut short. */
 static void omit_odd_frames(struct frames *frames)
 {
-    struct map seen = {0}, odd[SIDES] = {0};
+    struct map seen = {0}, odd = {0};
+    ARRAY(struct frame *) found = {0};
     array_each (frame, &frames->list) {
-        if (!frame->omitted && (frame->omitted = find_oddity(frame, &seen)))
-            *map_slot(&odd[frame->side], hash_number(frame->omitted, frame->len)) = 0;
+        if (frame->omitted || !(frame->omitted = find_oddity(frame, &seen)))
+            continue;
+        *map_slot(&odd, hash_number(frame->omitted * SIDES + frame->side, frame->len)) = 0;
+        array_add(&found, frame);
     }
-    array_each (frame, &frames->list) {
-        uint64_t key = hash_number(frame->omitted, frame->len);
+    array_each (item, &found) {
+        struct frame *frame = *item;
+        uint64_t counterpart = hash_number(frame->omitted * SIDES + !frame->side, frame->len);
         bool cut_short = frame->omitted == OMITTED_LAST && frame->busy_ns < frame[-1].busy_ns &&
                          (frame->damaged || frame->len < frame[-1].len);
-        bool is_odd = frame->omitted == OMITTED_LAST || (frame->omitted && loads_scene(frame));
-        if (is_odd && !cut_short && frames->runs[SIDE_B] &&
-            map_get(&odd[!frame->side], key) == MAP_NONE)
+        if (!cut_short && frames->run_count[SIDE_B] && map_get(&odd, counterpart) == MAP_NONE)
             frame->omitted = KEPT;
     }
+    array_finish(&found);
     map_finish(&seen);
-    map_finish(&odd[SIDE_A]);
-    map_finish(&odd[SIDE_B]);
+    map_finish(&odd);
 }
 
 void frames_omit_warmup(struct frames *frames, enum frame_model model)
@@ -177,115 +179,73 @@ void frames_omit_warmup(struct frames *frames, enum frame_model model)
         omit_odd_frames(frames);
 }
 
-/* The mean of a run's kept frames, and what its warm-up and odd frames would add to that. */
-static void weigh_run(const struct frame *run, double *kept_ns, double *extra_ns)
-{
-    double ns[2] = {0}, counts[2] = {0};
-    for (const struct frame *frame = run; frame < run + run->siblings; frame++) {
-        if (frame->omitted == OMITTED_UNSHARED)
-            continue;
-        ns[frame->omitted != KEPT] += frame->busy_ns;
-        counts[frame->omitted != KEPT]++;
-    }
-    *kept_ns = ns[0] / fmax(counts[0], 1);
-    *extra_ns = (ns[0] + ns[1]) / fmax(counts[0] + counts[1], 1) - *kept_ns;
-}
-
 /* First frames are noisy, so only that counts by which B's runs exceed nine in ten of A's. One wild
  * run may be the machine, so B's worst is left out. */
 struct warmup_cost frames_weigh_warmup(const struct frames *frames)
 {
     enum { FEWEST_RUNS_TO_WEIGH = 3 };
-    run_list runs = list_runs(frames);
-    double *kept = xcalloc(runs.len, sizeof(*kept)), *extra = xcalloc(runs.len, sizeof(*extra));
-    size_t in_a = 0;
-    for (size_t i = 0; i < runs.len; i++) {
-        weigh_run(runs.items[i], &kept[i], &extra[i]);
-        in_a += runs.items[i]->side == SIDE_A;
+    /* The mean of each run's kept frames, and what its warm-up and odd frames would add to that. */
+    numbers kept[SIDES] = {0}, extra[SIDES] = {0}, *a = &extra[SIDE_A], *b = &extra[SIDE_B];
+    array_each (run, &frames->runs) {
+        if (!run->main.len)
+            continue;
+        double ns = *array_push(&kept[run->side], mean_time(run, 1, run->side, 1u << KEPT));
+        array_add(&extra[run->side], mean_time(run, 1, run->side, ~(1u << OMITTED_UNSHARED)) - ns);
     }
-    size_t in_b = runs.len - in_a;
+    double a_ns = take_median(&kept[SIDE_A]), b_ns = take_median(&kept[SIDE_B]);
     struct warmup_cost cost = {0};
-    if (in_a >= FEWEST_RUNS_TO_WEIGH && in_b >= FEWEST_RUNS_TO_WEIGH) {
-        double a_ns = median_in_place(kept, in_a), b_ns = median_in_place(kept + in_a, in_b);
-        sort_doubles(extra, in_a);
-        sort_doubles(extra + in_a, in_b);
-        double beyond_ns = -sorted_quantile(extra, in_a, 0.9);
-        for (size_t i = 0; i + 1 < in_b; i++)
-            beyond_ns += extra[in_a + i] / (double)(in_b - 1);
+    if (a->len >= FEWEST_RUNS_TO_WEIGH && b->len >= FEWEST_RUNS_TO_WEIGH) {
+        sort_doubles(a->items, a->len);
+        sort_doubles(b->items, b->len);
+        double beyond_ns = -sorted_quantile(a->items, a->len, 0.9);
+        for (size_t i = 0; i + 1 < b->len; i++)
+            beyond_ns += b->items[i] / (double)(b->len - 1);
         cost = (struct warmup_cost){100 * (b_ns / a_ns - 1), 100 * ((b_ns + beyond_ns) / a_ns - 1)};
     }
-    free(kept);
-    free(extra);
-    array_finish(&runs);
+    array_finish(a);
+    array_finish(b);
     return cost;
-}
-
-static uint64_t run_key(const struct frame *frame)
-{
-    return hash_number((uint64_t)frame->run * SIDES + frame->side, frame->lane);
-}
-
-void frames_follow(struct frames *frames, const struct frames *guide)
-{
-    struct map offsets = {0}, omitted = {0};
-    array_each (frame, &guide->list) {
-        *map_slot(&offsets, run_key(frame)) = (uint32_t)frame->offset;
-        if (frame->omitted && frame->omitted != OMITTED_UNSHARED)
-            *map_slot(&omitted, hash_number(run_key(frame), frame->number)) = frame->omitted;
-    }
-    array_each (frame, &frames->list) {
-        if (!frame->position && map_get(&offsets, run_key(frame)) != MAP_NONE)
-            shift_run(frame, (int32_t)map_get(&offsets, run_key(frame)));
-        uint32_t omission = map_get(&omitted, hash_number(run_key(frame), frame->number));
-        frame->omitted = omission == MAP_NONE ? KEPT : (enum omission)omission;
-    }
-    map_finish(&offsets);
-    map_finish(&omitted);
 }
 
 /* ---- Runs of unequal length ---- */
 
+static double usual_length(const struct frames *frames, enum side side)
+{
+    numbers lengths = {0};
+    array_each (run, &frames->runs) {
+        if (run->side == side && run->main.len)
+            array_add(&lengths, (double)run->main.len);
+    }
+    return take_median(&lengths);
+}
+
+/* What the runs have in common, and how much they differ. */
+struct extent {
+    uint32_t first, last;
+    bool shifted, warms_up;
+    double fewest, most, shortest_ns, longest_ns;
+};
+
 /* A run of less than half its side's usual length has failed early, and must not cut the others. */
-static run_list list_whole_runs(const struct frames *frames)
+static struct extent measure_extent(const struct frames *frames)
 {
-    run_list runs = list_runs(frames), whole = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        ARRAY(double) lengths = {0};
-        array_each (run, &runs) {
-            if ((*run)->side == side)
-                array_add(&lengths, (*run)->siblings);
-        }
-        double usual = median_in_place(lengths.items, lengths.len);
-        array_each (run, &runs) {
-            if ((*run)->side == side && 2.0 * (*run)->siblings >= usual)
-                array_add(&whole, *run);
-        }
-        array_finish(&lengths);
+    const double usual[SIDES] = {usual_length(frames, SIDE_A), usual_length(frames, SIDE_B)};
+    struct extent all = {.last = UINT32_MAX, .fewest = INFINITY, .shortest_ns = INFINITY};
+    array_each (run, &frames->runs) {
+        if (!(2 * (double)run->main.len >= usual[run->side]))
+            continue;
+        const struct frame *first = run->main.items, *last = array_last(&run->main);
+        double ns = (double)last->source->start_ns - (double)first->source->start_ns;
+        all.first = first->number > all.first ? first->number : all.first;
+        all.last = last->number < all.last ? last->number : all.last;
+        all.shifted |= run->offset != 0;
+        all.warms_up |= first->omitted != KEPT;
+        all.fewest = fmin(all.fewest, last->siblings);
+        all.most = fmax(all.most, last->siblings);
+        all.shortest_ns = fmin(all.shortest_ns, ns);
+        all.longest_ns = fmax(all.longest_ns, ns);
     }
-    array_finish(&runs);
-    return whole;
-}
-
-/* A program that stops after some seconds makes runs that are far more alike in time than in their
- * number of frames. Its frames are not the same ones from run to run, but its whole runs are. */
-static bool end_by_the_clock(const run_list *runs)
-{
-    double fewest = INFINITY, most = 0, shortest_ns = INFINITY, longest_ns = 0;
-    array_each (run, runs) {
-        const struct frame *last = *run + (*run)->siblings - 1;
-        double ns = (double)frame_source(last)->start_ns - (double)frame_source(*run)->start_ns;
-        fewest = fmin(fewest, last->siblings);
-        most = fmax(most, last->siblings);
-        shortest_ns = fmin(shortest_ns, ns);
-        longest_ns = fmax(longest_ns, ns);
-    }
-    return shortest_ns > 0 && longest_ns / shortest_ns < sqrt(most / fewest);
-}
-
-static uint64_t outline_of(const struct frame *frame, uint32_t i)
-{
-    struct shape shape = frame_shape(frame, i);
-    return shape_key(&shape, BY_NAME | BY_FORM);
+    return all;
 }
 
 static bool unshared_frames_hold_other_work(const struct frames *frames)
@@ -298,7 +258,8 @@ static bool unshared_frames_hold_other_work(const struct frames *frames)
                 ++*map_slot(&seen, frame->signature))
                 continue;
             for (uint32_t i = 0; i < frame->len; i++)
-                other |= ++*map_slot(&outlines, outline_of(frame, i)) == 0 && unshared;
+                other |=
+                    !++*map_slot(&outlines, frame_key(frame, i, BY_NAME | BY_FORM)) && unshared;
         }
     }
     map_finish(&seen);
@@ -309,45 +270,84 @@ static bool unshared_frames_hold_other_work(const struct frames *frames)
 /* How many times as long a side's mean frame would be with its unshared frames. */
 static double rise_with_unshared(const struct frames *frames, enum side side)
 {
-    double ns[2] = {0}, counts[2] = {0};
-    array_each (frame, &frames->list) {
-        if (frame->side == side && frame->lane == frames->main_lane &&
-            (!frame->omitted || frame->omitted == OMITTED_UNSHARED)) {
-            ns[frame->omitted != KEPT] += frame->busy_ns;
-            counts[frame->omitted != KEPT]++;
-        }
-    }
-    return (ns[0] + ns[1]) / (counts[0] + counts[1]) / (ns[0] / counts[0]);
+    const struct run *runs = frames->runs.items;
+    return mean_time(runs, frames->runs.len, side, 1u << KEPT | 1u << OMITTED_UNSHARED) /
+           mean_time(runs, frames->runs.len, side, 1u << KEPT);
 }
 
 struct unshared frames_omit_unshared(struct frames *frames, bool in_turns)
 {
-    run_list runs = list_whole_runs(frames);
-    uint32_t first = 0, last = UINT32_MAX;
-    bool shifted = false, warms_up = false, any = false;
-    array_each (run, &runs) {
-        uint32_t own_last = (*run)[(*run)->siblings - 1].number;
-        first = (*run)->number > first ? (*run)->number : first;
-        last = own_last < last ? own_last : last;
-        shifted |= (*run)->offset != 0;
-        warms_up |= (*run)->omitted != KEPT;
-    }
-    struct unshared unshared = {.by_the_clock = !in_turns && !shifted && end_by_the_clock(&runs)};
-    array_finish(&runs);
-    if (unshared.by_the_clock || (uint64_t)first + FEWEST_FRAMES_TO_MERGE > (uint64_t)last + 1)
+    struct extent all = measure_extent(frames);
+    /* A program that stops after some seconds makes runs that are far more alike in time than in
+     * their number of frames. Its frames differ from run to run, but its whole runs are alike. */
+    struct unshared unshared = {.by_the_clock =
+                                    !in_turns && !all.shifted && all.shortest_ns > 0 &&
+                                    all.longest_ns / all.shortest_ns < sqrt(all.most / all.fewest)};
+    if (unshared.by_the_clock ||
+        (uint64_t)all.first + FEWEST_FRAMES_TO_MERGE > (uint64_t)all.last + 1)
         return unshared;
 
     /* One frame more goes at the start, where it is the warm-up of the run that begins last. */
+    bool any = false;
     array_each (frame, &frames->list) {
         if (frame->lane == frames->main_lane && !frame->omitted &&
-            (frame->number < first + warms_up || frame->number > last)) {
+            (frame->number < all.first + all.warms_up || frame->number > all.last)) {
             frame->omitted = OMITTED_UNSHARED;
             any = true;
         }
     }
     unshared.other_work = any && unshared_frames_hold_other_work(frames);
-    unshared.percent =
-        100 *
-        (rise_with_unshared(frames, SIDE_B) / fmax(1, rise_with_unshared(frames, SIDE_A)) - 1);
+    double rise = rise_with_unshared(frames, SIDE_B) / fmax(1, rise_with_unshared(frames, SIDE_A));
+    unshared.percent = 100 * (rise - 1);
     return unshared;
+}
+
+/* ---- Runs that follow the ordinary ones ---- */
+
+void frames_follow(struct frames *frames)
+{
+    const struct frames *guide = frames->guide;
+    array_each (run, &frames->runs) {
+        const struct run *model =
+            &guide->runs.items[run->side * guide->run_count[SIDE_A] + run->number];
+        struct map omitted = {0};
+        shift_run(run, model->offset);
+        array_each (frame, &model->frames) {
+            if (frame->omitted && frame->omitted != OMITTED_UNSHARED)
+                *map_slot(&omitted, frame_identity(frame)) = frame->omitted;
+        }
+        array_each (frame, &run->frames) {
+            uint32_t omission = map_get(&omitted, frame_identity(frame));
+            frame->omitted = omission == MAP_NONE ? KEPT : (enum omission)omission;
+        }
+        map_finish(&omitted);
+    }
+}
+
+/* The shift that lines up a side's frames with the other's, if all its runs agree on one. */
+static int32_t usual_offset(const struct frames *frames, enum side side)
+{
+    const struct run *first = NULL;
+    array_each (run, &frames->runs) {
+        if (run->side != side || !run->main.len)
+            continue;
+        first = first ? first : run;
+        if (run->offset != first->offset)
+            return 0;
+    }
+    return first ? first->offset : 0;
+}
+
+void frames_follow_side(struct frames *frames)
+{
+    struct map kept = {0};
+    array_each (frame, &frames->guide->list) {
+        if (!frame->omitted)
+            *map_slot(&kept, frame_origin(frame)) = 0;
+    }
+    array_each (frame, &frames->list)
+        frame->omitted = map_get(&kept, frame_origin(frame)) == MAP_NONE ? OMITTED_UNSHARED : KEPT;
+    array_each (run, &frames->runs)
+        run->offset = usual_offset(frames->guide, run->side);
+    map_finish(&kept);
 }

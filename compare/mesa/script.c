@@ -6,7 +6,7 @@
 
 #include "compare/analysis/conclude.h"
 #include "compare/analysis/parallel.h"
-#include "compare/match/frames.h"
+#include "compare/match/match.h"
 
 /* The runs of one alias of one workload. */
 struct runs {
@@ -94,20 +94,13 @@ static enum frame_model choose_model(const struct runs sides[SIDES], enum loops_
 {
     if (merged != LOOPS_INFERRED)
         return merged == LOOPS_MERGED ? FRAMES_REPEATED : FRAMES_REPLAY;
-    ARRAY(const struct trace *) traces = {0};
-    array_reserve(&traces, 1);
-    for (int side = 0; side < SIDES; side++) {
-        array_each (trace, &sides[side])
-            array_add(&traces, trace);
+    struct match_input input = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        for (uint32_t run = 0; run < sides[side].len; run++)
+            array_add(&input.runs, (struct match_run){&sides[side].items[run], side, run, NULL});
     }
-    struct frames frames;
-    frames_init(&frames,
-                &(struct match_input){.runs = {traces.items, traces.items + sides[SIDE_A].len},
-                                      {(uint32_t)sides[SIDE_A].len, (uint32_t)sides[SIDE_B].len}},
-                (struct match_tally[SIDES]){0});
-    enum frame_model model = frames_infer_model(&frames, merged);
-    frames_finish(&frames);
-    array_finish(&traces);
+    enum frame_model model = match_infer_model(&input);
+    array_finish(&input.runs);
     return model;
 }
 

@@ -11,13 +11,11 @@
 static struct sequence sequence_of(const char *text)
 {
     struct strings items = {0};
-    struct sequence sequence;
+    struct sequence sequence = {0};
     strings_split(&items, text, ';');
-    sequence_init(&sequence, (uint32_t)items.len);
-    for (size_t i = 0; i < items.len; i++) {
-        struct params *params = params_parse(items.items[i], strlen(items.items[i]));
-        sequence.shapes[i] = shape_of(params);
-        sequence.timed[i] = true;
+    array_each (item, &items) {
+        struct params *params = params_parse(*item, strlen(*item));
+        array_add(&sequence, shape_of(params));
         free(params);
     }
     strings_finish(&items);
@@ -38,8 +36,8 @@ static void assert_aligns(const char *a_text, const char *b_text, const char *ex
     }
     assert_string_equal(found, expected);
     alignment_finish(&alignment);
-    sequence_finish(&a);
-    sequence_finish(&b);
+    array_finish(&a);
+    array_finish(&b);
 }
 
 static void what_is_named_or_unique_is_found_wherever_it_went(void **state)
