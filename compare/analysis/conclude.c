@@ -4,7 +4,6 @@
 
 #include "compare/analysis/best.h"
 #include "compare/analysis/gate.h"
-#include "compare/stats/machine.h"
 
 /* A gather waits for a pass that looks much changed, but for no more loops than these. */
 enum { LOOPS_FOR_PASSES = 10 };

@@ -10,7 +10,6 @@
 #include "compare/analysis/profile.h"
 #include "compare/analysis/tabulate.h"
 #include "compare/stats/between_runs.h"
-#include "compare/stats/machine.h"
 
 static char *explain_no_samples(const struct alias_runs *runs)
 {
@@ -95,6 +94,7 @@ static void empty_run(struct matching *matching, enum side side, uint32_t run)
     samples_empty_run(&frames->gpu_time, run);
     samples_empty_run(&frames->untimed, run);
     samples_empty_run(&frames->frame_time, run);
+    samples_empty_run(&frames->stamped_gpu_time, run);
     frames->run_frames[run] = 0;
     array_each (pass, &matching->passes)
         samples_empty_run(&pass->sides[side].samples, run);

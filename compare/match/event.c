@@ -31,8 +31,8 @@ void samples_init(struct samples *samples, uint32_t runs, size_t most)
 
 void samples_init_numbered(struct samples *samples, uint32_t runs, size_t most)
 {
-    samples_init(samples, runs, most);
-    samples->frame = xreallocarray(NULL, most, sizeof(*samples->frame));
+    samples_init(samples, runs, most + (most + 1) / 2);
+    samples->frame = (uint32_t *)(samples->ns + most);
 }
 
 void samples_close(struct samples *samples)
@@ -61,7 +61,6 @@ void samples_finish(struct samples *samples)
 {
     free(samples->ns);
     free(samples->run_start);
-    free(samples->frame);
 }
 
 static double mean_between(const struct samples *samples, uint32_t first, uint32_t end)

@@ -16,7 +16,7 @@ struct samples {
     uint32_t *run_start;
     uint32_t len, runs;
     /* Beside ns, the sample's frame, by a number that the same frame has in every run. NULL for
-     * samples that are not of frames. */
+     * samples that are not of frames. It lies in the block of ns. */
     uint32_t *frame;
 };
 

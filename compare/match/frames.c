@@ -201,6 +201,9 @@ void frames_init(struct frames *frames, const struct match_input *input, const c
         by_spans |= given->trace->frames.len && !given->trace->has_batch_rows;
         most += given->trace->frames.len;
     }
+    /* A variant's samples lie beside the ordinary ones, even where it lacks a run. */
+    if (variant && strcmp(variant, MATCH_UNTIMED) != 0)
+        memcpy(frames->run_count, guide->run_count, sizeof(frames->run_count));
     frames_drop_counters(frames);
     frames->parts = guide ? guide->parts : choose_parts(frames, input->options.method);
     array_reserve(&frames->list, most);

@@ -122,10 +122,9 @@ struct warmup_cost frames_weigh_warmup(const struct frames *frames);
 /* Means over different stretches of a workload differ whatever the driver does, so this marks the
  * frames that not all runs have. */
 struct unshared frames_omit_unshared(struct frames *frames, bool in_turns);
-/* Each run of a variant gets the shift and the warm-up of the ordinary run that it repeats. */
-void frames_follow(struct frames *frames);
-/* Untimed runs repeat no one run. They keep the frames that any run of their side keeps. */
-void frames_follow_side(struct frames *frames);
+/* Other runs get the shift of their side's ordinary runs, and keep the frames that any of those
+ * keeps. Frames outside the stretch that those share get the omission beyond. */
+void frames_follow(struct frames *frames, enum omission beyond);
 
 /* ---- whole_frames.c ---- */
 

@@ -128,7 +128,7 @@ static uint32_t sampled_row(const struct sheet *sheet, const struct frame *frame
 }
 
 /* Gives each row its samples from these frames: the ordinary ones, or those of its last variant. */
-static void collect(struct sheet *sheet, const struct frames *frames, const uint32_t runs[SIDES])
+static void collect(struct sheet *sheet, const struct frames *frames)
 {
     size_t cells = SIDES * sheet->rows->len;
     size_t *counts = xcalloc(cells, sizeof(*counts));
@@ -145,7 +145,7 @@ static void collect(struct sheet *sheet, const struct frames *frames, const uint
                                       : &row->sides[cell % SIDES].samples;
         *samples[cell] = (struct samples){0};
         if (row->sides[cell % SIDES].present)
-            samples_init_numbered(samples[cell], runs[cell % SIDES], counts[cell]);
+            samples_init_numbered(samples[cell], frames->run_count[cell % SIDES], counts[cell]);
     }
     array_each (frame, &frames->list) {
         for (uint32_t i = 0; frame->pattern != MAP_NONE && i < frame->len; i++) {
@@ -209,7 +209,7 @@ static void fill(struct sheet *sheet, const struct frames *frames, const char *w
 {
     describe_rows(sheet);
     sort_rows(sheet, workload);
-    collect(sheet, frames, frames->run_count);
+    collect(sheet, frames);
     if (may_nest(sheet->rows))
         find_nesting(sheet, frames);
 }
@@ -229,9 +229,9 @@ static void join_passes(struct joined_run *joined[SIDES], uint32_t counts[SIDES]
         for (size_t i = 0; i < trace->spans.len; i++)
             own->spans[i].pass = own->spans[i].event = MAP_NONE;
         array_each (frame, &run->frames) {
-            uint32_t main_lane = (frames->guide ? frames->guide : frames)->main_lane;
-            own->frames[frame->source - trace->frames.items] = (struct joined_frame){
-                true, !frame->omitted, frame->lane, frame->lane == main_lane ? run->offset : 0};
+            own->frames[frame->source - trace->frames.items] =
+                (struct joined_frame){true, !frame->omitted, frame->lane,
+                                      frame->lane == frames->main_lane ? run->offset : 0};
             for (uint32_t i = 0; i < frame->len && (frames->guide || !frame->omitted); i++)
                 own->spans[frame->spans[i]] =
                     (struct joined_span){row_of(sheet, frame, i), MAP_NONE, true};
@@ -244,7 +244,7 @@ static void join_passes(struct joined_run *joined[SIDES], uint32_t counts[SIDES]
 static void end_choosing(struct frames *frames, bool in_turns, struct unshared *unshared,
                          struct warmup_cost *warmup_cost)
 {
-    if ((frames->guide ? frames->guide : frames)->run_count[SIDE_B] && !frames->frameless)
+    if (frames->run_count[SIDE_B] && !frames->frameless)
         *unshared = frames_omit_unshared(frames, in_turns);
     *warmup_cost = frames_weigh_warmup(frames);
 }
@@ -275,7 +275,7 @@ static void choose_variant_frames(struct matching *matching, struct frames *fram
 {
     struct unshared unshared = {0};
     struct warmup_cost warmup_cost;
-    frames_follow(frames);
+    frames_follow(frames, KEPT);
     end_choosing(frames, in_turns, &unshared, &warmup_cost);
     if (strcmp(name, RESULTS_BARE) == 0 && frames_collect_bare(frames, matching->frames)) {
         matching->from_bare = true;
@@ -288,7 +288,7 @@ static void choose_variant_frames(struct matching *matching, struct frames *fram
  * only looks like a pass. So in an untimed run it must be just like a timed frame. */
 static void add_untimed(struct patterns *patterns, struct frames *untimed)
 {
-    frames_follow_side(untimed);
+    frames_follow(untimed, OMITTED_UNSHARED);
     array_each (frame, &untimed->list) {
         if (frame->omitted && frame->sound)
             frame->pattern = patterns_find(patterns, frame, 0, false);
@@ -346,7 +346,7 @@ void matching_init(struct matching *matching, const struct match_input *input)
         array_each (pass, passes.rows)
             pass->variants =
                 xreallocarray(pass->variants, ++pass->variant_count, sizeof(*pass->variants));
-        collect(&passes, &variants[i], frames.run_count);
+        collect(&passes, &variants[i]);
         frames_finish(&variants[i]);
     }
     join_passes(matching->joined, matching->joined_count, &passes, &untimed);

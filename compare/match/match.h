@@ -87,6 +87,7 @@ struct warmup_cost {
 /* Whole frames of one side. */
 struct frame_samples {
     struct samples gpu_time, untimed, frame_time;
+    struct samples stamped_gpu_time; /* that of the ordinary runs, where bare runs give gpu_time */
     double *run_frames; /* for each run, how many frames its passes' samples come from */
     /* The GPU time of the ordinary runs over that of the bare ones; 1 without any. */
     double slowdown;

@@ -304,26 +304,6 @@ struct unshared frames_omit_unshared(struct frames *frames, bool in_turns)
 
 /* ---- Runs that follow the ordinary ones ---- */
 
-void frames_follow(struct frames *frames)
-{
-    const struct frames *guide = frames->guide;
-    array_each (run, &frames->runs) {
-        const struct run *model =
-            &guide->runs.items[run->side * guide->run_count[SIDE_A] + run->number];
-        struct map omitted = {0};
-        shift_run(run, model->offset);
-        array_each (frame, &model->frames) {
-            if (frame->omitted && frame->omitted != OMITTED_UNSHARED)
-                *map_slot(&omitted, frame_identity(frame)) = frame->omitted;
-        }
-        array_each (frame, &run->frames) {
-            uint32_t omission = map_get(&omitted, frame_identity(frame));
-            frame->omitted = omission == MAP_NONE ? KEPT : (enum omission)omission;
-        }
-        map_finish(&omitted);
-    }
-}
-
 /* The shift that lines up a side's frames with the other's, if all its runs agree on one. */
 static int32_t usual_offset(const struct frames *frames, enum side side)
 {
@@ -338,16 +318,18 @@ static int32_t usual_offset(const struct frames *frames, enum side side)
     return first ? first->offset : 0;
 }
 
-void frames_follow_side(struct frames *frames)
+void frames_follow(struct frames *frames, enum omission beyond)
 {
-    struct map kept = {0};
+    struct map omissions = {0}; /* the least for each origin, since KEPT comes first */
     array_each (frame, &frames->guide->list) {
-        if (!frame->omitted)
-            *map_slot(&kept, frame_origin(frame)) = 0;
+        uint32_t *omission = map_slot(&omissions, frame_origin(frame));
+        *omission = frame->omitted < *omission ? frame->omitted : *omission;
     }
-    array_each (frame, &frames->list)
-        frame->omitted = map_get(&kept, frame_origin(frame)) == MAP_NONE ? OMITTED_UNSHARED : KEPT;
+    array_each (frame, &frames->list) {
+        uint32_t omission = map_get(&omissions, frame_origin(frame));
+        frame->omitted = omission < OMITTED_UNSHARED ? (enum omission)omission : beyond;
+    }
     array_each (run, &frames->runs)
-        run->offset = usual_offset(frames->guide, run->side);
-    map_finish(&kept);
+        shift_run(run, usual_offset(frames->guide, run->side));
+    map_finish(&omissions);
 }

@@ -44,7 +44,7 @@ static size_t collect_run(struct frame_samples *samples, const struct run *run)
 
 static struct frame_samples collect_side(const struct frames *frames, enum side side)
 {
-    uint32_t runs = (frames->guide ? frames->guide : frames)->run_count[side];
+    uint32_t runs = frames->run_count[side];
     struct frame_samples samples = {.run_frames = xcalloc(runs, sizeof(double)), .slowdown = 1};
     struct samples *kinds[] = {&samples.gpu_time, &samples.untimed, &samples.frame_time};
     size_t kept = 0;
@@ -98,6 +98,7 @@ bool frames_collect_bare(const struct frames *bare, struct frame_samples samples
         enough &= check_bare(&samples[side], &own[side]);
     for (enum side side = SIDE_A; side < SIDES; side++) {
         if (enough) {
+            swap(&samples[side].gpu_time, &samples[side].stamped_gpu_time);
             swap(&samples[side].gpu_time, &own[side].gpu_time);
             swap(&samples[side].frame_time, &own[side].frame_time);
             samples[side].lost_share = own[side].lost_share;
@@ -110,6 +111,7 @@ bool frames_collect_bare(const struct frames *bare, struct frame_samples samples
 void frame_samples_finish(struct frame_samples *samples)
 {
     samples_finish(&samples->gpu_time);
+    samples_finish(&samples->stamped_gpu_time);
     samples_finish(&samples->untimed);
     samples_finish(&samples->frame_time);
     free(samples->run_frames);

@@ -1,10 +1,10 @@
-#include "compare/stats/kolmogorov.h"
-
+/* The distribution of the one-sample KS statistic. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/alloc.h"
+#include "compare/stats/ks.h"
 
 /* Birnbaum and Tingey's sum. */
 static double one_sided_tail(int64_t n, double distance)

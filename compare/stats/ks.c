@@ -6,7 +6,6 @@
 
 #include "common/array.h"
 #include "common/map.h"
-#include "compare/stats/kolmogorov.h"
 
 /* The gap between the two cumulative distributions, in units of 1 / (n m), so it is exact. */
 static int64_t widest_gap(const double *a, int64_t n, const double *b, int64_t m)

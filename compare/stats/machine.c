@@ -1,9 +1,9 @@
-#include "compare/stats/machine.h"
-
+/* Two signs that a difference is the machine's doing. */
 #include <math.h>
 
 #include "common/array.h"
 #include "common/order.h"
+#include "compare/stats/verdict.h"
 
 /* It takes so many runs to call one of them wild, and so many to call it rare. */
 enum { RUNS_TO_TELL = 5, RUNS_TO_BE_RARE = 10 };

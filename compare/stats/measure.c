@@ -1,5 +1,4 @@
 /* What the samples of one finding show by themselves, and its test where there are too few runs. */
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -90,9 +89,10 @@ static void test_frames(struct finding *finding, const scratch sorted[SIDES],
     *means = (struct estimate){log_ratio(finding->mean_ns[SIDE_A], finding->mean_ns[SIDE_B]),
                                .freedom = INFINITY};
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        double count = (double)sorted[side].len, mean = finding->mean_ns[side];
-        double deviation = gsl_stats_sd_m(sorted[side].items, 1, sorted[side].len, mean);
-        double error = deviation / sqrt(count) / fmax(mean, SHORTEST_NS);
+        double count = (double)sorted[side].len, mean = finding->mean_ns[side], squares = 0;
+        array_each (ns, &sorted[side])
+            squares += (*ns - mean) * (*ns - mean);
+        double error = sqrt(squares / (count - 1) / count) / fmax(mean, SHORTEST_NS);
         means->error = count > 1 ? hypot(means->error, error) : NAN;
         means->freedom = fmin(means->freedom, count - 1);
     }

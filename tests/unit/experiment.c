@@ -4,7 +4,6 @@
 
 #include "common/array.h"
 #include "compare/stats/between_runs.h"
-#include "compare/stats/machine.h"
 
 static void take_samples(struct experiment *experiment, enum side side, uint32_t index)
 {
