@@ -111,7 +111,6 @@ struct inspected_executable {
     const char *name;
     const char *stages; /* joined by + */
     uint64_t subgroup_size;
-    const char *spirv; /* set only in one that stands in for a stage, where the driver gave none */
     ARRAY(struct inspected_statistic) statistics;
     ARRAY(struct inspected_disassembly)
     disassembly; /* from the compiler's first form to its last */

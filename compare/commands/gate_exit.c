@@ -40,9 +40,8 @@ static void name_breach(const struct comparison *comparison, const struct breach
 
 static void name_picture(const struct comparison *comparison, const struct workload *workload)
 {
-    char *how = describe_picture_breach(workload);
+    const char *how = describe_picture_breach(workload);
     diag_note("picture in %s: %s", comparison->alias_b, how);
-    free(how);
 }
 
 static enum gate_status explain(const struct gate *gate, const struct comparison *comparison)

@@ -1,87 +1,54 @@
-#include "compare/inspect/fact_params.h"
-
+/* Facts as params, under keys that a filter can spell. */
 #include <ctype.h>
+#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-const char *counter_name(enum work_counter counter)
-{
-#define X(id, name) name,
-    static const char *const names[] = {UTC_COUNTERS(X)};
-#undef X
-    return names[counter];
-}
+#include "compare/inspect/facts.h"
 
-/* "Spilled VGPRs" gives "spilled_vgprs". */
-static char *key_of(const char *name)
+/* "fragment" and "Spilled VGPRs" give "fragment_spilled_vgprs". Of several values for one key, the
+ * largest counts. */
+static void add_figure(json_t *figures, const char *prefix, const char *name, double value)
 {
-    char *key = xcalloc(strlen(name) + 2, 1), *end = key;
-    for (const char *c = name; *c; c++) {
+    char *text = xasprintf("%s %s", prefix, name), *key = xcalloc(strlen(text) + 2, 1), *end = key;
+    for (const char *c = text; *c; c++) {
         if (!isalnum((unsigned char)*c))
             continue;
         if (end > key ? !isalnum((unsigned char)c[-1]) : isdigit((unsigned char)*c))
             *end++ = '_';
         *end++ = (char)tolower((unsigned char)*c);
     }
-    return key;
-}
-
-/* Numbers by key, each the largest that it was given. */
-struct figures {
-    struct key_list list;
-    ARRAY(double) values;
-};
-
-static void add_figure(struct figures *figures, const char *name, double value)
-{
-    char *key = key_of(name);
-    if (*key && !isnan(value) && key_list_add(&figures->list, key))
-        array_add(&figures->values, value);
-    uint32_t place = map_get(&figures->list.places, hash_name(0, key));
-    if (place < figures->values.len)
-        figures->values.items[place] = fmax(figures->values.items[place], value);
+    const json_t *known = json_object_get(figures, key);
+    if (*key && isfinite(value) && (!known || value > strtod(json_string_value(known), NULL)))
+        json_object_set_new(figures, key, json_sprintf("%.15g", value));
     free(key);
+    free(text);
 }
 
-static void add_shader(struct figures *figures, const struct inspected_executable *executable,
-                       bool by_stage)
+static void add_shader(json_t *figures, const char *prefix, const struct shader_pair *shader,
+                       enum side side)
 {
-    statistic_pairs statistics =
-        shader_pair_statistics(&(struct shader_pair){.sides = {executable}});
-    array_each (statistic, &statistics) {
-        char *of_stage = xasprintf("%s %s", executable->stages, statistic->name);
-        add_figure(figures, statistic->name, statistic->values[SIDE_A]);
-        if (by_stage)
-            add_figure(figures, of_stage, statistic->values[SIDE_A]);
-        free(of_stage);
-    }
-    array_finish(&statistics);
+    array_each (statistic, &shader->statistics)
+        add_figure(figures, prefix, statistic->name, statistic->values[side]);
 }
 
-/* Finishes the figures. The verdict may be NULL. */
-static struct params *take_params(struct figures *figures, const char *verdict)
+static struct params *take_params(json_t *figures)
 {
-    struct strings numbers = {0};
     ARRAY(struct param) pairs = {0};
-    for (size_t i = 0; i < figures->values.len; i++) {
-        strings_addf(&numbers, "%.15g", figures->values.items[i]);
-        array_add(&pairs, (struct param){figures->list.keys.items[i], numbers.items[i]});
-    }
-    if (verdict)
-        array_add(&pairs, (struct param){"picture", verdict});
+    for (void *at = json_object_iter(figures); at; at = json_object_iter_next(figures, at))
+        array_add(&pairs, (struct param){json_object_iter_key(at),
+                                         json_string_value(json_object_iter_value(at))});
     struct params *params = params_from_pairs(pairs.items, pairs.len);
     array_finish(&pairs);
-    strings_finish(&numbers);
-    key_list_finish(&figures->list);
-    array_finish(&figures->values);
+    json_decref(figures);
     return params;
 }
 
-struct params *fact_params_of_shader(const struct inspected_executable *executable)
+struct params *fact_params_of_shader(const struct shader_pair *shader, enum side side)
 {
-    struct figures figures = {0};
-    add_shader(&figures, executable, false);
-    return take_params(&figures, NULL);
+    json_t *figures = json_object();
+    add_shader(figures, "", shader, side);
+    return take_params(figures);
 }
 
 void fact_params_set(struct pass_facts *facts, const struct event *pass)
@@ -91,16 +58,19 @@ void fact_params_set(struct pass_facts *facts, const struct event *pass)
     for (enum side side = SIDE_A; side < SIDES; side++) {
         if (!pass->sides[side].present)
             continue;
-        struct figures figures = {0};
+        json_t *figures = json_object();
         array_each (pair, &facts->pipelines) {
-            const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
-            for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
-                add_shader(&figures, &pipeline->executables.items[i], true);
+            array_each (shader, pair->shaders) {
+                const struct inspected_executable *compiled = shader->compiled[side];
+                add_shader(figures, "", shader, side);
+                add_shader(figures, compiled ? compiled->stages : shader->name, shader, side);
+            }
         }
         for (enum work_counter counter = 0; counter < COUNTERS; counter++)
-            add_figure(&figures, counter_name(counter),
+            add_figure(figures, "", counter_name(counter),
                        round(facts->sides[side].work.counts[counter]));
-        add_figure(&figures, "differing_pixels", round(judgement_percent(&picture) * 1e6) / 1e6);
-        facts->sides[side].params = take_params(&figures, picture_verdict_name(picture.verdict));
+        add_figure(figures, "", "differing_pixels", round(judgement_percent(&picture) * 1e6) / 1e6);
+        json_object_set_new(figures, "picture", json_string(picture_verdict_name(picture.verdict)));
+        facts->sides[side].params = take_params(figures);
     }
 }

@@ -8,16 +8,17 @@
 #include "compare/match/match.h"
 
 struct pass_side_facts {
-    struct work_done work;  /* in the first run; the second only shows how much it varies */
-    double again[COUNTERS]; /* in that second run */
-    /* Its counts, statistics and picture, for columns and filters. See fact_params.h. */
+    struct work_done work, again; /* the second run only shows how much the first may vary */
+    double executions[INSPECTION_RUNS];
+    /* Its counts, statistics and picture, which serve as columns and filters as any param does. */
     struct params *params;
 };
 
 struct pass_facts {
     const struct workload_facts *workload;
     struct pass_side_facts sides[SIDES];
-    struct pipeline_pairs pipelines; /* in the order of their first use */
+    pipeline_sides uses[SIDES]; /* until they are paired */
+    pipeline_pairs pipelines;   /* in the order of their first use */
     struct shot_list shots;
 };
 
@@ -29,7 +30,8 @@ struct passes_facts {
 struct workload_facts {
     const struct inspected_alias *aliases[SIDES]; /* one may be NULL */
     struct passes_facts passes, events;           /* beside the matching's lists */
-    struct pipeline_pairs pipelines;              /* all that were created, used or not */
+    struct pipeline_pairer pairer;
+    pipeline_pairs pipelines; /* all that were created, used or not */
     struct shots shots;
     struct shot_list presented;
     struct shot_list passless; /* those and all others that belong to no pass */
@@ -48,5 +50,14 @@ static inline bool workload_facts_have_both(const struct workload_facts *facts)
 {
     return facts->aliases[SIDE_A] && facts->aliases[SIDE_B];
 }
+
+const char *counter_name(enum work_counter counter); /* "fragment_invocations" */
+
+/* ---- fact_params.c ---- */
+
+/* Once its shots are concluded, sets the params of each side that has the pass. */
+void fact_params_set(struct pass_facts *facts, const struct event *pass);
+/* The statistics of one side of a shader. The caller frees them. */
+struct params *fact_params_of_shader(const struct shader_pair *shader, enum side side);
 
 #endif

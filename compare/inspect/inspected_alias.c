@@ -61,14 +61,6 @@ static void measure_stages(struct inspected_alias *alias)
             *count =
                 *count == MAP_NONE ? count_instructions(alias->folder, stage->spirv.hash) : *count;
             stage->instructions = *count;
-            if (!pipeline->reason || !*count)
-                continue;
-            array_add(&pipeline->executables,
-                      (struct inspected_executable){stage->stage, stage->stage,
-                                                    .spirv = stage->spirv.hash});
-            struct inspected_executable *stand_in = array_last(&pipeline->executables);
-            array_add(&stand_in->statistics,
-                      (struct inspected_statistic){SPIRV_INSTRUCTIONS, *count});
         }
     }
     map_finish(&counts);

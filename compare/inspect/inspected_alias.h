@@ -7,8 +7,6 @@
 #include "common/inspection.h"
 #include "compare/trace/trace.h"
 
-#define SPIRV_INSTRUCTIONS "SPIR-V instructions"
-
 /* Extends the seed. The text may be NULL. */
 static inline uint64_t hash_name(uint64_t seed, const char *text)
 {

@@ -8,6 +8,119 @@ static bool is_figure(const struct inspected_statistic *statistic)
     return !strcasestr(statistic->name, "hash");
 }
 
+bool statistic_differs(const struct statistic_pair *statistic)
+{
+    return islessgreater(statistic->values[SIDE_A], statistic->values[SIDE_B]);
+}
+
+/* ---- Shaders. Their parts pair by name, and several of one name pair in order ---- */
+
+static void add_statistic(struct shader_pair *shader, enum side side, const char *name,
+                          double value)
+{
+    struct statistic_pair *found = NULL;
+    array_each (known, &shader->statistics)
+        found = !found && isnan(known->values[side]) && !strcmp(known->name, name) ? known : found;
+    if (!found)
+        found = array_push(&shader->statistics, (struct statistic_pair){name, {NAN, NAN}});
+    found->values[side] = value;
+    shader->differs |= statistic_differs(found);
+}
+
+static void add_form(struct shader_pair *shader, enum side side, const char *name,
+                     const struct stored_file *file)
+{
+    struct form_pair *found = NULL;
+    array_each (known, &shader->forms)
+        found = !found && !known->files[side] && !strcmp(known->name, name) ? known : found;
+    found = found ? found : array_push(&shader->forms, (struct form_pair){.name = name});
+    found->files[side] = file;
+}
+
+static struct shader_pair *find_shader(shader_pairs *shaders, enum side side,
+                                       struct shader_pair wanted)
+{
+    array_each (shader, shaders) {
+        if (shader->is_source == wanted.is_source && !shader->sources[side] &&
+            !shader->compiled[side] && strcmp(shader->name, wanted.name) == 0)
+            return shader;
+    }
+    return array_push(shaders, wanted);
+}
+
+static void add_sources(shader_pairs *shaders, const struct pipeline_pair *pair, enum side side)
+{
+    array_each (stage, &pair->sides[side].pipeline->stages) {
+        struct shader_pair *shader =
+            find_shader(shaders, side, (struct shader_pair){stage->stage, true, .is_source = true});
+        shader->sources[side] = stage;
+        add_form(shader, side, "SPIR-V", &stage->spirv);
+        if (stage->instructions)
+            add_statistic(shader, side, SPIRV_INSTRUCTIONS, (double)stage->instructions);
+    }
+}
+
+/* Intel's drivers compile one stage for several widths, and tell them apart by name. */
+static bool shares_stages(const struct pipeline_pair *pair, const char *stages)
+{
+    size_t counts[SIDES] = {0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
+        for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
+            counts[side] += strcmp(pipeline->executables.items[i].stages, stages) == 0;
+    }
+    return counts[SIDE_A] > 1 || counts[SIDE_B] > 1;
+}
+
+static void add_compiled(shader_pairs *shaders, const struct pipeline_pair *pair, enum side side)
+{
+    array_each (executable, &pair->sides[side].pipeline->executables) {
+        bool by_stages = !shares_stages(pair, executable->stages);
+        const char *name = by_stages ? executable->stages : executable->name;
+        struct shader_pair *shader =
+            find_shader(shaders, side, (struct shader_pair){name, .named_by_stages = by_stages});
+        shader->compiled[side] = executable;
+        array_each (form, &executable->disassembly)
+            add_form(shader, side, form->name, &form->text);
+        array_each (statistic, &executable->statistics) {
+            if (is_figure(statistic))
+                add_statistic(shader, side, statistic->name, statistic->value);
+        }
+    }
+}
+
+static void compare_code(struct shader_pair *shader)
+{
+    array_each (form, &shader->forms) {
+        const struct stored_file *a = form->files[SIDE_A], *b = form->files[SIDE_B];
+        if (a && b && a->hash && b->hash) {
+            shader->last_form = form;
+            shader->other_code = strcmp(a->hash, b->hash) != 0;
+        }
+    }
+    shader->differs |= shader->other_code;
+}
+
+static const shader_pairs *pair_shaders(struct pipeline_pairer *pairer,
+                                        const struct pipeline_pair *pair)
+{
+    const void *pipelines[] = {pair->sides[SIDE_A].pipeline, pair->sides[SIDE_B].pipeline};
+    uint32_t *place = map_slot(&pairer->places, hash_bytes(0, pipelines, sizeof(pipelines)));
+    if (*place != MAP_NONE)
+        return pairer->shaders.items[*place];
+    *place = (uint32_t)pairer->shaders.len;
+    shader_pairs *shaders = *array_push(&pairer->shaders, xcalloc(1, sizeof(*shaders)));
+    for (int compiled = 0; compiled < 2; compiled++) {
+        for (enum side side = SIDE_A; side < SIDES; side++) {
+            if (pipelines[side])
+                (compiled ? add_compiled : add_sources)(shaders, pair, side);
+        }
+    }
+    array_each (shader, shaders)
+        compare_code(shader);
+    return shaders;
+}
+
 /* ---- Pipelines ---- */
 
 static uint64_t code_key(const struct inspected_pipeline *pipeline)
@@ -15,16 +128,31 @@ static uint64_t code_key(const struct inspected_pipeline *pipeline)
     return pipeline ? hash_name(hash_name(1, pipeline->shaders), pipeline->variant) : 1;
 }
 
-void known_code_add(struct known_code *code, enum side side, const struct inspection *inspection)
+void pipeline_pairer_init(struct pipeline_pairer *pairer,
+                          const struct inspected_alias *const aliases[SIDES])
 {
-    array_each (pipeline, &inspection->pipelines)
-        *map_slot(&code->of[side], code_key(pipeline)) = 0;
+    *pairer = (struct pipeline_pairer){0};
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const struct inspection *inspection = aliases[side] ? aliases[side]->inspections : NULL;
+        for (size_t i = 0; inspection && i < inspection->pipelines.len; i++)
+            *map_slot(&pairer->code[side], code_key(&inspection->pipelines.items[i])) = 0;
+    }
 }
 
-void known_code_finish(struct known_code *code)
+void pipeline_pairer_finish(struct pipeline_pairer *pairer)
 {
-    map_finish(&code->of[SIDE_A]);
-    map_finish(&code->of[SIDE_B]);
+    array_each (shaders, &pairer->shaders) {
+        array_each (shader, *shaders) {
+            array_finish(&shader->statistics);
+            array_finish(&shader->forms);
+        }
+        array_finish(*shaders);
+        free(*shaders);
+    }
+    array_finish(&pairer->shaders);
+    map_finish(&pairer->places);
+    map_finish(&pairer->code[SIDE_A]);
+    map_finish(&pairer->code[SIDE_B]);
 }
 
 /* One code can be in many pipelines, which threads may create in any order. So those that compiled
@@ -63,8 +191,8 @@ static uint64_t pairing_key(const struct pipeline_side *own, enum likeness liken
 }
 
 /* partners holds, for each item of a side, its place on the other or MAP_NONE. */
-static void pair_at(enum likeness likeness, const struct pipeline_sides lists[SIDES],
-                    const struct known_code *code, uint32_t *const partners[SIDES])
+static void pair_at(enum likeness likeness, const pipeline_sides lists[SIDES],
+                    const struct map code[SIDES], uint32_t *const partners[SIDES])
 {
     struct map counts[SIDES] = {{0}}, in_b = {0};
     uint64_t *keys[SIDES];
@@ -74,7 +202,7 @@ static void pair_at(enum likeness likeness, const struct pipeline_sides lists[SI
         ranks[side] = xcalloc(lists[side].len, sizeof(uint32_t));
         for (uint32_t i = 0; i < lists[side].len; i++) {
             if (partners[side][i] == MAP_NONE)
-                keys[side][i] = pairing_key(&lists[side].items[i], likeness, &code->of[!side]);
+                keys[side][i] = pairing_key(&lists[side].items[i], likeness, &code[!side]);
             ranks[side][i] = ++*map_slot(&counts[side], keys[side][i]);
             if (side == SIDE_B && keys[side][i])
                 *map_slot(&in_b, hash_number(keys[side][i], ranks[side][i])) = i;
@@ -97,25 +225,28 @@ static void pair_at(enum likeness likeness, const struct pipeline_sides lists[SI
     map_finish(&in_b);
 }
 
-void pipelines_pair(struct pipeline_pairs *pairs, const struct pipeline_sides lists[SIDES],
-                    const struct known_code *code, bool within_pass)
+void pipelines_pair(struct pipeline_pairer *pairer, pipeline_pairs *pairs,
+                    pipeline_sides lists[SIDES], bool within_pass)
 {
-    const struct pipeline_sides *a = &lists[SIDE_A], *b = &lists[SIDE_B];
+    pipeline_sides *a = &lists[SIDE_A], *b = &lists[SIDE_B];
     uint32_t *const partners[SIDES] = {map_none_array(a->len), map_none_array(b->len)};
     for (enum likeness likeness = 0; likeness <= (within_pass ? LIKE_IN_PLACE : LIKE_IN_NAME);
          likeness++)
-        pair_at(likeness, lists, code, partners);
-    for (size_t i = 0; i < a->len; i++) {
-        struct pipeline_pair *pair = array_push(pairs, (struct pipeline_pair){{a->items[i]}});
-        if (partners[SIDE_A][i] != MAP_NONE)
-            pair->sides[SIDE_B] = b->items[partners[SIDE_A][i]];
+        pair_at(likeness, lists, pairer->code, partners);
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        for (size_t i = 0; i < lists[side].len; i++) {
+            struct pipeline_pair pair = {0};
+            pair.sides[side] = lists[side].items[i];
+            if (partners[side][i] != MAP_NONE && side == SIDE_B)
+                continue;
+            if (partners[side][i] != MAP_NONE)
+                pair.sides[SIDE_B] = b->items[partners[side][i]];
+            pair.shaders = pair_shaders(pairer, &pair);
+            array_add(pairs, pair);
+        }
+        free(partners[side]);
+        array_finish(&lists[side]);
     }
-    for (size_t i = 0; i < b->len; i++) {
-        if (partners[SIDE_B][i] == MAP_NONE)
-            array_add(pairs, (struct pipeline_pair){.sides[SIDE_B] = b->items[i]});
-    }
-    free(partners[SIDE_A]);
-    free(partners[SIDE_B]);
 }
 
 const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair)
@@ -123,134 +254,7 @@ const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair)
     return &pair->sides[pair->sides[SIDE_A].present ? SIDE_A : SIDE_B];
 }
 
-/* ---- Stages ---- */
-
-/* A ray pipeline can have many of one stage, which pair in order. */
-stage_pairs pipeline_pair_stages(const struct pipeline_pair *pair)
+const char *pipeline_pair_reason(const struct pipeline_pair *pair, enum side side)
 {
-    stage_pairs stages = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
-        for (size_t i = 0; pipeline && i < pipeline->stages.len; i++) {
-            const struct inspected_stage *stage = &pipeline->stages.items[i];
-            size_t at = 0;
-            while (at < stages.len && (stages.items[at].sides[side] ||
-                                       strcmp(stages.items[at].name, stage->stage) != 0))
-                at++;
-            if (at == stages.len)
-                array_add(&stages, (struct stage_pair){.name = stage->stage});
-            stages.items[at].sides[side] = stage;
-        }
-    }
-    return stages;
-}
-
-bool stage_was_edited(const struct stage_pair *stage)
-{
-    const struct inspected_stage *a = stage->sides[SIDE_A], *b = stage->sides[SIDE_B];
-    return a && b && a->spirv.hash && b->spirv.hash && strcmp(a->spirv.hash, b->spirv.hash) != 0;
-}
-
-/* ---- Shaders ---- */
-
-/* Intel's drivers compile one stage for several widths, and tell them apart by name. */
-static bool shares_stages(const struct pipeline_pair *pair, const char *stages)
-{
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
-        size_t count = 0;
-        for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
-            count += strcmp(pipeline->executables.items[i].stages, stages) == 0;
-        if (count > 1)
-            return true;
-    }
-    return false;
-}
-
-static void add_shader(shader_pairs *shaders, const struct pipeline_pair *pair, enum side side,
-                       const struct inspected_executable *executable)
-{
-    bool by_stages = !shares_stages(pair, executable->stages);
-    const char *name = by_stages ? executable->stages : executable->name;
-    array_each (shader, shaders) {
-        if (!shader->sides[side] && strcmp(shader->name, name) == 0) {
-            shader->sides[side] = executable;
-            return;
-        }
-    }
-    array_add(shaders, (struct shader_pair){.name = name, .named_by_stages = by_stages});
-    array_last(shaders)->sides[side] = executable;
-}
-
-shader_pairs pipeline_pair_shaders(const struct pipeline_pair *pair)
-{
-    shader_pairs shaders = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct inspected_pipeline *pipeline = pair->sides[side].pipeline;
-        for (size_t i = 0; pipeline && i < pipeline->executables.len; i++)
-            add_shader(&shaders, pair, side, &pipeline->executables.items[i]);
-    }
-    return shaders;
-}
-
-static void add_statistic(statistic_pairs *statistics, enum side side,
-                          const struct inspected_statistic *statistic)
-{
-    array_each (known, statistics) {
-        if (isnan(known->values[side]) && strcmp(known->name, statistic->name) == 0) {
-            known->values[side] = statistic->value;
-            return;
-        }
-    }
-    array_add(statistics, (struct statistic_pair){statistic->name, {NAN, NAN}});
-    array_last(statistics)->values[side] = statistic->value;
-}
-
-statistic_pairs shader_pair_statistics(const struct shader_pair *shader)
-{
-    statistic_pairs statistics = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (size_t i = 0; shader->sides[side] && i < shader->sides[side]->statistics.len; i++) {
-            if (is_figure(&shader->sides[side]->statistics.items[i]))
-                add_statistic(&statistics, side, &shader->sides[side]->statistics.items[i]);
-        }
-    }
-    return statistics;
-}
-
-bool statistic_differs(const struct statistic_pair *statistic)
-{
-    return islessgreater(statistic->values[SIDE_A], statistic->values[SIDE_B]);
-}
-
-bool shader_pair_last_forms(const struct shader_pair *shader,
-                            const struct inspected_disassembly *forms[SIDES])
-{
-    bool found = false;
-    if (!shader->sides[SIDE_A] || !shader->sides[SIDE_B])
-        return false;
-    array_each (a, &shader->sides[SIDE_A]->disassembly) {
-        array_each (b, &shader->sides[SIDE_B]->disassembly) {
-            if (!a->text.hash || !b->text.hash || strcmp(a->name, b->name) != 0)
-                continue;
-            forms[SIDE_A] = a;
-            forms[SIDE_B] = b;
-            found = true;
-        }
-    }
-    return found;
-}
-
-bool shader_pair_differs(const struct shader_pair *shader)
-{
-    const struct inspected_disassembly *forms[SIDES];
-    bool differs = shader_pair_last_forms(shader, forms) &&
-                   strcmp(forms[SIDE_A]->text.hash, forms[SIDE_B]->text.hash) != 0;
-    const struct inspected_executable *a = shader->sides[SIDE_A], *b = shader->sides[SIDE_B];
-    differs |= a && b && a->spirv && b->spirv && strcmp(a->spirv, b->spirv) != 0;
-    statistic_pairs statistics = shader_pair_statistics(shader);
-    array_each (statistic, &statistics)
-        differs |= statistic_differs(statistic);
-    array_finish(&statistics);
-    return differs;
+    return pair->sides[side].pipeline ? pair->sides[side].pipeline->reason : NULL;
 }

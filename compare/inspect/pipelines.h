@@ -6,11 +6,41 @@
 #include "compare/inspect/inspected_alias.h"
 #include "compare/match/event.h"
 
+#define SPIRV_INSTRUCTIONS "SPIR-V instructions"
+
 /* The mean for one execution of a pass. A count that is not known is NAN. */
 struct work_done {
     double draws, counts[COUNTERS];
     const char *reason; /* why some count is not available, or NULL */
 };
+
+struct statistic_pair {
+    const char *name;
+    double values[SIDES]; /* NAN on a side that lacks it */
+};
+
+/* A shader's SPIR-V, or one of the compiler's listings of it. */
+struct form_pair {
+    const char *name;
+    const struct stored_file *files[SIDES]; /* NULL on a side that lacks it */
+};
+
+/* Either a stage as the program gave it, whose one statistic is its size, or what the driver
+ * compiled from some stages. */
+struct shader_pair {
+    const char *name; /* its stages, or the driver's name where several have the same stages */
+    bool named_by_stages, is_source;
+    const struct inspected_stage *sources[SIDES];
+    const struct inspected_executable *compiled[SIDES];
+    ARRAY(struct statistic_pair) statistics; /* without the hashes that some drivers give as such */
+    ARRAY(struct form_pair) forms;
+    /* The last that both sides have stored, which is the nearest to what runs. May be NULL. */
+    const struct form_pair *last_form;
+    bool other_code; /* in that form */
+    bool differs;    /* in its code or in a statistic */
+};
+
+typedef ARRAY(struct shader_pair) shader_pairs;
 
 struct pipeline_side {
     bool present;
@@ -19,71 +49,35 @@ struct pipeline_side {
     struct work_done work; /* only within a pass */
 };
 
-struct pipeline_sides {
-    struct pipeline_side *items;
-    size_t len, capacity;
-};
-
 struct pipeline_pair {
     struct pipeline_side sides[SIDES];
+    const shader_pairs *shaders; /* the sources first */
 };
 
-struct pipeline_pairs {
-    struct pipeline_pair *items;
-    size_t len, capacity;
+typedef ARRAY(struct pipeline_side) pipeline_sides;
+typedef ARRAY(struct pipeline_pair) pipeline_pairs;
+
+/* What all passes of a workload share. */
+struct pipeline_pairer {
+    struct map code[SIDES]; /* the SPIR-V and constants that each side made pipelines of */
+    ARRAY(shader_pairs *) shaders;
+    struct map places; /* in that, by the two pipelines */
 };
 
-/* Which code, as SPIR-V and constants, each side's program made pipelines of. */
-struct known_code {
-    struct map of[SIDES];
-};
-
-void known_code_add(struct known_code *code, enum side side, const struct inspection *inspection);
-void known_code_finish(struct known_code *code);
+/* One alias may be NULL. The pairs borrow from the pairer. */
+void pipeline_pairer_init(struct pipeline_pairer *pairer,
+                          const struct inspected_alias *const aliases[SIDES]);
+void pipeline_pairer_finish(struct pipeline_pairer *pairer);
 
 /* Adds a pair for each of A's, and then for those of B's that are left. Pipelines pair by their
  * code. Those whose code the other side has nowhere were edited, and pair by name; or, within a
- * pass, if each is the only one left. */
-void pipelines_pair(struct pipeline_pairs *pairs, const struct pipeline_sides lists[SIDES],
-                    const struct known_code *code, bool within_pass);
+ * pass, if each is the only one left. Finishes the lists. */
+void pipelines_pair(struct pipeline_pairer *pairer, pipeline_pairs *pairs,
+                    pipeline_sides lists[SIDES], bool within_pass);
 /* A's side, unless only B has it. */
 const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair);
-
-/* What the program gave the driver. It is NULL on a side that lacks the stage. */
-struct stage_pair {
-    const struct inspected_stage *sides[SIDES];
-    const char *name;
-};
-typedef ARRAY(struct stage_pair) stage_pairs;
-
-/* The caller finishes the array. */
-stage_pairs pipeline_pair_stages(const struct pipeline_pair *pair);
-bool stage_was_edited(const struct stage_pair *stage);
-
-/* A program that the driver compiled. It is NULL on a side that has none like it. */
-struct shader_pair {
-    const struct inspected_executable *sides[SIDES];
-    const char *name; /* its stages, or the driver's name where several have the same stages */
-    bool named_by_stages;
-};
-typedef ARRAY(struct shader_pair) shader_pairs;
-
-struct statistic_pair {
-    const char *name;
-    double values[SIDES]; /* NAN on a side that lacks it */
-};
-typedef ARRAY(struct statistic_pair) statistic_pairs;
-
-/* The caller finishes both arrays. Hashes, which some drivers give as statistics, are left out. */
-shader_pairs pipeline_pair_shaders(const struct pipeline_pair *pair);
-statistic_pairs shader_pair_statistics(const struct shader_pair *shader);
-
+/* Why a side has no statistics from the compiler, or NULL. */
+const char *pipeline_pair_reason(const struct pipeline_pair *pair, enum side side);
 bool statistic_differs(const struct statistic_pair *statistic);
-/* The last form of its code that both sides have as text, which is the nearest to what runs. False
- * if there is none. */
-bool shader_pair_last_forms(const struct shader_pair *shader,
-                            const struct inspected_disassembly *forms[SIDES]);
-/* Whether both sides have it, with other statistics or other code. */
-bool shader_pair_differs(const struct shader_pair *shader);
 
 #endif

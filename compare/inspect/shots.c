@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *picture_verdict_name(enum picture_verdict verdict)
 {
@@ -11,6 +12,11 @@ const char *picture_verdict_name(enum picture_verdict verdict)
                                         [PICTURE_UNSTABLE] = "unstable",
                                         [PICTURE_DIFFERENT] = "different"};
     return names[verdict];
+}
+
+struct judgement judgement_not_captured(const char *reason, bool harmless)
+{
+    return (struct judgement){PICTURE_NOT_CAPTURED, reason, .harmless = harmless};
 }
 
 bool judgement_fails(const struct judgement *judgement)
@@ -35,30 +41,38 @@ double judgement_percent(const struct judgement *judgement)
                                                      : NAN;
 }
 
-const struct inspected_output *shot_output(const struct shot *shot, enum side side)
+void shot_put(struct shot *shot, enum side side, uint32_t run,
+              const struct inspected_output *output)
 {
-    return shot->outputs[side][0] ? shot->outputs[side][0] : shot->outputs[side][1];
-}
-
-const struct inspected_output *shot_any_output(const struct shot *shot)
-{
-    return shot_output(shot, shot_output(shot, SIDE_B) ? SIDE_B : SIDE_A);
+    shot->runs[side][run] = output;
+    shot->sides[side] = shot->runs[side][!shot->runs[side][0]];
+    shot->output = shot->sides[shot->sides[SIDE_B] ? SIDE_B : SIDE_A];
 }
 
 bool shot_is_one_sided(const struct shot *shot)
 {
-    return !shot_output(shot, SIDE_A) != !shot_output(shot, SIDE_B) &&
-           !inspected_output_is_by(shot_any_output(shot), UTC_BY_FRAME_END);
+    return !shot->sides[SIDE_A] != !shot->sides[SIDE_B] &&
+           !inspected_output_is_by(shot->output, UTC_BY_FRAME_END);
+}
+
+bool shot_is_presented(const struct shot *shot)
+{
+    return inspected_output_is_by(shot->output, UTC_BY_PRESENT);
+}
+
+bool shot_only_serves_results(const struct shot *shot)
+{
+    return !shot->is_result && inspected_output_is_by(shot->output, UTC_BY_FRAME_END);
 }
 
 char *shot_name(const struct shot *shot)
 {
-    const struct inspected_output *output = shot_any_output(shot);
+    const struct inspected_output *output = shot->output;
     const char *noun = output->kind == OUTPUT_BUFFER ? "buffer" : "image";
     struct strings parts = {0};
     if (output->kind == OUTPUT_UNSEEN)
         strings_addf(&parts, "%s output", output->by);
-    else if (inspected_output_is_by(output, UTC_BY_PRESENT))
+    else if (shot_is_presented(shot))
         strings_addf(&parts, "presented image%.0u", output->attachment);
     else if (output->name)
         strings_addf(&parts, "%s %s", noun, output->name);
@@ -78,12 +92,26 @@ char *shot_name(const struct shot *shot)
     return strings_join_and_finish(&parts, " ");
 }
 
+char *shot_file(const struct shot *shot, const char *hash)
+{
+    enum stored_kind kind = shot->output->kind == OUTPUT_BUFFER ? STORED_BUFFER : STORED_PICTURE;
+    for (enum side side = SIDE_A; side < SIDES && hash; side++) {
+        const struct inspected_alias *alias = shot->aliases[side];
+        char *path = alias ? inspection_stored_path(alias->folder, kind, hash) : NULL;
+        if (path && access(path, F_OK) == 0)
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
 uint64_t shot_contents(const struct shot *shot)
 {
-    uint64_t key = (uint64_t)shot->opaque | (uint64_t)shot->is_result << 1;
+    uint64_t key = (uint64_t)shot->opaque | (uint64_t)shot->is_result << 1 |
+                   (uint64_t)shot_is_presented(shot) << 2;
     for (size_t i = 0; i < (size_t)SIDES * INSPECTION_RUNS; i++) {
         const struct inspected_output *output =
-            shot->outputs[i / INSPECTION_RUNS][i % INSPECTION_RUNS];
+            shot->runs[i / INSPECTION_RUNS][i % INSPECTION_RUNS];
         key = hash_number(key, output ? 1 + output->element : 0);
         if (output)
             key = output->checksum ? hash_name(hash_name(key, output->checksum), output->words)
@@ -99,13 +127,11 @@ static int rank_of(const struct judgement *judgement)
     return open ? 2 * PICTURE_CLOSE + 1 : 2 * (int)judgement->verdict + judgement->only_b_varies;
 }
 
-bool shot_leads(const struct shot *shot, const struct shot *other)
+static bool shot_leads(const struct shot *shot, const struct shot *other)
 {
-    if (!other)
-        return true;
     int order = ORDER(rank_of(&shot->judgement), rank_of(&other->judgement));
     if (!order)
-        order = ORDER(!shot_any_output(other)->checksum, !shot_any_output(shot)->checksum);
+        order = ORDER(!other->output->checksum, !shot->output->checksum);
     return order ? order > 0
                  : judgement_percent(&shot->judgement) > judgement_percent(&other->judgement);
 }
@@ -114,7 +140,7 @@ const struct shot *shot_list_lead(const struct shot_list *list)
 {
     const struct shot *lead = NULL;
     array_each (shot, list)
-        lead = shot_leads(*shot, lead) ? *shot : lead;
+        lead = !lead || shot_leads(*shot, lead) ? *shot : lead;
     return lead;
 }
 

@@ -29,6 +29,7 @@ struct judgement {
     struct output_difference difference;
 };
 
+struct judgement judgement_not_captured(const char *reason, bool harmless);
 /* Whether B is at fault: it is different, or it varies where A does not. */
 bool judgement_fails(const struct judgement *judgement);
 /* Whether it could hide such a fault. */
@@ -36,10 +37,23 @@ bool judgement_is_open(const struct judgement *judgement);
 /* The percentage of pixels or elements that are not exactly equal, or NAN. */
 double judgement_percent(const struct judgement *judgement);
 
+/* What holds of one frame, over all its shots. */
+struct shot_frame {
+    bool reshaped;      /* the sides do different work in it */
+    bool packed_buffer; /* some buffer holds scratch beside other things */
+    bool unseen_buffer; /* some write to a buffer was not seen */
+    bool b_wavers;      /* B's own runs do different work in it */
+    bool reached[SIDES];
+    bool judged, spoilt; /* some result has a verdict; some result is wrong, or may be */
+};
+
 struct shot {
-    const struct inspected_output *outputs[SIDES][INSPECTION_RUNS]; /* NULL where a run has none */
+    const struct inspected_alias *const *aliases;
+    const struct inspected_output *runs[SIDES][INSPECTION_RUNS]; /* NULL where a run has none */
+    const struct inspected_output *sides[SIDES];                 /* of the first run that has it */
+    const struct inspected_output *output;                       /* B's, or else A's */
+    struct shot_frame *frame;
     uint32_t pass, event; /* its writer's places in the matching's lists, or MAP_NONE */
-    uint64_t moment;      /* the same for the same frame of any run */
     uint64_t series;      /* the same for that output in any frame */
     uint32_t order;       /* in which its run wrote it */
     bool is_result;       /* the frame leaves it behind, and it was paired as a resource */
@@ -54,23 +68,25 @@ struct shot {
     struct judgement judgement;
 };
 
+void shot_put(struct shot *shot, enum side side, uint32_t run,
+              const struct inspected_output *output);
 /* Whether it is a write that only one side makes. */
 bool shot_is_one_sided(const struct shot *shot);
-/* The side's first run that has it, or NULL. */
-const struct inspected_output *shot_output(const struct shot *shot, enum side side);
-/* B's, or else A's. */
-const struct inspected_output *shot_any_output(const struct shot *shot);
+bool shot_is_presented(const struct shot *shot);
+/* No work wrote it, so it is judged only as part of a result. */
+bool shot_only_serves_results(const struct shot *shot);
 /* "attachment 1, layer 2" or "buffer weights". The caller frees it. */
 NEVER_NULL char *shot_name(const struct shot *shot);
+/* The stored file of a hash, which may be NULL; or NULL if there is none. The caller frees it. */
+char *shot_file(const struct shot *shot, const char *hash);
 /* Equal for shots that shot_judge must judge alike. */
 uint64_t shot_contents(const struct shot *shot);
-/* Whether the first says more than the second, which may be NULL. */
-bool shot_leads(const struct shot *shot, const struct shot *other);
 
 /* All of a workload's. */
 struct shots {
     struct shot *items;
     size_t len, capacity;
+    ARRAY(struct shot_frame *) frames;
     bool sees_all; /* both sides were inspected for every kind of output */
 };
 
@@ -80,9 +96,9 @@ struct shot_list {
     size_t len, capacity;
 };
 
-/* The one that decides, or NULL if there are none. */
+/* The one with the worst verdict, or NULL if there are none. */
 const struct shot *shot_list_lead(const struct shot_list *list);
-/* The one that says most of each series, the most telling first. The caller finishes it. */
+/* That of each series, the worst first. The caller finishes it. */
 struct shot_list shot_list_leads(const struct shot_list *list);
 
 /* ---- shots_pair.c ---- */
@@ -90,6 +106,7 @@ struct shot_list shot_list_leads(const struct shot_list *list);
 /* The matching's untimed runs are the aliases' traces. One alias may be NULL. */
 void shots_init(struct shots *shots, const struct inspected_alias *const aliases[SIDES],
                 const struct matching *matching, const struct frame_window *window);
+void shots_finish(struct shots *shots);
 
 /* ---- shots_results.c ---- */
 
@@ -98,13 +115,9 @@ void shots_add_results(struct shots *shots);
 
 /* ---- shots_judge.c ---- */
 
-/* The file of a hash, in the folder of whichever alias has it; or NULL. The caller frees it. */
-char *stored_output_path(const struct inspected_alias *const aliases[SIDES], enum output_kind kind,
-                         const char *hash);
 /* Reads the files that it must. Returns NULL, or a warning for the caller to free. Safe on several
  * threads. */
-char *shot_judge(struct shot *shot, const struct inspected_alias *const aliases[SIDES],
-                 bool sees_all);
+char *shot_judge(struct shot *shot);
 /* Once each is judged, takes back the faults that other shots explain. */
 void shots_conclude(struct shots *shots);
 

@@ -1,6 +1,5 @@
 /* Judges a shot: first each side against itself, and then A against B. */
 #include <string.h>
-#include <unistd.h>
 
 #include "common/spirv_code.h"
 #include "compare/inspect/reasons.h"
@@ -8,30 +7,8 @@
 
 struct judge {
     const struct shot *shot;
-    const struct inspected_alias *const *aliases;
     char *problem;
 };
-
-static struct judgement not_captured(const char *reason, bool harmless)
-{
-    return (struct judgement){PICTURE_NOT_CAPTURED, reason, .harmless = harmless};
-}
-
-char *stored_output_path(const struct inspected_alias *const aliases[SIDES], enum output_kind kind,
-                         const char *hash)
-{
-    for (enum side side = SIDE_A; side < SIDES && hash; side++) {
-        char *path = aliases[side]
-                         ? inspection_stored_path(
-                               aliases[side]->folder,
-                               kind == OUTPUT_BUFFER ? STORED_BUFFER : STORED_PICTURE, hash)
-                         : NULL;
-        if (path && access(path, F_OK) == 0)
-            return path;
-        free(path);
-    }
-    return NULL;
-}
 
 /* ---- Two outputs ---- */
 
@@ -83,17 +60,16 @@ static struct judgement compare(struct judge *judge, const struct inspected_outp
         return (struct judgement){.verdict = PICTURE_IDENTICAL};
     if (a->width != b->width || a->height != b->height || a->size != b->size)
         return (struct judgement){PICTURE_DIFFERENT, .reason = REASON_OTHER_SHAPE};
-    char *paths[] = {stored_output_path(judge->aliases, a->kind, a->checksum),
-                     stored_output_path(judge->aliases, b->kind, b->checksum)};
-    struct judgement judgement =
-        not_captured((paths[0] ? b : a)->file.hash ? REASON_UNREADABLE : REASON_NO_CONTENTS, false);
+    char *paths[] = {shot_file(judge->shot, a->checksum), shot_file(judge->shot, b->checksum)};
+    struct judgement judgement = judgement_not_captured(
+        (paths[0] ? b : a)->file.hash ? REASON_UNREADABLE : REASON_NO_CONTENTS, false);
     if (paths[0] && paths[1] && !judge->problem)
         judgement = a->kind == OUTPUT_BUFFER
                         ? compare_buffers(judge, paths, a->element || a->words ? a : b)
                         : compare_pictures(judge, paths);
     free(paths[0]);
     free(paths[1]);
-    return judge->problem ? not_captured(REASON_UNREADABLE, false) : judgement;
+    return judge->problem ? judgement_not_captured(REASON_UNREADABLE, false) : judgement;
 }
 
 /* ---- One shot ---- */
@@ -104,13 +80,13 @@ static struct judgement why_unseen(const struct shot *shot)
     struct judgement judgement = {0};
     for (size_t i = 0; i < (size_t)SIDES * INSPECTION_RUNS; i++) {
         const struct inspected_output *output =
-            shot->outputs[i / INSPECTION_RUNS][i % INSPECTION_RUNS];
+            shot->runs[i / INSPECTION_RUNS][i % INSPECTION_RUNS];
         if (!output || output->checksum || (judgement.reason && !judgement.harmless))
             continue;
         const char *reason = output->file.reason;
         bool unresolved =
             !strcmp(reason, REASON_MULTISAMPLED) && !output->read && output->aspect == ASPECT_COLOR;
-        judgement = not_captured(reason, reason_is_harmless(reason) && !unresolved);
+        judgement = judgement_not_captured(reason, reason_is_harmless(reason) && !unresolved);
     }
     return judgement;
 }
@@ -118,8 +94,8 @@ static struct judgement why_unseen(const struct shot *shot)
 /* Of a side that has it. */
 static struct judgement against_itself(struct judge *judge, enum side side)
 {
-    const struct inspected_output *const *runs = judge->shot->outputs[side];
-    if (judge->aliases[side]->runs < 2)
+    const struct inspected_output *const *runs = judge->shot->runs[side];
+    if (judge->shot->aliases[side]->runs < 2)
         return (struct judgement){.verdict = PICTURE_IDENTICAL};
     return runs[0] && runs[1] ? compare(judge, runs[0], runs[1])
                               : (struct judgement){.verdict = PICTURE_UNSTABLE};
@@ -129,7 +105,7 @@ static struct judgement judge_sides(struct judge *judge)
 {
     const struct shot *shot = judge->shot;
     struct judgement a = against_itself(judge, SIDE_A), b = against_itself(judge, SIDE_B);
-    bool twice = judge->aliases[SIDE_A]->runs > 1 && judge->aliases[SIDE_B]->runs > 1;
+    bool twice = shot->aliases[SIDE_A]->runs > 1 && shot->aliases[SIDE_B]->runs > 1;
     bool steady = a.verdict == PICTURE_IDENTICAL && b.verdict == PICTURE_IDENTICAL;
     /* Where A's own runs differ in rounding, as sums of atomics do, so may B's. */
     bool rounds = a.verdict == PICTURE_CLOSE &&
@@ -140,97 +116,84 @@ static struct judgement judge_sides(struct judge *judge)
                                                    b.verdict != PICTURE_UNSTABLE && !judge->problem,
                                   .difference =
                                       a.verdict == PICTURE_IDENTICAL ? b.difference : a.difference};
-    struct judgement judgement =
-        compare(judge, shot_output(shot, SIDE_A), shot_output(shot, SIDE_B));
+    struct judgement judgement = compare(judge, shot->sides[SIDE_A], shot->sides[SIDE_B]);
     if (judgement.verdict == PICTURE_DIFFERENT && !twice)
-        return not_captured(REASON_SEEN_ONCE, false);
+        return judgement_not_captured(REASON_SEEN_ONCE, false);
     judgement.unequal = steady && twice && judgement.verdict != PICTURE_IDENTICAL;
     return rounds && judgement.verdict == PICTURE_IDENTICAL ? a : judgement;
 }
 
-/* Where the results are known, they show the effect of work that only one side does. */
-static struct judgement judge_alone(const struct judge *judge, bool sees_all)
+char *shot_judge(struct shot *shot)
 {
-    const struct shot *shot = judge->shot;
-    if (!shot->is_result)
-        return not_captured(REASON_NO_PARTNER,
-                            sees_all &&
-                                !inspected_output_is_by(shot_any_output(shot), UTC_BY_PRESENT));
-    return shot->outputs[SIDE_A][1] ? (struct judgement){PICTURE_DIFFERENT, .reason = REASON_LOST}
-                                    : not_captured(REASON_SEEN_ONCE, false);
-}
-
-char *shot_judge(struct shot *shot, const struct inspected_alias *const aliases[SIDES],
-                 bool sees_all)
-{
-    struct judge judge = {shot, .aliases = aliases};
-    shot->judgement = aliases[SIDE_A] && aliases[SIDE_B]
+    struct judge judge = {.shot = shot};
+    shot->judgement = shot->aliases[SIDE_A] && shot->aliases[SIDE_B]
                           ? why_unseen(shot)
-                          : not_captured(REASON_NOT_INSPECTED, false);
-    if (!shot->judgement.reason)
-        shot->judgement = shot_output(shot, SIDE_A) && shot_output(shot, SIDE_B)
-                              ? judge_sides(&judge)
-                              : judge_alone(&judge, sees_all);
+                          : judgement_not_captured(REASON_NOT_INSPECTED, false);
+    if (shot->judgement.reason)
+        return NULL;
+    if (shot->sides[SIDE_A] && shot->sides[SIDE_B])
+        shot->judgement = judge_sides(&judge);
+    else if (!shot->is_result)
+        shot->judgement = judgement_not_captured(REASON_NO_PARTNER, !shot_is_presented(shot));
+    else if (shot->runs[SIDE_A][1])
+        shot->judgement = (struct judgement){PICTURE_DIFFERENT, .reason = REASON_LOST};
+    else
+        shot->judgement = judgement_not_captured(REASON_SEEN_ONCE, false);
     return judge.problem;
 }
 
 /* ---- All of them ---- */
 
-static bool has(const struct map *set, uint64_t key)
+/* Takes whether its series differs from itself in any frame. */
+static struct judgement reconsider(const struct shot *shot, bool sees_all, bool unstable)
 {
-    return map_get(set, key) != MAP_NONE;
-}
-
-/* In an inspection that did not fill it, such an attachment holds whatever was there. */
-static bool is_undefined(const struct shots *shots, const struct shot *shot)
-{
-    const char *load_op = shot_any_output(shot)->load_op;
-    return !shots->sees_all && shot->only_cleared && load_op && strcmp(load_op, "dont_care") == 0;
+    struct judgement own = shot->judgement;
+    const struct shot_frame *frame = shot->frame;
+    const char *load_op = shot->output->load_op;
+    /* Where the results are known, they show the effect of work that has no sure partner. */
+    bool by_effect = sees_all && frame->judged, seen = shot->output->checksum;
+    bool in_question = seen && own.verdict != PICTURE_IDENTICAL && !own.harmless;
+    if (!frame->reached[SIDE_A] || !frame->reached[SIDE_B])
+        return judgement_not_captured(REASON_NOT_REACHED, false);
+    if (shot_is_one_sided(shot) && own.harmless && !by_effect && seen)
+        return judgement_not_captured(own.reason, false);
+    if (shot->pairing == PAIRED_ELSEWHERE && !judgement_fails(&own))
+        return judgement_not_captured(REASON_ELSEWHERE, false);
+    if (in_question && shot->pairing == PAIRED_BY_GUESS)
+        return judgement_not_captured(REASON_GUESS, by_effect && !shot->is_result);
+    if (in_question && shot->pairing == PAIRED_ON_THE_WAY && by_effect && !frame->spoilt)
+        return judgement_not_captured(REASON_ON_THE_WAY, true);
+    /* What follows a clock can agree with itself in one frame by chance, but hardly in all. */
+    if (judgement_fails(&own) && unstable)
+        return (struct judgement){.verdict = PICTURE_UNSTABLE};
+    /* Results are paired in the first runs, and B's second may well leave this one. */
+    if (judgement_fails(&own) && !shot->sides[SIDE_B] && frame->b_wavers)
+        return (struct judgement){PICTURE_UNSTABLE, .only_b_varies = true};
+    /* In an inspection that did not fill it, such an attachment holds whatever was there. */
+    if (judgement_fails(&own) && !sees_all && shot->only_cleared && load_op &&
+        strcmp(load_op, "dont_care") == 0)
+        return judgement_not_captured(REASON_UNDEFINED, false);
+    return own;
 }
 
 void shots_conclude(struct shots *shots)
 {
-    struct map unstable = {0}, reached[SIDES] = {{0}}, judged = {0}, spoilt = {0};
+    struct map unstable = {0};
     array_each (shot, shots) {
         const struct judgement *judgement = &shot->judgement;
         if (judgement->verdict == PICTURE_UNSTABLE && !judgement->only_b_varies)
             *map_slot(&unstable, shot->series) = 0;
-        for (enum side side = SIDE_A; side < SIDES; side++) {
-            if (shot_output(shot, side))
-                *map_slot(&reached[side], shot->moment) = 0;
-        }
-        if (shot->is_result || inspected_output_is_by(shot_any_output(shot), UTC_BY_PRESENT)) {
-            if (judgement->verdict)
-                *map_slot(&judged, shot->moment) = 0;
-            if (judgement_fails(judgement) || judgement_is_open(judgement))
-                *map_slot(&spoilt, shot->moment) = 0;
+        for (enum side side = SIDE_A; side < SIDES; side++)
+            shot->frame->reached[side] |= shot->sides[side] != NULL;
+        shot->frame->b_wavers |=
+            shot->aliases[SIDE_B]->runs > 1 && !shot->runs[SIDE_B][0] != !shot->runs[SIDE_B][1];
+        if (shot->is_result || shot_is_presented(shot)) {
+            shot->frame->judged |= judgement->verdict != PICTURE_NOT_CAPTURED;
+            shot->frame->spoilt |= judgement_fails(judgement) || judgement_is_open(judgement);
         }
     }
-    array_each (shot, shots) {
-        struct judgement *judgement = &shot->judgement;
-        bool by_effect = shots->sees_all && has(&judged, shot->moment);
-        bool agrees = judgement->verdict == PICTURE_IDENTICAL || judgement->harmless;
-        if (!has(&reached[SIDE_A], shot->moment) || !has(&reached[SIDE_B], shot->moment))
-            *judgement = not_captured(REASON_NOT_REACHED, false);
-        else if (shot_is_one_sided(shot) && judgement->harmless && !by_effect &&
-                 shot_any_output(shot)->checksum)
-            judgement->harmless = false;
-        else if (shot->pairing == PAIRED_ELSEWHERE && !judgement_fails(judgement))
-            *judgement = not_captured(REASON_ELSEWHERE, false);
-        else if (!agrees && shot_any_output(shot)->checksum && shot->pairing == PAIRED_BY_GUESS)
-            *judgement = not_captured(REASON_GUESS, by_effect && !shot->is_result);
-        else if (!agrees && shot_any_output(shot)->checksum && shot->pairing == PAIRED_ON_THE_WAY &&
-                 by_effect && !has(&spoilt, shot->moment))
-            *judgement = not_captured(REASON_ON_THE_WAY, true);
-        /* What follows a clock can agree with itself in one frame by chance, but hardly in all. */
-        else if (judgement_fails(judgement) && has(&unstable, shot->series))
-            *judgement = (struct judgement){.verdict = PICTURE_UNSTABLE};
-        else if (judgement_fails(judgement) && is_undefined(shots, shot))
-            *judgement = not_captured(REASON_UNDEFINED, false);
-    }
+    array_each (shot, shots)
+        shot->judgement =
+            reconsider(shot, shots->sees_all, map_get(&unstable, shot->series) != MAP_NONE);
     map_finish(&unstable);
-    map_finish(&reached[SIDE_A]);
-    map_finish(&reached[SIDE_B]);
-    map_finish(&judged);
-    map_finish(&spoilt);
 }

@@ -82,33 +82,31 @@ struct preview preview_cut(const struct preview *preview, uint32_t x, uint32_t y
     return part;
 }
 
-static void paint_gap(uint8_t *pixel, unsigned gap, const uint8_t *ground)
+static void paint_gap(uint8_t *pixel, unsigned gap)
 {
     /* Few shades of grey, which keeps the file small. */
     enum { DIMMING = 4, SHADE = 8 };
     static const uint8_t blue[RGB] = {50, 110, 220};
     if (!gap)
-        memset(pixel, (ground[0] + ground[1] + ground[2]) / RGB / DIMMING / SHADE * SHADE, RGB);
+        memset(pixel, (pixel[0] + pixel[1] + pixel[2]) / RGB / DIMMING / SHADE * SHADE, RGB);
     else if (gap <= GAP_ROUNDING)
         memcpy(pixel, blue, RGB);
     else
         memcpy(pixel, (uint8_t[]){UINT8_MAX, (uint8_t)(GAP_MOST - gap), 0}, RGB);
 }
 
-struct preview preview_of_gaps(const uint8_t *gaps, uint32_t width, uint32_t height,
-                               const struct preview *ground, uint32_t factor)
+struct preview preview_of_gaps(const uint8_t *gaps, const struct preview *ground, uint32_t factor)
 {
-    struct preview preview = blank(ground->width, ground->height);
+    struct preview preview = preview_shrink(ground, factor);
     for (size_t y = 0; y < preview.height; y++) {
         for (size_t x = 0; x < preview.width; x++) {
             unsigned worst = 0;
-            for (size_t v = y * factor; v < (y + 1) * factor && v < height; v++) {
-                for (size_t u = x * factor; u < (x + 1) * factor && u < width; u++) {
-                    unsigned gap = gaps[v * width + u];
-                    worst = gap > worst ? gap : worst;
-                }
+            for (size_t v = y * factor; v < (y + 1) * factor && v < ground->height; v++) {
+                for (size_t u = x * factor; u < (x + 1) * factor && u < ground->width; u++)
+                    worst =
+                        gaps[v * ground->width + u] > worst ? gaps[v * ground->width + u] : worst;
             }
-            paint_gap(pixel_at(&preview, x, y), worst, pixel_at(ground, x, y));
+            paint_gap(pixel_at(&preview, x, y), worst);
         }
     }
     return preview;

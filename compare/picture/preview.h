@@ -12,9 +12,8 @@ struct preview {
 /* What any viewer shows of a stored picture. It is empty if the file cannot be read. */
 struct preview preview_read(const char *path);
 /* The ground dimmed where the pictures are equal, blue where their gap is tolerated, and yellow to
- * red beyond that. Each pixel stands for the worst of factor by factor, as the ground's does. */
-struct preview preview_of_gaps(const uint8_t *gaps, uint32_t width, uint32_t height,
-                               const struct preview *ground, uint32_t factor);
+ * red beyond that. Each pixel stands for the worst of factor by factor. */
+struct preview preview_of_gaps(const uint8_t *gaps, const struct preview *ground, uint32_t factor);
 
 /* The smallest factor that shrinks it to fit. */
 uint32_t preview_factor(const struct preview *preview, uint32_t width, uint32_t height);

@@ -1,15 +1,13 @@
 /* The report of the explain command. */
-#include <string.h>
+#include <math.h>
 
-#include "common/text.h"
 #include "compare/analysis/draws.h"
-#include "compare/report/formats/output.h"
 #include "compare/report/report.h"
-#include "compare/report/table/describe.h"
-#include "compare/report/views/highlights.h"
+#include "compare/report/table/words.h"
+#include "compare/report/views/diff.h"
 #include "compare/report/views/json_facts.h"
 #include "compare/report/views/json_findings.h"
-#include "compare/report/views/sentences.h"
+#include "compare/report/views/picture_sentences.h"
 
 static json_t *passes_json(const struct explained_pass *subject, const struct findings *passes,
                            bool with_files)
@@ -27,34 +25,75 @@ static json_t *passes_json(const struct explained_pass *subject, const struct fi
     return array;
 }
 
-static void add_diff(json_t *array, size_t pipeline, const char *shader,
-                     const struct file_diff *diff, struct strings *warnings)
+static json_t *gap_json(const struct output_difference *difference, const struct gap *gap)
 {
-    if (diff && diff->problem)
-        strings_add_once(warnings, diff->problem);
-    else if (diff)
-        json_array_append_new(array, json_pack("{sIsossso}", "pipeline", (json_int_t)pipeline,
-                                               "shader", json_text(shader), "of",
-                                               diff->form ? diff->form : "disassembly", "lines",
-                                               json_texts(&diff->lines)));
+    if (!difference->differing)
+        return json_null();
+    json_t *object = difference->of_buffer
+                         ? json_pack("{sI}", "element", (json_int_t)gap->x)
+                         : json_pack("{sIsIsi}", "x", (json_int_t)gap->x, "y", (json_int_t)gap->y,
+                                     "channel", (int)gap->channel);
+    /* JSON has no NaN or infinity, so those are text. */
+    for (enum side side = SIDE_A; side < SIDES; side++)
+        json_put(object, json_side_key(side),
+                 isfinite(gap->values[side]) ? json_number(gap->values[side])
+                                             : json_sprintf("%g", gap->values[side]));
+    return object;
+}
+
+static json_t *output_json(const struct shot *shot, enum side side)
+{
+    const struct inspected_output *output = shot->sides[side];
+    if (!output || !output->checksum)
+        return json_null();
+    json_t *file = json_text(shot_path(shot, side));
+    if (output->kind == OUTPUT_BUFFER)
+        return json_pack("{sosIsI}", "file", file, "offset", (json_int_t)output->offset, "size",
+                         (json_int_t)output->size);
+    return JSON_OBJECT_OF({"file", file}, {"width", json_integer(output->width)},
+                          {"height", json_integer(output->height)},
+                          {"format", json_text(output->format)});
+}
+
+static json_t *shots_json(const struct shot_list *shots)
+{
+    json_t *array = json_array();
+    array_each (item, shots) {
+        const struct shot *shot = *item;
+        const struct output_difference *difference = &shot->judgement.difference;
+        json_t *worst = difference->differing && !difference->of_buffer
+                            ? json_pack("{sisi}", "x", (int)difference->x, "y", (int)difference->y)
+                            : json_null();
+        json_array_append_new(
+            array, JSON_ADD(json_judgement(&shot->judgement),
+                            {"name", json_text(words_take(shot_name(shot)))},
+                            {"frame", json_number((double)shot->output->frame)},
+                            {"attachment", json_integer(shot->output->attachment)},
+                            {"layer", json_integer(shot->output->layer)}, {"worst_at", worst},
+                            {"first_gap", gap_json(difference, &difference->first)},
+                            {"largest_gap", gap_json(difference, &difference->largest)},
+                            {"a", output_json(shot, SIDE_A)}, {"b", output_json(shot, SIDE_B)}));
+    }
+    return array;
 }
 
 static json_t *diffs_json(const struct pass_facts *facts, struct strings *warnings)
 {
-    struct diff_cache diffs = {0};
     json_t *array = json_array();
     for (size_t i = 0; facts && i < facts->pipelines.len; i++) {
-        shader_pairs shaders = pipeline_pair_shaders(&facts->pipelines.items[i]);
-        stage_pairs stages = pipeline_pair_stages(&facts->pipelines.items[i]);
-        array_each (shader, &shaders)
-            add_diff(array, i, shader->name, shader_diff(&diffs, shader, facts->workload),
-                     warnings);
-        array_each (stage, &stages)
-            add_diff(array, i, stage->name, stage_diff(&diffs, stage, facts->workload), warnings);
-        array_finish(&shaders);
-        array_finish(&stages);
+        array_each (shader, facts->pipelines.items[i].shaders) {
+            const struct file_diff *diff = shader_diff(shader, facts->workload);
+            if (diff && diff->problem)
+                strings_add_once(warnings, diff->problem);
+            else if (diff)
+                json_array_append_new(
+                    array,
+                    JSON_OBJECT_OF({"pipeline", json_integer((json_int_t)i)},
+                                   {"shader", json_text(shader->name)},
+                                   {"of", json_text(diff->form ? diff->form : "disassembly")},
+                                   {"lines", json_texts(&diff->lines)}));
+        }
     }
-    diff_cache_finish(&diffs);
     return array;
 }
 
@@ -65,13 +104,12 @@ static void write_json(struct json_stream *stream, const struct explained_pass *
     const struct pass_facts *facts = pass->facts;
     json_t *alone = passes_json(subject, &(struct findings){&pass, 1, 1}, true);
     json_stream_add(stream, "aliases",
-                    json_pack("{soso}", "a", json_text(explained_alias(subject, SIDE_A)), "b",
-                              json_text(explained_alias(subject, SIDE_B))));
+                    JSON_OBJECT_OF({"a", json_text(subject->result->alias_a)},
+                                   {"b", json_text(subject->comparison->alias_b)}));
     json_stream_add(stream, "pass", json_incref(json_array_get(alone, 0)));
-    json_stream_add(stream, "pictures",
-                    facts ? json_shots(&facts->shots, facts->workload) : json_null());
+    json_stream_add(stream, "pictures", facts ? shots_json(&facts->shots) : json_null());
     json_stream_add(stream, "presented",
-                    facts ? json_shots(&facts->workload->presented, facts->workload) : json_null());
+                    facts ? shots_json(&facts->workload->presented) : json_null());
     json_stream_add(stream, "diffs", diffs_json(facts, warnings));
     json_stream_add(stream, "draws", draws ? passes_json(subject, draws, false) : json_null());
     json_decref(alone);
@@ -98,9 +136,7 @@ void report_explain(const struct explained_pass *subjects, size_t count,
             write_json(&stream, &subjects[i], draws, &warnings);
             json_stream_end_comparison(&stream, i, count);
         } else {
-            struct diff_cache diffs = {0};
-            explanation_write(&output, &subjects[i], draws, &diffs);
-            diff_cache_finish(&diffs);
+            explanation_write(&output, &subjects[i], draws);
         }
         draw_index_finish(&index);
     }

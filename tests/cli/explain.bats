@@ -174,4 +174,9 @@ INSPECT=results/spills/inspect
     contains "$output" $'\n+ c = sin(c);\n'
     holds "$(utc-compare explain scene --format json)" '.diffs[0] | .shader == "fragment" and .of == "source"'
     contains "$(utc-compare shaders)" "3 of 7 shaders changed"
+
+    # A pipeline that is named after a stage goes by its hash.
+    sed -i 's/name=sky/name=fragment/' results/broken/inspect/*.csv
+    reseal results/broken/inspect/*.csv
+    contains "$(utc-compare)" "fragment shader 00000000 edited"
 }

@@ -64,6 +64,12 @@ judge() {
     contains "$output" "$2"
 }
 
+# tells VERDICT: the headline and the JSON give that one verdict.
+tells() {
+    holds "$(utc-compare --format json 2>/dev/null)" "(.answer | contains(\"its picture is $1\")) and
+        [.picture.verdict, .workloads[].picture.verdict] == [\"$1\", \"$1\"]"
+}
+
 @test "the first kernel that differs is named, even if its output is written over" {
     program default one::t=a two:t:u=b three:u:o=c
     judge 0 "Picture: identical." one::t=a two:t:u=b three:u:o=c
@@ -112,10 +118,18 @@ judge() {
 @test "a candidate that varies fails against a stable baseline, and is open against another" {
     program default one::t=a two::o=b
     judge 1 "only the candidate differs between its own runs) first in kernel #0" one::t=ax two::o=b
+    tells unstable
+    judge 1 "different (100% of elements) first in kernel #1" one::t=ax two::o=x
+    # A result that only one of the candidate's runs lacks is not lost.
+    write_run new 0 "$FOLDER/inspect/new_0".{csv,json} one::t=a
+    write_run new 1 "$FOLDER/inspect/new_1".{csv,json} one::t=a two::o=b
+    tells unstable
     program default one::t=ay two::o=b
     judge 2 "it differs from itself" one::t=ax two::o=b
     judge 2 "it differs from itself" one::t=a two::o=b
     judge 1 "two, in frame 2" one::t=ax two::o=x
+    contains "$output" "other pictures are unstable"
+    tells different
 }
 
 @test "stored inspections of every kind of output open" {

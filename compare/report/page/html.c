@@ -40,7 +40,6 @@ struct writer {
     size_t points;  /* the most samples to write for one side */
     struct page_pictures pictures;
     struct page_pool details, words;
-    struct diff_cache diffs;
     bool is_full; /* of details */
 };
 
@@ -122,7 +121,7 @@ static void add_to_row(struct writer *writer, json_t *row, const struct explaine
         return;
     struct output output;
     output_record(&output, &(struct report_options){0});
-    explanation_write(&output, subject, draws, &writer->diffs);
+    explanation_write(&output, subject, draws);
     writer->is_full =
         json_object_set_new(row, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
 }
@@ -187,14 +186,11 @@ static void write_data(FILE *out, const void *context)
     array_each (comparison, &result->comparisons)
         json_stream_add(&stream, NULL, comparison_json(&writer, comparison));
     json_stream_close(&stream, ']');
-    json_stream_add(&stream, "leftOut",
-                    json_boolean(writer.is_full || writer.pictures.thumbnails_left_out ||
-                                 writer.pictures.views_left_out));
+    json_stream_add(&stream, "leftOut", json_boolean(writer.is_full || writer.pictures.left_out));
     json_stream_add(&stream, "details", page_pool_take(&writer.details));
     json_stream_add(&stream, "words", page_pool_take(&writer.words));
     json_stream_add(&stream, "images", page_pictures_take(&writer.pictures));
     json_stream_close(&stream, '}');
-    diff_cache_finish(&writer.diffs);
 }
 
 void html_write_result(struct output *output, const struct result *result)

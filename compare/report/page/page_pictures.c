@@ -5,7 +5,7 @@
 
 #include "compare/analysis/parallel.h"
 #include "compare/picture/preview.h"
-#include "compare/report/views/explanation.h"
+#include "compare/report/table/words.h"
 #include "compare/report/views/picture_sentences.h"
 
 /* In the page's bytes. The thumbnails come first, and count toward the second limit too. */
@@ -24,6 +24,7 @@ enum { MOST_WHOLE_VIEWS = 2, WHOLE_VIEW_LIMIT = 10 << 20, MOST_WHOLE_PIXELS = 25
 enum { VALUES_SIDE = 24 };
 enum { MOST_VIEWS_OF_A_PASS = 8, BATCH = 16 };
 
+/* A view has all of each image, and then the worst part of each. */
 enum image { IMAGE_A, IMAGE_B, IMAGE_DIFFERENCE, IMAGES };
 
 struct area {
@@ -32,15 +33,12 @@ struct area {
 
 struct job {
     const struct shot *shot;
-    const struct workload_facts *facts;
-    bool is_thumbnail, is_dense, is_whole;
+    enum size { THUMBNAIL, DENSE_THUMBNAIL, SHRUNK, WHOLE } size;
     /* The order of importance. */
     int tier;
     double impact;
     size_t number;
-    /* The outcome. */
-    char *images[2 * IMAGES]; /* all of each, and then its worst part */
-    json_t *view;
+    json_t *view; /* the outcome, whose images are PNG files in base 64 */
 };
 typedef ARRAY(struct job) job_list;
 
@@ -48,21 +46,29 @@ typedef ARRAY(struct job) job_list;
 
 /* The stored picture, or else its thumbnail. Step is how many pixels across one of it stands for.
  */
-static struct preview read_side(const struct job *job, enum side side, uint32_t *step)
+static struct preview read_side(const struct shot *shot, enum side side, uint32_t *step)
 {
-    const struct inspected_output *output = shot_output(job->shot, side);
+    const struct inspected_output *output = shot->sides[side];
     *step = 1;
     if (!output || !output->checksum)
         return (struct preview){0};
-    char *path = stored_output_path(job->facts->aliases, OUTPUT_PICTURE, output->checksum);
+    char *path = shot_file(shot, output->checksum);
     for (uint32_t run = 0; !path && run < INSPECTION_RUNS; run++) {
-        const struct inspected_output *own = job->shot->outputs[side][run];
-        path = own ? stored_output_path(job->facts->aliases, OUTPUT_PICTURE, own->thumbnail) : NULL;
+        path = shot->runs[side][run] ? shot_file(shot, shot->runs[side][run]->thumbnail) : NULL;
         *step = thumbnail_step(output->width, output->height);
     }
     struct preview preview = path ? preview_read(path) : (struct preview){0};
     free(path);
     return preview;
+}
+
+/* Finishes the preview. */
+static json_t *image_json(struct preview preview)
+{
+    char *text = preview_encode(preview);
+    json_t *image = json_text(text);
+    free(text);
+    return image;
 }
 
 static uint32_t start_around(uint32_t middle, uint32_t length, uint32_t whole)
@@ -71,9 +77,9 @@ static uint32_t start_around(uint32_t middle, uint32_t length, uint32_t whole)
     return start < whole - length ? start : whole - length;
 }
 
-static struct area worst_area(const struct job *job, const struct picture *picture, uint32_t side)
+static struct area worst_area(const struct shot *shot, const struct picture *picture, uint32_t side)
 {
-    const struct output_difference *difference = &job->shot->judgement.difference;
+    const struct output_difference *difference = &shot->judgement.difference;
     uint32_t width = picture->width < side ? picture->width : side,
              height = picture->height < side ? picture->height : side;
     return (struct area){start_around(difference->x, width, picture->width),
@@ -105,43 +111,42 @@ static json_t *values_json(const struct picture *picture, struct area area)
         }
     }
     fclose(out);
-    return json_text_and_free(text);
+    json_t *values = json_text(text);
+    free(text);
+    return values;
 }
 
-static void add_difference(struct job *job, const struct preview previews[SIDES], uint32_t factor)
+static void add_difference(json_t *view, const struct shot *shot,
+                           const struct preview previews[SIDES], uint32_t factor)
 {
-    struct picture pictures[SIDES] = {{0}};
+    json_t *images = json_object_get(view, "images");
+    struct picture pictures[SIDES] = {{0}}, *a = &pictures[SIDE_A], *b = &pictures[SIDE_B];
+    bool whole = true;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        char *path = stored_output_path(job->facts->aliases, OUTPUT_PICTURE,
-                                        shot_output(job->shot, side)->checksum);
+        char *path = shot_file(shot, shot->sides[side]->checksum);
         free(path ? picture_read(&pictures[side], path) : NULL);
         free(path);
+        whole &= pictures[side].texels && previews[side].width == pictures[side].width &&
+                 previews[side].height == pictures[side].height;
     }
-    const struct picture *a = &pictures[SIDE_A], *b = &pictures[SIDE_B];
-    if (a->texels && b->texels && pictures_are_comparable(a, b) && previews->width == a->width &&
-        previews->height == a->height) {
-        uint8_t *gaps = picture_gaps(a, b, job->shot->opaque);
-        struct preview ground = preview_shrink(previews, factor);
-        job->images[IMAGE_DIFFERENCE] =
-            preview_encode(preview_of_gaps(gaps, a->width, a->height, &ground, factor));
-        preview_finish(&ground);
-        if (factor > 1) {
-            struct preview full = preview_of_gaps(gaps, a->width, a->height, previews, 1);
-            struct area part = worst_area(job, a, PART_SIDE);
-            for (enum image image = 0; image < IMAGES; image++)
-                job->images[IMAGES + image] =
-                    preview_encode(preview_cut(image == IMAGE_DIFFERENCE ? &full : &previews[image],
-                                               part.x, part.y, part.width, part.height));
-            json_put(job->view, "part", area_json(part));
-            preview_finish(&full);
-        }
-        struct area area = worst_area(job, a, VALUES_SIDE);
-        json_put(job->view, "values",
-                 json_pack("[ooo]", values_json(a, area), values_json(b, area), area_json(area)));
+    if (whole && pictures_are_comparable(a, b)) {
+        uint8_t *gaps = picture_gaps(a, b, shot->opaque);
+        struct area part = worst_area(shot, a, PART_SIDE), area = worst_area(shot, a, VALUES_SIDE);
+        json_array_set_new(images, IMAGE_DIFFERENCE,
+                           image_json(preview_of_gaps(gaps, previews, factor)));
+        struct preview full = factor > 1 ? preview_of_gaps(gaps, previews, 1) : (struct preview){0};
+        for (enum image image = 0; image < IMAGES && factor > 1; image++)
+            json_array_append_new(
+                images, image_json(preview_cut(image == IMAGE_DIFFERENCE ? &full : &previews[image],
+                                               part.x, part.y, part.width, part.height)));
+        JSON_ADD(view, {"part", factor > 1 ? area_json(part) : NULL},
+                 {"values",
+                  json_pack("[ooo]", values_json(a, area), values_json(b, area), area_json(area))});
+        preview_finish(&full);
         free(gaps);
     }
-    picture_finish(&pictures[SIDE_A]);
-    picture_finish(&pictures[SIDE_B]);
+    picture_finish(a);
+    picture_finish(b);
 }
 
 /* Whether the page's red, green and blue are the stored ones. */
@@ -152,81 +157,72 @@ static bool shows_as_stored(const struct inspected_output *output)
            format.bytes == format.channels && format.channels >= 3 && format.fields[0].bits == 8;
 }
 
-/* Returns the bytes of its images. */
-static size_t make_view(struct job *job, const struct preview previews[SIDES],
-                        const uint32_t steps[SIDES])
+static json_t *make_view(const struct shot *shot, enum size *size)
 {
-    json_t *sides = json_array();
-    uint32_t factors[SIDES];
-    job->view = json_pack("{so}", "sides", sides);
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct inspected_output *output = shot_output(job->shot, side);
-        factors[side] = job->is_whole ? 1 : preview_factor(&previews[side], VIEW_SIDE, VIEW_SIDE);
-        bool alike = side == SIDE_B && job->shot->judgement.verdict == PICTURE_IDENTICAL;
-        job->images[side] = alike ? xstrdup_or_null(job->images[SIDE_A])
-                                  : preview_encode(preview_shrink(&previews[side], factors[side]));
-        json_array_append_new(sides, alike ? json_incref(json_array_get(sides, 0))
-                                     : previews[side].rgb
+    bool alike = shot->judgement.verdict == PICTURE_IDENTICAL;
+    json_t *sides = json_array(), *images = json_array();
+    struct preview previews[SIDES] = {{0}};
+    uint32_t steps[SIDES] = {0}, factors[SIDES] = {0};
+    for (enum side side = SIDE_A; side < (alike ? SIDE_B : SIDES); side++) {
+        previews[side] = read_side(shot, side, &steps[side]);
+        if ((uint64_t)previews[side].width * previews[side].height > MOST_WHOLE_PIXELS)
+            *size = SHRUNK;
+    }
+    for (enum side side = SIDE_A; side < (alike ? SIDE_B : SIDES); side++) {
+        const struct inspected_output *output = shot->sides[side];
+        factors[side] = *size == WHOLE ? 1 : preview_factor(&previews[side], VIEW_SIDE, VIEW_SIDE);
+        json_array_append_new(images, image_json(preview_shrink(&previews[side], factors[side])));
+        json_array_append_new(sides, previews[side].rgb
                                          ? json_pack("{s[ii] si sb}", "size", (int)output->width,
                                                      (int)output->height, "step",
                                                      (int)(steps[side] * factors[side]), "asStored",
                                                      shows_as_stored(output))
                                          : json_null());
     }
-    if (job->shot->judgement.difference.differing && previews[SIDE_A].rgb && previews[SIDE_B].rgb &&
-        previews[SIDE_A].width == previews[SIDE_B].width &&
-        previews[SIDE_A].height == previews[SIDE_B].height)
-        add_difference(job, previews, factors[SIDE_A]);
-    size_t bytes = 0;
-    for (size_t i = 0; i < COUNT_OF(job->images); i++)
-        bytes += job->images[i] ? strlen(job->images[i]) : 0;
-    return bytes;
-}
-
-static void do_job(void *context, size_t number)
-{
-    struct job *job = (struct job *)context + number;
-    struct preview previews[SIDES] = {{0}};
-    uint32_t steps[SIDES] = {0};
-    if (job->is_thumbnail) {
-        const struct inspected_output *b = shot_output(job->shot, SIDE_B);
-        uint32_t density = job->is_dense ? 2 : 1;
-        previews[0] = read_side(job, b && b->checksum ? SIDE_B : SIDE_A, steps);
-        job->images[0] = preview_encode(
-            preview_shrink(previews, preview_factor(previews, density * THUMBNAIL_WIDTH,
-                                                    density * THUMBNAIL_HEIGHT)));
-        job->view = json_object();
-    } else {
-        for (enum side side = SIDE_A;
-             side < (job->shot->judgement.verdict == PICTURE_IDENTICAL ? SIDE_B : SIDES); side++) {
-            previews[side] = read_side(job, side, &steps[side]);
-            job->is_whole &=
-                (uint64_t)previews[side].width * previews[side].height <= MOST_WHOLE_PIXELS;
-        }
-        if (make_view(job, previews, steps) > WHOLE_VIEW_LIMIT && job->is_whole) {
-            for (enum image image = 0; image < IMAGES; image++)
-                free(job->images[image]);
-            json_decref(job->view);
-            job->images[IMAGE_DIFFERENCE] = NULL;
-            job->is_whole = false;
-            make_view(job, previews, steps);
-        }
+    if (alike) {
+        json_array_append(images, json_array_get(images, IMAGE_A));
+        json_array_append(sides, json_array_get(sides, SIDE_A));
     }
+    json_array_append_new(images, json_null());
+    json_t *view = JSON_OBJECT_OF({"sides", sides}, {"images", images});
+    if (shot->judgement.difference.differing)
+        add_difference(view, shot, previews, factors[SIDE_A]);
     preview_finish(&previews[SIDE_A]);
     preview_finish(&previews[SIDE_B]);
+    return view;
+}
+
+static void do_job(void *jobs, size_t number)
+{
+    struct job *job = (struct job *)jobs + number;
+    if (job->size < SHRUNK) {
+        uint32_t step, density = job->size == DENSE_THUMBNAIL ? 2 : 1;
+        const struct inspected_output *b = job->shot->sides[SIDE_B];
+        struct preview preview = read_side(job->shot, b && b->checksum ? SIDE_B : SIDE_A, &step);
+        step = preview_factor(&preview, density * THUMBNAIL_WIDTH, density * THUMBNAIL_HEIGHT);
+        job->view = json_pack("{s[o]}", "images", image_json(preview_shrink(&preview, step)));
+        preview_finish(&preview);
+        return;
+    }
+    job->view = make_view(job->shot, &job->size);
+    if (job->size == WHOLE && json_dumpb(job->view, NULL, 0, 0) > WHOLE_VIEW_LIMIT) {
+        json_decref(job->view);
+        job->size = SHRUNK;
+        job->view = make_view(job->shot, &job->size);
+    }
 }
 
 /* ---- Choosing them ---- */
 
-static uint64_t key_of(const struct shot *shot, bool is_thumbnail)
+static const char *key_of(const struct shot *shot, enum size size)
 {
-    return hash_number(shot_contents(shot), shot->judgement.verdict * 2u + is_thumbnail);
+    return words("%" PRIx64 " %d %d", shot_contents(shot), shot->judgement.verdict, size < SHRUNK);
 }
 
 static bool is_picture(const struct shot *shot)
 {
-    const struct inspected_output *a = shot_output(shot, SIDE_A), *any = shot_any_output(shot);
-    return any->kind == OUTPUT_PICTURE && (any->checksum || (a && a->checksum));
+    const struct inspected_output *a = shot->sides[SIDE_A];
+    return shot->output->kind == OUTPUT_PICTURE && (shot->output->checksum || (a && a->checksum));
 }
 
 /* A thumbnail tells which pass is meant, so it is of the first attachment unless another differs.
@@ -250,8 +246,7 @@ static struct shot_list shots_to_show(const struct workload_facts *facts,
     struct shot_list list = shot_list_leads(shots);
     const struct shot *passless =
         shots == &facts->presented ? shot_list_lead(&facts->passless) : NULL;
-    if (passless && judgement_fails(&passless->judgement) &&
-        !inspected_output_is_by(shot_any_output(passless), UTC_BY_PRESENT))
+    if (passless && judgement_fails(&passless->judgement) && !shot_is_presented(passless))
         array_add(&list, passless);
     size_t kept = 0;
     array_each (shot, &list) {
@@ -270,8 +265,7 @@ static void add_views(job_list *jobs, const struct workload *workload,
     array_each (shot, &list) {
         bool differs = (*shot)->judgement.verdict == PICTURE_DIFFERENT;
         int tier = shot != list.items ? 3 : !differs ? 2 : !is_first;
-        array_add(jobs, (struct job){*shot, workload->facts, .tier = tier, .impact = impact,
-                                     .number = jobs->len});
+        array_add(jobs, (struct job){*shot, SHRUNK, tier, impact, .number = jobs->len});
     }
     array_finish(&list);
 }
@@ -289,7 +283,7 @@ static void list_jobs(job_list *thumbnails, job_list *views, const struct worklo
         const struct shot *thumbnail = shot_for_thumbnail(shots);
         if (thumbnail)
             array_add(thumbnails,
-                      (struct job){thumbnail, workload->facts, true,
+                      (struct job){thumbnail, THUMBNAIL,
                                    .tier = thumbnail->judgement.verdict != PICTURE_DIFFERENT,
                                    .impact = impact, .number = thumbnails->len});
     }
@@ -303,73 +297,61 @@ static int most_important_first(const void *left, const void *right)
     return order ? order : ORDER(a->number, b->number);
 }
 
-/* Takes the job's images. False if they do not fit. */
-static bool keep_outcome(struct page_pictures *pictures, struct job *job)
+/* Moves the view's images to the pool. False if they do not fit. */
+static bool keep_outcome(struct page_pictures *pictures, const struct job *job)
 {
-    json_t *images = json_array();
-    size_t before = pictures->images.bytes, allowance = job->is_whole ? WHOLE_VIEW_LIMIT : 0;
-    for (size_t i = 0; i < (job->is_thumbnail ? 1 : COUNT_OF(job->images)); i++)
-        json_array_append_new(images, json_text_and_free(job->images[i]));
-    pictures->images.limit += allowance;
-    json_t *places = page_pool_add(&pictures->images, images);
-    pictures->images.limit -= allowance;
-    if (job->is_whole)
-        pictures->images.limit += pictures->images.bytes - before;
-    if (!places) {
-        json_decref(job->view);
-        return false;
-    }
-    const json_t *values = json_object_get(job->view, "values");
+    struct page_pool *pool = &pictures->images;
+    size_t bytes = pool->bytes, limit = pool->limit;
+    pool->limit = job->size == WHOLE ? SIZE_MAX : limit;
+    json_t *places = page_pool_add(pool, json_incref(json_object_get(job->view, "images")));
+    pool->limit = limit;
+    pool->bytes = job->size == WHOLE ? bytes : pool->bytes;
     for (enum side side = SIDE_A; side < SIDES; side++)
-        pictures->images.bytes += json_string_length(json_array_get(values, side));
-    *map_slot(&pictures->places, key_of(job->shot, job->is_thumbnail)) =
-        (uint32_t)json_array_size(pictures->made);
-    json_put(job->view, "images", places);
-    json_array_append_new(pictures->made, job->view);
-    return true;
+        pool->bytes +=
+            json_string_length(json_array_get(json_object_get(job->view, "values"), side));
+    if (places)
+        json_object_set(pictures->made, key_of(job->shot, job->size),
+                        JSON_ADD(job->view, {"images", places}));
+    json_decref(job->view);
+    return places;
 }
 
-static json_t *find_made(const struct page_pictures *pictures, const struct shot *shot,
-                         bool is_thumbnail)
-{
-    return json_array_get(pictures->made, map_get(&pictures->places, key_of(shot, is_thumbnail)));
-}
-
-/* Works through them a few at a time, until one does not fit. Returns how many are left out. */
-static size_t run_jobs(struct page_pictures *pictures, job_list *jobs)
+/* Works through them a few at a time, until one does not fit. */
+static void run_jobs(struct page_pictures *pictures, job_list *jobs, size_t limit)
 {
     struct map started = {0};
     double pixels = 0;
     bool full = false;
+    pictures->images.limit = limit;
     array_sort(jobs, most_important_first);
     for (size_t next = 0; next < jobs->len && !full;) {
         struct job batch[BATCH];
         size_t count = 0;
         for (; next < jobs->len && count < BATCH && pixels < MOST_PIXELS_READ; next++) {
-            const struct job *job = &jobs->items[next];
-            const struct inspected_output *picture = shot_any_output(job->shot);
-            if (++*map_slot(&started, key_of(job->shot, job->is_thumbnail)))
+            struct job job = jobs->items[next];
+            if (++*map_slot(&started, hash_name(0, key_of(job.shot, job.size))))
                 continue;
-            pixels += (double)picture->width * picture->height;
-            batch[count] = *job;
-            batch[count++].is_whole = !job->is_thumbnail && started.len <= MOST_WHOLE_VIEWS;
+            pixels += (double)job.shot->output->width * job.shot->output->height;
+            if (job.size == THUMBNAIL && jobs->len <= MOST_DENSE_THUMBNAILS)
+                job.size = DENSE_THUMBNAIL;
+            if (job.size == SHRUNK && started.len <= MOST_WHOLE_VIEWS)
+                job.size = WHOLE;
+            batch[count++] = job;
         }
         parallel_for(count, do_job, batch);
         full = pixels >= MOST_PIXELS_READ;
         for (size_t i = 0; i < count; i++)
             full |= !keep_outcome(pictures, &batch[i]);
     }
-    size_t left_out = 0;
     array_each (job, jobs)
-        left_out += !find_made(pictures, job->shot, job->is_thumbnail);
+        pictures->left_out |= !json_object_get(pictures->made, key_of(job->shot, job->size));
     map_finish(&started);
     array_finish(jobs);
-    return left_out;
 }
 
 void page_pictures_init(struct page_pictures *pictures, const struct result *result)
 {
-    *pictures = (struct page_pictures){.made = json_array()};
+    *pictures = (struct page_pictures){.made = json_object()};
     job_list thumbnails = {0}, views = {0};
     array_each (comparison, &result->comparisons) {
         array_each (workload, &comparison->workloads) {
@@ -377,12 +359,9 @@ void page_pictures_init(struct page_pictures *pictures, const struct result *res
                 list_jobs(&thumbnails, &views, workload);
         }
     }
-    array_each (job, &thumbnails)
-        job->is_dense = thumbnails.len <= MOST_DENSE_THUMBNAILS;
-    page_pool_init(&pictures->images, THUMBNAILS_LIMIT);
-    pictures->thumbnails_left_out = run_jobs(pictures, &thumbnails);
-    pictures->images.limit = IMAGES_LIMIT;
-    pictures->views_left_out = run_jobs(pictures, &views);
+    page_pool_init(&pictures->images, 0);
+    run_jobs(pictures, &thumbnails, THUMBNAILS_LIMIT);
+    run_jobs(pictures, &views, IMAGES_LIMIT);
 }
 
 /* ---- For the page ---- */
@@ -390,7 +369,7 @@ void page_pictures_init(struct page_pictures *pictures, const struct result *res
 json_t *page_pictures_thumbnail(const struct page_pictures *pictures, const struct finding *pass)
 {
     const struct shot *shot = shot_for_thumbnail(&pass->facts->shots);
-    json_t *made = shot ? find_made(pictures, shot, true) : NULL;
+    json_t *made = shot ? json_object_get(pictures->made, key_of(shot, THUMBNAIL)) : NULL;
     return json_incref(json_array_get(json_object_get(made, "images"), 0));
 }
 
@@ -399,17 +378,16 @@ json_t *page_pictures_views(const struct page_pictures *pictures,
 {
     json_t *views = json_array();
     struct shot_list list = shots_to_show(facts, shots);
-    array_each (item, &list) {
-        const struct shot *shot = *item;
-        const struct output_difference *difference = &shot->judgement.difference;
-        json_t *made = find_made(pictures, shot, false),
-               *view = made ? json_copy(made) : json_object();
-        json_put(view, "name", json_printable_and_free(describe_shot(shot)));
-        if (made && workload_facts_have_both(facts)) {
-            json_put(view, "verdict", json_text(picture_verdict_name(shot->judgement.verdict)));
-            json_put(view, "words", json_printable_and_free(describe_judgement(&shot->judgement)));
-            json_put(view, "gaps", json_text_and_free(describe_gaps(shot)));
-        }
+    array_each (shot, &list) {
+        const struct judgement *judgement = &(*shot)->judgement;
+        const struct output_difference *difference = &judgement->difference;
+        json_t *made = json_object_get(pictures->made, key_of(*shot, SHRUNK));
+        json_t *view = JSON_ADD(made ? json_copy(made) : json_object(),
+                                {"name", json_printable(describe_shot(*shot))});
+        if (made && workload_facts_have_both(facts))
+            JSON_ADD(view, {"verdict", json_text(picture_verdict_name(judgement->verdict))},
+                     {"words", json_printable(describe_judgement(judgement))},
+                     {"gaps", json_text(describe_gaps(*shot))});
         if (made && difference->differing)
             json_put(view, "worst", json_pack("[ii]", (int)difference->x, (int)difference->y));
         json_array_append_new(views, view);
@@ -421,6 +399,5 @@ json_t *page_pictures_views(const struct page_pictures *pictures,
 json_t *page_pictures_take(struct page_pictures *pictures)
 {
     json_decref(pictures->made);
-    map_finish(&pictures->places);
     return page_pool_take(&pictures->images);
 }

@@ -7,9 +7,8 @@
 
 struct page_pictures {
     struct page_pool images;
-    json_t *made;      /* what each shot became */
-    struct map places; /* in that */
-    size_t thumbnails_left_out, views_left_out;
+    json_t *made;  /* what each shot became */
+    bool left_out; /* some did not fit */
 };
 
 void page_pictures_init(struct page_pictures *pictures, const struct result *result);

@@ -7,9 +7,8 @@
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/table/words.h"
 #include "compare/report/views/setup.h"
-
-#define DRAWS_OTHERWISE "its picture is different"
 
 const char *comparison_unit(const struct comparison *comparison)
 {
@@ -118,10 +117,12 @@ char *describe_answer(const struct result *result, const struct comparison *comp
             : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
     char *reservation = describe_reservation(comparison);
     const char *link = comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ";
-    const char *picture = !comparison_picture_differs(comparison) ? ""
-                          : reservation || overall->verdict == VERDICT_HURT
-                              ? ", and " DRAWS_OTHERWISE
-                              : ", but " DRAWS_OTHERWISE;
+    const char *picture =
+        comparison_picture_differs(comparison)
+            ? words(", %s its picture is %s",
+                    reservation || overall->verdict == VERDICT_HURT ? "and" : "but",
+                    picture_verdict_name(comparison_picture_verdict(comparison)))
+            : "";
     char *text =
         xasprintf("%s %s %s%s%s%s: GPU time %s, %s%s.", comparison->alias_b, claim, result->alias_a,
                   reservation ? link : "", reservation ? reservation : "", picture,
@@ -151,13 +152,13 @@ char *describe_candidate(const struct comparison *comparison)
 char *describe_ranking(const struct result *result)
 {
     const struct comparison *best = NULL;
-    struct strings parts = {0}, different = {0};
+    struct strings parts = {0}, faulty[PICTURE_VERDICTS] = {{0}};
     size_t helped = 0;
     array_each (comparison, &result->comparisons) {
         helped += comparison->overall.verdict == VERDICT_HELPED;
         best = result->best && strcmp(result->best, comparison->alias_b) == 0 ? comparison : best;
         if (comparison_picture_differs(comparison))
-            strings_add(&different, comparison->alias_b);
+            strings_add(&faulty[comparison_picture_verdict(comparison)], comparison->alias_b);
     }
     char *reservation = best ? describe_reservation(best) : NULL;
     strings_addf(&parts, "Of %zu candidates, %s %s clearly faster than %s.",
@@ -171,7 +172,11 @@ char *describe_ranking(const struct result *result)
         strings_addf(&parts, "Keep %s.", result->best);
     else if (helped)
         strings_add(&parts, "These runs do not show which is best.");
-    strings_take(&parts, describe_list("The picture is different with ", &different, ", ", "."));
+    for (enum picture_verdict verdict = PICTURE_VERDICTS; verdict-- > 0;) {
+        if (faulty[verdict].len)
+            strings_addf(&parts, "The picture is %s with %s.", picture_verdict_name(verdict),
+                         words_join(&faulty[verdict], ", "));
+    }
     free(reservation);
     return strings_join_and_finish(&parts, " ");
 }

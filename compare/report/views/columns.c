@@ -22,7 +22,7 @@ GETTER(get_parent, PASS, cell_of_text(describe_parent(PASS)))
 GETTER(get_outcome, PASS, cell_of_text(describe_pass_verdict(PASS)))
 GETTER(get_executions, PASS, cell_of_text(describe_executions(PASS)))
 GETTER(get_note, PASS, cell_of_text(describe_pass_note(PASS, false)))
-GETTER(get_explanation, PASS, cell_of_text(describe_pass_facts(PASS)))
+GETTER(get_explanation, PASS, cell_of_text(xstrdup_or_null(describe_pass_facts(PASS))))
 GETTER(get_differences, MATCHED, cell_of_text(describe_differences(&PASS->event)))
 NUMBER_GETTER(get_changed, MATCHED || (PASS && row->of_passes),
               PASS->verdict > VERDICT_SAME || PASS->count_changed)

@@ -4,80 +4,77 @@
 
 #include "common/spirv_text.h"
 #include "compare/match/lcs.h"
+#include "compare/report/table/words.h"
 
 enum { CONTEXT_LINES = 3 };
 
+/* The lines of a text. */
 struct text {
-    ARRAY(const char *) starts; /* of each line */
+    ARRAY(const char *) starts;
     ARRAY(uint64_t) hashes;
 };
 
-static void text_init(struct text *text, const char *rest)
+static struct text split_lines(const char *rest)
 {
-    *text = (struct text){0};
+    struct text text = {0};
     while (*rest) {
         size_t length = strcspn(rest, "\n");
-        array_add(&text->starts, rest);
-        array_add(&text->hashes, hash_bytes(0, rest, length));
+        array_add(&text.starts, rest);
+        array_add(&text.hashes, hash_bytes(0, rest, length));
         rest += length + (rest[length] == '\n');
     }
-}
-
-static void text_finish(struct text *text)
-{
-    array_finish(&text->starts);
-    array_finish(&text->hashes);
+    return text;
 }
 
 /* One line of the whole comparison, with how many lines of each text come before it. */
 struct edit {
     char sign;
     uint32_t a, b;
+    const char *line;
 };
 typedef ARRAY(struct edit) edit_list;
 
-static edit_list find_edits(const struct text *a, const struct text *b)
+static edit_list find_edits(const char *text_a, const char *text_b)
 {
-    uint32_t n = (uint32_t)a->hashes.len, m = (uint32_t)b->hashes.len;
+    struct text a = split_lines(text_a), b = split_lines(text_b);
+    uint32_t n = (uint32_t)a.hashes.len, m = (uint32_t)b.hashes.len;
     uint32_t *partner = xcalloc(m, sizeof(*partner));
-    lcs(a->hashes.items, n, b->hashes.items, m, partner);
+    lcs(a.hashes.items, n, b.hashes.items, m, partner);
     edit_list edits = {0};
     for (uint32_t i = 0, j = 0, shared = 0; i < n || j < m; shared++) {
         while (shared < m && partner[shared] == MAP_NONE)
             shared++;
         for (; i < (shared < m ? partner[shared] : n); i++)
-            array_add(&edits, (struct edit){'-', i, j});
+            array_add(&edits, (struct edit){'-', i, j, a.starts.items[i]});
         for (; j < shared && j < m; j++)
-            array_add(&edits, (struct edit){'+', i, j});
+            array_add(&edits, (struct edit){'+', i, j, b.starts.items[j]});
         if (shared < m)
-            array_add(&edits, (struct edit){' ', i++, j++});
+            array_add(&edits, (struct edit){' ', i++, j++, b.starts.items[shared]});
     }
     free(partner);
+    array_finish(&a.starts);
+    array_finish(&a.hashes);
+    array_finish(&b.starts);
+    array_finish(&b.hashes);
     return edits;
 }
 
-static void add_hunk(struct strings *lines, const struct text texts[2], const struct edit *first,
-                     const struct edit *end)
+static void add_hunk(struct strings *lines, const struct edit *first, const struct edit *end)
 {
     uint32_t in_a = end[-1].a + (end[-1].sign != '+') - first->a,
              in_b = end[-1].b + (end[-1].sign != '-') - first->b;
     strings_addf(lines, "@@ -%u,%u +%u,%u @@", first->a + (in_a > 0), in_a, first->b + (in_b > 0),
                  in_b);
     for (const struct edit *edit = first; edit < end; edit++) {
-        const char *line =
-            edit->sign == '+' ? texts[1].starts.items[edit->b] : texts[0].starts.items[edit->a];
-        strings_addf(lines, "%c%.*s", edit->sign, (int)strcspn(line, "\n"), line);
+        strings_addf(lines, "%c%.*s", edit->sign, (int)strcspn(edit->line, "\n"), edit->line);
         for (char *tab = *array_last(lines); (tab = strchr(tab, '\t'));)
             *tab = ' ';
     }
 }
 
-void diff_texts(struct strings *lines, const char *a, const char *b)
+static void diff_texts(struct strings *lines, const char *a, const char *b)
 {
-    struct text texts[2];
-    text_init(&texts[0], a);
-    text_init(&texts[1], b);
-    edit_list edits = find_edits(&texts[0], &texts[1]);
+    edit_list edits = find_edits(a, b);
     for (size_t first = 0; first < edits.len; first++) {
         if (edits.items[first].sign == ' ')
             continue;
@@ -85,13 +82,11 @@ void diff_texts(struct strings *lines, const char *a, const char *b)
         for (size_t i = first; i < edits.len && i <= last + 1 + 2 * (size_t)CONTEXT_LINES; i++)
             last = edits.items[i].sign == ' ' ? last : i;
         size_t end = last + 1 + CONTEXT_LINES < edits.len ? last + 1 + CONTEXT_LINES : edits.len;
-        add_hunk(lines, texts, edits.items + (first > CONTEXT_LINES ? first - CONTEXT_LINES : 0),
+        add_hunk(lines, edits.items + (first > CONTEXT_LINES ? first - CONTEXT_LINES : 0),
                  edits.items + end);
         first = last;
     }
     array_finish(&edits);
-    text_finish(&texts[0]);
-    text_finish(&texts[1]);
 }
 
 static void diff_files(struct file_diff *diff, const char *const paths[2])
@@ -135,25 +130,31 @@ static void diff_modules(struct file_diff *diff, const char *const paths[2])
     array_finish(&codes[1]);
 }
 
-const struct file_diff *diff_cache_get(struct diff_cache *cache, const char *path_a,
-                                       const char *path_b, bool of_spirv)
+const char *form_path(const struct shader_pair *shader, const struct form_pair *form,
+                      enum side side, const struct workload_facts *facts)
 {
-    uint32_t *place = map_slot(
-        &cache->places, hash_bytes(hash_bytes(0, path_a, strlen(path_a)), path_b, strlen(path_b)));
-    if (*place != MAP_NONE)
-        return &cache->diffs.items[*place];
-    *place = (uint32_t)cache->diffs.len;
-    struct file_diff *diff = array_push(&cache->diffs, (struct file_diff){0});
-    (of_spirv ? diff_modules : diff_files)(diff, (const char *const[]){path_a, path_b});
-    return diff;
+    if (!form->files[side] || !form->files[side]->hash)
+        return NULL;
+    return words_take(inspection_stored_path(facts->aliases[side]->folder,
+                                             shader->is_source ? STORED_SHADER : STORED_DISASSEMBLY,
+                                             form->files[side]->hash));
 }
 
-void diff_cache_finish(struct diff_cache *cache)
+/* Many passes share a shader, so diffs are kept until the program ends, as words are. */
+const struct file_diff *shader_diff(const struct shader_pair *shader,
+                                    const struct workload_facts *facts)
 {
-    array_each (diff, &cache->diffs) {
-        strings_finish(&diff->lines);
-        free(diff->problem);
+    static ARRAY(struct file_diff) diffs;
+    static struct map places;
+    if (!shader->other_code)
+        return NULL;
+    const char *paths[] = {form_path(shader, shader->last_form, SIDE_A, facts),
+                           form_path(shader, shader->last_form, SIDE_B, facts)};
+    uint32_t *place = map_slot(&places, hash_name(hash_name(0, paths[0]), paths[1]));
+    if (*place == MAP_NONE) {
+        *place = (uint32_t)diffs.len;
+        struct file_diff *diff = array_push(&diffs, (struct file_diff){0});
+        (shader->is_source ? diff_modules : diff_files)(diff, paths);
     }
-    array_finish(&cache->diffs);
-    map_finish(&cache->places);
+    return &diffs.items[*place];
 }

@@ -1,29 +1,21 @@
-/* The difference between two texts, as diff -u gives it. */
+/* The files of a shader, and the difference between A's and B's as diff -u gives it. */
 #ifndef UTC_DIFF_H
 #define UTC_DIFF_H
 
-#include "common/array.h"
-#include "common/map.h"
-
-/* Adds the lines of the hunks, with blanks for tabs. */
-void diff_texts(struct strings *lines, const char *a, const char *b);
+#include "compare/inspect/facts.h"
 
 struct file_diff {
-    struct strings lines;
-    const char *form; /* what a module was compared as: "source", say */
-    char *problem;    /* why a file cannot be read, or NULL */
+    struct strings lines; /* with blanks for tabs */
+    const char *form;     /* what SPIR-V was compared as: "source", say */
+    char *problem;        /* why a file cannot be read, or NULL */
 };
 
-/* Many passes share a shader. A zeroed cache is empty. */
-struct diff_cache {
-    ARRAY(struct file_diff) diffs;
-    struct map places;
-};
-
-/* Of two texts, or of two modules in the most readable form that both have. Valid until the next
- * call. */
-const struct file_diff *diff_cache_get(struct diff_cache *cache, const char *path_a,
-                                       const char *path_b, bool of_spirv);
-void diff_cache_finish(struct diff_cache *cache);
+/* NULL if that side has not stored it. */
+const char *form_path(const struct shader_pair *shader, const struct form_pair *form,
+                      enum side side, const struct workload_facts *facts);
+/* Of its last form, or NULL if that is the same. SPIR-V is compared in the most readable form that
+ * both sides have. Valid until the next call. */
+const struct file_diff *shader_diff(const struct shader_pair *shader,
+                                    const struct workload_facts *facts);
 
 #endif

@@ -4,14 +4,15 @@
 
 #include "common/text.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/table/words.h"
 #include "compare/report/views/advice.h"
 #include "compare/report/views/answer.h"
 #include "compare/report/views/highlights.h"
-#include "compare/report/views/inspection_notes.h"
+#include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
-#include "compare/report/views/shader_tables.h"
+#include "compare/report/views/shaders.h"
 
 /* What is above the fold should fit a screen, and the whole a comment on GitHub, which has 65,536
  * characters. */
@@ -123,7 +124,10 @@ static void write_comparison(struct document *document, bool with_passes)
     write_warnings(document, true, MOST_MISSING);
     strings_take(&facts, describe_gate(result, comparison));
     strings_take(&facts, describe_setup_change(comparison));
-    list_inspection_facts(&facts, comparison, &document->shaders);
+    if (comparison_is_inspected(comparison))
+        words_add(&facts, words_around("Picture: ", describe_pictures(comparison), "."));
+    if (document->shaders.differing && document->shaders.compiled)
+        words_add(&facts, describe_shader_counts(&document->shaders));
     strings_take(&facts, describe_undecided(comparison));
     if (comparison->workloads.len == 1)
         list_workload_facts(&facts, comparison->workloads.items);
@@ -216,7 +220,7 @@ static void write_details(struct document *document)
     } else if (comparison) {
         highlights_metrics(&metrics, result, comparison);
     }
-    shader_tables_statistics(&statistics, &document->shaders, &result->criteria, false);
+    shader_summary_table(&statistics, &document->shaders, &result->criteria, false);
     write_rows(document, "Other times and costs", &metrics, 0, MOST_FOLDED_ROWS);
     write_rows(document, "Shader statistics that differ", &statistics, 0, MOST_FOLDED_ROWS);
     if (!document->output->options->all) {

@@ -3,153 +3,172 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "compare/inspect/fact_params.h"
 #include "compare/inspect/reasons.h"
+#include "compare/report/formats/json_value.h"
 #include "compare/report/table/describe.h"
-#include "compare/report/views/inspection_notes.h"
+#include "compare/report/table/words.h"
+#include "compare/report/views/diff.h"
+#include "compare/report/views/fact_sentences.h"
+#include "compare/report/views/highlights.h"
+#include "compare/report/views/picture_sentences.h"
+#include "compare/report/views/sentences.h"
 
-struct explanation_section *explanation_add(struct explanation *explanation, const char *format,
-                                            ...)
+enum { MOST_PICTURES = 4, MOST_PIPELINES = 4, MOST_DIFF_LINES = 40 };
+
+static const struct table_kind rows_kind = {.noun = "row"};
+
+struct writer {
+    struct output *output;
+    const struct workload *workload;
+    const struct finding *pass;
+    const char *aliases[SIDES]; /* B's is NULL in a profile */
+    const char *unit;           /* "frame" or "run" */
+    struct table rows;          /* that wait for the next line */
+    bool any_change;            /* among them */
+};
+
+/* ---- Rows and lines ---- */
+
+static void add_row(struct writer *writer, const char *label, const char *a, const char *b,
+                    const char *change)
 {
-    va_list args;
-    va_start(args, format);
-    array_add(explanation, (struct explanation_section){.title = xvasprintf(format, args)});
-    va_end(args);
-    return array_last(explanation);
+    writer->any_change |= change && writer->aliases[SIDE_B];
+    table_add_json(&writer->rows,
+                   JSON_OBJECT_OF({"label", json_text(label)}, {"a", json_text(a)},
+                                  {"b", json_text(b)}, {"change", json_text(change)}));
 }
 
-void explanation_finish(struct explanation *explanation)
+/* Nothing if both are NAN. */
+static void add_amounts(struct writer *writer, const char *label, double a, double b)
 {
-    array_each (section, explanation) {
-        array_each (row, &section->rows) {
-            free(row->label);
-            free(row->sides[SIDE_A]);
-            free(row->sides[SIDE_B]);
-            free(row->change);
-        }
-        array_finish(&section->rows);
-        free(section->title);
-        strings_finish(&section->sentences);
-        strings_finish(&section->files);
-        strings_finish(&section->diff);
-    }
-    array_finish(explanation);
+    const char *change =
+        a == 0 ? "from 0" : words("%s", describe_percent(100 * (b - a) / fabs(a)).text);
+    if (!isnan(a) || !isnan(b))
+        add_row(writer, label, describe_amount(a).text, describe_amount(b).text,
+                islessgreater(a, b) ? change : NULL);
 }
 
-enum side explained_sides(const struct explained_pass *subject)
+/* The type is that of A's and B's cells. */
+static void write_rows(struct writer *writer, enum cell_type type)
 {
-    return subject->comparison->alias_b ? SIDES : SIDE_B;
+    struct table *rows = &writer->rows;
+    array_add(&rows->shown, (struct column){"", CELL_TEXT, .path = "label"});
+    array_add(&rows->shown, (struct column){writer->aliases[SIDE_A], type, .path = "a"});
+    if (writer->aliases[SIDE_B])
+        array_add(&rows->shown, (struct column){writer->aliases[SIDE_B], type, .path = "b"});
+    if (writer->any_change)
+        array_add(&rows->shown, (struct column){"change", CELL_FIGURE, .path = "change"});
+    output_section(writer->output, rows);
+    table_finish(rows);
+    writer->any_change = false;
 }
 
-const char *explained_alias(const struct explained_pass *subject, enum side side)
+/* The text may be NULL. */
+static void say(struct writer *writer, enum block block, const char *text)
 {
-    return side == SIDE_A ? subject->result->alias_a : subject->comparison->alias_b;
+    if (writer->rows.rows.len)
+        write_rows(writer, CELL_FIGURE);
+    if (text)
+        output_line(writer->output, block, "%s", text);
 }
 
-static void add_row(struct explanation_section *section, const char *label, const char *a,
-                    const char *b, const char *change)
+/* Once if both sides have the same reason. */
+static void say_missing(struct writer *writer, const char *what, const char *verb, const char *a,
+                        const char *b)
 {
-    array_add(&section->rows, (struct section_row){xstrdup(label),
-                                                   {xstrdup_or_null(a), xstrdup_or_null(b)},
-                                                   xstrdup_or_null(change)});
-}
-
-void explanation_add_amounts(struct explanation_section *section, const char *label, double a,
-                             double b)
-{
-    if (isnan(a) && isnan(b))
-        return;
-    struct phrase change = describe_percent(100 * (b - a) / fabs(a));
-    add_row(section, label, describe_amount(a).text, describe_amount(b).text,
-            !islessgreater(a, b) ? NULL
-            : a == 0             ? "from 0"
-                                 : change.text);
-}
-
-void explanation_add_files(struct explanation_section *section,
-                           const struct explained_pass *subject, const char *what,
-                           char *paths[SIDES])
-{
-    bool same = paths[SIDE_A] && paths[SIDE_B] && strcmp(paths[SIDE_A], paths[SIDE_B]) == 0;
+    bool alike = a && (!writer->aliases[SIDE_B] || (b && strcmp(a, b) == 0));
+    const char *reasons[SIDES] = {a, alike ? NULL : b};
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        if (paths[side] && explained_sides(subject) < SIDES)
-            strings_addf(&section->files, "%s: %s", what, paths[side]);
-        else if (paths[side] && !(same && side == SIDE_B))
-            strings_addf(&section->files, "%s, %s: %s", what,
-                         same ? "both" : explained_alias(subject, side), paths[side]);
-        free(paths[side]);
+        if (reasons[side])
+            say(writer, BLOCK_TEXT,
+                words("%s %s not available (%s).",
+                      alike ? what : words("%s of %s", what, writer->aliases[side]), verb,
+                      reason_in_words(reasons[side])));
     }
 }
 
-void explanation_add_counts(struct explanation_section *section,
-                            const struct explained_pass *subject,
-                            const struct work_done *const sides[SIDES])
+/* Once if both sides have the same path. Either may be NULL. */
+static void say_files(struct writer *writer, const char *what, const char *a, const char *b)
 {
-    const struct work_done *a = sides[SIDE_A], *b = sides[SIDE_B];
-    if (a->draws > 0 || b->draws > 0)
-        explanation_add_amounts(section, "draws", a->draws, b->draws);
-    for (enum work_counter counter = 0; counter < COUNTERS; counter++)
-        explanation_add_amounts(section, counter_name(counter), a->counts[counter],
-                                b->counts[counter]);
-    bool alike = a->reason && (explained_sides(subject) < SIDES ||
-                               (b->reason && strcmp(a->reason, b->reason) == 0));
-    if (alike)
-        strings_addf(&section->sentences, "Counts are not available (%s).",
-                     reason_in_words(a->reason));
-    for (enum side side = SIDE_A; side < SIDES && !alike; side++) {
-        if (sides[side]->reason)
-            strings_addf(&section->sentences, "Counts of %s are not available (%s).",
-                         explained_alias(subject, side), reason_in_words(sides[side]->reason));
-    }
+    bool same = a && b && strcmp(a, b) == 0;
+    const char *whose = same ? "both" : writer->aliases[SIDE_B] ? writer->aliases[SIDE_A] : NULL;
+    if (a)
+        say(writer, BLOCK_CODE, words("%s: %s", WORDS_OF(", ", what, whose), a));
+    if (b && !same)
+        say(writer, BLOCK_CODE, words("%s, %s: %s", what, writer->aliases[SIDE_B], b));
 }
 
-/* ---- Times and params ---- */
-
-static void add_durations(struct explanation_section *section, const char *label,
-                          const double ns[SIDES], const char *change)
+static size_t room_for(const struct writer *writer, size_t count, size_t most)
 {
-    add_row(section, label, describe_duration(ns[SIDE_A]).text, describe_duration(ns[SIDE_B]).text,
+    return writer->output->options->all || count < most ? count : most;
+}
+
+/* ---- Times, params and work ---- */
+
+static void write_heading(struct writer *writer)
+{
+    const struct finding *pass = writer->pass;
+    const struct event *event = &pass->event;
+    const char *name = words_take(describe_pass(event)), *b = writer->aliases[SIDE_B];
+    double delta = finding_frame_delta(pass);
+    const char *outcome =
+        b ? WORDS_OF(", ", words_take(describe_pass_verdict(pass)),
+                     finding_is_matched(pass) ? describe_change(&pass->change).text : NULL,
+                     describe_delta(delta).text)
+          : words("%s", describe_duration(-delta).text);
+    say(writer, BLOCK_ANSWER,
+        words("%s in %s: %s per %s.", name, b ? b : writer->aliases[SIDE_A], outcome,
+              writer->unit));
+    say(writer, BLOCK_ITEM, b ? words_take(describe_pass_note(pass, true)) : NULL);
+    say(writer, BLOCK_ITEM,
+        WORDS_OF("",
+                 words("%s #%u of %s", event->kind, event->sides[event_main_side(event)].index,
+                       writer->workload->name),
+                 words_around(", in pass ", words_take(describe_parent(pass)), ""),
+                 words("; key " PASS_KEY_FORMAT, PASS_KEY(event)),
+                 b ? words("; evidence: %s", evidence_name(pass->evidence)) : NULL));
+}
+
+static void add_durations(struct writer *writer, const char *label, const double ns[SIDES],
+                          const char *change)
+{
+    add_row(writer, label, describe_duration(ns[SIDE_A]).text, describe_duration(ns[SIDE_B]).text,
             change);
 }
 
-void explanation_add_times(struct explanation *explanation, const struct explained_pass *subject)
+static void write_times(struct writer *writer)
 {
-    const struct finding *pass = subject->pass;
-    const char *unit = subject->workload->frameless ? "run" : "frame";
-    struct explanation_section *section = explanation_add(explanation, "Time");
-    struct phrase samples[SIDES], counts[SIDES];
-    double per_frame[SIDES];
+    const struct finding *pass = writer->pass;
+    const char *samples[SIDES];
+    double counts[SIDES], per_frame[SIDES];
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        double count = finding_per_frame(pass, side);
-        per_frame[side] = count > 0 ? count * pass->mean_ns[side] : NAN;
-        counts[side] = describe_count(count);
-        snprintf(samples[side].text, sizeof(samples[side].text), "%u in %u run%s",
-                 pass->event.sides[side].samples.len, pass->runs[side],
-                 text_plural(pass->runs[side]));
+        counts[side] = finding_per_frame(pass, side);
+        per_frame[side] = counts[side] > 0 ? counts[side] * pass->mean_ns[side] : NAN;
+        samples[side] = words("%u in %s", pass->event.sides[side].samples.len,
+                              words_count(pass->runs[side], "run"));
     }
-    char *often = xasprintf("executions per %s", unit), *whole = xasprintf("time per %s", unit);
-    add_durations(section, "one execution", pass->mean_ns,
+    say(writer, BLOCK_HEADING, "Time");
+    add_durations(writer, "one execution", pass->mean_ns,
                   finding_is_matched(pass) ? describe_change(&pass->change).text : NULL);
-    add_durations(section, "median", pass->median_ns, NULL);
-    add_row(section, often, counts[SIDE_A].text, counts[SIDE_B].text, NULL);
-    add_durations(section, whole, per_frame, describe_delta(finding_frame_delta(pass)).text);
-    add_row(section, "samples", samples[SIDE_A].text, samples[SIDE_B].text, NULL);
-    free(often);
-    free(whole);
+    add_durations(writer, "median", pass->median_ns, NULL);
+    add_row(writer, words("executions per %s", writer->unit), describe_count(counts[SIDE_A]).text,
+            describe_count(counts[SIDE_B]).text, NULL);
+    add_durations(writer, words("time per %s", writer->unit), per_frame,
+                  describe_delta(finding_frame_delta(pass)).text);
+    add_row(writer, "samples", samples[SIDE_A], samples[SIDE_B], NULL);
 }
 
-void explanation_add_params(struct explanation *explanation, const struct explained_pass *subject)
+static void write_params(struct writer *writer)
 {
-    const struct event *event = &subject->pass->event;
+    const struct event *event = &writer->pass->event;
     difference_list differences = {0};
-    if (finding_is_matched(subject->pass))
+    if (finding_is_matched(writer->pass))
         differences = describe_find_differences(event);
-    struct explanation_section *section = explanation_add(explanation, "Params");
-    section->is_text = true;
+    say(writer, BLOCK_HEADING, "Params");
     array_each (difference, &differences)
-        add_row(section, difference->key, difference->a ? difference->a : "(absent)",
+        add_row(writer, difference->key, difference->a ? difference->a : "(absent)",
                 difference->b ? difference->b : "(absent)", NULL);
+    write_rows(writer, CELL_TEXT);
     struct strings shared = {0};
     params_each (param, event->sides[event_main_side(event)].params) {
         bool differs = false;
@@ -158,40 +177,254 @@ void explanation_add_params(struct explanation *explanation, const struct explai
         if (!differs)
             strings_addf(&shared, "%s=%s", param.key, param.value);
     }
-    if (shared.len)
-        array_add(&section->sentences, strings_join_and_finish(&shared, ", "));
-    else if (!differences.len)
-        strings_add(&section->sentences, "It has none.");
+    say(writer, BLOCK_TEXT,
+        shared.len || differences.len ? words_join(&shared, ", ") : "It has none.");
     array_finish(&differences);
 }
 
-/* ---- Work ---- */
-
-void explanation_add_work(struct explanation *explanation, const struct explained_pass *subject)
+static void add_counts(struct writer *writer, const struct work_done *a, const struct work_done *b)
 {
-    const struct pass_facts *facts = subject->pass->facts;
-    struct explanation_section *section = explanation_add(explanation, "Work of one execution");
-    if (!facts) {
-        strings_add(&section->sentences, "Counts, pipelines and pictures are not available (not "
-                                         "inspected); run utc-gather --inspect.");
-        return;
-    }
-    const struct pass_side_facts *sides = facts->sides;
-    explanation_add_counts(
-        section, subject,
-        (const struct work_done *const[]){&sides[SIDE_A].work, &sides[SIDE_B].work});
+    if (a->draws > 0 || b->draws > 0)
+        add_amounts(writer, "draws", a->draws, b->draws);
+    for (enum work_counter counter = 0; counter < COUNTERS; counter++)
+        add_amounts(writer, counter_name(counter), a->counts[counter], b->counts[counter]);
+}
+
+static void write_work(struct writer *writer, const struct pass_side_facts sides[SIDES])
+{
+    add_counts(writer, &sides[SIDE_A].work, &sides[SIDE_B].work);
+    bool counted = writer->rows.rows.len;
+    say_missing(writer, "Counts", "are", sides[SIDE_A].work.reason, sides[SIDE_B].work.reason);
     for (enum side side = SIDE_A; side < SIDES; side++) {
         double spread = 0;
         for (enum work_counter counter = 0; counter < COUNTERS; counter++) {
-            double first = sides[side].work.counts[counter], again = sides[side].again[counter];
+            double first = sides[side].work.counts[counter],
+                   again = sides[side].again.counts[counter];
             spread = fmax(spread, 100 * fabs(again - first) / fmax(first, again));
         }
         if (spread > 0)
-            strings_addf(&section->sentences,
-                         "The two inspecting runs of %s differ by up to %s in these.",
-                         explained_alias(subject, side), describe_share(spread).text);
+            say(writer, BLOCK_TEXT,
+                words("The two inspecting runs of %s differ by up to %s in these.",
+                      writer->aliases[side], describe_share(spread).text));
     }
-    char *caveat = section->rows.len ? describe_counting(subject->workload) : NULL;
-    if (caveat)
-        array_add(&section->sentences, caveat);
+    say(writer, BLOCK_TEXT, counted ? describe_counting(writer->workload) : NULL);
+}
+
+/* ---- Outputs ---- */
+
+static const char *describe_output(const struct writer *writer, const struct shot *shot)
+{
+    const struct inspected_output *output = shot->output;
+    const char *shape = output->kind == OUTPUT_BUFFER
+                            ? words("%" PRIu64 " bytes at %" PRIu64, output->size, output->offset)
+                        : output->format
+                            ? words("%ux%u %s", output->width, output->height, output->format)
+                            : NULL;
+    struct judgement judgement = writer->aliases[SIDE_B]
+                                     ? shot->judgement
+                                     : judgement_not_captured(output->file.reason, false);
+    const char *how =
+        writer->aliases[SIDE_B] || !output->checksum ? describe_judgement(&judgement) : NULL;
+    return words("%s.", WORDS_OF(": ", WORDS_OF(", ", describe_shot(shot), shape),
+                                 WORDS_OF("; ", how, describe_gaps(shot))));
+}
+
+static void write_outputs(struct writer *writer, const struct pass_facts *facts)
+{
+    const struct picture_summary *whole = &writer->workload->pictures;
+    struct judgement judgement = pass_picture(writer->pass);
+    say(writer, BLOCK_HEADING,
+        writer->aliases[SIDE_B] ? words("Picture: %s", describe_judgement(&judgement)) : "Outputs");
+    if (judgement_fails(&judgement) && whole->first_pass)
+        say(writer, BLOCK_TEXT,
+            whole->first_pass == writer->pass
+                ? "It is the first pass of its frame that differs."
+                : words("The first pass that differs is %s.",
+                        words_take(describe_numbered(&whole->first_pass->event))));
+
+    struct shot_list shown = shot_list_leads(&facts->shots);
+    shown.len = writer->output->options->all ? 0 : room_for(writer, shown.len, MOST_PICTURES);
+    for (size_t i = 0; writer->output->options->all && i < facts->shots.len; i++)
+        array_add(&shown, facts->shots.items[i]);
+    bool cut = shown.len < facts->shots.len;
+    const struct shot *presented = shot_list_lead(&facts->workload->presented);
+    if (presented)
+        array_add(&shown, presented);
+    if (whole->first && !whole->first_pass && whole->first != presented)
+        array_add(&shown, whole->first);
+    array_each (shot, &shown)
+        say(writer, BLOCK_TEXT, describe_output(writer, *shot));
+    if (cut)
+        say(writer, BLOCK_TEXT,
+            words("utc-compare explain --all lists all %zu of its outputs.", facts->shots.len));
+    say(writer, BLOCK_TEXT, shown.len ? NULL : "None was read back in the chosen frames.");
+    array_each (shot, &shown)
+        say_files(writer, describe_shot(*shot), shot_path(*shot, SIDE_A), shot_path(*shot, SIDE_B));
+    array_finish(&shown);
+}
+
+/* ---- Pipelines ---- */
+
+/* A source's rows and files stand with those of its pipeline, so they name its stage. */
+static void add_statistics(struct writer *writer, const struct shader_pair *shader)
+{
+    array_each (statistic, &shader->statistics)
+        add_amounts(writer, WORDS_OF(" ", shader->is_source ? shader->name : NULL, statistic->name),
+                    statistic->values[SIDE_A], statistic->values[SIDE_B]);
+    const struct inspected_executable *a = shader->compiled[SIDE_A], *b = shader->compiled[SIDE_B];
+    add_amounts(writer, "subgroup size", a && a->subgroup_size ? (double)a->subgroup_size : NAN,
+                b && b->subgroup_size ? (double)b->subgroup_size : NAN);
+}
+
+static void write_files(struct writer *writer, const struct shader_pair *shader)
+{
+    const struct workload_facts *facts = writer->workload->facts;
+    array_each (form, &shader->forms) {
+        const char *what = WORDS_OF(" ", shader->is_source ? shader->name : NULL, form->name);
+        const struct stored_file *a = form->files[SIDE_A], *b = form->files[SIDE_B];
+        if (shader->is_source)
+            say_missing(writer, words("The %s", what), "is", a && !a->hash ? a->reason : NULL,
+                        b && !b->hash ? b->reason : NULL);
+        say_files(writer, what, form_path(shader, form, SIDE_A, facts),
+                  form_path(shader, form, SIDE_B, facts));
+    }
+}
+
+static void write_shader(struct writer *writer, const char *pipeline,
+                         const struct shader_pair *shader)
+{
+    const struct file_diff *diff = shader_diff(shader, writer->workload->facts);
+    size_t lines = diff ? diff->lines.len : 0, shown = room_for(writer, lines, MOST_DIFF_LINES);
+    const char *how =
+        diff && diff->problem ? words("is not available (%s)", diff->problem)
+        : !lines              ? "is the same"
+        : shown == lines
+            ? "differs as below"
+            : words("differs. Below are %zu of %zu lines; utc-compare explain --all has them all",
+                    shown, lines);
+    say(writer, BLOCK_HEADING,
+        words("Pipeline %s: %s%s", pipeline, shader->is_source ? "the edit to its " : "",
+              describe_shader(shader)));
+    if (!shader->is_source)
+        add_statistics(writer, shader);
+    if (shader->last_form)
+        say(writer, BLOCK_TEXT,
+            words("Its %s %s.", diff && diff->form ? diff->form : shader->last_form->name, how));
+    else if (shader->compiled[SIDE_A] && shader->compiled[SIDE_B])
+        say(writer, BLOCK_TEXT, "Its disassembly is not available (the driver gave no text).");
+    if (!shader->is_source)
+        write_files(writer, shader);
+    for (size_t i = 0; i < shown; i++)
+        say(writer, BLOCK_CODE, diff->lines.items[i]);
+}
+
+static void write_pipeline(struct writer *writer, const struct pipeline_pair *pair)
+{
+    static const struct work_done none = {NAN, {NAN, NAN, NAN, NAN}, NULL};
+    const struct pass_facts *facts = writer->pass->facts;
+    const struct pipeline_side *a = &pair->sides[SIDE_A], *b = &pair->sides[SIDE_B];
+    const char *name = describe_pipeline(pair);
+    say(writer, BLOCK_HEADING, words("Pipeline %s", name));
+    if (facts->pipelines.len > 1)
+        add_counts(writer, a->present ? &a->work : &none, b->present ? &b->work : &none);
+    array_each (shader, pair->shaders) {
+        if (shader->is_source)
+            add_statistics(writer, shader);
+    }
+    if (facts->pipelines.len > 1)
+        say_missing(writer, "Counts", "are", a->work.reason, b->work.reason);
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        if (!pair->sides[side].present && !isnan(facts->sides[side].work.draws))
+            say(writer, BLOCK_TEXT, words("Only %s uses it here.", writer->aliases[!side]));
+    }
+    say_missing(writer, "Statistics", "are", pipeline_pair_reason(pair, SIDE_A),
+                pipeline_pair_reason(pair, SIDE_B));
+    array_each (shader, pair->shaders) {
+        if (shader->is_source)
+            write_files(writer, shader);
+    }
+    array_each (shader, pair->shaders) {
+        if (!shader->is_source || shader->other_code)
+            write_shader(writer, name, shader);
+    }
+}
+
+static bool pipeline_differs(const struct pipeline_pair *pair)
+{
+    const struct pipeline_side *a = &pair->sides[SIDE_A], *b = &pair->sides[SIDE_B];
+    bool differs = !a->present || !b->present;
+    for (enum work_counter counter = 0; counter < COUNTERS; counter++)
+        differs |= islessgreater(a->work.counts[counter], b->work.counts[counter]);
+    array_each (shader, pair->shaders)
+        differs |= shader->differs;
+    return differs;
+}
+
+static double pipeline_invocations(const struct pipeline_pair *pair)
+{
+    double sum = 0;
+    for (enum work_counter counter = 0; counter < COUNTERS; counter++)
+        sum += fmax(0, fmax(pair->sides[SIDE_A].work.counts[counter],
+                            pair->sides[SIDE_B].work.counts[counter]));
+    return sum;
+}
+
+static int most_telling_first(const void *left, const void *right)
+{
+    const struct pipeline_pair *a = *(const void *const *)left, *b = *(const void *const *)right;
+    int order = ORDER(pipeline_differs(b), pipeline_differs(a));
+    order = order ? order : ORDER(pipeline_invocations(b), pipeline_invocations(a));
+    return order ? order : ORDER(a, b);
+}
+
+static void write_pipelines(struct writer *writer, const pipeline_pairs *pipelines)
+{
+    ARRAY(const struct pipeline_pair *) ranked = {0};
+    array_each (pair, pipelines)
+        array_add(&ranked, pair);
+    array_sort(&ranked, most_telling_first);
+    size_t shown = room_for(writer, ranked.len, MOST_PIPELINES), differing = 0;
+    for (size_t i = 0; i < shown; i++)
+        write_pipeline(writer, ranked.items[i]);
+    for (size_t i = shown; i < ranked.len; i++)
+        differing += pipeline_differs(ranked.items[i]);
+    if (shown < ranked.len) {
+        say(writer, BLOCK_HEADING, words_count(ranked.len - shown, "more pipeline"));
+        say(writer, BLOCK_TEXT,
+            words("The work or the shaders of %zu differ. utc-compare explain --all shows them.",
+                  differing));
+    }
+    array_finish(&ranked);
+}
+
+void explanation_write(struct output *output, const struct explained_pass *subject,
+                       const struct findings *draws)
+{
+    const struct pass_facts *facts = subject->pass->facts;
+    struct writer writer = {output,
+                            subject->workload,
+                            subject->pass,
+                            {subject->result->alias_a, subject->comparison->alias_b},
+                            subject->workload->frameless ? "run" : "frame",
+                            .rows.kind = &rows_kind};
+    write_heading(&writer);
+    write_times(&writer);
+    write_params(&writer);
+    say(&writer, BLOCK_HEADING, "Work of one execution");
+    if (facts) {
+        write_work(&writer, facts->sides);
+        write_outputs(&writer, facts);
+        write_pipelines(&writer, &facts->pipelines);
+    } else {
+        say(&writer, BLOCK_TEXT,
+            "Counts, pipelines and pictures are not available (not inspected); run utc-gather "
+            "--inspect.");
+    }
+    say(&writer, BLOCK_HEADING, draws ? "Draws" : NULL);
+    if (draws) {
+        struct table table;
+        highlights_draws(&table, subject, draws, output->options->all);
+        output_section(output, &table);
+        table_finish(&table);
+    }
 }

@@ -1,19 +1,20 @@
-/* What differs in a pass's work and shaders, in words. Each function gives the caller a new string,
- * or NULL where there is nothing to say. It holds application text as it came. */
+/* What differs in the work and the shaders, in words; NULL where there is nothing to say. */
 #ifndef UTC_FACT_SENTENCES_H
 #define UTC_FACT_SENTENCES_H
 
-#include "compare/analysis/shaders.h"
+#include "compare/analysis/result.h"
 
 /* "same work; fragment shader: VGPRs 64 → 96" */
-char *describe_pass_facts(const struct finding *pass);
+const char *describe_pass_facts(const struct finding *pass);
+/* The caveat for counts that two drivers made, or that depend on the size of tiles. */
+const char *describe_counting(const struct workload *workload);
 /* "fragment shader of sky edited (20 → 35 SPIR-V instructions)", over all workloads. */
-char *describe_edited_shaders(const struct comparison *comparison);
+const char *describe_edited_shaders(const struct comparison *comparison);
 /* "VGPRs 64 → 96, Spilled VGPRs 0 → 12", with at most so many statistics. */
-char *describe_shader_change(const struct shader_pair *shader, size_t most);
-char *describe_shader_statistics(const struct shader_pair *shader);      /* "VGPRs 64", of A */
-NEVER_NULL char *describe_shader_name(const struct shader_pair *shader); /* "fragment shader" */
+const char *describe_shader_change(const struct shader_pair *shader, size_t most);
+const char *describe_shader_statistics(const struct shader_pair *shader); /* "VGPRs 64", of A */
+NEVER_NULL const char *describe_shader(const struct shader_pair *shader); /* "fragment shader" */
 /* Its debug name, or else the hashes of its code. */
-NEVER_NULL char *describe_pipeline(const struct pipeline_pair *pair);
+NEVER_NULL const char *describe_pipeline(const struct pipeline_pair *pair);
 
 #endif

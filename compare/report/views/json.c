@@ -10,6 +10,7 @@
 #include "compare/report/views/json_facts.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
+#include "compare/report/views/shaders.h"
 
 json_t *json_sum_row(const void *item)
 {

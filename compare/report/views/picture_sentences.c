@@ -1,13 +1,24 @@
 #include "compare/report/views/picture_sentences.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "common/text.h"
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
+#include "compare/report/table/words.h"
 
 enum { MOST_WORKLOADS_NAMED = 3 };
+
+const char *describe_shot(const struct shot *shot)
+{
+    return words("%s, %sframe %" PRIu64, words_take(shot_name(shot)),
+                 shot->is_result ? "as left by " : "", shot->output->frame);
+}
+
+const char *shot_path(const struct shot *shot, enum side side)
+{
+    return shot->sides[side] ? words_take(shot_file(shot, shot->sides[side]->checksum)) : NULL;
+}
 
 static const char *channel_name(const struct inspected_output *output, uint32_t channel)
 {
@@ -18,185 +29,143 @@ static const char *channel_name(const struct inspected_output *output, uint32_t 
 }
 
 /* With as many digits as tell the two apart. */
-static char *describe_values(const struct gap *gap)
+static const char *describe_values(const struct gap *gap)
 {
     enum { FEWEST_DIGITS = 3, MOST_DIGITS = 17 };
     double a = gap->values[0], b = gap->values[1], size = fmax(fabs(a), fabs(b));
     double needed =
         a == floor(a) && b == floor(b) && size < 1e12 ? MOST_DIGITS : log10(size / fabs(a - b)) + 2;
     int digits = (int)fmin(fmax(needed, FEWEST_DIGITS), MOST_DIGITS);
-    return xasprintf("%.*g → %.*g", digits, a, digits, b);
+    return words("%.*g → %.*g", digits, a, digits, b);
 }
 
-char *describe_gaps(const struct shot *shot)
+const char *describe_gaps(const struct shot *shot)
 {
     const struct output_difference *difference = &shot->judgement.difference;
     const struct gap *first = &difference->first, *largest = &difference->largest;
-    const struct inspected_output *output = shot_any_output(shot);
+    const struct inspected_output *output = shot->output, *a = shot->sides[SIDE_A];
     if (!difference->differing)
         return NULL;
-    const struct inspected_output *a = shot_output(shot, SIDE_A);
+    if (output->kind == OUTPUT_PICTURE)
+        return words("largest gap in %s at %" PRIu64 ",%" PRIu64 ": %s",
+                     channel_name(output, largest->channel), output->x + largest->x,
+                     output->y + largest->y, describe_values(largest));
     bool typed = output->element || output->words || (a && (a->element || a->words));
     const char *noun = typed ? "element" : "byte";
-    char *values = describe_values(largest), *first_values = describe_values(first);
-    char *text = output->kind == OUTPUT_PICTURE
-                     ? xasprintf("largest gap in %s at %" PRIu64 ",%" PRIu64 ": %s",
-                                 channel_name(output, largest->channel), output->x + largest->x,
-                                 output->y + largest->y, values)
-                 : first->x == largest->x
-                     ? xasprintf("first and worst at %s %" PRIu64 ": %s", noun, first->x, values)
-                     : xasprintf("first at %s %" PRIu64 ": %s; worst at %s %" PRIu64 ": %s", noun,
-                                 first->x, first_values, noun, largest->x, values);
-    free(first_values);
-    free(values);
-    return text;
+    const char *worst =
+        words("worst at %s %" PRIu64 ": %s", noun, largest->x, describe_values(largest));
+    return first->x == largest->x ? words("first and %s", worst)
+                                  : words("first at %s %" PRIu64 ": %s; %s", noun, first->x,
+                                          describe_values(first), worst);
 }
 
-char *describe_judgement(const struct judgement *judgement)
+const char *describe_judgement(const struct judgement *judgement)
 {
-    struct phrase share = describe_share(judgement_percent(judgement));
-    const char *noun = judgement->difference.of_buffer ? "elements" : "pixels";
+    const char *share = words("%s of %s", describe_share(judgement_percent(judgement)).text,
+                              judgement->difference.of_buffer ? "elements" : "pixels");
     switch (judgement->verdict) {
     case PICTURE_IDENTICAL:
-        return xstrdup("identical");
+        return "identical";
     case PICTURE_CLOSE:
-        return xasprintf("close (%s of %s differ a little)", share.text, noun);
+        return words("close (%s differ a little)", share);
     case PICTURE_UNSTABLE:
-        return xstrdup(judgement->only_b_varies
-                           ? "unstable (only the candidate differs between its own runs)"
-                           : "unstable (it differs between one side's own runs)");
+        return judgement->only_b_varies
+                   ? "unstable (only the candidate differs between its own runs)"
+                   : "unstable (it differs between one side's own runs)";
     case PICTURE_DIFFERENT:
-        return judgement->reason ? xasprintf("different (%s)", reason_in_words(judgement->reason))
-                                 : xasprintf("different (%s of %s)", share.text, noun);
+        return words("different (%s)",
+                     judgement->reason ? reason_in_words(judgement->reason) : share);
     default:
-        return xasprintf("not captured (%s)", reason_in_words(judgement->reason));
+        return words("not captured (%s)", reason_in_words(judgement->reason));
     }
 }
 
-/* "pass #3, post/bloom," or "the presented image". */
-static char *describe_writer(const struct workload *workload, const struct shot *shot)
+/* "in pass #3, post/bloom, in frame 4", or "in the presented image in frame 4". */
+static const char *describe_place(const struct workload *workload, const struct shot *shot)
 {
     const struct finding *pass = shot_pass(shot, workload);
-    char *name = pass ? describe_pass(&pass->event) : shot_name(shot);
-    char *text = pass ? xasprintf("%s #%u, %s,",
-                                  kind_answers_to(pass->event.kind, "compute") ? "kernel" : "pass",
-                                  pass->event.sides[event_main_side(&pass->event)].index, name)
-                      : xasprintf("the %s", name);
-    free(name);
-    return text;
+    const struct event *event = pass ? &pass->event : NULL;
+    const char *writer =
+        event ? words("%s #%u, %s,", kind_answers_to(event->kind, "compute") ? "kernel" : "pass",
+                      event->sides[event_main_side(event)].index, words_take(describe_pass(event)))
+              : words("the %s", words_take(shot_name(shot)));
+    return words("in %s in frame %" PRIu64, writer, shot->output->frame);
 }
 
-static char *describe_first_difference(const struct workload *workload, const struct shot *first)
+static const char *describe_fault(const struct workload *workload, const struct shot *first)
 {
-    char *how = describe_judgement(&first->judgement), *writer = describe_writer(workload, first);
-    char *name = shot_name(first),
-         *gaps = first->judgement.only_b_varies ? NULL : describe_gaps(first);
     struct strings parts = {0};
-    strings_addf(&parts, "%s %s %s in frame %" PRIu64, how,
-                 first->pass == MAP_NONE ? "in" : "first in", writer,
-                 shot_any_output(first)->frame);
-    if (gaps && first->pass != MAP_NONE)
-        strings_addf(&parts, "%s, %s", name, gaps);
-    else if (gaps)
-        strings_add(&parts, gaps);
+    strings_addf(&parts, "%s %s%s", describe_judgement(&first->judgement),
+                 first->pass == MAP_NONE ? "" : "first ", describe_place(workload, first));
+    const char *gaps = first->judgement.only_b_varies ? NULL : describe_gaps(first);
+    words_add(&parts, gaps && first->pass != MAP_NONE
+                          ? words("%s, %s", words_take(shot_name(first)), gaps)
+                          : gaps);
     const struct shot *presented = shot_list_lead(&workload->facts->presented);
-    if (presented && presented->judgement.verdict &&
-        !inspected_output_is_by(shot_any_output(first), UTC_BY_PRESENT))
+    if (presented && presented->judgement.verdict && !shot_is_presented(first))
         strings_addf(&parts, "the presented image is %s",
                      picture_verdict_name(presented->judgement.verdict));
-    if (workload->pictures.verdict == PICTURE_UNSTABLE && !first->judgement.only_b_varies)
+    bool unstable = false;
+    array_each (shot, &workload->facts->shots)
+        unstable |= shot->judgement.verdict == PICTURE_UNSTABLE;
+    if (unstable && !first->judgement.only_b_varies)
         strings_add(&parts, "other pictures are unstable");
-    free(gaps);
-    free(name);
-    free(writer);
-    free(how);
-    return strings_join_and_finish(&parts, "; ");
+    return words_join(&parts, "; ");
 }
 
 /* What a verdict of identical or close leaves out. */
 static const char *describe_cover(const struct shots *shots)
 {
     if (!shots->sees_all)
-        return " in its attachments; this inspection does not cover copies or stencil";
-    const char *cover = "";
+        return "in its attachments; this inspection does not cover copies or stencil";
+    const char *cover = NULL;
     array_each (shot, shots) {
-        if (!shot->judgement.harmless || !shot_any_output(shot)->checksum)
+        if (!shot->judgement.harmless || !shot->output->checksum)
             continue;
         if (shot_is_one_sided(shot))
-            return " in what the frame leaves behind; the sides get there by different steps";
-        cover = " in what the frame leaves behind";
+            return "in what the frame leaves behind; the sides get there by different steps";
+        cover = "in what the frame leaves behind";
     }
     return cover;
 }
 
-char *describe_workload_picture(const struct workload *workload,
-                                const struct picture_summary *pictures)
+const char *describe_workload_picture(const struct workload *workload)
 {
+    const struct picture_summary *pictures = &workload->pictures;
     if (!workload_is_inspected(workload))
         return NULL;
     if (pictures->first)
-        return describe_first_difference(workload, pictures->first);
-    if (!pictures->lead)
-        return xasprintf("not captured (%s)", reason_in_words(pictures->reason));
-    const struct judgement *judgement = &pictures->lead->judgement;
-    char *how = describe_judgement(judgement), *writer = describe_writer(workload, pictures->lead);
-    char *text =
-        judgement->verdict == PICTURE_NOT_CAPTURED
-            ? xasprintf("%s in %s in frame %" PRIu64, how, writer,
-                        shot_any_output(pictures->lead)->frame)
-            : xasprintf("%s%s", how,
-                        judgement_is_open(judgement) ? ""
-                                                     : describe_cover(&workload->facts->shots));
-    free(writer);
-    free(how);
-    return text;
+        return describe_fault(workload, pictures->first);
+    struct judgement judgement = workload_picture(workload);
+    const char *detail = !pictures->lead || judgement.verdict == PICTURE_UNSTABLE ? NULL
+                         : judgement.verdict ? describe_cover(&workload->facts->shots)
+                                             : describe_place(workload, pictures->lead);
+    return WORDS_OF(" ", describe_judgement(&judgement), detail);
 }
 
-char *describe_picture_breach(const struct workload *workload)
-{
-    const struct shot *first = workload_picture_breach(workload, false);
-    char *how = describe_first_difference(workload,
-                                          first ? first : workload_picture_breach(workload, true));
-    char *raw = xasprintf("%s: %s", workload->name, how), *text = text_printable(raw);
-    free(raw);
-    free(how);
-    return text;
-}
-
-/* ---- The whole comparison ---- */
-
-static enum picture_verdict verdict_to_report(const struct workload *workload)
-{
-    return workload->pictures.first ? PICTURE_DIFFERENT : workload->pictures.verdict;
-}
-
-/* "unstable in a, b and 4 more" */
-static char *list_workloads_with(const struct comparison *comparison, enum picture_verdict verdict)
-{
-    struct strings names = {0};
-    size_t count = 0;
-    array_each (workload, &comparison->workloads) {
-        if (!workload->error && verdict_to_report(workload) == verdict &&
-            count++ < MOST_WORKLOADS_NAMED)
-            strings_add(&names, workload->name);
-    }
-    if (count > names.len)
-        strings_addf(&names, "and %zu more", count - names.len);
-    char *list = strings_join_or_null(&names, ", ");
-    char *text =
-        list ? xasprintf("%s in %s", verdict ? picture_verdict_name(verdict) : "not captured", list)
-             : NULL;
-    free(list);
-    return text;
-}
-
-char *describe_pictures(const struct comparison *comparison)
+const char *describe_pictures(const struct comparison *comparison)
 {
     if (comparison->workloads.len == 1)
-        return describe_workload_picture(comparison->workloads.items,
-                                         &comparison->workloads.items->pictures);
+        return describe_workload_picture(comparison->workloads.items);
     struct strings parts = {0};
-    for (int verdict = PICTURE_VERDICTS; verdict-- > 0;)
-        strings_take(&parts, list_workloads_with(comparison, (enum picture_verdict)verdict));
-    return strings_join_or_null(&parts, "; ");
+    for (enum picture_verdict verdict = PICTURE_VERDICTS; verdict-- > 0;) {
+        struct strings names = {0};
+        array_each (workload, &comparison->workloads) {
+            if (!workload->error && workload->pictures.verdict == verdict)
+                strings_add(&names, workload->name);
+        }
+        if (names.len)
+            strings_addf(&parts, "%s in %s",
+                         verdict ? picture_verdict_name(verdict) : "not captured",
+                         words_some(&names, MOST_WORKLOADS_NAMED, ", "));
+    }
+    return words_join(&parts, "; ");
+}
+
+const char *describe_picture_breach(const struct workload *workload)
+{
+    const struct shot *first = workload_picture_breach(workload, false);
+    first = first ? first : workload_picture_breach(workload, true);
+    return words_take(
+        text_printable(words("%s: %s", workload->name, describe_fault(workload, first))));
 }

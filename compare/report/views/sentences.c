@@ -5,6 +5,7 @@
 
 #include "common/text.h"
 #include "compare/analysis/gate.h"
+#include "compare/report/table/words.h"
 #include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/picture_sentences.h"
 
@@ -78,7 +79,7 @@ char *describe_pass_note(const struct finding *pass, bool in_full)
         strings_add(&parts, "the pairing is a guess, so it gets no verdict");
     if (in_full || verdict_is_change(pass->verdict) ||
         pass_picture(pass).verdict == PICTURE_DIFFERENT)
-        strings_take(&parts, describe_pass_facts(pass));
+        words_add(&parts, describe_pass_facts(pass));
     strings_take(&parts, describe_differences(&pass->event));
     return strings_join_or_null(&parts, "; ");
 }
@@ -87,7 +88,7 @@ char *describe_pass_shaders(const struct finding *pass)
 {
     struct strings names = {0};
     for (size_t i = 0; pass->facts && i < pass->facts->pipelines.len; i++)
-        array_add(&names, describe_pipeline(&pass->facts->pipelines.items[i]));
+        strings_add(&names, describe_pipeline(&pass->facts->pipelines.items[i]));
     char *hash = describe_shaders(pass->event.sides[SIDE_A].params);
     bool has_hash = !*hash || names.len > 1 || (names.len && strncmp(*names.items, hash, 8) == 0);
     char *list = describe_some(&names, 2, ", ");
@@ -190,7 +191,7 @@ char *describe_workload_note(const struct workload *workload)
 {
     struct strings parts = {0}, picture = {0};
     if (workload->pictures.first)
-        strings_take(&picture, describe_workload_picture(workload, &workload->pictures));
+        words_add(&picture, describe_workload_picture(workload));
     strings_take(&parts, describe_list("picture ", &picture, "", ""));
     strings_take(&parts, describe_shares(workload));
     list_metrics(&parts, workload, false);

@@ -223,7 +223,7 @@ void setup_list_differences(struct strings *phrases, const struct comparison *co
         list_edited_passes(&edited, workload);
     }
     char *list = describe_some(&edited, MOST_SHADERS, ", ");
-    char *inspected = describe_edited_shaders(comparison);
+    char *inspected = xstrdup_or_null(describe_edited_shaders(comparison));
     if (list && !inspected)
         strings_addf(phrases, "the shaders of %s", list);
     strings_take(phrases, inspected);

@@ -4,13 +4,13 @@
 #define UTC_SHADERS_H
 
 #include "compare/analysis/result.h"
+#include "compare/report/table/table.h"
 
-/* One that both sides have. */
+/* One that both sides have, or the only side. */
 struct compared_shader {
     const struct workload *workload;
     const struct pipeline_pair *pipeline;
-    struct shader_pair pair;
-    bool differs;
+    const struct shader_pair *pair;
     struct findings passes; /* that use it */
 };
 
@@ -24,9 +24,10 @@ struct statistic_total {
 struct shader_summary {
     ARRAY(struct compared_shader) shaders;
     ARRAY(struct statistic_total) statistics;
+    struct map places; /* of each statistic, and of each of its passes */
     size_t differing;
-    bool compiled;       /* it has the compiler's statistics, and not those of the SPIR-V */
-    bool one_side;       /* then each shader is paired with itself */
+    bool compiled; /* it has the compiler's statistics, and not those of the SPIR-V */
+    bool one_side;
     size_t alone[SIDES]; /* shaders that the other side lacks */
     const char *reason;  /* why some pipeline has no statistics, or NULL */
 };
@@ -34,5 +35,17 @@ struct shader_summary {
 /* Where the passes were narrowed down, it has only their shaders. */
 void shader_summary_init(struct shader_summary *summary, const struct comparison *comparison);
 void shader_summary_finish(struct shader_summary *summary);
+
+/* "3 of 12 shaders compiled differently.", or why that is not known. */
+NEVER_NULL const char *describe_shader_counts(const struct shader_summary *summary);
+/* An arranged table: a row for each statistic that differs in some shader, or with all for each. */
+void shader_summary_table(struct table *table, const struct shader_summary *summary,
+                          const struct criteria *criteria, bool all);
+json_t *json_shader_summary(const struct shader_summary *summary, const struct criteria *criteria);
+
+/* Adds the small print on what the inspections found. */
+void list_inspection_notes(struct strings *notes, const struct result *result,
+                           const struct comparison *comparison,
+                           const struct shader_summary *summary);
 
 #endif
