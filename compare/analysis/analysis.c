@@ -175,32 +175,6 @@ static void note_unfinished(struct result *result, const struct catalog *catalog
     }
 }
 
-/* A sentence that does not hold for every candidate names its own. Those on missing runs do that
- * already. */
-static void write_notes(struct result *result, const struct load *load, enum note_level level,
-                        struct strings *sentences)
-{
-    size_t count = result->comparisons.len;
-    struct strings *lists = xcalloc(count, sizeof(*lists));
-    for (size_t b = 0; b < count; b++)
-        notes_write(&load->notes.items[b], level, result->comparisons.items[b].workloads.len,
-                    &lists[b]);
-    for (size_t b = 0; b < count; b++) {
-        struct comparison *comparison = &result->comparisons.items[b];
-        array_each (sentence, &lists[b]) {
-            bool shared = true;
-            for (size_t other = 0; other < count && level != NOTE_MISSING; other++)
-                shared &= other == b || strings_has(&lists[other], *sentence);
-            if (!shared)
-                strings_addf(&comparison->own_notes, "With %s: %s", comparison->alias_b, *sentence);
-            strings_add_once(sentences, shared ? *sentence : *array_last(&comparison->own_notes));
-        }
-    }
-    for (size_t b = 0; b < count; b++)
-        strings_finish(&lists[b]);
-    free(lists);
-}
-
 /* Why there is nothing to report, or NULL. */
 static char *explain_no_result(struct result *result, const struct load *load, const char *where,
                                const struct trace_selection *selection)
@@ -236,9 +210,9 @@ static char *measure(struct result *result, const struct analysis_options *optio
     char *error = explain_no_result(result, &load, catalog.where, &options->selection);
     if (!error) {
         note_events(result, &options->selection);
-        write_notes(result, &load, NOTE_INFO, &result->notes);
-        write_notes(result, &load, NOTE_WARNING, &result->warnings);
-        write_notes(result, &load, NOTE_MISSING, &result->missing);
+        result_write_notes(result, NOTE_INFO, &result->notes);
+        result_write_notes(result, NOTE_WARNING, &result->warnings);
+        result_write_notes(result, NOTE_MISSING, &result->missing);
     }
     array_each (sentence, &result->missing)
         strings_add(&result->warnings, *sentence);

@@ -1,7 +1,7 @@
-#include "compare/analysis/best.h"
-
+/* Ranks several candidates, and names the best. */
 #include <math.h>
 
+#include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
 
 static bool is_complete(const struct comparison *comparison)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "compare/analysis/best.h"
 #include "compare/analysis/gate.h"
 
 /* A gather waits for a pass that looks much changed, but for no more loops than these. */

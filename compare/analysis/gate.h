@@ -2,7 +2,7 @@
 #ifndef UTC_GATE_H
 #define UTC_GATE_H
 
-#include "compare/analysis/best.h"
+#include "compare/analysis/result.h"
 
 enum gate_status {
     GATE_PASSED,
@@ -46,5 +46,12 @@ const char *gate_status_name(enum gate_status status); /* "passed", "incomplete"
 const char *gate_mark(const struct gate *gate, const struct comparison *comparison);
 /* "nothing hurt by more than 5%". The caller frees it. */
 NEVER_NULL char *gate_describe_limits(const struct gate *gate);
+
+/* ---- best.c: several candidates, in order ---- */
+
+/* From 1, by GPU time, fastest first. One that misses a workload comes after the others. */
+size_t gate_rank(const struct result *result, const struct comparison *comparison);
+/* For result.best, once the verdicts are known. */
+const char *best_alias(const struct result *result);
 
 #endif

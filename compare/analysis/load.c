@@ -72,8 +72,7 @@ static void complete_task(const struct loader *loader, size_t number)
         read_inspection(task, &task->aliases[i], loader->options);
     for (size_t b = 0; b < loader->result->comparisons.len; b++)
         workload_measure(&loader->result->comparisons.items[b].workloads.items[number],
-                         task->aliases, &task->aliases[1 + b], loader->options,
-                         array_push(&task->found.notes, (struct notes){0}));
+                         task->aliases, &task->aliases[1 + b], loader->options);
     for (size_t i = 0; i <= candidates; i++) {
         note_runs(&task->found, &task->aliases[i]);
         array_each (run, &task->aliases[i])
@@ -152,12 +151,8 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
     parallel_for(loader.jobs.len, do_job, &loader);
 
     *load = (struct load){0};
-    for (size_t b = 0; b < result->comparisons.len; b++)
-        array_add(&load->notes, (struct notes){0});
     for (size_t i = 0; i < names->len; i++) {
         struct load *found = &loader.tasks[i].found;
-        for (size_t b = 0; b < load->notes.len; b++)
-            notes_merge(&load->notes.items[b], &found->notes.items[b], names->items[i]);
         array_each (warning, &found->file_warnings)
             strings_add(&load->file_warnings, *warning);
         array_each (event, &found->events)
@@ -174,9 +169,6 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
 
 void load_finish(struct load *load)
 {
-    array_each (notes, &load->notes)
-        notes_finish(notes);
-    array_finish(&load->notes);
     strings_finish(&load->file_warnings);
     strings_finish(&load->events);
 }

@@ -5,11 +5,9 @@
 
 #include "compare/analysis/analysis.h"
 #include "compare/analysis/catalog.h"
-#include "compare/analysis/notes.h"
 #include "compare/analysis/result.h"
 
 struct load {
-    ARRAY(struct notes) notes; /* for each comparison */
     struct strings file_warnings;
     struct strings events; /* every start row's name */
     bool found_spans;

@@ -1,60 +1,40 @@
-#include "compare/analysis/metrics.h"
-
+/* The samples of what is judged of a workload as a whole. */
+#include <math.h>
 #include <string.h>
 
 #include "common/order.h"
+#include "compare/analysis/workload.h"
 
-static struct samples take(struct samples *samples)
+/* A run's one sample of a metric that frames do not have; NAN for none. */
+static double value_of(const struct record *record, const struct samples *frame_time, uint32_t run,
+                       enum metric metric)
 {
-    struct samples taken = *samples;
-    *samples = (struct samples){0};
-    return taken;
+    const struct record_amount amounts[METRICS] = {
+        [METRIC_RUN_TIME] = {record->duration_ns > 0, record->duration_ns},
+        [METRIC_CPU_TIME] = record->cpu_time_ns,
+        [METRIC_COMPILE_TIME] = record->compile_time_ns,
+        [METRIC_PEAK_MEMORY] = record->peak_memory,
+        [METRIC_ENERGY] = record->energy_nj};
+    if (metric != METRIC_FRAME_TIME_P99)
+        return amounts[metric].known ? (double)amounts[metric].value : NAN;
+    uint32_t len = samples_run_len(frame_time, run);
+    double *sorted = xmemdup(frame_time->ns + frame_time->run_start[run], len * sizeof(*sorted));
+    sort_doubles(sorted, len);
+    double ns = sorted_quantile(sorted, len, 0.99);
+    free(sorted);
+    return ns;
 }
 
-static struct samples percentiles_of(const struct samples *frame_time)
+static struct samples samples_of_runs(const struct run_pairs *pairs, enum side side,
+                                      const struct frame_samples *frames, enum metric metric)
 {
     struct samples samples;
-    samples_init(&samples, frame_time->runs, frame_time->runs);
-    for (uint32_t run = 0; run < frame_time->runs; run++) {
-        uint32_t len = samples_run_len(frame_time, run);
-        if (!len)
-            continue;
-        double *sorted =
-            xmemdup(frame_time->ns + frame_time->run_start[run], len * sizeof(*sorted));
-        sort_doubles(sorted, len);
-        samples_add(&samples, run, sorted_quantile(sorted, len, 0.99));
-        free(sorted);
-    }
-    samples_close(&samples);
-    return samples;
-}
-
-static struct record_amount amount_in(const struct record *record, enum metric metric)
-{
-    switch (metric) {
-    case METRIC_CPU_TIME:
-        return record->cpu_time_ns;
-    case METRIC_COMPILE_TIME:
-        return record->compile_time_ns;
-    case METRIC_PEAK_MEMORY:
-        return record->peak_memory;
-    case METRIC_ENERGY:
-        return record->energy_nj;
-    default:
-        return (struct record_amount){record->duration_ns > 0, record->duration_ns};
-    }
-}
-
-static struct samples recorded_samples(const struct run_pairs *pairs, enum side side,
-                                       const double *run_frames, enum metric metric)
-{
-    struct samples samples;
-    uint32_t runs = (uint32_t)pairs->runs[side].len;
-    samples_init(&samples, runs, runs);
-    for (uint32_t run = 0; run < runs; run++) {
-        const struct loaded_run *loaded = pairs->runs[side].items[run];
-        if (run_frames[run] > 0 && amount_in(&loaded->record, metric).known)
-            samples_add(&samples, run, (double)amount_in(&loaded->record, metric).value);
+    samples_init(&samples, (uint32_t)pairs->runs[side].len, pairs->runs[side].len);
+    for (uint32_t run = 0; run < samples.runs; run++) {
+        double value =
+            value_of(&pairs->runs[side].items[run]->record, &frames->frame_time, run, metric);
+        if (frames->run_frames[run] > 0 && !isnan(value))
+            samples_add(&samples, run, value);
     }
     samples_close(&samples);
     return samples;
@@ -76,12 +56,11 @@ void metrics_collect(struct workload *workload, struct matching *matching,
 {
     for (enum side side = SIDE_A; side < SIDES; side++) {
         struct frame_samples *frames = &matching->frames[side];
-        struct samples samples[METRICS] = {[METRIC_FRAME_TIME_P99] =
-                                               percentiles_of(&frames->frame_time)};
-        samples[METRIC_GPU_TIME] = take(&frames->gpu_time);
-        samples[METRIC_FRAME_TIME] = take(&frames->frame_time);
-        for (enum metric metric = METRIC_RUN_TIME; metric < METRICS; metric++)
-            samples[metric] = recorded_samples(pairs, side, frames->run_frames, metric);
+        struct samples samples[METRICS] = {
+            [METRIC_GPU_TIME] = frames->gpu_time, [METRIC_FRAME_TIME] = frames->frame_time};
+        for (enum metric metric = METRIC_FRAME_TIME_P99; metric < METRICS; metric++)
+            samples[metric] = samples_of_runs(pairs, side, frames, metric);
+        frames->gpu_time = frames->frame_time = (struct samples){0};
         for (enum metric metric = 0; metric < METRICS; metric++)
             workload->metrics[metric].event.sides[side] =
                 (struct event_side){samples[metric].len > 0, .samples = samples[metric]};

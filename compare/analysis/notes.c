@@ -1,80 +1,122 @@
-#include "compare/analysis/notes.h"
-
+/* What there is to say about the workloads besides their verdicts. The same sentence about many
+ * workloads is said once. */
 #include <string.h>
 
 #include "common/text.h"
+#include "compare/analysis/result.h"
 
-void notes_add(struct notes *notes, enum note_level level, const char *format, ...)
+void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    array_add(notes, (struct note){.level = level, .text = xvasprintf(format, args)});
+    char *sentence = xvasprintf(format, args);
+    va_end(args);
+    strings_add_once(&workload->caveats, sentence);
+    workload->doubts |= doubts;
+    free(sentence);
+}
+
+void workload_note(struct workload *workload, enum note_level level, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    array_add(&workload->notes,
+              (struct note){level, workload->name, .text = xvasprintf(format, args)});
     va_end(args);
 }
 
-void notes_count(struct notes *notes, enum note_level level, const char *before, size_t count,
-                 const char *noun, const char *after)
+void workload_count(struct workload *workload, enum note_level level, const char *before,
+                    size_t count, const char *noun, const char *after)
 {
     if (count)
-        array_add(notes, (struct note){level, xstrdup(before), count, noun, after, {0}});
+        array_add(&workload->notes,
+                  (struct note){level, workload->name, xstrdup(before), count, noun, after});
 }
 
-static struct note *find_or_add(struct notes *all, const struct note *like)
-{
-    array_each (note, all) {
-        if (note->noun == like->noun && note->after == like->after &&
-            strcmp(note->text, like->text) == 0)
-            return note;
-    }
-    return array_push(
-        all, (struct note){like->level, xstrdup(like->text), 0, like->noun, like->after, {0}});
-}
+/* Like notes about several subjects, with their counts added up. */
+struct topic {
+    const struct note *note;
+    size_t count;
+    struct strings subjects;
+};
 
-void notes_merge(struct notes *all, const struct notes *some, const char *workload)
-{
-    array_each (note, some) {
-        struct note *merged = find_or_add(all, note);
-        merged->count += note->count;
-        strings_add_once(&merged->workloads, workload);
-    }
-}
-
-static char *name_workloads(const struct strings *names, size_t workloads)
+static char *word_topic(const struct topic *topic, size_t subjects)
 {
     enum { MOST_NAMED = 3 };
-    if (names->len >= workloads)
-        return xstrdup("");
-    struct strings named = *names;
-    named.len = names->len < MOST_NAMED ? names->len : MOST_NAMED;
-    char *list = strings_join(&named, ", ");
-    char *text = names->len > named.len
-                     ? xasprintf("%s and %zu more: ", list, names->len - named.len)
-                     : xasprintf("%s: ", list);
-    free(list);
+    size_t own = topic->subjects.len < subjects ? topic->subjects.len : 0, length;
+    char *text;
+    FILE *out = xmemstream(&text, &length);
+    for (size_t i = 0; i < own && i < MOST_NAMED; i++)
+        fprintf(out, "%s%s", i ? ", " : "", topic->subjects.items[i]);
+    if (own > MOST_NAMED)
+        fprintf(out, " and %zu more", own - MOST_NAMED);
+    fprintf(out, "%s%s", own ? ": " : "", topic->note->text);
+    if (topic->count)
+        fprintf(out, " %zu %s%s%s", topic->count, topic->note->noun, text_plural(topic->count),
+                topic->note->after);
+    fclose(out);
     return text;
 }
 
-void notes_write(const struct notes *all, enum note_level level, size_t workloads,
+void notes_write(const struct notes *notes, enum note_level level, size_t subjects,
                  struct strings *sentences)
 {
-    array_each (note, all) {
-        if (note->level != level)
-            continue;
-        char *where = name_workloads(&note->workloads, workloads);
-        if (note->noun)
-            strings_addf(sentences, "%s%s %zu %s%s%s", where, note->text, note->count, note->noun,
-                         text_plural(note->count), note->after);
-        else
-            strings_addf(sentences, "%s%s", where, note->text);
-        free(where);
+    ARRAY(struct topic) topics = {0};
+    struct map places = {0};
+    array_reserve(&topics, 1);
+    array_each (note, notes) {
+        uint64_t wording = hash_number((uintptr_t)note->noun + note->level, (uintptr_t)note->after);
+        uint32_t *place = map_slot(&places, hash_bytes(wording, note->text, strlen(note->text)));
+        if (*place == MAP_NONE) {
+            *place = (uint32_t)topics.len;
+            array_add(&topics, (struct topic){.note = note});
+        }
+        topics.items[*place].count += note->count;
+        strings_add_once(&topics.items[*place].subjects, note->subject);
     }
+    array_each (topic, &topics) {
+        if (topic->note->level == level)
+            strings_take(sentences, word_topic(topic, subjects));
+        strings_finish(&topic->subjects);
+    }
+    array_finish(&topics);
+    map_finish(&places);
 }
 
 void notes_finish(struct notes *notes)
 {
-    array_each (note, notes) {
+    array_each (note, notes)
         free(note->text);
-        strings_finish(&note->workloads);
-    }
     array_finish(notes);
+}
+
+/* A sentence that does not hold for every candidate names its own. Those on missing runs do that
+ * already. */
+void result_write_notes(struct result *result, enum note_level level, struct strings *sentences)
+{
+    size_t count = result->comparisons.len;
+    struct strings *lists = xcalloc(count, sizeof(*lists));
+    for (size_t b = 0; b < count; b++) {
+        struct notes all = {0};
+        array_each (workload, &result->comparisons.items[b].workloads) {
+            array_each (note, &workload->notes)
+                array_add(&all, *note);
+        }
+        notes_write(&all, level, result->comparisons.items[b].workloads.len, &lists[b]);
+        array_finish(&all);
+    }
+    for (size_t b = 0; b < count; b++) {
+        struct comparison *comparison = &result->comparisons.items[b];
+        array_each (sentence, &lists[b]) {
+            bool shared = true;
+            for (size_t other = 0; other < count && level != NOTE_MISSING; other++)
+                shared &= other == b || strings_has(&lists[other], *sentence);
+            if (!shared)
+                strings_addf(&comparison->own_notes, "With %s: %s", comparison->alias_b, *sentence);
+            strings_add_once(sentences, shared ? *sentence : *array_last(&comparison->own_notes));
+        }
+    }
+    for (size_t b = 0; b < count; b++)
+        strings_finish(&lists[b]);
+    free(lists);
 }

@@ -1,11 +1,10 @@
-#include "compare/analysis/overlap.h"
-
+/* What the timestamps around passes did to a workload, as its bare and groups runs show. */
 #include <math.h>
 #include <string.h>
 
-#include "common/map.h"
 #include "common/order.h"
 #include "common/vocabulary.h"
+#include "compare/analysis/workload.h"
 
 /* The largest group of a side stands with the headline, and up to this many more are notes. */
 enum { MOST_NOTED_GROUPS = 10 };
@@ -110,8 +109,7 @@ static int by_saving(const void *left, const void *right)
 }
 
 /* Empties the groups. */
-static void describe_groups(struct workload *workload, struct groups *groups, const char *alias,
-                            struct notes *notes)
+static void describe_groups(struct workload *workload, struct groups *groups, const char *alias)
 {
     array_each (group, &groups->list) {
         group->together_ns = median_in_place(group->together.items, group->together.len);
@@ -128,7 +126,7 @@ static void describe_groups(struct workload *workload, struct groups *groups, co
         if (overlaps && !said)
             workload_add_caveat(workload, DOUBT_NOTHING, "%s", sentence);
         else if (overlaps && said <= MOST_NOTED_GROUPS)
-            notes_add(notes, NOTE_INFO, "%s", sentence);
+            workload_note(workload, NOTE_INFO, "%s", sentence);
         said += overlaps;
         free(sentence);
         free(group->passes);
@@ -140,8 +138,7 @@ static void describe_groups(struct workload *workload, struct groups *groups, co
 }
 
 void overlap_describe(struct workload *workload, const struct matching *matching,
-                      const struct run_pairs *pairs, const char *const aliases[SIDES],
-                      struct notes *notes)
+                      const struct run_pairs *pairs)
 {
     struct strings slowed = {0};
     struct groups groups[SIDES] = {0};
@@ -149,7 +146,7 @@ void overlap_describe(struct workload *workload, const struct matching *matching
         double slowdown = matching->frames[side].slowdown;
         if (!is_much_longer(slowdown, 1))
             continue;
-        strings_addf(&slowed, "%s by %.0f%%", aliases[side], 100 * (slowdown - 1));
+        strings_addf(&slowed, "%s by %.0f%%", pairs->aliases[side]->alias, 100 * (slowdown - 1));
         array_each (run, &pairs->runs[side]) {
             array_each (variant, &(*run)->variants) {
                 /* One groups run is enough. */
@@ -171,5 +168,5 @@ void overlap_describe(struct workload *workload, const struct matching *matching
                             list);
     free(list);
     for (enum side side = SIDE_A; side < SIDES; side++)
-        describe_groups(workload, &groups[side], aliases[side], notes);
+        describe_groups(workload, &groups[side], pairs->aliases[side]->alias);
 }

@@ -24,17 +24,6 @@ enum doubt metric_doubt(enum metric metric)
     return metric < METRIC_FRAME_TIME ? DOUBT_GPU_TIME : DOUBT_FRAME_TIME;
 }
 
-void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    char *sentence = xvasprintf(format, args);
-    va_end(args);
-    strings_add_once(&workload->caveats, sentence);
-    workload->doubts |= doubts;
-    free(sentence);
-}
-
 const struct finding *workload_metric(const struct workload *workload, enum metric metric)
 {
     return finding_is_matched(&workload->metrics[metric]) ? &workload->metrics[metric] : NULL;
@@ -81,7 +70,7 @@ const struct finding *finding_parent(const struct finding *draw)
     return NULL;
 }
 
-static void workload_finish(struct workload *workload)
+void workload_finish(struct workload *workload)
 {
     free(workload->name);
     free(workload->error);
@@ -106,6 +95,7 @@ static void workload_finish(struct workload *workload)
     array_finish(&workload->unmatched);
     strings_finish(&workload->names);
     strings_finish(&workload->caveats);
+    notes_finish(&workload->notes);
     workload_facts_destroy(workload->facts);
     profile_destroy(workload->profile);
 }

@@ -47,6 +47,26 @@ enum doubt {
     DOUBT_FOR_NOW = 16, /* more loops may lift the others */
 };
 
+enum note_level { NOTE_INFO, NOTE_WARNING, NOTE_MISSING };
+
+struct note {
+    enum note_level level;
+    const char *subject; /* a workload, say; borrowed */
+    char *text;
+    size_t count;             /* those of like notes add up */
+    const char *noun, *after; /* static; NULL without a count */
+};
+
+struct notes {
+    struct note *items;
+    size_t len, capacity;
+};
+
+/* Like notes give one sentence. One that is not about all of the subjects names its own. */
+void notes_write(const struct notes *notes, enum note_level level, size_t subjects,
+                 struct strings *sentences);
+void notes_finish(struct notes *notes);
+
 /* "GPU time" */
 const char *metric_title(enum metric metric);
 
@@ -95,6 +115,7 @@ struct workload {
     struct decision decision; /* only if the look was planned */
     struct workload_side sides[SIDES];
     struct strings caveats; /* whole sentences that stand with the headline */
+    struct notes notes;     /* the result has them as sentences */
     unsigned doubts;        /* of enum doubt: what they put in doubt */
 
     struct finding metrics[METRICS]; /* one that was not measured is not matched */
@@ -119,6 +140,12 @@ struct workload {
 /* Call it before the result is concluded. The sentence need not name the workload. */
 PRINTF_LIKE(3, 4)
 void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void workload_note(struct workload *workload, enum note_level level, const char *format, ...);
+/* A note such as "Left out" + "3 frames" + " as warm-up.", unless count is 0. */
+void workload_count(struct workload *workload, enum note_level level, const char *before,
+                    size_t count, const char *noun, const char *after);
+void workload_finish(struct workload *workload);
 /* NULL if it was not measured. */
 const struct finding *workload_metric(const struct workload *workload, enum metric metric);
 /* Whether it counts toward GPU time by itself: it is no container, and no part of another pass. */
@@ -182,6 +209,8 @@ struct result {
     struct result *draws; /* see draws.h; owned, and NULL unless they were asked for */
 };
 
+/* Adds the workloads' notes of one level to the sentences. */
+void result_write_notes(struct result *result, enum note_level level, struct strings *sentences);
 void result_finish(struct result *result);
 
 #endif

@@ -1,15 +1,14 @@
-#include "compare/analysis/tabulate.h"
-
+/* From the runs of one workload to its table, with what there is to say of its frames. */
 #include <math.h>
 
-#include "compare/analysis/overlap.h"
+#include "compare/analysis/workload.h"
 
 /* GPU time is in doubt if more than this share of the frames lost some of it. */
 #define MOST_LOST_SHARE 0.1
 
-static void add_runs(struct match_input *input, const struct run_pairs *pairs, enum side side,
-                     const struct inspected_alias *inspected)
+static void add_runs(struct match_input *input, const struct run_pairs *pairs, enum side side)
 {
+    const struct inspected_alias *inspected = pairs->aliases[side]->inspected;
     for (uint32_t i = 0; i < pairs->runs[side].len; i++) {
         const struct loaded_run *run = pairs->runs[side].items[i];
         array_add(&input->runs, (struct match_run){&run->trace, side, i, NULL});
@@ -20,7 +19,7 @@ static void add_runs(struct match_input *input, const struct run_pairs *pairs, e
         array_add(&input->runs, (struct match_run){&inspected->traces[i], side, i, MATCH_UNTIMED});
 }
 
-static void note_frames(struct notes *notes, const struct matching *matching,
+static void note_frames(struct workload *workload, const struct matching *matching,
                         const struct analysis_options *options)
 {
     static const char *const readings[] = {
@@ -31,28 +30,30 @@ static void note_frames(struct notes *notes, const struct matching *matching,
                         "each other",
     };
     if (options->match.loops_merged == LOOPS_INFERRED)
-        notes_add(notes, NOTE_INFO, "Inferred --loops-merged %s.", readings[matching->model]);
+        workload_note(workload, NOTE_INFO, "Inferred --loops-merged %s.",
+                      readings[matching->model]);
     const size_t *a = matching->frame_counts[SIDE_A], *b = matching->frame_counts[SIDE_B];
-    notes_count(notes, NOTE_INFO, "Left out", a[OMITTED_WARMUP] + b[OMITTED_WARMUP],
-                "warm-up frame", "; --frames 0: keeps them.");
-    notes_count(notes, NOTE_INFO, "Left out", a[OMITTED_LAST] + b[OMITTED_LAST], "last frame",
-                " unlike any other, as when a run is cut short.");
-    notes_count(
-        notes, NOTE_WARNING,
+    workload_count(workload, NOTE_INFO, "Left out", a[OMITTED_WARMUP] + b[OMITTED_WARMUP],
+                   "warm-up frame", "; --frames 0: keeps them.");
+    workload_count(workload, NOTE_INFO, "Left out", a[OMITTED_LAST] + b[OMITTED_LAST], "last frame",
+                   " unlike any other, as when a run is cut short.");
+    workload_count(
+        workload, NOTE_WARNING,
         "The runs differ in length, so only the stretch that they share is compared: left out",
         a[OMITTED_UNSHARED] + b[OMITTED_UNSHARED], "frame", ".");
     if (matching->unshared.by_the_clock)
-        notes_add(notes, NOTE_INFO,
-                  "The runs last equally long in different numbers of frames, so whole runs are "
-                  "compared.");
+        workload_note(
+            workload, NOTE_INFO,
+            "The runs last equally long in different numbers of frames, so whole runs are "
+            "compared.");
     if (matching->from_bare)
-        notes_add(notes, NOTE_INFO,
-                  "GPU time and frame time are from the runs that time whole batches alone.");
-    notes_count(notes, NOTE_INFO, "Left out", matching->replayer_spans, "span",
-                " of RenderDoc's own preview passes.");
-    notes_count(notes, NOTE_WARNING, "Left out", matching->unplaced_spans, "span",
-                " that could belong to more than one event, in frames with rows or passes "
-                "missing.");
+        workload_note(workload, NOTE_INFO,
+                      "GPU time and frame time are from the runs that time whole batches alone.");
+    workload_count(workload, NOTE_INFO, "Left out", matching->replayer_spans, "span",
+                   " of RenderDoc's own preview passes.");
+    workload_count(workload, NOTE_WARNING, "Left out", matching->unplaced_spans, "span",
+                   " that could belong to more than one event, in frames with rows or passes "
+                   "missing.");
 }
 
 /* What is not in the table must not be called the same. */
@@ -99,18 +100,18 @@ static void add_caveats(struct workload *workload, const struct matching *matchi
 }
 
 void tabulate(struct matching *matching, struct workload *workload, const struct run_pairs *pairs,
-              const struct alias_runs *a, const struct alias_runs *b,
-              const struct analysis_options *options, struct notes *notes)
+
+              const struct analysis_options *options)
 {
     struct match_input input = {.workload = workload->name,
                                 .options = options->match,
                                 .in_turns = workload->design.in_turns,
-                                .places_spans = !b->alias};
-    add_runs(&input, pairs, SIDE_A, a->inspected);
-    add_runs(&input, pairs, SIDE_B, b->inspected);
+                                .places_spans = !pairs->aliases[SIDE_B]->alias};
+    add_runs(&input, pairs, SIDE_A);
+    add_runs(&input, pairs, SIDE_B);
     matching_init(matching, &input);
-    note_frames(notes, matching, options);
+    note_frames(workload, matching, options);
     add_caveats(workload, matching, &input);
-    overlap_describe(workload, matching, pairs, (const char *[]){a->alias, b->alias}, notes);
+    overlap_describe(workload, matching, pairs);
     array_finish(&input.runs);
 }

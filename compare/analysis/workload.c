@@ -1,14 +1,9 @@
 #include "compare/analysis/workload.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "common/map.h"
 #include "common/text.h"
-#include "compare/analysis/fairness.h"
-#include "compare/analysis/metrics.h"
 #include "compare/analysis/profile.h"
-#include "compare/analysis/tabulate.h"
 #include "compare/stats/between_runs.h"
 
 static char *explain_no_samples(const struct alias_runs *runs)
@@ -46,13 +41,13 @@ static bool is_reshaped(const struct finding *finding)
                                               shape_key(&sides[SIDE_B].shape, BY_FORM | BY_WORK);
 }
 
-static void note_matching(struct notes *notes, const struct matching *matching,
-                          const struct workload *workload, const struct analysis_options *options)
+static void note_matching(struct workload *workload, const struct matching *matching,
+                          const struct analysis_options *options)
 {
     if (options->match.method == MATCH_AUTO && matching->matched_by != MATCH_INDEX)
-        notes_add(notes, NOTE_INFO,
-                  "Matched by label and shape, since the sides hold different sequences of "
-                  "events.");
+        workload_note(workload, NOTE_INFO,
+                      "Matched by label and shape, since the sides hold different sequences of "
+                      "events.");
     size_t unmatched = 0, guessed = 0, reshaped = 0, reshaped_events = 0;
     /* Without frames, the order of the events is the program's own business. */
     array_each (event, &workload->replay_events)
@@ -62,30 +57,31 @@ static void note_matching(struct notes *notes, const struct matching *matching,
         guessed += pass->event.guessed;
         reshaped += is_reshaped(pass);
     }
-    notes_count(notes, NOTE_INFO, "The sides did different work:", unmatched, "event",
-                " on one side only, which GPU time includes.");
-    notes_count(notes, NOTE_INFO, "The sides did different work:",
-                reshaped > reshaped_events ? reshaped : reshaped_events, "matched event",
-                " with another size, draw count or group count.");
-    notes_count(notes, NOTE_WARNING, "No verdict is given for", guessed, "look-alike",
-                ", since it is a guess that both sides did the same work there. Debug labels can "
-                "make it certain.");
+    workload_count(workload, NOTE_INFO, "The sides did different work:", unmatched, "event",
+                   " on one side only, which GPU time includes.");
+    workload_count(workload, NOTE_INFO, "The sides did different work:",
+                   reshaped > reshaped_events ? reshaped : reshaped_events, "matched event",
+                   " with another size, draw count or group count.");
+    workload_count(
+        workload, NOTE_WARNING, "No verdict is given for", guessed, "look-alike",
+        ", since it is a guess that both sides did the same work there. Debug labels can "
+        "make it certain.");
 }
 
-static void note_evidence(struct notes *notes, const struct run_pairs *pairs,
-                          enum evidence evidence)
+static void note_evidence(struct workload *workload, const struct run_pairs *pairs)
 {
+    enum evidence evidence = workload->design.evidence;
     if (evidence == EVIDENCE_FRAMES)
-        notes_add(notes, NOTE_WARNING,
-                  "The verdicts are provisional: with under 3 runs a side, a change cannot be "
-                  "told from the difference between any two runs. For firm ones, gather both "
-                  "aliases in one utc-gather call with --loops 10.");
+        workload_note(workload, NOTE_WARNING,
+                      "The verdicts are provisional: with under 3 runs a side, a change cannot be "
+                      "told from the difference between any two runs. For firm ones, gather both "
+                      "aliases in one utc-gather call with --loops 10.");
     if (evidence == EVIDENCE_SEQUENTIAL)
-        notes_add(notes, NOTE_WARNING,
-                  "The runs were not interleaved, so drift of the machine can look like a "
-                  "change. For firmer verdicts, gather both aliases in one utc-gather call.");
-    notes_count(notes, NOTE_INFO, "Left out", pairs->unpaired, "run",
-                " without a partner in the same loop.");
+        workload_note(workload, NOTE_WARNING,
+                      "The runs were not interleaved, so drift of the machine can look like a "
+                      "change. For firmer verdicts, gather both aliases in one utc-gather call.");
+    workload_count(workload, NOTE_INFO, "Left out", pairs->unpaired, "run",
+                   " without a partner in the same loop.");
 }
 
 static void empty_run(struct matching *matching, enum side side, uint32_t run)
@@ -190,19 +186,19 @@ static void measure(struct workload *workload, bool from_bare, const struct crit
 }
 
 static void compare_runs(struct workload *workload, const struct run_pairs *pairs,
-                         const struct alias_runs *a, const struct alias_runs *b,
-                         const struct analysis_options *options, struct notes *notes)
+                         const struct analysis_options *options)
 {
+    const struct alias_runs *a = pairs->aliases[SIDE_A], *b = pairs->aliases[SIDE_B];
     const struct inspected_alias *const inspected[SIDES] = {a->inspected, b->inspected};
-    workload->design = run_pairs_design(pairs, &options->criteria);
+    workload->design = run_pairs_design(pairs, &workload->look, &options->criteria);
     struct matching matching;
-    tabulate(&matching, workload, pairs, a, b, options, notes);
+    tabulate(&matching, workload, pairs, options);
     if (!b->alias)
         workload->profile = profile_create(workload->name, &matching, pairs, options->filter);
     if (inspected[SIDE_A] || inspected[SIDE_B]) {
         workload->facts = workload_facts_create(inspected, &matching, &options->selection.frames);
-        notes_count(notes, NOTE_INFO, "Left out", workload->facts->unjoined, "inspected span",
-                    " whose pass is in doubt.");
+        workload_count(workload, NOTE_INFO, "Left out", workload->facts->unjoined, "inspected span",
+                       " whose pass is in doubt.");
     }
     if (b->alias)
         set_aside_wild_runs(workload, &matching, pairs);
@@ -215,9 +211,9 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
     if (b->alias) {
         const char *chosen = run_pairs_first(pairs, SIDE_B)->record.confirms;
         workload->confirms = chosen && strcmp(chosen, b->alias) == 0;
-        note_evidence(notes, pairs, workload->design.evidence);
-        note_matching(notes, &matching, workload, options);
-        fairness_judge(workload, pairs, notes);
+        note_evidence(workload, pairs);
+        note_matching(workload, &matching, options);
+        fairness_judge(workload, pairs);
     }
     matching_finish(&matching);
     if (!workload->all_passes.len && !workload->replay_events.len &&
@@ -228,7 +224,7 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
 }
 
 /* Runs that failed for one cause share a sentence. */
-static void note_cause(struct notes *notes, const struct alias_runs *runs,
+static void note_cause(struct workload *workload, const struct alias_runs *runs,
                        const struct failed_run *first)
 {
     struct strings loops = {0};
@@ -243,46 +239,57 @@ static void note_cause(struct notes *notes, const struct alias_runs *runs,
     char *list = strings_join_and_finish(&loops, ", ");
     /* Where every run failed, the workload's error gives the last cause. */
     if (count && (runs->len || strcmp(first->cause, array_last(&runs->failures)->cause) != 0))
-        notes_add(notes, NOTE_MISSING, "%zu of %zu runs of %s failed (loop%s %s): %s", count,
-                  runs->len + runs->failures.len, runs->alias, text_plural(count), list,
-                  first->cause);
+        workload_note(workload, NOTE_MISSING, "%zu of %zu runs of %s failed (loop%s %s): %s", count,
+                      runs->len + runs->failures.len, runs->alias, text_plural(count), list,
+                      first->cause);
     free(list);
 }
 
-static void report_failures(struct workload_side *side, const struct alias_runs *runs,
-                            struct notes *notes)
+static void cut_to_look(struct workload *workload, struct run_pairs *pairs)
 {
-    array_each (failure, &runs->failures) {
-        strings_addf(&side->failures, "loop %u: %s", failure->loop, failure->cause);
-        note_cause(notes, runs, failure);
-    }
+    struct look *look = &workload->look;
+    if (!run_pairs_cut_to_look(pairs, look))
+        workload_note(
+            workload, NOTE_WARNING,
+            "The gather could stop early, by a rule that is damaged or of a newer utc, so "
+            "its verdicts are false more often than --alpha says.");
+    if (look->planned)
+        workload_note(
+            workload, NOTE_INFO,
+            "The gather could stop at any of its planned looks, so alpha is divided among them "
+            "and intervals are wider.");
+    workload_count(workload, NOTE_INFO, "Left out", look->loops ? look->pairs - look->loops : 0,
+                   "loop",
+                   " since the last planned look; they count once --resume reaches the next.");
 }
 
 void workload_measure(struct workload *workload, const struct alias_runs *a,
-                      const struct alias_runs *b, const struct analysis_options *options,
-                      struct notes *notes)
+                      const struct alias_runs *b, const struct analysis_options *options)
 {
     struct run_pairs pairs;
     run_pairs_init(&pairs, a, b, options->paired);
-    run_pairs_cut_to_look(&pairs, notes);
-    workload->look = pairs.look;
+    cut_to_look(workload, &pairs);
     workload->matched_by = match_method_name(MATCH_INDEX);
     workload->summary = "mean";
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(&pairs, side);
-        workload->sides[side].runs = pairs.counts[side];
-        report_failures(&workload->sides[side], side == SIDE_A ? a : b, notes);
+        workload->sides[side].runs = (uint32_t)pairs.runs[side].len;
+        array_each (failure, &pairs.aliases[side]->failures) {
+            strings_addf(&workload->sides[side].failures, "loop %u: %s", failure->loop,
+                         failure->cause);
+            note_cause(workload, pairs.aliases[side], failure);
+        }
         if (first)
             provenance_init(&workload->sides[side].provenance, first);
         workload->has_timed_draws |= first && strings_has(&first->trace.events, "start_draw");
     }
 
-    if (pairs.counts[SIDE_A] && (pairs.counts[SIDE_B] || !b->alias))
-        compare_runs(workload, &pairs, a, b, options, notes);
+    if (pairs.runs[SIDE_A].len && (pairs.runs[SIDE_B].len || !b->alias))
+        compare_runs(workload, &pairs, options);
     else if (lacks_the_event(a) && (!b->alias || lacks_the_event(b)))
-        notes_add(notes, NOTE_INFO, "Neither side has the chosen event.");
+        workload_note(workload, NOTE_INFO, "Neither side has the chosen event.");
     else
-        workload->error = explain_no_samples(pairs.counts[SIDE_A] ? b : a);
+        workload->error = explain_no_samples(pairs.runs[SIDE_A].len ? b : a);
     if (b->alias && !a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0) {
         char *of_a = workload->error, *of_b = explain_no_samples(b);
         workload->error = xasprintf("%s; %s", of_a, of_b);

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "common/map.h"
-#include "compare/analysis/notes.h"
 #include "compare/analysis/parallel.h"
 #include "compare/filter/filter.h"
 #include "compare/history/fixed_build.h"
@@ -133,22 +132,25 @@ static void keep_as_last(struct reader *reader, struct reading reading, uint32_t
 static void note_gaps(struct reader *reader, const char *folder, bool measured)
 {
     const char *workload = reader->workload->name;
-    struct notes notes = {0};
     size_t count;
     const struct catalog_run *failed =
         catalog_find(&reader->catalog.failures, workload, folder, &count);
     for (size_t i = 0; i < count; i++) {
         struct record record;
         free(record_read(&record, failed[i].record_path));
-        notes_add(&notes, NOTE_WARNING, "Runs of %s failed: %s", workload,
-                  record.failure ? record.failure : "see their logs");
+        array_add(
+            &reader->notes,
+            (struct note){NOTE_WARNING, folder,
+                          .text = xasprintf("Runs of %s failed: %s", workload,
+                                            record.failure ? record.failure : "see their logs")});
         record_finish(&record);
     }
     if (!measured && !count)
-        notes_add(&notes, NOTE_WARNING, "%s has no timed runs%s.", workload,
-                  reader->history->fixed_alias ? " of both builds" : "");
-    notes_merge(&reader->notes, &notes, folder);
-    notes_finish(&notes);
+        array_add(&reader->notes,
+                  (struct note){
+                      NOTE_WARNING, folder,
+                      .text = xasprintf("%s has no timed runs%s.", workload,
+                                        reader->history->fixed_alias ? " of both builds" : "")});
 }
 
 static void take_reading(struct reader *reader, struct reading *reading, size_t folder)

@@ -1,6 +1,6 @@
 #include "compare/history/reading.h"
 
-#include "compare/analysis/tabulate.h"
+#include "compare/analysis/workload.h"
 
 static void read_runs(struct alias_runs *runs, struct reading *reading,
                       const struct catalog *catalog, const char *workload, const char *folder,
@@ -59,11 +59,10 @@ void reading_init(struct reading *reading, const struct catalog *catalog,
         read_runs(&runs[SIDE_B], reading, fixed, workload, folder, &options->selection);
     struct run_pairs pairs;
     run_pairs_init(&pairs, &runs[SIDE_A], &runs[SIDE_B], false);
-    if (pairs.counts[SIDE_A] && (!fixed || pairs.counts[SIDE_B])) {
+    if (pairs.runs[SIDE_A].len && (!fixed || pairs.runs[SIDE_B].len)) {
         struct workload scratch = {.name = xstrdup(workload),
                                    .design.margin = options->criteria.margin};
-        struct notes notes = {0};
-        tabulate(&reading->table, &scratch, &pairs, &runs[SIDE_A], &runs[SIDE_B], options, &notes);
+        tabulate(&reading->table, &scratch, &pairs, options);
         array_each (pass, &reading->table.passes)
             pass->workload = workload;
         measure(reading, (uint32_t)pairs.runs[SIDE_A].len);
@@ -71,9 +70,7 @@ void reading_init(struct reading *reading, const struct catalog *catalog,
         if (scratch.doubts & DOUBT_GPU_TIME)
             strings_addf(&reading->warnings, "%s, %s: %s", folder, workload,
                          scratch.caveats.items[0]);
-        notes_finish(&notes);
-        strings_finish(&scratch.caveats);
-        free(scratch.name);
+        workload_finish(&scratch);
     }
     run_pairs_finish(&pairs);
     for (int side = 0; side < SIDES; side++) {

@@ -50,13 +50,11 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
     struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
     struct workload *workload =
         array_push(&comparison->workloads, (struct workload){.name = xstrdup("input")});
-    struct notes notes = {0};
     workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = (used + 1) / 2},
-                     &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options, &notes);
+                     &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options);
     result_select(&result, NULL);
     result_conclude(&result, choice % 7 == 0);
     gate_mark(&result.gate, comparison);
-    notes_finish(&notes);
     result_finish(&result);
 }
 

@@ -90,14 +90,12 @@ static void judge(struct answer *answer, struct loaded_run runs[SIDES][MOST_LOOP
     struct comparison *comparison = array_push(&answer->result.comparisons, (struct comparison){0});
     struct workload *workload =
         array_push(&comparison->workloads, (struct workload){.name = xstrdup("w")});
-    struct notes notes = {0};
     workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = loops},
-                     &(struct alias_runs){"b", runs[SIDE_B], .len = loops}, &options, &notes);
+                     &(struct alias_runs){"b", runs[SIDE_B], .len = loops}, &options);
     result_select(&answer->result, NULL);
     result_conclude(&answer->result, false);
-    notes_write(&notes, NOTE_WARNING, 1, &answer->result.warnings);
+    result_write_notes(&answer->result, NOTE_WARNING, &answer->result.warnings);
     answer->workload = workload;
-    notes_finish(&notes);
 }
 
 void answer_init(struct answer *answer, const struct made_up *made_up, unsigned long seed)
