@@ -36,14 +36,19 @@ static uint64_t stem_of(const struct params *params)
 
 static void count_run(struct census *census, const struct run *run)
 {
+    const struct trace *trace = run->trace;
+    bool any = false;
+    for (size_t i = 0; i < trace->params.len && !any; i++)
+        any = run->shapes[i].parts[PART_LABEL] && stem_of(trace->params.items[i]);
     struct map frame_of_label = {0};
-    array_each (span, &run->trace->spans) {
+    for (size_t i = 0; any && i < trace->spans.len; i++) {
+        const struct span *span = &trace->spans.items[i];
         uint64_t label = run->shapes[span->start_params].parts[PART_LABEL];
         uint32_t seen = label ? map_get(&frame_of_label, label) : MAP_SEVERAL;
         if (seen == span->frame || seen == MAP_SEVERAL)
             continue;
         *map_slot(&frame_of_label, label) = seen == MAP_NONE ? span->frame : MAP_SEVERAL;
-        uint64_t hash = stem_of(run->trace->params.items[span->start_params]);
+        uint64_t hash = stem_of(trace->params.items[span->start_params]);
         uint32_t *place = map_slot(&census->places, hash);
         if (*place == MAP_NONE) {
             *place = (uint32_t)census->stems.len;

@@ -20,23 +20,42 @@ struct sheet {
     struct matching *matching;
     struct events *rows;
     struct patterns patterns;
+    ARRAY(const struct params *) merged; /* those that rows have so far */
+    struct map merged_places;
 };
 
 /* ---- Rows ---- */
 
+/* Most rows have the params of another, and a copy costs far less than a merge. */
+static struct params *params_of(struct sheet *sheet, const struct trace *trace,
+                                const struct span *span)
+{
+    const struct params *start = trace->params.items[span->start_params],
+                        *end = trace->params.items[span->end_params];
+    uint32_t *place =
+        map_slot(&sheet->merged_places,
+                 hash_bytes(hash_bytes(0, start, params_size(start)), end, params_size(end)));
+    if (*place != MAP_NONE)
+        return xmemdup(sheet->merged.items[*place], params_size(sheet->merged.items[*place]));
+    struct params *params = trace_span_params(trace, span);
+    *place = (uint32_t)sheet->merged.len;
+    array_add(&sheet->merged, params);
+    return params;
+}
+
 /* The span gives the row its index and params on its side, and the rest too unless A's does. */
-static void describe_row(struct event *row, struct strings *names, const struct frame *frame,
+static void describe_row(struct sheet *sheet, struct event *row, const struct frame *frame,
                          uint32_t i)
 {
     const struct span *span = frame_span(frame, i);
     struct event_side *side = &row->sides[frame->side];
-    *side = (struct event_side){true, span->index, trace_span_params(frame->run->trace, span),
+    *side = (struct event_side){true, span->index, params_of(sheet, frame->run->trace, span),
                                 .shape = frame_shape(frame, i)};
     shape_keep(&side->shape, ~(row->varying_parts & (BY_WORK | BY_TARGET)));
     if (frame->side == SIDE_B && row->sides[SIDE_A].present)
         return;
-    row->kind = event_keep_name(names, frame_kind(frame, i)->name);
-    row->start_event = event_keep_name(names, frame_kind(frame, i)->start_event);
+    row->kind = event_keep_name(&sheet->matching->names, frame_kind(frame, i)->name);
+    row->start_event = event_keep_name(&sheet->matching->names, frame_kind(frame, i)->start_event);
     row->of_event_kind = frame_kind(frame, i)->is_event;
     row->frame = frame->source->number;
     row->context = frame->source->context;
@@ -67,10 +86,12 @@ static void describe_rows(struct sheet *sheet)
             uint32_t place = pattern->groups[i];
             if (place != MAP_NONE && !sheet->rows->items[place].sides[frame->side].present &&
                 frame_span(frame, i)->state == SPAN_TIMED)
-                describe_row(&sheet->rows->items[place], &sheet->matching->names, frame, i);
+                describe_row(sheet, &sheet->rows->items[place], frame, i);
         }
     }
     array_finish(&ranked);
+    array_finish(&sheet->merged);
+    map_finish(&sheet->merged_places);
 }
 
 static int in_frame_order(const void *left, const void *right)
@@ -119,18 +140,17 @@ static uint32_t row_of(const struct sheet *sheet, const struct frame *frame, uin
     return frame->pattern == MAP_NONE ? MAP_NONE : sheet->patterns.items[frame->pattern].groups[i];
 }
 
-/* The same, but MAP_NONE unless the span is a sample of that row. */
-static uint32_t sampled_row(const struct sheet *sheet, const struct frame *frame, uint32_t i)
+/* The same, but MAP_NONE unless the span has a time. */
+static uint32_t timed_row(const struct sheet *sheet, const struct frame *frame, uint32_t i)
 {
-    uint32_t place = frame_span(frame, i)->state == SPAN_TIMED ? row_of(sheet, frame, i) : MAP_NONE;
-    return place != MAP_NONE && sheet->rows->items[place].sides[frame->side].present ? place
-                                                                                     : MAP_NONE;
+    return frame_span(frame, i)->state == SPAN_TIMED ? row_of(sheet, frame, i) : MAP_NONE;
 }
 
-/* Gives each row its samples from these frames: the ordinary ones, or those of its last variant. */
-static void collect(struct sheet *sheet, const struct frames *frames)
+/* Gives each row its samples from these frames: the ordinary ones, or those of its last variant.
+ * Returns how many timed spans have no row. */
+static size_t collect(struct sheet *sheet, const struct frames *frames)
 {
-    size_t cells = SIDES * sheet->rows->len;
+    size_t cells = SIDES * sheet->rows->len, unplaced = 0;
     size_t *counts = xcalloc(cells, sizeof(*counts));
     struct samples **samples = xcalloc(cells, sizeof(*samples));
     array_each (frame, &frames->list) {
@@ -150,19 +170,21 @@ static void collect(struct sheet *sheet, const struct frames *frames)
     array_each (frame, &frames->list) {
         for (uint32_t i = 0; frame->pattern != MAP_NONE && i < frame->len; i++) {
             const struct span *span = frame_span(frame, i);
-            uint32_t place = sampled_row(sheet, frame, i);
-            if (place != MAP_NONE)
+            uint32_t place = row_of(sheet, frame, i);
+            if (span->state != SPAN_TIMED)
+                continue;
+            if (place == MAP_NONE)
+                unplaced++;
+            else if (samples[SIDES * place + frame->side]->runs)
                 frame_sample(samples[SIDES * place + frame->side], frame,
                              (double)span->duration_ns);
-            else if (!frames->guide && sheet->rows == &sheet->matching->passes)
-                sheet->matching->unplaced_spans +=
-                    span->state == SPAN_TIMED && row_of(sheet, frame, i) == MAP_NONE;
         }
     }
     for (size_t cell = 0; cell < cells; cell++)
         samples_close(samples[cell]);
     free(samples);
     free(counts);
+    return unplaced;
 }
 
 static bool may_nest(const struct events *rows)
@@ -188,7 +210,7 @@ static void find_nesting(struct sheet *sheet, const struct frames *frames)
     array_each (frame, &frames->list) {
         open.len = 0;
         for (uint32_t i = 0; i < frame->len; i++) {
-            uint32_t place = sampled_row(sheet, frame, i);
+            uint32_t place = timed_row(sheet, frame, i);
             if (place == MAP_NONE)
                 continue;
             while (open.len && !holds(frame, *array_last(&open), i))
@@ -209,7 +231,8 @@ static void fill(struct sheet *sheet, const struct frames *frames, const char *w
 {
     describe_rows(sheet);
     sort_rows(sheet, workload);
-    collect(sheet, frames);
+    size_t unplaced = collect(sheet, frames);
+    sheet->matching->unplaced_spans += sheet->rows == &sheet->matching->passes ? unplaced : 0;
     if (may_nest(sheet->rows))
         find_nesting(sheet, frames);
 }
