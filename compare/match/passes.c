@@ -32,82 +32,67 @@ static void list_pattern(struct slot_order *order, struct slot *slots,
     }
 }
 
-/* One side's passes on one device. */
-struct side_passes {
-    ARRAY(const struct slot *) slots;
-    struct sequence shapes;
-};
-
-/* How many of a side's passes have each of these in common, counted from MAP_NONE. */
-struct namesakes {
-    struct map outlines, names, ranks;
-    struct map codes, forms; /* the second counts each of the first once */
-};
-
 enum { OUTLINE = BY_NAME | BY_FORM, FORM = OUTLINE | BY_TARGET };
 
-static uint64_t name_key(const struct shape *shape)
+/* What passes of one side can have in common. */
+enum likeness { SAME_OUTLINE, SAME_NAME, SAME_FORM, SAME_CODE, SAME_KEY };
+
+/* How many others have that in common with the pass, or MAP_NONE before it is counted itself. */
+static uint32_t *others(struct map *counts, enum likeness likeness, const struct shape *shape,
+                        unsigned parts)
 {
-    return shape_key(shape, shape_has(shape, BY_NAME) ? BY_NAME : BY_TARGET);
+    return map_slot(counts, hash_number(likeness, shape_key(shape, parts)));
 }
 
-/* A new array of rows for a side's passes, with their keys and what their names need. A name
- * survives an edit of the shaders, so they count only where no name tells passes apart. */
-static struct event *name_passes(const struct side_passes *side, uint32_t lane)
+/* Gives a side's passes their keys, and says what their names need. A name survives an edit of the
+ * shaders, so they count only where no name tells passes apart. */
+static void name_passes(struct events *passes, enum side side)
 {
-    struct namesakes all = {0};
-    array_each (shape, &side->shapes) {
-        ++*map_slot(&all.outlines, shape_key(shape, OUTLINE));
-        ++*map_slot(&all.names, name_key(shape));
-        if (++*map_slot(&all.codes, shape_key(shape, FORM | BY_CODE)) == 0)
-            ++*map_slot(&all.forms, shape_key(shape, FORM));
+    struct map counts = {0};
+    array_each (pass, passes) {
+        const struct shape *shape = &pass->sides[side].shape;
+        if (!pass->sides[side].present)
+            continue;
+        ++*others(&counts, SAME_OUTLINE, shape, OUTLINE);
+        ++*others(&counts, SAME_NAME, shape, shape_has(shape, BY_NAME) ? BY_NAME : BY_TARGET);
+        if (++*others(&counts, SAME_CODE, shape, FORM | BY_CODE) == 0)
+            ++*others(&counts, SAME_FORM, shape, FORM);
     }
-    struct event *rows = xcalloc(side->slots.len, sizeof(*rows));
-    for (size_t i = 0; i < side->slots.len; i++) {
-        const struct shape *shape = &side->shapes.items[i];
-        bool named =
-            shape_has(shape, BY_NAME) && !map_get(&all.outlines, shape_key(shape, OUTLINE));
-        uint64_t key = shape_key(shape, named ? OUTLINE : OUTLINE | BY_CODE);
-        rows[i].key = hash_number(key + lane, ++*map_slot(&all.ranks, key));
-        rows[i].naming_parts = (map_get(&all.names, name_key(shape)) ? BY_FORM | BY_TARGET : 0) |
-                               (map_get(&all.forms, shape_key(shape, FORM)) ? BY_CODE : 0);
-        rows[i].varying_parts = side->slots.items[i]->varying_parts;
-        rows[i].scene = side->slots.items[i]->scene;
+    array_each (pass, passes) {
+        const struct shape *shape = &pass->sides[side].shape;
+        if (!pass->sides[side].present)
+            continue;
+        bool named = shape_has(shape, BY_NAME);
+        unsigned parts =
+            named && !*others(&counts, SAME_OUTLINE, shape, OUTLINE) ? OUTLINE : OUTLINE | BY_CODE;
+        pass->key =
+            hash_number(shape_key(shape, parts), ++*others(&counts, SAME_KEY, shape, parts));
+        if (*others(&counts, SAME_NAME, shape, named ? BY_NAME : BY_TARGET))
+            pass->naming_parts |= BY_FORM | BY_TARGET;
+        if (*others(&counts, SAME_FORM, shape, FORM))
+            pass->naming_parts |= BY_CODE;
     }
-    struct map *maps[] = {&all.outlines, &all.names, &all.ranks, &all.codes, &all.forms};
-    for (size_t i = 0; i < COUNT_OF(maps); i++)
-        map_finish(maps[i]);
-    return rows;
+    map_finish(&counts);
 }
 
-/* Adds the rows of one device, and empties its sides. places gets each slot's row. Returns whether
- * the passes pair by their index. */
-static bool align_lane(struct events *passes, struct side_passes sides[SIDES], uint32_t lane,
-                       const struct slot *slots, uint32_t *places)
+/* Adds a row of one side for each slot. Its kind includes its device, so that devices never mix. */
+static void list_slots(struct events *passes, struct patterns *patterns, slot_list *slots)
 {
-    struct alignment alignment;
-    alignment_init(&alignment, &sides[SIDE_A].shapes, &sides[SIDE_B].shapes);
-    uint32_t first = (uint32_t)passes->len;
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        struct event *rows = name_passes(&sides[side], lane);
-        for (size_t i = 0; i < sides[side].slots.len; i++) {
-            uint32_t *place = &places[sides[side].slots.items[i] - slots];
-            if (side == SIDE_A || alignment.partner[i] == MAP_NONE) {
-                *place = (uint32_t)passes->len;
-                array_add(passes, rows[i]);
-                continue;
-            }
-            struct event *pass = &passes->items[ *place = first + alignment.partner[i]];
-            pass->naming_parts |= rows[i].naming_parts;
-            pass->varying_parts |= rows[i].varying_parts;
-            pass->guessed = alignment.guessed[i];
-        }
-        free(rows);
-        array_finish(&sides[side].slots);
-        array_finish(&sides[side].shapes);
+    struct slot_order order = TAILQ_HEAD_INITIALIZER(order);
+    array_each (pattern, patterns) {
+        if (pattern->frames)
+            list_pattern(&order, slots->items, pattern);
     }
-    alignment_finish(&alignment);
-    return alignment.by_index;
+    uint32_t *places = map_none_array(slots->len);
+    for (struct slot *slot = TAILQ_FIRST(&order); slot; slot = TAILQ_NEXT(slot, link)) {
+        places[slot - slots->items] = (uint32_t)passes->len;
+        slot->shape.kind += slot->first->lane;
+        struct event *pass = array_push(
+            passes, (struct event){.varying_parts = slot->varying_parts, .scene = slot->scene});
+        pass->sides[slot->first->side] = (struct event_side){true, .shape = slot->shape};
+    }
+    patterns_renumber(patterns, places);
+    free(places);
 }
 
 bool passes_find(struct events *passes, struct patterns *patterns, const struct frames *frames,
@@ -115,33 +100,26 @@ bool passes_find(struct events *passes, struct patterns *patterns, const struct 
 {
     look_list looks = looks_find(patterns, frames);
     slot_list slots = slots_find(&looks, patterns, frames, model);
-    struct slot_order order = TAILQ_HEAD_INITIALIZER(order);
-    array_each (pattern, patterns) {
-        if (pattern->frames)
-            list_pattern(&order, slots.items, pattern);
-    }
-
-    ARRAY(struct side_passes) sides = {0}; /* A's and B's of each lane */
-    array_reserve(&sides, SIDES);
-    for (const struct slot *slot = TAILQ_FIRST(&order); slot; slot = TAILQ_NEXT(slot, link)) {
-        while (sides.len < (slot->first->lane + 1) * (size_t)SIDES)
-            array_add(&sides, (struct side_passes){0});
-        struct side_passes *side = &sides.items[slot->first->lane * SIDES + slot->first->side];
-        array_add(&side->slots, slot);
-        array_add(&side->shapes, slot->shape);
-    }
-    uint32_t *places = map_none_array(slots.len);
-    bool by_index = true;
-    for (uint32_t lane = 0; lane < sides.len / SIDES; lane++)
-        by_index &=
-            align_lane(passes, &sides.items[(size_t)lane * SIDES], lane, slots.items, places);
-    patterns_renumber(patterns, places);
-
-    free(places);
-    array_finish(&sides);
+    list_slots(passes, patterns, &slots);
     array_finish(&slots);
     array_finish(&looks);
-    return by_index;
+    name_passes(passes, SIDE_A);
+    name_passes(passes, SIDE_B);
+
+    /* The spans of a pass of B move to the row of its partner, which leaves their own unused. */
+    struct alignment alignment;
+    passes_align(&alignment, passes, SIDE_A, passes, SIDE_B);
+    for (uint32_t i = 0; i < passes->len; i++) {
+        alignment.partner[i] = alignment.partner[i] == MAP_NONE ? i : alignment.partner[i];
+        struct event *own = &passes->items[i], *row = &passes->items[alignment.partner[i]];
+        row->naming_parts |= own->naming_parts;
+        row->varying_parts |= own->varying_parts;
+        row->guessed |= alignment.guessed[i];
+        own->sides[SIDE_A] = own->sides[SIDE_B] = (struct event_side){0};
+    }
+    patterns_renumber(patterns, alignment.partner);
+    alignment_finish(&alignment);
+    return alignment.by_index;
 }
 
 /* After a hole the indices hold only if the frame is as long as a whole one. */
@@ -200,7 +178,7 @@ void passes_align(struct alignment *alignment, const struct events *a, enum side
     for (uint32_t j = 0; j < lists[1].len; j++) {
         alignment->partner[in_b[j]] =
             found.partner[j] == MAP_NONE ? MAP_NONE : in_a[found.partner[j]];
-        alignment->guessed[in_b[j]] = found.guessed[j];
+        alignment->guessed[in_b[j]] = found.partner[j] != MAP_NONE && found.guessed[j];
     }
     alignment_finish(&found);
     array_finish(&lists[0]);
