@@ -25,12 +25,11 @@ static bool is_named(const struct finding *pass, const char *word, enum naming n
         return text_to_u64(word + (*word == '#'), &index) &&
                index == event->sides[event_main_side(event)].index;
     bool by_key = naming == BY_WHOLE_KEY || naming == BY_START_OF_KEY;
-    char *text = by_key ? xasprintf(PASS_KEY_FORMAT, PASS_KEY(event)) : describe_pass(event);
+    const char *text = by_key ? describe_key(event) : describe_pass(event);
     bool named = naming == BY_START_OF_KEY
                      ? strlen(word) >= SHORTEST_KEY && text_starts_with(text, word)
                  : naming == BY_PART_OF_NAME ? !text_to_u64(word, &index) && strcasestr(text, word)
                                              : strcmp(text, word) == 0;
-    free(text);
     return named;
 }
 
@@ -100,18 +99,15 @@ static size_t count_distinct(const subject_list *list, struct strings *lines)
         const struct event *event = &subject->pass->event;
         if (++*map_slot(&seen, event->key) || !lines || seen.len > MOST_LISTED)
             continue;
-        char *name = describe_pass(event), *verdict = describe_pass_verdict(subject->pass);
+        const char *name = describe_pass(event), *verdict = describe_pass_verdict(subject->pass);
         bool compared = subject->comparison->alias_b;
         double delta = finding_frame_delta(subject->pass);
         char *line = xasprintf(
-            "  " PASS_KEY_FORMAT "  %s %s #%u  %s: %s%s%s", PASS_KEY(event),
-            subject->workload->name, event->kind, event->sides[event_main_side(event)].index, name,
-            compared ? verdict : "", compared ? ", " : "",
-            compared ? describe_delta(delta).text : describe_duration(-delta).text);
+            "  %s  %s %s #%u  %s: %s%s%s", describe_key(event), subject->workload->name,
+            event->kind, event->sides[event_main_side(event)].index, name, compared ? verdict : "",
+            compared ? ", " : "", compared ? describe_delta(delta) : describe_duration(-delta));
         array_add(lines, text_printable(line));
         free(line);
-        free(verdict);
-        free(name);
     }
     size_t count = seen.len;
     map_finish(&seen);

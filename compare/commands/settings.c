@@ -12,7 +12,6 @@
 #include "compare/analysis/catalog.h"
 #include "compare/analysis/gate.h"
 #include "compare/report/formats/output.h"
-#include "compare/report/table/describe.h"
 #include "compare/trace/names.h"
 
 #define DEFAULT_MARGIN 2.0
@@ -22,15 +21,12 @@
 /* Mesa's script takes any text but "" for true, even "false". */
 static const char *parse_loops_merged(void *field, const char *value)
 {
-    static const char *const words[][2] = {{"true", "false"}, {"yes", "no"}, {"on", "off"},
-                                           {"1", "0"},        {"t", "f"},    {"y", "n"},
-                                           {"1", ""}};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        for (size_t no = 0; no < 2; no++) {
-            if (strcasecmp(value, words[i][no]) == 0) {
-                *(enum loops_merged *)field = no ? LOOPS_SEPARATE : LOOPS_MERGED;
-                return NULL;
-            }
+    static const char *const spellings[] = {"false", "true", "no", "yes", "off", "on", "0",
+                                            "1",     "f",    "t",  "n",   "y",   ""};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (strcasecmp(value, spellings[i]) == 0) {
+            *(enum loops_merged *)field = i % 2 ? LOOPS_MERGED : LOOPS_SEPARATE;
+            return NULL;
         }
     }
     return "true or false";
@@ -50,49 +46,42 @@ static const char *parse_frames(void *field, const char *value)
     struct frame_window *window = field;
     *window = (struct frame_window){.set = true, .last = UINT32_MAX};
     const char *colon = strchr(value, ':');
-    char *first = xstrndup(value, strcspn(value, ":"));
+    const char *first = words("%.*s", (int)strcspn(value, ":"), value);
     bool valid = *value && parse_frame(first, &window->first) &&
                  parse_frame(colon ? colon + 1 : value, &window->last);
-    free(first);
     return valid && window->first <= window->last ? NULL : "FIRST:LAST, such as 10:50 or 10:";
 }
 
 static const char *parse_kinds(void *field, const char *value)
 {
-    struct strings *kinds = field, words = {0};
-    strings_split(&words, value, ',');
-    array_each (word, &words) {
+    struct strings names = table_split_names(value, "--event");
+    array_each (name, &names) {
         const char *kind;
-        name_split(*word + strspn(*word, " "), &kind);
-        strings_add_once(kinds, kind);
+        name_split(*name, &kind);
+        strings_add_once(field, kind);
     }
-    strings_finish(&words);
-    return kinds->len ? NULL : "kinds of event, such as render_pass,compute";
+    strings_finish(&names);
+    return NULL;
 }
 
 static const char *parse_fail_on(void *field, const char *value)
 {
-    static const struct {
-        const char *name;
-        enum gate_limit limit;
-    } limits[] = {{"hurt", LIMIT_HURT},
-                  {"frame-time", LIMIT_FRAME_TIME},
-                  {"picture", LIMIT_PICTURE},
-                  {"picture-exact", LIMIT_PICTURE | LIMIT_PICTURE_EXACT}};
-    struct strings words = {0};
-    strings_split(&words, value, ',');
-    size_t known = 0;
-    array_each (word, &words) {
-        for (size_t i = 0; i < COUNT_OF(limits); i++) {
-            if (strcmp(*word + strspn(*word, " "), limits[i].name) == 0) {
-                *(unsigned *)field |= limits[i].limit;
-                known++;
+    static const char *const names[] = {[LIMIT_HURT] = "hurt",
+                                        [LIMIT_FRAME_TIME] = "frame-time",
+                                        [LIMIT_PICTURE] = "picture",
+                                        [LIMIT_PICTURE | LIMIT_PICTURE_EXACT] = "picture-exact"};
+    struct strings given = table_split_names(value, "--fail-on");
+    size_t unknown = given.len;
+    array_each (name, &given) {
+        for (unsigned limits = 0; limits < COUNT_OF(names); limits++) {
+            if (names[limits] && strcmp(*name, names[limits]) == 0) {
+                *(unsigned *)field |= limits;
+                unknown--;
             }
         }
     }
-    bool valid = known && known == words.len;
-    strings_finish(&words);
-    return valid ? NULL : "a comma list of hurt, frame-time, picture and picture-exact";
+    strings_finish(&given);
+    return unknown ? "a comma list of hurt, frame-time, picture and picture-exact" : NULL;
 }
 
 static const char *rows_name(int rows)
@@ -400,32 +389,22 @@ static const struct option_row *find_flag(const char *word, const char **group)
 }
 
 /* A report offers further commands, which must read the same runs in the same way. */
-static void keep_words(struct report_options *report, char **words, const char *command)
+static void keep_words(struct report_options *report, char **word, const char *command)
 {
-    struct strings place = {0}, choice = {0}, gate = {0}, dropped = {0};
-    for (char **word = words; *word; word++) {
-        const char *group = "";
+    for (word += *word && strcmp(*word, command) == 0; *word; word++) {
+        const char *group = "", *dropped = NULL, **text = &report->choice;
         const struct option_row *row = find_flag(*word, &group);
-        struct strings *list = row                                            ? &choice
-                               : word == words && strcmp(*word, command) == 0 ? &dropped
-                                                                              : &place;
-        if (row && (text_starts_with(row->name, "alias") || strcmp(row->name, "results") == 0))
-            list = &place;
-        else if (row && (strcmp(group, "Output") == 0 || strcmp(group, "Gate") == 0))
-            list = *group == 'G' ? &gate : &dropped;
-        else if (row && row->commands && !(row->commands & EXPLAIN))
-            list = &dropped;
-        bool takes_next = row && row->type != OPTION_FLAG && word[1] &&
-                          ((*word)[1] == '-' ? !strchr(*word, '=') : !(*word)[2]);
-        array_add(list, text_shell_quote(*word));
-        if (takes_next)
-            array_add(list, text_shell_quote(*++word));
+        if (!row || text_starts_with(row->name, "alias") || strcmp(row->name, "results") == 0)
+            text = &report->place;
+        else if (strcmp(group, "Gate") == 0)
+            text = &report->gate;
+        else if (strcmp(group, "Output") == 0 || !option_is_for(row, COMMAND_EXPLAIN))
+            text = &dropped;
+        *text = WORDS_OF(" ", *text, words_quoted(*word));
+        if (row && row->type != OPTION_FLAG && word[1] &&
+            ((*word)[1] == '-' ? !strchr(*word, '=') : !(*word)[2]))
+            *text = WORDS_OF(" ", *text, words_quoted(*++word));
     }
-    struct strings *lists[] = {&place, &choice, &gate};
-    char **texts[] = {&report->place, &report->choice, &report->gate};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        *texts[i] = lists[i]->len ? describe_list(" ", lists[i], " ", "") : xstrdup("");
-    strings_finish(&dropped);
 }
 
 void settings_init(struct settings *settings, char **argv)
@@ -470,7 +449,4 @@ void settings_finish(struct settings *settings)
     strings_finish(&settings->analysis.aliases_b);
     strings_finish(&settings->kinds);
     free(settings->pass);
-    free(settings->report.place);
-    free(settings->report.choice);
-    free(settings->report.gate);
 }

@@ -1,6 +1,5 @@
 #include "compare/report/report.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #include "common/diag.h"
@@ -10,60 +9,22 @@
 #include "compare/report/page/html.h"
 #include "compare/report/views/answer.h"
 #include "compare/report/views/document.h"
+#include "compare/report/views/exports.h"
 #include "compare/report/views/json.h"
 #include "compare/report/views/profile.h"
 
-static void build_main_table(struct table *table, const struct result *result,
-                             const struct report_options *options, enum audience audience)
+/* The table that the table flags act on. */
+static struct table main_table(const struct result *result, const struct report_options *options,
+                               enum audience audience)
 {
-    if (result_is_profile(result)) {
-        profile_rows(table, result, options->group_by);
-        return;
-    }
     bool for_people = audience == FOR_PEOPLE && !options->no_header && !options->mesa;
     enum rows rows = options->rows ? (enum rows)options->rows
                      : for_people  ? ROWS_PASSES
                                    : ROWS_EVENTS;
-    if (options->group_by)
-        tables_groups(table, result, rows, options->group_by);
-    else
-        tables_findings(table, result, NULL, rows);
-    if (options->total)
-        tables_add_totals(table, result, rows);
-}
-
-static void export_profile(const struct result *result, const struct report_options *options)
-{
-    struct table table;
-    bool by_frame = options->group_by && strcmp(options->group_by, "frame") == 0;
-    profile_workloads(&table, result);
-    output_export(options->export_dir, "workloads", &table);
-    profile_rows(&table, result, "frame");
-    output_export(options->export_dir, "frames", &table);
-    profile_rows(&table, result, by_frame ? NULL : options->group_by);
-    output_export(options->export_dir, "passes", &table);
-}
-
-static void export_tables(const struct result *result, const struct report_options *options)
-{
-    struct table table;
-    tables_devices(&table, result);
-    output_export(options->export_dir, "devices", &table);
-    tables_workloads(&table, result, NULL);
-    output_export(options->export_dir, "workloads", &table);
-    tables_findings(&table, result, NULL, ROWS_PASSES);
-    output_export(options->export_dir, "passes", &table);
-    tables_findings(&table, result, NULL, ROWS_EVENTS);
-    output_export(options->export_dir, "events", &table);
-    if (options->group_by) {
-        tables_groups(&table, result, options->rows ? (enum rows)options->rows : ROWS_EVENTS,
-                      options->group_by);
-        output_export(options->export_dir, "groups", &table);
-    }
-    if (result->comparisons.len > 1) {
-        tables_candidates(&table, result);
-        output_export(options->export_dir, "candidates", &table);
-    }
+    struct table table = result_is_profile(result) ? profile_rows(result, options->group_by)
+                                                   : tables_chosen(result, rows, options);
+    table_arrange(&table, options, audience);
+    return table;
 }
 
 /* For output that has no headline of its own. output is NULL unless it can hold a comment. */
@@ -72,16 +33,15 @@ static void warn_of_pictures(const struct result *result, struct output *output)
     array_each (comparison, &result->comparisons) {
         if (!comparison_picture_differs(comparison))
             continue;
-        char *answer = describe_answer(result, comparison);
+        const char *answer = describe_answer(result, comparison);
         diag_warn("%s", answer);
-        if (output)
-            output_comment(output, answer);
-        free(answer);
+        if (output && output->format->id == FORMAT_GNUPLOT)
+            fprintf(output->stream, "# %s\n", words_printable(answer));
     }
 }
 
 static void write_report(const struct result *result, const struct report_options *options,
-                         const struct table *table)
+                         struct table *table)
 {
     struct output output;
     output_open(&output, options);
@@ -118,15 +78,13 @@ void report_result(const struct result *result, const struct report_options *opt
     struct table table = {0};
     enum audience audience = format_audience(output_format(options));
     if ((audience == FOR_PROGRAMS && output_format(options)->id != FORMAT_HTML) ||
-        table_flags_given(options)) {
-        build_main_table(&table, result, options, audience);
-        table_arrange(&table, options, audience);
-    }
+        table_flags_given(options))
+        table = main_table(result, options, audience);
 
     if (options->mesa_csv)
         mesa_save_result(options->mesa_csv, result);
     if (options->export_dir)
-        (result_is_profile(result) ? export_profile : export_tables)(result, options);
+        exports_write(result, options);
     if (options->mesa && output_is_default(options))
         write_as_mesa(result, options);
     else

@@ -12,12 +12,13 @@
 static json_t *passes_json(const struct explained_pass *subject, const struct findings *passes,
                            bool with_files)
 {
-    struct table table;
+    struct table table = {.kind = &passes_kind};
     json_t *array = json_array();
-    tables_of_passes(&table, subject->result, subject->comparison, subject->workload, passes);
+    tables_add(&table, subject->result, subject->comparison, subject->workload, passes);
     array_each (item, &table.rows) {
         const struct change_row *row = (const void *)*item;
         json_t *object = json_finding(row);
+        json_put_params(object, row);
         json_put_facts(object, row->finding, with_files);
         json_array_append_new(array, object);
     }

@@ -51,9 +51,9 @@ void report_history(const struct history *history, const struct report_options *
     }
     if (options->export_dir) {
         history_changes(&table, history);
-        output_export(options->export_dir, "changes", &table);
+        output_export(options->export_dir, "changes", table);
         history_times(&table, history);
-        output_export(options->export_dir, "times", &table);
+        output_export(options->export_dir, "times", table);
     }
 
     struct output output;

@@ -51,7 +51,7 @@ static const char *describe_users(const struct findings *passes)
     const struct finding *first = passes->items[0];
     array_each (pass, passes)
         first = fabs(finding_frame_delta(*pass)) > fabs(finding_frame_delta(first)) ? *pass : first;
-    const char *name = words_take(describe_pass(&first->event));
+    const char *name = describe_pass(&first->event);
     return passes->len > 1 ? words("%s and %zu more", name, passes->len - 1) : name;
 }
 
@@ -107,7 +107,8 @@ static void list_shaders(struct table *table, const struct result *result,
                 table_add_json(table, shader_json(shader, result->comparisons.items[i].alias_b));
             row->section = (uint16_t)i;
             for (enum side side = SIDE_A; side < SIDES; side++)
-                row->params[side] = table_own(table, fact_params_of_shader(shader->pair, side));
+                row->params[side] =
+                    *array_push(&table->owned, fact_params_of_shader(shader->pair, side));
         }
     }
 }

@@ -20,29 +20,24 @@ static void assert_text(char *actual, const char *expected)
     free(actual);
 }
 
-static void assert_phrase(struct phrase actual, const char *expected)
-{
-    assert_string_equal(actual.text, expected);
-}
-
 static void units_follow_the_rounded_value(void **state)
 {
     (void)state;
-    assert_phrase(describe_duration(0), "0 ns");
-    assert_phrase(describe_duration(999.4), "999 ns");
-    assert_phrase(describe_duration(999.6), "1.000 µs");
-    assert_phrase(describe_duration(99996), "100.0 µs");
-    assert_phrase(describe_duration(999970), "1.000 ms");
-    assert_phrase(describe_duration(7.2e12), "7200.0 s");
-    assert_phrase(describe_duration(NAN), "");
-    assert_phrase(describe_delta(-41840), "-41.8 µs");
-    assert_phrase(describe_delta(999600), "+1.00 ms");
-    assert_phrase(describe_delta(-0.2), "0 ns");
-    assert_phrase(describe_percent(-0.04), "-0.04%");
-    assert_phrase(describe_interval(-1.25, NAN), "");
-    assert_phrase(describe_duration(0.4217), "0.422 ns");
-    assert_phrase(describe_interval(-96.9, 2968), "(too few runs yet)");
-    assert_phrase(describe_interval(20, 2968), "[+20.0, +2968]");
+    assert_string_equal(describe_duration(0), "0 ns");
+    assert_string_equal(describe_duration(999.4), "999 ns");
+    assert_string_equal(describe_duration(999.6), "1.000 µs");
+    assert_string_equal(describe_duration(99996), "100.0 µs");
+    assert_string_equal(describe_duration(999970), "1.000 ms");
+    assert_string_equal(describe_duration(7.2e12), "7200.0 s");
+    assert_string_equal(describe_duration(NAN), "");
+    assert_string_equal(describe_delta(-41840), "-41.8 µs");
+    assert_string_equal(describe_delta(999600), "+1.00 ms");
+    assert_string_equal(describe_delta(-0.2), "0 ns");
+    assert_string_equal(describe_percent(-0.04), "-0.04%");
+    assert_string_equal(describe_interval(-1.25, NAN), "");
+    assert_string_equal(describe_duration(0.4217), "0.422 ns");
+    assert_string_equal(describe_interval(-96.9, 2968), "(too few runs yet)");
+    assert_string_equal(describe_interval(20, 2968), "[+20.0, +2968]");
 }
 
 static void a_title_is_the_label_or_shape_or_kind(void **state)
@@ -58,7 +53,7 @@ static void a_title_is_the_label_or_shape_or_kind(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct params *params = parse(cases[i][0]);
-        assert_text(describe_span(NULL, params, "blit"), cases[i][1]);
+        assert_string_equal(describe_span(NULL, params, "blit"), cases[i][1]);
         free(params);
     }
 }
@@ -68,8 +63,8 @@ static void differences_leave_out_handles(void **state)
     (void)state;
     struct params *a = parse("id=1, same=1, why=, old=2"), *b = parse("id=2, same=1, why=x, new=3");
     struct event event = {.sides = {{true, .params = a}, {true, .params = b}}};
-    assert_text(describe_differences(&event),
-                "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
+    assert_string_equal(describe_differences(&event),
+                        "why: (empty) → x, old: 2 → (absent), new: (absent) → 3");
     event.sides[SIDE_B].params = a;
     assert_null(describe_differences(&event));
     free(a);
@@ -97,9 +92,8 @@ static void the_answer_claims_only_what_its_verdict_does(void **state)
                                    .change = {{100, 102}, 2, .low_ns = cases[i].low_ns}};
         struct workload workload = {"w", .metrics[METRIC_GPU_TIME] = gpu_time};
         struct comparison comparison = {"b", {&workload, 1, 1}, .overall = gpu_time};
-        char *text = describe_answer(&(struct result){.alias_a = "a"}, &comparison);
+        const char *text = describe_answer(&(struct result){.alias_a = "a"}, &comparison);
         assert_non_null(strstr(text, cases[i].words));
-        free(text);
     }
 }
 
@@ -158,12 +152,10 @@ static void elided_text_fits_and_keeps_its_ends(void **state)
         "ae\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影e\xcc\x81影z"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         for (size_t width = 5; width < width_of(texts[i]); width++) {
-            char *text = xstrdup(texts[i]);
-            width_elide(text, width);
+            const char *text = width_elide(texts[i], width);
             assert_in_range(width_of(text), width - 1, width);
             assert_true(text[0] == 'a' && text[strlen(text) - 1] == 'z');
             assert_null(strstr(text, "..\xcc"));
-            free(text);
         }
     }
 }

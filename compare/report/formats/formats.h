@@ -1,4 +1,4 @@
-/* The functions behind the rows of the format table in output.c. Each format has its own file. */
+/* The functions behind the rows of the format table in output.c. */
 #ifndef UTC_FORMATS_H
 #define UTC_FORMATS_H
 
@@ -14,7 +14,6 @@ void record_table(struct output *output, const struct table *table);
 void record_line(struct output *output, enum block block, const char *text);
 
 void csv_write_table(struct output *output, const struct table *table);
-
 void gnuplot_write_table(struct output *output, const struct table *table);
 
 #endif

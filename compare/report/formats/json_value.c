@@ -11,29 +11,7 @@ enum { JSON_SCHEMA = 1 };
 json_t *json_text(const char *text)
 {
     json_t *value = text ? json_string(text) : json_null();
-    char *valid = value ? NULL : text_utf8(text);
-    value = value ? value : json_string_nocheck(valid);
-    free(valid);
-    return value;
-}
-
-json_t *json_text_and_free(char *text)
-{
-    json_t *value = json_text(text);
-    free(text);
-    return value;
-}
-
-json_t *json_printable(const char *text)
-{
-    return json_text_and_free(text ? text_printable(text) : NULL);
-}
-
-json_t *json_printable_and_free(char *text)
-{
-    json_t *value = json_printable(text);
-    free(text);
-    return value;
+    return value ? value : json_string_nocheck(words_take(text_utf8(text)));
 }
 
 json_t *json_number(double number)
@@ -47,11 +25,9 @@ json_t *json_number(double number)
 
 void json_put(json_t *object, const char *key, json_t *value)
 {
-    char *valid = json_object_set(object, key, value) == 0 ? NULL : text_utf8(key);
-    if (valid)
-        json_object_set_nocheck(object, valid, value);
+    if (json_object_set(object, key, value) != 0)
+        json_object_set_nocheck(object, words_take(text_utf8(key)), value);
     json_decref(value);
-    free(valid);
 }
 
 json_t *json_add(json_t *object, const struct json_member *members)
@@ -63,14 +39,17 @@ json_t *json_add(json_t *object, const struct json_member *members)
 
 json_t *json_quantity(const char *unit, double number)
 {
-    json_t *object = json_object();
-    json_put(object, unit, json_number(number));
-    return object;
+    return JSON_OBJECT_OF({unit, json_number(number)});
 }
 
 json_t *json_duration(double ns)
 {
     return json_quantity("nanoseconds", ns);
+}
+
+json_t *json_percent(double percent)
+{
+    return json_quantity("percent", percent);
 }
 
 json_t *json_count(size_t count)
@@ -91,14 +70,6 @@ json_t *json_params(const struct params *params)
     json_t *object = json_object();
     params_each (param, params)
         json_put(object, param.key, json_text(param.value));
-    return object;
-}
-
-json_t *json_group_key(const struct table *table, const struct table_row *row)
-{
-    json_t *object = json_object();
-    array_each (key, &table->keys)
-        json_put(object, key->name, json_text(group_key(row, key)));
     return object;
 }
 
@@ -147,6 +118,42 @@ void json_stream_add(struct json_stream *stream, const char *key, json_t *value)
                            JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) != 0)
         diag_fatal("out of memory while writing JSON");
     json_decref(value);
+}
+
+static json_t *row_json(const struct table *table, const struct table_row *row)
+{
+    json_t *object = row->object ? json_copy(row->object) : table->kind->object(row);
+    if (table->kind->complete)
+        table->kind->complete(object, row);
+    json_t *keys = row->keys ? json_object() : NULL;
+    for (size_t i = 0; keys && i < table->keys.len; i++)
+        json_put(keys, table->keys.items[i].name, json_text(row->keys[i]));
+    return JSON_ADD(object, {"key", keys});
+}
+
+void json_stream_section(struct json_stream *stream, const char *key, const struct table *table,
+                         size_t section)
+{
+    json_stream_open(stream, key, '[');
+    array_each (row, &table->rows) {
+        if (!(*row)->is_total && (section == SIZE_MAX || (*row)->section == section))
+            json_stream_add(stream, NULL, row_json(table, *row));
+    }
+    json_stream_close(stream, ']');
+}
+
+void json_stream_rows(struct json_stream *stream, const char *key, const struct table *table)
+{
+    json_stream_section(stream, key, table, SIZE_MAX);
+}
+
+void json_stream_members(struct json_stream *stream, json_t *object)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (object, key, value)
+        json_stream_add(stream, key, json_incref(value));
+    json_decref(object);
 }
 
 void json_stream_begin(struct json_stream *stream)

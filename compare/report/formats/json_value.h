@@ -2,25 +2,17 @@
 #ifndef UTC_JSON_VALUE_H
 #define UTC_JSON_VALUE_H
 
-#include <jansson.h>
-
-#include "common/array.h"
-#include "compare/report/table/group.h"
+#include "compare/report/table/table.h"
 
 /* Each returns a new reference. */
 json_t *json_text(const char *text); /* any bytes become UTF-8; NULL becomes null */
-json_t *json_text_and_free(char *text);
-/* The same, with control and direction characters spelt out, for text that a page shows. */
-json_t *json_printable(const char *text);
-json_t *json_printable_and_free(char *text);
-json_t *json_number(double number); /* whole numbers become integers; NAN and infinity, null */
+json_t *json_number(double number);  /* whole numbers become integers; NAN and infinity, null */
 json_t *json_quantity(const char *unit, double number); /* {"percent": 10.2} */
 json_t *json_duration(double ns);
+json_t *json_percent(double percent);
 json_t *json_count(size_t count);
 json_t *json_texts(const struct strings *list);
 json_t *json_params(const struct params *params);
-/* {"label": "shadow"}, with null for a key that the group lacks. */
-json_t *json_group_key(const struct table *table, const struct table_row *row);
 /* An arranged table, with the very cells that the text has. */
 json_t *json_table(const struct table *table);
 
@@ -36,8 +28,7 @@ json_t *json_add(json_t *object, const struct json_member *members);
 /* Sets a member whose key is application text. Takes the value. */
 void json_put(json_t *object, const char *key, json_t *value);
 
-/* Writes a member or an item on each line, so a long list needs no memory. Zero it, then set out.
- */
+/* Writes a member or an item on each line, so a long list needs no memory. */
 struct json_stream {
     FILE *out;
     unsigned depth;
@@ -55,5 +46,11 @@ void json_stream_open(struct json_stream *stream, const char *key, char bracket)
 void json_stream_close(struct json_stream *stream, char bracket);
 /* Takes the value. */
 void json_stream_add(struct json_stream *stream, const char *key, json_t *value);
+/* Takes the object, and adds each of its members. */
+void json_stream_members(struct json_stream *stream, json_t *object);
+/* A list of the rows' objects, without totals: of every row, or of one section. */
+void json_stream_rows(struct json_stream *stream, const char *key, const struct table *table);
+void json_stream_section(struct json_stream *stream, const char *key, const struct table *table,
+                         size_t section);
 
 #endif

@@ -68,43 +68,35 @@ static void begin_block(struct output *output, enum block block)
 
 void markdown_write_line(struct output *output, enum block block, const char *text)
 {
-    static const struct {
-        const char *before, *after;
-    } marks[] = {
-        [BLOCK_NONE] = {"", ""},
-        [BLOCK_HEADING] = {"### ", "\n"},
-        [BLOCK_ANSWER] = {"**", "**\n"},
-        [BLOCK_TEXT] = {"", "\n"},
-        [BLOCK_ITEM] = {"- ", "\n"},
-        [BLOCK_VERBATIM] = {"", "\n"},
-        [BLOCK_CAPTION] = {"", "\n"},
-        [BLOCK_ASIDE] = {"", "\n"},
-        [BLOCK_FOLD] = {"<details><summary>", "</summary>\n"},
-        [BLOCK_CODE] = {"", "\n"},
+    static const char *const marks[BLOCK_TABLE][2] = {
+        [BLOCK_HEADING] = {"### ", ""},
+        [BLOCK_ANSWER] = {"**", "**"},
+        [BLOCK_ITEM] = {"- ", ""},
+        [BLOCK_FOLD] = {"<details><summary>", "</summary>"},
     };
     begin_block(output, block);
-    fputs(marks[block].before, output->stream);
+    if (block == BLOCK_NONE)
+        return;
+    fputs(*marks[block] ? marks[block][0] : "", output->stream);
     /* Indented by four, backquotes cannot end the fence. */
     if (is_fenced(block))
         fprintf(output->stream, "%s%s", text[strspn(text, " ")] == '`' ? "    " : "", text);
     else
         write_escaped(output->stream, text);
-    fputs(marks[block].after, output->stream);
+    fprintf(output->stream, "%s\n", *marks[block] ? marks[block][1] : "");
 }
 
 /* The header where row is NULL. */
 static void write_row(FILE *out, const struct table *table, const struct table_row *row)
 {
     array_each (column, &table->shown) {
-        char *text =
-            row ? table_cell(table, column, row, FOR_PEOPLE) : column_heading(column, FOR_PEOPLE);
+        const char *text = table_cell(table, column, row, FOR_PEOPLE);
         fputs("| ", out);
         if (!row || cell_type_is_text(column->type) || *text == '<')
             write_escaped(out, text);
         else
             fputs(text, out);
         fputc(' ', out);
-        free(text);
     }
     fputs("|\n", out);
 }

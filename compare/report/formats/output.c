@@ -16,12 +16,12 @@ static const struct format formats[] = {
     {"csv", ".csv", .table = csv_write_table, .id = FORMAT_CSV},
     {"json", .extension = ".json", .id = FORMAT_JSON},
     {"html", .extension = ".html", .id = FORMAT_HTML},
-    {"gnuplot", ".dat", .table = gnuplot_write_table, .comment = "#", .id = FORMAT_GNUPLOT},
+    {"gnuplot", ".dat", .table = gnuplot_write_table, .id = FORMAT_GNUPLOT},
 };
 
 const char *report_format_name(int format)
 {
-    return format >= 0 && (size_t)format < COUNT_OF(formats) ? formats[format].name : NULL;
+    return format < FORMATS ? formats[format].name : NULL;
 }
 
 int report_format_of_path(const char *path)
@@ -103,26 +103,22 @@ void output_publish(struct output *output)
     outfile_publish_or_exit(&output->file);
 }
 
+void output_text(struct output *output, enum block block, const char *text)
+{
+    if (!text)
+        return;
+    output->folded |= block == BLOCK_FOLD;
+    if (!is_hidden(output))
+        output->format->line(output, block, words_printable(text));
+    output->previous = block;
+}
+
 void output_line(struct output *output, enum block block, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *raw = xvasprintf(format, args), *text = text_printable(raw);
+    output_text(output, block, words_take(xvasprintf(format, args)));
     va_end(args);
-    output->folded |= block == BLOCK_FOLD;
-    if (!is_hidden(output))
-        output->format->line(output, block, text);
-    output->previous = block;
-    free(text);
-    free(raw);
-}
-
-void output_comment(struct output *output, const char *text)
-{
-    char *printable = text_printable(text);
-    if (output->format->comment)
-        fprintf(output->stream, "%s %s\n", output->format->comment, printable);
-    free(printable);
 }
 
 void output_table(struct output *output, const struct table *table)
@@ -137,16 +133,15 @@ void output_section(struct output *output, const struct table *table)
     if (table->rows.len)
         output_table(output, table);
     if (table->omitted)
-        output_line(output, BLOCK_TEXT, "... and %zu more %s%s%s%s", table->omitted,
-                    table->kind->noun,
-                    table->omitted != 1 && text_ends_with(table->kind->noun, "s") ? "e" : "",
-                    text_plural(table->omitted), output->options->top ? "" : " (--all shows them)");
+        output_line(output, BLOCK_TEXT, "... and %s%s",
+                    words_count(table->omitted, words("more %s", table->kind->noun)),
+                    output->options->top ? "" : " (--all shows them)");
 }
 
 void output_lines(struct output *output, enum block block, const struct strings *sentences)
 {
     array_each (sentence, sentences)
-        output_line(output, block, "%s", *sentence);
+        output_text(output, block, *sentence);
 }
 
 void output_warnings(struct output *output, const struct strings *warnings)
@@ -157,19 +152,16 @@ void output_warnings(struct output *output, const struct strings *warnings)
     output_lines(output, BLOCK_ITEM, warnings);
 }
 
-void output_export(const char *folder, const char *name, struct table *table)
+void output_export(const char *folder, const char *name, struct table table)
 {
     if (!outfile_make_folders(folder))
         diag_fatal("cannot make the folder %s: %s; give --export-dir one that you can write to",
                    folder, strerror(errno));
-    char *path = xasprintf("%s/%s.csv", folder, name);
-    struct report_options options = {.format = report_format_of_path(path), .output = path};
-    table_arrange(table, &options, FOR_PROGRAMS);
-
+    struct report_options options = {FORMAT_CSV, .output = words("%s/%s.csv", folder, name)};
     struct output output;
+    table_arrange(&table, NULL, FOR_PROGRAMS);
     output_open(&output, &options);
-    output_table(&output, table);
+    output_table(&output, &table);
     output_publish(&output);
-    table_finish(table);
-    free(path);
+    table_finish(&table);
 }

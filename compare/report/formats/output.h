@@ -30,7 +30,6 @@ struct format {
     void (*table)(struct output *output, const struct table *table);
     /* One line of printable text. Set for the formats that people read as a document. */
     void (*line)(struct output *output, enum block block, const char *text);
-    const char *comment; /* what begins a line that readers pass over; NULL if nothing does */
     enum format_id id;
     bool is_kept; /* read away from the terminal, so it repeats the warnings, and has a fold */
 };
@@ -68,10 +67,10 @@ void output_publish(struct output *output);
 /* In place of both: the lines and tables go into output->blocks, which the caller takes. */
 void output_record(struct output *output, const struct report_options *options);
 
+/* Nothing, for NULL. */
+void output_text(struct output *output, enum block block, const char *text);
 PRINTF_LIKE(3, 4)
 void output_line(struct output *output, enum block block, const char *format, ...);
-/* Nothing, where the format has no comments. */
-void output_comment(struct output *output, const char *text);
 void output_table(struct output *output, const struct table *table);
 /* Also says how many rows were cut. */
 void output_section(struct output *output, const struct table *table);
@@ -80,6 +79,6 @@ void output_lines(struct output *output, enum block block, const struct strings 
 void output_warnings(struct output *output, const struct strings *warnings);
 
 /* Arranges a table in full, writes it to FOLDER/NAME.csv and finishes it. */
-void output_export(const char *folder, const char *name, struct table *table);
+void output_export(const char *folder, const char *name, struct table table);
 
 #endif

@@ -1,6 +1,5 @@
 /* A document as JSON: an object for each of its lines and tables. */
 #include <math.h>
-#include <string.h>
 
 #include "compare/report/formats/formats.h"
 #include "compare/report/formats/json_value.h"
@@ -23,43 +22,37 @@ static json_t *short_number(double number)
 }
 
 /* Its text; or for a figure, that and the one or two numbers that it stands for. */
-static json_t *cell_json(const struct table *table, const struct column *column,
-                         const struct table_row *row)
+static json_t *cell_json(struct cell cell, enum cell_type type)
 {
-    json_t *text = json_text_and_free(table_cell(table, column, row, FOR_PEOPLE));
-    struct cell cell =
-        cell_type_is_text(column->type) ? cell_of_text(NULL) : cell_read(column, row);
-    free(cell.text);
-    if (isnan(cell.number))
+    json_t *text = json_text(words_printable(cell_text(cell, type, FOR_PEOPLE)));
+    if (cell_type_is_text(type) || isnan(cell.number))
         return text;
     return json_pack("[ooo*]", text, short_number(cell.number),
-                     column->type == CELL_INTERVAL ? short_number(cell.high) : NULL);
+                     type == CELL_INTERVAL ? short_number(cell.high) : NULL);
 }
 
 json_t *json_table(const struct table *table)
 {
     json_t *columns = json_array(), *rows = json_array();
-    array_each (column, &table->shown)
-        json_array_append_new(
-            columns, json_pack("{sososs}", "name", json_printable(column->name), "heading",
-                               json_text_and_free(column_heading(column, FOR_PEOPLE)), "kind",
-                               column->type == CELL_NOTE         ? "note"
-                               : cell_type_is_text(column->type) ? "text"
-                                                                 : "number"));
-    const struct column *id = table->kind->id ? table->kind->columns : NULL;
-    while (id && strcmp(id->name, table->kind->id) != 0)
-        id++;
+    array_each (column, &table->shown) {
+        const char *kind = cell_type_is_text(column->type) ? "text" : "number";
+        json_array_append_new(columns,
+                              json_pack("{ss ss ss}", "name", words_printable(column->name),
+                                        "heading", table_cell(table, column, NULL, FOR_PEOPLE),
+                                        "kind", column->type == CELL_NOTE ? "note" : kind));
+    }
+    struct column id =
+        table->kind->id ? table_find(table, table->kind->id, "") : (struct column){0};
     array_each (row, &table->rows) {
         json_t *cells = json_array();
         array_each (column, &table->shown)
-            json_array_append_new(cells, cell_json(table, column, *row));
+            json_array_append_new(cells, cell_json(cell_read(table, column, *row), column->type));
+        json_t *name = id.name ? json_text(cell_read(table, &id, *row).text) : NULL;
+        const char *verdict = (*row)->verdict ? verdict_name((*row)->verdict) : NULL;
         json_array_append_new(
-            rows, json_pack("{so*ss*so}", "id",
-                            id ? json_text_and_free(cell_format(id, *row, FOR_PROGRAMS)) : NULL,
-                            "verdict", (*row)->verdict ? verdict_name((*row)->verdict) : NULL,
-                            "cells", cells));
+            rows, json_pack("{so* ss* so}", "id", name, "verdict", verdict, "cells", cells));
     }
-    return json_pack("{sssssoso}", "block", "table", "of", table->kind->noun, "columns", columns,
+    return json_pack("{ss ss so so}", "block", "table", "of", table->kind->noun, "columns", columns,
                      "rows", rows);
 }
 

@@ -1,6 +1,7 @@
 /* Plain text. On a terminal it is fitted to the width; elsewhere nothing is cut or wrapped. */
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/text.h"
 #include "compare/report/formats/formats.h"
@@ -79,13 +80,20 @@ void text_write_line(struct output *output, enum block block, const char *text)
     fputc('\n', output->stream);
 }
 
+/* ---- Tables ---- */
+
 struct layout {
     const struct table *table;
     size_t *widths; /* for each shown column */
     size_t gap;
+    size_t widest_text; /* longer text is cut; 0 if none is */
     size_t second_line; /* the column that starts one; 0 if rows take one line */
-    bool elide;
 };
+
+static bool is_text(const struct table *table, size_t column)
+{
+    return cell_type_is_text(table->shown.items[column].type);
+}
 
 /* Scripts get one line a row. */
 static bool is_note(const struct table *table, size_t column)
@@ -93,53 +101,42 @@ static bool is_note(const struct table *table, size_t column)
     return table->shown.items[column].type == CELL_NOTE && !table->no_header && column > 0;
 }
 
-/* The heading where row is NULL. A dash holds the place of an empty cell for awk. */
-static char *cell_text(const struct table *table, size_t column, const struct table_row *row)
-{
-    const struct column *shown = &table->shown.items[column];
-    char *text =
-        row ? table_cell(table, shown, row, FOR_PEOPLE) : column_heading(shown, FOR_PEOPLE);
-    if (*text || !table->no_header)
-        return text;
-    free(text);
-    return xstrdup("-");
-}
-
 /* Text at the end of a row needs no padding, and may run on. */
 static bool runs_on(const struct table *table, size_t column)
 {
-    return column + 1 == table->shown.len && cell_type_is_text(table->shown.items[column].type);
+    return column + 1 == table->shown.len && is_text(table, column);
 }
 
-static void measure(struct layout *layout)
+/* The heading where row is NULL. A dash holds the place of an empty cell for awk. */
+static const char *text_at(const struct table *table, size_t column, const struct table_row *row)
 {
-    const struct table *table = layout->table;
-    for (size_t i = table->no_header; i <= table->rows.len; i++) {
-        for (size_t column = 0; column < table->shown.len; column++) {
-            if (is_note(table, column) || runs_on(table, column))
-                continue;
-            char *text = cell_text(table, column, i ? table->rows.items[i - 1] : NULL);
-            size_t width = width_of(text);
-            width = width < WIDEST_PADDING ? width : WIDEST_PADDING;
-            layout->widths[column] =
-                width > layout->widths[column] ? width : layout->widths[column];
-            free(text);
+    const char *text = table_cell(table, &table->shown.items[column], row, FOR_PEOPLE);
+    return *text || !table->no_header ? text : "-";
+}
+
+static void measure(struct layout *layout, const struct table_row *row)
+{
+    for (size_t column = 0; column < layout->table->shown.len; column++) {
+        if (!is_note(layout->table, column) && !runs_on(layout->table, column)) {
+            size_t width = width_of(text_at(layout->table, column, row));
+            layout->widths[column] = MAX(layout->widths[column], MIN(width, WIDEST_PADDING));
         }
     }
 }
 
-static size_t capped(const struct layout *layout, size_t column, size_t cap)
+static size_t room_of(const struct layout *layout, size_t column)
 {
-    bool text = cell_type_is_text(layout->table->shown.items[column].type);
-    return text && layout->widths[column] > cap ? cap : layout->widths[column];
+    bool is_cut = layout->widest_text && is_text(layout->table, column) &&
+                  (!layout->second_line || column < layout->second_line);
+    return MIN(layout->widths[column], is_cut ? layout->widest_text : SIZE_MAX);
 }
 
-static size_t line_width(const struct layout *layout, size_t first, size_t end, size_t cap)
+static size_t line_width(const struct layout *layout, size_t first, size_t end)
 {
     size_t width = 0;
     for (size_t column = first; column < end; column++) {
         if (!is_note(layout->table, column))
-            width += capped(layout, column, cap) + (column > first ? layout->gap : 0);
+            width += room_of(layout, column) + (column > first ? layout->gap : 0);
     }
     return width;
 }
@@ -147,17 +144,16 @@ static size_t line_width(const struct layout *layout, size_t first, size_t end, 
 /* Cuts the text of the columns before end as little as will make them fit, if anything will. */
 static bool squeeze(struct layout *layout, size_t end, size_t room)
 {
-    for (size_t cap = WIDEST_PADDING; cap >= NARROWEST_TEXT; cap--) {
-        for (layout->gap = 2; layout->gap > 0; layout->gap--) {
-            if (line_width(layout, 0, end, cap) > room)
-                continue;
-            for (size_t column = 0; column < end; column++)
-                layout->widths[column] = capped(layout, column, cap);
-            layout->elide = true;
-            return true;
+    struct layout tight = *layout;
+    for (tight.widest_text = WIDEST_PADDING; tight.widest_text >= NARROWEST_TEXT;
+         tight.widest_text--) {
+        for (tight.gap = 2; tight.gap > 0; tight.gap--) {
+            if (line_width(&tight, 0, end) <= room) {
+                *layout = tight;
+                return true;
+            }
         }
     }
-    layout->gap = 2;
     return false;
 }
 
@@ -173,33 +169,28 @@ static void fit(struct layout *layout, size_t room)
     if (!layout->second_line)
         return;
     squeeze(layout, layout->second_line, room);
-    if (INDENT + line_width(layout, layout->second_line, count, WIDEST_PADDING) > room)
+    if (INDENT + line_width(layout, layout->second_line, count) > room)
         layout->gap = 1;
-}
-
-static const char *row_style(const struct table_row *row)
-{
-    static const char *const colors[VERDICTS] = {[VERDICT_HELPED] = GREEN, [VERDICT_HURT] = RED};
-    return !row ? DIM : row->is_total ? BOLD : colors[row->verdict];
 }
 
 static void write_cells(const struct output *output, const struct layout *layout,
                         const struct table_row *row, size_t first, size_t end)
 {
+    static const char *const colors[VERDICTS] = {[VERDICT_HELPED] = GREEN, [VERDICT_HURT] = RED};
+    const char *style = !row ? DIM : row->is_total ? BOLD : colors[row->verdict];
     const struct table *table = layout->table;
     size_t blanks = first ? INDENT : 0; /* held back, so that no line ends in one */
     size_t used = 0;
-    set_style(output, row_style(row));
+    set_style(output, style);
     for (size_t column = first; column < end; column++) {
         if (is_note(table, column))
             continue;
-        char *text = cell_text(table, column, row);
-        size_t room = layout->widths[column];
-        if (layout->elide && room >= NARROWEST_TEXT)
-            width_elide(text, room);
+        const char *text = text_at(table, column, row);
+        size_t room = room_of(layout, column);
+        if (layout->widest_text && room >= NARROWEST_TEXT)
+            text = width_elide(text, room);
         size_t width = room ? width_of(text) : 0, padding = room > width ? room - width : 0;
-        bool left = cell_type_is_text(table->shown.items[column].type);
-        blanks += left ? 0 : padding;
+        blanks += is_text(table, column) ? 0 : padding;
         if (*text) {
             fprintf(output->stream, "%*s", (int)blanks, "");
             used += blanks;
@@ -211,10 +202,9 @@ static void write_cells(const struct output *output, const struct layout *layout
             used += width;
             blanks = 0;
         }
-        blanks += layout->gap + (left ? padding : 0);
-        free(text);
+        blanks += layout->gap + (is_text(table, column) ? padding : 0);
     }
-    set_style(output, row_style(row) ? PLAIN : NULL);
+    set_style(output, style ? PLAIN : NULL);
     fputc('\n', output->stream);
 }
 
@@ -225,22 +215,23 @@ static void write_row(const struct output *output, const struct layout *layout,
     if (layout->second_line)
         write_cells(output, layout, row, 0, layout->second_line);
     write_cells(output, layout, row, layout->second_line, table->shown.len);
-
     for (size_t column = 0; row && column < table->shown.len; column++) {
-        char *note = is_note(table, column) ? cell_text(table, column, row) : NULL;
-        if (note && *note) {
+        const char *note = is_note(table, column) ? text_at(table, column, row) : "";
+        if (*note) {
             fprintf(output->stream, "%*s", INDENT, "");
             write_wrapped(output, note, INDENT, INDENT);
             fputc('\n', output->stream);
         }
-        free(note);
     }
 }
 
 void text_write_table(struct output *output, const struct table *table)
 {
     struct layout layout = {table, xcalloc(table->shown.len, sizeof(size_t)), .gap = 2};
-    measure(&layout);
+    if (!table->no_header)
+        measure(&layout, NULL);
+    array_each (row, &table->rows)
+        measure(&layout, *row);
     if (output->width && !table->no_header)
         fit(&layout, output->width);
 

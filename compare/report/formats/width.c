@@ -8,9 +8,13 @@
 
 enum { FIRST_COMBINING = 0x300 };
 
-static size_t code_width(uint32_t code)
+/* Moves past one character and returns its width. */
+static size_t step(const char *text, size_t *at)
 {
     static locale_t unicode;
+    uint32_t code;
+    size_t length = text_decode(text + *at, &code);
+    *at += length ? length : 1;
     if (code < FIRST_COMBINING)
         return 1;
     if (!unicode)
@@ -19,15 +23,6 @@ static size_t code_width(uint32_t code)
     int width = wcwidth((wchar_t)code);
     uselocale(before);
     return width < 0 ? 1 : (size_t)width;
-}
-
-/* Moves past one character and returns its width. */
-static size_t step(const char *text, size_t *at)
-{
-    uint32_t code;
-    size_t length = text_decode(text + *at, &code);
-    *at += length ? length : 1;
-    return code_width(code);
 }
 
 size_t width_of_part(const char *text, size_t length)
@@ -52,18 +47,17 @@ static size_t fitting_length(const char *text, size_t width)
     return length;
 }
 
-void width_elide(char *text, size_t width)
+const char *width_elide(const char *text, size_t width)
 {
     static const char mark[] = "..";
     size_t whole = width_of(text), room = width - strlen(mark);
     if (whole <= width)
-        return;
+        return text;
 
     size_t head = fitting_length(text, room / 3);
     size_t skipped = whole - (room - width_of_part(text, head));
     size_t tail = fitting_length(text, skipped);
     if (width_of_part(text, tail) < skipped) /* the cut fell inside a wide character */
         tail = fitting_length(text, skipped + 1);
-    memcpy(text + head, mark, sizeof(mark) - 1);
-    memmove(text + head + strlen(mark), text + tail, strlen(text + tail) + 1);
+    return words("%.*s%s%s", (int)head, text, mark, text + tail);
 }

@@ -2,12 +2,12 @@
 #ifndef UTC_WIDTH_H
 #define UTC_WIDTH_H
 
-#include <stddef.h>
+#include "compare/report/table/words.h"
 
 size_t width_of(const char *text);
 size_t width_of_part(const char *text, size_t length);
-/* Cuts the middle out of text that is wider than width, in place. The ends of a label path tell
- * the most. width is at least 4. */
-void width_elide(char *text, size_t width);
+/* Cuts the middle out of text that is wider than width, since the ends of a label path tell the
+ * most. width is at least 4. */
+const char *width_elide(const char *text, size_t width);
 
 #endif

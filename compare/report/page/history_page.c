@@ -26,8 +26,8 @@ static const unsigned char script[] = {
 /* A pass's key, or a workload's name for its GPU time. */
 static json_t *id_of(const struct workload_history *workload, const struct pass_history *pass)
 {
-    return pass ? json_printable_and_free(xasprintf(PASS_KEY_FORMAT, PASS_KEY(&pass->event)))
-                : json_printable(workload->name);
+    return pass ? json_text(words_printable(describe_key(&pass->event)))
+                : json_text(words_printable(workload->name));
 }
 
 /* Its rows lead to their charts. Finishes the table. */
@@ -53,16 +53,16 @@ static json_t *series_data(const struct history *history, const struct workload_
     for (size_t i = 0; i < history->folders.len; i++) {
         double ns = series->nights[i].runs ? series->nights[i].ns : NAN;
         json_array_append_new(times, json_number(ns));
-        json_array_append_new(texts, json_text(describe_duration(ns).text));
+        json_array_append_new(texts, json_text(describe_duration(ns)));
     }
     array_each (step, &series->steps)
         json_array_append_new(steps, json_pack("{si ss ss}", "night", (int)step->night, "verdict",
                                                verdict_name(step->verdict), "change",
-                                               describe_percent(step_percent(step)).text));
+                                               describe_percent(step_percent(step))));
     return json_pack("{so so so so so so}", "id", id_of(workload, pass), "workload",
-                     json_printable(workload->name), "name",
-                     json_printable_and_free(describe_series(pass)), "times", times, "texts", texts,
-                     "steps", steps);
+                     json_text(words_printable(workload->name)), "name",
+                     json_text(words_printable(describe_series(pass))), "times", times, "texts",
+                     texts, "steps", steps);
 }
 
 static double weight_of(const struct history *history, const struct pass_history *pass)
@@ -95,7 +95,8 @@ static void write_data(FILE *out, const void *context)
     struct table table;
     json_stream_open(&stream, NULL, '{');
     json_stream_add(&stream, "version", json_text(UTC_VERSION));
-    json_stream_add(&stream, "answer", json_printable_and_free(describe_history(history)));
+    json_stream_add(&stream, "answer",
+                    json_text(words_printable(words_take(describe_history(history)))));
     json_stream_add(&stream, "folders", json_texts(&history->folders));
     json_stream_add(&stream, "warnings", json_texts(&history->warnings));
     history_changes(&table, history);

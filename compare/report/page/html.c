@@ -1,6 +1,7 @@
 #include "compare/report/page/html.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "common/diag.h"
 #include "common/version.h"
@@ -8,7 +9,6 @@
 #include "compare/analysis/pictures.h"
 #include "compare/report/page/page.h"
 #include "compare/report/page/page_pictures.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/profile.h"
@@ -82,51 +82,52 @@ static json_t *side_json(const struct finding *pass, enum side side, size_t poin
 }
 
 /* What a search finds besides the cells of its row. */
-static char *words_of(const struct finding *pass)
+static json_t *search_json(const struct event *pass)
 {
-    struct strings words = {0};
-    strings_add(&words, pass->event.kind);
-    array_add(&words, describe_shape(pass->event.sides[event_main_side(&pass->event)].params));
+    struct strings terms = {0};
+    strings_add(&terms, pass->kind);
+    strings_add(&terms, describe_shape(pass->sides[event_main_side(pass)].params));
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        params_each (param, pass->event.sides[side].params)
-            strings_addf(&words, "%s=%s", param.key, param.value);
+        params_each (param, pass->sides[side].params) {
+            const char *in_a =
+                side == SIDE_B ? params_get(pass->sides[SIDE_A].params, param.key) : NULL;
+            if (!in_a || strcmp(in_a, param.value) != 0)
+                strings_addf(&terms, "%s=%s", param.key, param.value);
+        }
     }
-    return strings_join_and_finish(&words, " ");
+    return json_pack("[o]", json_text(words_join(&terms, " ")));
 }
 
 /* The first passes get the room for details, so the important ones must come first. */
-static void add_to_row(struct writer *writer, json_t *row, const struct explained_pass *subject,
+static void add_to_row(struct writer *writer, json_t *object, const struct change_row *row,
                        const struct findings *draws)
 {
-    const struct finding *pass = subject->pass;
-    char *differences = describe_differences(&pass->event);
-    json_object_update_new(
-        row, json_pack("{sI sb sb sb so s[oo]}", "workload",
-                       (json_int_t)(subject->workload - subject->comparison->workloads.items),
-                       "paired", pass->evidence == EVIDENCE_PAIRED, "differs", differences != NULL,
-                       "differsFirst", pass == subject->workload->pictures.first_pass, "words",
-                       page_pool_add(&writer->words,
-                                     json_pack("[o]", json_text_and_free(words_of(pass)))),
-                       "sides", side_json(pass, SIDE_A, writer->points),
-                       side_json(pass, SIDE_B, writer->points)));
-    free(differences);
-    if (pass->facts)
-        json_object_update_new(
-            row,
-            json_pack("{so? ss so}", "thumbnail", page_pictures_thumbnail(&writer->pictures, pass),
-                      "picture", picture_verdict_name(pass_picture(pass).verdict), "views",
-                      page_pictures_views(&writer->pictures, pass->facts->workload,
-                                          &pass->facts->shots)));
+    const struct finding *pass = row->finding;
+    JSON_ADD(object, {"workload", json_integer(row->workload - row->comparison->workloads.items)},
+             {"paired", json_boolean(pass->evidence == EVIDENCE_PAIRED)},
+             {"differs", json_boolean(describe_differences(&pass->event))},
+             {"differsFirst", json_boolean(pass == row->workload->pictures.first_pass)},
+             {"words", page_pool_add(&writer->words, search_json(&pass->event))},
+             {"sides", json_pack("[oo]", side_json(pass, SIDE_A, writer->points),
+                                 side_json(pass, SIDE_B, writer->points))});
+    if (pass->facts) {
+        JSON_ADD(object, {"thumbnail", page_pictures_thumbnail(&writer->pictures, pass)});
+        JSON_ADD(object, {"picture", json_text(picture_verdict_name(pass_picture(pass).verdict))},
+                 {"views", page_pictures_views(&writer->pictures, pass->facts->workload,
+                                               &pass->facts->shots)});
+    }
     if (writer->is_full)
         return;
     struct output output;
     output_record(&output, &(struct report_options){0});
-    explanation_write(&output, subject, draws);
+    explanation_write(&output,
+                      &(struct explained_pass){row->result, row->comparison, row->workload, pass},
+                      draws);
     writer->is_full =
-        json_object_set_new(row, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
+        json_object_set_new(object, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
 }
 
-static bool has_finding(const struct table_row *row)
+static bool has_finding(const void *row)
 {
     return ((const struct change_row *)row)->finding != NULL;
 }
@@ -135,37 +136,33 @@ static json_t *comparison_json(struct writer *writer, const struct comparison *c
 {
     const struct result *result = writer->result;
     const struct finding *overall = &comparison->overall;
-    struct table table;
+    struct table table =
+        comparison->alias_b ? highlights_passes(result, comparison, 0) : profile_ranking(result, 0);
     struct draw_index draws;
-    if (comparison->alias_b)
-        highlights_passes(&table, result, comparison, 0);
-    else
-        profile_ranking(&table, result, 0);
     table_keep_rows(&table, has_finding);
     draw_index_init(&draws, result, comparison);
     json_t *passes = json_table(&table), *workloads = json_array();
     for (size_t i = 0; i < table.rows.len; i++) {
         const struct change_row *row = (const void *)table.rows.items[i];
-        add_to_row(writer, json_array_get(json_object_get(passes, "rows"), i),
-                   &(struct explained_pass){result, comparison, row->workload, row->finding},
+        add_to_row(writer, json_array_get(json_object_get(passes, "rows"), i), row,
                    draw_index_find(&draws, row->finding));
     }
     draw_index_finish(&draws);
     table_finish(&table);
     array_each (workload, &comparison->workloads) {
         const struct workload_facts *facts = workload->facts;
+        json_t *views =
+            facts ? page_pictures_views(&writer->pictures, facts, &facts->presented) : json_array();
         json_array_append_new(
-            workloads,
-            json_pack("{soso}", "name", json_text(workload->name), "views",
-                      facts ? page_pictures_views(&writer->pictures, facts, &facts->presented)
-                            : json_array()));
+            workloads, JSON_OBJECT_OF({"name", json_text(workload->name)}, {"views", views}));
     }
-    return json_pack("{so ss? ss sb so so so}", "alias", json_text(comparison->alias_b), "verdict",
-                     finding_is_matched(overall) ? verdict_name(overall->verdict) : NULL, "change",
-                     describe_percent(overall->change.percent).text, "pictureDiffers",
-                     comparison_picture_differs(comparison), "report",
-                     document_record(result, comparison, writer->options), "workloads", workloads,
-                     "table", passes);
+    return JSON_OBJECT_OF(
+        {"alias", json_text(comparison->alias_b)},
+        {"verdict", json_text(finding_is_matched(overall) ? verdict_name(overall->verdict) : NULL)},
+        {"change", json_text(describe_percent(overall->change.percent))},
+        {"pictureDiffers", json_boolean(comparison_picture_differs(comparison))},
+        {"report", document_record(result, comparison, writer->options)}, {"workloads", workloads},
+        {"table", passes});
 }
 
 static void write_data(FILE *out, const void *context)
@@ -208,8 +205,8 @@ void html_write_result(struct output *output, const struct result *result)
             (size_t)fmax(FEWEST_POINTS, fmin(MOST_POINTS, POINTS / (SIDES * (double)passes)))};
     struct strings sentences = {0};
     for (size_t i = 0; i < json_array_size(writer.report); i++)
-        strings_take(&sentences, xstrdup_or_null(json_string_value(
-                                     json_object_get(json_array_get(writer.report, i), "text"))));
+        words_add(&sentences,
+                  json_string_value(json_object_get(json_array_get(writer.report, i), "text")));
     page_write(output->stream, &(struct page){body, script, &sentences, write_data, &writer});
     strings_finish(&sentences);
     json_decref(writer.report);

@@ -383,10 +383,10 @@ json_t *page_pictures_views(const struct page_pictures *pictures,
         const struct output_difference *difference = &judgement->difference;
         json_t *made = json_object_get(pictures->made, key_of(*shot, SHRUNK));
         json_t *view = JSON_ADD(made ? json_copy(made) : json_object(),
-                                {"name", json_printable(describe_shot(*shot))});
+                                {"name", json_text(words_printable(describe_shot(*shot)))});
         if (made && workload_facts_have_both(facts))
             JSON_ADD(view, {"verdict", json_text(picture_verdict_name(judgement->verdict))},
-                     {"words", json_printable(describe_judgement(judgement))},
+                     {"words", json_text(words_printable(describe_judgement(judgement)))},
                      {"gaps", json_text(describe_gaps(*shot))});
         if (made && difference->differing)
             json_put(view, "worst", json_pack("[ii]", (int)difference->x, (int)difference->y));

@@ -2,71 +2,27 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/table/table.h"
-
-static struct phrase whole_or_decimal(double number)
-{
-    struct phrase phrase;
-    if (number == trunc(number) && fabs(number) < 0x1p63)
-        snprintf(phrase.text, sizeof(phrase.text), "%lld", (long long)number);
-    else
-        snprintf(phrase.text, sizeof(phrase.text), "%.12g", number);
-    return phrase;
-}
-
-static struct phrase one_decimal(double number, const char *unit)
-{
-    struct phrase phrase;
-    snprintf(phrase.text, sizeof(phrase.text), "%.1f%s", number, unit);
-    return phrase;
-}
-
-static struct phrase plain(double number)
-{
-    return number == trunc(number) ? whole_or_decimal(number) : one_decimal(number, "");
-}
-
-static struct phrase share(double percent)
-{
-    return one_decimal(percent, "%");
-}
-
-static struct phrase statistic(double number)
-{
-    struct phrase phrase;
-    snprintf(phrase.text, sizeof(phrase.text), "%.2f", number);
-    return phrase;
-}
-
-static const struct {
-    const char *unit, *suffix;
-    struct phrase (*for_people)(double number);
-} types[] = {
-    [CELL_COUNT] = {"count", NULL, plain},
-    [CELL_NUMBER] = {NULL, NULL, plain},
-    [CELL_DURATION] = {"nanoseconds", "_ns", describe_duration},
-    [CELL_DELTA] = {"nanoseconds", "_ns", describe_delta},
-    [CELL_CHANGE] = {"percent", "_percent", describe_percent},
-    [CELL_SHARE] = {"percent", "_percent", share},
-    [CELL_STATISTIC] = {NULL, NULL, statistic},
-    [CELL_PVALUE] = {NULL, NULL, describe_pvalue},
-};
 
 bool cell_type_is_text(enum cell_type type)
 {
     return type == CELL_TEXT || type == CELL_TITLE || type == CELL_NOTE;
 }
 
-const char *cell_type_unit(enum cell_type type)
+static bool is_time(enum cell_type type)
 {
-    return types[type].unit;
+    return type == CELL_DURATION || type == CELL_DELTA;
 }
 
-const char *cell_type_suffix(enum cell_type type)
+static bool is_percent(enum cell_type type)
 {
-    return types[type].suffix ? types[type].suffix : "";
+    return type == CELL_CHANGE || type == CELL_SHARE;
+}
+
+const char *column_full_name(const struct column *column)
+{
+    const char *unit = is_time(column->type) ? "_ns" : is_percent(column->type) ? "_percent" : "";
+    return words("%s%s", column->name, unit);
 }
 
 struct cell cell_of_number(double number)
@@ -74,83 +30,9 @@ struct cell cell_of_number(double number)
     return (struct cell){.number = number};
 }
 
-struct cell cell_of_text(char *text)
+struct cell cell_of_text(const char *text)
 {
     return (struct cell){.number = NAN, .text = text};
-}
-
-static struct cell cell_of_copy(const char *text)
-{
-    return cell_of_text(xstrdup_or_null(text));
-}
-
-/* A table may have millions of rows, so only the last that was read keeps its JSON. */
-static struct {
-    const struct table_row *row;
-    json_t *json;
-} last_read;
-
-static void remember(const struct table_row *row)
-{
-    json_decref(last_read.json);
-    last_read.row = row;
-    last_read.json = row ? row->json(row) : NULL;
-}
-
-json_t *row_member(const struct table_row *row, const char *path)
-{
-    if (!row->object && row != last_read.row)
-        remember(row);
-    json_t *object = row->object ? row->object : last_read.json, *value = object;
-    for (;; path++) {
-        char key[32] = "";
-        size_t length = strcspn(path, ".|");
-        value = json_object_get(value, memcpy(key, path, length));
-        path += length;
-        if (*path != '.' && value && !json_is_null(value))
-            return value;
-        if (!*path)
-            return NULL;
-        value = *path == '|' ? object : value;
-    }
-}
-
-void row_destroy(struct table_row *row)
-{
-    if (row == last_read.row)
-        remember(NULL);
-    json_decref(row->object);
-    free(row);
-}
-
-static double number_in(const json_t *value, const char *unit)
-{
-    value = json_is_object(value) ? json_object_get(value, unit ? unit : "count") : value;
-    return json_is_boolean(value)  ? json_is_true(value)
-           : json_is_number(value) ? json_number_value(value)
-                                   : NAN;
-}
-
-struct cell cell_read(const struct column *column, const struct table_row *row)
-{
-    if (column->get)
-        return column->get(row, column);
-    if (column->path || row->object) {
-        const json_t *value = row_member(row, column->path ? column->path : column->name);
-        if (column->type == CELL_INTERVAL)
-            return (struct cell){number_in(json_object_get(value, "low"), "percent"),
-                                 number_in(json_object_get(value, "high"), "percent"), NULL};
-        return json_is_string(value) ? cell_of_copy(json_string_value(value))
-                                     : cell_of_number(number_in(value, types[column->type].unit));
-    }
-
-    const void *field = (const char *)row + column->offset;
-    if (cell_type_is_text(column->type))
-        return cell_of_copy(*(const char *const *)field);
-    if (column->type == CELL_COUNT)
-        return cell_of_number((double)*(const size_t *)field);
-    const double *numbers = field;
-    return (struct cell){numbers[0], column->type == CELL_INTERVAL ? numbers[1] : 0, NULL};
 }
 
 bool cell_is_empty(const struct cell *cell)
@@ -158,58 +40,74 @@ bool cell_is_empty(const struct cell *cell)
     return cell->text ? !*cell->text : isnan(cell->number);
 }
 
-char *cell_format(const struct column *column, const struct table_row *row, enum audience audience)
+int cell_compare(const struct cell *a, const struct cell *b)
 {
-    struct cell cell = cell_read(column, row);
-    if (cell.text)
-        return cell.text;
-    if (isnan(cell.number))
-        return xstrdup("");
+    if (cell_is_empty(a) || cell_is_empty(b))
+        return ORDER(cell_is_empty(a), cell_is_empty(b));
+    int order = ORDER(isnan(a->number) != 0, isnan(b->number) != 0);
+    order = order ? order : ORDER(a->number, b->number);
+    return order || !a->text || !b->text ? order : strverscmp(a->text, b->text);
+}
+
+/* ---- Reading ---- */
+
+/* Of the objects that are made on demand, only the last is kept. */
+static struct {
+    const struct table_row *row;
+    json_t *object;
+} last_read;
+
+static const json_t *object_of(const struct table *table, const struct table_row *row)
+{
+    if (!row->object && row != last_read.row) {
+        json_decref(last_read.object);
+        last_read.object = table->kind->object(row);
+        last_read.row = row;
+    }
+    return row->object ? row->object : last_read.object;
+}
+
+void row_destroy(struct table_row *row)
+{
+    last_read.row = NULL;
+    json_decref(row->object);
+    free(row);
+}
+
+static const json_t *follow(const json_t *object, const char *path)
+{
+    for (const json_t *value = object;; path++) {
+        size_t length = strcspn(path, ".|");
+        char key[32] = "";
+        value = json_object_get(value, memcpy(key, path, length));
+        path += length;
+        if (!*path || (*path == '|' && value && !json_is_null(value)))
+            return value;
+        value = *path == '|' ? object : value;
+    }
+}
+
+/* A number is bare, or in an object that names its unit. */
+static double number_in(const json_t *value, enum cell_type type)
+{
+    const char *unit = is_time(type) ? "nanoseconds" : is_percent(type) ? "percent" : "count";
+    value = json_is_object(value) ? json_object_get(value, unit) : value;
+    if (json_is_boolean(value))
+        return json_is_true(value);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+struct cell cell_read(const struct table *table, const struct column *column,
+                      const struct table_row *row)
+{
+    if (column->get)
+        return column->get(row, column);
+    const json_t *value = follow(object_of(table, row), column->path ? column->path : column->name);
     if (column->type == CELL_INTERVAL)
-        return xstrdup(describe_interval(cell.number, cell.high).text);
-    if (audience == FOR_PROGRAMS)
-        return xstrdup(whole_or_decimal(cell.number).text);
-    return xstrdup(types[column->type].for_people(cell.number).text);
-}
-
-static char *make_printable(char *text)
-{
-    for (const char *c = text; *c; c++) {
-        if (*c < ' ' || *c > '~') {
-            char *safe = text_printable(text);
-            free(text);
-            return safe;
-        }
-    }
-    return text;
-}
-
-static const struct column *first_empty_column(const struct table *table,
-                                               const struct table_row *row)
-{
-    array_each (column, &table->shown) {
-        struct cell cell = cell_read(column, row);
-        bool empty = cell_is_empty(&cell);
-        free(cell.text);
-        if (empty)
-            return column;
-    }
-    return NULL;
-}
-
-char *table_cell(const struct table *table, const struct column *column,
-                 const struct table_row *row, enum audience audience)
-{
-    if (row->is_total && column == first_empty_column(table, row))
-        return xstrdup("TOTAL");
-    return make_printable(cell_format(column, row, audience));
-}
-
-char *column_heading(const struct column *column, enum audience audience)
-{
-    if (audience == FOR_PEOPLE)
-        return text_printable(column->heading ? column->heading : column->name);
-    return make_printable(xasprintf("%s%s", column->name, cell_type_suffix(column->type)));
+        return (struct cell){number_in(json_object_get(value, "low"), CELL_CHANGE),
+                             number_in(json_object_get(value, "high"), CELL_CHANGE), NULL};
+    return json_is_string(value) ? cell_of_text(words_take(xstrdup(json_string_value(value))))
+                                 : cell_of_number(number_in(value, column->type));
 }
 
 const struct params *row_params(const struct table_row *row)
@@ -217,49 +115,102 @@ const struct params *row_params(const struct table_row *row)
     return row->params[SIDE_A] ? row->params[SIDE_A] : row->params[SIDE_B];
 }
 
-const char *row_value(const struct table_row *row, enum side side, const char *key)
+struct cell cell_get_param(const void *item, const struct column *column)
 {
-    const char *value = params_get(row->params[side], key);
-    return value || !row->facts[side] ? value : params_get(row->facts[side], key);
+    const struct table_row *row = item;
+    const char *value = NULL;
+    for (size_t side = SIDE_A; side < SIDES && !value; side++) {
+        if (column->which == side || column->which == SIDES) {
+            value = params_get(row->params[side], column->path);
+            value = value ? value : params_get(row->facts[side], column->path);
+        }
+    }
+    return cell_of_text(value);
 }
 
-struct cell cell_get_param(const void *row, const struct column *column)
+static const char *describe_params(const struct params *params)
 {
-    const char *value = row_value(row, SIDE_A, column->key);
-    return cell_of_copy(value ? value : row_value(row, SIDE_B, column->key));
-}
-
-struct cell cell_get_side_param(const void *row, const struct column *column)
-{
-    return cell_of_copy(row_value(row, (enum side)column->offset, column->key));
-}
-
-struct cell cell_get_label(const void *row, const struct column *column)
-{
-    (void)column;
-    return cell_of_copy(params_label(row_params(row)));
-}
-
-struct cell cell_get_shape(const void *row, const struct column *column)
-{
-    (void)column;
-    return cell_of_text(describe_shape(row_params(row)));
-}
-
-struct cell cell_get_shader(const void *row, const struct column *column)
-{
-    (void)column;
-    return cell_of_text(describe_shaders(row_params(row)));
-}
-
-struct cell cell_get_params(const void *row, const struct column *column)
-{
-    (void)column;
-    const struct params *params = row_params(row);
     char *text = xcalloc(params_size(params) + 1, 2), *end = text;
     params_each (param, params) {
         end = stpcpy(end, end == text ? "" : ", ");
         end = stpcpy(stpcpy(stpcpy(end, param.key), "="), param.value);
     }
-    return cell_of_text(text);
+    return words_take(text);
+}
+
+#define ROW_TYPE struct table_row
+TEXT_GETTER(get_label, true, params_label(row_params(row)))
+TEXT_GETTER(get_shape, true, describe_shape(row_params(row)))
+TEXT_GETTER(get_shader, true, describe_shaders(row_params(row)))
+TEXT_GETTER(get_params, true, describe_params(row_params(row)))
+
+const struct column params_columns[] = {
+    {"label", CELL_TITLE, .get = get_label},
+    {"shape", CELL_TITLE, .get = get_shape},
+    {"shader", CELL_TEXT, .get = get_shader},
+    {"params", CELL_TEXT, .get = get_params},
+    {0},
+};
+
+/* ---- Writing ---- */
+
+/* A table may have millions of different numbers, so these are not kept as words. */
+static const char *in_full(double number)
+{
+    static char text[32];
+    if (number == trunc(number) && fabs(number) < 0x1p63)
+        snprintf(text, sizeof(text), "%lld", (long long)number);
+    else
+        snprintf(text, sizeof(text), "%.12g", number);
+    return text;
+}
+
+const char *cell_text(struct cell cell, enum cell_type type, enum audience audience)
+{
+    double number = cell.number;
+    if (cell.text || isnan(number))
+        return cell.text ? cell.text : "";
+    if (audience == FOR_PROGRAMS && type != CELL_INTERVAL)
+        return in_full(number);
+    switch (type) {
+    case CELL_DURATION:
+        return describe_duration(number);
+    case CELL_DELTA:
+        return describe_delta(number);
+    case CELL_CHANGE:
+        return describe_percent(number);
+    case CELL_SHARE:
+        return words("%.1f%%", number);
+    case CELL_INTERVAL:
+        return describe_interval(number, cell.high);
+    case CELL_STATISTIC:
+        return words("%.2f", number);
+    case CELL_PVALUE:
+        return describe_pvalue(number);
+    default:
+        return number == trunc(number) ? in_full(number) : words("%.1f", number);
+    }
+}
+
+static const struct column *first_empty_column(const struct table *table,
+                                               const struct table_row *row)
+{
+    array_each (column, &table->shown) {
+        struct cell cell = cell_read(table, column, row);
+        if (cell_is_empty(&cell))
+            return column;
+    }
+    return NULL;
+}
+
+const char *table_cell(const struct table *table, const struct column *column,
+                       const struct table_row *row, enum audience audience)
+{
+    if (!row && audience == FOR_PROGRAMS)
+        return words_printable(column_full_name(column));
+    if (!row)
+        return words_printable(column->heading ? column->heading : column->name);
+    if (row->is_total && column == first_empty_column(table, row))
+        return "TOTAL";
+    return words_printable(cell_text(cell_read(table, column, row), column->type, audience));
 }

@@ -31,116 +31,89 @@ static const struct {
     {"drawCount", " draws", "1 draw"},
 };
 
-static void add_extent(struct strings *parts, const struct params *params, size_t which)
-{
-    struct strings sizes = {0};
-    for (size_t i = 0; i < COUNT_OF(extents[which].keys) && extents[which].keys[i]; i++) {
-        const char *size = params_get(params, extents[which].keys[i]);
-        if (size)
-            strings_add(&sizes, size);
-    }
-    char *text = strings_join_and_finish(&sizes, "x");
-    if (*text)
-        strings_addf(parts, "%s%s", text, extents[which].unit);
-    free(text);
-}
-
-/* left_out is a set of shape parts. */
-static char *shape_text(const struct params *params, unsigned left_out, bool in_full)
-{
-    struct strings parts = {0};
-    for (size_t i = 0; i < COUNT_OF(extents); i++) {
-        if (!(left_out >> shape_part_of(extents[i].keys[0]) & 1))
-            add_extent(&parts, params, i);
-    }
-    for (size_t i = 0; i < COUNT_OF(traits); i++) {
-        const char *value = params_get(params, traits[i].key);
-        if (!value || !*value || (!in_full && shape_part_of(traits[i].key) == PART_WORK))
-            continue;
-        if (traits[i].one && (strcmp(value, "1") == 0 || strcmp(value, "true") == 0)) {
-            if (*traits[i].one)
-                strings_add(&parts, traits[i].one);
-        } else if (traits[i].unit) {
-            strings_addf(&parts, "%s%s", value, traits[i].unit);
-        }
-    }
-    return strings_join_and_finish(&parts, in_full ? ", " : " ");
-}
-
-char *describe_shape(const struct params *params)
-{
-    return shape_text(params, 0, true);
-}
-
-/* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
-char *describe_shaders(const struct params *params)
-{
-    struct strings hashes = {0};
-    params_each (param, params) {
-        if (*param.value && params_key_is_shader(param.key))
-            strings_add(&hashes, param.value);
-    }
-    return strings_join_and_finish(&hashes, "+");
-}
-
 static const char *value_or_null(const struct params *params, const char *key)
 {
-    const char *value = params_get(params, key);
+    const char *value = key ? params_get(params, key) : NULL;
     return value && *value ? value : NULL;
 }
 
-/* What the application called it; empty if nothing. */
-static char *given_name(const struct params *params)
+/* left_out is a set of shape parts. NULL if the params tell nothing. */
+static const char *shape_text(const struct params *params, unsigned left_out, bool in_full)
+{
+    const char *parts[COUNT_OF(extents) + COUNT_OF(traits)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(extents); i++) {
+        const char *sizes[COUNT_OF(extents->keys)];
+        for (size_t k = 0; k < COUNT_OF(sizes); k++)
+            sizes[k] = value_or_null(params, extents[i].keys[k]);
+        const char *extent = words_of("x", sizes, COUNT_OF(sizes));
+        if (extent && !(left_out >> shape_part_of(extents[i].keys[0]) & 1))
+            parts[count++] = words_around("", extent, extents[i].unit);
+    }
+    for (size_t i = 0; i < COUNT_OF(traits); i++) {
+        const char *value = value_or_null(params, traits[i].key);
+        if (!value || (!in_full && shape_part_of(traits[i].key) == PART_WORK))
+            continue;
+        if (traits[i].one && (strcmp(value, "1") == 0 || strcmp(value, "true") == 0))
+            parts[count++] = traits[i].one;
+        else if (traits[i].unit)
+            parts[count++] = words_around("", value, traits[i].unit);
+    }
+    return words_of(in_full ? ", " : " ", parts, count);
+}
+
+const char *describe_shape(const struct params *params)
+{
+    const char *shape = shape_text(params, 0, true);
+    return shape ? shape : "";
+}
+
+/* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
+const char *describe_shaders(const struct params *params)
+{
+    const char *hashes = "";
+    params_each (param, params) {
+        if (*param.value && params_key_is_shader(param.key))
+            hashes = WORDS_OF("+", hashes, param.value);
+    }
+    return hashes;
+}
+
+/* What the application called it, or NULL. */
+static const char *given_name(const struct params *params)
 {
     /* A label's own span has its text, and the path of those around it. */
     const char *label = params_label(params), *outer = value_or_null(params, "label");
-    const char *pipeline = value_or_null(params, "pipeline"),
-               *target = value_or_null(params, "target");
-    struct strings path = {0};
-    if (outer && outer != label)
-        strings_add(&path, outer);
-    if (label)
-        strings_add(&path, label);
-    if (pipeline && !(label && text_ends_with(label, pipeline)))
-        strings_add(&path, pipeline);
-    if (target && !path.len)
-        strings_add(&path, target);
-    return strings_join_and_finish(&path, "/");
+    const char *pipeline = value_or_null(params, "pipeline");
+    if (pipeline && label && text_ends_with(label, pipeline))
+        pipeline = NULL;
+    const char *path = WORDS_OF("/", outer == label ? NULL : outer, label, pipeline);
+    return path ? path : value_or_null(params, "target");
 }
 
 /* Names are listed with commas, so we put none in them. Nor do they have the draw count, which
  * varies from frame to frame in a live program. */
-static char *name_of(const struct params *params, const char *kind, unsigned varying,
-                     unsigned naming)
+static const char *name_of(const struct params *params, const char *kind, unsigned varying,
+                           unsigned naming)
 {
-    const char *target = value_or_null(params, "target"),
-               *variant = value_or_null(params, "variant");
-    char *name = given_name(params), *shape = shape_text(params, varying, false),
-         *shaders = describe_shaders(params);
-    struct strings details = {0};
-    if (naming & ~varying & BY_TARGET && target && strcmp(target, name) != 0)
-        strings_add(&details, target);
-    if (naming & BY_FORM && *name && *shape)
-        strings_add(&details, shape);
-    if (naming & BY_CODE && *shaders)
-        strings_addf(&details, "shader %.8s%s%.4s", shaders, variant ? "/" : "",
-                     variant ? variant : "");
-    char *list = strings_join_and_finish(&details, " ");
-    char *text = xasprintf(*list ? "%s (%s)" : "%s%s", *name ? name : *shape ? shape : kind, list);
-    free(list);
-    free(shaders);
-    free(shape);
-    free(name);
-    return text;
+    const char *name = given_name(params), *variant = value_or_null(params, "variant");
+    const char *shape = !name || naming & BY_FORM ? shape_text(params, varying, false) : NULL;
+    const char *target = naming & ~varying & BY_TARGET ? value_or_null(params, "target") : NULL;
+    const char *shaders = naming & BY_CODE ? describe_shaders(params) : "";
+    if (*shaders)
+        shaders = words(variant ? "shader %.8s/%.4s" : "shader %.8s", shaders, variant);
+    const char *details = WORDS_OF(" ", target && name && strcmp(target, name) != 0 ? target : NULL,
+                                   name ? shape : NULL, shaders);
+    return words(details ? "%s (%s)" : "%s", name ? name : shape ? shape : kind, details);
 }
 
-char *describe_pass(const struct event *pass)
+const char *describe_pass(const struct event *pass)
 {
     return name_of(pass->sides[event_main_side(pass)].params, pass->kind, pass->varying_parts,
                    pass->naming_parts);
 }
 
-char *describe_span(const struct event *pass, const struct params *params, const char *kind)
+const char *describe_span(const struct event *pass, const struct params *params, const char *kind)
 {
     return pass ? describe_pass(pass) : name_of(params, kind, 0, 0);
 }
@@ -150,12 +123,14 @@ enum side event_main_side(const struct event *event)
     return event->sides[SIDE_A].present ? SIDE_A : SIDE_B;
 }
 
-char *describe_numbered(const struct event *pass)
+const char *describe_numbered(const struct event *pass)
 {
-    char *name = describe_pass(pass);
-    char *text = xasprintf("#%u %s", pass->sides[event_main_side(pass)].index, name);
-    free(name);
-    return text;
+    return words("#%u %s", pass->sides[event_main_side(pass)].index, describe_pass(pass));
+}
+
+const char *describe_key(const struct event *pass)
+{
+    return words("%012" PRIx64, pass->key >> 16);
 }
 
 static bool is_steady(const struct event *event, const char *key)
@@ -189,12 +164,12 @@ static const char *visible(const char *value)
     return !value ? "(absent)" : *value ? value : "(empty)";
 }
 
-char *describe_differences(const struct event *event)
+const char *describe_differences(const struct event *event)
 {
     struct strings parts = {0};
     difference_list list = describe_find_differences(event);
     array_each (item, &list)
         strings_addf(&parts, "%s: %s → %s", item->key, visible(item->a), visible(item->b));
     array_finish(&list);
-    return strings_join_or_null(&parts, ", ");
+    return words_join(&parts, ", ");
 }

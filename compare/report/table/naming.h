@@ -1,27 +1,23 @@
-/* What a pass or a span is called, and how two of them differ. Functions that return char * give
- * the caller a new string, which holds application text as it came: the format makes it safe. */
+/* What a pass or a span is called, and how two of them differ. The words hold application text as
+ * it came: the format makes it safe. */
 #ifndef UTC_NAMING_H
 #define UTC_NAMING_H
 
 #include <inttypes.h>
 
-#include "common/array.h"
 #include "compare/match/event.h"
+#include "compare/report/table/words.h"
 
 /* Each is empty where the params do not tell. */
-NEVER_NULL char *describe_shape(const struct params *params); /* "640x480, 2 att, 12 draws" */
-NEVER_NULL char *describe_shaders(const struct params *params);
+NEVER_NULL const char *describe_shape(const struct params *params); /* "640x480, 2 att, 12 draws" */
+NEVER_NULL const char *describe_shaders(const struct params *params);
 /* The label and the pipeline's name, or else the target's name, or else the shape, or else the
  * kind; with as much of its shape and shaders as tells it from the other passes. */
-NEVER_NULL char *describe_pass(const struct event *pass);
+const char *describe_pass(const struct event *pass);
 /* That of its pass, or if that is NULL what its own params tell. */
-NEVER_NULL char *describe_span(const struct event *pass, const struct params *params,
-                               const char *kind);
-NEVER_NULL char *describe_numbered(const struct event *pass); /* "#2 scene/shadow" */
-
-/* A pass's key as text. */
-#define PASS_KEY_FORMAT "%012" PRIx64
-#define PASS_KEY(event) ((event)->key >> 16)
+const char *describe_span(const struct event *pass, const struct params *params, const char *kind);
+const char *describe_numbered(const struct event *pass); /* "#2 scene/shadow" */
+const char *describe_key(const struct event *pass);
 
 /* The side that speaks for an event: A, unless only B has it. */
 enum side event_main_side(const struct event *event);
@@ -36,6 +32,6 @@ typedef ARRAY(struct difference) difference_list;
  * finishes the array. */
 difference_list describe_find_differences(const struct event *event);
 /* "tiledRender: true → false, ..."; NULL if there are none. */
-char *describe_differences(const struct event *event);
+const char *describe_differences(const struct event *event);
 
 #endif

@@ -36,8 +36,8 @@ struct report_options {
     int color;    /* enum color_mode */
     bool mesa;    /* the text of Mesa's script, where no other flag shapes the output */
     /* The words of the command line that say where the runs are, which passes to judge and how, and
-     * what the gate is. Each is quoted for a shell and follows a blank. */
-    char *place, *choice, *gate;
+     * what the gate is. They are quoted for a shell; NULL if there are none. */
+    const char *place, *choice, *gate;
 };
 
 #endif

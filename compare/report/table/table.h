@@ -1,70 +1,74 @@
-/* A table of anything, for every format. A row is a struct that begins with struct table_row, and a
- * column says how to read one cell from it, or where the row's JSON has it. Cells are made only
- * when they are sorted or shown. */
+/* A table of anything, for every format. A row is one object of the JSON, and a column is a path
+ * into it, so a figure is the same in every format. A column that the JSON lacks has a getter. */
 #ifndef UTC_TABLE_H
 #define UTC_TABLE_H
 
 #include <jansson.h>
-#include <stddef.h>
 
-#include "common/array.h"
+#include "compare/report/table/describe.h"
 #include "compare/report/table/report_options.h"
-#include "compare/stats/finding.h"
 
+/* A kind of row that needs more begins with this. */
 struct table_row {
+    json_t *object;                     /* owned; NULL where the kind makes it on demand */
     const struct params *params[SIDES]; /* borrowed; any key of them can be a column */
     const struct params *facts[SIDES];  /* further such keys, which * does not stand for */
-    json_t *(*json)(const void *row);   /* makes its object, for columns that have a path */
-    json_t *object;                     /* or that object itself, which the row owns */
+    const char **keys;                  /* of a group: its value for each of table.keys, or NULL */
     enum verdict verdict;               /* gives the row its colour */
     uint16_t section;                   /* --top counts each section by itself */
     bool is_total;
 };
 
-/* Without a getter or a path, a column reads this type at its offset in the row. */
 enum cell_type {
-    CELL_TEXT,   /* const char * */
-    CELL_TITLE,  /* the same; a narrow terminal may break the row after it */
-    CELL_NOTE,   /* the same; a terminal shows it under the row */
-    CELL_FIGURE, /* the same, made of our own numbers and words: it is aligned as a number */
-    CELL_COUNT,  /* size_t */
-    CELL_NUMBER, /* double, like all that follow; NAN is an empty cell */
+    CELL_TEXT,
+    CELL_TITLE,  /* text, after which a narrow terminal may break the row */
+    CELL_NOTE,   /* text that a terminal shows under the row */
+    CELL_FIGURE, /* text made of our own numbers and words, which is aligned as a number */
+    CELL_COUNT,
+    CELL_NUMBER,
     CELL_DURATION,
     CELL_DELTA,
     CELL_CHANGE,
     CELL_SHARE,
-    CELL_INTERVAL, /* two doubles; programs get the columns low and high instead */
+    CELL_INTERVAL, /* programs get the columns low and high instead */
     CELL_STATISTIC,
     CELL_PVALUE,
 };
 
-/* Where text is set it is what is shown, and the cell owns it. */
+/* Where text is set it is what is shown. A cell with neither that nor a number is empty. */
 struct cell {
     double number, high;
-    char *text;
+    const char *text;
 };
 
 struct column {
     const char *name; /* NULL ends a list */
     enum cell_type type;
-    bool mostly_zero; /* as good as empty while it is zero */
-    bool if_varied;   /* as good as empty while all rows agree */
-    const char *path; /* in the row's JSON: "a.mean", or "a.index|b.index" for the first there is */
-    size_t offset;
-    struct cell (*get)(const void *row, const struct column *column);
+    /* "a.mean", or "a.index|b.index" for the first that there is. NULL stands for the name. */
+    const char *path;
     const char *heading; /* for people, where it is not the name */
     const char *also;    /* a second name */
-    const char *key;     /* the param that it shows */
+    struct cell (*get)(const void *row, const struct column *column);
+    size_t which;     /* for a getter that serves several columns */
+    bool mostly_zero; /* as good as empty while it is zero */
+    bool if_varied;   /* as good as empty while all rows agree */
+    bool if_filled;   /* it is left out while it is empty */
 };
 
 struct table_kind {
     const char *noun; /* what a row is */
-    size_t row_size;
+    size_t row_size;  /* 0 for a plain struct table_row */
     const struct column *columns;
-    const char *brief; /* the default columns for people; those that stay empty are left out */
-    const char *full;  /* those for programs; * is every param, and ?NAME needs a value */
-    const char *rank;  /* the default order for people, and for --top; may be NULL */
-    const char *id;    /* the column that names a row, so that a page can link it; may be NULL */
+    bool has_params; /* so it also has params_columns */
+    /* The default columns for people, less those that stay empty, and for programs. NULL stands for
+     * them all, * for every param, and ?NAME for one that is shown if it has a value. */
+    const char *brief, *full;
+    const char *rank; /* the default order for people, and for --top; may be NULL */
+    const char *id;   /* the column that names a row, so that a page can link it; may be NULL */
+    /* Makes a row's object when it is read, where there may be too many to keep. */
+    json_t *(*object)(const void *row);
+    /* Adds the members that no column reads, when the row is written as JSON; may be NULL. */
+    void (*complete)(json_t *object, const void *row);
 };
 
 struct table {
@@ -74,91 +78,78 @@ struct table {
     ARRAY(struct column) keys; /* the columns it was grouped by; + in a default list */
     ARRAY(struct column) shown;
     struct strings implied; /* columns that people are told some other way */
-    ARRAY(void *) owned;    /* memory that columns and rows borrow */
+    ARRAY(void *) owned;    /* memory that rows borrow, and that is freed with the table */
     size_t omitted;         /* rows cut by table_arrange */
     bool no_header;
     bool params_by_side; /* * stands for a.KEY and b.KEY */
 };
 
-/* Each returns a zeroed row that the table owns. A total is shown only under --total. */
+/* Each returns a row that the table owns, zeroed but for the object, which it takes. */
 NEVER_NULL void *table_add(struct table *table);
-NEVER_NULL void *table_add_total(struct table *table);
-NEVER_NULL void *table_add_json(struct table *table, json_t *object); /* takes the object */
-void table_keep_rows(struct table *table, bool (*keeps)(const struct table_row *row));
-/* Memory, or a copy of text, that is freed with the table. */
-void *table_own(struct table *table, void *memory);
-NEVER_NULL const char *table_keep(struct table *table, const char *text);
+NEVER_NULL void *table_add_json(struct table *table, json_t *object);
+/* Makes a total of the last row. That is shown only under --total. */
+void table_end_with_total(struct table *table);
+void table_keep_rows(struct table *table, bool (*keeps)(const void *row));
 void table_finish(struct table *table);
 
 /* Splits a list of names that was given to flag. Exits if it is empty. */
-void table_split_names(struct strings *names, const char *list, const char *flag);
+struct strings table_split_names(const char *list, const char *flag);
 /* A column or a param, as the user names it after flag. Exits with the valid names otherwise. */
-struct column table_find(struct table *table, const char *name, const char *flag);
+struct column table_find(const struct table *table, const char *name, const char *flag);
 
 enum audience { FOR_PEOPLE, FOR_PROGRAMS };
 
 bool table_flags_given(const struct report_options *options);
-/* Applies --sort, --top, --total, --columns and --no-header. */
+/* Applies --sort, --top, --total, --columns and --no-header. NULL stands for none of them. */
 void table_arrange(struct table *table, const struct report_options *options,
                    enum audience audience);
+
+/* ---- order.c ---- */
+
 /* A stable sort by a list such as "workload,-change". Empty cells come last. */
 void table_sort(struct table *table, const char *order, const char *flag);
+/* --group-by: add_up adds a row to the table for the members that agree in the columns within and
+ * in those of keys, which become table.keys. Finishes the members. Exits on an unknown key. */
+void table_group(struct table *table, struct table members, const char *within, const char *keys,
+                 void (*add_up)(struct table *table, struct table_row *const *rows, size_t count));
 
 /* ---- cell.c ---- */
 
 struct cell cell_of_number(double number);
-struct cell cell_of_text(char *text); /* takes the text, which may be NULL */
-/* NULL if there is none, or it is null. Valid until another row is read. */
-json_t *row_member(const struct table_row *row, const char *path);
-void row_destroy(struct table_row *row);
-struct cell cell_read(const struct column *column, const struct table_row *row);
+struct cell cell_of_text(const char *text); /* which may be NULL */
+struct cell cell_read(const struct table *table, const struct column *column,
+                      const struct table_row *row);
+/* Numbers come before text, and text before empty cells. */
+int cell_compare(const struct cell *a, const struct cell *b);
 bool cell_is_empty(const struct cell *cell);
 bool cell_type_is_text(enum cell_type type);
-/* "nanoseconds", or NULL for a plain number. */
-const char *cell_type_unit(enum cell_type type);
-/* What the unit adds to a column's name for programs: "_ns". */
-const char *cell_type_suffix(enum cell_type type);
-
-/* A cell as text, in units that suit people or in full. The caller frees it. */
-NEVER_NULL char *cell_format(const struct column *column, const struct table_row *row,
-                             enum audience audience);
-/* The same for a shown column, safe on a terminal, and with a total marked as one. */
-NEVER_NULL char *table_cell(const struct table *table, const struct column *column,
-                            const struct table_row *row, enum audience audience);
-NEVER_NULL char *column_heading(const struct column *column, enum audience audience);
+/* In units that suit people, or in full. A number in full is valid until the next call. */
+NEVER_NULL const char *cell_text(struct cell cell, enum cell_type type, enum audience audience);
+/* The same for a shown column, safe on a terminal, and with a total marked as one. The heading
+ * where row is NULL. */
+NEVER_NULL const char *table_cell(const struct table *table, const struct column *column,
+                                  const struct table_row *row, enum audience audience);
+/* With its unit: "a_ns". */
+const char *column_full_name(const struct column *column);
+void row_destroy(struct table_row *row);
 
 /* Define a getter over row, a ROW_TYPE. Its cell is empty unless the condition holds. */
-#define GETTER(name, condition, value) static SHARED_GETTER(name, condition, value)
-#define SHARED_GETTER(name, condition, value)                                                      \
-    struct cell name(const void *item, const struct column *column)                                \
+#define GETTER(name, condition, value)                                                             \
+    static struct cell name(const void *item, const struct column *column)                         \
     {                                                                                              \
         const ROW_TYPE *row = item;                                                                \
         (void)column;                                                                              \
         return (condition) ? (value) : cell_of_text(NULL);                                         \
     }
-#define TEXT_GETTER(name, condition, text) GETTER(name, condition, cell_of_text(xstrdup(text)))
+#define TEXT_GETTER(name, condition, text) GETTER(name, condition, cell_of_text(text))
 #define NUMBER_GETTER(name, condition, number)                                                     \
     GETTER(name, condition, cell_of_number((double)(number)))
 
-/* Getters over a row's params. */
-struct cell cell_get_param(const void *row, const struct column *column);
-struct cell cell_get_side_param(const void *row, const struct column *column); /* offset: side */
-struct cell cell_get_label(const void *row, const struct column *column);
-struct cell cell_get_shape(const void *row, const struct column *column);
-struct cell cell_get_shader(const void *row, const struct column *column);
-struct cell cell_get_params(const void *row, const struct column *column);
-/* A param or a fact of one side, or NULL. */
-const char *row_value(const struct table_row *row, enum side side, const char *key);
 /* A's params, or else B's. */
 const struct params *row_params(const struct table_row *row);
-
-/* The columns of every table whose rows have params. */
-/* clang-format off */
-#define PARAM_COLUMNS                                                                              \
-    {.name = "label", .type = CELL_TITLE, .get = cell_get_label},                                  \
-    {.name = "shape", .type = CELL_TITLE, .get = cell_get_shape},                                  \
-    {.name = "shader", .type = CELL_TEXT, .get = cell_get_shader},                                 \
-    {.name = "params", .type = CELL_TEXT, .get = cell_get_params}
-/* clang-format on */
+/* The param or fact at the column's path, of the side that which names, or for SIDES of either. */
+struct cell cell_get_param(const void *row, const struct column *column);
+/* label, shape, shader and params */
+extern const struct column params_columns[];
 
 #endif

@@ -35,6 +35,20 @@ const char *words_around(const char *before, const char *text, const char *after
     return text ? WORDS_OF("", before, text, after) : NULL;
 }
 
+const char *words_printable(const char *text)
+{
+    for (const char *c = text; c && *c; c++) {
+        if (*c < ' ' || *c > '~')
+            return words_take(text_printable(text));
+    }
+    return text;
+}
+
+const char *words_quoted(const char *word)
+{
+    return words_take(text_shell_quote(word));
+}
+
 const char *words_count(size_t count, const char *noun)
 {
     return words("%zu %s%s", count, noun, count == 1 ? "" : text_ends_with(noun, "s") ? "es" : "s");
@@ -44,14 +58,15 @@ const char *words_of(const char *separator, const char *const *parts, size_t cou
 {
     size_t size = 1;
     for (size_t i = 0; i < count; i++)
-        size += parts[i] ? strlen(separator) + strlen(parts[i]) : 0;
+        size += parts[i] && *parts[i] ? strlen(separator) + strlen(parts[i]) : 0;
+    if (size == 1)
+        return NULL;
     char *text = xcalloc(size, 1), *end = text;
     for (size_t i = 0; i < count; i++) {
         if (parts[i] && *parts[i])
             end = stpcpy(stpcpy(end, end == text ? "" : separator), parts[i]);
     }
-    const char *kept = words_take(text);
-    return *kept ? kept : NULL;
+    return words_take(text);
 }
 
 void words_add(struct strings *list, const char *text)

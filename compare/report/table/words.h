@@ -10,6 +10,9 @@ NEVER_NULL PRINTF_LIKE(1, 2) const char *words(const char *format, ...);
 const char *words_take(char *text);
 /* NULL if the text is. */
 const char *words_around(const char *before, const char *text, const char *after);
+/* With control and direction characters spelt out: safe on a terminal. NULL stays NULL. */
+const char *words_printable(const char *text);
+const char *words_quoted(const char *word); /* for a shell, where it needs that */
 /* "1 pass", "3 passes" */
 NEVER_NULL const char *words_count(size_t count, const char *noun);
 

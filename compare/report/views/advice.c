@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "compare/report/table/naming.h"
 #include "compare/report/views/setup.h"
 
 /* The pass that lost most time, or else the one that broke the picture or gained most; or NULL.
@@ -33,96 +32,79 @@ static const struct finding *pass_to_explain(const struct comparison *comparison
 }
 
 /* Its name where that is one plain word that no other pass has, and otherwise its key. */
-static char *word_for(const struct finding *pass, const struct comparison *comparison)
+static const char *word_for(const struct finding *pass, const struct comparison *comparison)
 {
-    enum { MOST_COMPARED = 500 };
-    char *name = describe_pass(&pass->event), *quoted = text_shell_quote(name);
-    bool plain = comparison->passes <= MOST_COMPARED && isalpha((unsigned char)*name) &&
-                 strcmp(name, quoted) == 0;
-    free(quoted);
+    const char *name = describe_pass(&pass->event);
+    bool plain = isalpha((unsigned char)*name) && strcmp(name, words_quoted(name)) == 0;
     array_each (workload, &comparison->workloads) {
-        for (size_t i = 0; plain && i < workload->passes.len; i++) {
-            char *other = describe_pass(&workload->passes.items[i]->event);
-            plain = workload->passes.items[i] == pass || strcmp(other, name) != 0;
-            free(other);
-        }
+        array_each (other, &workload->passes)
+            plain = plain && (*other == pass || strcmp(describe_pass(&(*other)->event), name) != 0);
     }
-    if (plain)
-        return name;
-    free(name);
-    return xasprintf(PASS_KEY_FORMAT, PASS_KEY(&pass->event));
+    return plain ? name : describe_key(&pass->event);
 }
 
-char *advice_next(const struct comparison *comparison, const struct report_options *options)
+const char *advice_next(const struct comparison *comparison, const struct report_options *options)
 {
     /* explain does not know the numbers of Mesa's script. */
     const struct finding *pass = comparison && !options->mesa ? pass_to_explain(comparison) : NULL;
+    if (pass)
+        return WORDS_OF(" ", "Next: utc-compare explain", options->place, options->choice,
+                        word_for(pass, comparison));
     /* --again repeats the aliases of ./results, from their records. */
-    if (!pass && comparison && comparison->overall.verdict == VERDICT_INCONCLUSIVE &&
-        !*options->place && comparison->alias_b &&
-        comparison->workloads.items->sides[SIDE_B].provenance.command.len)
-        return xstrdup("Next: utc-gather --again --compare");
-    char *word = pass ? word_for(pass, comparison) : NULL;
-    char *text = xasprintf("Next: utc-compare%s%s%s %s", pass ? " explain" : "", options->place,
-                           options->choice,
-                           pass         ? word
-                           : comparison ? "-o report.html"
-                                        : "--all");
-    free(word);
-    return text;
+    if (comparison && comparison->overall.verdict == VERDICT_INCONCLUSIVE && !options->place &&
+        comparison->alias_b && comparison->workloads.items->sides[SIDE_B].provenance.command.len)
+        return "Next: utc-gather --again --compare";
+    return WORDS_OF(" ", "Next: utc-compare", options->place, options->choice,
+                    comparison ? "-o report.html" : "--all");
 }
 
 /* ---- Repeating it ---- */
 
 /* One alias of one workload. */
 struct variant {
-    char *alias;
+    const char *alias;
     const struct provenance *setup;
 };
 typedef ARRAY(struct variant) variant_list;
 
-static void add_variant(variant_list *variants, const char *alias, const struct workload_side *side)
+static struct variant variant_of(const char *alias, const struct workload_side *side)
 {
     /* A side may be named after a folder, which is no name for an alias. */
     char *name = xstrdup(alias);
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) || (c > name && strchr("._-", *c)) ? *c : 'x';
-    array_add(variants, (struct variant){name, &side->provenance});
+    return (struct variant){words_take(name), &side->provenance};
 }
 
-static void add_flag(struct strings *words, const char *flag, const char *alias, const char *value)
+static void add_flag(struct strings *line, const char *flag, const struct variant *variant,
+                     const char *value)
 {
-    char *word = xasprintf("%s%s%s", alias ? alias : "", alias ? ":" : "", value);
-    strings_add(words, flag);
-    array_add(words, text_shell_quote(word));
-    free(word);
+    strings_addf(line, "%s %s", flag, words_quoted(words("%s:%s", variant->alias, value)));
 }
 
 /* Variables that all aliases share may be private, and are left to the reader's own environment. */
-static void add_alias(struct strings *words, const struct variant *variant, const variant_list *all)
+static void add_alias(struct strings *line, const struct variant *variant, const variant_list *all)
 {
     static const char driver[] = "VK_DRIVER_FILES=";
     const struct provenance *setup = variant->setup;
-    add_flag(words, "--alias", NULL, variant->alias);
+    strings_addf(line, "--alias %s", words_quoted(variant->alias));
     array_each (setting, &setup->environment) {
         bool shared = true;
         array_each (other, all)
             shared &= strings_has(&other->setup->environment, *setting);
         if (!shared && text_starts_with(*setting, driver))
-            add_flag(words, "--icd", variant->alias, *setting + strlen(driver));
+            add_flag(line, "--icd", variant, *setting + strlen(driver));
         else if (!shared && !text_starts_with(*setting, "VK_ICD_FILENAMES="))
-            add_flag(words, "--env", variant->alias, *setting);
+            add_flag(line, "--env", variant, *setting);
     }
     array_each (setting, &setup->vars)
-        add_flag(words, "--var", variant->alias, *setting);
-    char *wrapper = describe_words(&setup->wrapper);
-    if (*wrapper)
-        add_flag(words, "--wrapper", variant->alias, wrapper);
-    free(wrapper);
+        add_flag(line, "--var", variant, *setting);
+    if (setup->wrapper.len)
+        add_flag(line, "--wrapper", variant, describe_command(&setup->wrapper));
 }
 
 /* One gather takes every alias, unless they ran other commands or one was built over another. */
-static void add_gathers(struct strings *lines, const char *workload, const variant_list *all)
+static void write_gathers(struct output *output, const char *workload, const variant_list *all)
 {
     const struct provenance *first = all->items->setup;
     bool together = true;
@@ -131,46 +113,42 @@ static void add_gathers(struct strings *lines, const char *workload, const varia
                     !setup_was_rebuilt(first, variant->setup);
     for (size_t i = 0; i < (together ? 1 : all->len); i++) {
         const struct provenance *setup = all->items[i].setup;
-        struct strings words = {0};
-        if (setup_was_rebuilt(first, setup) ||
-            (!i && setup_was_rebuilt(setup, array_last(all)->setup)))
-            strings_addf(lines, "# With the build of %s in place:", all->items[i].alias);
-        add_flag(&words, "utc-gather --name", NULL, workload);
-        array_each (flag, &setup->flags)
-            array_add(&words, text_shell_quote(*flag));
+        struct strings aliases = {0};
+        if (setup_was_rebuilt(first, i ? setup : array_last(all)->setup))
+            output_line(output, BLOCK_VERBATIM,
+                        "# With the build of %s in place:", all->items[i].alias);
         for (size_t k = i; k < (together ? all->len : i + 1); k++)
-            add_alias(&words, &all->items[k], all);
-        strings_add(&words, "--");
-        array_add(&words, describe_words(setup_command(setup)));
-        array_add(lines, strings_join_and_finish(&words, " "));
+            add_alias(&aliases, &all->items[k], all);
+        output_text(output, BLOCK_VERBATIM,
+                    WORDS_OF(" ", "utc-gather --name", words_quoted(workload),
+                             describe_command(&setup->flags), words_join(&aliases, " "), "--",
+                             describe_command(setup_command(setup))));
     }
 }
 
-void advice_list_repeat(struct strings *lines, const struct result *result,
-                        const struct report_options *options)
+void advice_write_repeat(struct output *output, const struct result *result)
 {
     const struct comparison *first = result->comparisons.items;
-    char *baseline = NULL;
+    const char *place = output->options->place;
+    output_text(output, BLOCK_CAPTION, "To repeat it:");
     for (size_t w = 0; w < first->workloads.len; w++) {
         variant_list all = {0};
-        add_variant(&all, result->alias_a, &first->workloads.items[w].sides[SIDE_A]);
+        array_add(&all, variant_of(result->alias_a, &first->workloads.items[w].sides[SIDE_A]));
         array_each (comparison, &result->comparisons) {
             if (comparison->alias_b)
-                add_variant(&all, comparison->alias_b,
-                            &comparison->workloads.items[w].sides[SIDE_B]);
+                array_add(&all, variant_of(comparison->alias_b,
+                                           &comparison->workloads.items[w].sides[SIDE_B]));
         }
         bool known = true;
         array_each (variant, &all)
             known &= variant->setup->command.len > 0;
-        if (known)
-            add_gathers(lines, first->workloads.items[w].name, &all);
-        if (known && !baseline)
-            baseline = xasprintf(" --alias%s %s", all.len > 1 ? "-a" : "", all.items->alias);
-        array_each (variant, &all)
-            free(variant->alias);
+        if (known) {
+            write_gathers(output, first->workloads.items[w].name, &all);
+            place = words("--alias%s %s", all.len > 1 ? "-a" : "", all.items->alias);
+        }
         array_finish(&all);
     }
-    strings_addf(lines, "utc-compare%s%s%s", baseline ? baseline : options->place, options->choice,
-                 options->gate);
-    free(baseline);
+    output_text(
+        output, BLOCK_VERBATIM,
+        WORDS_OF(" ", "utc-compare", place, output->options->choice, output->options->gate));
 }

@@ -3,13 +3,11 @@
 #define UTC_ADVICE_H
 
 #include "compare/analysis/result.h"
-#include "compare/report/table/report_options.h"
+#include "compare/report/formats/output.h"
 
-/* "Next: utc-compare explain bloom". comparison is NULL for several. The caller frees it. */
-NEVER_NULL char *advice_next(const struct comparison *comparison,
-                             const struct report_options *options);
-/* Adds the lines of a shell script that measures it again, for a reader who lacks the results. */
-void advice_list_repeat(struct strings *lines, const struct result *result,
-                        const struct report_options *options);
+/* "Next: utc-compare explain bloom". comparison is NULL for several. */
+const char *advice_next(const struct comparison *comparison, const struct report_options *options);
+/* A shell script that measures it again, for a reader who lacks the results. */
+void advice_write_repeat(struct output *output, const struct result *result);
 
 #endif

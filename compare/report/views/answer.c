@@ -35,45 +35,42 @@ static bool stands_out(const struct workload *workload, enum metric metric, enum
            workload->design.margin * whole->change.ns[SIDE_A];
 }
 
-static void list_exceptions(struct strings *list, const struct comparison *comparison,
-                            enum verdict verdict)
+/* The workloads and metrics that have a verdict which the whole lacks. */
+static const char *describe_exceptions(const struct comparison *comparison, enum verdict verdict)
 {
     enum { MOST_NAMED = 2 };
     if (comparison->overall.verdict == verdict)
-        return;
+        return NULL;
+    const char *parts[METRICS] = {0};
+    size_t workloads = 0;
     array_each (workload, &comparison->workloads) {
-        if (workload_metric(workload, METRIC_GPU_TIME) &&
-            workload->metrics[METRIC_GPU_TIME].verdict == verdict)
-            strings_add(list, workload->name);
+        const struct finding *gpu_time = workload_metric(workload, METRIC_GPU_TIME);
+        if (gpu_time && gpu_time->verdict == verdict)
+            parts[METRIC_GPU_TIME] =
+                ++workloads > MOST_NAMED
+                    ? words_count(workloads, "workload")
+                    : WORDS_OF(" and ", parts[METRIC_GPU_TIME], workload->name);
+        for (enum metric metric = METRIC_FRAME_TIME; metric < METRICS; metric++) {
+            if (stands_out(workload, metric, verdict))
+                parts[metric] = metric_title(metric);
+        }
     }
-    size_t workloads = list->len;
-    if (workloads > MOST_NAMED) {
-        strings_finish(list);
-        strings_addf(list, "%zu workloads", workloads);
-    }
-    for (enum metric metric = METRIC_FRAME_TIME; metric < METRICS; metric++) {
-        bool found = false;
-        array_each (workload, &comparison->workloads)
-            found |= stands_out(workload, metric, verdict);
-        if (found && !(metric == METRIC_FRAME_TIME_P99 &&
-                       strings_has(list, metric_title(METRIC_FRAME_TIME))))
-            strings_add(list, metric_title(metric));
-    }
+    if (parts[METRIC_FRAME_TIME])
+        parts[METRIC_FRAME_TIME_P99] = NULL;
+    return words_of(" and ", parts, METRICS);
 }
 
 /* What GPU time alone would hide, such as "worse in run time". NULL if there is nothing. */
-static char *describe_reservation(const struct comparison *comparison)
+static const char *describe_reservation(const struct comparison *comparison)
 {
-    struct strings list = {0};
-    list_exceptions(&list, comparison, VERDICT_HURT);
-    const char *direction = list.len ? "worse in " : "better in ";
-    if (!list.len && comparison->overall.verdict != VERDICT_HURT)
-        list_exceptions(&list, comparison, VERDICT_HELPED);
-    return describe_list(direction, &list, " and ", "");
+    const char *worse = describe_exceptions(comparison, VERDICT_HURT);
+    if (worse || comparison->overall.verdict == VERDICT_HURT)
+        return words_around("worse in ", worse, "");
+    return words_around("better in ", describe_exceptions(comparison, VERDICT_HELPED), "");
 }
 
 /* NULL if no workload has a GPU time. */
-static char *describe_scope(const struct comparison *comparison)
+static const char *describe_scope(const struct comparison *comparison)
 {
     const struct workload *only = NULL;
     size_t measured = 0, failed = 0;
@@ -82,19 +79,18 @@ static char *describe_scope(const struct comparison *comparison)
         if (workload_metric(workload, METRIC_GPU_TIME) && !measured++)
             only = workload;
     }
-    const struct change *change = &comparison->overall.change;
+    const double *ns = comparison->overall.change.ns;
     if (!only)
         return NULL;
     if (measured == 1)
-        return xasprintf("%s → %s per %s of %s", describe_duration(change->ns[SIDE_A]).text,
-                         describe_duration(change->ns[SIDE_B]).text,
-                         only->frameless ? "run" : "frame", only->name);
-    if (failed)
-        return xasprintf("the geometric mean of %zu of %zu workloads", measured, measured + failed);
-    return xasprintf("the geometric mean of %zu workloads", measured);
+        return words("%s → %s per %s of %s", describe_duration(ns[SIDE_A]),
+                     describe_duration(ns[SIDE_B]), only->frameless ? "run" : "frame", only->name);
+    return words(failed ? "the geometric mean of %zu of %zu workloads"
+                        : "the geometric mean of %zu workloads",
+                 measured, measured + failed);
 }
 
-char *describe_answer(const struct result *result, const struct comparison *comparison)
+const char *describe_answer(const struct result *result, const struct comparison *comparison)
 {
     static const char *const claims[][2] = {
         [VERDICT_INCONCLUSIVE] = {"is not clearly different from", "is not clearly different from"},
@@ -105,78 +101,64 @@ char *describe_answer(const struct result *result, const struct comparison *comp
                                          [EVIDENCE_SEQUENTIAL] = " (from separate gathers)",
                                          [EVIDENCE_FRAMES] = " (provisional)"};
     const struct finding *overall = &comparison->overall;
-    char *scope = describe_scope(comparison);
+    const char *scope = describe_scope(comparison), *reservation = describe_reservation(comparison);
     if (!scope)
-        return xasprintf("No GPU time of %s could be compared with %s.", comparison->alias_b,
-                         result->alias_a);
+        return words("No GPU time of %s could be compared with %s.", comparison->alias_b,
+                     result->alias_a);
 
     const char *claim =
         isnan(overall->change.low_ns) ? "cannot be judged against"
         : interval_says_nothing(overall->change.low_percent, overall->change.high_percent)
             ? "cannot yet be told from"
             : claims[overall->verdict][overall->evidence == EVIDENCE_FRAMES];
-    char *reservation = describe_reservation(comparison);
-    const char *link = comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ";
-    const char *picture =
-        comparison_picture_differs(comparison)
-            ? words(", %s its picture is %s",
-                    reservation || overall->verdict == VERDICT_HURT ? "and" : "but",
-                    picture_verdict_name(comparison_picture_verdict(comparison)))
-            : "";
-    char *text =
-        xasprintf("%s %s %s%s%s%s: GPU time %s, %s%s.", comparison->alias_b, claim, result->alias_a,
-                  reservation ? link : "", reservation ? reservation : "", picture,
-                  describe_change(&overall->change).text, scope, doubts[overall->evidence]);
-    free(reservation);
-    free(scope);
-    return text;
+    const char *text = words("%s %s %s", comparison->alias_b, claim, result->alias_a);
+    text = WORDS_OF(comparison->workloads.len > 1 ? " overall, but " : " on the GPU, but ", text,
+                    reservation);
+    if (comparison_picture_differs(comparison))
+        text = words("%s, %s its picture is %s", text,
+                     reservation || overall->verdict == VERDICT_HURT ? "and" : "but",
+                     picture_verdict_name(comparison_picture_verdict(comparison)));
+    return words("%s: GPU time %s, %s%s.", text, describe_change(&overall->change), scope,
+                 doubts[overall->evidence]);
 }
 
-char *describe_candidate(const struct comparison *comparison)
+const char *describe_candidate(const struct comparison *comparison)
 {
     /* The alias of a sweep spells its value, unless that has characters which an alias cannot. */
-    const char *swept = swept_setting(comparison);
+    const char *swept = swept_setting(comparison), *text = NULL;
     if (swept && !text_ends_with(comparison->alias_b, strchr(swept, '=') + 1))
         swept = NULL;
-    struct strings differences = {0}, parts = {0};
-    setup_list_differences(&differences, comparison);
+    struct strings differences = setup_list_differences(comparison);
     array_each (phrase, &differences) {
         if (!swept || !text_starts_with(*phrase, swept))
-            strings_add(&parts, *phrase);
+            text = WORDS_OF("; ", text, *phrase);
     }
     strings_finish(&differences);
-    strings_take(&parts, describe_reservation(comparison));
-    return strings_join_or_null(&parts, "; ");
+    return WORDS_OF("; ", text, describe_reservation(comparison));
 }
 
-char *describe_ranking(const struct result *result)
+const char *describe_ranking(const struct result *result)
 {
-    const struct comparison *best = NULL;
-    struct strings parts = {0}, faulty[PICTURE_VERDICTS] = {{0}};
+    const char *best = words_around("Keep ", result->best, "."), *faulty[PICTURE_VERDICTS] = {0};
     size_t helped = 0;
     array_each (comparison, &result->comparisons) {
         helped += comparison->overall.verdict == VERDICT_HELPED;
-        best = result->best && strcmp(result->best, comparison->alias_b) == 0 ? comparison : best;
+        if (result->best && strcmp(result->best, comparison->alias_b) == 0)
+            best = words("The best is %s: GPU time %s.", result->best,
+                         WORDS_OF(", but ", describe_change(&comparison->overall.change),
+                                  describe_reservation(comparison)));
+        const char **alike = &faulty[comparison_picture_verdict(comparison)];
         if (comparison_picture_differs(comparison))
-            strings_add(&faulty[comparison_picture_verdict(comparison)], comparison->alias_b);
+            *alike = WORDS_OF(", ", *alike, comparison->alias_b);
     }
-    char *reservation = best ? describe_reservation(best) : NULL;
-    strings_addf(&parts, "Of %zu candidates, %s %s clearly faster than %s.",
-                 result->comparisons.len, helped ? describe_amount((double)helped).text : "none",
-                 helped > 1 ? "are" : "is", result->alias_a);
-    if (best)
-        strings_addf(&parts, "The best is %s: GPU time %s%s%s.", best->alias_b,
-                     describe_change(&best->overall.change).text, reservation ? ", but " : "",
-                     reservation ? reservation : "");
-    else if (result->best)
-        strings_addf(&parts, "Keep %s.", result->best);
-    else if (helped)
-        strings_add(&parts, "These runs do not show which is best.");
+    const char *text =
+        words("Of %zu candidates, %s %s clearly faster than %s.", result->comparisons.len,
+              helped ? words("%zu", helped) : "none", helped > 1 ? "are" : "is", result->alias_a);
+    text = WORDS_OF(" ", text, !best && helped ? "These runs do not show which is best." : best);
     for (enum picture_verdict verdict = PICTURE_VERDICTS; verdict-- > 0;) {
-        if (faulty[verdict].len)
-            strings_addf(&parts, "The picture is %s with %s.", picture_verdict_name(verdict),
-                         words_join(&faulty[verdict], ", "));
+        if (faulty[verdict])
+            text = words("%s The picture is %s with %s.", text, picture_verdict_name(verdict),
+                         faulty[verdict]);
     }
-    free(reservation);
-    return strings_join_and_finish(&parts, " ");
+    return text;
 }

@@ -1,40 +1,38 @@
 /* The report of the details command: spans, one to a row. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "compare/mesa/text.h"
 #include "compare/report/formats/json_value.h"
 #include "compare/report/formats/output.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/views/shown_run.h"
 
-/* Small, since there may be millions. */
+/* There may be millions, so the columns read the span itself and no JSON is made for them. */
 struct call_row {
     struct table_row row;
     const struct trace *trace;
-    const struct span *span; /* NULL for the total */
-    const struct event *pass;
+    const struct shown_span *shown; /* NULL for the total */
     double duration_ns;
 };
 
 static const struct trace_frame *frame_of(const struct call_row *row)
 {
-    return &row->trace->frames.items[row->span->frame];
+    return &row->trace->frames.items[row->shown->span->frame];
 }
 
 static const char *kind_of(const struct call_row *row)
 {
-    return row->trace->kinds.items[row->span->kind].name;
+    return row->trace->kinds.items[row->shown->span->kind].name;
 }
 
 #define ROW_TYPE struct call_row
-NUMBER_GETTER(get_frame, row->span, frame_of(row)->number)
-NUMBER_GETTER(get_context, row->span, frame_of(row)->context)
-NUMBER_GETTER(get_index, row->span, row->span->index)
-TEXT_GETTER(get_event, row->span, kind_of(row))
-GETTER(get_name, row->span, cell_of_text(describe_span(row->pass, row_params(item), kind_of(row))))
+NUMBER_GETTER(get_frame, row->shown, frame_of(row)->number)
+NUMBER_GETTER(get_context, row->shown, frame_of(row)->context)
+NUMBER_GETTER(get_index, row->shown, row->shown->span->index)
+TEXT_GETTER(get_event, row->shown, kind_of(row))
+TEXT_GETTER(get_name, row->shown, describe_span(row->shown->pass, row_params(item), kind_of(row)))
 /* As text, since a timestamp has more digits than a double. */
-GETTER(get_start, row->span, cell_of_text(xasprintf("%" PRIu64, row->span->start_ns)))
+TEXT_GETTER(get_start, row->shown, words("%" PRIu64, row->shown->span->start_ns))
+NUMBER_GETTER(get_duration, true, row->duration_ns)
 
 static const struct column call_columns[] = {
     {"frame", CELL_NUMBER, .get = get_frame},
@@ -43,58 +41,41 @@ static const struct column call_columns[] = {
     {"event", CELL_TEXT, .get = get_event, .also = "kind"},
     {"name", CELL_TITLE, .get = get_name},
     {"start", CELL_DURATION, .get = get_start},
-    {"duration", CELL_DURATION, .offset = offsetof(struct call_row, duration_ns)},
-    PARAM_COLUMNS,
+    {"duration", CELL_DURATION, .get = get_duration},
     {0},
 };
 
-static const struct table_kind calls_kind = {
-    .noun = "span",
-    .row_size = sizeof(struct call_row),
-    .columns = call_columns,
-    .brief = "frame,ctx,index,event,duration,params",
-    .full = "frame,ctx,index,event,start,duration,*",
-};
-
-static void build_table(struct table *table, const struct shown_run *run)
+static json_t *call_json(const void *item)
 {
-    *table = (struct table){.kind = &calls_kind};
-    struct call_row *total = table_add_total(table);
+    const struct call_row *row = item;
+    const struct trace_frame *frame = frame_of(row);
+    return JSON_OBJECT_OF(
+        {"frame", json_integer(frame->number)},
+        {"ctx", frame->context ? json_integer(frame->context) : NULL},
+        {"index", json_integer(row->shown->span->index)}, {"event", json_text(kind_of(row))},
+        {"duration", json_duration(row->duration_ns)}, {"params", json_params(row_params(item))});
+}
+
+static const struct table_kind calls_kind = {"span",
+                                             sizeof(struct call_row),
+                                             call_columns,
+                                             .has_params = true,
+                                             .brief = "frame,ctx,index,event,duration,params",
+                                             .full = "frame,ctx,index,event,start,duration,*",
+                                             .object = call_json};
+
+static struct table calls_of(const struct shown_run *run)
+{
+    struct table table = {.kind = &calls_kind};
+    struct call_row *total = table_add(&table);
+    table_end_with_total(&table);
     array_each (call, &run->spans) {
-        struct call_row *row = table_add(table);
-        *row = (struct call_row){{.params = {call->params}},
-                                 &run->trace,
-                                 call->span,
-                                 call->pass,
-                                 (double)call->span->duration_ns};
-        total->duration_ns += row->duration_ns;
+        double ns = (double)call->span->duration_ns;
+        *(struct call_row *)table_add(&table) =
+            (struct call_row){{.params = {call->params}}, &run->trace, call, ns};
+        total->duration_ns += ns;
     }
-}
-
-static json_t *call_json(const struct call_row *row)
-{
-    json_t *object = json_object();
-    json_put(object, "frame", json_integer(frame_of(row)->number));
-    if (frame_of(row)->context)
-        json_put(object, "ctx", json_integer(frame_of(row)->context));
-    json_put(object, "index", json_integer(row->span->index));
-    json_put(object, "event", json_text(kind_of(row)));
-    json_put(object, "duration", json_duration(row->duration_ns));
-    json_put(object, "params", json_params(row_params(&row->row)));
-    return object;
-}
-
-static void write_json(FILE *out, const struct strings *warnings, const struct table *table)
-{
-    struct json_stream stream = {.out = out};
-    json_stream_begin(&stream);
-    json_stream_open(&stream, "calls", '[');
-    array_each (row, &table->rows) {
-        if (!(*row)->is_total)
-            json_stream_add(&stream, NULL, call_json((const void *)*row));
-    }
-    json_stream_close(&stream, ']');
-    json_stream_end(&stream, warnings);
+    return table;
 }
 
 static int by_index_then_latest(const void *left, const void *right)
@@ -133,20 +114,20 @@ void details_report(const struct shown_run *run, const struct strings *warnings,
                     const struct report_options *options)
 {
     const struct format *format = output_format_of_trace(options);
-    struct table table, exported;
-    build_table(&table, run);
+    struct table table = calls_of(run);
     table_arrange(&table, options, format_audience(format));
-    if (options->export_dir) {
-        build_table(&exported, run);
-        output_export(options->export_dir, "calls", &exported);
-    }
+    if (options->export_dir)
+        output_export(options->export_dir, "calls", calls_of(run));
 
     struct output output;
     output_open(&output, options);
     if (options->mesa && output_is_default(options)) {
         write_mesa(output.stream, run);
     } else if (!format->table) {
-        write_json(output.stream, warnings, &table);
+        struct json_stream stream = {.out = output.stream};
+        json_stream_begin(&stream);
+        json_stream_rows(&stream, "calls", &table);
+        json_stream_end(&stream, warnings);
     } else if (output_is_bare(&output)) {
         output_table(&output, &table);
     } else {

@@ -41,10 +41,9 @@ static void add_row(struct writer *writer, const char *label, const char *a, con
 /* Nothing if both are NAN. */
 static void add_amounts(struct writer *writer, const char *label, double a, double b)
 {
-    const char *change =
-        a == 0 ? "from 0" : words("%s", describe_percent(100 * (b - a) / fabs(a)).text);
+    const char *change = a == 0 ? "from 0" : words("%s", describe_percent(100 * (b - a) / fabs(a)));
     if (!isnan(a) || !isnan(b))
-        add_row(writer, label, describe_amount(a).text, describe_amount(b).text,
+        add_row(writer, label, describe_amount(a), describe_amount(b),
                 islessgreater(a, b) ? change : NULL);
 }
 
@@ -109,31 +108,30 @@ static void write_heading(struct writer *writer)
 {
     const struct finding *pass = writer->pass;
     const struct event *event = &pass->event;
-    const char *name = words_take(describe_pass(event)), *b = writer->aliases[SIDE_B];
+    const char *name = describe_pass(event), *b = writer->aliases[SIDE_B];
     double delta = finding_frame_delta(pass);
     const char *outcome =
-        b ? WORDS_OF(", ", words_take(describe_pass_verdict(pass)),
-                     finding_is_matched(pass) ? describe_change(&pass->change).text : NULL,
-                     describe_delta(delta).text)
-          : words("%s", describe_duration(-delta).text);
+        b ? WORDS_OF(", ", describe_pass_verdict(pass),
+                     finding_is_matched(pass) ? describe_change(&pass->change) : NULL,
+                     describe_delta(delta))
+          : words("%s", describe_duration(-delta));
     say(writer, BLOCK_ANSWER,
         words("%s in %s: %s per %s.", name, b ? b : writer->aliases[SIDE_A], outcome,
               writer->unit));
-    say(writer, BLOCK_ITEM, b ? words_take(describe_pass_note(pass, true)) : NULL);
+    say(writer, BLOCK_ITEM, b ? describe_pass_note(pass, true) : NULL);
     say(writer, BLOCK_ITEM,
         WORDS_OF("",
                  words("%s #%u of %s", event->kind, event->sides[event_main_side(event)].index,
                        writer->workload->name),
-                 words_around(", in pass ", words_take(describe_parent(pass)), ""),
-                 words("; key " PASS_KEY_FORMAT, PASS_KEY(event)),
+                 words_around(", in pass ", describe_parent(pass), ""),
+                 words("; key %s", describe_key(event)),
                  b ? words("; evidence: %s", evidence_name(pass->evidence)) : NULL));
 }
 
 static void add_durations(struct writer *writer, const char *label, const double ns[SIDES],
                           const char *change)
 {
-    add_row(writer, label, describe_duration(ns[SIDE_A]).text, describe_duration(ns[SIDE_B]).text,
-            change);
+    add_row(writer, label, describe_duration(ns[SIDE_A]), describe_duration(ns[SIDE_B]), change);
 }
 
 static void write_times(struct writer *writer)
@@ -149,12 +147,12 @@ static void write_times(struct writer *writer)
     }
     say(writer, BLOCK_HEADING, "Time");
     add_durations(writer, "one execution", pass->mean_ns,
-                  finding_is_matched(pass) ? describe_change(&pass->change).text : NULL);
+                  finding_is_matched(pass) ? describe_change(&pass->change) : NULL);
     add_durations(writer, "median", pass->median_ns, NULL);
-    add_row(writer, words("executions per %s", writer->unit), describe_count(counts[SIDE_A]).text,
-            describe_count(counts[SIDE_B]).text, NULL);
+    add_row(writer, words("executions per %s", writer->unit), describe_count(counts[SIDE_A]),
+            describe_count(counts[SIDE_B]), NULL);
     add_durations(writer, words("time per %s", writer->unit), per_frame,
-                  describe_delta(finding_frame_delta(pass)).text);
+                  describe_delta(finding_frame_delta(pass)));
     add_row(writer, "samples", samples[SIDE_A], samples[SIDE_B], NULL);
 }
 
@@ -205,7 +203,7 @@ static void write_work(struct writer *writer, const struct pass_side_facts sides
         if (spread > 0)
             say(writer, BLOCK_TEXT,
                 words("The two inspecting runs of %s differ by up to %s in these.",
-                      writer->aliases[side], describe_share(spread).text));
+                      writer->aliases[side], describe_share(spread)));
     }
     say(writer, BLOCK_TEXT, counted ? describe_counting(writer->workload) : NULL);
 }
@@ -240,7 +238,7 @@ static void write_outputs(struct writer *writer, const struct pass_facts *facts)
             whole->first_pass == writer->pass
                 ? "It is the first pass of its frame that differs."
                 : words("The first pass that differs is %s.",
-                        words_take(describe_numbered(&whole->first_pass->event))));
+                        describe_numbered(&whole->first_pass->event)));
 
     struct shot_list shown = shot_list_leads(&facts->shots);
     shown.len = writer->output->options->all ? 0 : room_for(writer, shown.len, MOST_PICTURES);
@@ -422,8 +420,7 @@ void explanation_write(struct output *output, const struct explained_pass *subje
     }
     say(&writer, BLOCK_HEADING, draws ? "Draws" : NULL);
     if (draws) {
-        struct table table;
-        highlights_draws(&table, subject, draws, output->options->all);
+        struct table table = highlights_draws(subject, draws, output->options->all);
         output_section(output, &table);
         table_finish(&table);
     }

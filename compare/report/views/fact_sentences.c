@@ -19,11 +19,10 @@ static const char *describe_count_change(enum work_counter counter, double a, do
     static const char *const nouns[COUNTERS] = {"vertices", "primitives", "fragments",
                                                 "compute invocations"};
     if (a == 0 || b == 0)
-        return words("%s %s → %s", nouns[counter], describe_amount(a).text,
-                     describe_amount(b).text);
+        return words("%s %s → %s", nouns[counter], describe_amount(a), describe_amount(b));
     if (b >= 2 * a)
-        return words("%s times the %s", describe_count(b / a).text, nouns[counter]);
-    return words("%s %s %s", describe_share(100 * fabs(b - a) / a).text, b > a ? "more" : "fewer",
+        return words("%s times the %s", describe_count(b / a), nouns[counter]);
+    return words("%s %s %s", describe_share(100 * fabs(b - a) / a), b > a ? "more" : "fewer",
                  nouns[counter]);
 }
 
@@ -102,8 +101,8 @@ static const char *describe_statistics(const struct shader_pair *shader, bool ch
         count++;
         if (before < most)
             strings_addf(&parts, "%s %s%s%s", statistic->name,
-                         describe_amount(statistic->values[SIDE_A]).text, changes ? " → " : "",
-                         changes ? describe_amount(statistic->values[SIDE_B]).text : "");
+                         describe_amount(statistic->values[SIDE_A]), changes ? " → " : "",
+                         changes ? describe_amount(statistic->values[SIDE_B]) : "");
     }
     if (changes && count > most)
         strings_addf(&parts, "and %zu more", count - most);

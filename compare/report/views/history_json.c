@@ -9,14 +9,10 @@
 static json_t *identity_json(const struct workload_history *workload,
                              const struct pass_history *pass)
 {
-    char *name = describe_series(pass);
-    char *key = pass ? xasprintf(PASS_KEY_FORMAT, PASS_KEY(&pass->event)) : NULL;
-    json_t *object =
-        json_pack("{sosososo}", "workload", json_text(workload->name), "key", json_text(key),
-                  "event", json_text(pass ? pass->event.kind : NULL), "name", json_text(name));
-    free(key);
-    free(name);
-    return object;
+    return JSON_OBJECT_OF({"workload", json_text(workload->name)},
+                          {"key", json_text(pass ? describe_key(&pass->event) : NULL)},
+                          {"event", json_text(pass ? pass->event.kind : NULL)},
+                          {"name", json_text(describe_series(pass))});
 }
 
 static json_t *side_json(double ns)

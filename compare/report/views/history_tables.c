@@ -6,9 +6,9 @@
 #include "compare/report/table/describe.h"
 #include "compare/report/views/setup.h"
 
-char *describe_series(const struct pass_history *pass)
+const char *describe_series(const struct pass_history *pass)
 {
-    return pass ? describe_pass(&pass->event) : xstrdup(metric_title(METRIC_GPU_TIME));
+    return pass ? describe_pass(&pass->event) : metric_title(METRIC_GPU_TIME);
 }
 
 double step_percent(const struct step *step)
@@ -41,18 +41,18 @@ TEXT_GETTER(get_folder, true, row->history->folders.items[row->folder])
 NUMBER_GETTER(get_number, true, row->folder)
 TEXT_GETTER(get_workload, true, row->workload->name)
 GETTER(get_name, true, cell_of_text(describe_series(row->pass)))
-GETTER(get_key, row->pass, cell_of_text(xasprintf(PASS_KEY_FORMAT, PASS_KEY(&row->pass->event))))
+GETTER(get_key, row->pass, cell_of_text(describe_key(&row->pass->event)))
 TEXT_GETTER(get_event, row->pass, row->pass->event.kind)
 NUMBER_GETTER(get_time, NIGHT->runs, NIGHT->ns)
 NUMBER_GETTER(get_runs, true, NIGHT->runs)
 TEXT_GETTER(get_verdict, row->step, verdict_name(row->step->verdict))
-NUMBER_GETTER(get_side, row->step, row->step->ns[column->offset])
+NUMBER_GETTER(get_side, row->step, row->step->ns[column->which])
 NUMBER_GETTER(get_change, row->step, step_percent(row->step))
 NUMBER_GETTER(get_frame_delta, row->step, frame_delta(row))
 NUMBER_GETTER(get_impact, row->step, row->pass ? fabs(frame_delta(row)) : INFINITY)
-NUMBER_GETTER(get_outer_time, outer_night(row, column->offset),
-              outer_night(row, column->offset)->ns)
+NUMBER_GETTER(get_outer_time, outer_night(row, column->which), outer_night(row, column->which)->ns)
 NUMBER_GETTER(get_detectable, true, row->series->detectable_percent)
+TEXT_GETTER(get_note, true, row->differences)
 TEXT_GETTER(get_since, row->step, row->history->folders.items[row->folder])
 TEXT_GETTER(get_until, row->step && row->step->last_night > row->step->night,
             row->history->folders.items[row->step->last_night])
@@ -80,7 +80,7 @@ static struct cell get_trend(const void *item, const struct column *column)
     struct strings trend = {0};
     for (size_t i = 0; i < count; i++)
         strings_add(&trend, nights[i] > 0 ? bars[lround((sums[i] / nights[i] - low) / unit)] : "·");
-    return cell_of_text(strings_join_and_finish(&trend, ""));
+    return cell_of_text(words_join(&trend, ""));
 }
 
 static const struct column columns[] = {
@@ -93,19 +93,18 @@ static const struct column columns[] = {
     {"time", CELL_DURATION, .get = get_time},
     {"runs", CELL_COUNT, .get = get_runs},
     {"verdict", CELL_TEXT, .get = get_verdict},
-    {"a", CELL_DURATION, .offset = SIDE_A, .get = get_side, .heading = "before"},
-    {"b", CELL_DURATION, .offset = SIDE_B, .get = get_side, .heading = "after"},
+    {"a", CELL_DURATION, .which = SIDE_A, .get = get_side, .heading = "before"},
+    {"b", CELL_DURATION, .which = SIDE_B, .get = get_side, .heading = "after"},
     {"change", CELL_CHANGE, .get = get_change},
     {"frame_delta", CELL_DELTA, .get = get_frame_delta, .heading = "per frame"},
     {"impact", CELL_DURATION, .get = get_impact},
-    {"first", CELL_DURATION, .offset = false, .get = get_outer_time},
-    {"last", CELL_DURATION, .offset = true, .get = get_outer_time},
+    {"first", CELL_DURATION, .which = false, .get = get_outer_time},
+    {"last", CELL_DURATION, .which = true, .get = get_outer_time},
     {"trend", CELL_TEXT, .get = get_trend},
     {"detectable", CELL_SHARE, .get = get_detectable},
     {"since", CELL_TEXT, .get = get_since, .heading = "changed at"},
     {"until", CELL_TEXT, .get = get_until, .heading = "creeps until"},
-    {"note", CELL_NOTE, .offset = offsetof(struct history_row, differences)},
-    PARAM_COLUMNS,
+    {"note", CELL_NOTE, .get = get_note},
     {0},
 };
 
@@ -113,6 +112,7 @@ static const struct table_kind changes_kind = {
     .noun = "change",
     .row_size = sizeof(struct history_row),
     .columns = columns,
+    .has_params = true,
     .brief = "folder,workload,name,verdict,a,b,change,frame_delta,until,note",
     .full = "folder,number,workload,key,event,name,verdict,a,b,change,frame_delta,until",
 };
@@ -121,6 +121,7 @@ static const struct table_kind workloads_kind = {
     .noun = "workload",
     .row_size = sizeof(struct history_row),
     .columns = columns,
+    .has_params = true,
     .brief = "workload,first,last,trend,detectable,since",
     .full = "workload,first,last,detectable,since",
 };
@@ -129,6 +130,7 @@ static const struct table_kind times_kind = {
     .noun = "row",
     .row_size = sizeof(struct history_row),
     .columns = columns,
+    .has_params = true,
     .brief = "workload,name,folder,time,verdict,change",
     .full = "workload,key,event,name,folder,number,time,runs,verdict,change",
 };
@@ -189,7 +191,7 @@ void history_changes(struct table *table, const struct history *history)
     array_each (item, &table->rows) {
         struct history_row *row = (struct history_row *)*item;
         if (row->folder != last)
-            row->differences = table_own(table, describe_arrival(history, row->folder));
+            row->differences = *array_push(&table->owned, describe_arrival(history, row->folder));
         last = row->folder;
         /* So that one folder with many changes does not crowd out the later ones. */
         row->row.section = (uint16_t)row->folder;
@@ -224,17 +226,17 @@ void history_times(struct table *table, const struct history *history)
 char *describe_step(const struct history_row *row)
 {
     const struct step *step = row->step;
-    char *name = describe_series(row->pass), *text;
+    const char *name = describe_series(row->pass);
+    char *text;
     size_t length;
     FILE *out = xmemstream(&text, &length);
     fprintf(out, "%s of %s is %s", name, row->workload->name, verdict_name(step->verdict));
     if (verdict_is_change(step->verdict))
-        fprintf(out, ", %s (%s → %s)", describe_percent(step_percent(step)).text,
-                describe_duration(step->ns[SIDE_A]).text, describe_duration(step->ns[SIDE_B]).text);
+        fprintf(out, ", %s (%s → %s)", describe_percent(step_percent(step)),
+                describe_duration(step->ns[SIDE_A]), describe_duration(step->ns[SIDE_B]));
     if (step->last_night > step->night)
         fprintf(out, ", creeping until %s", row->history->folders.items[step->last_night]);
     fclose(out);
-    free(name);
     return text;
 }
 

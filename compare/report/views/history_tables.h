@@ -27,7 +27,8 @@ double step_percent(const struct step *step);
 /* These give the caller a new string. */
 /* "post/bloom of city is hurt, +9.9% (1.016 ms → 1.117 ms)" */
 NEVER_NULL char *describe_step(const struct history_row *row);
-NEVER_NULL char *describe_series(const struct pass_history *pass); /* its name, or "GPU time" */
+NEVER_NULL const char *
+describe_series(const struct pass_history *pass); /* its name, or "GPU time" */
 NEVER_NULL char *describe_history(const struct history *history);
 
 #endif

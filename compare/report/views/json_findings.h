@@ -1,5 +1,4 @@
-/* Passes, events and their sums as JSON. Each function that returns a value gives a new reference.
- */
+/* Passes, events and their sums as JSON. Each function gives a new reference. */
 #ifndef UTC_JSON_FINDINGS_H
 #define UTC_JSON_FINDINGS_H
 
@@ -10,11 +9,14 @@ const char *json_side_key(enum side side); /* "a" or "b" */
 json_t *json_amount(double percent, double ns);
 json_t *json_change(const struct change *change);
 json_t *json_total(const struct total *total);
-
-/* A pass or an event, from its struct change_row. The second adds its params. */
-json_t *json_finding_row(const void *item);
-json_t *json_finding(const struct change_row *row);
+/* A time of a whole workload, with its verdict; null unless both sides have it. */
+json_t *json_metric(const struct finding *finding);
 /* Its key, index and name; null for NULL. */
 json_t *json_pass_reference(const struct finding *pass);
+
+/* A pass or an event, from its struct change_row. The second adds its params, and how they differ.
+ */
+json_t *json_finding(const void *row);
+void json_put_params(json_t *object, const void *row);
 
 #endif

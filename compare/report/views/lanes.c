@@ -1,26 +1,29 @@
 #include "compare/report/views/lanes.h"
 
 #include <string.h>
-
-#include "compare/trace/names.h"
+#include <sys/param.h>
 
 /* Both bound the work for one slice. Viewers also limit the depth that they show. */
 enum { MOST_DEPTH = 64, MOST_LANES_TRIED = 256 };
 
-enum slice_role slice_role_of(const char *kind)
+/* The slices that are open in a lane, outermost first. */
+typedef ARRAY(struct slice *) slice_stack;
+
+static int compare_places(const struct slice *a, const struct slice *b)
 {
-    enum kind_role role = kind_role_of(kind);
-    /* The layer times these two outside passes only. A driver's own copies may be part of one. */
-    if (role == ROLE_PASS || strcmp(kind, "transfer") == 0 || strcmp(kind, "accel_build") == 0)
-        return SLICE_WORK;
-    return role == ROLE_LABEL || role == ROLE_CONTAINER ? SLICE_GROUP : SLICE_STAGE;
+    if (a->context != b->context)
+        return ORDER(a->context, b->context);
+    return a->track != b->track ? ORDER(a->track, b->track) : strverscmp(a->place, b->place);
 }
 
-int slice_compare(const struct slice *a, const struct slice *b)
+/* Within a place by start, and whatever could hold another first. */
+static int compare_slices(const void *left, const void *right)
 {
-    if (a->start_ns != b->start_ns)
-        return ORDER(a->start_ns, b->start_ns);
-    return a->end_ns != b->end_ns ? ORDER(b->end_ns, a->end_ns) : ORDER(a->position, b->position);
+    const struct slice *a = left, *b = right;
+    int order = compare_places(a, b);
+    order = order ? order : ORDER(a->start_ns, b->start_ns);
+    order = order ? order : ORDER(b->end_ns, a->end_ns);
+    return order ? order : ORDER(a->position, b->position);
 }
 
 static bool fits(const slice_stack *open, const struct slice *slice)
@@ -67,28 +70,28 @@ static void push(slice_stack *open, struct slice *slice)
     array_add(open, slice);
 }
 
-void lanes_place(struct lanes *lanes, struct slice *slice)
+void lanes_assign(slice_list *slices)
 {
-    size_t best = lanes->len;
-    int64_t best_kinship = -1;
-    for (size_t i = lanes->len > MOST_LANES_TRIED ? lanes->len - MOST_LANES_TRIED : 0;
-         i < lanes->len; i++) {
-        slice_stack *open = &lanes->items[i];
-        close_until(open, slice->start_ns);
-        if (fits(open, slice) && kinship(open, slice) > best_kinship) {
-            best = i;
-            best_kinship = kinship(open, slice);
+    ARRAY(slice_stack) lanes = {0};
+    array_sort(slices, compare_slices);
+    array_each (slice, slices) {
+        bool begins_place = slice == slices->items || compare_places(slice - 1, slice) != 0;
+        slice->first_lane = begins_place ? (uint32_t)lanes.len : slice[-1].first_lane;
+        slice->lane = (uint32_t)lanes.len;
+        int64_t best = -1;
+        for (uint32_t i = slice->lane - MIN(slice->lane - slice->first_lane, MOST_LANES_TRIED);
+             i < lanes.len; i++) {
+            close_until(&lanes.items[i], slice->start_ns);
+            if (fits(&lanes.items[i], slice) && kinship(&lanes.items[i], slice) > best) {
+                slice->lane = i;
+                best = kinship(&lanes.items[i], slice);
+            }
         }
+        if (slice->lane == lanes.len)
+            array_add(&lanes, (slice_stack){0});
+        push(&lanes.items[slice->lane], slice);
     }
-    if (best == lanes->len)
-        array_add(lanes, (slice_stack){0});
-    slice->lane = (uint32_t)best;
-    push(&lanes->items[best], slice);
-}
-
-void lanes_finish(struct lanes *lanes)
-{
-    array_each (open, lanes)
+    array_each (open, &lanes)
         array_finish(open);
-    array_finish(lanes);
+    array_finish(&lanes);
 }

@@ -1,4 +1,4 @@
-/* Spreads the spans of one queue over lanes. In a lane, two slices are either apart or one lies
+/* Spreads the spans of a timeline over lanes. In a lane, two slices are either apart or one lies
  * within the other, because viewers drop or misplace slices that merely overlap. */
 #ifndef UTC_LANES_H
 #define UTC_LANES_H
@@ -7,6 +7,8 @@
 
 #include "common/array.h"
 
+enum track { TRACK_FRAMES, TRACK_GPU, TRACK_CPU };
+
 /* A GPU overlaps unrelated work, so lying within another in time does not make a slice its part. */
 enum slice_role {
     SLICE_GROUP, /* a label or a command buffer: may hold anything, its own kind too */
@@ -14,34 +16,24 @@ enum slice_role {
     SLICE_STAGE, /* a draw, or a driver's own step */
 };
 
-enum slice_role slice_role_of(const char *kind);
-
+/* A span, or the extent of a frame. Those of one device, track and place share a set of lanes. */
 struct slice {
     uint64_t start_ns, end_ns;
-    uint32_t position; /* of its start row, among those of the trace */
+    const char *place; /* the queue, which may be empty, or the kind of a span of the CPU */
+    uint32_t context;
+    uint32_t position; /* among the run's spans, or its frames */
     uint16_t kind;
-    uint8_t role;
-    /* Set once it has a lane. */
+    uint8_t track, role;
+    /* The rest is set by lanes_assign. */
+    uint32_t lane;       /* among all lanes */
+    uint32_t first_lane; /* of its place */
     uint8_t depth;
     bool
-        touches; /* it ends where its holder ends or the next begins; if empty, its holder begins */
-    uint32_t lane;
+        touches; /* it ends with its holder or as the next begins; if empty, as its holder begins */
 };
+typedef ARRAY(struct slice) slice_list;
 
-/* The order in which to place slices: by start, and whatever could hold another first. */
-int slice_compare(const struct slice *a, const struct slice *b);
-
-/* The slices that are open in a lane, outermost first. */
-typedef ARRAY(struct slice *) slice_stack;
-
-/* A zeroed one has no lanes. */
-struct lanes {
-    slice_stack *items;
-    size_t len, capacity;
-};
-
-/* Gives the slice a lane, which may be a new one. It must stay where it is while lanes lives. */
-void lanes_place(struct lanes *lanes, struct slice *slice);
-void lanes_finish(struct lanes *lanes);
+/* Sorts them by place and time. Lanes are numbered in the order in which they are first used. */
+void lanes_assign(slice_list *slices);
 
 #endif

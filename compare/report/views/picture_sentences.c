@@ -61,7 +61,7 @@ const char *describe_gaps(const struct shot *shot)
 
 const char *describe_judgement(const struct judgement *judgement)
 {
-    const char *share = words("%s of %s", describe_share(judgement_percent(judgement)).text,
+    const char *share = words("%s of %s", describe_share(judgement_percent(judgement)),
                               judgement->difference.of_buffer ? "elements" : "pixels");
     switch (judgement->verdict) {
     case PICTURE_IDENTICAL:
@@ -87,7 +87,7 @@ static const char *describe_place(const struct workload *workload, const struct 
     const struct event *event = pass ? &pass->event : NULL;
     const char *writer =
         event ? words("%s #%u, %s,", kind_answers_to(event->kind, "compute") ? "kernel" : "pass",
-                      event->sides[event_main_side(event)].index, words_take(describe_pass(event)))
+                      event->sides[event_main_side(event)].index, describe_pass(event))
               : words("the %s", words_take(shot_name(shot)));
     return words("in %s in frame %" PRIu64, writer, shot->output->frame);
 }

@@ -4,8 +4,8 @@
 
 #include "common/order.h"
 #include "compare/report/formats/json_value.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/views/answer.h"
+#include "compare/report/views/document.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"
 
@@ -15,15 +15,16 @@
 typedef ARRAY(double) duration_list;
 
 struct spread {
+    size_t count;
     double sum, mean, median, p95, p99, min, max;
 };
 
-/* Sorts the durations. */
+/* Finishes the list. */
 static struct spread spread_of(duration_list *durations)
 {
-    const double *ns = durations->items;
+    double *ns = durations->items;
     size_t count = durations->len;
-    struct spread spread = {.median = median_in_place(durations->items, count)};
+    struct spread spread = {count, .median = median_in_place(ns, count)};
     for (size_t i = 0; i < count; i++)
         spread.sum += ns[i];
     spread.mean = spread.sum / (double)count;
@@ -31,140 +32,117 @@ static struct spread spread_of(duration_list *durations)
     spread.p95 = sorted_quantile(ns, count, 0.95);
     spread.p99 = sorted_quantile(ns, count, 0.99);
     spread.max = sorted_quantile(ns, count, 1);
+    array_finish(durations);
     return spread;
-}
-
-static void begin(struct table *table, const struct table_kind *kind, const struct result *result)
-{
-    *table = (struct table){.kind = kind};
-    if (result->comparisons.items->workloads.len == 1)
-        strings_add(&table->implied, "workload");
 }
 
 /* ---- Workloads and frames ---- */
 
-struct time_row {
+struct frame_row {
     struct table_row row;
     const struct workload *workload;
-    const struct profile_frame *frame; /* NULL for a whole workload */
-    struct occupancy occupancy;
-    struct spread elapsed, frame_time; /* of a whole workload's frames */
-    double gpu_time_ns;                /* their mean */
+    const struct profile_frame *frame;
 };
 
-#define ROW_TYPE struct time_row
-#define AT(field) .offset = offsetof(ROW_TYPE, field)
-#define PROFILE (row->workload->profile)
-TEXT_GETTER(get_time_workload, true, row->workload->name)
-NUMBER_GETTER(get_runs, true, PROFILE->runs)
-NUMBER_GETTER(get_frames, true, PROFILE->frames.len)
-NUMBER_GETTER(get_loop, row->frame, row->frame->loop)
-NUMBER_GETTER(get_frame, row->frame, row->frame->number)
-NUMBER_GETTER(get_context, row->frame, row->frame->context)
-NUMBER_GETTER(get_idle, true, row->occupancy.elapsed_ns - row->occupancy.busy_ns)
-NUMBER_GETTER(get_utilization, true, 100 * row->occupancy.busy_ns / row->occupancy.elapsed_ns)
-NUMBER_GETTER(get_frame_time, row->frame, row->frame->frame_time_ns)
-NUMBER_GETTER(get_gpu_time, PROFILE->frames.len,
-              row->frame ? row->frame->gpu_time_ns : row->gpu_time_ns)
-NUMBER_GETTER(get_frame_busy, true, row->occupancy.busy_ns / (double)PROFILE->frames.len)
-
-static struct cell get_facts(const void *item, const struct column *column)
+static json_t *occupancy_json(const struct workload *workload, const struct occupancy *time)
 {
-    (void)column;
-    struct strings sentences = {0};
-    profile_list_facts(&sentences, ((const struct time_row *)item)->workload);
-    return cell_of_text(strings_join_or_null(&sentences, " "));
+    return JSON_OBJECT_OF(
+        {"workload", json_text(workload->name)}, {"spans", json_count(time->spans)},
+        {"elapsed", json_duration(time->elapsed_ns)}, {"busy", json_duration(time->busy_ns)},
+        {"idle", json_duration(time->elapsed_ns - time->busy_ns)},
+        {"utilization", json_percent(100 * time->busy_ns / time->elapsed_ns)});
 }
 
-/* clang-format off */
-#define OCCUPANCY_COLUMNS                                                                          \
-    {"workload", CELL_TITLE, .get = get_time_workload},                                            \
-    {"spans", CELL_COUNT, AT(occupancy.spans)},                                                    \
-    {"elapsed", CELL_DURATION, AT(occupancy.elapsed_ns)},                                          \
-    {"busy", CELL_DURATION, AT(occupancy.busy_ns)},                                                \
-    {"idle", CELL_DURATION, .get = get_idle},                                                      \
-    {"utilization", CELL_SHARE, .get = get_utilization, .heading = "busy%"}
-/* clang-format on */
-#define OCCUPANCY "spans,elapsed,busy,idle,utilization"
+static json_t *frame_json(const void *item)
+{
+    const struct frame_row *row = item;
+    const struct profile_frame *frame = row->frame;
+    return JSON_ADD(occupancy_json(row->workload, &frame->occupancy),
+                    {"loop", json_integer(frame->loop)}, {"frame", json_integer(frame->number)},
+                    {"ctx", json_integer(frame->context)},
+                    {"gpu_time", json_duration(frame->gpu_time_ns)},
+                    {"frame_time", json_duration(frame->frame_time_ns)});
+}
 
-static const struct column workload_columns[] = {
-    OCCUPANCY_COLUMNS,
-    {"runs", CELL_COUNT, .get = get_runs},
-    {"frames", CELL_COUNT, .get = get_frames},
-    {"frame_mean", CELL_DURATION, AT(elapsed.mean), .heading = "mean frame"},
-    {"frame_median", CELL_DURATION, AT(elapsed.median)},
-    {"frame_p95", CELL_DURATION, AT(elapsed.p95), .heading = "p95 frame"},
-    {"frame_busy", CELL_DURATION, .get = get_frame_busy},
-    {"gpu_time", CELL_DURATION, .get = get_gpu_time, .heading = "GPU time"},
-    {"frame_time", CELL_DURATION, AT(frame_time.mean), .heading = "frame time"},
-    {"frame_time_p99", CELL_DURATION, AT(frame_time.p99), .heading = "p99"},
-    {"frame_time_max", CELL_DURATION, AT(frame_time.max), .heading = "longest"},
-    {"note", CELL_NOTE, .get = get_facts},
+static json_t *workload_json(const struct workload *workload)
+{
+    const struct profile *profile = workload->profile;
+    duration_list extents = {0}, frame_times = {0};
+    array_each (frame, &profile->frames) {
+        array_add(&extents, frame->occupancy.elapsed_ns);
+        if (!isnan(frame->frame_time_ns))
+            array_add(&frame_times, frame->frame_time_ns);
+    }
+    struct spread elapsed = spread_of(&extents), frame_time = spread_of(&frame_times);
+    return JSON_ADD(
+        occupancy_json(workload, &profile->occupancy), {"runs", json_count(profile->runs)},
+        {"frames", json_count(elapsed.count)}, {"frame_mean", json_duration(elapsed.mean)},
+        {"frame_median", json_duration(elapsed.median)}, {"frame_p95", json_duration(elapsed.p95)},
+        {"frame_busy", json_duration(profile->occupancy.busy_ns / (double)elapsed.count)},
+        {"gpu_time", json_duration(elapsed.count ? profile_mean(workload, METRIC_GPU_TIME) : NAN)},
+        {"frame_time", json_duration(frame_time.mean)},
+        {"frame_time_p99", json_duration(frame_time.p99)},
+        {"frame_time_max", json_duration(frame_time.max)},
+        {"note",
+         json_text(WORDS_OF(" ", describe_frame_use(workload), describe_hitches(workload)))});
+}
+
+static const struct column time_columns[] = {
+    {"workload", .type = CELL_TITLE},
+    {"loop", CELL_NUMBER, .if_varied = true},
+    {"frame", .type = CELL_NUMBER},
+    {"ctx", CELL_NUMBER, .mostly_zero = true},
+    {"runs", .type = CELL_COUNT},
+    {"frames", .type = CELL_COUNT},
+    {"spans", .type = CELL_COUNT},
+    {"elapsed", .type = CELL_DURATION},
+    {"busy", .type = CELL_DURATION},
+    {"idle", .type = CELL_DURATION},
+    {"utilization", CELL_SHARE, .heading = "busy%"},
+    {"frame_mean", .type = CELL_DURATION},
+    {"frame_median", .type = CELL_DURATION},
+    {"frame_p95", .type = CELL_DURATION},
+    {"frame_busy", .type = CELL_DURATION},
+    {"gpu_time", CELL_DURATION, .heading = "GPU time"},
+    {"frame_time", CELL_DURATION, .heading = "frame time"},
+    {"frame_time_p99", CELL_DURATION, .heading = "p99"},
+    {"frame_time_max", CELL_DURATION, .heading = "longest"},
+    {"note", .type = CELL_NOTE},
     {0},
 };
 
-static const struct table_kind workload_times_kind = {
-    .noun = "workload",
-    .row_size = sizeof(struct time_row),
-    .columns = workload_columns,
-    .brief = "workload,runs,frames," OCCUPANCY ",gpu_time,frame_time,frame_time_p99,frame_time_max",
-    .full = "workload,runs,frames," OCCUPANCY ",frame_mean,frame_median,frame_p95,frame_busy,gpu_"
-            "time,frame_time,frame_time_p99,frame_time_max",
-};
+#define OCCUPANCY "spans,elapsed,busy,idle,utilization,"
+#define TIMES "gpu_time,frame_time,frame_time_p99,frame_time_max"
 
-static const struct column frame_columns[] = {
-    {"loop", CELL_NUMBER, .get = get_loop, .if_varied = true},
-    {"frame", CELL_NUMBER, .get = get_frame},
-    {"ctx", CELL_NUMBER, .get = get_context, .mostly_zero = true},
-    OCCUPANCY_COLUMNS,
-    {"gpu_time", CELL_DURATION, .get = get_gpu_time, .heading = "GPU time"},
-    {"frame_time", CELL_DURATION, .get = get_frame_time, .heading = "frame time"},
-    {0},
-};
+static const struct table_kind workloads_kind = {
+    "workload", .columns = time_columns, .brief = "workload,runs,frames," OCCUPANCY TIMES,
+    .full =
+        "workload,runs,frames," OCCUPANCY "frame_mean,frame_median,frame_p95,frame_busy," TIMES};
 
 static const struct table_kind frames_kind = {
-    .noun = "frame",
-    .row_size = sizeof(struct time_row),
-    .columns = frame_columns,
-    .brief = "workload,loop,frame,ctx," OCCUPANCY ",frame_time",
-    .full = "workload,loop,frame,ctx," OCCUPANCY ",gpu_time,frame_time",
-};
+    "frame",
+    sizeof(struct frame_row),
+    time_columns,
+    .brief = "workload,loop,frame,ctx," OCCUPANCY "frame_time",
+    .full = "workload,loop,frame,ctx," OCCUPANCY "gpu_time,frame_time",
+    .object = frame_json};
 
-void profile_workloads(struct table *table, const struct result *result)
+struct table profile_workloads(const struct result *result)
 {
-    begin(table, &workload_times_kind, result);
+    struct table table = tables_begin(&workloads_kind, result, NULL);
     array_each (workload, &result->comparisons.items->workloads) {
-        const struct profile *profile = workload->profile;
-        if (!profile)
-            continue;
-        duration_list elapsed = {0}, frame_times = {0};
-        array_each (frame, &profile->frames) {
-            array_add(&elapsed, frame->occupancy.elapsed_ns);
-            if (!isnan(frame->frame_time_ns))
-                array_add(&frame_times, frame->frame_time_ns);
-        }
-        *(struct time_row *)table_add(table) =
-            (struct time_row){.workload = workload,
-                              .occupancy = profile->occupancy,
-                              .elapsed = spread_of(&elapsed),
-                              .frame_time = spread_of(&frame_times),
-                              .gpu_time_ns = samples_mean(
-                                  &workload->metrics[METRIC_GPU_TIME].event.sides[SIDE_A].samples)};
-        array_finish(&elapsed);
-        array_finish(&frame_times);
+        if (workload->profile)
+            table_add_json(&table, workload_json(workload));
     }
+    return table;
 }
 
 static void add_frames(struct table *table, const struct workload *workload)
 {
     array_each (frame, &workload->profile->frames)
-        *(struct time_row *)table_add(table) =
-            (struct time_row){.workload = workload, .frame = frame, .occupancy = frame->occupancy};
-    *(struct time_row *)table_add_total(table) =
-        (struct time_row){.row.is_total = true,
-                          .workload = workload,
-                          .occupancy = workload->profile->occupancy,
-                          .gpu_time_ns = NAN};
+        *(struct frame_row *)table_add(table) = (struct frame_row){{0}, workload, frame};
+    table_add_json(table, occupancy_json(workload, &workload->profile->occupancy));
+    table_end_with_total(table);
 }
 
 /* ---- Passes ---- */
@@ -173,11 +151,27 @@ static void add_frames(struct table *table, const struct workload *workload)
 struct pass_row {
     struct change_row of;             /* it has a finding if they are all executions of that */
     const struct profile_pass *first; /* NULL for a total */
-    size_t count;
-    struct spread spread;
-    double exclusive_ns;
     double whole_ns; /* the exclusive time of all the profile's passes on the GPU */
+    double exclusive_ns;
+    struct spread spread;
 };
+
+static double frames_of(const struct pass_row *row)
+{
+    return (double)row->of.workload->profile->frames.len;
+}
+
+static const char *name_of(const struct pass_row *row)
+{
+    const struct event *pass = row->of.finding ? &row->of.finding->event : NULL;
+    return row->first ? describe_span(pass, row_params(&row->of.row), row->first->kind) : NULL;
+}
+
+static const struct bound *bound_of(const struct pass_row *row)
+{
+    return bounds_find(&row->of.workload->profile->bounds,
+                       row->of.finding ? row->first->pass : MAP_NONE);
+}
 
 /* Its fragments, or else its compute invocations; NAN if they were not counted. */
 static double invocations_of(const struct finding *pass)
@@ -187,99 +181,116 @@ static double invocations_of(const struct finding *pass)
     return count > 0 ? count : NAN;
 }
 
-#undef ROW_TYPE
-#define ROW_TYPE struct pass_row
-#define PASS (row->of.finding)
-#define FRAMES ((double)row->of.workload->profile->frames.len)
-#define ON_GPU (!row->first || kind_role_of(row->first->kind) != ROLE_CPU)
-TEXT_GETTER(get_workload, true, row->of.workload->name)
-TEXT_GETTER(get_event, row->first, row->first->kind)
-GETTER(get_name, row->first,
-       cell_of_text(describe_span(PASS ? &PASS->event : NULL, row_params(item), row->first->kind)))
-NUMBER_GETTER(get_place, PASS, row->first->pass)
-NUMBER_GETTER(get_index, PASS, PASS->event.sides[SIDE_A].index)
-GETTER(get_key, PASS, cell_of_text(xasprintf(PASS_KEY_FORMAT, PASS_KEY(&PASS->event))))
-NUMBER_GETTER(get_executions, true, (double)row->count / FRAMES)
-TEXT_GETTER(get_times, fabs((double)row->count / FRAMES - 1) > 0.005,
-            describe_count((double)row->count / FRAMES).text)
-NUMBER_GETTER(get_per_frame, true, row->spread.sum / FRAMES)
-NUMBER_GETTER(get_share, ON_GPU, 100 * row->spread.sum / row->whole_ns)
-NUMBER_GETTER(get_exclusive_share, ON_GPU, 100 * row->exclusive_ns / row->whole_ns)
-NUMBER_GETTER(get_invocations, true, round(invocations_of(PASS)))
-NUMBER_GETTER(get_per_invocation, true, row->spread.mean / invocations_of(PASS))
-#define BOUND bounds_find(&row->of.workload->profile->bounds, PASS ? row->first->pass : MAP_NONE)
-TEXT_GETTER(get_bound_by, BOUND && BOUND->by, BOUND->by)
-TEXT_GETTER(get_bound_reason, BOUND && BOUND->reason, BOUND->reason)
-GETTER(get_bound, BOUND && row->spread.sum >= LARGE_SHARE * row->whole_ns,
-       cell_of_text(bound_describe(BOUND)))
-GETTER(get_shaders, PASS, cell_of_text(describe_pass_shaders(PASS)))
-
-/* What its object has besides its columns. */
-static json_t *time_split_json(const void *item)
+static json_t *pass_json(const void *item)
 {
     const struct pass_row *row = item;
-    json_t *split = BOUND ? json_object() : json_null();
-    for (enum cost cost = 0; BOUND && cost < COSTS; cost++) {
-        const struct cost_share *share = &BOUND->shares[cost];
-        json_put(split, cost_name(cost),
-                 json_pack("{sososo}", "percent", json_number(share->percent), "low",
-                           json_number(share->low), "high", json_number(share->high)));
-    }
-    return json_pack("{so}", "time_split", split);
+    const struct finding *pass = row->of.finding;
+    const struct spread *spread = &row->spread;
+    const struct bound *bound = bound_of(row);
+    bool on_cpu = row->first && kind_role_of(row->first->kind) == ROLE_CPU;
+    bool has_note = bound && spread->sum >= LARGE_SHARE * row->whole_ns;
+    double whole_ns = on_cpu ? NAN : row->whole_ns;
+    return JSON_OBJECT_OF(
+        {"workload", json_text(row->of.workload->name)},
+        {"event", json_text(row->first ? row->first->kind : NULL)},
+        {"name", json_text(name_of(row))},
+        {"index", pass ? json_integer(pass->event.sides[SIDE_A].index) : json_null()},
+        {"pass_key", json_text(pass ? describe_key(&pass->event) : NULL)},
+        {"count", json_count(spread->count)},
+        {"executions", json_number((double)spread->count / frames_of(row))},
+        {"mean", json_duration(spread->mean)}, {"median", json_duration(spread->median)},
+        {"p95", json_duration(spread->p95)}, {"min", json_duration(spread->min)},
+        {"max", json_duration(spread->max)}, {"inclusive", json_duration(spread->sum)},
+        {"exclusive", json_duration(row->exclusive_ns)},
+        {"per_frame", json_duration(spread->sum / frames_of(row))},
+        {"share", json_percent(100 * spread->sum / whole_ns)},
+        {"exclusive_share", json_percent(100 * row->exclusive_ns / whole_ns)},
+        {"invocations", json_number(round(invocations_of(pass)))},
+        {"per_invocation", json_duration(spread->mean / invocations_of(pass))},
+        {"pipelines", json_text(pass ? describe_pass_shaders(pass) : NULL)},
+        {"bound_by", json_text(bound ? bound->by : NULL)},
+        {"bound_reason", json_text(bound ? bound->reason : NULL)},
+        {"note", json_text(has_note ? words_take(bound_describe(bound)) : NULL)});
 }
 
-/* clang-format off */
-#define IDENTITY_COLUMNS                                                                           \
-    {"workload", CELL_TEXT, .get = get_workload},                                                  \
-    {"event", CELL_TEXT, .get = get_event, .also = "kind", .if_varied = true},                     \
-    {"name", CELL_TITLE, .get = get_name},                                                         \
-    PARAM_COLUMNS
-/* clang-format on */
+static void complete_pass(json_t *object, const void *row)
+{
+    const struct bound *bound = bound_of(row);
+    json_t *split = bound ? json_object() : json_null();
+    for (enum cost cost = 0; bound && cost < COSTS; cost++) {
+        const struct cost_share *share = &bound->shares[cost];
+        json_put(split, cost_name(cost),
+                 JSON_ADD(json_percent(share->percent), {"low", json_number(share->low)},
+                          {"high", json_number(share->high)}));
+    }
+    const struct params *params = row_params(row);
+    JSON_ADD(object, {"time_split", split}, {"label", json_text(params_label(params))},
+             {"shape", json_text(describe_shape(params))},
+             {"shader", json_text(describe_shaders(params))}, {"params", json_params(params)});
+}
 
+#define ROW_TYPE struct pass_row
+TEXT_GETTER(get_workload, true, row->of.workload->name)
+TEXT_GETTER(get_event, row->first, row->first->kind)
+TEXT_GETTER(get_name, true, name_of(row))
+NUMBER_GETTER(get_place, row->of.finding, row->first->pass)
+NUMBER_GETTER(get_inclusive, true, row->spread.sum)
+TEXT_GETTER(get_times, true, describe_times((double)row->spread.count / frames_of(row)))
+
+/* What passes may be grouped by, besides their params. */
 static const struct column member_columns[] = {
-    IDENTITY_COLUMNS, {"pass", CELL_NUMBER, .get = get_place}, {0}};
-
-static const struct table_kind members_kind = {.row_size = sizeof(struct pass_row),
-                                               .columns = member_columns};
-
-static const struct column pass_columns[] = {
-    IDENTITY_COLUMNS,
-    {"index", CELL_NUMBER, .get = get_index, .heading = "#"},
-    {"pass_key", CELL_TEXT, .get = get_key},
-    {"count", CELL_COUNT, AT(count)},
-    {"executions", CELL_NUMBER, .get = get_executions},
-    {"times", CELL_FIGURE, .get = get_times, .heading = "×"},
-    {"mean", CELL_DURATION, AT(spread.mean)},
-    {"median", CELL_DURATION, AT(spread.median)},
-    {"p95", CELL_DURATION, AT(spread.p95)},
-    {"min", CELL_DURATION, AT(spread.min)},
-    {"max", CELL_DURATION, AT(spread.max)},
-    {"inclusive", CELL_DURATION, AT(spread.sum)},
-    {"total", CELL_DURATION, AT(spread.sum)},
-    {"exclusive", CELL_DURATION, AT(exclusive_ns)},
-    {"per_frame", CELL_DURATION, .get = get_per_frame, .heading = "per frame"},
-    {"share", CELL_SHARE, .get = get_share},
-    {"exclusive_share", CELL_SHARE, .get = get_exclusive_share},
-    {"invocations", CELL_NUMBER, .get = get_invocations},
-    {"per_invocation", CELL_DURATION, .get = get_per_invocation, .heading = "per invocation"},
-    {"pipelines", CELL_TEXT, .get = get_shaders, .heading = "shaders"},
-    {"bound_by", CELL_TEXT, .get = get_bound_by},
-    {"bound_reason", CELL_TEXT, .get = get_bound_reason},
-    {"note", CELL_NOTE, .get = get_bound},
+    {"workload", CELL_TEXT, .get = get_workload},
+    {"event", CELL_TEXT, .get = get_event, .also = "kind"},
+    {"name", CELL_TITLE, .get = get_name},
+    {"pass", CELL_NUMBER, .get = get_place},
     {0},
 };
 
+static const struct column pass_columns[] = {
+    {"workload", CELL_TEXT, .get = get_workload},
+    {"event", CELL_TEXT, .also = "kind", .if_varied = true},
+    {"name", .type = CELL_TITLE},
+    {"index", CELL_NUMBER, .heading = "#"},
+    {"pass_key", .type = CELL_TEXT},
+    {"count", .type = CELL_COUNT},
+    {"executions", .type = CELL_NUMBER},
+    {"times", CELL_FIGURE, .get = get_times, .heading = "×"},
+    {"mean", .type = CELL_DURATION},
+    {"median", .type = CELL_DURATION},
+    {"p95", .type = CELL_DURATION},
+    {"min", .type = CELL_DURATION},
+    {"max", .type = CELL_DURATION},
+    {"inclusive", CELL_DURATION, .get = get_inclusive},
+    {"total", CELL_DURATION, .get = get_inclusive},
+    {"exclusive", .type = CELL_DURATION},
+    {"per_frame", CELL_DURATION, .heading = "per frame"},
+    {"share", .type = CELL_SHARE},
+    {"exclusive_share", .type = CELL_SHARE},
+    {"invocations", .type = CELL_NUMBER},
+    {"per_invocation", CELL_DURATION, .heading = "per invocation"},
+    {"pipelines", CELL_TEXT, .heading = "shaders"},
+    {"bound_by", .type = CELL_TEXT},
+    {"bound_reason", .type = CELL_TEXT},
+    {"note", .type = CELL_NOTE},
+    {0},
+};
+
+static const struct table_kind members_kind = {"pass", sizeof(struct pass_row), member_columns,
+                                               .has_params = true};
+
 static const struct table_kind profile_kind = {
-    .noun = "pass",
-    .row_size = sizeof(struct pass_row),
-    .columns = pass_columns,
+    "pass",
+    sizeof(struct pass_row),
+    pass_columns,
+    .has_params = true,
     .brief = "workload,event,index,+,share,per_frame,times,mean,p95,invocations,per_invocation,"
              "pipelines,note",
     .full = "workload,event,+,count,mean,median,p95,min,max,inclusive,exclusive,per_frame,share,"
             "exclusive_share,?index,?pass_key,?invocations,?per_invocation,?bound_by,*",
     .rank = "workload,-inclusive",
     .id = "pass_key",
-};
+    .object = pass_json,
+    .complete = complete_pass};
 
 struct members {
     struct table_row *const *rows;
@@ -298,97 +309,109 @@ static bool all_agree(struct param param, const void *context)
 }
 
 /* A group shows a param only where all of its passes agree on it. */
-static void add_up(struct table *table, struct group_row *group, struct table_row *const *members,
-                   size_t count)
+static void add_up(struct table *table, struct table_row *const *members, size_t count)
 {
-    struct pass_row *row = (struct pass_row *)group;
-    const char **keys = group->keys;
+    struct pass_row *row = table_add(table);
     *row = *(const struct pass_row *)members[0];
-    group->keys = keys;
     duration_list durations = {0};
     for (size_t i = 0; i < count; i++) {
         const struct pass_row *member = (const void *)members[i];
         array_each (ns, &member->first->durations)
             array_add(&durations, *ns);
         row->exclusive_ns += member->first->exclusive_ns;
-        PASS = member->of.finding == PASS ? PASS : NULL;
+        row->of.finding = member->of.finding == row->of.finding ? row->of.finding : NULL;
     }
-    group->row.params[SIDE_A] = table_own(
-        table, params_select(row_params(members[0]), all_agree, &(struct members){members, count}));
-    group->row.facts[SIDE_A] = PASS && PASS->facts ? PASS->facts->sides[SIDE_A].params : NULL;
-    row->count = durations.len;
     row->spread = spread_of(&durations);
-    array_finish(&durations);
+    const struct finding *pass = row->of.finding;
+    row->of.row.facts[SIDE_A] = pass && pass->facts ? pass->facts->sides[SIDE_A].params : NULL;
+    row->of.row.params[SIDE_A] =
+        *array_push(&table->owned, params_select(row_params(members[0]), all_agree,
+                                                 &(struct members){members, count}));
 }
 
 static void add_members(struct table *members, struct table *table, const struct result *result,
                         const struct workload *workload)
 {
-    struct pass_row row = {
-        .of = {.result = result, .comparison = result->comparisons.items, .workload = workload}};
-    row.of.group.row.json = time_split_json;
-    row.of.group.row.section = (uint16_t)(workload - row.of.comparison->workloads.items);
+    const struct comparison *only = result->comparisons.items;
+    struct pass_row row = {.of = {.result = result, .comparison = only, .workload = workload}};
+    row.of.row.section = (uint16_t)(workload - only->workloads.items);
     array_each (pass, &workload->profile->passes)
         row.whole_ns += kind_role_of(pass->kind) == ROLE_CPU ? 0 : pass->exclusive_ns;
 
     /* Nested time counts once in a total. */
-    struct pass_row *total = table_add_total(table);
-    *total = (struct pass_row){row.of,
-                               .count = workload->profile->occupancy.spans,
-                               {row.whole_ns, NAN, NAN, NAN, NAN, NAN, NAN},
-                               row.whole_ns,
-                               row.whole_ns};
-    total->of.group.row.is_total = true;
+    struct spread whole = {
+        workload->profile->occupancy.spans, row.whole_ns, NAN, NAN, NAN, NAN, NAN, NAN};
+    *(struct pass_row *)table_add(table) =
+        (struct pass_row){row.of, NULL, whole.sum, whole.sum, whole};
+    table_end_with_total(table);
     array_each (pass, &workload->profile->passes) {
         row.first = pass;
-        row.of.group.row.params[SIDE_A] = pass->params;
+        row.of.row.params[SIDE_A] = pass->params;
         row.of.finding = pass->pass == MAP_NONE ? NULL : &workload->all_passes.items[pass->pass];
         *(struct pass_row *)table_add(members) = row;
     }
 }
 
-void profile_rows(struct table *table, const struct result *result, const char *keys)
+struct table profile_rows(const struct result *result, const char *keys)
 {
-    struct table members = {.kind = &members_kind};
     bool of_frames = keys && strcmp(keys, "frame") == 0;
-    begin(table, of_frames ? &frames_kind : &profile_kind, result);
+    struct table table = tables_begin(of_frames ? &frames_kind : &profile_kind, result, NULL);
+    struct table members = {.kind = &members_kind};
     array_each (workload, &result->comparisons.items->workloads) {
         if (workload->profile && of_frames)
-            add_frames(table, workload);
+            add_frames(&table, workload);
         else if (workload->profile)
-            add_members(&members, table, result, workload);
+            add_members(&members, &table, result, workload);
     }
     if (!of_frames)
-        group_rows(table, &members,
-                   &(struct grouping){keys ? "workload,event" : "workload,pass,event",
-                                      keys ? keys : "name", add_up});
-    table_finish(&members);
+        table_group(&table, members, keys ? "workload,event" : "workload,pass,event",
+                    keys ? keys : "name", add_up);
+    return table;
 }
 
-static bool is_gpu_work(const struct table_row *item)
+static bool is_gpu_work(const void *item)
 {
-    const struct pass_row *row = (const void *)item;
-    return PASS ? pass_is_gpu_work(PASS) : kind_role_of(row->first->kind) <= ROLE_WORK;
+    const struct pass_row *row = item;
+    return row->of.finding ? pass_is_gpu_work(row->of.finding)
+                           : kind_role_of(row->first->kind) <= ROLE_WORK;
 }
 
-void profile_ranking(struct table *table, const struct result *result, uint64_t top)
+struct table profile_ranking(const struct result *result, uint64_t top)
 {
-    profile_rows(table, result, NULL);
+    struct table table = profile_rows(result, NULL);
     bool any = false, once_a_frame = true;
-    array_each (row, &table->rows)
+    array_each (row, &table.rows)
         any |= is_gpu_work(*row);
     if (any && top)
-        table_keep_rows(table, is_gpu_work);
-    array_each (item, &table->rows) {
+        table_keep_rows(&table, is_gpu_work);
+    array_each (item, &table.rows) {
         const struct pass_row *row = (const void *)*item;
-        once_a_frame &= (double)row->count == FRAMES;
+        once_a_frame &= (double)row->spread.count == frames_of(row);
     }
     if (once_a_frame)
-        strings_add(&table->implied, "mean");
-    table_arrange(table, &(struct report_options){.top = top}, FOR_PEOPLE);
-    array_each (column, &table->shown) {
-        if (column->get == get_per_frame &&
-            strcmp(comparison_unit(result->comparisons.items), "run") == 0)
-            column->heading = "per run";
+        strings_add(&table.implied, "mean");
+    table_arrange(&table, &(struct report_options){.top = top}, FOR_PEOPLE);
+    array_each (column, &table.shown) {
+        if (strcmp(column->name, "per_frame") == 0)
+            column->heading = words("per %s", comparison_unit(result->comparisons.items));
     }
+    return table;
+}
+
+void profile_write_json(struct output *output, const struct result *result,
+                        const struct table *chosen)
+{
+    static const char *const keys[] = {"workloads", "frames", "passes"};
+    struct table lists[] = {profile_workloads(result), profile_rows(result, "frame"),
+                            profile_rows(result, NULL)};
+    struct json_stream stream = {.out = output->stream};
+    json_stream_begin(&stream);
+    json_stream_add(&stream, "alias", json_text(output->options->of_file ? NULL : result->alias_a));
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        json_stream_rows(&stream, keys[i], chosen->kind == lists[i].kind ? chosen : &lists[i]);
+        table_finish(&lists[i]);
+    }
+    json_stream_add(&stream, "report", document_record(result, NULL, output->options));
+    json_stream_add(&stream, "notes", json_texts(&result->notes));
+    json_stream_end(&stream, &result->warnings);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/text.h"
 #include "compare/analysis/gate.h"
 #include "compare/report/table/words.h"
 #include "compare/report/views/fact_sentences.h"
@@ -13,9 +12,23 @@ enum { MOST_NAMED = 3, MOST_UNDECIDED = 8 };
 
 /* ---- Passes ---- */
 
-char *describe_pass_counts(const struct comparison *comparison, double margin)
+/* Nothing, for none. */
+static const char *counted(size_t count, const char *what)
 {
-    const size_t *verdicts = comparison->pass_verdicts;
+    return count ? words("%zu %s", count, what) : NULL;
+}
+
+const char *describe_changed_passes(const struct comparison *comparison)
+{
+    const size_t *counts = comparison->pass_verdicts;
+    return WORDS_OF(
+        ", ", counted(counts[VERDICT_HURT], "hurt"), counted(counts[VERDICT_HELPED], "helped"),
+        counted(counts[VERDICT_ADDED], "added"), counted(counts[VERDICT_REMOVED], "removed"));
+}
+
+const char *describe_pass_counts(const struct comparison *comparison, double margin)
+{
+    const size_t *counts = comparison->pass_verdicts;
     size_t guessed = 0, recounted = 0;
     array_each (workload, &comparison->workloads) {
         array_each (pass, &workload->passes) {
@@ -23,93 +36,67 @@ char *describe_pass_counts(const struct comparison *comparison, double margin)
             recounted += (*pass)->count_changed;
         }
     }
-    struct strings parts = {0};
-    strings_take(&parts, describe_changed_passes(comparison));
-    if (verdicts[VERDICT_SAME])
-        strings_addf(&parts, "%zu same (within ±%g%%)", verdicts[VERDICT_SAME], margin);
-    if (verdicts[VERDICT_INCONCLUSIVE])
-        strings_addf(&parts,
-                     guessed ? "%zu inconclusive (%zu paired by a guess)" : "%zu inconclusive",
-                     verdicts[VERDICT_INCONCLUSIVE], guessed);
-    char *list = strings_join_and_finish(&parts, ", ");
-    strings_addf(&parts, "%zu pass%s: %s", comparison->passes, comparison->passes == 1 ? "" : "es",
-                 list);
-    if (recounted)
-        strings_addf(&parts, "%zu run%s more or less often", recounted, recounted == 1 ? "s" : "");
-    free(list);
-    return strings_join_and_finish(&parts, "; ");
+    const char *open =
+        words(guessed ? "inconclusive (%zu paired by a guess)" : "inconclusive", guessed);
+    const char *verdicts =
+        WORDS_OF(", ", describe_changed_passes(comparison),
+                 counted(counts[VERDICT_SAME], words("same (within ±%g%%)", margin)),
+                 counted(counts[VERDICT_INCONCLUSIVE], open));
+    const char *often = recounted == 1 ? "runs more or less often" : "run more or less often";
+    return WORDS_OF(": ", words_count(comparison->passes, "pass"),
+                    WORDS_OF("; ", verdicts, counted(recounted, often)));
 }
 
-char *describe_changed_passes(const struct comparison *comparison)
-{
-    static const enum verdict order[] = {VERDICT_HURT, VERDICT_HELPED, VERDICT_ADDED,
-                                         VERDICT_REMOVED};
-    struct strings parts = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        if (comparison->pass_verdicts[order[i]])
-            strings_addf(&parts, "%zu %s", comparison->pass_verdicts[order[i]],
-                         verdict_name(order[i]));
-    }
-    return strings_join_or_null(&parts, ", ");
-}
-
-char *describe_pass_verdict(const struct finding *pass)
+const char *describe_pass_verdict(const struct finding *pass)
 {
     if (!pass->count_changed)
-        return xstrdup(verdict_name(pass->verdict));
+        return verdict_name(pass->verdict);
     bool more = finding_per_frame(pass, SIDE_B) > finding_per_frame(pass, SIDE_A);
-    bool changed = verdict_is_change(pass->verdict);
-    return xasprintf("%s%s%s often", changed ? verdict_name(pass->verdict) : "",
-                     changed ? ", " : "", more ? "more" : "less");
+    return WORDS_OF(", ", verdict_is_change(pass->verdict) ? verdict_name(pass->verdict) : NULL,
+                    more ? "more often" : "less often");
 }
 
-char *describe_executions(const struct finding *pass)
+const char *describe_times(double per_frame)
+{
+    return fabs(per_frame - 1) < 0.005 ? NULL : describe_count(per_frame);
+}
+
+const char *describe_executions(const struct finding *pass)
 {
     double usual = finding_per_frame(pass, event_main_side(&pass->event));
-    if (pass->count_changed)
-        return xasprintf("%s → %s", describe_count(usual).text,
-                         describe_count(finding_per_frame(pass, SIDE_B)).text);
-    return fabs(usual - 1) < 0.005 ? NULL : xstrdup(describe_count(usual).text);
+    if (!pass->count_changed)
+        return describe_times(usual);
+    return words("%s → %s", describe_count(usual), describe_count(finding_per_frame(pass, SIDE_B)));
 }
 
-char *describe_pass_note(const struct finding *pass, bool in_full)
+const char *describe_pass_note(const struct finding *pass, bool in_full)
 {
-    struct strings parts = {0};
-    if (pass->event.guessed)
-        strings_add(&parts, "the pairing is a guess, so it gets no verdict");
-    if (in_full || verdict_is_change(pass->verdict) ||
-        pass_picture(pass).verdict == PICTURE_DIFFERENT)
-        words_add(&parts, describe_pass_facts(pass));
-    strings_take(&parts, describe_differences(&pass->event));
-    return strings_join_or_null(&parts, "; ");
+    in_full |= verdict_is_change(pass->verdict) || pass_picture(pass).verdict == PICTURE_DIFFERENT;
+    return WORDS_OF("; ",
+                    pass->event.guessed ? "the pairing is a guess, so it gets no verdict" : NULL,
+                    in_full ? describe_pass_facts(pass) : NULL, describe_differences(&pass->event));
 }
 
-char *describe_pass_shaders(const struct finding *pass)
+const char *describe_pass_shaders(const struct finding *pass)
 {
     struct strings names = {0};
     for (size_t i = 0; pass->facts && i < pass->facts->pipelines.len; i++)
         strings_add(&names, describe_pipeline(&pass->facts->pipelines.items[i]));
-    char *hash = describe_shaders(pass->event.sides[SIDE_A].params);
-    bool has_hash = !*hash || names.len > 1 || (names.len && strncmp(*names.items, hash, 8) == 0);
-    char *list = describe_some(&names, 2, ", ");
-    if (!has_hash)
-        strings_addf(&names, "%.8s", hash);
-    strings_take(&names, list);
-    free(hash);
-    return strings_join_or_null(&names, " ");
+    const char *hash = describe_shaders(pass->event.sides[SIDE_A].params);
+    bool has_hash = names.len > 1 || (names.len && strncmp(*names.items, hash, 8) == 0);
+    return WORDS_OF(" ", has_hash ? NULL : words("%.8s", hash), words_some(&names, 2, ", "));
 }
 
-char *describe_parent(const struct finding *draw)
+const char *describe_parent(const struct finding *draw)
 {
     if (finding_parent(draw))
         return describe_numbered(&finding_parent(draw)->event);
-    bool several = draw->event.outer_varies && kind_answers_to(draw->event.kind, "draw");
-    return several ? xstrdup("several") : NULL;
+    return draw->event.outer_varies && kind_answers_to(draw->event.kind, "draw") ? "several" : NULL;
 }
 
 /* ---- Workloads ---- */
 
-struct phrase describe_metric(enum metric metric, double amount)
+const char *describe_metric(enum metric metric, double amount)
 {
     return metric == METRIC_PEAK_MEMORY ? describe_bytes(amount)
            : metric == METRIC_ENERGY    ? describe_energy(amount)
@@ -117,7 +104,7 @@ struct phrase describe_metric(enum metric metric, double amount)
 }
 
 /* "-12.0 µs per frame, from added passes +3.00 ms, the rest -3.01 ms" */
-static char *describe_shares(const struct workload *workload)
+static const char *describe_shares(const struct workload *workload)
 {
     static const char *const names[SHARES] = {[SHARE_CHANGED] = "changed passes",
                                               [SHARE_ADDED] = "added passes",
@@ -138,31 +125,27 @@ static char *describe_shares(const struct workload *workload)
     if (!gpu_time || !(any_found || verdict_is_change(gpu_time->verdict)))
         return NULL;
 
-    struct strings parts = {0};
+    const char *parts[SHARES], *last = "no pass that stands out";
+    size_t count = 0;
     double whole = gpu_time->change.delta_ns, rest = whole;
-    const char *last = "no pass that stands out";
     for (enum share share = 0; share < SHARE_REST; share++) {
         if (fabs(shares[share]) > noticeable * largest) {
-            strings_addf(&parts, "%s %s", names[share], describe_delta(shares[share]).text);
-            rest -= shares[share];
             last = names[share];
+            parts[count++] = words("%s %s", last, describe_delta(shares[share]));
+            rest -= shares[share];
         }
     }
     /* Less than this would be lost in the rounding of the others. */
-    if (parts.len && fabs(rest) >= 0.005 * fabs(whole))
-        strings_addf(&parts, "the rest %s", describe_delta(rest).text);
-    bool in_parts = parts.len > 1;
-    char *list = strings_join_and_finish(&parts, ", ");
-    char *text = xasprintf("%s per %s, %s %s", describe_delta(whole).text,
-                           workload->frameless ? "run" : "frame", in_parts ? "from" : "in",
-                           in_parts ? list : last);
-    free(list);
-    return text;
+    if (count && fabs(rest) >= 0.005 * fabs(whole))
+        parts[count++] = words("the rest %s", describe_delta(rest));
+    return words("%s per %s, %s %s", describe_delta(whole), workload->frameless ? "run" : "frame",
+                 count > 1 ? "from" : "in", count > 1 ? words_of(", ", parts, count) : last);
 }
 
 /* Those that changed; in full also frame time, and with their amounts. */
-static void list_metrics(struct strings *parts, const struct workload *workload, bool in_full)
+static const char *describe_metrics(const struct workload *workload, bool in_full)
 {
+    const char *parts[METRICS] = {0};
     for (enum metric metric = METRIC_SELECTED; metric < METRICS; metric++) {
         const struct finding *finding = workload_metric(workload, metric);
         bool has_column = metric == METRIC_FRAME_TIME || metric == METRIC_FRAME_TIME_P99;
@@ -171,72 +154,67 @@ static void list_metrics(struct strings *parts, const struct workload *workload,
         if (!finding || repeats || (has_column && !in_full) ||
             (metric > METRIC_FRAME_TIME && !verdict_is_change(finding->verdict)))
             continue;
-        strings_addf(parts, in_full ? "%s %s (%s → %s)" : "%s %s", metric_title(metric),
-                     describe_outcome(finding).text,
-                     describe_metric(metric, finding->change.ns[SIDE_A]).text,
-                     describe_metric(metric, finding->change.ns[SIDE_B]).text);
+        parts[metric] =
+            words(in_full ? "%s %s (%s → %s)" : "%s %s", metric_title(metric),
+                  describe_outcome(finding), describe_metric(metric, finding->change.ns[SIDE_A]),
+                  describe_metric(metric, finding->change.ns[SIDE_B]));
     }
+    return words_of("; ", parts, METRICS);
 }
 
 void list_workload_facts(struct strings *sentences, const struct workload *workload)
 {
-    struct strings parts = {0};
-    strings_take(&parts, describe_shares(workload));
-    strings_take(sentences, describe_list("Where it went: ", &parts, "", "."));
-    list_metrics(&parts, workload, true);
-    strings_take(sentences, describe_list("Also: ", &parts, "; ", "."));
+    words_add(sentences, words_around("Where it went: ", describe_shares(workload), "."));
+    words_add(sentences, words_around("Also: ", describe_metrics(workload, true), "."));
 }
 
-char *describe_workload_note(const struct workload *workload)
+const char *describe_workload_note(const struct workload *workload)
 {
-    struct strings parts = {0}, picture = {0};
-    if (workload->pictures.first)
-        words_add(&picture, describe_workload_picture(workload));
-    strings_take(&parts, describe_list("picture ", &picture, "", ""));
-    strings_take(&parts, describe_shares(workload));
-    list_metrics(&parts, workload, false);
-    return strings_join_or_null(&parts, "; ");
+    const char *picture = workload->pictures.first ? describe_workload_picture(workload) : NULL;
+    return WORDS_OF("; ", words_around("picture ", picture, ""), describe_shares(workload),
+                    describe_metrics(workload, false));
 }
 
 /* ---- The whole comparison ---- */
 
-void list_warnings(struct strings *sentences, const struct result *result)
+struct strings list_warnings(const struct result *result)
 {
+    struct strings sentences = {0};
     array_each (comparison, &result->comparisons) {
-        bool several = result->comparisons.len > 1;
+        const char *with =
+            result->comparisons.len > 1 ? words("With %s", comparison->alias_b) : NULL;
         array_each (caveat, &comparison->caveats)
-            strings_addf(sentences, several ? "With %s: %s" : "%s%s",
-                         several ? comparison->alias_b : "", *caveat);
+            strings_add(&sentences, WORDS_OF(": ", with, *caveat));
     }
     array_each (warning, &result->warnings)
-        strings_add(sentences, *warning);
+        strings_add(&sentences, *warning);
+    return sentences;
 }
 
-static void add_reach(struct strings *parts, const struct sensitivity *sensitivity,
-                      const char *of_what)
+static const char *describe_reach(const struct sensitivity *sensitivity, const char *of_what)
 {
-    if (!isnan(sensitivity->detectable_percent))
-        strings_addf(parts,
-                     sensitivity->loops_needed ? "%.1f%% in %s (%.3g%% would take about %u loops)"
-                                               : "%.1f%% in %s",
-                     sensitivity->detectable_percent, of_what, sensitivity->smaller_percent,
-                     sensitivity->loops_needed);
+    if (isnan(sensitivity->detectable_percent))
+        return NULL;
+    return words(sensitivity->loops_needed ? "%.1f%% in %s (%.3g%% would take about %u loops)"
+                                           : "%.1f%% in %s",
+                 sensitivity->detectable_percent, of_what, sensitivity->smaller_percent,
+                 sensitivity->loops_needed);
 }
 
-char *describe_sensitivity(const struct comparison *comparison)
+const char *describe_sensitivity(const struct comparison *comparison)
 {
-    struct strings parts = {0};
     if (!finding_is_matched(&comparison->overall))
         return NULL;
-    add_reach(&parts, &comparison->gpu_sensitivity,
-              comparison->workloads.len > 1 ? "a typical workload's GPU time" : "GPU time");
-    add_reach(&parts, &comparison->sensitivity, "a typical pass");
-    if (!parts.len && comparison->overall.evidence != EVIDENCE_FRAMES)
-        return xstrdup("These runs are too few or too noisy to detect even a doubling.");
-    return describe_list("These runs can detect about ", &parts, " and ", ".");
+    const char *whole =
+        comparison->workloads.len > 1 ? "a typical workload's GPU time" : "GPU time";
+    const char *reach = WORDS_OF(" and ", describe_reach(&comparison->gpu_sensitivity, whole),
+                                 describe_reach(&comparison->sensitivity, "a typical pass"));
+    if (!reach && comparison->overall.evidence != EVIDENCE_FRAMES)
+        return "These runs are too few or too noisy to detect even a doubling.";
+    return words_around("These runs can detect about ", reach, ".");
 }
 
-char *describe_undecided(const struct comparison *comparison)
+const char *describe_undecided(const struct comparison *comparison)
 {
     struct strings workloads = {0};
     array_each (workload, &comparison->workloads) {
@@ -246,22 +224,17 @@ char *describe_undecided(const struct comparison *comparison)
         if (workload->decision.gpu_time_is_open)
             strings_add(&open, metric_title(METRIC_GPU_TIME));
         array_each (pass, &workload->decision.open_passes)
-            array_add(&open, describe_pass(&(*pass)->event));
-        char *list = describe_some(&open, MOST_NAMED, ", ");
-        if (list && workload->look.loops)
-            strings_addf(&workloads, "%s after %u loops (%s)", workload->name, workload->look.loops,
-                         list);
-        else
-            strings_addf(&workloads, "%s (too few loops)", workload->name);
-        free(list);
+            strings_add(&open, describe_pass(&(*pass)->event));
+        const char *list = words_some(&open, MOST_NAMED, ", ");
+        uint32_t loops = workload->look.loops;
+        strings_addf(&workloads, list && loops ? "%s after %u loops (%s)" : "%s (too few loops)",
+                     workload->name, loops, list);
     }
-    char *list = describe_some(&workloads, MOST_UNDECIDED, "; ");
-    char *text = list ? xasprintf("Undecided for %s: %s.", comparison->alias_b, list) : NULL;
-    free(list);
-    return text;
+    return words_around(words("Undecided for %s: ", comparison->alias_b),
+                        words_some(&workloads, MOST_UNDECIDED, "; "), ".");
 }
 
-char *describe_gate(const struct result *result, const struct comparison *only)
+const char *describe_gate(const struct result *result, const struct comparison *only)
 {
     const struct gate *gate = &result->gate;
     struct gate_report worst = {0};
@@ -274,16 +247,15 @@ char *describe_gate(const struct result *result, const struct comparison *only)
         }
     }
     /* Missing runs have sentences of their own. */
-    bool why = worst.status == GATE_INCOMPLETE && !result->missing.len;
-    char *limits = gate_describe_limits(gate);
-    char *text = xasprintf("Gate (%s): %s%s%s.", limits, gate_status_name(worst.status),
-                           why ? ", since " : "", why ? worst.gaps.items[0] : "");
-    free(limits);
+    const char *why =
+        worst.status == GATE_INCOMPLETE && !result->missing.len ? *worst.gaps.items : NULL;
+    const char *text = words("Gate (%s): %s.", words_take(gate_describe_limits(gate)),
+                             WORDS_OF(", since ", gate_status_name(worst.status), why));
     gate_report_finish(&worst);
     return text;
 }
 
-static char *describe_runs(const struct comparison *comparison, enum side side)
+static const char *describe_runs(const struct comparison *comparison, enum side side)
 {
     uint32_t fewest = UINT32_MAX, most = 0;
     array_each (workload, &comparison->workloads) {
@@ -291,11 +263,10 @@ static char *describe_runs(const struct comparison *comparison, enum side side)
         fewest = runs && runs < fewest ? runs : fewest;
         most = runs > most ? runs : most;
     }
-    return fewest < most ? xasprintf("%u to %u runs", fewest, most)
-                         : xasprintf("%u run%s", most, text_plural(most));
+    return fewest < most ? words("%u to %u runs", fewest, most) : words_count(most, "run");
 }
 
-char *describe_evidence(const struct result *result, const struct comparison *only)
+const char *describe_evidence(const struct result *result, const struct comparison *only)
 {
     const struct comparison *weakest = NULL;
     array_each (comparison, &result->comparisons) {
@@ -305,18 +276,12 @@ char *describe_evidence(const struct result *result, const struct comparison *on
     }
     if (!weakest)
         return NULL;
-    struct strings parts = {0};
-    char *of_a = describe_runs(weakest, SIDE_A), *of_b = describe_runs(weakest, SIDE_B);
-    strings_addf(&parts, "Evidence: %s, from %s", evidence_name(weakest->overall.evidence), of_a);
-    strings_addf(&parts, strcmp(of_a, of_b) != 0 ? " of %s and %s of %s" : " a side",
-                 result->alias_a, of_b, weakest->alias_b);
-    strings_add(&parts, weakest->in_turns ? " that took turns." : ".");
-    char *reach =
-        weakest->overall.verdict == VERDICT_INCONCLUSIVE ? describe_sensitivity(weakest) : NULL;
-    if (reach)
-        strings_addf(&parts, " %s", reach);
-    free(reach);
-    free(of_a);
-    free(of_b);
-    return strings_join_and_finish(&parts, "");
+    const char *of_a = describe_runs(weakest, SIDE_A), *of_b = describe_runs(weakest, SIDE_B);
+    const char *runs = words(strcmp(of_a, of_b) != 0 ? "%s of %s and %s of %s" : "%s a side", of_a,
+                             result->alias_a, of_b, weakest->alias_b);
+    const char *evidence =
+        words("Evidence: %s, from %s%s.", evidence_name(weakest->overall.evidence), runs,
+              weakest->in_turns ? " that took turns" : "");
+    bool is_open = weakest->overall.verdict == VERDICT_INCONCLUSIVE;
+    return WORDS_OF(" ", evidence, is_open ? describe_sensitivity(weakest) : NULL);
 }

@@ -1,5 +1,5 @@
-/* What a report says in words beside its answer. Each function gives the caller a new string, or
- * NULL where there is nothing to say. It holds application text as it came. */
+/* What a report says in words beside its answer. Each function gives NULL where there is nothing to
+ * say. The words hold application text as it came. */
 #ifndef UTC_SENTENCES_H
 #define UTC_SENTENCES_H
 
@@ -7,34 +7,33 @@
 #include "compare/report/table/describe.h"
 
 /* "8 passes: 1 hurt, 1 helped, 6 same (within ±2%)" */
-NEVER_NULL char *describe_pass_counts(const struct comparison *comparison, double margin);
-char *describe_changed_passes(const struct comparison *comparison); /* "1 helped, 2 hurt" */
-/* "hurt", "more often", "helped, less often" */
-NEVER_NULL char *describe_pass_verdict(const struct finding *pass);
+const char *describe_pass_counts(const struct comparison *comparison, double margin);
+const char *describe_changed_passes(const struct comparison *comparison); /* "1 helped, 2 hurt" */
+const char *describe_pass_verdict(const struct finding *pass); /* "hurt", "helped, less often" */
 /* "3", or "0.25 → 0.9" where it changed; nothing for a pass that runs once a frame. */
-char *describe_executions(const struct finding *pass);
+const char *describe_executions(const struct finding *pass);
+const char *describe_times(double per_frame);
 /* The line under a pass: what else is known to differ. Without in_full, what an inspection found
  * is left out for a pass whose time and picture are as they were. */
-char *describe_pass_note(const struct finding *pass, bool in_full);
+const char *describe_pass_note(const struct finding *pass, bool in_full);
 /* Its pipelines, by their names and the start of their shaders' hash. */
-char *describe_pass_shaders(const struct finding *pass);
-/* "#2 scene/shadow", for a draw within that pass. */
-char *describe_parent(const struct finding *draw);
+const char *describe_pass_shaders(const struct finding *pass);
+const char *describe_parent(const struct finding *draw); /* "#2 scene/shadow", the pass it is in */
 
 /* An amount of a metric, in its own unit. */
-struct phrase describe_metric(enum metric metric, double amount);
+const char *describe_metric(enum metric metric, double amount);
 /* Where its change went and what else changed: as sentences, or as the line under its row. */
 void list_workload_facts(struct strings *sentences, const struct workload *workload);
-char *describe_workload_note(const struct workload *workload);
+const char *describe_workload_note(const struct workload *workload);
 
-/* Adds the caveats and then the warnings, for a reader who sees no headline. */
-void list_warnings(struct strings *sentences, const struct result *result);
+/* The caveats and then the warnings, for a reader who sees no headline. */
+struct strings list_warnings(const struct result *result);
 /* What the runs could detect. */
-char *describe_sensitivity(const struct comparison *comparison);
+const char *describe_sensitivity(const struct comparison *comparison);
 /* What a gather that ran until decided left open. */
-char *describe_undecided(const struct comparison *comparison);
+const char *describe_undecided(const struct comparison *comparison);
 /* For these two, only is one of the result's comparisons, or NULL for them all. */
-char *describe_gate(const struct result *result, const struct comparison *only);
-char *describe_evidence(const struct result *result, const struct comparison *only);
+const char *describe_gate(const struct result *result, const struct comparison *only);
+const char *describe_evidence(const struct result *result, const struct comparison *only);
 
 #endif

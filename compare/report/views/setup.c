@@ -9,30 +9,17 @@
 
 enum { MOST_SHADERS = 3 };
 
-static bool is_compared(const struct workload *workload)
-{
-    return workload->sides[SIDE_A].runs && workload->sides[SIDE_B].runs;
-}
-
 static bool differ(const char *a, const char *b)
 {
     return a && b && strcmp(a, b) != 0;
 }
 
-static PRINTF_LIKE(2, 3) void add_once(struct strings *list, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    char *text = xvasprintf(format, args);
-    va_end(args);
-    strings_add_once(list, text);
-    free(text);
-}
-
-static void add_if_changed(struct strings *phrases, const char *what, const char *a, const char *b)
+/* Returns whether it has changed. */
+static bool add_if_changed(struct strings *phrases, const char *what, const char *a, const char *b)
 {
     if (differ(a, b))
-        add_once(phrases, "%s %s (was %s)", what, *b ? b : "none", *a ? a : "none");
+        strings_add_once(phrases, words("%s %s (was %s)", what, *b ? b : "none", *a ? a : "none"));
+    return differ(a, b);
 }
 
 /* ---- Variables ---- */
@@ -64,16 +51,17 @@ static void compare_settings(struct strings *phrases, const struct strings *a,
         if (text_starts_with(*setting, UTC_ENV_EXPERIMENT "=") && find_setting(b, UTC_ENV_ALTERED))
             continue;
         if (!before && text_starts_with(*setting, UTC_ENV_ALTERED "="))
-            add_once(phrases, "%s", strchr(*setting, '=') + 1);
+            strings_add_once(phrases, strchr(*setting, '=') + 1);
         else if ((!before || differ(before, *setting)) &&
                  !(driver_is_named && chooses_driver(*setting)))
-            add_once(phrases, "%s (was %s)", *setting, *value ? value : "empty");
+            strings_add_once(phrases, words("%s (was %s)", *setting, *value ? value : "empty"));
     }
     array_each (setting, a) {
         int length = (int)strcspn(*setting, "=");
         if ((*setting)[length] && !find_setting(b, *setting) &&
             !(driver_is_named && chooses_driver(*setting)))
-            add_once(phrases, "%.*s unset (was %s)", length, *setting, *setting + length + 1);
+            strings_add_once(phrases,
+                             words("%.*s unset (was %s)", length, *setting, *setting + length + 1));
     }
 }
 
@@ -90,17 +78,17 @@ const char *swept_setting(const struct comparison *comparison)
 
 /* ---- Commands ---- */
 
-static char *quote_words(const struct strings *words, size_t first, size_t end)
+static const char *quote_words(const struct strings *command, size_t first, size_t end)
 {
-    struct strings quoted = {0};
+    const char *text = "";
     for (size_t i = first; i < end; i++)
-        array_add(&quoted, text_shell_quote(words->items[i]));
-    return strings_join_and_finish(&quoted, " ");
+        text = WORDS_OF(" ", text, words_quoted(command->items[i]));
+    return text;
 }
 
-char *describe_words(const struct strings *words)
+const char *describe_command(const struct strings *command)
 {
-    return quote_words(words, 0, words->len);
+    return quote_words(command, 0, command->len);
 }
 
 const struct strings *setup_command(const struct provenance *setup)
@@ -109,21 +97,19 @@ const struct strings *setup_command(const struct provenance *setup)
 }
 
 /* Leaves out the words that both begin and end with, but for a flag whose value differs. */
-static void compare_words(struct strings *phrases, const char *what, const struct strings *a,
-                          const struct strings *b, size_t first)
+static void compare_arguments(struct strings *phrases, const struct strings *a,
+                              const struct strings *b)
 {
-    size_t start = first, end_a = a->len, end_b = b->len;
+    size_t start = 1, end_a = a->len, end_b = b->len;
     while (start < end_a && start < end_b && !differ(a->items[start], b->items[start]))
         start++;
     while (start < end_a && start < end_b && !differ(a->items[end_a - 1], b->items[end_b - 1]))
         end_a--, end_b--;
-    if (start > first && start < end_a && start < end_b && *a->items[start - 1] == '-' &&
+    if (start > 1 && start < end_a && start < end_b && *a->items[start - 1] == '-' &&
         *a->items[start] != '-')
         start--;
-    char *of_a = quote_words(a, start, end_a), *of_b = quote_words(b, start, end_b);
-    add_if_changed(phrases, what, of_a, of_b);
-    free(of_a);
-    free(of_b);
+    add_if_changed(phrases, "arguments", quote_words(a, start, end_a),
+                   quote_words(b, start, end_b));
 }
 
 static void compare_commands(struct strings *phrases, const struct provenance *a,
@@ -134,44 +120,32 @@ static void compare_commands(struct strings *phrases, const struct provenance *a
         a->command_template.len && strings_equal(&a->command_template, &b->command_template);
     if (!by_vars && a->command.len && b->command.len) {
         add_if_changed(phrases, "program", a->command.items[0], b->command.items[0]);
-        compare_words(phrases, "arguments", &a->command, &b->command, 1);
+        compare_arguments(phrases, &a->command, &b->command);
     }
-    char *of_a = describe_words(&a->wrapper), *of_b = describe_words(&b->wrapper);
-    add_if_changed(phrases, "wrapper", of_a, of_b);
-    free(of_a);
-    free(of_b);
+    add_if_changed(phrases, "wrapper", describe_command(&a->wrapper),
+                   describe_command(&b->wrapper));
     array_each (input, &b->inputs) {
         array_each (before, &a->inputs) {
             if (input->path && before->path && !differ(input->path, before->path) &&
                 differ(input->build_id, before->build_id))
-                add_once(phrases, "%s build %.8s (was %.8s)", basename(input->path),
-                         input->build_id, before->build_id);
+                strings_add_once(phrases, words("%s build %.8s (was %.8s)", basename(input->path),
+                                                input->build_id, before->build_id));
         }
     }
 }
 
 /* ---- Drivers and devices ---- */
 
-/* Names the most telling thing that differs. Returns whether anything does. */
-static bool compare_drivers(struct strings *phrases, const struct provenance *a,
-                            const struct provenance *b)
-{
-    if (differ(a->driver, b->driver))
-        add_if_changed(phrases, "driver", a->driver, b->driver);
-    else if (differ(a->driver_build_id, b->driver_build_id))
-        add_once(phrases, "driver build %.8s (was %.8s)", b->driver_build_id, a->driver_build_id);
-    else if (differ(a->driver_path, b->driver_path))
-        add_if_changed(phrases, "driver", a->driver_path, b->driver_path);
-    else
-        return false;
-    return true;
-}
-
 /* Without the versions that Mesa adds to it in brackets. NULL if it is not known. */
-static char *device_name(const struct provenance *provenance)
+static const char *device_name(const struct provenance *provenance)
 {
     const char *name = provenance->device, *bracket = name ? strstr(name, " (") : NULL;
-    return bracket ? xstrndup(name, (size_t)(bracket - name)) : xstrdup_or_null(name);
+    return bracket ? words("%.*s", (int)(bracket - name), name) : name;
+}
+
+static const char *short_build(const struct provenance *setup)
+{
+    return setup->driver_build_id ? words("%.8s", setup->driver_build_id) : NULL;
 }
 
 bool setup_was_rebuilt(const struct provenance *a, const struct provenance *b)
@@ -183,16 +157,17 @@ bool setup_was_rebuilt(const struct provenance *a, const struct provenance *b)
 
 void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b)
 {
-    bool driver_is_named = compare_drivers(phrases, a, b);
+    /* The first of these that differs is the most telling. */
+    bool driver_is_named =
+        add_if_changed(phrases, "driver", a->driver, b->driver) ||
+        add_if_changed(phrases, "driver build", short_build(a), short_build(b)) ||
+        add_if_changed(phrases, "driver", a->driver_path, b->driver_path);
     if (a->has_record && b->has_record) {
         compare_settings(phrases, &a->environment, &b->environment, driver_is_named);
         compare_settings(phrases, &a->vars, &b->vars, false);
         compare_commands(phrases, a, b);
     }
-    char *of_a = device_name(a), *of_b = device_name(b);
-    add_if_changed(phrases, "device", of_a, of_b);
-    free(of_a);
-    free(of_b);
+    add_if_changed(phrases, "device", device_name(a), device_name(b));
     add_if_changed(phrases, "host", a->host, b->host);
 }
 
@@ -200,95 +175,85 @@ static void list_edited_passes(struct strings *names, const struct workload *wor
 {
     array_each (pass, &workload->all_passes) {
         difference_list list = describe_find_differences(&pass->event);
-        bool edited = false;
-        array_each (difference, &list)
-            edited |= params_key_is_shader(difference->key);
-        char *name = edited ? describe_numbered(&pass->event) : NULL;
-        if (name)
-            strings_add_once(names, name);
-        free(name);
+        array_each (difference, &list) {
+            if (params_key_is_shader(difference->key))
+                strings_add_once(names, describe_numbered(&pass->event));
+        }
         array_finish(&list);
     }
 }
 
-void setup_list_differences(struct strings *phrases, const struct comparison *comparison)
+struct strings setup_list_differences(const struct comparison *comparison)
 {
-    struct strings edited = {0};
+    struct strings phrases = {0}, edited = {0};
     array_each (workload, &comparison->workloads) {
         const struct workload_side *a = &workload->sides[SIDE_A], *b = &workload->sides[SIDE_B];
-        if (!is_compared(workload))
+        if (!a->runs || !b->runs)
             continue;
-        setup_compare(phrases, &a->provenance, &b->provenance);
-        add_if_changed(phrases, "shader cache", a->shader_cache, b->shader_cache);
+        setup_compare(&phrases, &a->provenance, &b->provenance);
+        add_if_changed(&phrases, "shader cache", a->shader_cache, b->shader_cache);
         list_edited_passes(&edited, workload);
     }
-    char *list = describe_some(&edited, MOST_SHADERS, ", ");
-    char *inspected = xstrdup_or_null(describe_edited_shaders(comparison));
-    if (list && !inspected)
-        strings_addf(phrases, "the shaders of %s", list);
-    strings_take(phrases, inspected);
-    free(list);
+    const char *by_hash =
+        words_around("the shaders of ", words_some(&edited, MOST_SHADERS, ", "), "");
+    const char *inspected = describe_edited_shaders(comparison);
+    words_add(&phrases, inspected ? inspected : by_hash);
+    return phrases;
 }
 
-char *describe_setup_change(const struct comparison *comparison)
+const char *describe_setup_change(const struct comparison *comparison)
 {
-    struct strings phrases = {0};
+    struct strings phrases = setup_list_differences(comparison);
+    if (phrases.len)
+        return words("What differs in %s: %s.", comparison->alias_b, words_join(&phrases, "; "));
     bool recorded = false;
     array_each (workload, &comparison->workloads)
         recorded |= workload->sides[SIDE_A].provenance.has_record &&
                     workload->sides[SIDE_B].provenance.has_record;
-    setup_list_differences(&phrases, comparison);
-    if (recorded && !phrases.len)
-        return xstrdup(comparison->pass_verdicts[VERDICT_ADDED] +
-                               comparison->pass_verdicts[VERDICT_REMOVED]
-                           ? "What differs: which passes run."
-                           : "What differs: nothing that the records show.");
-    char *before = xasprintf("What differs in %s: ", comparison->alias_b);
-    char *text = describe_list(before, &phrases, "; ", ".");
-    free(before);
-    return text;
+    if (!recorded)
+        return NULL;
+    return comparison->pass_verdicts[VERDICT_ADDED] + comparison->pass_verdicts[VERDICT_REMOVED]
+               ? "What differs: which passes run."
+               : "What differs: nothing that the records show.";
 }
 
 /* ---- What is shared ---- */
 
-static void list_setup(struct strings *phrases, const struct workload_side *side, bool with_command)
+enum { SETUP_COMMAND = 5, SETUP_PARTS };
+
+/* NULL if it is not known. */
+static const char *describe_part(const struct workload_side *side, size_t part)
 {
     const struct provenance *setup = &side->provenance;
-    char *device = device_name(setup), *command = describe_words(setup_command(setup));
-    const char *parts[][2] = {{"device %s", device},
-                              {"driver %s", setup->driver},
-                              {"build %.8s", setup->driver_build_id},
-                              {"host %s", setup->host},
-                              {"shader cache %s", side->shader_cache},
-                              {"command %s", with_command && *command ? command : NULL}};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (parts[i][1])
-            strings_addf(phrases, parts[i][0], parts[i][1]);
-    }
-    free(device);
-    free(command);
+    const char *parts[SETUP_PARTS][2] = {
+        {"device ", device_name(setup)},
+        {"driver ", setup->driver},
+        {"build ", short_build(setup)},
+        {"host ", setup->host},
+        {"shader cache ", side->shader_cache},
+        {"command ", setup_command(setup)->len ? describe_command(setup_command(setup)) : NULL}};
+    return words_around(parts[part][0], parts[part][1], "");
 }
 
-char *describe_shared_setup(const struct result *result, const struct comparison *only)
+const char *describe_shared_setup(const struct result *result, const struct comparison *only)
 {
     const struct comparison *first = only ? only : result->comparisons.items;
     struct strings shared = {0};
     for (size_t w = 0; w < first->workloads.len; w++) {
-        struct strings own = {0};
-        list_setup(&own, &first->workloads.items[w].sides[SIDE_A], first->workloads.len == 1);
-        array_each (phrase, &own) {
-            bool everywhere = true;
+        for (size_t part = 0; part < (first->workloads.len == 1 ? SETUP_PARTS : SETUP_COMMAND);
+             part++) {
+            const char *phrase = describe_part(&first->workloads.items[w].sides[SIDE_A], part);
             array_each (comparison, &result->comparisons) {
-                struct strings other = {0};
-                list_setup(&other, &comparison->workloads.items[w].sides[SIDE_B], true);
-                everywhere &= (only && comparison != only) || !comparison->alias_b ||
-                              strings_has(&other, *phrase);
-                strings_finish(&other);
+                const char *other =
+                    describe_part(&comparison->workloads.items[w].sides[SIDE_B], part);
+                if (comparison->alias_b && (!only || comparison == only) &&
+                    (!other || differ(phrase, other)))
+                    phrase = NULL;
             }
-            if (everywhere)
-                strings_add_once(&shared, *phrase);
+            if (phrase)
+                strings_add_once(&shared, phrase);
         }
-        strings_finish(&own);
     }
-    return describe_list(first->alias_b ? "In common: " : "Measured with: ", &shared, ", ", ".");
+    return words_around(
+        first->alias_b ? "In common: " : "Measured with: ", words_join(&shared, ", "), ".");
 }

@@ -8,12 +8,11 @@
 /* Adds a phrase for each thing that B has otherwise, such as "TU_DEBUG=sysmem (was unset)". */
 void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b);
 /* The same over all workloads. */
-void setup_list_differences(struct strings *phrases, const struct comparison *comparison);
-/* As a sentence, or NULL. The caller frees it, as it does the next two. */
-char *describe_setup_change(const struct comparison *comparison);
+struct strings setup_list_differences(const struct comparison *comparison);
+const char *describe_setup_change(const struct comparison *comparison); /* as a sentence, or NULL */
 /* What the sides have in common. only is one of the result's comparisons, or NULL for them all. */
-char *describe_shared_setup(const struct result *result, const struct comparison *only);
-NEVER_NULL char *describe_words(const struct strings *words); /* as a shell reads them */
+const char *describe_shared_setup(const struct result *result, const struct comparison *only);
+const char *describe_command(const struct strings *command); /* as a shell reads it; may be empty */
 
 /* As it was given to the gather. */
 const struct strings *setup_command(const struct provenance *setup);

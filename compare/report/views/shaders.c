@@ -153,8 +153,7 @@ static struct total time_of(const struct statistic_total *total, const struct cr
 static void add_sums(json_t *row, const char *name, const double sums[SIDES])
 {
     double a = sums[SIDE_A], b = sums[SIDE_B];
-    json_put(row, name,
-             json_text(words("%s → %s", describe_amount(a).text, describe_amount(b).text)));
+    json_put(row, name, json_text(words("%s → %s", describe_amount(a), describe_amount(b))));
     json_put(row, words("%s_percent", name), json_number(100 * (b - a) / fabs(a)));
 }
 
@@ -190,9 +189,9 @@ void shader_summary_table(struct table *table, const struct shader_summary *summ
             add_sums(row, "affected", total->affected);
         if (total->passes.len)
             JSON_ADD(row,
-                     {"times", json_text(words("%s → %s", describe_duration(time.ns[SIDE_A]).text,
-                                               describe_duration(time.ns[SIDE_B]).text))},
-                     {"time_change", json_text(describe_change(&time).text)});
+                     {"times", json_text(words("%s → %s", describe_duration(time.ns[SIDE_A]),
+                                               describe_duration(time.ns[SIDE_B])))},
+                     {"time_change", json_text(describe_change(&time))});
         table_add_json(table, row);
     }
     table_arrange(table, &(struct report_options){0}, FOR_PEOPLE);

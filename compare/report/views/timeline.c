@@ -1,31 +1,16 @@
 /* Traces as Chrome trace JSON. */
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "common/map.h"
 #include "common/vocabulary.h"
 #include "compare/report/formats/json_value.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/views/lanes.h"
 #include "compare/report/views/shown_run.h"
-#include "compare/trace/names.h"
-
-enum track { TRACK_FRAMES, TRACK_GPU, TRACK_CPU };
-
-/* A span, or the extent of a frame. Those of one device, track and place share a set of lanes. */
-struct entry {
-    struct slice slice; /* its position is into the run's spans, or its trace's frames */
-    const char *place;  /* the queue, which may be empty, or the kind of a span of the CPU */
-    uint32_t context;
-    enum track track;
-};
-
-typedef ARRAY(struct entry) entry_list;
 
 struct writer {
     struct json_stream stream;
     const struct shown_run *run;
-    uint64_t gpu_origin_ns, cpu_origin_ns; /* the two clocks have no known relation */
     size_t pid;
     size_t next_tid; /* runs on across processes, since Perfetto knows a thread by its id alone */
     /* Most spans repeat in every frame, so their JSON is kept. */
@@ -38,91 +23,50 @@ struct writer {
  * a trace of three hours, and under half a nanosecond at the greatest depth. */
 enum { CLEARANCE_PS = 5, EMPTY_LENGTHS = 64, PS_PER_NS = 1000 };
 
-/* A label may run on into later frames, so it is no part of a frame's extent. */
-static void add_frames(entry_list *entries, const struct shown_run *run)
+static enum slice_role role_of(const struct trace_kind *kind)
+{
+    /* The layer times these two outside passes only. A driver's own copies may be part of one. */
+    if (kind->role == ROLE_PASS || strcmp(kind->name, "transfer") == 0 ||
+        strcmp(kind->name, "accel_build") == 0)
+        return SLICE_WORK;
+    return kind->role == ROLE_LABEL || kind->role == ROLE_CONTAINER ? SLICE_GROUP : SLICE_STAGE;
+}
+
+/* Those of its spans, and of the frames that they make up. */
+static slice_list list_slices(const struct shown_run *run)
 {
     const struct trace *trace = &run->trace;
-    struct slice *extents = xcalloc(trace->frames.len, sizeof(*extents));
-    array_each (entry, entries) {
-        if (entry->track == TRACK_CPU)
-            continue;
-        uint32_t frame = run->spans.items[entry->slice.position].span->frame;
-        struct slice *extent = &extents[frame];
-        uint64_t start = entry->slice.start_ns;
-        bool lingers = trace->kinds.items[entry->slice.kind].role == ROLE_LABEL;
-        uint64_t end = lingers ? start : entry->slice.end_ns;
-        if (extent->role != SLICE_WORK)
-            *extent = (struct slice){start, end, .position = frame, .role = SLICE_WORK};
-        extent->start_ns = start < extent->start_ns ? start : extent->start_ns;
-        extent->end_ns = end > extent->end_ns ? end : extent->end_ns;
-    }
-    for (size_t i = 0; i < trace->frames.len; i++) {
-        if (extents[i].role == SLICE_WORK)
-            array_add(entries,
-                      (struct entry){extents[i], "", trace->frames.items[i].context, TRACK_FRAMES});
-    }
-    free(extents);
-}
-
-static int compare_places(const struct entry *a, const struct entry *b)
-{
-    if (a->context != b->context)
-        return ORDER(a->context, b->context);
-    if (a->track != b->track)
-        return ORDER(a->track, b->track);
-    return a->place == b->place ? 0 : strverscmp(a->place, b->place);
-}
-
-static int compare_entries(const void *first, const void *second)
-{
-    const struct entry *a = first, *b = second;
-    int order = compare_places(a, b);
-    return order ? order : slice_compare(&a->slice, &b->slice);
-}
-
-static bool begins_place(const entry_list *entries, const struct entry *entry)
-{
-    return entry == entries->items || compare_places(entry - 1, entry) != 0;
-}
-
-static entry_list list_entries(const struct shown_run *run)
-{
-    const struct trace *trace = &run->trace;
-    uint8_t *roles = xcalloc(trace->kinds.len, sizeof(*roles));
-    for (size_t i = 0; i < trace->kinds.len; i++)
-        roles[i] = (uint8_t)slice_role_of(trace->kinds.items[i].name);
-
-    entry_list entries = {0};
-    array_reserve(&entries, run->spans.len + trace->frames.len);
+    slice_list slices = {0};
+    uint32_t *extents = map_none_array(trace->frames.len); /* each frame's place in slices */
     for (uint32_t position = 0; position < run->spans.len; position++) {
         const struct span *span = run->spans.items[position].span;
-        const char *queue = params_get(run->spans.items[position].params, "queue");
         const struct trace_kind *kind = &trace->kinds.items[span->kind];
         bool on_cpu = kind->role == ROLE_CPU;
-        struct slice slice = {span->start_ns, span->start_ns + span->duration_ns, position,
-                              span->kind, .role = roles[span->kind]};
-        array_add(&entries, (struct entry){slice,
-                                           on_cpu  ? kind->name
-                                           : queue ? queue
-                                                   : "",
-                                           trace->frames.items[span->frame].context,
-                                           on_cpu ? TRACK_CPU : TRACK_GPU});
+        const char *place =
+            on_cpu ? kind->name : params_get(run->spans.items[position].params, "queue");
+        uint64_t start = span->start_ns, end = start + span->duration_ns;
+        uint32_t context = trace->frames.items[span->frame].context;
+        array_add(&slices,
+                  (struct slice){start, end, place ? place : "", context, position, span->kind,
+                                 on_cpu ? TRACK_CPU : TRACK_GPU, .role = (uint8_t)role_of(kind)});
+        if (on_cpu)
+            continue;
+        if (extents[span->frame] == MAP_NONE) {
+            extents[span->frame] = (uint32_t)slices.len;
+            array_add(&slices, (struct slice){start, start, "", context, span->frame, 0,
+                                              TRACK_FRAMES, .role = SLICE_WORK});
+        }
+        struct slice *frame = &slices.items[extents[span->frame]];
+        frame->start_ns = MIN(frame->start_ns, start);
+        /* A label may run on into later frames. */
+        frame->end_ns = MAX(frame->end_ns, kind->role == ROLE_LABEL ? start : end);
     }
-    free(roles);
-    add_frames(&entries, run);
-    array_sort(&entries, compare_entries);
-    struct lanes lanes = {0};
-    array_each (entry, &entries) {
-        if (begins_place(&entries, entry))
-            lanes_finish(&lanes);
-        lanes_place(&lanes, &entry->slice);
-    }
-    lanes_finish(&lanes);
-    return entries;
+    free(extents);
+    return slices;
 }
 
-/* Names a process (tid 0) or a thread, and keeps it in order. Takes the name. */
-static void write_name(struct writer *writer, size_t tid, char *name)
+/* Names a process (tid 0) or a thread, and keeps it in order. */
+static void write_name(struct writer *writer, size_t tid, const char *name)
 {
     const char *what = tid ? "thread" : "process";
     json_int_t pid = (json_int_t)writer->pid, id = (json_int_t)tid;
@@ -132,53 +76,39 @@ static void write_name(struct writer *writer, size_t tid, char *name)
     json_stream_add(&writer->stream, NULL,
                     json_pack("{ss ss+ sI sI s{sI}}", "ph", "M", "name", what, "_sort_index", "pid",
                               pid, "tid", id, "args", "sort_index", tid ? id : pid));
-    free(name);
 }
 
-static char *track_name(const struct entry *entry, bool several_devices)
+static const char *lane_name(const struct slice *slice, bool several_devices)
 {
-    struct strings parts = {0};
-    if (several_devices)
-        strings_addf(&parts, "Device %" PRIu32 ":", entry->context);
-    if (entry->track == TRACK_CPU)
-        strings_addf(&parts, "CPU clock: %s", entry->place + strlen(UTC_CPU_KIND_PREFIX));
-    else if (*entry->place)
-        strings_addf(&parts, "Queue %s", entry->place);
-    else
-        strings_add(&parts, entry->track == TRACK_GPU ? "GPU" : "Frames");
-    if (entry->slice.lane > 0)
-        strings_addf(&parts, "(overlap %" PRIu32 ")", entry->slice.lane);
-    return strings_join_and_finish(&parts, " ");
+    const char *name = slice->track == TRACK_FRAMES ? "Frames"
+                       : slice->track == TRACK_CPU
+                           ? words("CPU clock: %s", slice->place + strlen(UTC_CPU_KIND_PREFIX))
+                       : *slice->place ? words("Queue %s", slice->place)
+                                       : "GPU";
+    uint32_t overlap = slice->lane - slice->first_lane;
+    return WORDS_OF(" ", several_devices ? words("Device %u:", slice->context) : NULL, name,
+                    overlap ? words("(overlap %u)", overlap) : NULL);
 }
 
 /* The members that follow from a span's pass and params, ending within "args". */
-static char *dump_members(const struct trace *trace, const struct shown_span *shown)
-{
-    const char *kind = trace->kinds.items[shown->span->kind].name;
-    char *name = describe_span(shown->pass, shown->params, kind);
-    json_t *members = json_pack("{sosos{so}}", "name", json_text_and_free(name), "cat",
-                                json_text(kind), "args", "params", json_params(shown->params));
-    char *text = json_dumps(members, JSON_COMPACT | JSON_EMBED);
-    text[strlen(text) - 1] = '\0';
-    json_decref(members);
-    return text;
-}
-
 static const char *span_members(struct writer *writer, const struct shown_span *shown)
 {
-    uint32_t *slot =
-        map_slot(&writer->cache, hash_number(hash_number(shown->span->kind, (uintptr_t)shown->pass),
-                                             (uintptr_t)shown->params));
+    uint64_t key = hash_number(hash_number(shown->span->kind, (uintptr_t)shown->pass),
+                               (uintptr_t)shown->params);
+    uint32_t *slot = map_slot(&writer->cache, key);
     if (*slot == MAP_NONE) {
+        const char *kind = writer->run->trace.kinds.items[shown->span->kind].name;
+        json_t *members =
+            JSON_OBJECT_OF({"name", json_text(describe_span(shown->pass, shown->params, kind))},
+                           {"cat", json_text(kind)},
+                           {"args", JSON_OBJECT_OF({"params", json_params(shown->params)})});
+        char *text = json_dumps(members, JSON_COMPACT | JSON_EMBED);
+        text[strlen(text) - 1] = '\0';
+        json_decref(members);
         *slot = (uint32_t)writer->cached.len;
-        array_add(&writer->cached, dump_members(&writer->run->trace, shown));
+        array_add(&writer->cached, text);
     }
     return writer->cached.items[*slot];
-}
-
-static uint64_t *origin_of(struct writer *writer, const struct entry *entry)
-{
-    return entry->track == TRACK_CPU ? &writer->cpu_origin_ns : &writer->gpu_origin_ns;
 }
 
 /* Times are microseconds, written from integers so that none is rounded. */
@@ -200,59 +130,48 @@ static void write_times(FILE *out, const struct slice *slice, uint64_t origin_ns
         fprintf(out, "%03u", ps);
 }
 
-/* It bypasses the JSON stream for speed, which is safe because the track's name came before. */
-static void write_entry(struct writer *writer, const struct entry *entry, size_t tid)
+/* It bypasses the JSON stream for speed, which is safe because the lane's name came before. */
+static void write_slice(struct writer *writer, const struct slice *slice, size_t tid,
+                        uint64_t origin_ns)
 {
     FILE *out = writer->stream.out;
-    const struct trace *trace = &writer->run->trace;
+    const struct trace_frame *frames = writer->run->trace.frames.items;
     fprintf(out, ",\n  {\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,", writer->pid, tid);
-    write_times(out, &entry->slice, *origin_of(writer, entry));
-    fputc(',', out);
-    if (entry->track != TRACK_FRAMES) {
-        const struct shown_span *shown = &writer->run->spans.items[entry->slice.position];
-        const struct span *span = shown->span;
-        fprintf(out, "%s,\"frame\":%" PRIu32 ",\"index\":%" PRIu32 "}}",
-                span_members(writer, shown), trace->frames.items[span->frame].number, span->index);
+    write_times(out, slice, origin_ns);
+    if (slice->track == TRACK_FRAMES) {
+        uint32_t number = frames[slice->position].number;
+        fprintf(out, ",\"name\":\"Frame %u\",\"cat\":\"frame\",\"args\":{\"frame\":%u}}", number,
+                number);
     } else {
-        uint32_t number = trace->frames.items[entry->slice.position].number;
-        fprintf(out,
-                "\"name\":\"Frame %" PRIu32 "\",\"cat\":\"frame\",\"args\":{\"frame\":%" PRIu32
-                "}}",
-                number, number);
+        const struct shown_span *shown = &writer->run->spans.items[slice->position];
+        fprintf(out, ",%s,\"frame\":%u,\"index\":%u}}", span_members(writer, shown),
+                frames[shown->span->frame].number, shown->span->index);
     }
-}
-
-static char *process_name(const struct shown_run *run)
-{
-    const struct trace *trace = &run->trace;
-    const char *device =
-        trace->devices.len ? params_get(trace->devices.items[0], UTC_DEVICE_NAME) : NULL;
-    return device && trace->devices.len == 1 ? xasprintf("%s, on %s", run->title, device)
-                                             : xstrdup(run->title);
 }
 
 static void write_process(struct writer *writer, const struct shown_run *run)
 {
-    entry_list entries = list_entries(run);
-    writer->run = run;
-    writer->gpu_origin_ns = writer->cpu_origin_ns = UINT64_MAX;
-    array_each (entry, &entries) {
-        if (entry->slice.start_ns < *origin_of(writer, entry))
-            *origin_of(writer, entry) = entry->slice.start_ns;
+    slice_list slices = list_slices(run);
+    lanes_assign(&slices);
+    /* Of the GPU's clock and the CPU's, which have no known relation. */
+    uint64_t origins_ns[2] = {UINT64_MAX, UINT64_MAX};
+    array_each (slice, &slices) {
+        uint64_t *origin = &origins_ns[slice->track == TRACK_CPU];
+        *origin = MIN(*origin, slice->start_ns);
     }
-    bool several_devices = entries.len && entries.items[0].context != array_last(&entries)->context;
-    write_name(writer, 0, process_name(run));
+    const char *device =
+        run->trace.devices.len == 1 ? params_get(*run->trace.devices.items, UTC_DEVICE_NAME) : NULL;
+    write_name(writer, 0, WORDS_OF(", on ", run->title, device));
 
-    size_t first_tid = 0;
-    array_each (entry, &entries) {
-        if (begins_place(&entries, entry))
-            first_tid = writer->next_tid;
-        size_t tid = first_tid + entry->slice.lane;
-        if (tid == writer->next_tid)
-            write_name(writer, writer->next_tid++, track_name(entry, several_devices));
-        write_entry(writer, entry, tid);
+    bool several_devices = slices.len && slices.items[0].context != array_last(&slices)->context;
+    size_t first_tid = writer->next_tid;
+    writer->run = run;
+    array_each (slice, &slices) {
+        if (first_tid + slice->lane == writer->next_tid)
+            write_name(writer, writer->next_tid++, lane_name(slice, several_devices));
+        write_slice(writer, slice, first_tid + slice->lane, origins_ns[slice->track == TRACK_CPU]);
     }
-    array_finish(&entries);
+    array_finish(&slices);
 }
 
 void timeline_write(FILE *out, const struct shown_run *runs, size_t count,
