@@ -5,9 +5,7 @@
 #include "common/text.h"
 #include "compare/analysis/draws.h"
 #include "compare/commands/commands.h"
-#include "compare/report/formats/output.h"
-#include "compare/report/report.h"
-#include "compare/report/table/describe.h"
+#include "compare/report/views/explanation.h"
 #include "compare/report/views/sentences.h"
 
 enum { MOST_LISTED = 30, SHORTEST_KEY = 4 };
@@ -24,13 +22,12 @@ static bool is_named(const struct finding *pass, const char *word, enum naming n
     if (naming == BY_INDEX)
         return text_to_u64(word + (*word == '#'), &index) &&
                index == event->sides[event_main_side(event)].index;
-    bool by_key = naming == BY_WHOLE_KEY || naming == BY_START_OF_KEY;
-    const char *text = by_key ? describe_key(event) : describe_pass(event);
-    bool named = naming == BY_START_OF_KEY
-                     ? strlen(word) >= SHORTEST_KEY && text_starts_with(text, word)
-                 : naming == BY_PART_OF_NAME ? !text_to_u64(word, &index) && strcasestr(text, word)
-                                             : strcmp(text, word) == 0;
-    return named;
+    if (naming == BY_WHOLE_KEY || naming == BY_WHOLE_NAME)
+        return strcmp(naming == BY_WHOLE_KEY ? describe_key(event) : describe_pass(event), word) ==
+               0;
+    if (naming == BY_PART_OF_NAME)
+        return !text_to_u64(word, &index) && strcasestr(describe_pass(event), word);
+    return strlen(word) >= SHORTEST_KEY && text_starts_with(describe_key(event), word);
 }
 
 /* A pass with a verdict comes before one that may only be noise. */
@@ -91,62 +88,85 @@ static subject_list list_passes(const struct result *result)
     return all;
 }
 
-/* With several candidates, one pass is in the list once for each. */
-static size_t count_distinct(const subject_list *list, struct strings *lines)
+/* A line for each pass, which with several candidates is in the list once for each. */
+static const char *describe_choices(const subject_list *list, size_t *count)
 {
     struct map seen = {0};
+    struct strings lines = {0};
     array_each (subject, list) {
         const struct event *event = &subject->pass->event;
-        if (++*map_slot(&seen, event->key) || !lines || seen.len > MOST_LISTED)
+        if (++*map_slot(&seen, event->key) || seen.len > MOST_LISTED)
             continue;
-        const char *name = describe_pass(event), *verdict = describe_pass_verdict(subject->pass);
-        bool compared = subject->comparison->alias_b;
         double delta = finding_frame_delta(subject->pass);
-        char *line = xasprintf(
-            "  %s  %s %s #%u  %s: %s%s%s", describe_key(event), subject->workload->name,
-            event->kind, event->sides[event_main_side(event)].index, name, compared ? verdict : "",
-            compared ? ", " : "", compared ? describe_delta(delta) : describe_duration(-delta));
-        array_add(lines, text_printable(line));
-        free(line);
+        const char *outcome =
+            subject->comparison->alias_b
+                ? words("%s, %s", describe_pass_verdict(subject->pass), describe_delta(delta))
+                : describe_duration(-delta);
+        array_add(&lines, text_printable(words("  %s  %s %s #%u  %s: %s", describe_key(event),
+                                               subject->workload->name, event->kind,
+                                               event->sides[event_main_side(event)].index,
+                                               describe_pass(event), outcome)));
     }
-    size_t count = seen.len;
+    *count = seen.len;
     map_finish(&seen);
-    return count;
-}
-
-static char *refuse(const char *word, const subject_list *choices, bool ambiguous)
-{
-    struct strings lines = {0};
-    size_t count = count_distinct(choices, &lines);
-    if (count > MOST_LISTED)
+    if (*count > MOST_LISTED)
         strings_addf(&lines,
                      "  ... and %zu more; utc-compare --columns key,workload,name lists them all",
-                     count - MOST_LISTED);
-    char *list = strings_join_and_finish(&lines, "\n");
-    char *text =
-        ambiguous
-            ? xasprintf("'%s' fits %zu passes; name one by its key:\n%s", word, count, list)
-            : xasprintf("no pass fits '%s'; name one by its key, name or index:\n%s", word, list);
-    free(list);
-    return text;
+                     *count - MOST_LISTED);
+    return words_join(&lines, "\n");
 }
 
 /* Fills chosen with that pass in each comparison that has it. Returns NULL, or why there is none.
  */
-static char *choose(subject_list *chosen, const subject_list *all, const char *word)
+static const char *choose(subject_list *chosen, const struct result *result, const char *word)
 {
-    if (!all->len)
-        return xstrdup("there is no pass to explain; check the traces and --filter");
+    subject_list all = list_passes(result);
     for (enum naming naming = 0; naming < NAMINGS && !chosen->len; naming++) {
-        array_each (subject, all) {
+        array_each (subject, &all) {
             if (word ? is_named(subject->pass, word, naming)
-                     : subject->pass->event.key == all->items->pass->event.key)
+                     : subject->pass->event.key == all.items->pass->event.key)
                 array_add(chosen, *subject);
         }
     }
+    size_t count;
+    const char *choices = describe_choices(chosen->len ? chosen : &all, &count);
+    array_finish(&all);
+    if (!count)
+        return "there is no pass to explain; check the traces and --filter";
     if (!chosen->len)
-        return refuse(word, all, false);
-    return count_distinct(chosen, NULL) > 1 ? refuse(word, chosen, true) : NULL;
+        return words("no pass fits '%s'; name one by its key, name or index:\n%s", word, choices);
+    return count > 1 ? words("'%s' fits %zu passes; name one by its key:\n%s", word, count, choices)
+                     : NULL;
+}
+
+static void write_report(struct result *result, const subject_list *subjects,
+                         const struct report_options *options)
+{
+    struct output output;
+    output_open(&output, options);
+    struct json_stream stream = {.out = output.stream};
+    bool as_json = output.format->id == FORMAT_JSON;
+    if (as_json)
+        json_stream_begin(&stream);
+    for (size_t i = 0; i < subjects->len; i++) {
+        const struct explained_pass *subject = &subjects->items[i];
+        struct draw_index index;
+        draw_index_init(&index, result, subject->comparison);
+        const struct findings *draws = draw_index_find(&index, subject->pass);
+        if (as_json) {
+            json_stream_begin_comparison(&stream, i);
+            explanation_write_json(&stream, subject, draws, &result->warnings);
+            json_stream_end_comparison(&stream, i, subjects->len);
+        } else {
+            explanation_write(&output, subject, draws);
+        }
+        draw_index_finish(&index);
+    }
+    if (as_json)
+        json_stream_end(&stream, &result->warnings);
+    else
+        output_warnings(&output, &result->warnings);
+    output_publish(&output);
 }
 
 int command_explain(const struct settings *settings)
@@ -157,12 +177,9 @@ int command_explain(const struct settings *settings)
                    "report.html explains every pass",
                    format->name);
     struct result result;
-    subject_list all = {0}, chosen = {0};
-    char *error = analyse(&result, &settings->analysis);
-    if (!error) {
-        all = list_passes(&result);
-        error = choose(&chosen, &all, settings->pass);
-    }
+    subject_list chosen = {0};
+    const char *error = words_take(analyse(&result, &settings->analysis));
+    error = error ? error : choose(&chosen, &result, settings->pass);
     if (!error && chosen.len)
         draws_analyse(&result, &settings->analysis, chosen.items->workload->name);
     array_each (warning, &result.warnings)
@@ -170,11 +187,8 @@ int command_explain(const struct settings *settings)
     if (error)
         diag_error("%s", error);
     else
-        report_explain(chosen.items, chosen.len, &settings->report);
-    int status = error ? EXIT_BAD_INPUT : EXIT_SUCCESS;
-    free(error);
+        write_report(&result, &chosen, &settings->report);
     array_finish(&chosen);
-    array_finish(&all);
     result_finish(&result);
-    return status;
+    return error ? EXIT_BAD_INPUT : EXIT_SUCCESS;
 }

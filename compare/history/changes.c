@@ -11,6 +11,8 @@
 /* Load slows some passes more than others. So where a pass is judged against the others, they may
  * have moved only this share of its change. */
 #define MOST_SHARED (2.0 / 3)
+/* Creep must exceed the limit by this, since its two ends are chosen from all the nights. */
+#define CREEP_FACTOR 1.5
 /* The median of fewer passes would follow a change in one of them. */
 enum { FEWEST_PASSES = 5 };
 
@@ -21,38 +23,28 @@ static double log_of(double ns)
     return log(fmax(ns, 1));
 }
 
-/* Reorders the values, and empties the list. 0 if it is empty. */
+/* Finishes the list. 0 if it is empty. */
 static double take_median(value_list *values)
 {
     double median = values->len ? gsl_stats_median(values->items, 1, values->len) : 0;
-    values->len = 0;
-    return median;
-}
-
-static double median_run(const struct samples *samples)
-{
-    value_list means = {0};
-    for (uint32_t run = 0; run < samples->runs; run++) {
-        if (samples_run_len(samples, run))
-            array_add(&means, samples_run_mean(samples, run));
-    }
-    double median = take_median(&means);
-    array_finish(&means);
+    array_finish(values);
     return median;
 }
 
 struct night night_of(const struct samples *samples, const struct samples *fixed)
 {
-    struct night night = {.ns = median_run(samples)};
-    value_list logs = {0};
+    value_list means = {0}, logs = {0};
     for (uint32_t run = 0; run < samples->runs; run++) {
-        night.runs += samples_run_len(samples, run) > 0;
-        if (samples_run_len(samples, run) && !fixed->len)
-            array_add(&logs, log_of(samples_run_mean(samples, run)));
-        else if (samples_run_len(samples, run) && run < fixed->runs && samples_run_len(fixed, run))
-            array_add(&logs, log_of(samples_run_mean(samples, run)) -
-                                 log_of(samples_run_mean(fixed, run)));
+        if (!samples_run_len(samples, run))
+            continue;
+        double mean = *array_push(&means, samples_run_mean(samples, run));
+        if (!fixed->len)
+            array_add(&logs, log_of(mean));
+        else if (run < fixed->runs && samples_run_len(fixed, run))
+            array_add(&logs, log_of(mean) - log_of(samples_run_mean(fixed, run)));
     }
+    struct night night = {.runs = (uint32_t)means.len};
+    night.ns = take_median(&means);
     if (logs.len > 1)
         night.noise = gsl_stats_sd(logs.items, 1, logs.len);
     /* A single run has only its frames to show its noise. */
@@ -72,9 +64,7 @@ static double usual_fixed_ns(const struct series *series, uint32_t nights)
         if (series->nights[night].fixed_ns > 0)
             array_add(&times, series->nights[night].fixed_ns);
     }
-    double usual = take_median(&times);
-    array_finish(&times);
-    return usual;
+    return take_median(&times);
 }
 
 void series_remove_drift(struct series *series, const struct series *other, uint32_t nights)
@@ -89,7 +79,9 @@ void series_remove_drift(struct series *series, const struct series *other, uint
     }
 }
 
-/* The nights on which one series ran. */
+/* ---- The steps of one series ---- */
+
+/* The nights on which it ran. */
 struct points {
     ARRAY(uint32_t) nights;
     value_list times;  /* in logarithms */
@@ -98,6 +90,8 @@ struct points {
     double noise;  /* of the values, from night to night */
     bool adjusted; /* there is a shared part */
     const struct change_search *search;
+    double least_limit;
+    ARRAY(struct step) found;
 };
 
 static void points_init(struct points *points, const struct series *series, const double *shared,
@@ -113,7 +107,7 @@ static void points_init(struct points *points, const struct series *series, cons
         array_add(&points->values, time - (shared ? shared[night] : 0));
         array_add(&points->run_noises, series->nights[night].noise);
     }
-    points->noise = values_noise(points->values.items, points->values.len);
+    points->noise = curve_noise(points->values.items, points->values.len);
 }
 
 static void points_finish(struct points *points)
@@ -122,6 +116,7 @@ static void points_finish(struct points *points)
     array_finish(&points->times);
     array_finish(&points->values);
     array_finish(&points->run_noises);
+    array_finish(&points->found);
 }
 
 /* Load comes in spells, so the nights next to some also tell of it. */
@@ -134,10 +129,9 @@ static double run_noise_near(const struct points *points, struct nights nights, 
 
 /* How far noise alone could move the level of these nights, by Bonferroni's bound over the whole
  * history. Drift does not average out, so a whole level counts as no steadier than one night, and
- * one of fewer nights as less steady. */
-static double limit_at(const void *context, struct nights nights)
+ * one of fewer nights as less steady. For no nights, it is the least of any. */
+static double limit_at(const struct points *points, struct nights nights)
 {
-    const struct points *points = context;
     const struct change_search *search = points->search;
     double chances = (double)search->series * search->nights;
     double deviations = gsl_cdf_ugaussian_Qinv(search->criteria->alpha / 2 / chances);
@@ -154,6 +148,91 @@ static double limit_at(const void *context, struct nights nights)
     return fmax(limit, log1p(search->criteria->threshold / 100));
 }
 
+/* The few that give the level at the start of some nights, and at their end. */
+static struct nights first_of(size_t from, size_t to)
+{
+    return (struct nights){from, to - from > LEVEL_NIGHTS ? from + LEVEL_NIGHTS : to};
+}
+
+static struct nights last_of(size_t from, size_t to)
+{
+    return (struct nights){to - from > LEVEL_NIGHTS ? to - LEVEL_NIGHTS : from, to};
+}
+
+/* Whether the levels before and after are more than the limit apart, in that direction. If the
+ * series' own times bear that out too, it is a step at first, or creep from there to last. */
+static bool test_change(struct points *points, size_t first, size_t last, struct nights before,
+                        struct nights after, double sign)
+{
+    const double *values = points->values.items, *times = points->times.items;
+    double level = curve_median(values, before), size = curve_median(values, after) - level;
+    double limit = fmax(limit_at(points, before), limit_at(points, after));
+    if (sign * size <= limit * (last > first ? CREEP_FACTOR : 1))
+        return false;
+    /* The running median places a step a night early where an odd night comes just before it. */
+    if (first == last && (values[first] - level) / size < 0.5)
+        first = ++last;
+    double newest =
+        curve_median(values, (struct nights){points->values.len - 3, points->values.len});
+    double own[SIDES] = {curve_median(times, before), curve_median(times, after)};
+    struct step step = {points->nights.items[first],
+                        points->nights.items[last],
+                        size > 0 ? VERDICT_HURT : VERDICT_HELPED,
+                        {exp(own[SIDE_A]), exp(own[SIDE_B])},
+                        points->adjusted,
+                        .remains = sign * (newest - level) > points->least_limit};
+    if (fabs((own[SIDE_B] - own[SIDE_A]) / size - 1) <= MOST_SHARED)
+        array_add(&points->found, step);
+    return true;
+}
+
+/* Tests the largest rise in a stretch that has no step, or with a sign of -1 the largest fall. */
+static void test_creep(struct points *points, const double *levels, struct nights stretch,
+                       double sign)
+{
+    size_t lowest = stretch.from, from = lowest, to = lowest;
+    for (size_t i = stretch.from; i < stretch.to; i++) {
+        lowest = sign * levels[i] < sign * levels[lowest] ? i : lowest;
+        if (sign * (levels[i] - levels[lowest]) >= sign * (levels[to] - levels[from])) {
+            from = lowest;
+            to = i;
+        }
+    }
+    double alpha = points->search->criteria->alpha / 2 / (double)points->search->series;
+    if (to - from < FEWEST_SLOPED_NIGHTS ||
+        curve_trend_pvalue(points->values.items, (struct nights){from, to + 1}, sign) > alpha)
+        return;
+    /* It begins where the level leaves the noise around its start for good. */
+    size_t first = to;
+    while (first > from + 1 && sign * (levels[first - 1] - levels[from]) > points->least_limit / 4)
+        first--;
+    test_change(points, first, to, first_of(from, to + 1), last_of(from, to + 1), sign);
+}
+
+/* A jump between two pieces may be a step, and what lies between steps may be creep. */
+static void test_pieces(struct points *points, const double *levels)
+{
+    size_t stretch_end = points->values.len;
+    struct piece *best = curve_partition(levels, stretch_end, points->least_limit);
+    for (size_t to = stretch_end; to; to = best[to].from) {
+        size_t cut = best[to].from;
+        double jump = cut ? best[to].first - best[cut].last : 0;
+        if (cut && !(fabs(jump) > points->least_limit &&
+                     test_change(points, cut, cut, last_of(best[cut].from, cut), first_of(cut, to),
+                                 copysign(1, jump))))
+            continue;
+        test_creep(points, levels, (struct nights){cut, stretch_end}, 1);
+        test_creep(points, levels, (struct nights){cut, stretch_end}, -1);
+        stretch_end = cut;
+    }
+    free(best);
+}
+
+static int by_night(const void *left, const void *right)
+{
+    return ORDER(((const struct step *)left)->night, ((const struct step *)right)->night);
+}
+
 static bool has_step_near(const struct series *series, const struct step *step)
 {
     array_each (other, &series->steps) {
@@ -165,75 +244,54 @@ static bool has_step_near(const struct series *series, const struct step *step)
     return false;
 }
 
-/* Adds the changes that the series' own times bear out. */
-static void add_steps(struct series *series, const struct points *points)
+static void add_steps(struct series *series, struct points *points)
 {
-    const struct change_search *search = points->search;
-    struct curve curve = {points->values.items, points->values.len, limit_at, points,
-                          search->criteria->alpha / 2 / (double)search->series};
-    if (curve.len < (size_t)2 * FEWEST_NIGHTS_A_SIDE)
+    size_t len = points->values.len;
+    if (len < (size_t)2 * FEWEST_NIGHTS_A_SIDE)
         return;
-    struct shifts shifts = {0};
-    curve_find_shifts(&curve, &shifts);
-    array_each (shift, &shifts) {
-        double before = values_median(points->times.items, shift->before);
-        double after = values_median(points->times.items, shift->after);
-        if (fabs((after - before) / shift->size - 1) > MOST_SHARED)
-            continue;
-        struct step step = {points->nights.items[shift->first],
-                            points->nights.items[shift->last],
-                            shift->size > 0 ? VERDICT_HURT : VERDICT_HELPED,
-                            {exp(before), exp(after)},
-                            points->adjusted,
-                            shift->remains};
-        if (!has_step_near(series, &step))
-            array_add(&series->steps, step);
+    double *levels = curve_smooth(points->values.items, len), lowest, highest;
+    gsl_stats_minmax(&lowest, &highest, levels, 1, len);
+    points->least_limit = limit_at(points, (struct nights){0});
+    if (highest - lowest > points->least_limit)
+        test_pieces(points, levels);
+    free(levels);
+    array_sort(&points->found, by_night);
+    array_each (step, &points->found) {
+        if (!has_step_near(series, step))
+            array_add(&series->steps, *step);
     }
     series->detectable_percent =
-        fmin(series->detectable_percent,
-             100 * expm1(limit_at(points, nights_last((struct nights){curve.len / 2, curve.len}))));
-    array_finish(&shifts);
+        fmin(series->detectable_percent, 100 * expm1(limit_at(points, last_of(len / 2, len))));
 }
 
-static void add_own_steps(struct series *series, const struct change_search *search)
+/* ---- A workload's series together ---- */
+
+/* Returns its usual time, as a logarithm. */
+static double add_own_steps(struct series *series, const struct change_search *search)
 {
     struct points points;
     points_init(&points, series, NULL, search);
     series->detectable_percent = NAN;
     add_steps(series, &points);
+    double usual = take_median(&points.times);
     points_finish(&points);
+    return usual;
 }
 
-/* For each night, how much slower than usual its median pass was. */
-static double *find_shared(struct series *const *passes, size_t count,
-                           const struct change_search *search)
+/* Takes from each night how much slower than usual its median pass was. A few nights say little of
+ * one pass's noise, so none counts as quieter than the median pass. */
+static void add_adjusted_steps(struct series *const *passes, const double *usual, size_t count,
+                               const struct change_search *search)
 {
-    uint32_t nights = search->nights;
-    double *shared = xcalloc(nights, sizeof(*shared)), *usual = xcalloc(count, sizeof(*usual));
-    value_list values = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct points points;
-        points_init(&points, passes[i], NULL, search);
-        usual[i] = take_median(&points.times);
-        points_finish(&points);
-    }
-    for (uint32_t night = 0; night < nights; night++) {
+    double *shared = xcalloc(search->nights, sizeof(*shared));
+    for (uint32_t night = 0; night < search->nights; night++) {
+        value_list values = {0};
         for (size_t i = 0; i < count; i++) {
             if (passes[i]->nights[night].runs)
                 array_add(&values, log_of(passes[i]->nights[night].ns) - usual[i]);
         }
         shared[night] = take_median(&values);
     }
-    array_finish(&values);
-    free(usual);
-    return shared;
-}
-
-/* A few nights say little of one pass's noise, so none counts as quieter than the median pass. */
-static void add_adjusted_steps(struct series *const *passes, size_t count,
-                               const struct change_search *search)
-{
-    double *shared = find_shared(passes, count, search);
     struct points *points = xcalloc(count, sizeof(*points));
     value_list noises = {0};
     for (size_t i = 0; i < count; i++) {
@@ -246,7 +304,6 @@ static void add_adjusted_steps(struct series *const *passes, size_t count,
         add_steps(passes[i], &points[i]);
         points_finish(&points[i]);
     }
-    array_finish(&noises);
     free(points);
     free(shared);
 }
@@ -270,23 +327,20 @@ static void add_arrival(struct series *pass, const struct series *gpu_time, uint
         return;
     array_add(&pass->steps,
               pass->nights[flip].runs
-                  ? (struct step){flip, flip, VERDICT_ADDED, {NAN, ns}, false, true}
-                  : (struct step){flip, flip, VERDICT_REMOVED, {ns, NAN}, false, true});
-}
-
-static int by_night(const void *left, const void *right)
-{
-    return ORDER(((const struct step *)left)->night, ((const struct step *)right)->night);
+                  ? (struct step){flip, flip, VERDICT_ADDED, {NAN, ns}, .remains = true}
+                  : (struct step){flip, flip, VERDICT_REMOVED, {ns, NAN}, .remains = true});
 }
 
 void changes_find(struct series *gpu_time, struct series *const *passes, size_t count,
                   const struct change_search *search)
 {
     add_own_steps(gpu_time, search);
+    double *usual = xcalloc(count, sizeof(*usual));
     for (size_t i = 0; i < count; i++)
-        add_own_steps(passes[i], search);
+        usual[i] = add_own_steps(passes[i], search);
     if (count >= FEWEST_PASSES)
-        add_adjusted_steps(passes, count, search);
+        add_adjusted_steps(passes, usual, count, search);
+    free(usual);
     for (size_t i = 0; i < count; i++) {
         add_arrival(passes[i], gpu_time, search->nights);
         array_sort(&passes[i]->steps, by_night);

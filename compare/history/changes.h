@@ -21,10 +21,16 @@ struct night night_of(const struct samples *samples, const struct samples *fixed
 struct step {
     uint32_t night, last_night; /* the first with a new time, and the one at which creep ends */
     enum verdict verdict;
-    double ns[SIDES]; /* the medians of the nights before and after; NAN where it did not run */
-    bool adjusted;    /* found against the workload's other passes */
-    bool remains;     /* the newest nights have not gone back to the time before */
+    double ns[SIDES];   /* the medians of the nights before and after; NAN where it did not run */
+    bool adjusted;      /* found against the workload's other passes */
+    bool remains;       /* the newest nights have not gone back to the time before */
+    double frame_delta; /* what it adds to a frame; the history sets it */
 };
+
+static inline double step_percent(const struct step *step)
+{
+    return 100 * (step->ns[SIDE_B] / step->ns[SIDE_A] - 1);
+}
 
 struct series {
     struct night *nights;

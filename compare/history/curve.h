@@ -1,4 +1,4 @@
-/* Steps and creep in a series of log times. docs/history.md states the method. */
+/* The shape of a series of log times. docs/history.md states the method. */
 #ifndef UTC_CURVE_H
 #define UTC_CURVE_H
 
@@ -8,41 +8,32 @@
 enum { FEWEST_NIGHTS_A_SIDE = 2 };
 /* A level is the median of this many nights, so it holds only what lasts for three of them. */
 enum { LEVEL_NIGHTS = 5 };
+/* A shorter piece is flat, since a slope would swallow a step. */
+enum { FEWEST_SLOPED_NIGHTS = 8 };
 
 /* Places from one up to another. */
 struct nights {
     size_t from, to;
 };
 
-/* The last few, which give the level at their end. */
-struct nights nights_last(struct nights nights);
-
-struct curve {
-    const double *values;
-    size_t len; /* twice FEWEST_NIGHTS_A_SIDE or more */
-    /* What a change from or to those nights must exceed. For no nights, the least of any. */
-    double (*limit)(const void *context, struct nights nights);
-    const void *context;
-    double alpha; /* for the test of a trend */
+/* The best way to fit the levels before a place, and its last piece. */
+struct piece {
+    double cost;
+    size_t from;
+    double first, last; /* of its line */
 };
 
-struct shift {
-    size_t first, last; /* the nights over which it happens; the same one for a step */
-    struct nights before, after;
-    double size;  /* between the medians of those */
-    bool remains; /* the newest nights are still that side of the earlier level, beyond the limit */
-};
-
-struct shifts {
-    struct shift *items;
-    size_t len, capacity;
-};
-
-/* Adds them in order. */
-void curve_find_shifts(const struct curve *curve, struct shifts *shifts);
-
-double values_median(const double *values, struct nights nights);
+double curve_median(const double *values, struct nights nights);
 /* The standard deviation of one value, from the gaps between neighbours. Steps do not raise it. */
-double values_noise(const double *values, size_t count);
+double curve_noise(const double *values, size_t count);
+/* Tukey's running median, as a new array. It drops odd nights, and leaves steps and slopes as they
+ * are. It takes twice FEWEST_NIGHTS_A_SIDE values or more. */
+NEVER_NULL double *curve_smooth(const double *values, size_t count);
+/* A new array, with the best last piece for each length. Two nights a side are worth a cut when
+ * they lie the limit apart. */
+NEVER_NULL struct piece *curve_partition(const double *levels, size_t len, double limit);
+/* Mann (1945) and Kendall (1975): the chance that values in a random order would rise so steadily,
+ * or with a sign of -1 fall. */
+double curve_trend_pvalue(const double *values, struct nights nights, double sign);
 
 #endif

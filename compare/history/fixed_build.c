@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-#include "common/map.h"
-#include "common/record.h"
 #include "compare/analysis/catalog.h"
+#include "compare/inspect/inspected_alias.h"
 
 /* What the records say of one alias over the folders. */
 struct builds {
@@ -12,20 +11,15 @@ struct builds {
     bool known, varies;
 };
 
-static uint64_t hash_string(uint64_t hash, const char *text)
-{
-    return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
-}
-
 static uint32_t build_of(const struct record *record)
 {
-    uint64_t hash = hash_string(0, record->driver_build_id);
+    uint64_t hash = hash_name(0, record->driver_build_id);
     array_each (input, &record->inputs)
-        hash = hash_string(hash, input->build_id);
+        hash = hash_name(hash, input->build_id);
     array_each (variable, &record->environment)
-        hash = hash_string(hash, *variable);
+        hash = hash_name(hash, *variable);
     array_each (variable, &record->vars)
-        hash = hash_string(hash, *variable);
+        hash = hash_name(hash, *variable);
     return (uint32_t)hash >> 1;
 }
 
@@ -39,25 +33,13 @@ static void add_builds(struct builds *builds, const struct catalog *folder, cons
         struct record record;
         char *error = record_read(&record, run->record_path);
         if (!error) {
-            uint32_t *first = map_slot(&builds->by_workload, hash_string(0, *workload));
+            uint32_t *first = map_slot(&builds->by_workload, hash_name(0, *workload));
             *first = *first == MAP_NONE ? build_of(&record) : *first;
             builds->known = true;
             builds->varies |= *first != build_of(&record);
         }
         free(error);
         record_finish(&record);
-    }
-}
-
-static void read_builds(struct builds *builds, const struct strings *aliases,
-                        const struct strings *folders)
-{
-    array_each (path, folders) {
-        struct catalog folder;
-        catalog_list(&folder, &(struct strings){path, 1, 1});
-        for (size_t i = 0; i < aliases->len; i++)
-            add_builds(&builds[i], &folder, aliases->items[i]);
-        catalog_finish(&folder);
     }
 }
 
@@ -92,13 +74,18 @@ void fixed_build_init(struct fixed_build *fixed, const struct strings *folders, 
         catalog_finish(&first);
         catalog_list(&first, &(struct strings){&folders->items[i], 1, 1});
     }
-    if (first.aliases.len > 1) {
-        struct builds *builds = xcalloc(first.aliases.len, sizeof(*builds));
-        read_builds(builds, &first.aliases, folders);
-        choose(fixed, &first, builds, named);
-        for (size_t i = 0; i < first.aliases.len; i++)
-            map_finish(&builds[i].by_workload);
-        free(builds);
+    struct builds *builds = xcalloc(first.aliases.len, sizeof(*builds));
+    for (size_t i = 0; i < folders->len && first.aliases.len > 1; i++) {
+        struct catalog folder;
+        catalog_list(&folder, &(struct strings){&folders->items[i], 1, 1});
+        array_each (alias, &first.aliases)
+            add_builds(&builds[alias - first.aliases.items], &folder, *alias);
+        catalog_finish(&folder);
     }
+    if (first.aliases.len > 1)
+        choose(fixed, &first, builds, named);
+    for (size_t i = 0; i < first.aliases.len; i++)
+        map_finish(&builds[i].by_workload);
+    free(builds);
     catalog_finish(&first);
 }

@@ -1,5 +1,6 @@
 #include "compare/history/history.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -19,9 +20,7 @@ struct reader {
     struct history *history;
     struct filter *filter;
     struct workload_history *workload;
-    /* Passes have places in the workload. MAP_SEVERAL is that of one which the filter leaves out.
-     */
-    struct map places;     /* by key */
+    struct map places;     /* of passes, by key; MAP_SEVERAL for one that the filter leaves out */
     struct reading last;   /* of the latest folder with runs */
     uint32_t *last_places; /* beside its passes */
     size_t first;          /* the folder of the first reading */
@@ -37,57 +36,38 @@ static void read_folder(void *context, size_t number)
                  reader->history->folders.items[reader->first + number], reader->options);
 }
 
-static bool keeps(struct filter *filter, const struct event *event)
+static uint32_t add_timeline(struct reader *reader, struct event event, double per_frame)
 {
-    const struct event_side *side = &event->sides[SIDE_A];
-    return !filter ||
-           filter_keeps(filter, &(struct filter_subject){event->workload, event->kind, side->index,
-                                                         event->frame, side->params, side->params});
-}
-
-static const char *keep_name(struct strings *names, const char *name)
-{
-    strings_add_once(names, name);
-    array_each (kept, names) {
-        if (strcmp(*kept, name) == 0)
-            name = *kept;
-    }
-    return name;
+    struct night *nights = xcalloc(reader->history->folders.len, sizeof(*nights));
+    event.workload = reader->workload->name;
+    array_add(&reader->workload->timelines,
+              (struct timeline){event, per_frame, {.nights = nights}});
+    return (uint32_t)reader->workload->timelines.len - 1;
 }
 
 static uint32_t add_pass(struct reader *reader, const struct event *event, double per_frame)
 {
-    struct workload_history *workload = reader->workload;
-    if (!keeps(reader->filter, event))
+    struct event_side side = event->sides[SIDE_A];
+    struct filter_subject subject = {event->workload, event->kind, side.index,
+                                     event->frame,    side.params, side.params};
+    if (reader->filter && !filter_keeps(reader->filter, &subject))
         return MAP_SEVERAL;
-    const struct event_side *side = &event->sides[SIDE_A];
-    array_add(&workload->passes,
-              (struct pass_history){
-                  {.workload = workload->name,
-                   .kind = keep_name(&workload->names, event->kind),
-                   .key = event->key,
-                   .varying_parts = event->varying_parts,
-                   .naming_parts = event->naming_parts,
-                   .sides[SIDE_A] = {.present = true,
-                                     .index = side->index,
-                                     .shape = side->shape,
-                                     .params = xmemdup(side->params, params_size(side->params))}},
-                  per_frame,
-                  {.nights = xcalloc(reader->history->folders.len, sizeof(struct night))}});
-    return (uint32_t)workload->passes.len - 1;
+    side.params = xmemdup(side.params, params_size(side.params));
+    return add_timeline(
+        reader,
+        (struct event){.kind = event_keep_name(&reader->workload->names, event->kind),
+                       .key = event->key,
+                       .varying_parts = event->varying_parts,
+                       .naming_parts = event->naming_parts,
+                       .sides[SIDE_A] = side},
+        per_frame);
 }
 
-static bool is_free(const struct reader *reader, uint32_t place, size_t folder)
+/* NULL for a pass that is left out, or has no place. */
+static struct night *night_at(const struct reader *reader, uint32_t place, size_t folder)
 {
-    return place == MAP_SEVERAL ||
-           (place != MAP_NONE && !reader->workload->passes.items[place].series.nights[folder].runs);
-}
-
-static void put_night(struct reader *reader, uint32_t place, const struct night *night,
-                      size_t folder)
-{
-    if (place != MAP_SEVERAL)
-        reader->workload->passes.items[place].series.nights[folder] = *night;
+    return place < MAP_SEVERAL ? &reader->workload->timelines.items[place].series.nights[folder]
+                               : NULL;
 }
 
 /* A pass continues its partner in the folder before, as B's continues A's in a comparison. One that
@@ -101,20 +81,22 @@ static uint32_t *follow_passes(struct reader *reader, const struct reading *read
     for (size_t i = 0; i < passes->len; i++) {
         if (alignment.partner[i] == MAP_NONE || !reading->passes[i].runs)
             continue;
-        struct night night = reading->passes[i];
-        night.guessed = alignment.guessed[i];
         places[i] = reader->last_places[alignment.partner[i]];
-        if (places[i] != MAP_NONE)
-            put_night(reader, places[i], &night, folder);
+        struct night *night = night_at(reader, places[i], folder);
+        if (night) {
+            *night = reading->passes[i];
+            night->guessed = alignment.guessed[i];
+        }
     }
     for (size_t i = 0; i < passes->len; i++) {
         if (places[i] != MAP_NONE || !reading->passes[i].runs)
             continue;
         uint32_t *known = map_slot(&reader->places, passes->items[i].key);
-        if (!is_free(reader, *known, folder))
+        if (*known == MAP_NONE || (*known != MAP_SEVERAL && night_at(reader, *known, folder)->runs))
             *known = add_pass(reader, &passes->items[i], reading->per_frame[i]);
         places[i] = *known;
-        put_night(reader, places[i], &reading->passes[i], folder);
+        if (*known != MAP_SEVERAL)
+            *night_at(reader, *known, folder) = reading->passes[i];
     }
     alignment_finish(&alignment);
     return places;
@@ -155,10 +137,8 @@ static void note_gaps(struct reader *reader, const char *folder, bool measured)
 
 static void take_reading(struct reader *reader, struct reading *reading, size_t folder)
 {
-    struct workload_history *workload = reader->workload;
-    workload->gpu_time.nights[folder] = reading->gpu_time;
-    workload->provenances[folder] = reading->provenance;
-    workload->frameless |= reading->table.frameless;
+    *night_at(reader, 0, folder) = reading->gpu_time;
+    reader->workload->provenances[folder] = reading->provenance;
     note_gaps(reader, reader->history->folders.items[folder], reading->gpu_time.runs > 0);
     array_each (warning, &reading->warnings)
         strings_add(&reader->history->warnings, *warning);
@@ -172,11 +152,10 @@ static void take_reading(struct reader *reader, struct reading *reading, size_t 
 static bool read_workload(struct reader *reader, const char *name)
 {
     size_t folders = reader->history->folders.len;
-    reader->workload =
-        array_push(&reader->history->workloads,
-                   (struct workload_history){
-                       xstrdup(name), .gpu_time.nights = xcalloc(folders, sizeof(struct night)),
-                       .provenances = xcalloc(folders, sizeof(struct provenance))});
+    struct workload_history workload = {xstrdup(name),
+                                        .provenances = xcalloc(folders, sizeof(struct provenance))};
+    reader->workload = array_push(&reader->history->workloads, workload);
+    add_timeline(reader, (struct event){0}, 1);
     bool measured = false;
     for (reader->first = 0; reader->first < folders; reader->first += BATCH) {
         size_t count = folders - reader->first < BATCH ? folders - reader->first : BATCH;
@@ -192,25 +171,12 @@ static bool read_workload(struct reader *reader, const char *name)
     return measured;
 }
 
-/* Where look-alikes change in number, what seems a step may be another pass. Returns how many steps
- * it took back. */
-static size_t drop_guesses(struct series *series)
-{
-    size_t kept = 0, count = series->steps.len;
-    array_each (step, &series->steps) {
-        if (!verdict_is_change(step->verdict) || !series->nights[step->night].guessed)
-            series->steps.items[kept++] = *step;
-    }
-    series->steps.len = kept;
-    return count - kept;
-}
-
 static struct change_search search_of(const struct history *history)
 {
     struct change_search search = {(uint32_t)history->folders.len, 0, history->fixed_alias != NULL,
                                    &history->criteria};
     array_each (workload, &history->workloads)
-        search.series += 1 + workload->passes.len;
+        search.series += workload->timelines.len;
     return search;
 }
 
@@ -219,13 +185,13 @@ static void search_workload(void *context, size_t number)
     struct history *history = context;
     struct workload_history *workload = &history->workloads.items[number];
     struct change_search search = search_of(history);
+    struct series *gpu_time = &workload->timelines.items->series;
     ARRAY(struct series *) passes = {0};
-    array_each (pass, &workload->passes) {
-        series_remove_drift(&pass->series, &workload->gpu_time, search.nights);
-        array_add(&passes, &pass->series);
-    }
-    series_remove_drift(&workload->gpu_time, &workload->gpu_time, search.nights);
-    changes_find(&workload->gpu_time, passes.items, passes.len, &search);
+    for (size_t i = 1; i < workload->timelines.len; i++)
+        series_remove_drift(*array_push(&passes, &workload->timelines.items[i].series), gpu_time,
+                            search.nights);
+    series_remove_drift(gpu_time, gpu_time, search.nights);
+    changes_find(gpu_time, passes.items, passes.len, &search);
     array_finish(&passes);
 }
 
@@ -235,7 +201,7 @@ static void check_fixed_build(struct history *history, const struct workload_his
     struct change_search search = search_of(history);
     struct series own = {.nights = xcalloc(search.nights, sizeof(struct night))};
     for (uint32_t i = 0; i < search.nights; i++) {
-        const struct night *night = &workload->gpu_time.nights[i];
+        const struct night *night = &workload->timelines.items->series.nights[i];
         if (night->fixed_ns > 0)
             own.nights[i] = (struct night){night->runs, night->fixed_ns, .noise = night->noise};
     }
@@ -245,20 +211,48 @@ static void check_fixed_build(struct history *history, const struct workload_his
         strings_addf(&history->warnings,
                      "%s: The fixed build %s itself changes by %+.0f%% from %s on. That is taken "
                      "for the machine.",
-                     workload->name, history->fixed_alias,
-                     100 * (step->ns[SIDE_B] / step->ns[SIDE_A] - 1),
+                     workload->name, history->fixed_alias, step_percent(step),
                      history->folders.items[step->night]);
     series_finish(&own);
 }
 
-static void find_steps(struct history *history)
+/* Where look-alikes change in number, what seems a step may be another pass, and is taken back.
+ * Returns whether one was. */
+static bool list_changes(struct history *history, struct timeline *timeline)
+{
+    struct series *series = &timeline->series;
+    size_t count = series->steps.len;
+    series->steps.len = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct step step = series->steps.items[i];
+        if (verdict_is_change(step.verdict) && series->nights[step.night].guessed)
+            continue;
+        step.frame_delta =
+            (fmax(step.ns[SIDE_B], 0) - fmax(step.ns[SIDE_A], 0)) * timeline->per_frame;
+        struct step *kept = array_push(&series->steps, step);
+        array_add(&history->changes, (struct lasting_change){timeline, kept});
+    }
+    return series->steps.len < count;
+}
+
+static int by_folder_and_impact(const void *left, const void *right)
+{
+    const struct lasting_change *a = left, *b = right;
+    int order = ORDER(a->step->night, b->step->night);
+    order = order ? order : ORDER(!b->timeline->event.kind, !a->timeline->event.kind);
+    order = order ? order : ORDER(fabs(b->step->frame_delta), fabs(a->step->frame_delta));
+    order = order ? order : strcmp(a->timeline->event.workload, b->timeline->event.workload);
+    return order ? order : ORDER(a->timeline, b->timeline);
+}
+
+static void find_changes(struct history *history)
 {
     parallel_for(history->workloads.len, search_workload, history);
     array_each (workload, &history->workloads) {
-        size_t guesses = 0;
-        array_each (pass, &workload->passes)
-            guesses += drop_guesses(&pass->series);
-        if (guesses)
+        bool guessed = false;
+        array_each (timeline, &workload->timelines)
+            guessed |= list_changes(history, timeline);
+        if (guessed)
             strings_addf(&history->warnings,
                          "%s: Passes that look alike change in number, so it is a guess which is "
                          "which from there on, and their steps are left out. Debug labels would "
@@ -267,6 +261,7 @@ static void find_steps(struct history *history)
         if (history->fixed_alias)
             check_fixed_build(history, workload);
     }
+    array_sort(&history->changes, by_folder_and_impact);
 }
 
 static char *read_history(struct reader *reader)
@@ -330,7 +325,7 @@ char *history_init(struct history *history, const struct analysis_options *optio
     list_runs(&reader);
     error = read_history(&reader);
     if (!error)
-        find_steps(history);
+        find_changes(history);
     if (reader.filter)
         filter_destroy(reader.filter);
     notes_finish(&reader.notes);
@@ -342,19 +337,19 @@ char *history_init(struct history *history, const struct analysis_options *optio
 void history_finish(struct history *history)
 {
     array_each (workload, &history->workloads) {
-        array_each (pass, &workload->passes) {
-            event_finish(&pass->event);
-            series_finish(&pass->series);
+        array_each (timeline, &workload->timelines) {
+            event_finish(&timeline->event);
+            series_finish(&timeline->series);
         }
         for (size_t i = 0; i < history->folders.len; i++)
             provenance_finish(&workload->provenances[i]);
-        array_finish(&workload->passes);
-        series_finish(&workload->gpu_time);
+        array_finish(&workload->timelines);
         strings_finish(&workload->names);
         free(workload->provenances);
         free(workload->name);
     }
     array_finish(&history->workloads);
+    array_finish(&history->changes);
     strings_finish(&history->folders);
     free(history->alias);
     free(history->fixed_alias);

@@ -5,25 +5,31 @@
 #include "compare/analysis/analysis.h"
 #include "compare/history/changes.h"
 
-/* Every series has a night for each folder. */
-struct pass_history {
-    struct event event; /* as the first folder that has it saw it, on side A and without samples */
-    double per_frame;   /* its executions there */
+/* A pass, or a workload's GPU time, with a night for each folder. */
+struct timeline {
+    /* As the first folder that has it saw it, on side A and without samples. That of GPU time has
+     * only its workload. */
+    struct event event;
+    double per_frame;     /* its executions there */
     struct series series; /* of one execution */
 };
 
 struct workload_history {
     char *name;
-    bool frameless;
-    struct series gpu_time;
-    struct provenance *provenances; /* for each folder */
-    ARRAY(struct pass_history) passes;
-    struct strings names; /* owns their kinds */
+    ARRAY(struct timeline) timelines; /* GPU time first */
+    struct provenance *provenances;   /* for each folder */
+    struct strings names;             /* owns the passes' kinds */
+};
+
+struct lasting_change {
+    const struct timeline *timeline;
+    const struct step *step;
 };
 
 struct history {
     struct strings folders;
     ARRAY(struct workload_history) workloads; /* by name */
+    ARRAY(struct lasting_change) changes;     /* by folder, then GPU time, then the largest */
     char *alias, *fixed_alias; /* set where one is measured against the other, a fixed build */
     struct criteria criteria;
     struct strings warnings;

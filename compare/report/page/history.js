@@ -1,17 +1,18 @@
 // The page of a history: one workload or pass over all folders, and the tables that lead to it.
 /* global report, byId, element, format, followTheme, makeScale, timeTicks, Plot */
-/* global figureTable, showWarnings, showNotes, readAddress, writeAddress */
+/* global blockElements, readAddress, writeAddress */
 'use strict';
 
 const CHART_HEIGHT = 300;
 const CHARACTER_WIDTH = 6.6;
 
+const {folders, report: [answer, ...blocks]} = report;
 let chosen = null;
 let cursor = null;
 
 // The ends of a path tell folders apart best.
 function folderTicks(width) {
-  const labels = report.folders.map(name => (name.length > 16 ? `…${name.slice(-15)}` : name));
+  const labels = folders.map(name => (name.length > 16 ? `…${name.slice(-15)}` : name));
   const room = CHARACTER_WIDTH * (2 + Math.max(...labels.map(label => label.length)));
   const every = Math.ceil(labels.length / Math.max(1, Math.floor(width / room)));
   return labels.map((label, i) => [i, label]).filter(([i]) => i % every === Math.floor(every / 2));
@@ -19,17 +20,19 @@ function folderTicks(width) {
 
 // Shows one night's value, and marks it in the chart.
 function read(wanted) {
-  const night = Math.min(report.folders.length - 1, Math.max(0, wanted));
+  const night = Math.min(folders.length - 1, Math.max(0, wanted));
   cursor.night = night;
   cursor.line.setAttribute('transform', `translate(${cursor.x(night)})`);
-  byId('reading').textContent = `${report.folders[night]}: ${chosen.texts[night] || 'no runs'}`;
+  const ns = chosen.times[night];
+  byId('reading').textContent =
+    `${folders[night]}: ${ns === null ? 'no runs' : format.duration(ns)}`;
 }
 
 function drawSteps(plot, x) {
   let free = 0;
   for (const {night, verdict, change} of chosen.steps) {
     const at = x(night - 0.5);
-    const label = `${change || verdict} at ${report.folders[night]}`;
+    const label = `${change || verdict} at ${folders[night]}`;
     const length = CHARACTER_WIDTH * label.length;
     const start = Math.max(0, Math.min(at + 5, plot.right - length));
     plot.add(`path.thin.step.${verdict}`, {d: `M${at},${plot.top - 4}V${plot.bottom}`});
@@ -41,7 +44,7 @@ function drawSteps(plot, x) {
 
 function draw() {
   if (!chosen) return;
-  const nights = report.folders.length;
+  const nights = folders.length;
   const known = chosen.times.filter(Number.isFinite);
   const [low, high] = known.length ? [Math.min(...known), Math.max(...known)] : [0, 1];
   const padding = Math.max((high - low) * 0.1, high * 0.02, 2);
@@ -80,9 +83,9 @@ function readByKey(event) {
 
 // Returns whether there is a series of that id.
 function choose(id) {
-  const first = report.changeTable.rows[0];
+  const first = blocks.find(({of}) => of === 'change')?.rows[0];
   const found = report.series.find(series => series.id === id);
-  chosen = found || report.series.find(series => !first || series.id === first.target);
+  chosen = found || report.series.find(series => !first || series.id === first.id);
   byId('series').value = chosen.id;
   byId('lost').hidden = true;
   draw();
@@ -111,22 +114,11 @@ function listSeries() {
   byId('series').addEventListener('change', () => choose(byId('series').value));
 }
 
-const {folders, changeTable, workloadTable, omitted} = report;
 document.title = `${folders[0]} → ${folders[folders.length - 1]} · utc-compare history`;
 byId('heading').append(`History of ${format.count(folders.length, 'folder')} `,
   element('small', {}, 'utc-compare'));
-byId('answer').textContent = report.answer;
-byId('changes').hidden = changeTable.rows.length === 0;
-byId('changes').append(element('h2', {}, 'Lasting changes'),
-  figureTable(changeTable, 'change', 'name', chooseAndShow));
-byId('totals').append(element('h2', {}, 'GPU time'),
-  figureTable(workloadTable, 'workload', 'workload', chooseAndShow));
-showWarnings(report.warnings);
-showNotes([
-  'Each point is the median run of a folder.',
-  changeTable.omitted > 0 && `The JSON has ${changeTable.omitted} more changes.`,
-  omitted > 0 && `Left out ${format.count(omitted, 'short pass')} without a lasting change.`,
-]);
+byId('answer').textContent = answer.text;
+byId('changes').append(...blockElements(blocks, {change: chooseAndShow, workload: chooseAndShow}));
 listSeries();
 byId('chart').addEventListener('keydown', readByKey);
 followTheme(draw);

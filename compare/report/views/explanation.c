@@ -4,9 +4,6 @@
 #include <string.h>
 
 #include "compare/inspect/reasons.h"
-#include "compare/report/formats/json_value.h"
-#include "compare/report/table/describe.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/diff.h"
 #include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/highlights.h"
@@ -41,7 +38,7 @@ static void add_row(struct writer *writer, const char *label, const char *a, con
 /* Nothing if both are NAN. */
 static void add_amounts(struct writer *writer, const char *label, double a, double b)
 {
-    const char *change = a == 0 ? "from 0" : words("%s", describe_percent(100 * (b - a) / fabs(a)));
+    const char *change = a == 0 ? "from 0" : describe_percent(100 * (b - a) / fabs(a));
     if (!isnan(a) || !isnan(b))
         add_row(writer, label, describe_amount(a), describe_amount(b),
                 islessgreater(a, b) ? change : NULL);
@@ -67,8 +64,7 @@ static void say(struct writer *writer, enum block block, const char *text)
 {
     if (writer->rows.rows.len)
         write_rows(writer, CELL_FIGURE);
-    if (text)
-        output_line(writer->output, block, "%s", text);
+    output_text(writer->output, block, text);
 }
 
 /* Once if both sides have the same reason. */
@@ -114,7 +110,7 @@ static void write_heading(struct writer *writer)
         b ? WORDS_OF(", ", describe_pass_verdict(pass),
                      finding_is_matched(pass) ? describe_change(&pass->change) : NULL,
                      describe_delta(delta))
-          : words("%s", describe_duration(-delta));
+          : describe_duration(-delta);
     say(writer, BLOCK_ANSWER,
         words("%s in %s: %s per %s.", name, b ? b : writer->aliases[SIDE_A], outcome,
               writer->unit));

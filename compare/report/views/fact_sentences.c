@@ -5,7 +5,6 @@
 
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/picture_sentences.h"
 
 /* If a side's own two runs count differently, the sides must be this many times as far apart. */

@@ -1,94 +1,75 @@
-#include "compare/report/views/history_json.h"
-
+/* A history as JSON. */
 #include <math.h>
 
 #include "compare/report/formats/json_value.h"
-#include "compare/report/table/naming.h"
-#include "compare/report/views/history_tables.h"
+#include "compare/report/views/history_view.h"
+#include "compare/report/views/json_findings.h"
 
-static json_t *identity_json(const struct workload_history *workload,
-                             const struct pass_history *pass)
+static json_t *identity_json(const struct timeline *timeline)
 {
-    return JSON_OBJECT_OF({"workload", json_text(workload->name)},
-                          {"key", json_text(pass ? describe_key(&pass->event) : NULL)},
-                          {"event", json_text(pass ? pass->event.kind : NULL)},
-                          {"name", json_text(describe_series(pass))});
+    const struct event *event = &timeline->event;
+    return JSON_OBJECT_OF({"workload", json_text(event->workload)},
+                          {"key", json_text(event->kind ? timeline_id(timeline) : NULL)},
+                          {"event", json_text(event->kind)},
+                          {"name", json_text(describe_timeline(timeline))});
 }
 
 static json_t *side_json(double ns)
 {
-    return isnan(ns) ? json_null() : json_pack("{so}", "duration", json_duration(ns));
+    return isnan(ns) ? json_null() : JSON_OBJECT_OF({"duration", json_duration(ns)});
 }
 
-static json_t *change_json(const struct history_row *row)
+static json_t *change_json(const struct lasting_change *change, char *const *folders)
 {
-    const struct step *change = row->step;
-    double delta_ns = change->ns[SIDE_B] - change->ns[SIDE_A];
-    json_t *object = identity_json(row->workload, row->pass);
-    json_put(object, "folder", json_text(row->history->folders.items[row->folder]));
-    json_put(object, "creeps_until",
-             json_text(change->last_night > change->night
-                           ? row->history->folders.items[change->last_night]
-                           : NULL));
-    json_put(object, "remains", json_boolean(change->remains));
-    json_put(object, "verdict", json_text(verdict_name(row->step->verdict)));
-    json_put(object, "a", side_json(change->ns[SIDE_A]));
-    json_put(object, "b", side_json(change->ns[SIDE_B]));
-    json_put(object, "change",
-             isnan(delta_ns) ? json_null()
-                             : json_pack("{soso}", "percent", json_number(step_percent(change)),
-                                         "nanoseconds", json_number(delta_ns)));
-    json_put(object, "adjusted", json_boolean(change->adjusted));
-    return object;
+    const struct step *step = change->step;
+    double delta = step->ns[SIDE_B] - step->ns[SIDE_A];
+    return JSON_ADD(identity_json(change->timeline), {"folder", json_text(folders[step->night])},
+                    {"creeps_until",
+                     json_text(step->last_night > step->night ? folders[step->last_night] : NULL)},
+                    {"remains", json_boolean(step->remains)},
+                    {"verdict", json_text(verdict_name(step->verdict))},
+                    {"a", side_json(step->ns[SIDE_A])}, {"b", side_json(step->ns[SIDE_B])},
+                    {"change", isnan(delta) ? json_null() : json_amount(step_percent(step), delta)},
+                    {"adjusted", json_boolean(step->adjusted)});
 }
 
-/* Takes the object. */
-static json_t *with_series(json_t *object, const struct series *series,
-                           const struct strings *folders)
+static json_t *timeline_json(const struct timeline *timeline, const struct strings *folders)
 {
+    const struct series *series = &timeline->series;
     json_t *times = json_array();
-    for (size_t i = 0; i < folders->len; i++)
-        json_array_append_new(times, series->nights[i].runs
-                                         ? json_duration(round(series->nights[i].ns))
-                                         : json_null());
-    json_put(object, "first_change",
-             json_text(series->steps.len ? folders->items[series->steps.items[0].night] : NULL));
-    json_put(object, "detectable", json_quantity("percent", series->detectable_percent));
-    json_put(object, "durations", times);
-    return object;
+    for (const struct night *night = series->nights; night < series->nights + folders->len; night++)
+        json_array_append_new(times, night->runs ? json_duration(round(night->ns)) : json_null());
+    return JSON_ADD(
+        timeline->event.kind ? identity_json(timeline)
+                             : JSON_OBJECT_OF({"name", json_text(timeline->event.workload)}),
+        {"first_change",
+         json_text(series->steps.len ? folders->items[series->steps.items->night] : NULL)},
+        {"detectable", json_percent(series->detectable_percent)}, {"durations", times});
 }
 
 void history_write_json(FILE *out, const struct history *history)
 {
     const struct strings *folders = &history->folders;
+    const struct lasting_change *first = history->changes.items;
     struct json_stream stream = {.out = out};
-    struct table changes;
-    history_changes(&changes, history);
     json_stream_begin(&stream);
-    json_stream_add(&stream, "folders", json_texts(folders));
-    json_stream_add(
-        &stream, "first_change",
-        json_text(changes.rows.len
-                      ? folders->items[((const struct history_row *)*changes.rows.items)->folder]
-                      : NULL));
-    json_stream_add(&stream, "fixed_alias", json_text(history->fixed_alias));
+    json_stream_members(
+        &stream, JSON_OBJECT_OF(
+                     {"folders", json_texts(folders)},
+                     {"first_change", json_text(first ? folders->items[first->step->night] : NULL)},
+                     {"fixed_alias", json_text(history->fixed_alias)}));
     json_stream_open(&stream, "changes", '[');
-    array_each (row, &changes.rows)
-        json_stream_add(&stream, NULL, change_json((const void *)*row));
+    array_each (change, &history->changes)
+        json_stream_add(&stream, NULL, change_json(change, folders->items));
     json_stream_close(&stream, ']');
-    table_finish(&changes);
-
     json_stream_open(&stream, "workloads", '[');
     array_each (workload, &history->workloads)
-        json_stream_add(&stream, NULL,
-                        with_series(json_pack("{so}", "name", json_text(workload->name)),
-                                    &workload->gpu_time, folders));
+        json_stream_add(&stream, NULL, timeline_json(workload->timelines.items, folders));
     json_stream_close(&stream, ']');
     json_stream_open(&stream, "passes", '[');
     array_each (workload, &history->workloads) {
-        array_each (pass, &workload->passes)
-            json_stream_add(&stream, NULL,
-                            with_series(identity_json(workload, pass), &pass->series, folders));
+        for (size_t i = 1; i < workload->timelines.len; i++)
+            json_stream_add(&stream, NULL, timeline_json(&workload->timelines.items[i], folders));
     }
     json_stream_close(&stream, ']');
     json_stream_end(&stream, &history->warnings);

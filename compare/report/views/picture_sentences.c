@@ -5,7 +5,6 @@
 #include "common/text.h"
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
-#include "compare/report/table/words.h"
 
 enum { MOST_WORKLOADS_NAMED = 3 };
 

@@ -3,8 +3,6 @@
 #include <math.h>
 
 #include "compare/inspect/reasons.h"
-#include "compare/report/table/describe.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/json_findings.h"
 
@@ -103,14 +101,13 @@ void shader_summary_init(struct shader_summary *summary, const struct comparison
             summary->compiled |= pipeline && !pipeline->reason && pipeline->executables.len;
         }
     }
-    bool any_inspected = false;
     array_each (workload, &comparison->workloads) {
         if (summary->one_side ? workload->facts != NULL : workload_is_inspected(workload)) {
             add_workload(summary, workload);
-            any_inspected = true;
+            summary->inspected = true;
         }
     }
-    summary->reason = any_inspected ? summary->reason : REASON_NOT_INSPECTED;
+    summary->reason = summary->inspected ? summary->reason : REASON_NOT_INSPECTED;
 }
 
 void shader_summary_finish(struct shader_summary *summary)
@@ -172,10 +169,7 @@ void shader_summary_table(struct table *table, const struct shader_summary *summ
         {"time_change", CELL_FIGURE, .heading = ""},
         {0},
     };
-    static const struct table_kind kind = {
-        "statistic", .columns = columns,
-        .brief = "statistic,total,total_percent,affected,affected_percent,lower,higher,times,"
-                 "time_change"};
+    static const struct table_kind kind = {"statistic", .columns = columns};
     *table = (struct table){.kind = &kind};
     array_each (total, &summary->statistics) {
         if (!all && !total->lower && !total->higher)
@@ -194,7 +188,7 @@ void shader_summary_table(struct table *table, const struct shader_summary *summ
                      {"time_change", json_text(describe_change(&time))});
         table_add_json(table, row);
     }
-    table_arrange(table, &(struct report_options){0}, FOR_PEOPLE);
+    table_arrange(table, NULL, FOR_PEOPLE);
 }
 
 static json_t *sums_json(const double sums[SIDES])
@@ -225,9 +219,7 @@ void list_inspection_notes(struct strings *notes, const struct result *result,
                            const struct comparison *comparison,
                            const struct shader_summary *summary)
 {
-    bool any = false;
     array_each (workload, &comparison->workloads) {
-        any |= workload_is_inspected(workload);
         const char *note = describe_counting(workload);
         if (workload->facts && !workload_is_inspected(workload))
             note = words("Of %s, only %s was inspected; run utc-gather --inspect.", workload->name,
@@ -235,9 +227,9 @@ void list_inspection_notes(struct strings *notes, const struct result *result,
         if (note)
             strings_add_once(notes, note);
     }
-    if (any && !summary->differing)
+    if (summary->inspected && !summary->differing)
         strings_add(notes, describe_shader_counts(summary));
-    if (any)
+    if (summary->inspected)
         strings_addf(notes, "For all that is known of a pass, run utc-compare explain%s.",
                      summary->differing ? "; for all shaders, utc-compare shaders" : "");
 }

@@ -26,10 +26,10 @@ struct shader_summary {
     ARRAY(struct statistic_total) statistics;
     struct map places; /* of each statistic, and of each of its passes */
     size_t differing;
-    bool compiled; /* it has the compiler's statistics, and not those of the SPIR-V */
-    bool one_side;
-    size_t alone[SIDES]; /* shaders that the other side lacks */
-    const char *reason;  /* why some pipeline has no statistics, or NULL */
+    bool compiled;            /* it has the compiler's statistics, and not those of the SPIR-V */
+    bool one_side, inspected; /* some workload was, on every side */
+    size_t alone[SIDES];      /* shaders that the other side lacks */
+    const char *reason;       /* why some pipeline has no statistics, or NULL */
 };
 
 /* Where the passes were narrowed down, it has only their shaders. */

@@ -1,10 +1,8 @@
-/* The report of the explain command. */
+/* All that is known of one pass, as JSON. */
 #include <math.h>
 
-#include "compare/analysis/draws.h"
-#include "compare/report/report.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/diff.h"
+#include "compare/report/views/explanation.h"
 #include "compare/report/views/json_facts.h"
 #include "compare/report/views/json_findings.h"
 #include "compare/report/views/picture_sentences.h"
@@ -98,8 +96,8 @@ static json_t *diffs_json(const struct pass_facts *facts, struct strings *warnin
     return array;
 }
 
-static void write_json(struct json_stream *stream, const struct explained_pass *subject,
-                       const struct findings *draws, struct strings *warnings)
+void explanation_write_json(struct json_stream *stream, const struct explained_pass *subject,
+                            const struct findings *draws, struct strings *warnings)
 {
     const struct finding *pass = subject->pass;
     const struct pass_facts *facts = pass->facts;
@@ -114,37 +112,4 @@ static void write_json(struct json_stream *stream, const struct explained_pass *
     json_stream_add(stream, "diffs", diffs_json(facts, warnings));
     json_stream_add(stream, "draws", draws ? passes_json(subject, draws, false) : json_null());
     json_decref(alone);
-}
-
-void report_explain(const struct explained_pass *subjects, size_t count,
-                    const struct report_options *options)
-{
-    struct strings warnings = {0};
-    array_each (warning, &subjects->result->warnings)
-        strings_add(&warnings, *warning);
-    struct output output;
-    output_open(&output, options);
-    struct json_stream stream = {.out = output.stream};
-    bool as_json = output.format->id == FORMAT_JSON;
-    if (as_json)
-        json_stream_begin(&stream);
-    for (size_t i = 0; i < count; i++) {
-        struct draw_index index;
-        draw_index_init(&index, subjects[i].result, subjects[i].comparison);
-        const struct findings *draws = draw_index_find(&index, subjects[i].pass);
-        if (as_json) {
-            json_stream_begin_comparison(&stream, i);
-            write_json(&stream, &subjects[i], draws, &warnings);
-            json_stream_end_comparison(&stream, i, count);
-        } else {
-            explanation_write(&output, &subjects[i], draws);
-        }
-        draw_index_finish(&index);
-    }
-    if (as_json)
-        json_stream_end(&stream, &warnings);
-    else
-        output_warnings(&output, &warnings);
-    output_publish(&output);
-    strings_finish(&warnings);
 }
