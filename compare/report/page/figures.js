@@ -1,6 +1,6 @@
 // The lines and tables that utc-compare wrote, as elements.
-/* global report, byId, element, svgElement, format, makeScale */
-/* exported cellText, figureTable, blockElements, showWarnings, showNotes */
+/* global element, svgElement, format, makeScale */
+/* exported cellText, figureTable, blockElements */
 'use strict';
 
 // A cell is its text, or that and the numbers that it stands for.
@@ -54,7 +54,7 @@ function figureTable({columns, rows}, noun, link, choose) {
 
 const BLOCK_TAGS = {fold: 'h2', heading: 'h3', item: 'li', code: 'div', command: 'div'};
 const BLOCK_GROUPS = {item: 'ul', code: 'pre', command: 'pre'};
-const LINK_COLUMNS = {pass: 'name', workload: 'workload', candidate: 'candidate'};
+const LINK_COLUMNS = {change: 'name', pass: 'name', workload: 'workload', candidate: 'candidate'};
 
 // A recorded document. choose has a function for each kind of row that should be a link.
 function blockElements(blocks, choose = {}) {
@@ -75,20 +75,4 @@ function blockElements(blocks, choose = {}) {
     else nodes.push(node);
   });
   return nodes;
-}
-
-const sentenceList = texts =>
-  blockElements(texts.filter(Boolean).map(text => ({block: 'item', text})));
-
-function showWarnings(warnings) {
-  const box = byId('warnings');
-  box.hidden = warnings.length === 0;
-  box.open = warnings.length <= 3;
-  box.replaceChildren(element('summary', {}, format.count(warnings.length, 'warning')),
-    ...sentenceList(warnings));
-}
-
-function showNotes(notes) {
-  byId('notes').replaceChildren(element('h2', {}, 'Notes'),
-    ...sentenceList([...notes, `Written by utc-compare ${report.version}.`]));
 }
