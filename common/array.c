@@ -59,12 +59,12 @@ void strings_sort(struct strings *list)
 
 char *strings_join(const struct strings *list, const char *separator)
 {
-    char *text;
-    size_t length;
-    FILE *out = xmemstream(&text, &length);
-    for (size_t i = 0; i < list->len; i++)
-        fprintf(out, "%s%s", i ? separator : "", list->items[i]);
-    fclose(out);
+    size_t size = 1;
+    array_each (item, list)
+        size += strlen(separator) + strlen(*item);
+    char *text = xcalloc(size, 1), *end = text;
+    array_each (item, list)
+        end = stpcpy(stpcpy(end, item > list->items ? separator : ""), *item);
     return text;
 }
 
