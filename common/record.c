@@ -435,15 +435,10 @@ void record_inputs_append(struct record_inputs *inputs, const struct record_inpu
                                                 xstrdup_or_null(input->contents)});
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
 bool record_has_same_frames(const struct record *a, const struct record *b)
 {
-    return a->stop_after == b->stop_after && same_text(a->events, b->events) &&
-           same_text(a->frame_end, b->frame_end);
+    return a->stop_after == b->stop_after && text_equal(a->events, b->events) &&
+           text_equal(a->frame_end, b->frame_end);
 }
 
 void record_inputs_finish(struct record_inputs *inputs)

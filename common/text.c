@@ -100,6 +100,11 @@ char *text_hex(const void *bytes, size_t count)
     return hex;
 }
 
+bool text_equal(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -23,6 +23,8 @@ NEVER_NULL char *text_for_spreadsheet(const char *text);
 /* Two lower-case digits for each byte. */
 NEVER_NULL char *text_hex(const void *bytes, size_t count);
 
+/* NULL counts as empty. */
+bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
 /* Decimal digits only, within range. */

@@ -1,5 +1,7 @@
 #include "gather/base/path.h"
 
+#include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -79,6 +81,19 @@ char *path_find_program(const char *program, const char *folder, const char *sea
     free(list);
     strings_finish(&folders);
     return found;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+    (void)info, (void)type, (void)walk;
+    return remove(path);
+}
+
+bool path_remove_tree(const char *root)
+{
+    enum { MOST_OPEN = 16 };
+    return !nftw(root, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) ||
+           errno == ENOENT;
 }
 
 char *path_of_self(void)

@@ -21,6 +21,10 @@ char *path_find_program(const char *program, const char *folder, const char *sea
 /* When the file was last written or replaced, in seconds since 1970. 0 if there is none. */
 double path_changed_at(const char *path);
 
+/* Deletes a folder and all in it, but follows no link and enters no other file system. Returns
+ * false with errno set if the folder is still there. */
+bool path_remove_tree(const char *root);
+
 /* This program's own file. */
 NEVER_NULL char *path_of_self(void);
 

@@ -1,8 +1,6 @@
 #include "gather/experiment/launch.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -18,7 +16,7 @@
 #include "gather/comparison.h"
 #include "gather/host/interrupt.h"
 
-enum { POLL_MICROSECONDS = 5000, SIGNALLED = 128, OPEN_FOLDERS = 8 };
+enum { POLL_MICROSECONDS = 5000, SIGNALLED = 128 };
 
 /* Takes the program. Where it has an output, its messages go there too or are dropped. */
 static int launch(char *program, struct strings *words, int output, bool with_messages)
@@ -232,14 +230,8 @@ bool launch_trial_of(const struct request *request, const struct record *record,
     return run_logged(&words, results, true);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place)
-{
-    (void)info, (void)type, (void)place;
-    return remove(path);
-}
-
 void trial_remove(const char *folder)
 {
-    if (nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+    if (!path_remove_tree(folder))
         diag_fatal("cannot clear %s: %m; remove it, or use other --results", folder);
 }

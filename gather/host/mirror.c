@@ -1,7 +1,6 @@
 #include "gather/host/mirror.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,22 +19,6 @@ static const unsigned char auditor[] = {
 #include <auditor.inc>
 };
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    (void)info;
-    (void)type;
-    (void)walk;
-    remove(path);
-    return 0;
-}
-
-/* It follows no link, and so stays out of the user's own files. */
-static void remove_tree(const char *root)
-{
-    enum { MOST_OPEN = 16 };
-    nftw(root, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
 /* A tree is named after its gather's process, which may have been killed. */
 static void remove_abandoned(const char *folder)
 {
@@ -45,7 +28,7 @@ static void remove_abandoned(const char *folder)
         char *root = path_join(folder, *name);
         if (text_starts_with(*name, PREFIX) &&
             kill((pid_t)strtol(*name + strlen(PREFIX), NULL, 10), 0) != 0 && errno == ESRCH)
-            remove_tree(root);
+            path_remove_tree(root);
         free(root);
     }
     strings_finish(&names);
@@ -121,7 +104,7 @@ bool mirror_build(struct mirror *mirror)
 void mirror_finish(struct mirror *mirror)
 {
     if (mirror->root)
-        remove_tree(mirror->root);
+        path_remove_tree(mirror->root);
     free(mirror->root);
     array_each (file, &mirror->files) {
         free(file->path);

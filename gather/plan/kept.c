@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "common/diag.h"
+#include "common/text.h"
 #include "gather/base/clock.h"
 #include "gather/base/hash.h"
 #include "gather/base/path.h"
@@ -55,17 +56,12 @@ char *kept_save(const struct series *series, const struct record *run)
     return problem;
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
 /* Fills the mirror with the inputs that are no longer as they were. Returns NULL, or a reason. */
 static char *find_copies(struct mirror *mirror, const struct record *run)
 {
     array_each (input, &run->inputs) {
         char *now = library_contents(input->path);
-        bool same = same_text(now, input->contents);
+        bool same = text_equal(now, input->contents);
         free(now);
         /* Looking for the copy also keeps it from being the next to go. */
         char *copy = input->contents ? cache_find(input->contents) : NULL;
@@ -122,8 +118,8 @@ static bool was_being_rerun(const struct plan *plan, const struct job *job,
 {
     array_each (name, &plan->sides.names) {
         const struct record *own = history_find(&job->workload->history, *name);
-        if (own && same_text(own->gather_id, last->gather_id) &&
-            same_text(last->rerun, last->alias))
+        if (own && text_equal(own->gather_id, last->gather_id) &&
+            text_equal(last->rerun, last->alias))
             return true;
     }
     return false;
@@ -202,8 +198,8 @@ static void bring_back_first_runs(const char *folder, const char *workload, stru
         history_init(&history, folders.items[i], workload);
         const struct record *first = history_find(&history, last->alias);
         done = first && first->succeeded && first->gather_id &&
-               same_text(first->kept_build, last->kept_build) &&
-               !same_text(first->rerun, first->alias);
+               text_equal(first->kept_build, last->kept_build) &&
+               !text_equal(first->rerun, first->alias);
         if (done) {
             store_bring_back(folder, workload, last->alias, folders.items[i]);
             for (uint32_t run = 0; record_has_same_frames(first, last) && run < INSPECTION_RUNS;
@@ -230,6 +226,6 @@ void kept_fall_back(const struct plan *plan, const struct job *job)
         (last->kept_build ? diag_warn : diag_note)(
             "%s is compared with the stored runs of alias %s, which cannot be run again: %s",
             workload->name, last->alias, job->not_kept);
-    if (!plan->settings->dry_run && same_text(last->rerun, last->alias))
+    if (!plan->settings->dry_run && text_equal(last->rerun, last->alias))
         bring_back_first_runs(job->series.items->folder, workload->name, (struct record *)last);
 }

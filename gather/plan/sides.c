@@ -4,6 +4,7 @@
 
 #include "common/diag.h"
 #include "common/results.h"
+#include "common/text.h"
 #include "gather/base/path.h"
 
 #define DEFAULT_ALIAS "default"
@@ -116,16 +117,11 @@ static char *choose_baseline(const struct sides *sides, const struct settings *s
     return xstrdup(strings_has(present, DEFAULT_ALIAS) ? DEFAULT_ALIAS : present->items[0]);
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
 /* A baseline that was rerun beside the others was not declared with them. */
 static bool was_declared_with(const struct record *record, const char *alias)
 {
-    return strings_has(&record->aliases, alias) && !same_text(record->rerun, alias) &&
-           !same_text(record->rerun, record->alias);
+    return strings_has(&record->aliases, alias) && !text_equal(record->rerun, alias) &&
+           !text_equal(record->rerun, record->alias);
 }
 
 /* Whether two aliases stand for two versions of one driver or program, built in the same place.
@@ -134,12 +130,12 @@ static bool are_versions(const struct record *a, const struct record *b)
 {
     if (was_declared_with(a, b->alias) || was_declared_with(b, a->alias))
         return false;
-    bool same_flags = same_text(a->icd, b->icd) && same_text(a->folder, b->folder) &&
+    bool same_flags = text_equal(a->icd, b->icd) && text_equal(a->folder, b->folder) &&
                       strings_equal(&a->environment, &b->environment) &&
                       strings_equal(&a->wrapper, &b->wrapper) &&
                       strings_equal(&a->command, &b->command);
-    bool driver_rebuilt = a->driver_path && same_text(a->driver_path, b->driver_path) &&
-                          !same_text(a->driver_build_id, b->driver_build_id);
+    bool driver_rebuilt = a->driver_path && text_equal(a->driver_path, b->driver_path) &&
+                          !text_equal(a->driver_build_id, b->driver_build_id);
     return same_flags || driver_rebuilt || record_inputs_changed(&a->inputs, &b->inputs);
 }
 
