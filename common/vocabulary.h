@@ -105,6 +105,7 @@
 #define UTC_DEVICE_FRAME_END "frame_end"
 #define UTC_DEVICE_FRAMES "frames"
 #define UTC_DEVICE_SERIALIZE "serialize"
+#define UTC_DEVICE_STATISTICS "statistics"     /* 1 if the driver gives those of its compiler */
 #define UTC_DEVICE_COMPILE_TIME "compile_time" /* 1 if the trace has rows for all compiling */
 
 #endif

@@ -138,6 +138,9 @@ static void count_success(struct execution *execution, const struct run *run)
     series->failures_in_a_row = 0;
     series->has_worked = true;
     series->bound_to_fail = false;
+    char *statistics = scan_device_param(run->trace, UTC_DEVICE_STATISTICS);
+    series->lacks_statistics = text_equal(statistics, "0");
+    free(statistics);
     run->step.job->frameless = !scan_has_frame_end(run->trace);
     run->step.job->has_batches |= run->trace->has_batches;
     if (run->step.job->has_batches && !execution->plan->settings->no_bare)

@@ -54,11 +54,12 @@ struct series {
     double longest_seconds; /* of its finished warm-ups and timed runs */
 
     unsigned failures_in_a_row;
-    bool cannot_inspect; /* an inspection has failed, or its build is no longer there */
-    bool has_worked;     /* some run succeeded */
-    bool has_runs;       /* some timed run did, and is kept */
-    bool lost_loop;      /* some timed or inspecting run failed */
-    bool bound_to_fail;  /* its last failure has a cause that another try would meet too */
+    bool lacks_statistics; /* its driver gives none of its compiler's */
+    bool cannot_inspect;   /* an inspection has failed, or its build is no longer there */
+    bool has_worked;       /* some run succeeded */
+    bool has_runs;         /* some timed run did, and is kept */
+    bool lost_loop;        /* some timed or inspecting run failed */
+    bool bound_to_fail;    /* its last failure has a cause that another try would meet too */
 };
 
 /* Model, if given, is the run whose command is repeated. The settings give any new launcher. */

@@ -87,7 +87,9 @@ void run_enable_inspecting(struct run *run)
     environment_set(&run->environment, UTC_ENV_INSPECT, run->spool.findings);
     environment_set(&run->environment, UTC_ENV_INSPECT_FRAMES, job->inspect_frames);
     environment_set(&run->environment, UTC_ENV_INSPECT_LIMIT, limit);
-    shader_caches_turn_off(&run->environment);
+    /* A shader that comes from a cache may have no statistics or disassembly. */
+    if (!run->step.series->lacks_statistics)
+        shader_caches_turn_off(&run->environment);
     /* Without this file the layer keeps all contents, which costs more and loses nothing. */
     agreement_write(run->step.series->folder, run->spool.findings);
     free(limit);

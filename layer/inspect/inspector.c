@@ -16,24 +16,12 @@ static bool enables(const VkDeviceCreateInfo *info, const char *extension)
     return extension_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount, extension);
 }
 
-static enum reason why_no_statistics(PFN_vkEnumerateDeviceExtensionProperties list,
-                                     VkPhysicalDevice physical, const VkDeviceCreateInfo *info)
+static enum reason why_no_statistics(const struct device *device, const VkDeviceCreateInfo *info)
 {
     /* A pipeline that is made from binaries must have the flags that those were made with. */
     if (enables(info, "VK_KHR_pipeline_binary"))
         return REASON_PIPELINE_BINARY;
-    uint32_t count = 0;
-    list(physical, NULL, &count, NULL);
-    VkExtensionProperties *offered = calloc(count + 1, sizeof *offered);
-    if (!offered)
-        return REASON_OUT_OF_MEMORY;
-    bool found = false;
-    if (list(physical, NULL, &count, offered) >= VK_SUCCESS) {
-        for (uint32_t i = 0; i < count; i++)
-            found |= !strcmp(offered[i].extensionName, STATISTICS_EXTENSION);
-    }
-    free(offered);
-    return found ? REASON_NONE : REASON_NO_EXECUTABLE_PROPERTIES;
+    return device->info.has_statistics ? REASON_NONE : REASON_NO_EXECUTABLE_PROPERTIES;
 }
 
 static void read_features(struct inspector *inspector, const VkDeviceCreateInfo *info)
@@ -64,8 +52,7 @@ struct inspector *inspector_create(struct device *device, VkInstance instance,
     inspector->physical = physical;
     inspector->image_limits = BELOW(GetPhysicalDeviceImageFormatProperties);
     inspector->surface_limits = BELOW(GetPhysicalDeviceSurfaceCapabilitiesKHR);
-    inspector->why_no_statistics =
-        why_no_statistics(BELOW(EnumerateDeviceExtensionProperties), physical, info);
+    inspector->why_no_statistics = why_no_statistics(device, info);
     read_features(inspector, info);
     pthread_mutex_init(&inspector->lock, NULL);
     pthread_rwlock_init(&inspector->readback, NULL);

@@ -98,8 +98,11 @@ static bool create_parts(struct device *device, const struct instance *instance,
                          VkPhysicalDevice physical, const VkDeviceCreateInfo *info)
 {
     device_init(device);
-    if (!layer_config.disabled)
+    if (!layer_config.disabled) {
         driver_identify(&device->info, instance, physical);
+        device->info.has_statistics = extension_version(
+            instance, physical, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    }
     instance->GetPhysicalDeviceMemoryProperties(physical, &device->memory);
     device->can_suspend = enables_dynamic_rendering(info);
     /* VUID-vkCmdWriteTimestamp-None-10640 */

@@ -12,8 +12,8 @@
  * The loader adds the extensions of our manifest to the driver's list, unless they are in it. The
  * manifest gives version 0, which no driver does, so the version tells whose an entry is.
  */
-static uint32_t version_in_driver(const struct instance *instance, VkPhysicalDevice physical,
-                                  const char *name)
+uint32_t extension_version(const struct instance *instance, VkPhysicalDevice physical,
+                           const char *name)
 {
     uint32_t count = 0, version = 0;
     instance->EnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
@@ -79,7 +79,7 @@ static const char *calibration_to_add(const struct instance *instance, VkPhysica
         if (extension_listed(asked->ppEnabledExtensionNames, asked->enabledExtensionCount,
                              names[i]))
             return NULL;
-        if (!found && version_in_driver(instance, physical, names[i]))
+        if (!found && extension_version(instance, physical, names[i]))
             found = names[i];
     }
     return found;
@@ -98,7 +98,7 @@ bool device_request_init(struct device_request *request, const struct instance *
     uint32_t count = 0;
     for (uint32_t i = 0; i < asked->enabledExtensionCount; i++) {
         const char *name = asked->ppEnabledExtensionNames[i];
-        if (strcmp(name, BOUNDARY) != 0 || version_in_driver(instance, physical, name))
+        if (strcmp(name, BOUNDARY) != 0 || extension_version(instance, physical, name))
             request->names[count++] = name;
         else
             request->hides_boundaries = true;

@@ -11,6 +11,10 @@
 #include "layer/inspect/chain.h"
 #include "layer/loader/instance.h"
 
+/* 0 if the driver lacks it. */
+uint32_t extension_version(const struct instance *instance, VkPhysicalDevice physical,
+                           const char *name);
+
 /* What the layers below are asked for. */
 struct device_request {
     VkDeviceCreateInfo info;

@@ -299,6 +299,7 @@ void csv_writer_device(struct csv_writer *writer, const struct device_info *info
     text_param(writer, UTC_DEVICE_APPLICATION, info->application);
     text_param(writer, UTC_DEVICE_ENGINE, info->engine);
     config_params(writer, config);
+    number_param(writer, UTC_DEVICE_STATISTICS, info->has_statistics);
     number_param(writer, UTC_DEVICE_COMPILE_TIME, 1);
     text_param(writer, "layer_version", UTC_VERSION);
     end_row(writer);

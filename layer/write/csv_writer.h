@@ -17,7 +17,8 @@ struct device_info {
     char path[VALUE_SIZE], build_id[129];
     uint32_t vendor_id, device_id;
     float period;
-    bool defers_stamps; /* takes a timestamp only when it next rasterises */
+    bool has_statistics; /* of its compiler, for each pipeline */
+    bool defers_stamps;  /* takes a timestamp only when it next rasterises */
 };
 
 struct csv_writer {
