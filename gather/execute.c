@@ -17,6 +17,7 @@
 #include "gather/progress.h"
 #include "gather/results/agreement.h"
 #include "gather/results/store.h"
+#include "gather/run/start_up.h"
 #include "gather/run/turns.h"
 #include "gather/stopping.h"
 
@@ -149,7 +150,7 @@ static void count_success(struct execution *execution, const struct run *run)
         return;
     if (run->step.purpose == PURPOSE_WARM_UP) {
         series->warm_up = (struct warm_up){(double)record->duration_ns / 1e9, record->trace_frames,
-                                           record->trace_spans};
+                                           record->trace_spans, run->watch.start_up};
     } else {
         execution->kept++;
         series->has_runs = true;
@@ -288,6 +289,8 @@ static bool execute_together(struct execution *execution, const struct step *ste
         runs_wait(turns.runs, turns.started);
     }
     runs_read_sensors(turns.runs, turns.started);
+    if (turns.at_once > 1)
+        start_ups_check(turns.runs, turns.started);
     turns_mark_if_unused(&turns);
     for (size_t i = 0; i < turns.started; i++)
         run_conclude(&turns.runs[i]);

@@ -18,6 +18,7 @@ struct job {
     bool frameless;              /* its last run ended no frame, so turns go by submits */
     bool has_batches;            /* its traces have batch rows, as the layer's do */
     char *turns_obstacle;        /* why it takes no turns after all, or NULL */
+    bool starts_alone;           /* its runs have disturbed each other by starting side by side */
     unsigned clashes;            /* loops in a row in which a run failed for not being alone */
 
     ARRAY(struct variant) variants;

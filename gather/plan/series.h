@@ -15,10 +15,17 @@ enum { MOST_FAILURES_IN_A_ROW = 2 };
  * time limit is this many times that of a timed run. */
 enum { INSPECTING_SLOWS = 4 };
 
+/* Until a run first asked for a turn. Zeroed if it never did. */
+struct start_up {
+    double seconds;
+    double cores; /* that it kept busy; known only for a warm-up */
+};
+
 /* What the last warm-up did, which ran by itself. Zeroed if there was none. */
 struct warm_up {
     double seconds;
     uint64_t frames, spans;
+    struct start_up start_up;
 };
 
 struct series {

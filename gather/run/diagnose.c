@@ -235,7 +235,7 @@ static char *diagnose_turns(const struct run *run)
 
 bool run_clashed(const struct run *run)
 {
-    return run->record.failure && run->seat.joined && run->seat.turns == 1 &&
+    return run->record.failure && run->seat.joined && run->seat.turns <= 1 &&
            !(run->trace && run->trace->spans && !run->seat.reached);
 }
 

@@ -18,15 +18,6 @@ static void read_sensors(struct run *run)
     clocks_describe(&run->record, &run->context->sampler, &working);
 }
 
-/* Starting over must not hide a failure. */
-static bool went_well(struct run *run)
-{
-    return run->trace && !run->trace->device_lost &&
-           kernel_log_update(&run->context->kernel_log) == run->faults_before &&
-           (run->ending == ENDED_AT_FRAME_LIMIT ||
-            (run->ending == ENDED_BY_ITSELF && !run_status(run) && !run->process.orphans.len));
-}
-
 void runs_read_sensors(struct run *runs, size_t count)
 {
     if (!count || !runs->context->sampler.sensors)
@@ -38,7 +29,7 @@ void runs_read_sensors(struct run *runs, size_t count)
         if (run->record.started)
             read_sensors(run);
         ramped |= run->record.clock_ramped;
-        may_start_over = may_start_over && went_well(run);
+        may_start_over = may_start_over && run_went_well(run);
     }
     /* A clock that falls whenever a program starts ramps in every run. Those runs are kept, and the
      * report says so. */

@@ -185,6 +185,15 @@ static void run_read_host(struct run *run)
         run->gpu_fault = context->kernel_log.faults.items[run->faults_before];
 }
 
+bool run_went_well(struct run *run)
+{
+    run->trace = spool_update(&run->spool);
+    return run->trace && !run->trace->device_lost &&
+           kernel_log_update(&run->context->kernel_log) == run->faults_before &&
+           (run->ending == ENDED_AT_FRAME_LIMIT ||
+            (run->ending == ENDED_BY_ITSELF && !run_status(run) && !run->process.orphans.len));
+}
+
 static void run_assess(struct run *run)
 {
     run_measure(run);

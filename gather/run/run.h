@@ -46,6 +46,7 @@ enum failure_kind {
 /* When things were first seen, by clock_seconds; 0 until then. */
 struct watch {
     double started, limit_passed, exited, writers_gone, ended;
+    struct start_up start_up;
     double first_span;      /* watched only where the GPU has sensors */
     uint64_t frames_before; /* that were whole by then */
     uint64_t cpu_ns_at_limit;
@@ -109,6 +110,8 @@ bool run_poll(struct run *run, double now);
 /* After the last poll of runs that were alive together: takes what the GPU's sensors showed. If a
  * clock was still ramping, marks them all to start over. */
 void runs_read_sensors(struct run *runs, size_t count);
+/* After the last poll: whether it shows no failure, which starting over would hide. */
+bool run_went_well(struct run *run);
 /* After the last poll: decides whether the run succeeded, and gives its files their places. */
 void run_conclude(struct run *run);
 /* Deletes the files of a concluded timed run, so that its step can be made again. */

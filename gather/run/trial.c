@@ -112,11 +112,12 @@ char *trial_run(struct run_context *context, struct job *job)
     struct step step = {job, series, inspects ? PURPOSE_INSPECTING : PURPOSE_WARM_UP,
                         .is_trial = true};
     char *reason = NULL;
-    bool ran = true;
-    for (int i = 0; !i || (reason && ran && i < MOST_TRIES); i++) {
+    bool ran;
+    int tries = 0;
+    do {
         free(reason);
         reason = try_once(context, &step, last, &ran);
-    }
+    } while (reason && ran && ++tries < MOST_TRIES);
 
     const struct measuring *now = &job->workload->measuring;
     struct record to_come = {.stop_after = now->stop_after,

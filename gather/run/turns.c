@@ -4,6 +4,7 @@
 
 #include "gather/base/clock.h"
 #include "gather/host/interrupt.h"
+#include "gather/run/start_up.h"
 
 /* Shorter turns would leave a hardware GPU idle for much of the time, and let its clocks fall. */
 #define SHORTEST_TURN_SECONDS 0.01
@@ -19,8 +20,13 @@
 void turns_init(struct turns *turns, struct run_context *context, const struct step *steps,
                 size_t count)
 {
-    *turns = (struct turns){context, steps,       xcalloc(count, sizeof(struct run)),
-                            count,   .stride = 1, .quickest_step = INFINITY};
+    *turns = (struct turns){context,
+                            steps,
+                            xcalloc(count, sizeof(struct run)),
+                            count,
+                            .at_once = count > 1 ? start_ups_at_once(steps->job) : 1,
+                            .stride = 1,
+                            .quickest_step = INFINITY};
 }
 
 void turns_finish(struct turns *turns)
@@ -35,13 +41,19 @@ static bool is_alive(const struct turns *turns, const struct run *run)
     return run < turns->runs + turns->started ? !run->process.gone : !interrupt_pending();
 }
 
+/* A start-up counts as a step before the first. */
+static uint64_t progress_of(const struct run *run)
+{
+    return run->seat.reached + run->seat.steps;
+}
+
 /* The run that is furthest behind, and of those the first. NULL if none can use a turn. */
 static struct run *find_next(const struct turns *turns, const struct run *except)
 {
     struct run *next = NULL;
     for (struct run *run = turns->runs; run < turns->runs + turns->count; run++) {
         if (run != except && is_alive(turns, run) && !run->seat.stalled &&
-            (!next || run->seat.steps < next->seat.steps))
+            (!next || progress_of(run) < progress_of(next)))
             next = run;
     }
     return next;
@@ -65,22 +77,38 @@ static void begin_round(struct turns *turns)
     turns->quickest_step = INFINITY;
 }
 
-static void begin_turn(struct turns *turns, struct run *run)
+static size_t count_starting(const struct turns *turns)
 {
-    if (run == turns->runs + turns->started) {
+    size_t count = 0;
+    for (const struct run *run = turns->runs; run < turns->runs + turns->started; run++)
+        count += !run->process.gone && !run->seat.reached && !run->seat.stalled;
+    return count;
+}
+
+static void start_runs(struct turns *turns)
+{
+    while (turns->started < turns->count && count_starting(turns) < turns->at_once &&
+           !interrupt_pending()) {
+        struct run *run = &turns->runs[turns->started];
         const struct run *other = find_other_alive(turns, run);
         run_start(run, turns->context, &turns->steps[turns->started++]);
         run->seat.joined = other && other < run ? other->step.series->alias->name : NULL;
     }
+}
+
+static void begin_turn(struct turns *turns, struct run *run)
+{
+    turns->holder = run;
+    turns->began = clock_seconds();
+    turns->first_done = turns->cpu_read = 0;
+    if (!run->seat.reached)
+        return;
     if (run->seat.steps == turns->goal)
         begin_round(turns);
     turns->grant = (struct turn_grant){(uint32_t)fmin((double)(turns->goal - run->seat.steps), 1e9),
                                        run->step.job->frameless,
                                        (uint32_t)(1e3 * GPU_WAIT_GRACES * process_grace())};
     run->seat.steps = turns->goal;
-    turns->holder = run;
-    turns->began = clock_seconds();
-    turns->first_done = turns->cpu_read = 0;
     seat_begin_turn(&run->seat, turns->began);
 }
 
@@ -127,6 +155,8 @@ static bool end_turn_if_over(struct turns *turns, double now)
     struct run *run = turns->holder;
     if (run->process.gone || run->seat.released)
         return run->process.gone;
+    if (run->seat.parked)
+        return true;
     if (holder_is_done(turns, now)) {
         turns->quickest_step =
             fmin(turns->quickest_step, (turns->first_done - turns->began) / turns->grant.steps);
@@ -144,9 +174,14 @@ static bool end_turn_if_over(struct turns *turns, double now)
 /* A process writes its rows before it asks, so they are seen here before its clock is stopped. */
 static void poll_run(const struct turns *turns, struct run *run)
 {
+    bool was_starting = !run->seat.reached;
     seat_update(&run->seat);
     double now = clock_seconds();
-    if (run->seat.stalled && seat_is_asking(&run->seat)) {
+    bool has_started_up = was_starting && run->seat.reached;
+    if (has_started_up)
+        start_up_end(run, now);
+    if (!run->seat.released &&
+        (has_started_up || (run->seat.stalled && seat_is_asking(&run->seat)))) {
         run->seat.stalled = false;
         seat_park(&run->seat, now);
     }
@@ -161,8 +196,9 @@ bool turns_poll(struct turns *turns)
         poll_run(turns, &turns->runs[i]);
     if (turns->holder && end_turn_if_over(turns, clock_seconds()))
         turns->holder = NULL;
+    start_runs(turns);
     struct run *next = turns->holder ? NULL : find_next(turns, NULL);
-    if (next)
+    if (next && next < turns->runs + turns->started)
         begin_turn(turns, next);
     if (turns->holder)
         seat_grant(&turns->holder->seat, turns->grant);

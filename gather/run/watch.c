@@ -224,7 +224,7 @@ void run_measure(struct run *run)
     double parked = seat_parked_before(&run->seat, end);
     record->duration_ns = (uint64_t)((end - watch->started - parked) * 1e9);
     record->parked_ns = (uint64_t)(parked * 1e9);
-    record->turns = run->step.in_turns ? run->seat.turns : 0;
+    record->turns = run->step.in_turns ? (run->seat.turns ? run->seat.turns : 1) : 0;
     record->turn_overlaps = run->seat.overlaps;
     record->finished = clock_date(end);
     bool known = usage.peak_bytes && !run->process.program_error && !run->process.folder_error;

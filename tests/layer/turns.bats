@@ -245,3 +245,40 @@ END
     frame_by_frame 1 3
     equals "$(traces_in results/w/earlier/a.1)" trace_w_a_1.csv
 }
+
+# Each start-up notes its beginning and its end. The warm-ups are the first four lines.
+STARTING='echo in >>calls; sleep 0.3; echo out >>calls; exec "$0" paced 2'
+starts() { tail -n +5 calls | paste -sd ' '; }
+
+@test "runs start side by side where each has a core, and else one by one" {
+    (($(nproc) > 1)) || skip "needs two cores"
+    use_layer asan
+    take_turns --no-bare --warmup 1 -- sh -c "$STARTING" "$SCENES"
+    equals "$(starts | cut -d ' ' -f -4)" "in in out out"
+    frame_by_frame 0 2
+
+    rm calls
+    taskset -cp "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $BASHPID
+    take_turns --no-bare --warmup 1 -- sh -c "$STARTING" "$SCENES"
+    equals "$(starts)" "in out in out"
+}
+
+@test "runs that refuse or slow each other while starting are made again, one by one" {
+    (($(nproc) > 1)) || skip "needs two cores"
+    use_layer asan
+    run -0 take_turns --no-bare --warmup 1 --loops 2 -- sh -c 'flock -n lock sleep 0.3 && exec "$0" paced 2' "$SCENES"
+    contains "$output" "gave up while another run was starting too"
+    frame_by_frame 0 2
+    frame_by_frame 1 2
+
+    take_turns --no-bare --warmup 1 -- sh -c "flock -n lock sleep 0.3 || sleep 3; $STARTING" "$SCENES"
+    equals "$(starts)" "in out in out in out in out"
+    record_holds results/w/w_b_0.json '.duration.nanoseconds < 3e9'
+}
+
+@test "a crash while starting side by side is a failure" {
+    use_layer asan
+    run -1 take_turns --no-bare --warmup 1 -- sh -c 'sleep 0.1; [ $UTC_ALIAS$UTC_LOOP != b0 ] || [ -e once ] ||
+        { touch once; kill -SEGV $$; }; exec "$0" paced 2' "$SCENES"
+    contains "$output" SIGSEGV
+}

@@ -37,6 +37,13 @@ sums() {
     find "$@" -type f ! -name '.*' -exec md5sum {} + | cut -c-32 | sort -u
 }
 
+@test "a driver without compiler statistics is inspected with its shader cache" {
+    prepare
+    export BEFORE='echo "off=$MESA_SHADER_CACHE_DISABLE" >>cache'
+    run -0 gather "${BOTH[@]}" --env FAKE_BARE=1 --inspect -- ./w two_pipelines 2
+    equals "$(sort -u cache)" off=
+}
+
 @test "inspecting runs follow the timed ones, take no turns, and leave those as they were" {
     prepare
     export BEFORE='echo "$MESA_SHADER_CACHE_DISABLE" >>cache'

@@ -1,0 +1,61 @@
+#include "gather/run/start_up.h"
+
+#include <math.h>
+#include <sched.h>
+#include <sys/wait.h>
+
+/* A start-up that keeps one thread busy uses a little more than one core, for its helpers. */
+#define SPARE_CORES 0.25
+/* Start-ups that had to share a core take twice as long. Noise seldom adds half. */
+#define MOST_SLOWING 1.5
+
+size_t start_ups_at_once(const struct job *job)
+{
+    cpu_set_t allowed;
+    if (job->starts_alone || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    double each = 1;
+    array_each (series, &job->series) {
+        const struct start_up *alone = &series->warm_up.start_up;
+        each = fmax(each, alone->seconds > 0 ? ceil(alone->cores - SPARE_CORES) : INFINITY);
+    }
+    return (size_t)fmax(CPU_COUNT(&allowed) / each, 1);
+}
+
+void start_up_end(struct run *run, double now)
+{
+    struct start_up *start_up = &run->watch.start_up;
+    start_up->seconds = now - run->watch.started;
+    if (run->step.purpose == PURPOSE_WARM_UP)
+        start_up->cores = (double)process_cpu_ns(&run->process) / 1e9 / start_up->seconds;
+}
+
+/* It gave up by itself, as a program does that lost a race for a file or a port. */
+static bool was_refused(const struct run *run)
+{
+    return !run->seat.reached && run->ending == ENDED_BY_ITSELF && WIFEXITED(run_status(run));
+}
+
+void start_ups_check(struct run *runs, size_t count)
+{
+    double together = 0, alone = 0;
+    bool all_reached = true, may_start_over = true;
+    for (struct run *run = runs; run < runs + count; run++) {
+        together += run->watch.start_up.seconds;
+        alone += run->step.series->warm_up.start_up.seconds;
+        all_reached &= run->seat.reached;
+        may_start_over &= (run_went_well(run) || was_refused(run)) && !run->seat.stalls;
+    }
+    if (all_reached && together <= MOST_SLOWING * alone)
+        return;
+    runs->step.job->starts_alone = true;
+    for (struct run *run = runs; may_start_over && run < runs + count; run++) {
+        run->start_over = true;
+        if (!was_refused(run))
+            continue;
+        free(run->warning);
+        run->warning = xasprintf("%s, alias %s, gave up while another run was starting too, so "
+                                 "that loop is made again, and they start one by one",
+                                 run->step.job->workload->name, run->step.series->alias->name);
+    }
+}
