@@ -451,6 +451,17 @@ void record_inputs_finish(struct record_inputs *inputs)
     array_finish(inputs);
 }
 
+struct record record_copy(const struct record *record)
+{
+    struct record copy = {0};
+    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
+        json_t *value = field->codec->write((const char *)record + field->offset);
+        field->codec->read((char *)&copy + field->offset, value);
+        json_decref(value);
+    }
+    return copy;
+}
+
 void record_finish(struct record *record)
 {
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {

@@ -162,6 +162,7 @@ void record_inputs_append(struct record_inputs *inputs, const struct record_inpu
 /* Whether the two runs were asked for the same spans and frames. */
 bool record_has_same_frames(const struct record *a, const struct record *b);
 void record_inputs_finish(struct record_inputs *inputs);
+struct record record_copy(const struct record *record);
 void record_finish(struct record *record);
 
 #endif
