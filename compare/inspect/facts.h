@@ -29,7 +29,8 @@ struct passes_facts {
 
 struct workload_facts {
     const struct inspected_alias *aliases[SIDES]; /* one may be NULL */
-    struct passes_facts passes, events;           /* beside the matching's lists */
+    struct pass_facts of_no_pass; /* empty: for an event of --mesa that is none of the passes */
+    struct passes_facts passes, events; /* beside the matching's lists */
     struct pipeline_pairer pairer;
     pipeline_pairs pipelines; /* all that were created, used or not */
     struct shots shots;
