@@ -76,10 +76,11 @@ static void suspect_the_machine(struct workload *workload)
     struct findings work = workload_matched_work(workload);
     double percent = passes_moved_together(&work);
     if (percent != 0)
-        workload_add_caveat(workload, DOUBT_CAUSE,
-                            "This may be the machine: most passes moved together, by %+.0f%%, "
-                            "between separate gathers. Gather both aliases in one utc-gather call.",
-                            percent);
+        workload_add_caveat(
+            workload, DOUBT_CAUSE,
+            "This may be the machine: most passes are %s, by about %.1f%%, and the aliases were "
+            "not gathered together. Gather both in one utc-gather call.",
+            percent < 0 ? "faster" : "slower", fabs(percent));
     array_finish(&work);
 }
 

@@ -4,20 +4,17 @@
 
 #include "compare/analysis/analysis.h"
 
-/* If draws were timed and the result leaves them out, compares them apart, in result.draws, so that
- * they change no verdict on a pass. only is a workload's name, or NULL for all. */
+/* Gives each pass its timed draws. If the result leaves them out, they are compared apart, in
+ * result.draws, so that they change no verdict on a pass. only is a workload's name, or NULL. */
 void draws_analyse(struct result *result, const struct analysis_options *options, const char *only);
 
-/* The draws of each pass of one comparison. */
+/* For callers that do not yet read finding.draws. */
 struct draw_index {
-    ARRAY(struct findings) lists;
-    struct map places;
+    bool unused;
 };
-
-void draw_index_init(struct draw_index *index, const struct result *result,
-                     const struct comparison *comparison);
-/* In the order of the frame. NULL if it has none. */
-const struct findings *draw_index_find(const struct draw_index *index, const struct finding *pass);
-void draw_index_finish(struct draw_index *index);
+#define draw_index_init(index, result, comparison)                                                 \
+    ((void)(index), (void)(result), (void)(comparison))
+#define draw_index_find(index, pass) ((pass)->draws.len ? &(pass)->draws : NULL)
+#define draw_index_finish(index) ((void)(index))
 
 #endif

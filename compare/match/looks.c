@@ -3,6 +3,8 @@
  * A pass can change its shaders while a program runs: a translation layer swaps in a better
  * pipeline, or another material comes into view. Looks that take each other's place from one frame
  * to the next, and never occur in one frame, are therefore one look. */
+#include <math.h>
+
 #include "compare/match/passes.h"
 
 enum {
@@ -16,7 +18,7 @@ enum {
 #define TAKES_TURNS 0.75
 
 struct usage {
-    double executions, lateness;
+    double executions[SIDES], lateness;
     size_t seen_in[2];        /* the latest step that had it before, and after */
     uint64_t patterns[WORDS]; /* a bit for each sampled one that has it */
 };
@@ -55,7 +57,7 @@ static void list_looks(struct finder *finder)
                 array_add(&finder->usage, (struct usage){0});
             }
             struct usage *usage = &finder->usage.items[pattern->groups[i] = *look];
-            usage->executions += pattern->frames;
+            usage->executions[pattern->first->side] += pattern->frames;
             usage->lateness += pattern->lateness;
             usage->patterns[bit / WORD_BITS] |= sampled << bit % WORD_BITS;
         }
@@ -138,6 +140,20 @@ static void find_successions(struct finder *finder, const struct frames *frames)
     }
 }
 
+/* Passes that take turns in one place, as the faces of a cube map do, are different passes. So are
+ * looks that come and go, if the sides have another mix of them. */
+static bool is_one_pass(const struct finder *finder, const struct succession *next, size_t runs)
+{
+    const double *from = finder->usage.items[next->from].executions,
+                 *to = finder->usage.items[next->to].executions;
+    bool takes_turns =
+        next->count > runs && next->count > TAKES_TURNS * (from[SIDE_A] + from[SIDE_B]);
+    bool returns = map_get(&finder->by_pair, hash_number(next->to, next->from)) != MAP_NONE;
+    double shift =
+        to[SIDE_B] / (from[SIDE_B] + to[SIDE_B]) - to[SIDE_A] / (from[SIDE_A] + to[SIDE_A]);
+    return next->within_scene && !takes_turns && !(returns && fabs(shift) > OTHER_MIX);
+}
+
 /* Each look's parent is the one that it was merged into, or itself. */
 static uint32_t root_of(uint32_t *parents, uint32_t look)
 {
@@ -185,11 +201,7 @@ look_list looks_find(struct patterns *patterns, const struct frames *frames)
         parents[look] = look;
     array_sort(&finder.successions, commonest_first);
     array_each (next, &finder.successions) {
-        /* Passes that take turns in one place, as the faces of a cube map do, are different ones.
-         */
-        bool takes_turns = next->count > frames->runs.len &&
-                           next->count > TAKES_TURNS * finder.usage.items[next->from].executions;
-        if (next->within_scene && !takes_turns)
+        if (is_one_pass(&finder, next, frames->runs.len))
             merge_unless_together(&finder, parents, root_of(parents, next->from),
                                   root_of(parents, next->to));
     }

@@ -10,6 +10,9 @@
 
 #include "compare/match/frames.h"
 
+/* Two kinds of work are not pooled where the sides' shares of one differ by this much. */
+#define OTHER_MIX 0.1
+
 /* ---- patterns.c ---- */
 
 /* The frames of one side that hold the very same spans form a pattern, and are placed once for all.

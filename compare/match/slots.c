@@ -10,8 +10,6 @@
 #define NEARLY_ALL 0.9
 /* With more sizes than this, a kernel's size is data and not identity. */
 enum { MOST_SIZES = 8 };
-/* Scenes are kept apart when the sides' shares of frames in one differ by this much. */
-#define OTHER_MIX 0.1
 
 /* How many spans of a group the frames of one side have, among those that have any. */
 struct counts {

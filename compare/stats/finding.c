@@ -79,6 +79,7 @@ double finding_frame_delta(const struct finding *finding)
 void finding_finish(struct finding *finding)
 {
     event_finish(&finding->event);
+    array_finish(&finding->draws);
     free(finding->run_ns[SIDE_A]);
     free(finding->run_ns[SIDE_B]);
 }

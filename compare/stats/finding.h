@@ -75,6 +75,12 @@ struct test {
     double interval_alpha;  /* and the chance that its interval misses the truth */
 };
 
+/* Borrowed. */
+struct findings {
+    const struct finding **items;
+    size_t len, capacity;
+};
+
 /* A pass, an event or a quantity of a whole workload, judged. The last has only samples in its
  * event. */
 struct finding {
@@ -97,6 +103,7 @@ struct finding {
     bool only_a_parent; /* it was not chosen, and is known only because chosen draws lie in it */
     const struct finding *outer;    /* the one that it lies within, or NULL */
     const struct pass_facts *facts; /* the workload's; NULL unless it was inspected */
+    struct findings draws; /* timed within it, in the order of the frame, if they were asked for */
 };
 
 static inline bool finding_is_matched(const struct finding *finding)
@@ -114,11 +121,5 @@ double finding_per_frame(const struct finding *finding, enum side side);
 /* What it adds to a frame in B, less what it adds in A. */
 double finding_frame_delta(const struct finding *finding);
 void finding_finish(struct finding *finding);
-
-/* Borrowed. */
-struct findings {
-    const struct finding **items;
-    size_t len, capacity;
-};
 
 #endif

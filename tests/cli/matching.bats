@@ -116,6 +116,19 @@ load script
     holds "$json" 'any(.notes[]; test("loops-merged false"))'
 }
 
+@test "an event of a replay keeps its key when another pass is added" {
+    local script=('100:a:1' '200:b:2' '400:c:4' '500:d:5' '700:e:7') keys=()
+    for extra in '' '50:x:9 '; do
+        for alias in default new; do
+            printf '1 %s\n' "${script[@]/#/$extra}" | play $alias 3
+        done
+        judge
+        keys+=("$(jq -r '.events[] | select(.name == "e") | .key' <<<"$json")")
+    done
+    [ -n "${keys[0]}" ]
+    equals "${keys[1]}" "${keys[0]}"
+}
+
 @test "frames that look alike but take their own times are a replay" {
     printf '1 %s\n' 100 900 200 700 300 1500 100 400 | play default 6
     printf '1 %s\n' 100 900 200 700 450 1500 100 400 | play new 6

@@ -112,6 +112,21 @@ static void the_common_subsequence_is_the_longest(void **state)
     }
 }
 
+static void a_subsequence_is_found_across_thousands_of_edits(void **state)
+{
+    (void)state;
+    enum { LENGTH = 9000 };
+    static uint64_t a[LENGTH], b[LENGTH];
+    static uint32_t partner[LENGTH];
+    for (uint64_t i = 0; i < LENGTH; i++) {
+        a[i] = i;
+        b[i] = i % 3 ? i : LENGTH + i;
+    }
+    lcs(a, LENGTH, b, LENGTH, partner);
+    for (uint32_t j = 0; j < LENGTH; j++)
+        assert_int_equal(partner[j], j % 3 ? j : MAP_NONE);
+}
+
 /* Three cascades, a pair of blurs that come and go together, and any number of lights. */
 static void look_alikes(struct works *frame, const struct moment *now)
 {
@@ -177,13 +192,48 @@ static void two_scenes(struct works *frame, const struct moment *now)
     array_add(frame, (struct work){now->frame / 30, 1e5, 1, .shaders = 1 + now->frame / 30});
 }
 
+/* The same, where a scene ends after some seconds and so at no fixed frame. */
+static void two_scenes_by_the_clock(struct works *frame, const struct moment *now)
+{
+    unsigned scene = now->frame >= 25 + 3 * now->loop;
+    array_add(frame, (struct work){scene, 1e5, 1, .shaders = 1 + scene});
+}
+
+static size_t count_passes(void (*make)(struct works *frame, const struct moment *now))
+{
+    struct answer answer;
+    answer_init(&answer, &(struct made_up){.make = make, .loops = 3}, 1);
+    size_t passes = answer.workload->passes.len;
+    answer_finish(&answer);
+    return passes;
+}
+
 static void a_new_scene_is_no_change_of_shaders(void **state)
 {
     (void)state;
-    struct answer answer;
-    answer_init(&answer, &(struct made_up){.make = two_scenes, .loops = 3}, 1);
-    assert_int_equal(answer.workload->passes.len, 2);
-    answer_finish(&answer);
+    assert_int_equal(count_passes(two_scenes), 2);
+    assert_int_equal(count_passes(two_scenes_by_the_clock), 2);
+}
+
+static void unequal_materials(struct works *frame, const struct moment *now)
+{
+    unsigned material = now->frame / 10 % 2;
+    array_add(frame, (struct work){0, 1e5, 1, .shaders = 1});
+    array_add(frame, (struct work){1, material ? 9e5 : 1e5, 2, .shaders = 2 + material});
+}
+
+static void more_of_the_costly_material(struct works *frame, const struct moment *now)
+{
+    struct moment shifted = *now;
+    shifted.frame = now->frame % 20 >= (now->is_b ? 5 : 10) ? 10 : 0;
+    unequal_materials(frame, &shifted);
+}
+
+static void what_shaders_cost_does_not_decide_whose_they_are(void **state)
+{
+    (void)state;
+    assert_int_equal(count_passes(unequal_materials), 2);
+    assert_int_equal(count_passes(more_of_the_costly_material), 3);
 }
 
 static void a_rare_pass(struct works *frame, const struct moment *now)
@@ -213,9 +263,11 @@ int main(void)
         cmocka_unit_test(looser_terms_apply_only_between_firm_neighbours),
         cmocka_unit_test(a_pairing_that_could_be_another_is_a_guess),
         cmocka_unit_test(the_common_subsequence_is_the_longest),
+        cmocka_unit_test(a_subsequence_is_found_across_thousands_of_edits),
         cmocka_unit_test(look_alikes_are_told_apart_where_their_number_allows),
         cmocka_unit_test(a_pass_keeps_its_key_from_one_gather_to_the_next),
         cmocka_unit_test(a_new_scene_is_no_change_of_shaders),
+        cmocka_unit_test(what_shaders_cost_does_not_decide_whose_they_are),
         cmocka_unit_test(a_pass_is_added_only_if_most_runs_have_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
