@@ -3,7 +3,7 @@
 
 #include "common/diag.h"
 #include "compare/commands/commands.h"
-#include "compare/experiment/sources.h"
+#include "compare/commands/sources.h"
 #include "compare/report/formats/output.h"
 #include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/json_facts.h"

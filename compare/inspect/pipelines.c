@@ -190,63 +190,52 @@ static uint64_t pairing_key(const struct pipeline_side *own, enum likeness liken
     }
 }
 
-/* partners holds, for each item of a side, its place on the other or MAP_NONE. */
-static void pair_at(enum likeness likeness, const pipeline_sides lists[SIDES],
-                    const struct map code[SIDES], uint32_t *const partners[SIDES])
+/* Moves those of B that find a partner into the pairs. Several with one key pair in order, unless
+ * they were edited. */
+static void pair_at(enum likeness likeness, pipeline_pairs *pairs, pipeline_sides *of_b,
+                    const struct map code[SIDES])
 {
-    struct map counts[SIDES] = {{0}}, in_b = {0};
-    uint64_t *keys[SIDES];
-    uint32_t *ranks[SIDES];
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        keys[side] = xcalloc(lists[side].len, sizeof(uint64_t));
-        ranks[side] = xcalloc(lists[side].len, sizeof(uint32_t));
-        for (uint32_t i = 0; i < lists[side].len; i++) {
-            if (partners[side][i] == MAP_NONE)
-                keys[side][i] = pairing_key(&lists[side].items[i], likeness, &code[!side]);
-            ranks[side][i] = ++*map_slot(&counts[side], keys[side][i]);
-            if (side == SIDE_B && keys[side][i])
-                *map_slot(&in_b, hash_number(keys[side][i], ranks[side][i])) = i;
-        }
+    struct map counts = {0}, counts_b = {0}, ranks = {0}, places = {0};
+    array_each (pair, pairs) {
+        uint64_t key =
+            pair->sides[SIDE_B].present ? 0 : pairing_key(pair->sides, likeness, &code[SIDE_B]);
+        if (key)
+            *map_slot(&places, hash_number(key, ++*map_slot(&counts, key))) =
+                (uint32_t)(pair - pairs->items);
     }
-    for (uint32_t i = 0; i < lists[SIDE_A].len; i++) {
-        uint64_t key = keys[SIDE_A][i];
-        uint32_t partner = map_get(&in_b, hash_number(key, ranks[SIDE_A][i]));
-        bool only = !map_get(&counts[SIDE_A], key) && !map_get(&counts[SIDE_B], key);
-        if (partner != MAP_NONE && (only || likeness <= LIKE_IN_CODE)) {
-            partners[SIDE_A][i] = partner;
-            partners[SIDE_B][partner] = i;
-        }
+    array_each (own, of_b)
+        ++*map_slot(&counts_b, pairing_key(own, likeness, &code[SIDE_A]));
+    size_t left = 0;
+    array_each (own, of_b) {
+        uint64_t key = pairing_key(own, likeness, &code[SIDE_A]);
+        uint32_t place = map_get(&places, hash_number(key, ++*map_slot(&ranks, key)));
+        bool only = !map_get(&counts, key) && !map_get(&counts_b, key);
+        if (place < pairs->len && (only || likeness <= LIKE_IN_CODE))
+            pairs->items[place].sides[SIDE_B] = *own;
+        else
+            of_b->items[left++] = *own;
     }
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        map_finish(&counts[side]);
-        free(keys[side]);
-        free(ranks[side]);
-    }
-    map_finish(&in_b);
+    of_b->len = left;
+    map_finish(&counts);
+    map_finish(&counts_b);
+    map_finish(&ranks);
+    map_finish(&places);
 }
 
 void pipelines_pair(struct pipeline_pairer *pairer, pipeline_pairs *pairs,
                     pipeline_sides lists[SIDES], bool within_pass)
 {
-    pipeline_sides *a = &lists[SIDE_A], *b = &lists[SIDE_B];
-    uint32_t *const partners[SIDES] = {map_none_array(a->len), map_none_array(b->len)};
+    array_each (own, &lists[SIDE_A])
+        array_add(pairs, (struct pipeline_pair){.sides[SIDE_A] = *own});
     for (enum likeness likeness = 0; likeness <= (within_pass ? LIKE_IN_PLACE : LIKE_IN_NAME);
          likeness++)
-        pair_at(likeness, lists, pairer->code, partners);
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (size_t i = 0; i < lists[side].len; i++) {
-            struct pipeline_pair pair = {0};
-            pair.sides[side] = lists[side].items[i];
-            if (partners[side][i] != MAP_NONE && side == SIDE_B)
-                continue;
-            if (partners[side][i] != MAP_NONE)
-                pair.sides[SIDE_B] = b->items[partners[side][i]];
-            pair.shaders = pair_shaders(pairer, &pair);
-            array_add(pairs, pair);
-        }
-        free(partners[side]);
-        array_finish(&lists[side]);
-    }
+        pair_at(likeness, pairs, &lists[SIDE_B], pairer->code);
+    array_each (own, &lists[SIDE_B])
+        array_add(pairs, (struct pipeline_pair){.sides[SIDE_B] = *own});
+    array_each (pair, pairs)
+        pair->shaders = pair_shaders(pairer, pair);
+    array_finish(&lists[SIDE_A]);
+    array_finish(&lists[SIDE_B]);
 }
 
 const struct pipeline_side *pipeline_pair_main(const struct pipeline_pair *pair)

@@ -73,12 +73,7 @@ const char *reason_in_words(const char *reason)
 
 bool reason_is_harmless(const char *reason)
 {
-    static const char *const harmless[] = {
-        REASON_NOT_STORED, REASON_READ_ONLY, REASON_MULTISAMPLED,
-        "transient",       "upload",         UTC_REASON_AT_FRAME_END};
-    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-        if (strcmp(reason, harmless[i]) == 0)
-            return true;
-    }
-    return false;
+    return !strcmp(reason, REASON_NOT_STORED) || !strcmp(reason, REASON_READ_ONLY) ||
+           !strcmp(reason, REASON_MULTISAMPLED) || !strcmp(reason, "transient") ||
+           !strcmp(reason, "upload") || !strcmp(reason, UTC_REASON_AT_FRAME_END);
 }

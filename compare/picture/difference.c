@@ -56,32 +56,11 @@ static float step_of(const struct texel_format *format, uint32_t channel)
 }
 
 /* Motion vectors and sunlight are both floats, so no fixed scale suits all. A channel's is twice
- * the median size of its values that are not zero in either picture, as a colour's range is. */
-static void find_scales(struct pair *pair)
+ * the median size of its values that are not zero in either picture, as a colour's range is. Most
+ * of a scene lies far away, so the far end of depths is the one that they crowd toward. */
+static void sample_values(struct pair *pair)
 {
     ARRAY(double) sizes[4] = {{0}};
-    for (uint32_t y = 0; y < pair->height; y += pair->height / SCALE_SAMPLES + 1) {
-        for (uint32_t x = 0; x < pair->width; x += pair->width / SCALE_SAMPLES + 1) {
-            float a[4], b[4];
-            values_at(pair, 0, x, y, a);
-            values_at(pair, 1, x, y, b);
-            for (uint32_t i = 0; i < pair->channels; i++) {
-                float size = fminf(fabsf(a[i]), fabsf(b[i]));
-                if (isfinite(size) && size > FLOAT_FLOOR)
-                    array_add(&sizes[i], size);
-            }
-        }
-    }
-    for (uint32_t i = 0; i < pair->channels; i++) {
-        double median = sizes[i].len ? median_in_place(sizes[i].items, sizes[i].len) : 0;
-        pair->scale[i] = (float)fmax(2 * median, FLOAT_FLOOR * GAP_MOST / GAP_ROUNDING);
-        array_finish(&sizes[i]);
-    }
-}
-
-/* Most of a scene lies far away, and depths crowd toward that end. */
-static float find_farthest(const struct pair *pair)
-{
     long votes = 0;
     for (uint32_t y = 0; y < pair->height; y += pair->height / SCALE_SAMPLES + 1) {
         for (uint32_t x = 0; x < pair->width; x += pair->width / SCALE_SAMPLES + 1) {
@@ -89,9 +68,19 @@ static float find_farthest(const struct pair *pair)
             values_at(pair, 0, x, y, a);
             values_at(pair, 1, x, y, b);
             votes += a[0] + b[0] < 1 ? -1 : 1;
+            for (uint32_t i = 0; i < pair->channels; i++) {
+                float size = fminf(fabsf(a[i]), fabsf(b[i]));
+                if (isfinite(size) && size > FLOAT_FLOOR)
+                    array_add(&sizes[i], size);
+            }
         }
     }
-    return votes < 0 ? 0 : 1;
+    pair->farthest = votes < 0 ? 0 : 1;
+    for (uint32_t i = 0; i < pair->channels; i++) {
+        double median = sizes[i].len ? median_in_place(sizes[i].items, sizes[i].len) : 0;
+        pair->scale[i] = (float)fmax(2 * median, FLOAT_FLOOR * GAP_MOST / GAP_ROUNDING);
+        array_finish(&sizes[i]);
+    }
 }
 
 static struct pair pair_of(const struct picture *a, const struct picture *b, bool opaque)
@@ -111,10 +100,8 @@ static struct pair pair_of(const struct picture *a, const struct picture *b, boo
     for (uint32_t i = 0; i < pair.channels; i++)
         pair.rounding[i] = GAP_ROUNDING * fmaxf(step_of(of_a, i), step_of(of_b, i));
     /* Fixed point has the same steps everywhere, so against it the scale stays 1. */
-    if (pair.kind == FLOATS && of_a->range == of_b->range)
-        find_scales(&pair);
-    if (pair.kind == DEPTHS)
-        pair.farthest = find_farthest(&pair);
+    if (pair.kind == DEPTHS || (pair.kind == FLOATS && of_a->range == of_b->range))
+        sample_values(&pair);
     return pair;
 }
 
@@ -388,7 +375,7 @@ static void find_damage(const struct pair *pair, const uint8_t *gaps,
     }
     locate(&survey, difference);
     free(survey.cells);
-    flip_destroy(survey.flip);
+    free(survey.flip);
     array_finish(&tiles);
 }
 

@@ -114,11 +114,6 @@ struct flip *flip_create(void)
     return flip;
 }
 
-void flip_destroy(struct flip *flip)
-{
-    free(flip);
-}
-
 void flip_set_row(struct flip *flip, int picture, size_t y, const float *rgb)
 {
     float opponents[OPPONENTS][FLIP_SPAN];

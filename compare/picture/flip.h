@@ -12,8 +12,7 @@ enum { FLIP_REACH = 10, FLIP_SIDE = 64, FLIP_SPAN = FLIP_SIDE + 2 * FLIP_REACH }
 
 struct flip;
 
-struct flip *flip_create(void);
-void flip_destroy(struct flip *flip);
+struct flip *flip_create(void); /* for the caller to free */
 
 /* Sets one row of the square of picture 0 or 1, with its margin: FLIP_SPAN pixels of red, green and
  * blue from 0 to 1, as a display takes them. */

@@ -8,32 +8,18 @@
 
 enum { RGB = 3 };
 
-static struct preview blank(uint32_t width, uint32_t height)
-{
-    return (struct preview){width, height, xcalloc((size_t)width * height, RGB)};
-}
-
-static uint8_t *pixel_at(const struct preview *preview, size_t x, size_t y)
-{
-    return preview->rgb + (y * preview->width + x) * RGB;
-}
-
-void preview_finish(struct preview *preview)
-{
-    free(preview->rgb);
-    *preview = (struct preview){0};
-}
-
 struct preview preview_read(const char *path)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
     struct preview preview = {0};
     if (png_image_begin_read_from_file(&image, path) &&
         (uint64_t)image.width * image.height <= UTC_PICTURE_MOST_PIXELS) {
-        preview = blank(image.width, image.height);
         image.format = PNG_FORMAT_RGB;
-        if (!png_image_finish_read(&image, NULL, preview.rgb, 0, NULL))
-            preview_finish(&preview);
+        uint8_t *rgb = xcalloc((size_t)image.width * image.height, RGB);
+        if (png_image_finish_read(&image, NULL, rgb, 0, NULL))
+            preview = (struct preview){image.width, image.height, rgb};
+        else
+            free(rgb);
     }
     png_image_free(&image);
     return preview;
@@ -50,41 +36,9 @@ uint32_t preview_factor(const struct preview *preview, uint32_t width, uint32_t 
     return across > down ? across : down ? down : 1;
 }
 
-struct preview preview_shrink(const struct preview *preview, uint32_t factor)
-{
-    if (!preview->rgb)
-        return *preview;
-    struct preview small =
-        blank(divide_up(preview->width, factor), divide_up(preview->height, factor));
-    for (size_t y = 0; y < small.height; y++) {
-        for (size_t x = 0; x < small.width; x++) {
-            uint64_t sums[RGB] = {0}, count = 0;
-            for (size_t v = y * factor; v < (y + 1) * factor && v < preview->height; v++) {
-                for (size_t u = x * factor; u < (x + 1) * factor && u < preview->width;
-                     u++, count++) {
-                    for (int i = 0; i < RGB; i++)
-                        sums[i] += pixel_at(preview, u, v)[i];
-                }
-            }
-            for (int i = 0; i < RGB && count; i++)
-                pixel_at(&small, x, y)[i] = (uint8_t)((sums[i] + count / 2) / count);
-        }
-    }
-    return small;
-}
-
-struct preview preview_cut(const struct preview *preview, uint32_t x, uint32_t y, uint32_t width,
-                           uint32_t height)
-{
-    struct preview part = blank(width, height);
-    for (size_t row = 0; row < height; row++)
-        memcpy(pixel_at(&part, 0, row), pixel_at(preview, x, y + row), (size_t)width * RGB);
-    return part;
-}
-
 static void paint_gap(uint8_t *pixel, unsigned gap)
 {
-    /* Few shades of grey, which keeps the file small. */
+    /* What is equal is dimmed to few shades of grey, which keeps the file small. */
     enum { DIMMING = 4, SHADE = 8 };
     static const uint8_t blue[RGB] = {50, 110, 220};
     if (!gap)
@@ -95,21 +49,24 @@ static void paint_gap(uint8_t *pixel, unsigned gap)
         memcpy(pixel, (uint8_t[]){UINT8_MAX, (uint8_t)(GAP_MOST - gap), 0}, RGB);
 }
 
-struct preview preview_of_gaps(const uint8_t *gaps, const struct preview *ground, uint32_t factor)
+/* Paints the one pixel that stands for a square, which the border may cut. */
+static void paint_square(uint8_t *pixel, const struct preview *preview, size_t left, size_t top,
+                         uint32_t side, const uint8_t *gaps)
 {
-    struct preview preview = preview_shrink(ground, factor);
-    for (size_t y = 0; y < preview.height; y++) {
-        for (size_t x = 0; x < preview.width; x++) {
-            unsigned worst = 0;
-            for (size_t v = y * factor; v < (y + 1) * factor && v < ground->height; v++) {
-                for (size_t u = x * factor; u < (x + 1) * factor && u < ground->width; u++)
-                    worst =
-                        gaps[v * ground->width + u] > worst ? gaps[v * ground->width + u] : worst;
-            }
-            paint_gap(pixel_at(&preview, x, y), worst);
+    uint64_t sums[RGB] = {0}, count = 0;
+    unsigned worst = 0;
+    for (size_t y = top; y < top + side && y < preview->height; y++) {
+        for (size_t x = left; x < left + side && x < preview->width; x++, count++) {
+            size_t at = y * preview->width + x;
+            for (size_t i = 0; i < RGB; i++)
+                sums[i] += preview->rgb[at * RGB + i];
+            worst = gaps && gaps[at] > worst ? gaps[at] : worst;
         }
     }
-    return preview;
+    for (size_t i = 0; i < RGB && count; i++)
+        pixel[i] = (uint8_t)((sums[i] + count / 2) / count);
+    if (gaps)
+        paint_gap(pixel, worst);
 }
 
 static char *base64(const uint8_t *bytes, size_t size)
@@ -127,20 +84,26 @@ static char *base64(const uint8_t *bytes, size_t size)
     return text;
 }
 
-char *preview_encode(struct preview preview)
+char *preview_encode(const struct preview *preview, const struct area *part, uint32_t factor,
+                     const uint8_t *gaps)
 {
-    if (!preview.rgb)
+    if (!preview->rgb)
         return NULL;
+    struct area area = part ? *part : (struct area){0, 0, preview->width, preview->height};
     png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = preview.width,
-                       .height = preview.height,
+                       .width = divide_up(area.width, factor),
+                       .height = divide_up(area.height, factor),
                        .format = PNG_FORMAT_RGB};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    uint8_t *png = xreallocarray(NULL, size, 1);
-    char *text = png_image_write_to_memory(&image, png, &size, false, preview.rgb, 0, NULL)
-                     ? base64(png, size)
-                     : NULL;
+    uint8_t *rgb = xcalloc((size_t)image.width * image.height, RGB), *png = xcalloc(size, 1);
+    for (size_t y = 0; y < image.height; y++) {
+        for (size_t x = 0; x < image.width; x++)
+            paint_square(rgb + (y * image.width + x) * RGB, preview, area.x + x * factor,
+                         area.y + y * factor, factor, gaps);
+    }
+    bool written = png_image_write_to_memory(&image, png, &size, false, rgb, 0, NULL);
+    char *text = written ? base64(png, size) : NULL;
     free(png);
-    preview_finish(&preview);
+    free(rgb);
     return text;
 }

@@ -1,5 +1,6 @@
 /* Which differences between two pictures are rounding, and which are damage. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/map.h"
@@ -77,7 +78,7 @@ static void flip_gives_the_papers_figures(void **state)
         }
         assert_float_equal(flip_error(flip, 5, 9), cases[i][6], 0.003);
     }
-    flip_destroy(flip);
+    free(flip);
 }
 
 static void a_faint_patch_is_found_wherever_it_lies(void **state)

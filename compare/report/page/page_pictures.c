@@ -27,10 +27,6 @@ enum { MOST_VIEWS_OF_A_PASS = 8, BATCH = 16 };
 /* A view has all of each image, and then the worst part of each. */
 enum image { IMAGE_A, IMAGE_B, IMAGE_DIFFERENCE, IMAGES };
 
-struct area {
-    uint32_t x, y, width, height;
-};
-
 struct job {
     const struct shot *shot;
     enum size { THUMBNAIL, DENSE_THUMBNAIL, SHRUNK, WHOLE } size;
@@ -62,10 +58,10 @@ static struct preview read_side(const struct shot *shot, enum side side, uint32_
     return preview;
 }
 
-/* Finishes the preview. */
-static json_t *image_json(struct preview preview)
+static json_t *image_json(const struct preview *preview, const struct area *part, uint32_t factor,
+                          const uint8_t *gaps)
 {
-    char *text = preview_encode(preview);
+    char *text = preview_encode(preview, part, factor, gaps);
     json_t *image = json_text(text);
     free(text);
     return image;
@@ -132,17 +128,13 @@ static void add_difference(json_t *view, const struct shot *shot,
     if (whole && pictures_are_comparable(a, b)) {
         uint8_t *gaps = picture_gaps(a, b, shot->opaque);
         struct area part = worst_area(shot, a, PART_SIDE), area = worst_area(shot, a, VALUES_SIDE);
-        json_array_set_new(images, IMAGE_DIFFERENCE,
-                           image_json(preview_of_gaps(gaps, previews, factor)));
-        struct preview full = factor > 1 ? preview_of_gaps(gaps, previews, 1) : (struct preview){0};
+        json_array_set_new(images, IMAGE_DIFFERENCE, image_json(previews, NULL, factor, gaps));
         for (enum image image = 0; image < IMAGES && factor > 1; image++)
-            json_array_append_new(
-                images, image_json(preview_cut(image == IMAGE_DIFFERENCE ? &full : &previews[image],
-                                               part.x, part.y, part.width, part.height)));
+            json_array_append_new(images, image_json(&previews[image == IMAGE_B], &part, 1,
+                                                     image == IMAGE_DIFFERENCE ? gaps : NULL));
         JSON_ADD(view, {"part", factor > 1 ? area_json(part) : NULL},
                  {"values",
                   json_pack("[ooo]", values_json(a, area), values_json(b, area), area_json(area))});
-        preview_finish(&full);
         free(gaps);
     }
     picture_finish(a);
@@ -171,7 +163,7 @@ static json_t *make_view(const struct shot *shot, enum size *size)
     for (enum side side = SIDE_A; side < (alike ? SIDE_B : SIDES); side++) {
         const struct inspected_output *output = shot->sides[side];
         factors[side] = *size == WHOLE ? 1 : preview_factor(&previews[side], VIEW_SIDE, VIEW_SIDE);
-        json_array_append_new(images, image_json(preview_shrink(&previews[side], factors[side])));
+        json_array_append_new(images, image_json(&previews[side], NULL, factors[side], NULL));
         json_array_append_new(sides, previews[side].rgb
                                          ? json_pack("{s[ii] si sb}", "size", (int)output->width,
                                                      (int)output->height, "step",
@@ -187,8 +179,8 @@ static json_t *make_view(const struct shot *shot, enum size *size)
     json_t *view = JSON_OBJECT_OF({"sides", sides}, {"images", images});
     if (shot->judgement.difference.differing)
         add_difference(view, shot, previews, factors[SIDE_A]);
-    preview_finish(&previews[SIDE_A]);
-    preview_finish(&previews[SIDE_B]);
+    free(previews[SIDE_A].rgb);
+    free(previews[SIDE_B].rgb);
     return view;
 }
 
@@ -200,8 +192,8 @@ static void do_job(void *jobs, size_t number)
         const struct inspected_output *b = job->shot->sides[SIDE_B];
         struct preview preview = read_side(job->shot, b && b->checksum ? SIDE_B : SIDE_A, &step);
         step = preview_factor(&preview, density * THUMBNAIL_WIDTH, density * THUMBNAIL_HEIGHT);
-        job->view = json_pack("{s[o]}", "images", image_json(preview_shrink(&preview, step)));
-        preview_finish(&preview);
+        job->view = json_pack("{s[o]}", "images", image_json(&preview, NULL, step, NULL));
+        free(preview.rgb);
         return;
     }
     job->view = make_view(job->shot, &job->size);
