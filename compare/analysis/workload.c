@@ -168,7 +168,31 @@ static void take_matching(struct workload *workload, struct matching *matching,
     }
 }
 
-static void measure(struct workload *workload, bool from_bare, const struct criteria *criteria)
+/* The passes are the parts of the GPU time of their own runs, which bare runs have replaced. */
+static void test_with_passes(struct workload *workload, struct matching *matching,
+                             const struct criteria *criteria)
+{
+    struct finding *gpu_time = &workload->metrics[METRIC_GPU_TIME], stamped = {0};
+    struct findings work = workload_matched_work(workload);
+    if (matching->from_bare) {
+        for (enum side side = SIDE_A; side < SIDES; side++) {
+            struct samples *samples = &matching->frames[side].stamped_gpu_time;
+            stamped.event.sides[side] = (struct event_side){true, .samples = *samples};
+            *samples = (struct samples){0};
+        }
+        attach_runs(&stamped, workload);
+        findings_measure(&stamped, 1, FAMILY_GPU_TIME, criteria);
+        finding_test_by_parts(&stamped, &work, criteria->alpha);
+        finding_test_with(gpu_time, &stamped);
+    } else {
+        finding_test_by_parts(gpu_time, &work, criteria->alpha);
+    }
+    finding_finish(&stamped);
+    array_finish(&work);
+}
+
+static void measure(struct workload *workload, struct matching *matching,
+                    const struct criteria *criteria)
 {
     findings_measure(workload->replay_events.items, workload->replay_events.len,
                      FAMILY_REPLAY_EVENTS, criteria);
@@ -179,10 +203,8 @@ static void measure(struct workload *workload, bool from_bare, const struct crit
                              metric == METRIC_GPU_TIME ? FAMILY_GPU_TIME : FAMILY_OTHER_TIMES,
                              criteria);
     }
-    struct findings work = workload_matched_work(workload);
-    if (!from_bare && workload_metric(workload, METRIC_GPU_TIME))
-        finding_test_by_parts(&workload->metrics[METRIC_GPU_TIME], &work, criteria->alpha);
-    array_finish(&work);
+    if (workload_metric(workload, METRIC_GPU_TIME))
+        test_with_passes(workload, matching, criteria);
 }
 
 static void compare_runs(struct workload *workload, const struct run_pairs *pairs,
@@ -206,7 +228,7 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
     array_each (pass, &workload->all_passes)
         pass->only_a_parent = (options->selection.kinds || options->selection.start_event) &&
                               !pass->event.of_event_kind;
-    measure(workload, matching.from_bare, &options->criteria);
+    measure(workload, &matching, &options->criteria);
 
     if (b->alias) {
         const char *chosen = run_pairs_first(pairs, SIDE_B)->record.confirms;

@@ -353,3 +353,15 @@ void finding_test_by_parts(struct finding *whole, const struct findings *parts, 
     array_finish(&values);
     free(row);
 }
+
+void finding_test_with(struct finding *finding, const struct finding *second)
+{
+    struct estimate both = {0}, gap = {0};
+    estimate_add(&both, 0.5, finding->test.tested);
+    estimate_add(&both, 0.5, second->test.tested);
+    estimate_add(&gap, 1, finding->test.tested);
+    estimate_add(&gap, -1, second->test.tested);
+    if (finding->evidence == EVIDENCE_PAIRED && fabs(gap.value) <= estimate_reach(gap, NOISE_LEVEL))
+        finding->test.pvalue =
+            both.value * finding->test.tested.value > 0 ? estimate_pvalue(both) : 1;
+}

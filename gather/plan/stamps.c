@@ -71,11 +71,11 @@ static void add_loop(struct excess *excess, const struct series *series, uint32_
     array_finish(&stamped);
 }
 
-static bool is_harmless(const struct excess *excess)
+/* Two standard errors of the excess, as a share of the bare time. */
+static double noise_of(const struct excess *excess)
 {
     double variance = excess->squares - excess->sum * excess->sum / excess->frames;
-    double noise = 2 * sqrt(fmax(variance, 0)) / excess->bare_sum;
-    return fabs(excess->sum) / excess->bare_sum <= fmin(HARMLESS + noise, MOST_ALLOWED);
+    return 2 * sqrt(fmax(variance, 0)) / excess->bare_sum;
 }
 
 static uint32_t count_bare_loops(const struct job *job, uint32_t last)
@@ -111,8 +111,9 @@ void stamps_after_loop(struct job *job, uint32_t loop)
             add_loop(&excess, series, earlier);
         /* Without a batch that can be timed, bare runs have nothing to add. */
         if (excess.bare_sum > 0) {
-            harmless &= is_harmless(&excess);
-            much |= excess.sum > UTC_MUCH_DISTURBED * excess.bare_sum;
+            double share = excess.sum / excess.bare_sum, noise = noise_of(&excess);
+            harmless &= fabs(share) <= fmin(HARMLESS + noise, MOST_ALLOWED);
+            much |= share - noise > UTC_MUCH_DISTURBED;
         }
     }
     if (harmless)

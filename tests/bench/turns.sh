@@ -93,11 +93,28 @@ plant() {
         END { release() }'
 }
 
+# batches TRACE: the time of them all.
+batches() {
+    awk -F duration_ns= '/,batch,/ { sum += $2 } END { printf "%.0f\n", sum }' "$1"
+}
+
+# stretch FACTOR <TRACE: makes each batch of a bare run take so many times as long.
+stretch() {
+    awk -F , -v OFS=, -v factor="$1" '
+        $4 == "batch" && match($0, /duration_ns=[0-9]+/) {
+            ns = substr($0, RSTART + 12, RLENGTH - 12)
+            sub(/duration_ns=[0-9]+/, sprintf("duration_ns=%.0f", ns * factor))
+            $3 = sprintf("%.0f", $3 + delay)
+            delay += ns * (factor - 1)
+        }
+        { print }'
+}
+
 # pool FOLDER [CHANGES]: for each change, and for a as the first or the second to start, has every pair of runs
-# under the names of one gather. Their records are there with and without the stopping rule.
+# under the names of one gather. A bare run grows by the same share as its twin. Their records are there with and without the stopping rule.
 pool() {
-    local pair order from lead change alias own rule
-    mkdir -p "$1"/{all-0,all-1,four-2,all-10,fixed,stopping}/{0,1}
+    local pair order from lead change alias own rule made to
+    mkdir -p "$1"/{all-0,all-1,four-2,all-10,fixed,stopping}/{0,1}/bare
     for ((pair = 0; pair < PAIRS; pair++)); do
         from=$1/$((pair / LOOPS))/w
         read -ra order <<<"$(jq -r '.gather.order | join(" ")' "$from/w_a_$((pair % LOOPS)).json")"
@@ -106,15 +123,22 @@ pool() {
                 [ $alias = a ] && own=${order[lead]} || own=${order[1 - lead]}
                 own+=_$((pair % LOOPS))
                 for change in ${2:-all-0 all-1 four-2 all-10}; do
-                    plant "$([ $alias = a ] && echo all-0 || echo "$change")" <"$from/trace_w_$own.csv" \
-                        >"$1/$change/$lead/trace_w_${alias}_$pair.csv"
+                    made=trace_w_$own.csv to=trace_w_${alias}_$pair.csv
+                    plant "$([ $alias = a ] && echo all-0 || echo "$change")" <"$from/$made" >"$1/$change/$lead/$to"
+                    [ ! -e "$from/bare/$made" ] ||
+                        stretch "$(jq -n "$(batches "$1/$change/$lead/$to") / $(batches "$from/$made")")" \
+                            <"$from/bare/$made" >"$1/$change/$lead/bare/$to"
                 done
-                jq -c --slurpfile ruled ruled.json '.gather.id = "pool" | ., . + {stopping: $ruled[0].stopping,
-                    settings: (.settings + {until_decided: {percent: 2}})}' "$from/w_$own.json" |
-                    for rule in fixed stopping; do
-                        read -r record
-                        echo "$record" >"$1/$rule/$lead/w_${alias}_$pair.json"
-                    done
+                for made in "$from"{,/bare}/"w_$own.json"; do
+                    [ -e "$made" ] || continue
+                    to=${made#"$from"}
+                    jq -c --slurpfile ruled ruled.json '.gather.id = "pool" | ., . + {stopping: $ruled[0].stopping,
+                        settings: (.settings + {until_decided: {percent: 2}})}' "$made" |
+                        for rule in fixed stopping; do
+                            read -r record
+                            echo "$record" >"$1/$rule/$lead${to%/*}/w_${alias}_$pair.json"
+                        done
+                done
             done
         done
     done
@@ -123,21 +147,24 @@ pool() {
 # deal FOLDER CHANGE RULE TRIAL: prints the report of each look, until one is decided. As in a gather,
 # each alias starts first once in every two loops.
 deal() {
-    local results=$1/deal-$4 looks=$LOOPS look loop=0 lead pairs=() files place report
+    local results=$1/deal-$4 looks=$LOOPS look loop=0 lead pairs=() files bare place report
     [ "$3" = fixed ] || looks=$LOOKS
     RANDOM=$4
     for ((place = 0; place < PAIRS; place++)); do
         look=$((RANDOM % (place + 1)))
         pairs[place]=${pairs[look]:-} pairs[look]=$place
     done
-    mkdir -p "$results/w"
+    mkdir -p "$results/w/bare"
     for look in $looks; do
-        files=()
+        files=() bare=()
         for (( ; loop < look; loop++)); do
             lead=$((loop % 2 ? 1 - lead : RANDOM / 8 % 2))
             files+=("$1/$2/$lead"/trace_w_{a,b}_"${pairs[loop]}".csv "$1/$3/$lead"/w_{a,b}_"${pairs[loop]}".json)
+            [ ! -e "$1/$2/$lead/bare/trace_w_a_${pairs[loop]}.csv" ] ||
+                bare+=("$1/$2/$lead"/bare/trace_w_{a,b}_"${pairs[loop]}".csv "$1/$3/$lead"/bare/w_{a,b}_"${pairs[loop]}".json)
         done
         ln -t "$results/w" "${files[@]}"
+        ((!${#bare[@]})) || ln -t "$results/w/bare" "${bare[@]}"
         report=$(utc-compare --results "$results" --alias-a a --format json --rows events --top 1 2>/dev/null)
         echo "[$4, $report]"
         [[ $report != *'"decided": true'* ]] || break

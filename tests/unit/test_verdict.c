@@ -2,6 +2,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
+#include "compare/stats/between_runs.h"
 #include "tests/unit/experiment.h"
 #include "tests/unit/unit.h"
 
@@ -274,6 +275,45 @@ static void a_gain_that_the_means_do_not_show_is_not_helped(void **state)
     assert_between(share_with(VERDICT_INCONCLUSIVE, world, 10, 2), 1, 1);
 }
 
+/* How often GPU time is hurt in bare runs that changed by one factor, when other runs that changed
+ * by a second are tested with them. A second of NAN leaves those out. */
+static double share_hurt_with(double factor, double second_factor)
+{
+    enum { TRIALS = 400, RUNS = 4 };
+    static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
+    double hurt = 0;
+    slow_runs = RUNS;
+    for (unsigned long seed = 1; seed <= TRIALS; seed++) {
+        struct world world = {0.01, 0.001, 0.01, .factor = some_runs_slow};
+        slow_factor = isnan(second_factor) ? 1 : second_factor;
+        struct experiment second = run(world, RUNS, 1, TRIALS + seed);
+        slow_factor = factor;
+        struct experiment bare = run(world, RUNS, 1, seed);
+        struct finding *gpu_time = &bare.findings[1];
+        gpu_time->design = &bare.design;
+        gpu_time->verdict = VERDICT_INCONCLUSIVE;
+        if (!isnan(second_factor))
+            finding_test_with(gpu_time, second.gpu_time);
+        struct tested_findings alone = {&gpu_time, 1, 1};
+        findings_decide(&alone, 0.45, &criteria);
+        hurt += gpu_time->verdict == VERDICT_HURT;
+        experiment_finish(&bare);
+        experiment_finish(&second);
+    }
+    return hurt / TRIALS;
+}
+
+static void runs_with_all_timestamps_support_a_verdict_but_cannot_make_one(void **state)
+{
+    (void)state;
+    assert_between(share_hurt_with(1.03, 1.03) - share_hurt_with(1.03, NAN), 0.1, 1);
+    /* A pass that grew behind another, by a little or by much, and overlap that was lost. */
+    assert_between(share_hurt_with(1, 1.02), 0, 0.04);
+    assert_between(share_hurt_with(1, 1.2), 0, 0.04);
+    assert_between(share_hurt_with(1.2, 1), 1, 1);
+    assert_between(share_hurt_with(1.2, 0.8), 1, 1);
+}
+
 static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
                             uint32_t event)
 {
@@ -389,6 +429,7 @@ int main(void)
         cmocka_unit_test(only_a_single_run_that_lies_far_out_is_set_aside),
         cmocka_unit_test(a_stall_in_half_of_the_frames_is_hurt),
         cmocka_unit_test(a_slow_run_among_a_few_of_b_may_recur),
+        cmocka_unit_test(runs_with_all_timestamps_support_a_verdict_but_cannot_make_one),
         cmocka_unit_test(a_gain_that_the_means_do_not_show_is_not_helped),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
