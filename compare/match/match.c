@@ -133,6 +133,22 @@ static void sort_rows(struct sheet *sheet, const char *workload)
     array_finish(&order);
 }
 
+/* A span of another run is that of a pass only if it also has all that never varies in the pass. */
+static void drop_strangers(struct sheet *sheet, unsigned parts)
+{
+    array_each (pattern, &sheet->patterns) {
+        for (uint32_t i = 0; !pattern->frames && i < pattern->first->len; i++) {
+            if (pattern->groups[i] == MAP_NONE)
+                continue;
+            const struct event *pass = &sheet->rows->items[pattern->groups[i]];
+            unsigned steady = parts & ~pass->varying_parts;
+            if (frame_key(pattern->first, i, steady) !=
+                shape_key(&pass->sides[pattern->first->side].shape, steady))
+                pattern->groups[i] = MAP_NONE;
+        }
+    }
+}
+
 /* ---- Cells ---- */
 
 static uint32_t row_of(const struct sheet *sheet, const struct frame *frame, uint32_t i)
@@ -365,6 +381,8 @@ void matching_init(struct matching *matching, const struct match_input *input)
     if (matching->matched_by == MATCH_AUTO)
         matching->matched_by = by_index ? MATCH_INDEX : MATCH_SHAPE;
     fill(&passes, &frames, input->workload);
+    drop_strangers(&passes, input->options.method == MATCH_INDEX ? ~(unsigned)(BY_WORK | BY_TARGET)
+                                                                 : BY_EVERYTHING);
     for (size_t i = 0; i < matching->variants.len; i++) {
         array_each (pass, passes.rows)
             pass->variants =

@@ -106,3 +106,14 @@ frames() {
     judge
     equals "$(flagged)$(unmatched)" "0:hurt"
 }
+
+@test "an inspected span that did other work than its pass always does is not that pass" {
+    mkdir results
+    cp -r "$DATA/results-inspected/broken" results
+    judge
+    holds "$json" 'all(.notes[]; test("in doubt") | not) and .picture.verdict == "different"'
+    sed -i -E 's/drawCount=[0-9]+/drawCount=9/' results/broken/trace_*.csv
+    judge
+    holds "$json" 'any(.notes[]; test("inspected spans whose pass is in doubt"))'
+    holds "$json" '.picture.verdict == "not_captured"'
+}
