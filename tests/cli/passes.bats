@@ -115,5 +115,5 @@ frames() {
     sed -i -E 's/drawCount=[0-9]+/drawCount=9/' results/broken/trace_*.csv
     judge
     holds "$json" 'any(.notes[]; test("inspected spans whose pass is in doubt"))'
-    holds "$json" '.picture.verdict == "not_captured"'
+    holds "$json" 'all(.passes[]; .picture.verdict == "not_captured")'
 }
