@@ -5,7 +5,7 @@ load experiment
 
 @test "an edit is run in place of its shader, in the same pass, and its output is checked" {
     gather_sources bound 2 shading
-    contains "$(<listing)" "decompiled      shading-"
+    contains "$(tr -s ' ' <listing)" "decompiled shading-"
     edit src/shading-*.frag 's/place, BLUE/place, 1.0/'
     cp src/shading-*.frag mine
 
