@@ -10,71 +10,6 @@
 #include "compare/analysis/profile.h"
 #include "compare/trace/names.h"
 
-static void choose_sides(struct catalog *catalog, struct strings *sides,
-                         const struct analysis_options *options, struct strings *notes)
-{
-    bool named = options->alias_a || options->aliases_b.len;
-    if (options->one_side || (options->allows_one_side && catalog->aliases.len == 1 && !named &&
-                              !gate_is_set(&options->gate))) {
-        strings_add(sides, catalog_choose_alias(catalog, options->alias, "--alias"));
-        return;
-    }
-    struct strings candidates = {0};
-    array_each (alias, &options->aliases_b)
-        strings_add_once(&candidates, *alias);
-    /* A candidate that never ran must not slip past a gate. */
-    if (gate_is_set(&options->gate))
-        catalog_expect(catalog, &candidates);
-    strings_add(sides, catalog_choose_sides(catalog, options->alias_a, &candidates, notes));
-    array_each (alias, &candidates)
-        strings_add(sides, *alias);
-    strings_finish(&candidates);
-}
-
-static bool has_runs(const struct catalog *catalog, const char *workload, const char *alias)
-{
-    size_t count;
-    return catalog_find(&catalog->runs, workload, alias, &count) ||
-           catalog_find(&catalog->failures, workload, alias, &count);
-}
-
-/* One that only other aliases ran is no part of this comparison. One that failed under all is. */
-static void choose_workloads(struct strings *names, const struct catalog *catalog,
-                             const struct strings *sides, const struct analysis_options *options)
-{
-    if (options->workload) {
-        strings_add(names, catalog_choose_workload(catalog, options->workload));
-        return;
-    }
-    array_each (name, &catalog->workloads) {
-        bool ours = false, anyones = false;
-        array_each (alias, sides)
-            ours |= has_runs(catalog, *name, *alias);
-        for (size_t i = 0; !ours && i < catalog->aliases.len; i++)
-            anyones |= has_runs(catalog, *name, catalog->aliases.items[i]);
-        if (ours || !anyones)
-            strings_add(names, *name);
-    }
-}
-
-void analysis_open(struct catalog *catalog, struct strings *sides, struct strings *workloads,
-                   const struct analysis_options *options, struct strings *notes,
-                   struct strings *warnings)
-{
-    if (options->operands) {
-        catalog_init_operands(catalog,
-                              &(struct operands){options->operands, options->alias,
-                                                 options->alias_a, &options->aliases_b},
-                              sides, warnings);
-    } else {
-        catalog_init(catalog, &options->results);
-        if (!options->results.len)
-            strings_addf(notes, "Inferred --results ./%s.", catalog->where);
-        choose_sides(catalog, sides, options, notes);
-    }
-    choose_workloads(workloads, catalog, sides, options);
-}
-
 static void note_events(struct result *result, const struct trace_selection *selection)
 {
     const char *start = selection->start_event;
@@ -204,8 +139,6 @@ static char *measure(struct result *result, const struct analysis_options *optio
     strings_finish(&sides);
     load_init(&load, result, &catalog, &names, options);
 
-    array_each (warning, &load.file_warnings)
-        strings_add(&result->warnings, *warning);
     note_unfinished(result, &catalog, options->workload);
     char *error = explain_no_result(result, &load, catalog.where, &options->selection);
     if (!error) {
@@ -216,7 +149,7 @@ static char *measure(struct result *result, const struct analysis_options *optio
     }
     array_each (sentence, &result->missing)
         strings_add(&result->warnings, *sentence);
-    load_finish(&load);
+    strings_finish(&load.events);
     strings_finish(&names);
     catalog_finish(&catalog);
     return error;
@@ -234,10 +167,10 @@ char *analyse(struct result *result, const struct analysis_options *options)
         pictures_judge(result);
     if (!error)
         error = apply_filter(result, filter);
+    /* Only the table of workload_measure has the frames over which chosen passes are summed. */
+    bool narrowed = filter || options->selection.kinds || options->selection.start_event;
     if (!error && result->comparisons.items->alias_b)
-        result_conclude(result,
-                        filter || options->selection.kinds || options->selection.start_event);
-    if (filter)
-        filter_destroy(filter);
+        result_conclude(result, narrowed && !options->measure);
+    filter_destroy(filter);
     return error;
 }

@@ -22,7 +22,11 @@ struct analysis_options {
     bool allows_one_side; /* where the folders hold one alias, and no other is named */
     bool has_loop;        /* that run alone is read */
     uint32_t loop;
+    bool first_run_only;
     bool skips_pictures;
+    /* From one workload's runs to its findings. NULL is workload_measure. */
+    void (*measure)(struct workload *workload, const struct alias_runs *a,
+                    const struct alias_runs *b, const struct analysis_options *options);
     struct criteria criteria;
     struct gate gate;
 };
@@ -32,7 +36,8 @@ struct analysis_options {
  * the folders or aliases do not exist. */
 char *analyse(struct result *result, const struct analysis_options *options);
 
-/* The first step of that: which aliases, A first, and which workloads the options mean. */
+/* catalog_choice.c, the first step of that: which aliases, A first, and which workloads the options
+ * mean. */
 void analysis_open(struct catalog *catalog, struct strings *sides, struct strings *workloads,
                    const struct analysis_options *options, struct strings *notes,
                    struct strings *warnings);

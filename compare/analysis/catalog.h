@@ -6,14 +6,15 @@
 
 #include "common/results.h"
 
+/* Its strings are the catalog's. */
 struct catalog_run {
-    char *workload;
-    char *alias;
+    const char *workload, *alias;
     uint32_t folder;  /* which --results */
     uint32_t operand; /* which operand, from 1, or 0. Runs of two operands are never a pair */
     uint32_t loop;
-    char *trace_path;  /* NULL for a run that failed */
-    char *record_path; /* NULL if it has none */
+    const char *trace_path;  /* NULL for a run that failed */
+    const char *record_path; /* NULL if it has none */
+    const char *cause;       /* of its failure, or NULL */
 };
 
 /* By workload, alias, folder and loop. */
@@ -29,23 +30,21 @@ struct catalog {
     struct strings aliases;       /* the same */
     struct strings earlier; /* "earlier/new.1": aliases that can be named, and are never inferred */
     struct results_gaps gaps;
-    char *where; /* the folders, for messages */
+    const char *where;    /* the folders, for messages */
+    struct strings texts; /* owns that, and the strings of the runs */
 };
 
-/* No folder means ./results. Exits if a folder cannot be read, or if none holds a trace. */
-void catalog_init(struct catalog *catalog, const struct strings *folders);
-/* The same for folders that may be empty. */
+/* Exits if a folder cannot be read. They may be empty. */
 void catalog_list(struct catalog *catalog, const struct strings *folders);
-/* After runs were added. */
-void catalog_sort(struct catalog *catalog);
 void catalog_finish(struct catalog *catalog);
 
-/* The path of a run's record in the folder of its trace, for the caller to free; or NULL. */
-char *catalog_find_record(const char *folder, const char *workload, const char *alias,
-                          uint32_t loop);
-
-/* Whether a folder of this name lies beside the run's trace. */
-bool catalog_run_has_folder(const struct catalog_run *run, const char *name);
+/* Takes the text, and returns it. */
+const char *catalog_keep(struct catalog *catalog, char *text);
+/* The run whose trace has this path, if it has a trace's name for that workload. */
+bool catalog_identify(struct catalog *catalog, struct catalog_run *run, const char *path,
+                      const char *workload);
+/* After runs were added. */
+void catalog_sort(struct catalog *catalog);
 
 /* The runs of one alias of one workload, side by side in the catalog. NULL if there are none. */
 const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,
@@ -57,16 +56,10 @@ const struct catalog_run *catalog_find(const struct catalog_runs *runs, const ch
  * Otherwise it exits, listing the choices. flag is the one to name in that message. */
 const char *catalog_choose_alias(const struct catalog *catalog, const char *name, const char *flag);
 const char *catalog_choose_workload(const struct catalog *catalog, const char *name);
-
+/* Whether it has that alias, perhaps among the earlier ones. The alias may be NULL. */
+bool catalog_holds(const struct catalog *catalog, const char *alias);
 /* "default", the only one, or the one that was declared first. NULL if none of these tells. */
 const char *catalog_find_baseline(const struct catalog *catalog, const struct strings *aliases);
-/* Adds the aliases that should have runs and have none: those of unfinished gathers, and these. */
-void catalog_expect(struct catalog *catalog, const struct strings *named);
-
-/* Completes the aliases of a comparison, from a (may be NULL) and b (may be empty), by the rule in
- * docs/compare.md. Adds a sentence to notes for what it inferred. Exits where it cannot tell. */
-const char *catalog_choose_sides(const struct catalog *catalog, const char *a, struct strings *b,
-                                 struct strings *notes);
 
 /* ---- catalog_operands.c ---- */
 

@@ -4,7 +4,8 @@
 #include "common/diag.h"
 #include "common/record.h"
 #include "common/text.h"
-#include "compare/analysis/catalog.h"
+#include "compare/analysis/analysis.h"
+#include "compare/analysis/gate.h"
 
 #define DEFAULT_ALIAS "default"
 
@@ -21,11 +22,17 @@ static _Noreturn void refuse(const struct catalog *catalog, const struct strings
                flag, list);
 }
 
+bool catalog_holds(const struct catalog *catalog, const char *alias)
+{
+    return alias &&
+           (strings_has(&catalog->aliases, alias) || strings_has(&catalog->earlier, alias));
+}
+
 const char *catalog_choose_alias(const struct catalog *catalog, const char *name, const char *flag)
 {
     if (!name && strings_has(&catalog->aliases, DEFAULT_ALIAS))
         return DEFAULT_ALIAS;
-    if (name && (strings_has(&catalog->earlier, name) || strings_has(&catalog->aliases, name)))
+    if (catalog_holds(catalog, name))
         return name;
     if (!name && catalog->aliases.len == 1)
         return catalog->aliases.items[0];
@@ -45,48 +52,48 @@ const char *catalog_choose_workload(const struct catalog *catalog, const char *n
     refuse(catalog, workloads, "workload", name, "--trace-name");
 }
 
-/* The candidate that a gather of several of them declared first, unless gathers disagree. */
-static const char *declared_first(const struct catalog *catalog, const struct strings *candidates)
+static const char *find_name(const struct strings *names, const char *wanted)
 {
-    const char *first = NULL;
-    bool agreed = true;
-    array_each (run, &catalog->runs) {
-        struct record record = {0};
-        bool leads = run == catalog->runs.items || strcmp(run[-1].alias, run->alias) != 0 ||
-                     strcmp(run[-1].workload, run->workload) != 0;
-        if (leads && run->record_path && strings_has(candidates, run->alias))
-            free(record_read(&record, run->record_path));
-
-        const char *earliest = NULL;
-        size_t declared = 0;
-        array_each (alias, &record.aliases) {
-            array_each (candidate, candidates) {
-                if (strcmp(*alias, *candidate) == 0 && !declared++)
-                    earliest = *candidate;
-            }
-        }
-        /* Gathers of one alias each name the one that they all follow. */
-        array_each (candidate, candidates) {
-            if (declared <= 1 && record.baseline && strcmp(record.baseline, *candidate) == 0 &&
-                strcmp(record.baseline, run->alias) != 0) {
-                earliest = *candidate;
-                declared = 2;
-            }
-        }
-        if (declared > 1) {
-            agreed = agreed && (!first || first == earliest);
-            first = earliest;
-        }
-        record_finish(&record);
+    array_each (name, names) {
+        if (wanted && strcmp(*name, wanted) == 0)
+            return *name;
     }
-    return agreed ? first : NULL;
+    return NULL;
+}
+
+/* The candidate that this run's gather put before another, or NULL. Gathers of one alias each name
+ * the one that they all follow. */
+static const char *read_leader(const struct catalog_run *run, const struct strings *candidates)
+{
+    struct record record;
+    free(record_read(&record, run->record_path));
+    const char *first = NULL, *followed = find_name(candidates, record.baseline);
+    size_t declared = 0;
+    array_each (alias, &record.aliases) {
+        if (strings_has(candidates, *alias) && !declared++)
+            first = find_name(candidates, *alias);
+    }
+    record_finish(&record);
+    return declared > 1 ? first : followed && strcmp(followed, run->alias) != 0 ? followed : NULL;
 }
 
 const char *catalog_find_baseline(const struct catalog *catalog, const struct strings *aliases)
 {
     if (strings_has(aliases, DEFAULT_ALIAS))
         return DEFAULT_ALIAS;
-    return aliases->len == 1 ? aliases->items[0] : declared_first(catalog, aliases);
+    if (aliases->len == 1)
+        return aliases->items[0];
+    const char *first = NULL;
+    array_each (run, &catalog->runs) {
+        bool leads = run == catalog->runs.items || strcmp(run[-1].alias, run->alias) != 0 ||
+                     strcmp(run[-1].workload, run->workload) != 0;
+        bool speaks = leads && run->record_path && strings_has(aliases, run->alias);
+        const char *leader = speaks ? read_leader(run, aliases) : NULL;
+        if (leader && first && leader != first)
+            return NULL;
+        first = leader ? leader : first;
+    }
+    return first;
 }
 
 static const char *infer_a(const struct catalog *catalog, const struct strings *b,
@@ -110,30 +117,32 @@ static const char *infer_a(const struct catalog *catalog, const struct strings *
     return a;
 }
 
-void catalog_expect(struct catalog *catalog, const struct strings *named)
+/* A candidate that never ran must not slip past a gate. */
+static void expect_aliases(struct catalog *catalog, const struct strings *named)
 {
     array_each (gap, &catalog->gaps) {
         if (gap->alias)
             strings_add_once(&catalog->aliases, gap->alias);
     }
     array_each (alias, named) {
-        if (!strings_has(&catalog->earlier, *alias))
-            strings_add_once(&catalog->aliases, *alias);
+        if (!catalog_holds(catalog, *alias))
+            strings_add(&catalog->aliases, *alias);
     }
     strings_sort(&catalog->aliases);
 }
 
-const char *catalog_choose_sides(const struct catalog *catalog, const char *a, struct strings *b,
-                                 struct strings *notes)
+/* By the rule in docs/compare.md. */
+static void choose_sides(struct catalog *catalog, struct strings *sides,
+                         const struct analysis_options *options, struct strings *notes)
 {
-    if (a)
-        catalog_choose_alias(catalog, a, "--alias-a");
-    array_each (alias, b)
-        catalog_choose_alias(catalog, *alias, "--alias-b");
-    bool names_earlier = a && strings_has(&catalog->earlier, a);
-    array_each (alias, b)
-        names_earlier |= strings_has(&catalog->earlier, *alias);
-    if (catalog->aliases.len == 1 && !(a && b->len) && !names_earlier)
+    const char *a = options->alias_a;
+    const struct strings *named = &options->aliases_b;
+    if (gate_is_set(&options->gate))
+        expect_aliases(catalog, named);
+    bool names_earlier = a && strchr(catalog_choose_alias(catalog, a, "--alias-a"), '/');
+    array_each (alias, named)
+        names_earlier |= strchr(catalog_choose_alias(catalog, *alias, "--alias-b"), '/') != NULL;
+    if (catalog->aliases.len == 1 && !(a && named->len) && !names_earlier)
         diag_fatal("%s holds only the alias '%s'; gather a second with 'utc-gather --alias NAME', "
                    "%s%s%sor see where the time goes with 'utc-compare summary'",
                    catalog->where, catalog->aliases.items[0],
@@ -141,15 +150,69 @@ const char *catalog_choose_sides(const struct catalog *catalog, const char *a, s
                    catalog->earlier.len ? *array_last(&catalog->earlier) : "",
                    catalog->earlier.len ? ", " : "");
 
-    a = a ? a : infer_a(catalog, b, notes);
-    if (!b->len) {
-        array_each (alias, &catalog->aliases) {
-            if (strcmp(*alias, a) != 0)
-                strings_add(b, *alias);
-        }
-        char *list = strings_join(b, " --alias-b ");
-        strings_addf(notes, "Inferred --alias-b %s.", list);
-        free(list);
+    struct strings b = {0};
+    a = a ? a : infer_a(catalog, named, notes);
+    const struct strings *candidates = named->len ? named : &catalog->aliases;
+    array_each (alias, candidates) {
+        if (named->len || strcmp(*alias, a) != 0)
+            strings_add_once(&b, *alias);
     }
-    return a;
+    strings_add(sides, a);
+    array_each (alias, &b)
+        strings_add(sides, *alias);
+    char *list = strings_join_and_finish(&b, " --alias-b ");
+    if (!named->len)
+        strings_addf(notes, "Inferred --alias-b %s.", list);
+    free(list);
+}
+
+static void open_results(struct catalog *catalog, struct strings *sides,
+                         const struct analysis_options *options, struct strings *notes)
+{
+    static char *usual[] = {RESULTS_DEFAULT};
+    catalog_list(catalog,
+                 options->results.len ? &options->results : &(struct strings){usual, 1, 1});
+    if (!catalog->aliases.len)
+        diag_fatal("no traces in %s; expected WORKLOAD/trace_WORKLOAD_ALIAS_LOOP.csv there. Run "
+                   "utc-gather first, or name its folder with --results",
+                   catalog->where);
+    if (!options->results.len)
+        strings_addf(notes, "Inferred --results ./%s.", catalog->where);
+    bool wants_two = options->alias_a || options->aliases_b.len || gate_is_set(&options->gate);
+    if (options->one_side || (options->allows_one_side && catalog->aliases.len == 1 && !wants_two))
+        strings_add(sides, catalog_choose_alias(catalog, options->alias, "--alias"));
+    else
+        choose_sides(catalog, sides, options, notes);
+}
+
+static bool any_has_runs(const struct catalog *catalog, const char *workload,
+                         const struct strings *aliases)
+{
+    size_t count;
+    array_each (alias, aliases) {
+        if (catalog_find(&catalog->runs, workload, *alias, &count) ||
+            catalog_find(&catalog->failures, workload, *alias, &count))
+            return true;
+    }
+    return false;
+}
+
+void analysis_open(struct catalog *catalog, struct strings *sides, struct strings *workloads,
+                   const struct analysis_options *options, struct strings *notes,
+                   struct strings *warnings)
+{
+    struct operands operands = {options->operands, options->alias, options->alias_a,
+                                &options->aliases_b};
+    if (options->operands)
+        catalog_init_operands(catalog, &operands, sides, warnings);
+    else
+        open_results(catalog, sides, options, notes);
+    if (options->workload)
+        strings_add(workloads, catalog_choose_workload(catalog, options->workload));
+    /* One that only other aliases ran is no part of this comparison. One that none ran is. */
+    array_each (name, &catalog->workloads) {
+        if (!options->workload && (any_has_runs(catalog, *name, sides) ||
+                                   !any_has_runs(catalog, *name, &catalog->aliases)))
+            strings_add(workloads, *name);
+    }
 }

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "common/diag.h"
-#include "common/text.h"
 #include "compare/analysis/catalog.h"
 
 /* For trace files that lie outside a results folder. */
@@ -30,38 +29,22 @@ static bool add_side(struct catalog *catalog, struct strings *sides, const char 
     return is_new;
 }
 
-/* A trace that lies in a workload's folder has that workload's name, and perhaps a record. */
-static struct catalog_run run_of_file(const char *path, uint32_t operand)
+/* A trace that lies in a workload's folder has that workload's name, and perhaps a record. The
+ * first one names the workload of all. */
+static void add_file(struct catalog *catalog, const char *path, bool alone, uint32_t operand)
 {
-    struct catalog_run run = {
-        .alias = xstrdup(path), .operand = operand, .trace_path = xstrdup(path)};
     const char *slash = strrchr(path, '/');
-    char *folder = xstrndup(path, slash ? (size_t)(slash - path) : 0), *alias = NULL;
-    const char *workload = basename(folder);
-    if (slash && results_parse_name(slash + 1, workload, RESULTS_TRACE, &alias, &run.loop))
-        run.record_path = catalog_find_record(folder, workload, alias, run.loop);
-    run.workload = xstrdup(alias ? workload : NAMELESS_WORKLOAD);
-    free(alias);
-    free(folder);
-    return run;
-}
-
-static void add_files(struct catalog *catalog, const struct operands *operands,
-                      struct strings *sides)
-{
-    if (operands->alias || operands->alias_a || operands->aliases_b->len)
-        diag_fatal("a trace file holds no aliases; leave out --alias, --alias-a and --alias-b");
-    array_each (path, operands->paths) {
-        if (!add_side(catalog, sides, *path))
-            continue;
-        struct catalog_run run = run_of_file(*path, (uint32_t)sides->len);
-        const char *lone_name = strcmp(*path, "-") == 0 ? "stdin" : *path;
-        if (!catalog->workloads.len)
-            strings_add(&catalog->workloads, operands->paths->len == 1 ? lone_name : run.workload);
-        free(run.workload);
-        run.workload = xstrdup(catalog->workloads.items[0]);
-        array_add(&catalog->runs, run);
-    }
+    const char *folder = catalog_keep(catalog, xstrndup(path, slash ? (size_t)(slash - path) : 0));
+    struct catalog_run run = {NAMELESS_WORKLOAD, .operand = operand, .trace_path = path};
+    if (slash)
+        catalog_identify(catalog, &run, path, basename(folder));
+    if (!catalog->workloads.len)
+        strings_add(&catalog->workloads, !alone                   ? run.workload
+                                         : strcmp(path, "-") == 0 ? "stdin"
+                                                                  : path);
+    run.workload = catalog->workloads.items[0];
+    run.alias = path;
+    array_add(&catalog->runs, run);
 }
 
 /* ---- Folders ---- */
@@ -74,11 +57,6 @@ struct choice {
     const char *alias;
 };
 typedef ARRAY(struct choice) choice_list;
-
-static bool holds(const struct catalog *folder, const char *alias)
-{
-    return alias && (strings_has(&folder->aliases, alias) || strings_has(&folder->earlier, alias));
-}
 
 /* The baseline among the aliases that all the folders have; NULL if there is none. */
 static const char *find_shared_alias(const catalog_array *folders)
@@ -93,7 +71,7 @@ static const char *find_shared_alias(const catalog_array *folders)
     array_each (alias, &first->aliases) {
         bool in_all = true;
         array_each (folder, folders)
-            in_all &= !folder->aliases.len || holds(folder, *alias);
+            in_all &= !folder->aliases.len || catalog_holds(folder, *alias);
         if (in_all)
             array_add(&shared, *alias);
     }
@@ -107,7 +85,7 @@ static struct choice choose(const struct catalog *folder, const char *named, con
 {
     if (!folder->aliases.len)
         return (struct choice){folder, usual ? usual : ""};
-    if (!named && holds(folder, usual))
+    if (!named && catalog_holds(folder, usual))
         return (struct choice){folder, usual};
     if (!named && folder->aliases.len > 1)
         diag_fatal("%s holds more than one alias; choose with --alias from: %s", folder->where,
@@ -125,7 +103,7 @@ static choice_list choose_aliases(const catalog_array *folders, const struct ope
                                             : find_shared_alias(folders);
     bool anywhere = false;
     array_each (folder, folders)
-        anywhere |= holds(folder, operands->alias);
+        anywhere |= catalog_holds(folder, operands->alias);
     if (operands->alias && !anywhere)
         catalog_choose_alias(folders->items, operands->alias, "--alias");
 
@@ -145,18 +123,18 @@ static choice_list choose_aliases(const catalog_array *folders, const struct ope
     return choices;
 }
 
-static void copy_runs(struct catalog *catalog, struct catalog_runs *to,
-                      const struct catalog_runs *from, const char *alias,
-                      const struct strings *sides)
+/* Those of that alias, as the runs of the latest side. */
+static void add_runs(struct catalog *catalog, const struct catalog_runs *runs, const char *alias,
+                     size_t operand)
 {
-    array_each (run, from) {
+    array_each (run, runs) {
         if (strcmp(run->alias, alias) != 0)
             continue;
         strings_add_once(&catalog->workloads, run->workload);
-        array_add(to, (struct catalog_run){xstrdup(run->workload), xstrdup(*array_last(sides)),
-                                           .operand = (uint32_t)sides->len, run->loop,
-                                           xstrdup_or_null(run->trace_path),
-                                           xstrdup_or_null(run->record_path)});
+        struct catalog_runs *list = run->cause ? &catalog->failures : &catalog->runs;
+        struct catalog_run *own = array_push(list, *run);
+        own->alias = *array_last(&catalog->aliases);
+        own->operand = (uint32_t)operand;
     }
 }
 
@@ -164,26 +142,26 @@ static void add_choice(struct catalog *catalog, const struct choice *choice, boo
                        struct strings *sides)
 {
     const struct catalog *folder = choice->folder;
-    char *name = xstrdup(folder->where);
-    for (char *end = name + strlen(name); end > name + 1 && end[-1] == '/';)
-        *--end = '\0';
-    char *side = with_alias ? xasprintf("%s:%s", name, choice->alias) : xstrdup(name);
-    if (add_side(catalog, sides, side)) {
-        copy_runs(catalog, &catalog->runs, &folder->runs, choice->alias, sides);
-        copy_runs(catalog, &catalog->failures, &folder->failures, choice->alias, sides);
-        array_each (gap, &folder->gaps) {
-            if (!gap->alias || strcmp(gap->alias, choice->alias) == 0)
-                array_add(&catalog->gaps,
-                          (struct results_gap){xstrdup_or_null(gap->workload), xstrdup(side),
-                                               gap->done, gap->planned,
-                                               xasprintf("in %s, %s", name, gap->text)});
-        }
+    int length = (int)strlen(folder->where);
+    while (length > 1 && folder->where[length - 1] == '/')
+        length--;
+    const char *side =
+        catalog_keep(catalog, xasprintf("%.*s%s%s", length, folder->where, with_alias ? ":" : "",
+                                        with_alias ? choice->alias : ""));
+    if (!add_side(catalog, sides, side))
+        return;
+    add_runs(catalog, &folder->runs, choice->alias, sides->len);
+    add_runs(catalog, &folder->failures, choice->alias, sides->len);
+    array_each (gap, &folder->gaps) {
+        if (!gap->alias || strcmp(gap->alias, choice->alias) == 0)
+            array_add(&catalog->gaps,
+                      (struct results_gap){
+                          xstrdup_or_null(gap->workload), xstrdup(side), gap->done, gap->planned,
+                          xasprintf("in %.*s, %s", length, folder->where, gap->text)});
     }
-    free(side);
-    free(name);
 }
 
-static void add_folders(struct catalog *catalog, const struct operands *operands,
+static void add_folders(struct catalog *catalog, const struct operands *operands, bool named,
                         struct strings *sides, struct strings *warnings)
 {
     catalog_array folders = {0};
@@ -191,25 +169,26 @@ static void add_folders(struct catalog *catalog, const struct operands *operands
         catalog_list(array_push(&folders, (struct catalog){0}), &(struct strings){path, 1, 1});
     choice_list choices = choose_aliases(&folders, operands);
 
-    const struct choice *of_several = NULL;
-    bool alike = true;
+    const struct choice *inferred = NULL;
+    bool alike = true, has_several = false;
     array_each (choice, &choices) {
         alike &= strcmp(choice->alias, choices.items[0].alias) == 0;
-        if (choice->folder->aliases.len + choice->folder->earlier.len > 1)
-            of_several = !of_several || of_several->folder->aliases.len < 2 ? choice : of_several;
+        has_several |= choice->folder->aliases.len + choice->folder->earlier.len > 1;
+        if (!named && !inferred && choice->folder->aliases.len > 1)
+            inferred = choice;
     }
     array_each (choice, &choices)
-        add_choice(catalog, choice, of_several && !alike, sides);
-    if (of_several && of_several->folder->aliases.len > 1 && !operands->alias &&
-        !operands->alias_a && !operands->aliases_b->len) {
-        char *list = strings_join(&of_several->folder->aliases, ", ");
+        add_choice(catalog, choice, has_several && !alike, sides);
+    if (inferred)
         strings_addf(warnings, "Only the alias %s is read; --alias chooses another of %s.",
-                     of_several->alias, list);
-        free(list);
+                     inferred->alias,
+                     catalog_keep(catalog, strings_join(&inferred->folder->aliases, ", ")));
+    array_each (folder, &folders) {
+        while (folder->texts.len)
+            catalog_keep(catalog, folder->texts.items[--folder->texts.len]);
+        catalog_finish(folder);
     }
     array_finish(&choices);
-    array_each (folder, &folders)
-        catalog_finish(folder);
     array_finish(&folders);
 }
 
@@ -225,13 +204,21 @@ void catalog_init_operands(struct catalog *catalog, const struct operands *opera
                 "%s is a folder and %s is not; name results folders alone, or trace files alone",
                 folders ? paths->items[0] : *path, folders ? *path : paths->items[0]);
     }
-    *catalog =
-        (struct catalog){.where = paths->len > MOST_NAMED
-                                      ? xasprintf("%s to %s", paths->items[0], *array_last(paths))
-                                      : strings_join(paths, ", ")};
+    bool named = operands->alias || operands->alias_a || operands->aliases_b->len;
+    if (named && !folders)
+        diag_fatal("a trace file holds no aliases; leave out --alias, --alias-a and --alias-b");
+
+    *catalog = (struct catalog){0};
+    catalog->where =
+        catalog_keep(catalog, paths->len > MOST_NAMED
+                                  ? xasprintf("%s to %s", paths->items[0], *array_last(paths))
+                                  : strings_join(paths, ", "));
     if (folders)
-        add_folders(catalog, operands, sides, warnings);
-    else
-        add_files(catalog, operands, sides);
+        add_folders(catalog, operands, named, sides, warnings);
+    array_each (path, paths) {
+        if (!folders && add_side(catalog, sides, *path))
+            add_file(catalog, *array_last(&catalog->aliases), paths->len == 1,
+                     (uint32_t)sides->len);
+    }
     catalog_sort(catalog);
 }

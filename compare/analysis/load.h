@@ -4,18 +4,16 @@
 #define UTC_LOAD_H
 
 #include "compare/analysis/analysis.h"
-#include "compare/analysis/catalog.h"
-#include "compare/analysis/result.h"
 
+/* What the traces hold, whether or not it was selected. The caller finishes the events. */
 struct load {
-    struct strings file_warnings;
     struct strings events; /* every start row's name */
     bool found_spans;
 };
 
-/* The result has its aliases, and gains a workload for each name in every comparison. */
+/* The result has its aliases. It gains a workload for each name in every comparison, and the
+ * warnings about files. */
 void load_init(struct load *load, struct result *result, const struct catalog *catalog,
                const struct strings *names, const struct analysis_options *options);
-void load_finish(struct load *load);
 
 #endif

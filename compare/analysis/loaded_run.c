@@ -5,22 +5,6 @@
 
 #include "common/text.h"
 
-/* A program may make a device only to look at it. The one that counts ran the last span. */
-static const struct params *working_device(const struct trace *trace)
-{
-    if (!trace->devices.len)
-        return NULL;
-    uint32_t context =
-        trace->spans.len ? trace->frames.items[array_last(&trace->spans)->frame].context : 0;
-    array_each (device, &trace->devices) {
-        const char *text = params_get(*device, "ctx");
-        uint64_t number = 0;
-        if ((!text || text_to_u64(text, &number)) && number == context)
-            return *device;
-    }
-    return *array_last(&trace->devices);
-}
-
 static char *device_param(const void *device, const char *key)
 {
     const char *value = params_get(device, key);
@@ -92,7 +76,7 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
         run->has_record = !error;
         free(error);
     }
-    record_take_device(&run->record, device_param, working_device(&run->trace));
+    record_take_device(&run->record, device_param, run->trace.working_device);
     add_variants(run, selection);
 }
 
@@ -114,4 +98,22 @@ void loaded_run_finish(struct loaded_run *run)
         trace_finish(&variant->trace);
     }
     array_finish(&run->variants);
+}
+
+void alias_runs_init(struct alias_runs *runs, const struct catalog *catalog, const char *workload,
+                     const char *alias)
+{
+    *runs = (struct alias_runs){.alias = alias};
+    const struct catalog_run *entries = catalog_find(&catalog->runs, workload, alias, &runs->len);
+    runs->items = xcalloc(runs->len, sizeof(*runs->items));
+    for (size_t i = 0; i < runs->len; i++)
+        runs->items[i].entry = &entries[i];
+    runs->failures.items = catalog_find(&catalog->failures, workload, alias, &runs->failures.len);
+}
+
+void alias_runs_finish(struct alias_runs *runs)
+{
+    array_each (run, runs)
+        loaded_run_finish(run);
+    free(runs->items);
 }

@@ -26,18 +26,21 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
 bool loaded_run_has_samples(const struct loaded_run *run);
 void loaded_run_finish(struct loaded_run *run);
 
-struct failed_run {
-    uint32_t loop;
-    char *cause;
-};
-
 /* The runs of one alias of one workload. */
 struct alias_runs {
     const char *alias;
     struct loaded_run *items;
     size_t len;
-    ARRAY(struct failed_run) failures;
-    const struct inspected_alias *inspected; /* NULL if it was not */
+    struct {
+        const struct catalog_run *items;
+        size_t len;
+    } failures;
+    struct inspected_alias *inspected; /* NULL if it was not */
 };
+
+/* Each run has its entry, and is still to be read. */
+void alias_runs_init(struct alias_runs *runs, const struct catalog *catalog, const char *workload,
+                     const char *alias);
+void alias_runs_finish(struct alias_runs *runs);
 
 #endif

@@ -247,7 +247,7 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
 
 /* Runs that failed for one cause share a sentence. */
 static void note_cause(struct workload *workload, const struct alias_runs *runs,
-                       const struct failed_run *first)
+                       const struct catalog_run *first)
 {
     struct strings loops = {0};
     array_each (failure, &runs->failures) {

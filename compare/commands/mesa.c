@@ -3,6 +3,7 @@
 #include "compare/commands/mesa.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/map.h"
 #include "compare/analysis/gate.h"
@@ -21,10 +22,13 @@ static uint64_t identity_of(const struct event *event)
 static void lend_facts(const struct workload *own, struct workload *script)
 {
     struct map places = {0};
+    if (own->facts)
+        own->facts->of_no_pass.workload = own->facts;
     for (uint32_t i = 0; own->frame_model == FRAMES_REPEATED && i < own->all_passes.len; i++)
         *map_slot(&places, identity_of(&own->all_passes.items[i].event)) = i;
     array_each (event, &script->all_passes) {
         uint32_t place = map_get(&places, identity_of(&event->event));
+        event->facts = own->facts ? &own->facts->of_no_pass : NULL;
         if (place == MAP_NONE)
             continue;
         event->event.key = own->all_passes.items[place].event.key;
@@ -51,14 +55,34 @@ static void take_events(struct comparison *own, struct comparison *script)
         take_list(&to->unmatched, &from->unmatched);
         to->total = from->total;
         to->matched_by = from->matched_by;
-        to->narrowed = from->narrowed;
-        finding_finish(&to->metrics[METRIC_SELECTED]);
-        to->metrics[METRIC_SELECTED] = (struct finding){0};
     }
     own->total = script->total;
     own->passes = script->passes;
     own->sensitivity = script->sensitivity;
     memcpy(own->pass_verdicts, script->pass_verdicts, sizeof(own->pass_verdicts));
+}
+
+/* The script knows only events, and so does a gate on its result. */
+static void narrow_to_events(struct result *result)
+{
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads) {
+            workload->narrowed = true;
+            finding_finish(&workload->metrics[METRIC_SELECTED]);
+            workload->metrics[METRIC_SELECTED] = (struct finding){0};
+        }
+    }
+}
+
+static bool reads_a_pipe(const struct strings *operands)
+{
+    struct stat status;
+    for (size_t i = 0; operands && i < operands->len; i++) {
+        if (stat(operands->items[i], &status) != 0 ||
+            !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            return true;
+    }
+    return false;
 }
 
 char *analyse_as_mesa(struct result *result, struct result *script, const struct settings *settings)
@@ -68,16 +92,22 @@ char *analyse_as_mesa(struct result *result, struct result *script, const struct
     if (options->match.method > MATCH_INDEX)
         return xstrdup(
             "--mesa matches events by their number, as Mesa's script does; leave out --match");
-    struct script_sources sources;
-    char *error = script_analyse(result, &sources, options);
+    struct analysis_options as_script = *options;
+    as_script.measure = script_measure;
+    as_script.first_run_only = options->match.loops_merged == LOOPS_MERGED;
+    as_script.selection.exact_params = true;
+    as_script.selection.every_pass = as_script.selection.with_parents = false;
+    char *error = analyse(result, &as_script);
+    narrow_to_events(result);
     bool wants_more = !output_is_default(&settings->report) || settings->report.export_dir ||
-                      gate_is_set(&options->gate) || sources.inspected;
-    if (error || !wants_more || sources.piped)
+                      gate_is_set(&options->gate) || result->inspected.len;
+    if (error || !wants_more || reads_a_pipe(options->operands))
         return error;
 
     *script = *result;
     if ((error = analyse(result, options)))
         return error;
+    narrow_to_events(result);
     for (size_t i = 0; i < result->comparisons.len && i < script->comparisons.len; i++)
         take_events(&result->comparisons.items[i], &script->comparisons.items[i]);
     array_each (warning, &script->warnings)

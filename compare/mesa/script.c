@@ -2,123 +2,54 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "compare/analysis/conclude.h"
-#include "compare/analysis/parallel.h"
-#include "compare/match/match.h"
+#include "compare/analysis/loaded_run.h"
 
-/* The runs of one alias of one workload. */
-struct runs {
-    const struct catalog_run *entries;
-    struct trace *items;
-    size_t len;
-    const struct trace_selection *selection;
+/* The spans that have one number, on both sides. */
+struct numbered {
+    uint64_t order; /* in which the script meets them */
+    struct event event;
+    size_t room[SIDES]; /* for samples */
 };
 
-/* One number's spans on one side, in the order in which the script meets them. */
-struct column {
-    uint64_t key, order;
-    uint32_t index;
-    const struct trace *trace;
-    const struct span *first;
-    ARRAY(double) ns;
-    uint32_t *run_start; /* as in struct samples; NULL once an event has taken it all */
-};
-
-struct columns {
-    ARRAY(struct column) list;
+struct numbering {
+    struct workload *workload;
+    bool merges;
+    ARRAY(struct numbered) events;
     struct map places;
-    uint32_t runs, run; /* how many there are, and the one being numbered */
+    size_t pairs;
 };
 
-struct reader {
-    struct result *result;
-    struct script_sources *sources;
-    const struct analysis_options *options;
-    struct trace_selection selection;
-    struct catalog catalog;
-    struct strings events; /* every start row's name */
-    bool found_spans, found_pairs;
-};
-
-static void read_run(void *context, size_t run)
+/* Those that only B has come last. */
+static void add_span(struct numbering *numbering, const struct match_run *run,
+                     const struct span *span, uint32_t index, uint64_t order)
 {
-    struct runs *runs = context;
-    trace_read(&runs->items[run], runs->entries[run].trace_path, runs->selection);
-}
-
-/* Keeps the runs that have spans. */
-static struct runs read_runs(struct reader *reader, const char *workload, const char *alias)
-{
-    struct runs runs = {.selection = &reader->selection};
-    runs.entries = catalog_find(&reader->catalog.runs, workload, alias, &runs.len);
-    if (runs.len && reader->options->match.loops_merged == LOOPS_MERGED)
-        runs.len = 1;
-    runs.items = xcalloc(runs.len, sizeof(*runs.items));
-    parallel_for(runs.len, read_run, &runs);
-    size_t kept = 0;
-    array_each (trace, &runs) {
-        array_each (warning, &trace->warnings)
-            strings_add(&reader->result->warnings, *warning);
-        array_each (event, &trace->events)
-            strings_add_once(&reader->events, *event);
-        if (trace->error)
-            strings_addf(&reader->result->warnings, "%s; that run is left out", trace->error);
-        if (trace->error || !trace->spans.len)
-            trace_finish(trace);
-        else
-            runs.items[kept++] = *trace;
-    }
-    for (size_t run = 0; run < runs.len; run++) {
-        struct stat status;
-        reader->sources->piped |=
-            stat(runs.entries[run].trace_path, &status) != 0 || !S_ISREG(status.st_mode);
-    }
-    if (runs.len)
-        reader->sources->inspected |= catalog_run_has_folder(runs.entries, INSPECTION_FOLDER);
-    reader->found_spans |= kept > 0;
-    runs.len = kept;
-    return runs;
-}
-
-static void runs_finish(struct runs *runs)
-{
-    array_each (trace, runs)
-        trace_finish(trace);
-    free(runs->items);
-}
-
-/* The script must be told, and we infer it as for our own table. */
-static enum frame_model choose_model(const struct runs sides[SIDES], enum loops_merged merged)
-{
-    if (merged != LOOPS_INFERRED)
-        return merged == LOOPS_MERGED ? FRAMES_REPEATED : FRAMES_REPLAY;
-    struct match_input input = {0};
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < sides[side].len; run++)
-            array_add(&input.runs, (struct match_run){&sides[side].items[run], side, run, NULL});
-    }
-    enum frame_model model = match_infer_model(&input);
-    array_finish(&input.runs);
-    return model;
-}
-
-static void add_span(struct columns *columns, const struct trace *trace, const struct span *span,
-                     uint32_t index, uint64_t order)
-{
-    const char *kind = trace->kinds.items[span->kind].name;
-    uint64_t key = hash_bytes(hash_number(order >> 32, index), kind, strlen(kind));
-    uint32_t *place = map_slot(&columns->places, key);
+    struct workload *workload = numbering->workload;
+    const struct trace_kind *kind = &run->trace->kinds.items[span->kind];
+    const struct trace_frame *frame = &run->trace->frames.items[span->frame];
+    uint64_t key = hash_bytes(hash_number(order >> 32, index), kind->name, strlen(kind->name));
+    uint32_t *place = map_slot(&numbering->places, key);
     if (*place == MAP_NONE) {
-        *place = (uint32_t)columns->list.len;
-        array_add(&columns->list,
-                  (struct column){key, order, index, trace, span,
-                                  .run_start = xcalloc(columns->runs + 1, sizeof(uint32_t))});
+        *place = (uint32_t)numbering->events.len;
+        array_add(&numbering->events,
+                  (struct numbered){
+                      run->side == SIDE_A ? order : UINT64_C(1) << 63 | *place,
+                      .event = {workload->name, event_keep_name(&workload->names, kind->name),
+                                event_keep_name(&workload->names, kind->start_event), frame->number,
+                                frame->context, key, MAP_NONE, .of_event_kind = true}});
     }
-    struct column *column = &columns->list.items[*place];
-    array_add(&column->ns, (double)span->duration_ns);
-    column->run_start[columns->run + 1] = (uint32_t)column->ns.len;
+    struct numbered *numbered = &numbering->events.items[*place];
+    struct event_side *side = &numbered->event.sides[run->side];
+    if (!side->present) {
+        struct params *params = trace_span_params(run->trace, span);
+        *side = (struct event_side){true, index, params, .shape = shape_of(params)};
+        samples_init(&side->samples, workload->sides[run->side].runs, 0);
+        numbering->pairs += numbered->event.sides[!run->side].present;
+    }
+    if (side->samples.len == numbered->room[run->side])
+        side->samples.ns = array_grow(side->samples.ns, &numbered->room[run->side],
+                                      side->samples.len + 1, sizeof(double));
+    samples_add(&side->samples, run->number, (double)span->duration_ns);
 }
 
 /* The script merges all frames but frame 0 and the last. */
@@ -144,8 +75,10 @@ static uint64_t rank_of_device(const struct trace *trace, uint32_t context)
 
 /* The last frame comes first. Unless frames are merged, the numbers run on from one to the next,
  * and so would the error that a hole makes in them. Returns how many frames it took. */
-static uint32_t number_run(struct columns *columns, const struct trace *trace, bool merges)
+static uint32_t number_run(struct numbering *numbering, const struct match_run *run)
 {
+    const struct trace *trace = run->trace;
+    const bool merges = numbering->merges;
     struct frame_order frames;
     struct map ranks = {0};
     frame_order_init(&frames, trace);
@@ -161,7 +94,7 @@ static uint32_t number_run(struct columns *columns, const struct trace *trace, b
         for (uint32_t i = 0; i < len; i++) {
             const struct span *span = &trace->spans.items[frames.order[frames.starts[f] + i]];
             if (span->state == SPAN_TIMED)
-                add_span(columns, trace, span, first + span->index,
+                add_span(numbering, run, span, first + span->index,
                          (uint64_t)*rank << 32 | (first + i));
         }
         first += merges ? 0 : len;
@@ -182,91 +115,33 @@ static bool shows_a_change(const struct finding *finding, double threshold)
            fabs(ns[SIDE_B] - ns[SIDE_A]) > threshold / 100 * ns[SIDE_A];
 }
 
-/* Takes the samples of the columns, of which one may be NULL. */
-static void add_event(struct workload *workload, struct column *const columns[SIDES])
-{
-    const struct column *lead = columns[SIDE_A] ? columns[SIDE_A] : columns[SIDE_B];
-    const struct trace_kind *kind = &lead->trace->kinds.items[lead->first->kind];
-    const struct trace_frame *frame = &lead->trace->frames.items[lead->first->frame];
-    struct finding finding = {{workload->name, event_keep_name(&workload->names, kind->name),
-                               event_keep_name(&workload->names, kind->start_event), frame->number,
-                               frame->context, lead->key, MAP_NONE, .of_event_kind = true},
-                              .design = &workload->design};
-    for (int side = 0; side < SIDES; side++) {
-        struct column *column = columns[side];
-        finding.run_frames[side] = workload->sides[side].run_frames;
-        if (!column)
-            continue;
-        struct params *params = trace_span_params(column->trace, column->first);
-        finding.event.sides[side] = (struct event_side){
-            true, column->index, params, shape_of(params),
-            .samples = {column->ns.items, column->run_start, (uint32_t)column->ns.len,
-                        .runs = workload->design.runs[side]}};
-        samples_close(&finding.event.sides[side].samples);
-        column->run_start = NULL;
-    }
-    array_add(&workload->all_passes, finding);
-}
-
 static int in_order(const void *left, const void *right)
 {
-    const struct column *a = left, *b = right;
-    return a->order != b->order ? ORDER(a->order, b->order) : ORDER(a->index, b->index);
-}
-
-static void number_side(struct columns *columns, struct workload_side *side,
-                        const struct runs *runs, bool merges)
-{
-    *columns = (struct columns){.runs = merges ? 1 : (uint32_t)runs->len};
-    side->runs = columns->runs;
-    side->run_frames = xcalloc(side->runs, sizeof(double));
-    for (; columns->run < columns->runs; columns->run++) {
-        uint32_t frames = number_run(columns, &runs->items[columns->run], merges);
-        side->run_frames[columns->run] = frames;
-        side->frames += frames;
-    }
-}
-
-static void compare_runs(struct reader *reader, struct workload *workload,
-                         const struct runs sides[SIDES])
-{
-    workload->frame_model = choose_model(sides, reader->options->match.loops_merged);
-    struct columns columns[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        number_side(&columns[side], &workload->sides[side], &sides[side],
-                    workload->frame_model != FRAMES_REPLAY);
-    workload->design = (struct design){EVIDENCE_FRAMES,
-                                       {columns[SIDE_A].runs, columns[SIDE_B].runs},
-                                       .alpha_share = 1,
-                                       .margin = reader->result->criteria.margin};
-
-    size_t pairs = 0;
-    array_sort(&columns[SIDE_A].list, in_order);
-    array_each (a, &columns[SIDE_A].list) {
-        uint32_t b = map_get(&columns[SIDE_B].places, a->key);
-        add_event(workload, (struct column *const[]){
-                                a, b == MAP_NONE ? NULL : &columns[SIDE_B].list.items[b]});
-        pairs += b != MAP_NONE;
-    }
-    array_each (b, &columns[SIDE_B].list) {
-        if (b->run_start)
-            add_event(workload, (struct column *const[]){NULL, b});
-    }
-    reader->found_pairs |= pairs > 0;
-    if (pairs < workload->all_passes.len)
-        strings_addf(&reader->result->warnings,
-                     "%s: the sides did different work, so equal numbers may be different events. "
-                     "Left out: %zu that one side alone has.",
-                     workload->name, workload->all_passes.len - pairs);
-    for (int side = 0; side < SIDES; side++) {
-        array_finish(&columns[side].list);
-        map_finish(&columns[side].places);
-    }
+    const struct numbered *a = left, *b = right;
+    return a->order != b->order ? ORDER(a->order, b->order)
+                                : ORDER(a->event.sides[SIDE_A].index, b->event.sides[SIDE_A].index);
 }
 
 /* The figures are utc's, and the script's rule takes the place of its test. */
-static void judge(struct workload *workload, const struct criteria *criteria)
+static void judge(struct numbering *numbering, const struct criteria *criteria)
 {
+    struct workload *workload = numbering->workload;
+    const struct workload_side *sides = workload->sides;
+    workload->design = (struct design){EVIDENCE_FRAMES,
+                                       {sides[SIDE_A].runs, sides[SIDE_B].runs},
+                                       .alpha_share = 1,
+                                       .margin = criteria->margin};
+    array_sort(&numbering->events, in_order);
+    array_each (numbered, &numbering->events) {
+        for (int side = 0; side < SIDES; side++) {
+            if (numbered->event.sides[side].present)
+                samples_close(&numbered->event.sides[side].samples);
+        }
+        array_add(
+            &workload->all_passes,
+            (struct finding){numbered->event, .design = &workload->design,
+                             .run_frames = {sides[SIDE_A].run_frames, sides[SIDE_B].run_frames}});
+    }
     findings_measure(workload->all_passes.items, workload->all_passes.len, FAMILY_PASSES, criteria);
     array_each (finding, &workload->all_passes) {
         finding->test.pvalue = shows_a_change(finding, criteria->threshold) ? 0 : 1;
@@ -274,86 +149,58 @@ static void judge(struct workload *workload, const struct criteria *criteria)
     }
 }
 
-static void compare_workload(struct reader *reader, size_t number, const char *name)
+static void compare_runs(struct workload *workload, const struct match_input *input,
+                         const struct analysis_options *options)
 {
-    struct result *result = reader->result;
-    struct runs sides[SIDES] = {read_runs(reader, name, result->alias_a)};
-    array_each (comparison, &result->comparisons) {
-        struct workload *workload = &comparison->workloads.items[number];
-        *workload = (struct workload){xstrdup(name), .matched_by = "index", .summary = "mean"};
-        sides[SIDE_B] = read_runs(reader, name, comparison->alias_b);
-        if (sides[SIDE_A].len && sides[SIDE_B].len) {
-            compare_runs(reader, workload, sides);
-            judge(workload, &result->criteria);
-        } else {
-            workload->error = xasprintf("no trace under alias %s has the event",
-                                        sides[SIDE_A].len ? comparison->alias_b : result->alias_a);
-            strings_addf(&result->warnings, "%s was not compared: %s", name, workload->error);
+    /* The script must be told, and we infer it as for our own table. */
+    enum loops_merged told = options->match.loops_merged;
+    workload->frame_model = told == LOOPS_INFERRED ? match_infer_model(input)
+                            : told == LOOPS_MERGED ? FRAMES_REPEATED
+                                                   : FRAMES_REPLAY;
+    struct numbering numbering = {workload, .merges = workload->frame_model != FRAMES_REPLAY};
+    array_each (run, &input->runs) {
+        struct workload_side *side = &workload->sides[run->side];
+        if (run->number == 0) {
+            side->runs = numbering.merges ? 1 : side->runs;
+            side->run_frames = xcalloc(side->runs, sizeof(double));
         }
-        runs_finish(&sides[SIDE_B]);
+        if (run->number < side->runs)
+            side->frames += (size_t)(side->run_frames[run->number] = number_run(&numbering, run));
     }
-    runs_finish(&sides[SIDE_A]);
+    if (numbering.pairs) {
+        judge(&numbering, &options->criteria);
+        workload_count(
+            workload, NOTE_WARNING,
+            "The sides did different work, so equal numbers may be different events. Left out",
+            numbering.events.len - numbering.pairs, "event", " that one side alone has.");
+    } else {
+        workload->error = xstrdup("no event has a number that the other side has too");
+        array_each (numbered, &numbering.events)
+            event_finish(&numbered->event);
+    }
+    array_finish(&numbering.events);
+    map_finish(&numbering.places);
 }
 
-/* Returns why there is nothing to report, or NULL. */
-static char *compare_all(struct reader *reader)
+void script_measure(struct workload *workload, const struct alias_runs *a,
+                    const struct alias_runs *b, const struct analysis_options *options)
 {
-    struct result *result = reader->result;
-    struct strings aliases = {0}, names = {0};
-    analysis_open(&reader->catalog, &aliases, &names, reader->options, &result->notes,
-                  &result->warnings);
-    result->alias_a = xstrdup(aliases.items[0]);
-    for (size_t b = 1; b < aliases.len; b++)
-        array_add(&result->comparisons,
-                  (struct comparison){xstrdup(aliases.items[b]),
-                                      .workloads = {xcalloc(names.len, sizeof(struct workload)),
-                                                    names.len, names.len}});
-    for (size_t i = 0; i < names.len; i++)
-        compare_workload(reader, i, names.items[i]);
-    array_each (gap, &reader->catalog.gaps)
-        strings_addf(&result->warnings, "The gather is unfinished: %s.", gap->text);
-    strings_finish(&aliases);
-    strings_finish(&names);
-
-    if (!reader->found_spans && reader->events.len)
-        return trace_explain_no_spans(&reader->selection, &reader->events);
-    if (!reader->found_pairs)
-        return xasprintf("no workload in %s could be compared", reader->catalog.where);
-    return trace_explain_unknown_kind(&reader->selection, &reader->events);
-}
-
-static void conclude(struct result *result)
-{
-    result_conclude(result, false);
-    /* The script knows only events, and so does a gate on its result. */
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads)
-            workload->narrowed = true;
+    workload->matched_by = "index";
+    workload->summary = "mean";
+    struct match_input input = {0};
+    for (enum side side = SIDE_A; side < SIDES && !workload->error; side++) {
+        const struct alias_runs *runs = side == SIDE_A ? a : b;
+        array_each (run, runs) {
+            if (!run->trace.error && run->trace.spans.len)
+                array_add(&input.runs, (struct match_run){&run->trace, side,
+                                                          workload->sides[side].runs++, NULL});
+        }
+        if (!workload->sides[side].runs)
+            workload->error = runs->len && runs->items->trace.error
+                                  ? xstrdup(runs->items->trace.error)
+                                  : xasprintf("no trace under alias %s has the event", runs->alias);
     }
-}
-
-char *script_analyse(struct result *result, struct script_sources *sources,
-                     const struct analysis_options *options)
-{
-    *result = (struct result){
-        .criteria = options->criteria, .gate = options->gate, .filter = options->filter};
-    *sources = (struct script_sources){0};
-    struct reader reader = {result, sources, options, .selection = options->selection};
-    reader.selection.exact_params = true;
-    reader.selection.every_pass = reader.selection.with_parents = false;
-    char *error = NULL;
-    struct filter *filter = options->filter ? filter_create(options->filter, &error) : NULL;
-    if (error)
-        return error;
-
-    if (!(error = compare_all(&reader))) {
-        result_select(result, filter);
-        conclude(result);
-    }
-    if (filter && !error && !(error = filter_check(filter)))
-        filter_add_warnings(filter, &result->warnings);
-    filter_destroy(filter);
-    strings_finish(&reader.events);
-    catalog_finish(&reader.catalog);
-    return error;
+    if (!workload->error)
+        compare_runs(workload, &input, options);
+    array_finish(&input.runs);
 }

@@ -10,26 +10,6 @@
 #include "common/text.h"
 #include "compare/mesa/python.h"
 
-/* The events that A and one B both have, by workload and number. */
-struct mesa_comparison {
-    const char *aliases[SIDES];
-    const char *filter; /* NULL if none */
-    struct findings events;
-};
-
-/* The caller finishes its events. */
-static struct mesa_comparison list_events(const struct result *result,
-                                          const struct comparison *comparison)
-{
-    struct mesa_comparison list = {{result->alias_a, comparison->alias_b},
-                                   .filter = result->filter};
-    array_each (workload, &comparison->workloads) {
-        array_each (finding, &workload->events)
-            array_add(&list.events, *finding);
-    }
-    return list;
-}
-
 /* In the script's order of operations, so that it rounds the same. */
 static double percent_change(const double ns[SIDES])
 {
@@ -43,17 +23,28 @@ static const char *sign_of(double percent)
     return percent < 0 ? "Δ" : "∇";
 }
 
+/* An event that A and one B both have. */
+struct entry {
+    const struct finding *finding;
+    size_t place; /* by workload and number */
+};
+typedef ARRAY(struct entry) entry_list;
+
+static entry_list list_entries(const struct comparison *comparison)
+{
+    entry_list entries = {0};
+    array_each (workload, &comparison->workloads) {
+        array_each (finding, &workload->events)
+            array_add(&entries, (struct entry){*finding, entries.len});
+    }
+    return entries;
+}
+
 /* Unlike a difference elsewhere, volatile keys count and keys that only B has do not. */
 static bool differs_in_b(const struct event *event, struct param of_a)
 {
     const char *other = params_get(event->sides[SIDE_B].params, of_a.key);
     return !other || strcmp(other, of_a.value) != 0;
-}
-
-static bool has_equal_params(const struct event *event)
-{
-    const struct params *a = event->sides[SIDE_A].params, *b = event->sides[SIDE_B].params;
-    return !a || (params_size(a) == params_size(b) && memcmp(a, b, params_size(a)) == 0);
 }
 
 /* ---- Text ---- */
@@ -102,75 +93,71 @@ static void write_entry(FILE *out, const struct finding *finding, const char *co
     fputc('\t', out);
     python_write_dict(out, event->sides[SIDE_A].params);
     fputc('\n', out);
-    for (enum side side = SIDE_A; side < SIDES && !has_equal_params(event); side++)
+    for (enum side side = SIDE_A; side < SIDES; side++)
         write_differences(out, event, side, aliases[side]);
     fputc('\n', out);
 }
 
-/* Ties stay in the order of workload and index. */
 static int by_percent(const void *left, const void *right)
 {
-    const struct finding *const *a = *(const struct finding *const *const *)left;
-    const struct finding *const *b = *(const struct finding *const *const *)right;
-    int order = ORDER(percent_change((*a)->mean_ns), percent_change((*b)->mean_ns));
-    return order ? order : ORDER(a, b);
+    const struct entry *a = left, *b = right;
+    int order = ORDER(percent_change(a->finding->mean_ns), percent_change(b->finding->mean_ns));
+    return order ? order : ORDER(a->place, b->place);
 }
 
-static void write_totals(FILE *out, const struct mesa_comparison *comparison)
+/* The events that have one verdict, or any for VERDICTS. */
+struct section {
+    const char *heading;
+    enum verdict verdict;
+    size_t count;
+    double ns[SIDES];
+};
+
+static bool belongs(const struct entry *entry, const struct section *section)
 {
-    double all[SIDES] = {0}, sums[VERDICTS][SIDES] = {0};
-    size_t counts[VERDICTS] = {0};
-    array_each (finding, &comparison->events) {
-        counts[(*finding)->verdict]++;
-        for (int side = 0; side < SIDES; side++) {
-            all[side] += (*finding)->mean_ns[side];
-            sums[(*finding)->verdict][side] += (*finding)->mean_ns[side];
+    return section->verdict == VERDICTS || section->verdict == entry->finding->verdict;
+}
+
+static void write_comparison(FILE *out, const struct result *result,
+                             const struct comparison *comparison)
+{
+    struct section all = {"ALL:\n", .verdict = VERDICTS},
+                   helped = {"\nHELPED:\n", .verdict = VERDICT_HELPED},
+                   hurt = {"\nHURT:\n", .verdict = VERDICT_HURT},
+                   *const sections[] = {&all, &helped, &hurt};
+    const char *const aliases[SIDES] = {result->alias_a, comparison->alias_b};
+    entry_list entries = list_entries(comparison), sorted = list_entries(comparison);
+    array_sort(&sorted, by_percent);
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        fputs(sections[i]->heading, out);
+        array_each (entry, &sorted) {
+            if (belongs(entry, sections[i]))
+                write_entry(out, entry->finding, aliases);
+        }
+        array_each (entry, &entries) {
+            sections[i]->count += belongs(entry, sections[i]);
+            for (int side = 0; side < SIDES && belongs(entry, sections[i]); side++)
+                sections[i]->ns[side] += entry->finding->mean_ns[side];
         }
     }
-    char *a = text_printable(comparison->aliases[SIDE_A]),
-         *b = text_printable(comparison->aliases[SIDE_B]);
-    fprintf(out, "TOTAL: %zu %s %.5f%%\n", comparison->events.len, sign_of(percent_change(all)),
-            percent_change(all));
-    fprintf(out, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')\n",
-            counts[VERDICT_HELPED], percent_change(sums[VERDICT_HELPED]), b, a);
-    fprintf(out, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')\n",
-            counts[VERDICT_HURT], percent_change(sums[VERDICT_HURT]), b, a);
-    write_printable(out, "FILTER: ", comparison->filter ? comparison->filter : "None", "\n");
+    char *a = text_printable(aliases[SIDE_A]), *b = text_printable(aliases[SIDE_B]);
+    fprintf(out, "TOTAL: %zu %s %.5f%%\n", all.count, sign_of(percent_change(all.ns)),
+            percent_change(all.ns));
+    fprintf(out, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')\n", helped.count,
+            percent_change(helped.ns), b, a);
+    fprintf(out, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')\n", hurt.count,
+            percent_change(hurt.ns), b, a);
+    write_printable(out, "FILTER: ", result->filter ? result->filter : "None", "\n");
     free(a);
     free(b);
-}
-
-static void write_sections(FILE *out, const struct mesa_comparison *comparison)
-{
-    static const struct {
-        const char *heading;
-        enum verdict verdict; /* VERDICTS: any */
-    } sections[] = {
-        {"ALL:\n", VERDICTS}, {"\nHELPED:\n", VERDICT_HELPED}, {"\nHURT:\n", VERDICT_HURT}};
-    const struct findings *events = &comparison->events;
-    const struct finding *const **places = xcalloc(events->len, sizeof(*places));
-    for (size_t i = 0; i < events->len; i++)
-        places[i] = &events->items[i];
-    qsort(places, events->len, sizeof(*places), by_percent);
-    for (size_t section = 0; section < COUNT_OF(sections); section++) {
-        enum verdict verdict = sections[section].verdict;
-        fputs(sections[section].heading, out);
-        for (size_t i = 0; i < events->len; i++) {
-            if (verdict == VERDICTS || verdict == (*places[i])->verdict)
-                write_entry(out, *places[i], comparison->aliases);
-        }
-    }
-    write_totals(out, comparison);
-    free(places);
+    array_finish(&entries);
+    array_finish(&sorted);
 }
 
 void mesa_print(FILE *out, const struct result *result)
 {
-    array_each (comparison, &result->comparisons) {
-        struct mesa_comparison list = list_events(result, comparison);
-        write_sections(out, &list);
-        array_finish(&list.events);
-    }
+    array_each (comparison, &result->comparisons)
+        write_comparison(out, result, comparison);
 }
 
 void mesa_write_span(FILE *out, const char *workload, const char *start_event, uint32_t index,
@@ -263,35 +250,28 @@ static void write_row(struct sheet *sheet, const struct finding *finding)
     end_row(sheet);
 }
 
-static void write_table(FILE *out, const struct mesa_comparison *comparison)
-{
-    struct sheet sheet = {.out = out};
-    array_each (finding, &comparison->events) {
-        const struct event *event = &(*finding)->event;
-        bool equal = has_equal_params(event);
-        params_each (param, event->sides[SIDE_A].params) {
-            key_list_add(&sheet.all, param.key);
-            if (!equal && differs_in_b(event, param))
-                key_list_add(&sheet.differing, param.key);
-        }
-    }
-
-    write_header(&sheet, comparison->aliases[SIDE_A], comparison->aliases[SIDE_B]);
-    array_each (finding, &comparison->events)
-        write_row(&sheet, *finding);
-    key_list_finish(&sheet.all);
-    key_list_finish(&sheet.differing);
-}
-
 void mesa_save_result(const char *path, const struct result *result)
 {
-    struct mesa_comparison first = list_events(result, result->comparisons.items);
+    const struct comparison *first = result->comparisons.items;
     if (result->comparisons.len > 1)
         diag_warn("%s holds %s alone, since Mesa's layout has room for one B; --format csv holds "
                   "them all",
-                  path, first.aliases[SIDE_B]);
+                  path, first->alias_b);
     struct outfile file;
-    write_table(outfile_open_or_exit(&file, path), &first);
+    struct sheet sheet = {.out = outfile_open_or_exit(&file, path)};
+    entry_list entries = list_entries(first);
+    array_each (entry, &entries) {
+        params_each (param, entry->finding->event.sides[SIDE_A].params) {
+            key_list_add(&sheet.all, param.key);
+            if (differs_in_b(&entry->finding->event, param))
+                key_list_add(&sheet.differing, param.key);
+        }
+    }
+    write_header(&sheet, result->alias_a, first->alias_b);
+    array_each (entry, &entries)
+        write_row(&sheet, entry->finding);
     outfile_publish_or_exit(&file);
-    array_finish(&first.events);
+    key_list_finish(&sheet.all);
+    key_list_finish(&sheet.differing);
+    array_finish(&entries);
 }

@@ -26,6 +26,7 @@ struct limit {
 static struct limit resident_limit;   /* beyond which we would be killed */
 static struct limit allocation_limit; /* at which allocations fail */
 
+/* It guards the limits too, until they are found. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char largest_path[PATH_MAX];
 static size_t largest_spans;
@@ -85,23 +86,18 @@ static void find_limits(void)
     alloc_on_failure(refuse_allocation);
 }
 
-static void note_size(const struct trace *trace)
+void capacity_check(const struct trace *trace)
 {
     char *path = text_printable(trace->path);
     pthread_mutex_lock(&lock);
+    if (!resident_limit.origin)
+        find_limits();
     if (trace->spans.len >= largest_spans) {
         largest_spans = trace->spans.len;
         snprintf(largest_path, sizeof(largest_path), "%s", path);
     }
     pthread_mutex_unlock(&lock);
     free(path);
-}
-
-void capacity_check(const struct trace *trace)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    note_size(trace);
-    pthread_once(&once, find_limits);
     if (trace->spans.len > SPAN_LIMIT || trace->frames.len > SPAN_LIMIT)
         diag_fatal("%s: more than the limit of %d million spans or frames in one file; " REMEDY,
                    trace->path, SPAN_LIMIT / 1000000);

@@ -18,8 +18,8 @@ struct json {
     const struct row_type *type; /* NULL until the event has its name */
     bool has_time, in_params;
     size_t depth, depth_before_line;
-    bool has_number;         /* the frame has, before its batches */
-    size_t unnumbered_depth; /* of the frame that is open, if it has not; or 0 */
+    char last_bracket;
+    bool has_numbers; /* some frame had one */
     bytes key, value, params;
 };
 
@@ -103,11 +103,11 @@ static bool take_scalar(struct json *json)
     } else if (strcmp(key, "time_ns") == 0) {
         return !json->has_time && (json->has_time = text_to_u64(value, &json->row.time_ns));
     } else if (strcmp(key, "frame") == 0) {
-        if (json->depth && json->depth == json->unnumbered_depth)
+        if (json->last_bracket == ']' && !json->has_numbers)
             pairing_refuse(json->pairing,
                            "a frame's number comes after its batches, as when a tool "
                            "sorts the keys; use the file as it was written");
-        json->pairing->started = json->has_number = true;
+        json->pairing->started = json->has_numbers = true;
         return text_to_u64(value, &json->row.frame);
     } else if (strcmp(key, "ctx") == 0) {
         uint64_t context;
@@ -130,10 +130,6 @@ static bool take_member(struct json *json)
 
     if (strchr("{[\r\n", *source->at)) {
         json->in_params = strcmp(json->key.items, "params") == 0;
-        if (strcmp(json->key.items, "batches") == 0) {
-            json->unnumbered_depth = json->has_number ? 0 : json->depth;
-            json->has_number = false;
-        }
         /* The count runs on across frames, since two devices' frames may share a number. */
         json->row.batch += strcmp(json->key.items, "events") == 0;
         return true;
@@ -165,6 +161,8 @@ static void take_token(struct json *json)
         return;
     }
     source->at++;
+    if (c && strchr("[]{}", c))
+        json->last_bracket = c;
     if (c == '\n') {
         json->pairing->line++;
         json->depth_before_line = json->depth;
@@ -173,8 +171,6 @@ static void take_token(struct json *json)
             pairing_header(json->pairing);
     } else if (c == ']' || c == '}') {
         json->depth -= json->depth > 0;
-        if (json->depth < json->unnumbered_depth)
-            json->unnumbered_depth = 0;
         if (c == '}')
             close_object(json);
     } else if (c != ',' && !isspace((unsigned char)c)) {

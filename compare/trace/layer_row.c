@@ -77,6 +77,7 @@ static void take_device(struct pairing *pairing, const struct row *row)
 {
     struct params *device = pairing->parse_params(row->params, row->params_length);
     pairing->trace->from_renderdoc |= !strcmp(param_or(device, UTC_DEVICE_ENGINE, ""), "RenderDoc");
+    *map_slot(&pairing->device_rows, row->context) = (uint32_t)pairing->trace->devices.len;
     array_add(&pairing->trace->devices, device);
 }
 

@@ -399,6 +399,7 @@ void pairing_finish(struct pairing *pairing)
     array_finish(&pairing->kinds);
     array_finish(&pairing->devices);
     array_finish(&pairing->batches);
+    map_finish(&pairing->device_rows);
     map_finish(&pairing->types_by_name);
     map_finish(&pairing->params_by_text);
     map_finish(&pairing->params_by_pairs);

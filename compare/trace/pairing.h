@@ -89,6 +89,7 @@ struct pairing {
         struct kind *pass; /* the outermost that is open, unless within is nothing */
     } at;                  /* where the latest row stands */
     ARRAY(struct device_frames) devices;
+    struct map device_rows; /* from a context to its place in trace.devices */
     size_t frames_before_header;
     struct batches batches;
 

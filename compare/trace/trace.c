@@ -53,6 +53,17 @@ static void number_spans(struct trace *trace)
     frame_order_finish(&frames);
 }
 
+/* A program may make a device only to look at it. */
+static void find_working_device(struct trace *trace, const struct pairing *pairing)
+{
+    uint32_t context =
+        trace->spans.len ? trace->frames.items[array_last(&trace->spans)->frame].context : 0;
+    uint32_t place = map_get(&pairing->device_rows, context);
+    if (trace->devices.len)
+        trace->working_device =
+            place == MAP_NONE ? *array_last(&trace->devices) : trace->devices.items[place];
+}
+
 static void warn_of_damage(struct trace *trace, struct damage spans, struct damage lines)
 {
     /* Nothing says how many spans an unreadable stretch held. */
@@ -141,6 +152,7 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
         trace->error = find_fault(trace, &pairing);
     if (!trace->error) {
         number_spans(trace);
+        find_working_device(trace, &pairing);
         warn_of_damage(trace, span_damage, pairing.line_damage);
     }
     pairing_finish(&pairing);

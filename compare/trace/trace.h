@@ -73,9 +73,10 @@ struct trace {
     ARRAY(struct span) spans;         /* in the order of their start rows */
     ARRAY(struct trace_frame) frames; /* in order of appearance, with or without a kept span */
     ARRAY(struct trace_kind) kinds;
-    ARRAY(struct params *) params;  /* distinct sets; item 0 is the empty one */
-    ARRAY(struct params *) devices; /* the layer's device rows */
-    struct strings events;          /* every start row's name, kept or not */
+    ARRAY(struct params *) params;       /* distinct sets; item 0 is the empty one */
+    ARRAY(struct params *) devices;      /* the layer's device rows */
+    const struct params *working_device; /* that of the last span, or NULL */
+    struct strings events;               /* every start row's name, kept or not */
     bool from_renderdoc;
     bool has_batch_rows;     /* so GPU time does not rest on the spans */
     bool has_untimed_queue;  /* some batch ran on a queue without timestamps */

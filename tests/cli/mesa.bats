@@ -137,3 +137,16 @@ END
     run -0 utc-compare details --mesa
     equals "$output" $'[w] start_render_pass [0] \n\tmeasurement_0: 70\tdesc: {\'width\': \'8\'}'
 }
+
+@test "a gate does not pass where the script compares nothing" {
+    printf '0,0,%s_compute,\n' 1,start 9,end >a.csv
+    printf '0,0,%s_render_pass,\n' 1,start 9,end >b.csv
+    run -2 utc-compare a.csv b.csv --mesa --fail-on hurt
+    contains "$output" 'no event has a number that the other side has too'
+}
+
+@test "inspected results are reported where an event of the script is none of the passes" {
+    run -0 --separate-stderr utc-compare --results "$DATA/results-outputs" --mesa --format json
+    holds "$output" '.criteria.mesa and (.events | length) > 0'
+    run -0 utc-compare --results "$DATA/results-outputs" --mesa --format html
+}

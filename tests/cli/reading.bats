@@ -113,3 +113,14 @@ reads_the_same() {
         contains "$output" "$path"
     done
 }
+
+@test "of several devices, the one that did the work is reported" {
+    local side
+    for side in a b; do
+        printf '0,0,0,device,name=%s, ctx=%s\n' first 0 "busy-$side" 1 last 2 >$side.csv
+        printf '0,0,%s_compute,ctx=1\n' 1,start 9,end >>$side.csv
+    done
+    run -0 --separate-stderr utc-compare a.csv b.csv --format json
+    contains "$output" busy-a
+    contains "$output" busy-b
+}
