@@ -37,11 +37,11 @@ struct call {
 struct builtin {
     const char *name;
     enum form form;
+    int variant; /* tells apart the names that share one run() */
     /* For each argument, the letter that value_need turns it by. Those after | may be left out, and
      * * stands for any number more. */
     const char *needs;
     struct value (*run)(const struct call *call);
-    int variant; /* tells apart the names that share one run() */
 };
 
 /* Both end with a NULL name. */
