@@ -6,7 +6,7 @@
 #include "compare/mesa/python.h"
 #include "compare/report/formats/width.h"
 #include "compare/report/table/describe.h"
-#include "compare/report/views/answer.h"
+#include "compare/report/views/sentences.h"
 #include "tests/unit/unit.h"
 
 static struct params *parse(const char *text)

@@ -21,7 +21,14 @@ static void equal_values_share_a_place_and_the_limit_holds(void **state)
     assert_places(page_pool_add(&pool, json_pack("[sss]", "ijkl", "abcd", "mnop")),
                   json_pack("[iii]", 1, 0, 2));
     assert_null(page_pool_add(&pool, json_pack("[s]", "")));
-    assert_places(page_pool_take(&pool), json_pack("[sss]", "abcd", "ijkl", "mnop"));
+
+    char *text;
+    size_t length;
+    struct json_stream stream = {.out = xmemstream(&text, &length)};
+    page_pool_write(&pool, &stream, NULL);
+    fclose(stream.out);
+    assert_places(json_loads(text, 0, NULL), json_pack("[sss]", "abcd", "ijkl", "mnop"));
+    free(text);
 }
 
 int main(void)

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/diag.h"
 #include "common/text.h"
 
 enum { JSON_SCHEMA = 1 };
@@ -99,24 +98,20 @@ void json_stream_close(struct json_stream *stream, char bracket)
     stream->has_items = true;
 }
 
-/* No '<' is written, so that the JSON can stand in a page's script element. A failed write is found
- * when the file is published. */
-static int write_piece(const char *piece, size_t size, void *out)
+/* No '<' is written, so that the JSON can stand in a page's script element. */
+void json_stream_add_text(struct json_stream *stream, const char *key, const char *text)
 {
-    for (const char *angle; (angle = memchr(piece, '<', size)); piece = angle + 1) {
-        fprintf(out, "%.*s\\u003c", (int)(angle - piece), piece);
-        size -= (size_t)(angle + 1 - piece);
-    }
-    fwrite_unlocked(piece, 1, size, out);
-    return 0;
+    begin_item(stream, key);
+    for (const char *angle; (angle = strchr(text, '<')); text = angle + 1)
+        fprintf(stream->out, "%.*s\\u003c", (int)(angle - text), text);
+    fputs(text, stream->out);
 }
 
 void json_stream_add(struct json_stream *stream, const char *key, json_t *value)
 {
-    begin_item(stream, key);
-    if (json_dump_callback(value, write_piece, stream->out,
-                           JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) != 0)
-        diag_fatal("out of memory while writing JSON");
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_stream_add_text(stream, key, text);
+    free(text);
     json_decref(value);
 }
 

@@ -13,8 +13,9 @@ json_t *json_percent(double percent);
 json_t *json_count(size_t count);
 json_t *json_texts(const struct strings *list);
 json_t *json_params(const struct params *params);
-/* An arranged table, with the very cells that the text has. */
-json_t *json_table(const struct table *table);
+/* record.c: the parts of an arranged table, with the very cells that the text has. */
+json_t *record_columns(const struct table *table);
+json_t *record_row(const struct table *table, const struct table_row *row);
 
 /* JSON_OBJECT_OF({"name", json_text(name)}, {"runs", json_count(runs)}) takes the values, and
  * leaves out a member whose value is NULL. JSON_ADD adds them to an object, and yields that. */
@@ -46,6 +47,8 @@ void json_stream_open(struct json_stream *stream, const char *key, char bracket)
 void json_stream_close(struct json_stream *stream, char bracket);
 /* Takes the value. */
 void json_stream_add(struct json_stream *stream, const char *key, json_t *value);
+void json_stream_add_text(struct json_stream *stream, const char *key,
+                          const char *text); /* that is JSON */
 /* Takes the object, and adds each of its members. */
 void json_stream_members(struct json_stream *stream, json_t *object);
 /* A list of the rows' objects, without totals: of every row, or of one section. */

@@ -31,32 +31,38 @@ static json_t *cell_json(struct cell cell, enum cell_type type)
                      type == CELL_INTERVAL ? short_number(cell.high) : NULL);
 }
 
-json_t *json_table(const struct table *table)
+json_t *record_columns(const struct table *table)
 {
-    json_t *columns = json_array(), *rows = json_array();
+    json_t *columns = json_array();
     array_each (column, &table->shown) {
-        const char *kind = cell_type_is_text(column->type) ? "text" : "number";
-        json_array_append_new(columns,
-                              json_pack("{ss ss ss}", "name", words_printable(column->name),
-                                        "heading", table_cell(table, column, NULL, FOR_PEOPLE),
-                                        "kind", column->type == CELL_NOTE ? "note" : kind));
+        const char *kind = column->type == CELL_NOTE         ? "note"
+                           : cell_type_is_text(column->type) ? "text"
+                                                             : "number";
+        json_array_append_new(
+            columns, json_pack("{ss ss ss}", "name", words_printable(column->name), "heading",
+                               table_cell(table, column, NULL, FOR_PEOPLE), "kind", kind));
     }
+    return columns;
+}
+
+json_t *record_row(const struct table *table, const struct table_row *row)
+{
+    json_t *cells = json_array();
+    array_each (column, &table->shown)
+        json_array_append_new(cells, cell_json(cell_read(table, column, row), column->type));
     struct column id =
         table->kind->id ? table_find(table, table->kind->id, "") : (struct column){0};
-    array_each (row, &table->rows) {
-        json_t *cells = json_array();
-        array_each (column, &table->shown)
-            json_array_append_new(cells, cell_json(cell_read(table, column, *row), column->type));
-        json_t *name = id.name ? json_text(cell_read(table, &id, *row).text) : NULL;
-        const char *verdict = (*row)->verdict ? verdict_name((*row)->verdict) : NULL;
-        json_array_append_new(
-            rows, json_pack("{so* ss* so}", "id", name, "verdict", verdict, "cells", cells));
-    }
-    return json_pack("{ss ss so so}", "block", "table", "of", table->kind->noun, "columns", columns,
-                     "rows", rows);
+    return JSON_OBJECT_OF({"id", id.name ? json_text(cell_read(table, &id, row).text) : NULL},
+                          {"verdict", row->verdict ? json_text(verdict_name(row->verdict)) : NULL},
+                          {"cells", cells});
 }
 
 void record_table(struct output *output, const struct table *table)
 {
-    json_array_append_new(output->blocks, json_table(table));
+    json_t *rows = json_array();
+    array_each (row, &table->rows)
+        json_array_append_new(rows, record_row(table, *row));
+    json_array_append_new(output->blocks,
+                          json_pack("{ss ss so so}", "block", "table", "of", table->kind->noun,
+                                    "columns", record_columns(table), "rows", rows));
 }

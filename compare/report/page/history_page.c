@@ -66,11 +66,6 @@ static double find_cut(const struct history *history)
     return fmin(cut, DBL_MAX);
 }
 
-static void write_data(FILE *out, const void *data)
-{
-    json_stream_add(&(struct json_stream){.out = out}, NULL, (json_t *)data);
-}
-
 void history_write_page(FILE *out, const struct history *history)
 {
     double cut = find_cut(history);
@@ -95,11 +90,9 @@ void history_write_page(FILE *out, const struct history *history)
     output_line(&output, BLOCK_ASIDE,
                 "Each point is the median run of a folder. Written by utc-compare " UTC_VERSION
                 ".");
-    struct strings sentences = {0};
-    strings_add(&sentences,
-                json_string_value(json_object_get(json_array_get(output.blocks, 0), "text")));
-    json_t *data = JSON_OBJECT_OF({"folders", json_texts(&history->folders)},
-                                  {"report", output.blocks}, {"series", series});
-    page_write(out, &(struct page){body, script, &sentences, write_data, data});
-    strings_finish(&sentences);
+    page_begin(out, body, output.blocks);
+    json_stream_add(&(struct json_stream){.out = out}, NULL,
+                    JSON_OBJECT_OF({"folders", json_texts(&history->folders)},
+                                   {"report", output.blocks}, {"series", series}));
+    page_end(out, script);
 }

@@ -1,11 +1,9 @@
-#include "compare/report/page/html.h"
-
+/* The data of the page of a comparison or a profile. */
 #include <math.h>
 #include <string.h>
 
 #include "common/diag.h"
 #include "common/version.h"
-#include "compare/analysis/draws.h"
 #include "compare/analysis/pictures.h"
 #include "compare/report/page/page.h"
 #include "compare/report/page/page_pictures.h"
@@ -36,8 +34,8 @@ enum { POINTS = 600000, FEWEST_POINTS = 24, MOST_POINTS = 1000, MOST_DETAIL_BYTE
 struct writer {
     const struct result *result;
     const struct report_options *options;
-    json_t *report; /* the recording of the whole */
-    size_t points;  /* the most samples to write for one side */
+    struct json_stream stream;
+    size_t points; /* the most samples to write for one side */
     struct page_pictures pictures;
     struct page_pool details, words;
     bool is_full; /* of details */
@@ -99,8 +97,7 @@ static json_t *search_json(const struct event *pass)
 }
 
 /* The first passes get the room for details, so the important ones must come first. */
-static void add_to_row(struct writer *writer, json_t *object, const struct change_row *row,
-                       const struct findings *draws)
+static void add_to_row(struct writer *writer, json_t *object, const struct change_row *row)
 {
     const struct finding *pass = row->finding;
     JSON_ADD(object, {"workload", json_integer(row->workload - row->comparison->workloads.items)},
@@ -122,7 +119,7 @@ static void add_to_row(struct writer *writer, json_t *object, const struct chang
     output_record(&output, &(struct report_options){0});
     explanation_write(&output,
                       &(struct explained_pass){row->result, row->comparison, row->workload, pass},
-                      draws);
+                      pass->draws.len ? &pass->draws : NULL);
     writer->is_full =
         json_object_set_new(object, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
 }
@@ -132,23 +129,30 @@ static bool has_finding(const void *row)
     return ((const struct change_row *)row)->finding != NULL;
 }
 
-static json_t *comparison_json(struct writer *writer, const struct comparison *comparison)
+/* A row at a time, since together their samples are most of the page. */
+static void write_passes(struct writer *writer, const struct comparison *comparison)
+{
+    const struct result *result = writer->result;
+    struct table table =
+        comparison->alias_b ? highlights_passes(result, comparison, 0) : profile_ranking(result, 0);
+    table_keep_rows(&table, has_finding);
+    json_stream_add(&writer->stream, "columns", record_columns(&table));
+    json_stream_open(&writer->stream, "rows", '[');
+    array_each (item, &table.rows) {
+        const struct change_row *row = (const void *)*item;
+        json_t *object = record_row(&table, *item);
+        add_to_row(writer, object, row);
+        json_stream_add(&writer->stream, NULL, object);
+    }
+    json_stream_close(&writer->stream, ']');
+    table_finish(&table);
+}
+
+static void write_comparison(struct writer *writer, const struct comparison *comparison)
 {
     const struct result *result = writer->result;
     const struct finding *overall = &comparison->overall;
-    struct table table =
-        comparison->alias_b ? highlights_passes(result, comparison, 0) : profile_ranking(result, 0);
-    struct draw_index draws;
-    table_keep_rows(&table, has_finding);
-    draw_index_init(&draws, result, comparison);
-    json_t *passes = json_table(&table), *workloads = json_array();
-    for (size_t i = 0; i < table.rows.len; i++) {
-        const struct change_row *row = (const void *)table.rows.items[i];
-        add_to_row(writer, json_array_get(json_object_get(passes, "rows"), i), row,
-                   draw_index_find(&draws, row->finding));
-    }
-    draw_index_finish(&draws);
-    table_finish(&table);
+    json_t *workloads = json_array();
     array_each (workload, &comparison->workloads) {
         const struct workload_facts *facts = workload->facts;
         json_t *views =
@@ -156,58 +160,55 @@ static json_t *comparison_json(struct writer *writer, const struct comparison *c
         json_array_append_new(
             workloads, JSON_OBJECT_OF({"name", json_text(workload->name)}, {"views", views}));
     }
-    return JSON_OBJECT_OF(
+    /* Where it is the only one, its report is that of the whole. */
+    json_t *report =
+        result->comparisons.len > 1 ? document_record(result, comparison, writer->options) : NULL;
+    json_t *head = JSON_OBJECT_OF(
         {"alias", json_text(comparison->alias_b)},
         {"verdict", json_text(finding_is_matched(overall) ? verdict_name(overall->verdict) : NULL)},
         {"change", json_text(describe_percent(overall->change.percent))},
         {"pictureDiffers", json_boolean(comparison_picture_differs(comparison))},
-        {"report", document_record(result, comparison, writer->options)}, {"workloads", workloads},
-        {"table", passes});
+        {"report", report}, {"workloads", workloads});
+    json_stream_open(&writer->stream, NULL, '{');
+    json_stream_members(&writer->stream, head);
+    write_passes(writer, comparison);
+    json_stream_close(&writer->stream, '}');
 }
 
-static void write_data(FILE *out, const void *context)
+void html_write_result(FILE *out, const struct result *result, const struct report_options *options)
 {
-    struct writer writer = *(const struct writer *)context;
-    const struct result *result = writer.result;
-    struct json_stream stream = {.out = out};
+    if (table_flags_given(options))
+        diag_warn("the table flags do not change an HTML report; sort and search in the page");
+    double sides = SIDES;
+    array_each (comparison, &result->comparisons) {
+        array_each (workload, &comparison->workloads)
+            sides += SIDES * (double)workload->passes.len;
+    }
+    struct writer writer = {result,
+                            options,
+                            {.out = out},
+                            .points =
+                                (size_t)fmax(FEWEST_POINTS, fmin(MOST_POINTS, POINTS / sides))};
     page_pictures_init(&writer.pictures, result);
     page_pool_init(&writer.details, MOST_DETAIL_BYTES);
     page_pool_init(&writer.words, SIZE_MAX);
-    json_stream_open(&stream, NULL, '{');
-    json_stream_add(&stream, "version", json_text(UTC_VERSION));
-    json_stream_add(&stream, "alias", json_text(result->alias_a));
-    json_stream_add(&stream, "margin", json_number(result->criteria.margin));
-    if (result->comparisons.len > 1)
-        json_stream_add(&stream, "report", json_incref(writer.report));
-    json_stream_open(&stream, "comparisons", '[');
-    array_each (comparison, &result->comparisons)
-        json_stream_add(&stream, NULL, comparison_json(&writer, comparison));
-    json_stream_close(&stream, ']');
-    json_stream_add(&stream, "leftOut", json_boolean(writer.is_full || writer.pictures.left_out));
-    json_stream_add(&stream, "details", page_pool_take(&writer.details));
-    json_stream_add(&stream, "words", page_pool_take(&writer.words));
-    json_stream_add(&stream, "images", page_pictures_take(&writer.pictures));
-    json_stream_close(&stream, '}');
-}
 
-void html_write_result(struct output *output, const struct result *result)
-{
-    if (table_flags_given(output->options))
-        diag_warn("the table flags do not change an HTML report; sort and search in the page");
-    size_t passes = 1;
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads)
-            passes += workload->passes.len;
-    }
-    struct writer writer = {
-        result, output->options, document_record(result, NULL, output->options),
-        .points =
-            (size_t)fmax(FEWEST_POINTS, fmin(MOST_POINTS, POINTS / (SIDES * (double)passes)))};
-    struct strings sentences = {0};
-    for (size_t i = 0; i < json_array_size(writer.report); i++)
-        words_add(&sentences,
-                  json_string_value(json_object_get(json_array_get(writer.report, i), "text")));
-    page_write(output->stream, &(struct page){body, script, &sentences, write_data, &writer});
-    strings_finish(&sentences);
-    json_decref(writer.report);
+    json_t *report = document_record(result, NULL, options);
+    struct json_stream *stream = &writer.stream;
+    page_begin(out, body, report);
+    json_stream_open(stream, NULL, '{');
+    json_stream_members(stream, JSON_OBJECT_OF({"version", json_text(UTC_VERSION)},
+                                               {"alias", json_text(result->alias_a)},
+                                               {"margin", json_number(result->criteria.margin)},
+                                               {"report", report}));
+    json_stream_open(stream, "comparisons", '[');
+    array_each (comparison, &result->comparisons)
+        write_comparison(&writer, comparison);
+    json_stream_close(stream, ']');
+    json_stream_add(stream, "leftOut", json_boolean(writer.is_full || writer.pictures.left_out));
+    page_pool_write(&writer.details, stream, "details");
+    page_pool_write(&writer.words, stream, "words");
+    page_pictures_write(&writer.pictures, stream);
+    json_stream_close(stream, '}');
+    page_end(out, script);
 }

@@ -5,11 +5,12 @@
 
 // picked is the pass that the reader chose. Until then the first row stands in for it.
 const state = {comparison: null, picked: null, workload: null, verdicts: new Set(), order: ''};
+const several = report.comparisons.length > 1;
 const scatter = new Scatter(pick);
 const table = new PassTable(pick, order => refresh({order}));
 
 // Gives every pass its workload, and its cells by name.
-function linkPasses({table: {columns, rows}, workloads}) {
+function linkPasses({columns, rows, workloads}) {
   for (const pass of rows) {
     Object.assign(pass, {workload: workloads[pass.workload], text: {}, value: {}, interval: []});
     pass.verdict = pass.verdict || 'inconclusive';
@@ -39,7 +40,7 @@ function showChosen() {
   scatter.mark(pass);
   table.mark(pass);
   writeAddress({
-    candidate: report.report && state.comparison !== firstCandidate() && state.comparison.alias,
+    candidate: state.comparison !== firstCandidate() && state.comparison.alias,
     pass: pass && pass === state.picked && pass.id,
     workload: state.workload && state.workload.name,
     verdicts: [...state.verdicts].join(' '),
@@ -59,7 +60,7 @@ function refresh(changes) {
   // drawCount=3 and #3 are whole words, which drawCount=30 and #30 are not.
   const terms = byId('search').value.toLowerCase().split(/\s+/).filter(Boolean)
     .map(word => (/.=.|^#\d+$/.test(word) ? ` ${word} ` : word));
-  const all = state.comparison.table.rows;
+  const all = state.comparison.rows;
   const found = all.filter(pass => (!state.workload || pass.workload === state.workload) &&
     terms.every(term => searchText(pass).includes(term)));
   const shown = found.filter(pass => !state.verdicts.size || state.verdicts.has(pass.verdict));
@@ -88,12 +89,12 @@ function showAll() {
   refresh({workload: null, verdicts: new Set()});
 }
 
-const findPass = id => state.comparison.table.rows.find(pass => pass.id === id);
+const findPass = id => state.comparison.rows.find(pass => pass.id === id);
 const findWorkload = id => state.comparison.workloads.find(({name}) => name === id);
 const findCandidate = id => report.comparisons.find(({alias}) => alias === id);
 
 function firstCandidate() {
-  const ranking = report.report && report.report.find(({of: noun}) => noun === 'candidate');
+  const ranking = report.report.find(({of: noun}) => noun === 'candidate');
   return ranking ? findCandidate(ranking.rows[0].id) : report.comparisons[0];
 }
 
@@ -123,7 +124,7 @@ function showDocument(box, blocks, ...before) {
 
 function showComparison(comparison, workloadName, id) {
   const {alias, verdict, change, pictureDiffers} = comparison;
-  const first = comparison.table.rows.find(pass => pass.differsFirst);
+  const first = comparison.rows.find(pass => pass.differsFirst);
   state.comparison = comparison;
   document.title = `${[report.alias, alias].filter(Boolean).join(' → ')} · utc-compare`;
   byId('heading').replaceChildren(element('span', {}, element('span.a', {}, report.alias),
@@ -135,9 +136,9 @@ function showComparison(comparison, workloadName, id) {
     element('span', {}, verdictTag(verdict, verdict, 'span.badge'), ' ', pictureDiffers && element(
       'button.badge.different', {id: 'differs', click: () => first && goTo(first)},
       'picture different')));
-  byId('notes').replaceChildren(
-    ...blockElements(showDocument(byId('summary'), comparison.report, headline), links));
-  table.setColumns(comparison.table);
+  const details = showDocument(byId('summary'), comparison.report || report.report, headline);
+  byId('notes').replaceChildren(...blockElements(details, links));
+  table.setColumns(comparison);
   refresh({workload: findWorkload(workloadName), picked: findPass(id)});
 }
 
@@ -176,9 +177,8 @@ function onKey(key) {
 history.scrollRestoration = 'manual';
 report.comparisons.forEach(linkPasses);
 byId('left-out').hidden = !report.leftOut;
-byId('candidates').hidden = !report.report;
-if (report.report)
-  showDocument(byId('candidates'), report.report.filter(({block}) => block !== 'aside'));
+byId('candidates').hidden = !several;
+if (several) showDocument(byId('candidates'), report.report.filter(({block}) => block !== 'aside'));
 byId('verdicts').append(...Object.keys(verdicts).map(verdict => element(`button.${verdict}`, {
   type: 'button',
   'data-verdict': verdict,

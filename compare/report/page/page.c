@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/text.h"
+#define DATA_MARKER "/* data */"
 
 /* Unsigned, because the build writes the bytes as numbers up to 255. */
 static const unsigned char frame[] = {
@@ -29,34 +29,32 @@ static const char *copy_until(FILE *out, const char *rest, const char *marker)
     return found + strlen(marker);
 }
 
-static void write_text(FILE *out, const char *text)
+static void write_paragraph(FILE *out, const char *text)
 {
-    char *printable = text_printable(text);
-    for (const char *c = printable; *c; c++) {
-        if (strchr("<>&\"'", *c))
-            fprintf(out, "&#%d;", *c);
-        else
-            fputc(*c, out);
-    }
-    free(printable);
+    fputs("<p>", out);
+    for (; *text; text++)
+        fprintf(out, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
+    fputs("</p>", out);
 }
 
-void page_write(FILE *out, const struct page *page)
+void page_begin(FILE *out, const unsigned char *body, const json_t *report)
 {
     const char *rest = copy_until(out, (const char *)frame, "/* page.css */");
     fputs((const char *)style, out);
     rest = copy_until(out, rest, "<!-- sentences -->");
-    array_each (sentence, page->sentences) {
-        fputs("<p>", out);
-        write_text(out, *sentence);
-        fputs("</p>", out);
+    for (size_t i = 0; i < json_array_size(report); i++) {
+        const json_t *text = json_object_get(json_array_get(report, i), "text");
+        if (text)
+            write_paragraph(out, json_string_value(text));
     }
     rest = copy_until(out, rest, "<!-- body -->");
-    fputs((const char *)page->body, out);
-    rest = copy_until(out, rest, "/* data */");
-    page->write_data(out, page->context);
+    fputs((const char *)body, out);
+    copy_until(out, rest, DATA_MARKER);
+}
+
+void page_end(FILE *out, const unsigned char *script)
+{
+    const char *rest = strstr((const char *)frame, DATA_MARKER) + strlen(DATA_MARKER);
     rest = copy_until(out, rest, "/* scripts */");
-    fputs((const char *)shared_script, out);
-    fputs((const char *)page->script, out);
-    fputs(rest, out);
+    fprintf(out, "%s%s%s", shared_script, script, rest);
 }

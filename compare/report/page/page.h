@@ -2,16 +2,18 @@
 #ifndef UTC_PAGE_H
 #define UTC_PAGE_H
 
-#include "common/array.h"
+#include "compare/analysis/result.h"
+#include "compare/report/formats/json_value.h"
 
-struct page {
-    const unsigned char *body, *script; /* the script may use text.js, plot.js and figures.js */
-    /* Shown without scripts, as some CI systems serve their artifacts. */
-    const struct strings *sentences;
-    void (*write_data)(FILE *out, const void *context); /* with a json_stream */
-    const void *context;
-};
+/* The data go between the two, as one JSON value. The lines of the recorded report are shown where
+ * scripts are off, as some CI systems serve their artifacts. */
+void page_begin(FILE *out, const unsigned char *body, const json_t *report);
+/* The script may use text.js, plot.js and figures.js. */
+void page_end(FILE *out, const unsigned char *script);
 
-void page_write(FILE *out, const struct page *page);
+/* html.c: the page of a comparison or a profile. It holds recordings of the report and of each
+ * pass's explanation, with the samples and pictures that only a page can draw. */
+void html_write_result(FILE *out, const struct result *result,
+                       const struct report_options *options);
 
 #endif

@@ -388,8 +388,8 @@ json_t *page_pictures_views(const struct page_pictures *pictures,
     return views;
 }
 
-json_t *page_pictures_take(struct page_pictures *pictures)
+void page_pictures_write(struct page_pictures *pictures, struct json_stream *stream)
 {
     json_decref(pictures->made);
-    return page_pool_take(&pictures->images);
+    page_pool_write(&pictures->images, stream, "images");
 }

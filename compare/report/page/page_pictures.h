@@ -17,7 +17,7 @@ json_t *page_pictures_thumbnail(const struct page_pictures *pictures, const stru
 /* A view for each attachment that was read back. One that was left out has no images. */
 json_t *page_pictures_views(const struct page_pictures *pictures,
                             const struct workload_facts *facts, const struct shot_list *shots);
-/* Finishes it, and returns the images. */
-json_t *page_pictures_take(struct page_pictures *pictures);
+/* Writes the images, and finishes it. */
+void page_pictures_write(struct page_pictures *pictures, struct json_stream *stream);
 
 #endif

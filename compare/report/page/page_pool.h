@@ -7,7 +7,7 @@
 #include "compare/report/formats/json_value.h"
 
 struct page_pool {
-    json_t *values;
+    struct strings texts; /* each value as JSON */
     struct map places;
     size_t bytes, limit;
 };
@@ -16,7 +16,7 @@ void page_pool_init(struct page_pool *pool, size_t limit);
 /* Takes an array, and returns one of its items' places; null stays null. If they do not all fit, it
  * adds none of them and returns NULL. */
 json_t *page_pool_add(struct page_pool *pool, json_t *items);
-/* Finishes it, and returns the list. */
-json_t *page_pool_take(struct page_pool *pool);
+/* Writes the list, and finishes the pool. */
+void page_pool_write(struct page_pool *pool, struct json_stream *stream, const char *key);
 
 #endif

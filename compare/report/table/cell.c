@@ -186,7 +186,7 @@ const char *cell_text(struct cell cell, enum cell_type type, enum audience audie
     case CELL_STATISTIC:
         return words("%.2f", number);
     case CELL_PVALUE:
-        return describe_pvalue(number);
+        return number < 1e-99 ? "<1e-99" : words(number < 0.001 ? "%.0e" : "%.3f", number);
     default:
         return number == trunc(number) ? in_full(number) : words("%.1f", number);
     }

@@ -55,18 +55,6 @@ const char *describe_interval(double low, double high)
                : words("[%+.*f, %+.*f]", percent_decimals(low), low, percent_decimals(high), high);
 }
 
-const char *describe_pvalue(double pvalue)
-{
-    if (pvalue < 1e-99)
-        return "<1e-99";
-    return isnan(pvalue) ? "" : words(pvalue < 0.001 ? "%.0e" : "%.3f", pvalue);
-}
-
-const char *describe_confidence(const struct criteria *criteria)
-{
-    return words("%.6g%%", 100 * (1 - criteria->alpha));
-}
-
 const char *describe_change(const struct change *change)
 {
     if (isnan(change->percent))
@@ -101,16 +89,4 @@ const char *describe_share(double percent)
         return "over 99%";
     int decimals = percent >= 9.95 || !(percent > 0) ? 0 : 1 - (int)floor(log10(percent * 1.005));
     return isnan(percent) ? "" : words("%.*f%%", decimals, percent);
-}
-
-const char *describe_energy(double nanojoules)
-{
-    double millijoules = nanojoules / 1e6;
-    return isnan(nanojoules) ? "" : words(millijoules < 1000 ? "%.4g mJ" : "%.0f mJ", millijoules);
-}
-
-const char *describe_bytes(double bytes)
-{
-    double mebibytes = bytes / (1 << 20);
-    return isnan(bytes) ? "" : words("%.*f MiB", mebibytes < 99.95, mebibytes);
 }

@@ -9,8 +9,6 @@ bool interval_says_nothing(double low_percent, double high_percent);
 
 const char *describe_duration(double ns);                 /* "410.3 µs" */
 const char *describe_delta(double ns);                    /* "+41.8 µs" */
-const char *describe_bytes(double bytes);                 /* "41.8 MiB" */
-const char *describe_energy(double nanojoules);           /* "41.8 mJ" */
 const char *describe_count(double count);                 /* "0.25", "120" */
 const char *describe_amount(double amount);               /* "36864", "0.625" */
 const char *describe_share(double percent);               /* "38%", "0.012%" */
@@ -19,7 +17,5 @@ const char *describe_interval(double low, double high);   /* "[+9.1, +11.4]", in
 const char *describe_change(const struct change *change); /* "+10.2% [+9.1, +11.4]" */
 /* "+10.2% hurt", or "+10.2%?" where it is inconclusive. */
 const char *describe_outcome(const struct finding *finding);
-const char *describe_pvalue(double pvalue);                       /* "0.052", "1e-09" */
-const char *describe_confidence(const struct criteria *criteria); /* "95%" */
 
 #endif

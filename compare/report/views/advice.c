@@ -1,10 +1,10 @@
-#include "compare/report/views/advice.h"
-
+/* The commands that a report offers its reader. */
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 
 #include "common/text.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
 
 /* The pass that lost most time, or else the one that broke the picture or gained most; or NULL.

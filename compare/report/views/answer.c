@@ -1,13 +1,12 @@
-#include "compare/report/views/answer.h"
-
+/* The one sentence that a report leads with. */
 #include <math.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
-#include "compare/report/table/describe.h"
 #include "compare/report/table/words.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
 
 const char *comparison_unit(const struct comparison *comparison)

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "compare/report/views/advice.h"
-#include "compare/report/views/answer.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/profile.h"
@@ -245,8 +243,8 @@ static void write_details(struct document *document)
     if (!result_is_profile(result))
         strings_addf(&notes,
                      "A positive change is slower, and one marked ? is inconclusive. "
-                     "Intervals have %s confidence.",
-                     describe_confidence(&result->criteria));
+                     "Intervals have %.6g%% confidence.",
+                     100 * (1 - result->criteria.alpha));
     words_add(&notes, words_around("Filter: ", result->filter, ""));
     array_each (note, &result->notes)
         words_add(&notes, concerns(document, *note) ? *note : NULL);

@@ -6,7 +6,6 @@
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
 #include "compare/report/formats/width.h"
-#include "compare/report/views/answer.h"
 #include "compare/report/views/json_findings.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "compare/analysis/gate.h"
-#include "compare/report/views/answer.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/exports.h"
 #include "compare/report/views/json_facts.h"

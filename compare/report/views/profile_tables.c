@@ -4,7 +4,6 @@
 
 #include "common/order.h"
 #include "compare/report/formats/json_value.h"
-#include "compare/report/views/answer.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"

@@ -98,9 +98,12 @@ const char *describe_parent(const struct finding *draw)
 
 const char *describe_metric(enum metric metric, double amount)
 {
-    return metric == METRIC_PEAK_MEMORY ? describe_bytes(amount)
-           : metric == METRIC_ENERGY    ? describe_energy(amount)
-                                        : describe_duration(amount);
+    double mebibytes = amount / (1 << 20), millijoules = amount / 1e6;
+    if (metric == METRIC_PEAK_MEMORY)
+        return words("%.*f MiB", mebibytes < 99.95, mebibytes);
+    if (metric == METRIC_ENERGY)
+        return words(millijoules < 1000 ? "%.4g mJ" : "%.0f mJ", millijoules);
+    return describe_duration(amount);
 }
 
 /* "-12.0 µs per frame, from added passes +3.00 ms, the rest -3.01 ms" */

@@ -1,10 +1,28 @@
-/* What a report says in words beside its answer. Each function gives NULL where there is nothing to
- * say. The words hold application text as it came. */
+/* What a report says in words. Each function gives NULL where there is nothing to say. The words
+ * hold application text as it came. */
 #ifndef UTC_SENTENCES_H
 #define UTC_SENTENCES_H
 
 #include "compare/analysis/result.h"
-#include "compare/report/table/describe.h"
+#include "compare/report/formats/output.h"
+
+/* ---- answer.c: the one sentence that a report leads with ---- */
+
+const char *describe_answer(const struct result *result, const struct comparison *comparison);
+const char *describe_ranking(const struct result *result); /* the same for several candidates */
+/* The line under a candidate: what it ran with, and what its GPU time would hide. */
+const char *describe_candidate(const struct comparison *comparison);
+/* "frame", or "run" where nothing ends a frame in any workload. */
+const char *comparison_unit(const struct comparison *comparison);
+
+/* ---- advice.c: the commands that it offers ---- */
+
+/* "Next: utc-compare explain bloom". comparison is NULL for several. */
+const char *advice_next(const struct comparison *comparison, const struct report_options *options);
+/* A shell script that measures it again, for a reader who lacks the results. */
+void advice_write_repeat(struct output *output, const struct result *result);
+
+/* ---- sentences.c: all that stands beside the answer ---- */
 
 /* "8 passes: 1 hurt, 1 helped, 6 same (within ±2%)" */
 const char *describe_pass_counts(const struct comparison *comparison, double margin);
