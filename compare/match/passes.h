@@ -79,11 +79,35 @@ bool passes_find(struct events *passes, struct patterns *patterns, const struct 
                  enum frame_model model);
 void passes_find_by_index(struct events *passes, struct patterns *patterns);
 
+/* ---- sheet.c ---- */
+
+/* One list of the table while it is made, with the patterns whose groups are its rows. */
+struct sheet {
+    struct matching *matching;
+    struct events *rows;
+    struct patterns patterns;
+    ARRAY(const struct params *) merged; /* those that rows have so far */
+    struct map merged_places;
+};
+
+static inline uint32_t sheet_row(const struct sheet *sheet, const struct frame *frame, uint32_t i)
+{
+    return frame->pattern == MAP_NONE ? MAP_NONE : sheet->patterns.items[frame->pattern].groups[i];
+}
+
+/* Gives the rows their sides, order, samples and nesting, from the ordinary runs. */
+void sheet_fill(struct sheet *sheet, const struct frames *frames, const char *workload);
+/* Gives each row its samples from these frames: the ordinary ones, or those of its last variant.
+ * Returns how many timed spans have no row. */
+size_t sheet_collect(struct sheet *sheet, const struct frames *frames);
+/* A span of another run is that of a pass only if it also has all that never varies in the pass. */
+void sheet_drop_strangers(struct sheet *sheet, unsigned parts);
+
 /* ---- replay.c ---- */
 
 /* A replay's events are its passes frame by frame. Each frame leaves its pattern of passes for one
  * of events. The untimed frames get that of a timed frame that is just the same, or none. */
-void replay_split(struct matching *matching, struct patterns *events, const struct patterns *passes,
-                  struct frames *frames, struct frames *untimed, bool by_index);
+void replay_split(struct sheet *events, const struct sheet *passes, struct frames *frames,
+                  struct frames *untimed, bool by_index);
 
 #endif
