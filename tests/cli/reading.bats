@@ -124,3 +124,22 @@ reads_the_same() {
     contains "$output" busy-a
     contains "$output" busy-b
 }
+
+@test "rows that repeat keep their own times, frames and devices where only a few digits differ" {
+    local start frame context want=()
+    while read -r start frame context; do
+        printf "$frame,0,%s,ctx=$context\n" "$start,start_render_pass" $((start + 1)),start_binning_ib \
+            $((start + 2)),end_binning_ib $((start + 20)),end_render_pass
+        want+=("$frame:$start:20")
+    done >t.csv <<'END'
+81299999900 1 0
+81299999950 1 1
+81299999990 1 0
+81300000050 2 0
+91300000100 2 0
+END
+    run -0 utc-compare details t.csv --format csv --no-header --columns frame,start,duration
+    equals "$(tr , : <<<"$output" | sort -t: -k2 | xargs)" "${want[*]}"
+    run -0 --separate-stderr utc-compare summary t.csv --frames 0: --format json
+    holds "$output" '[.frames[] | [.frame, .ctx]] | sort == [[1, 0], [1, 1], [2, 0]]'
+}
