@@ -199,24 +199,19 @@ static void answer_builtin(const struct program *program, int command,
 static void note_value(struct arguments *arguments, const struct option_row *option,
                        const char *value)
 {
-    size_t i = 0;
-    while (i < arguments->given.len && strcmp(arguments->given.items[i], option->name) != 0)
-        i++;
-    if (i == arguments->given.len) {
-        strings_add(&arguments->given, option->name);
-        strings_add(&arguments->values, value);
-    }
-    char **earlier = &arguments->values.items[i];
+    const char *earlier = value;
+    array_each (flag, &arguments->flags)
+        earlier = flag->option == option ? flag->value : earlier;
+    array_add(&arguments->flags, (struct given_flag){option, value});
+    strings_add_once(&arguments->given, option->name);
     if (option->type == OPTION_LIST || option->repeat == REPEAT_ALLOWED ||
-        strcmp(*earlier, value) == 0)
+        strcmp(earlier, value) == 0)
         return;
     if (option->repeat == REPEAT_REFUSED)
         diag_fatal("--%s takes one value, but was given '%s' and '%s'; run the command once for "
                    "each",
-                   option->name, *earlier, value);
-    diag_warn("--%s takes one value, so '%s' replaces '%s'", option->name, value, *earlier);
-    free(*earlier);
-    *earlier = xstrdup(value);
+                   option->name, earlier, value);
+    diag_warn("--%s takes one value, so '%s' replaces '%s'", option->name, value, earlier);
 }
 
 /* Takes the flag at argv[0], and returns how many words it used. Command is -1 if none is named. */
@@ -295,5 +290,5 @@ void arguments_finish(struct arguments *arguments)
 {
     strings_finish(&arguments->operands);
     strings_finish(&arguments->given);
-    strings_finish(&arguments->values);
+    array_finish(&arguments->flags);
 }

@@ -59,12 +59,17 @@ struct program {
     const struct option_entry *variables; /* of the environment; optional */
 };
 
+struct given_flag {
+    const struct option_row *option;
+    const char *value; /* points into argv; empty for an OPTION_FLAG */
+};
+
 struct arguments {
-    unsigned command;        /* index into program.commands */
-    struct strings operands; /* words that are not flags, before any "--" */
-    char **rest;             /* argv after "--"; NULL if there was none */
-    struct strings given;    /* names of the flags that were given */
-    struct strings values;   /* beside those, the last value of each */
+    unsigned command;               /* index into program.commands */
+    struct strings operands;        /* words that are not flags, before any "--" */
+    char **rest;                    /* argv after "--"; NULL if there was none */
+    struct strings given;           /* names of the flags that were given */
+    ARRAY(struct given_flag) flags; /* each time that one was given, in order */
 };
 
 /* Handles --help, --version and --generate, and exits on bad usage. Settings hold their defaults
