@@ -7,6 +7,7 @@
 #include "compare/analysis/pictures.h"
 #include "compare/report/page/page.h"
 #include "compare/report/page/page_pictures.h"
+#include "compare/report/page/page_pool.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/profile.h"
@@ -107,12 +108,7 @@ static void add_to_row(struct writer *writer, json_t *object, const struct chang
              {"words", page_pool_add(&writer->words, search_json(&pass->event))},
              {"sides", json_pack("[oo]", side_json(pass, SIDE_A, writer->points),
                                  side_json(pass, SIDE_B, writer->points))});
-    if (pass->facts) {
-        JSON_ADD(object, {"thumbnail", page_pictures_thumbnail(&writer->pictures, pass)});
-        JSON_ADD(object, {"picture", json_text(picture_verdict_name(pass_picture(pass).verdict))},
-                 {"views", page_pictures_views(&writer->pictures, pass->facts->workload,
-                                               &pass->facts->shots)});
-    }
+    page_pictures_add(&writer->pictures, object, row->workload, pass);
     if (writer->is_full)
         return;
     struct output output;
@@ -154,11 +150,9 @@ static void write_comparison(struct writer *writer, const struct comparison *com
     const struct finding *overall = &comparison->overall;
     json_t *workloads = json_array();
     array_each (workload, &comparison->workloads) {
-        const struct workload_facts *facts = workload->facts;
-        json_t *views =
-            facts ? page_pictures_views(&writer->pictures, facts, &facts->presented) : json_array();
-        json_array_append_new(
-            workloads, JSON_OBJECT_OF({"name", json_text(workload->name)}, {"views", views}));
+        json_t *object = JSON_OBJECT_OF({"name", json_text(workload->name)});
+        json_array_append_new(workloads,
+                              page_pictures_add(&writer->pictures, object, workload, NULL));
     }
     /* Where it is the only one, its report is that of the whole. */
     json_t *report =
@@ -189,7 +183,6 @@ void html_write_result(FILE *out, const struct result *result, const struct repo
                             {.out = out},
                             .points =
                                 (size_t)fmax(FEWEST_POINTS, fmin(MOST_POINTS, POINTS / sides))};
-    page_pictures_init(&writer.pictures, result);
     page_pool_init(&writer.details, MOST_DETAIL_BYTES);
     page_pool_init(&writer.words, SIZE_MAX);
 
@@ -205,10 +198,10 @@ void html_write_result(FILE *out, const struct result *result, const struct repo
     array_each (comparison, &result->comparisons)
         write_comparison(&writer, comparison);
     json_stream_close(stream, ']');
-    json_stream_add(stream, "leftOut", json_boolean(writer.is_full || writer.pictures.left_out));
+    bool left_out = page_pictures_write(&writer.pictures, stream);
+    json_stream_add(stream, "leftOut", json_boolean(left_out || writer.is_full));
     page_pool_write(&writer.details, stream, "details");
     page_pool_write(&writer.words, stream, "words");
-    page_pictures_write(&writer.pictures, stream);
     json_stream_close(stream, '}');
     page_end(out, script);
 }

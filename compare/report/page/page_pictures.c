@@ -1,10 +1,10 @@
 #include "compare/report/page/page_pictures.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "compare/analysis/parallel.h"
 #include "compare/picture/preview.h"
+#include "compare/report/page/page_pool.h"
 #include "compare/report/table/words.h"
 #include "compare/report/views/picture_sentences.h"
 
@@ -27,16 +27,12 @@ enum { MOST_VIEWS_OF_A_PASS = 8, BATCH = 16 };
 /* A view has all of each image, and then the worst part of each. */
 enum image { IMAGE_A, IMAGE_B, IMAGE_DIFFERENCE, IMAGES };
 
-struct job {
+struct picture_job {
     const struct shot *shot;
     enum size { THUMBNAIL, DENSE_THUMBNAIL, SHRUNK, WHOLE } size;
-    /* The order of importance. */
-    int tier;
-    double impact;
-    size_t number;
+    int rank;     /* the lowest are made first */
     json_t *view; /* the outcome, whose images are PNG files in base 64 */
 };
-typedef ARRAY(struct job) job_list;
 
 /* ---- Making images ---- */
 
@@ -186,7 +182,7 @@ static json_t *make_view(const struct shot *shot, enum size *size)
 
 static void do_job(void *jobs, size_t number)
 {
-    struct job *job = (struct job *)jobs + number;
+    struct picture_job *job = ((struct picture_job **)jobs)[number];
     if (job->size < SHRUNK) {
         uint32_t step, density = job->size == DENSE_THUMBNAIL ? 2 : 1;
         const struct inspected_output *b = job->shot->sides[SIDE_B];
@@ -204,12 +200,7 @@ static void do_job(void *jobs, size_t number)
     }
 }
 
-/* ---- Choosing them ---- */
-
-static const char *key_of(const struct shot *shot, enum size size)
-{
-    return words("%" PRIx64 " %d %d", shot_contents(shot), shot->judgement.verdict, size < SHRUNK);
-}
+/* ---- Asking for them ---- */
 
 static bool is_picture(const struct shot *shot)
 {
@@ -231,165 +222,137 @@ static const struct shot *shot_for_thumbnail(const struct shot_list *shots)
     return NULL;
 }
 
-/* With the presented images goes the first fault, if it belongs to no pass. */
-static struct shot_list shots_to_show(const struct workload_facts *facts,
-                                      const struct shot_list *shots)
+/* Returns its place. */
+static json_t *ask(struct page_pictures *pictures, const struct shot *shot, enum size size,
+                   int rank)
 {
-    struct shot_list list = shot_list_leads(shots);
-    const struct shot *passless =
-        shots == &facts->presented ? shot_list_lead(&facts->passless) : NULL;
+    uint64_t key = hash_number(hash_number(shot_contents(shot), shot->judgement.verdict), size);
+    uint32_t *place = map_slot(&pictures->places, key);
+    if (*place == MAP_NONE) {
+        *place = (uint32_t)pictures->len;
+        array_add(pictures, (struct picture_job){shot, size, .rank = rank});
+    }
+    if (rank < pictures->items[*place].rank)
+        pictures->items[*place].rank = rank;
+    return json_integer(*place);
+}
+
+static json_t *view_json(const struct shot *shot, bool compared)
+{
+    const struct judgement *judgement = &shot->judgement;
+    const struct output_difference *difference = &judgement->difference;
+    json_t *view = JSON_OBJECT_OF({"name", json_text(words_printable(describe_shot(shot)))});
+    if (compared)
+        JSON_ADD(view, {"verdict", json_text(picture_verdict_name(judgement->verdict))},
+                 {"words", json_text(words_printable(describe_judgement(judgement)))},
+                 {"gaps", json_text(describe_gaps(shot))});
+    if (difference->differing)
+        json_put(view, "worst", json_pack("[ii]", (int)difference->x, (int)difference->y));
+    return view;
+}
+
+json_t *page_pictures_add(struct page_pictures *pictures, json_t *object,
+                          const struct workload *workload, const struct finding *pass)
+{
+    const struct workload_facts *facts = workload->facts;
+    json_t *views = json_array();
+    JSON_ADD(object, {"views", views});
+    if (!facts)
+        return object;
+    struct shot_list list = shot_list_leads(pass ? &pass->facts->shots : &facts->presented);
+    /* With the presented images goes the first fault, if it belongs to no pass. */
+    const struct shot *passless = pass ? NULL : shot_list_lead(&facts->passless);
     if (passless && judgement_fails(&passless->judgement) && !shot_is_presented(passless))
         array_add(&list, passless);
-    size_t kept = 0;
+    /* The first picture that differs, then others that do, then one of each pass, then the rest. */
+    bool is_first = pass && pass == workload->pictures.first_pass;
     array_each (shot, &list) {
-        if (is_picture(*shot) && kept < MOST_VIEWS_OF_A_PASS)
-            list.items[kept++] = *shot;
-    }
-    list.len = kept;
-    return list;
-}
-
-/* The first picture that differs, then others that do, then one of each pass, then the rest. */
-static void add_views(job_list *jobs, const struct workload *workload,
-                      const struct shot_list *shots, double impact, bool is_first)
-{
-    struct shot_list list = shots_to_show(workload->facts, shots);
-    array_each (shot, &list) {
-        bool differs = (*shot)->judgement.verdict == PICTURE_DIFFERENT;
-        int tier = shot != list.items ? 3 : !differs ? 2 : !is_first;
-        array_add(jobs, (struct job){*shot, SHRUNK, tier, impact, .number = jobs->len});
+        size_t count = json_array_size(views);
+        int rank = count ? 3 : (*shot)->judgement.verdict == PICTURE_DIFFERENT ? !is_first : 2;
+        if (is_picture(*shot) && count < MOST_VIEWS_OF_A_PASS)
+            json_array_append_new(views, JSON_ADD(view_json(*shot, workload_facts_have_both(facts)),
+                                                  {"place", ask(pictures, *shot, SHRUNK, rank)}));
     }
     array_finish(&list);
+    const struct shot *small = pass ? shot_for_thumbnail(&pass->facts->shots) : NULL;
+    if (small)
+        json_put(object, "thumbnail",
+                 ask(pictures, small, THUMBNAIL, small->judgement.verdict != PICTURE_DIFFERENT));
+    if (pass)
+        json_put(object, "picture", json_text(picture_verdict_name(pass_picture(pass).verdict)));
+    return object;
 }
 
-static void list_jobs(job_list *thumbnails, job_list *views, const struct workload *workload)
+/* ---- Fitting them in ---- */
+
+static int lowest_rank_first(const void *left, const void *right)
 {
-    add_views(views, workload, &workload->facts->presented, INFINITY, false);
-    array_each (item, &workload->passes) {
-        const struct finding *pass = *item;
-        const struct shot_list *shots = &pass->facts->shots;
-        /* As the table's rows stand: those that changed first. */
-        double impact = fabs(finding_frame_delta(pass));
-        impact = pass->verdict > VERDICT_SAME ? impact : -1 / (1 + impact);
-        add_views(views, workload, shots, impact, pass == workload->pictures.first_pass);
-        const struct shot *thumbnail = shot_for_thumbnail(shots);
-        if (thumbnail)
-            array_add(thumbnails,
-                      (struct job){thumbnail, THUMBNAIL,
-                                   .tier = thumbnail->judgement.verdict != PICTURE_DIFFERENT,
-                                   .impact = impact, .number = thumbnails->len});
-    }
+    const struct picture_job *a = *(void *const *)left, *b = *(void *const *)right;
+    return a->rank != b->rank ? ORDER(a->rank, b->rank) : ORDER(a, b);
 }
 
-static int most_important_first(const void *left, const void *right)
+/* Moves the view's images to the pool, or drops the view if they do not fit. */
+static void keep_images(struct page_pool *pool, struct picture_job *job, size_t limit)
 {
-    const struct job *a = left, *b = right;
-    int order = ORDER(a->tier, b->tier);
-    order = order ? order : ORDER(b->impact, a->impact);
-    return order ? order : ORDER(a->number, b->number);
-}
-
-/* Moves the view's images to the pool. False if they do not fit. */
-static bool keep_outcome(struct page_pictures *pictures, const struct job *job)
-{
-    struct page_pool *pool = &pictures->images;
-    size_t bytes = pool->bytes, limit = pool->limit;
+    size_t bytes = pool->bytes;
     pool->limit = job->size == WHOLE ? SIZE_MAX : limit;
     json_t *places = page_pool_add(pool, json_incref(json_object_get(job->view, "images")));
-    pool->limit = limit;
     pool->bytes = job->size == WHOLE ? bytes : pool->bytes;
     for (enum side side = SIDE_A; side < SIDES; side++)
         pool->bytes +=
             json_string_length(json_array_get(json_object_get(job->view, "values"), side));
     if (places)
-        json_object_set(pictures->made, key_of(job->shot, job->size),
-                        JSON_ADD(job->view, {"images", places}));
-    json_decref(job->view);
-    return places;
+        json_put(job->view, "images", places);
+    else
+        json_decref(job->view);
+    job->view = places ? job->view : NULL;
 }
 
-/* Works through them a few at a time, until one does not fit. */
-static void run_jobs(struct page_pictures *pictures, job_list *jobs, size_t limit)
+/* Works through those of one size a few at a time, until one does not fit. */
+static void run_jobs(struct page_pictures *pictures, struct page_pool *pool, enum size size,
+                     size_t limit)
 {
-    struct map started = {0};
+    ARRAY(struct picture_job *) jobs = {0};
+    array_each (job, pictures) {
+        if (job->size == size)
+            array_add(&jobs, job);
+    }
+    array_sort(&jobs, lowest_rank_first);
     double pixels = 0;
     bool full = false;
-    pictures->images.limit = limit;
-    array_sort(jobs, most_important_first);
-    for (size_t next = 0; next < jobs->len && !full;) {
-        struct job batch[BATCH];
-        size_t count = 0;
-        for (; next < jobs->len && count < BATCH && pixels < MOST_PIXELS_READ; next++) {
-            struct job job = jobs->items[next];
-            if (++*map_slot(&started, hash_name(0, key_of(job.shot, job.size))))
-                continue;
-            pixels += (double)job.shot->output->width * job.shot->output->height;
-            if (job.size == THUMBNAIL && jobs->len <= MOST_DENSE_THUMBNAILS)
-                job.size = DENSE_THUMBNAIL;
-            if (job.size == SHRUNK && started.len <= MOST_WHOLE_VIEWS)
-                job.size = WHOLE;
-            batch[count++] = job;
+    for (size_t first = 0, end = 0; first < jobs.len && !full; first = end) {
+        for (; end < jobs.len && end < first + BATCH && pixels < MOST_PIXELS_READ; end++) {
+            struct picture_job *job = jobs.items[end];
+            pixels += (double)job->shot->output->width * job->shot->output->height;
+            if (size == THUMBNAIL && jobs.len <= MOST_DENSE_THUMBNAILS)
+                job->size = DENSE_THUMBNAIL;
+            if (size == SHRUNK && end < MOST_WHOLE_VIEWS)
+                job->size = WHOLE;
         }
-        parallel_for(count, do_job, batch);
+        parallel_for(end - first, do_job, jobs.items + first);
         full = pixels >= MOST_PIXELS_READ;
-        for (size_t i = 0; i < count; i++)
-            full |= !keep_outcome(pictures, &batch[i]);
-    }
-    array_each (job, jobs)
-        pictures->left_out |= !json_object_get(pictures->made, key_of(job->shot, job->size));
-    map_finish(&started);
-    array_finish(jobs);
-}
-
-void page_pictures_init(struct page_pictures *pictures, const struct result *result)
-{
-    *pictures = (struct page_pictures){.made = json_object()};
-    job_list thumbnails = {0}, views = {0};
-    array_each (comparison, &result->comparisons) {
-        array_each (workload, &comparison->workloads) {
-            if (workload->facts)
-                list_jobs(&thumbnails, &views, workload);
+        for (size_t i = first; i < end; i++) {
+            keep_images(pool, jobs.items[i], limit);
+            full |= !jobs.items[i]->view;
         }
     }
-    page_pool_init(&pictures->images, 0);
-    run_jobs(pictures, &thumbnails, THUMBNAILS_LIMIT);
-    run_jobs(pictures, &views, IMAGES_LIMIT);
+    array_finish(&jobs);
 }
 
-/* ---- For the page ---- */
-
-json_t *page_pictures_thumbnail(const struct page_pictures *pictures, const struct finding *pass)
+bool page_pictures_write(struct page_pictures *pictures, struct json_stream *stream)
 {
-    const struct shot *shot = shot_for_thumbnail(&pass->facts->shots);
-    json_t *made = shot ? json_object_get(pictures->made, key_of(shot, THUMBNAIL)) : NULL;
-    return json_incref(json_array_get(json_object_get(made, "images"), 0));
-}
-
-json_t *page_pictures_views(const struct page_pictures *pictures,
-                            const struct workload_facts *facts, const struct shot_list *shots)
-{
-    json_t *views = json_array();
-    struct shot_list list = shots_to_show(facts, shots);
-    array_each (shot, &list) {
-        const struct judgement *judgement = &(*shot)->judgement;
-        const struct output_difference *difference = &judgement->difference;
-        json_t *made = json_object_get(pictures->made, key_of(*shot, SHRUNK));
-        json_t *view = JSON_ADD(made ? json_copy(made) : json_object(),
-                                {"name", json_text(words_printable(describe_shot(*shot)))});
-        if (made && workload_facts_have_both(facts))
-            JSON_ADD(view, {"verdict", json_text(picture_verdict_name(judgement->verdict))},
-                     {"words", json_text(words_printable(describe_judgement(judgement)))},
-                     {"gaps", json_text(describe_gaps(*shot))});
-        if (made && difference->differing)
-            json_put(view, "worst", json_pack("[ii]", (int)difference->x, (int)difference->y));
-        json_array_append_new(views, view);
+    struct page_pool images = {0};
+    bool left_out = false;
+    run_jobs(pictures, &images, THUMBNAIL, THUMBNAILS_LIMIT);
+    run_jobs(pictures, &images, SHRUNK, IMAGES_LIMIT);
+    json_stream_open(stream, "pictures", '[');
+    array_each (job, pictures) {
+        left_out |= !job->view;
+        json_stream_add(stream, NULL, job->view ? job->view : json_null());
     }
-    array_finish(&list);
-    return views;
-}
-
-void page_pictures_write(struct page_pictures *pictures, struct json_stream *stream)
-{
-    json_decref(pictures->made);
-    page_pool_write(&pictures->images, stream, "images");
+    json_stream_close(stream, ']');
+    page_pool_write(&images, stream, "images");
+    map_finish(&pictures->places);
+    array_finish(pictures);
+    return left_out;
 }

@@ -1,23 +1,22 @@
-/* The thumbnails and pictures of a page, as many as fit within its limits. */
+/* The thumbnails and pictures of a page. Its rows ask for them, the most important first, and at
+ * the end as many are made as fit within its limits. A zeroed one is empty. */
 #ifndef UTC_PAGE_PICTURES_H
 #define UTC_PAGE_PICTURES_H
 
 #include "compare/analysis/result.h"
-#include "compare/report/page/page_pool.h"
+#include "compare/report/formats/json_value.h"
 
 struct page_pictures {
-    struct page_pool images;
-    json_t *made;  /* what each shot became */
-    bool left_out; /* some did not fit */
+    struct picture_job *items;
+    size_t len, capacity;
+    struct map places; /* in that, by contents */
 };
 
-void page_pictures_init(struct page_pictures *pictures, const struct result *result);
-/* The place of the pass's thumbnail among the images; NULL if it has none. */
-json_t *page_pictures_thumbnail(const struct page_pictures *pictures, const struct finding *pass);
-/* A view for each attachment that was read back. One that was left out has no images. */
-json_t *page_pictures_views(const struct page_pictures *pictures,
-                            const struct workload_facts *facts, const struct shot_list *shots);
-/* Writes the images, and finishes it. */
-void page_pictures_write(struct page_pictures *pictures, struct json_stream *stream);
+/* Adds the views of a pass, with its verdict and thumbnail, or for NULL those of the workload's
+ * presented images. Each has a place in the list of pictures. Yields the object. */
+json_t *page_pictures_add(struct page_pictures *pictures, json_t *object,
+                          const struct workload *workload, const struct finding *pass);
+/* Writes that list and its images, and finishes it. Returns whether some were left out. */
+bool page_pictures_write(struct page_pictures *pictures, struct json_stream *stream);
 
 #endif

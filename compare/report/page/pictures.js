@@ -15,8 +15,9 @@ const viewer = {pass: null, view: 0, image: IMAGE_B, zoom: 1, middle: [0.5, 0.5]
 const source = place => `data:image/png;base64,${report.images[place]}`;
 
 function thumbnail({thumbnail: place, picture}) {
-  return Number.isInteger(place) && element(`img.thumbnail.${picture}`,
-    {src: source(place), alt: `picture: ${picture}`, title: `picture: ${picture}`});
+  const image = report.pictures[place]?.images[0];
+  return Number.isInteger(image) && element(`img.thumbnail.${picture}`,
+    {src: source(image), alt: `picture: ${picture}`, title: `picture: ${picture}`});
 }
 
 function flipPicture() {
@@ -191,7 +192,8 @@ function viewParts(view, comparison) {
 
 // Returns the element, and a function to call once it is in the page.
 function pictureViewer(pass, comparison) {
-  const views = [...pass.views || [], ...pass.workload.views];
+  const views = [...pass.views, ...pass.workload.views].map(
+    view => ({...view, ...report.pictures[view.place]}));
   const box = element('div', {
     id: 'pictures',
     keydown(event) {
