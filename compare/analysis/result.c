@@ -75,7 +75,7 @@ void workload_finish(struct workload *workload)
     free(workload->name);
     free(workload->error);
     for (int side = 0; side < SIDES; side++) {
-        provenance_finish(&workload->sides[side].provenance);
+        record_finish(&workload->sides[side].record);
         free(workload->sides[side].shader_cache);
         free(workload->sides[side].run_frames);
         array_finish(&workload->sides[side].set_aside);

@@ -3,19 +3,18 @@
 #ifndef UTC_RESULT_H
 #define UTC_RESULT_H
 
-#include "compare/analysis/provenance.h"
 #include "compare/analysis/run_pairs.h"
 #include "compare/inspect/facts.h"
 #include "compare/stats/total.h"
 
 struct workload_side {
-    struct provenance provenance;
-    char *shader_cache;        /* as the records have it, or "mixed" */
-    uint32_t runs;             /* with samples, counting any that are set aside */
-    size_t frames;             /* that gave samples, over all runs */
-    size_t warmup_frames;      /* left out, over all runs */
-    double untimed_ns;         /* of a mean frame's GPU time, what lies outside any pass */
-    double *run_frames;        /* for each run; its findings borrow this */
+    struct record record; /* of its first run; it has no workload if only a trace tells of that */
+    char *shader_cache;   /* as the records have it, or "mixed" */
+    uint32_t runs;        /* with samples, counting any that are set aside */
+    size_t frames;        /* that gave samples, over all runs */
+    size_t warmup_frames; /* left out, over all runs */
+    double untimed_ns;    /* of a mean frame's GPU time, what lies outside any pass */
+    double *run_frames;   /* for each run; its findings borrow this */
     ARRAY(uint32_t) set_aside; /* loops whose run was unlike the others */
     struct strings failures;   /* "loop 3: it crashed with SIGSEGV" */
 };

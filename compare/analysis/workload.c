@@ -302,7 +302,7 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
             note_cause(workload, pairs.aliases[side], failure);
         }
         if (first)
-            provenance_init(&workload->sides[side].provenance, first);
+            workload->sides[side].record = record_copy(&first->record);
         workload->has_timed_draws |= first && strings_has(&first->trace.events, "start_draw");
     }
 

@@ -138,7 +138,7 @@ static void note_gaps(struct reader *reader, const char *folder, bool measured)
 static void take_reading(struct reader *reader, struct reading *reading, size_t folder)
 {
     *night_at(reader, 0, folder) = reading->gpu_time;
-    reader->workload->provenances[folder] = reading->provenance;
+    reader->workload->records[folder] = reading->record;
     note_gaps(reader, reader->history->folders.items[folder], reading->gpu_time.runs > 0);
     array_each (warning, &reading->warnings)
         strings_add(&reader->history->warnings, *warning);
@@ -153,7 +153,7 @@ static bool read_workload(struct reader *reader, const char *name)
 {
     size_t folders = reader->history->folders.len;
     struct workload_history workload = {xstrdup(name),
-                                        .provenances = xcalloc(folders, sizeof(struct provenance))};
+                                        .records = xcalloc(folders, sizeof(struct record))};
     reader->workload = array_push(&reader->history->workloads, workload);
     add_timeline(reader, (struct event){0}, 1);
     bool measured = false;
@@ -342,10 +342,10 @@ void history_finish(struct history *history)
             series_finish(&timeline->series);
         }
         for (size_t i = 0; i < history->folders.len; i++)
-            provenance_finish(&workload->provenances[i]);
+            record_finish(&workload->records[i]);
         array_finish(&workload->timelines);
         strings_finish(&workload->names);
-        free(workload->provenances);
+        free(workload->records);
         free(workload->name);
     }
     array_finish(&history->workloads);

@@ -17,7 +17,7 @@ struct timeline {
 struct workload_history {
     char *name;
     ARRAY(struct timeline) timelines; /* GPU time first */
-    struct provenance *provenances;   /* for each folder */
+    struct record *records;           /* for each folder */
     struct strings names;             /* owns the passes' kinds */
 };
 

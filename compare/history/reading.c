@@ -66,7 +66,7 @@ void reading_init(struct reading *reading, const struct catalog *catalog,
         array_each (pass, &reading->table.passes)
             pass->workload = workload;
         measure(reading, (uint32_t)pairs.runs[SIDE_A].len);
-        provenance_init(&reading->provenance, run_pairs_first(&pairs, SIDE_A));
+        reading->record = record_copy(&run_pairs_first(&pairs, SIDE_A)->record);
         if (scratch.doubts & DOUBT_GPU_TIME)
             strings_addf(&reading->warnings, "%s, %s: %s", folder, workload,
                          scratch.caveats.items[0]);

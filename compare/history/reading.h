@@ -11,7 +11,7 @@ struct reading {
     struct night gpu_time;
     struct night *passes; /* beside the table's */
     double *per_frame;    /* their executions */
-    struct provenance provenance;
+    struct record record;
     struct strings warnings;
 };
 
@@ -20,7 +20,7 @@ struct reading {
 void reading_init(struct reading *reading, const struct catalog *catalog,
                   const struct catalog *fixed, const char *workload, const char *folder,
                   const struct analysis_options *options);
-/* The provenance is left for the caller. Accepts a zeroed reading. */
+/* The record is left for the caller. Accepts a zeroed reading. */
 void reading_finish(struct reading *reading);
 
 #endif

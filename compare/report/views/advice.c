@@ -52,7 +52,7 @@ const char *advice_next(const struct comparison *comparison, const struct report
                         word_for(pass, comparison));
     /* --again repeats the aliases of ./results, from their records. */
     if (comparison && comparison->overall.verdict == VERDICT_INCONCLUSIVE && !options->place &&
-        comparison->alias_b && comparison->workloads.items->sides[SIDE_B].provenance.command.len)
+        comparison->alias_b && comparison->workloads.items->sides[SIDE_B].record.command.len)
         return "Next: utc-gather --again --compare";
     return WORDS_OF(" ", "Next: utc-compare", options->place, options->choice,
                     comparison ? "-o report.html" : "--all");
@@ -63,7 +63,7 @@ const char *advice_next(const struct comparison *comparison, const struct report
 /* One alias of one workload. */
 struct variant {
     const char *alias;
-    const struct provenance *setup;
+    const struct record *setup;
 };
 typedef ARRAY(struct variant) variant_list;
 
@@ -73,7 +73,7 @@ static struct variant variant_of(const char *alias, const struct workload_side *
     char *name = xstrdup(alias);
     for (char *c = name; *c; c++)
         *c = isalnum((unsigned char)*c) || (c > name && strchr("._-", *c)) ? *c : 'x';
-    return (struct variant){words_take(name), &side->provenance};
+    return (struct variant){words_take(name), &side->record};
 }
 
 static void add_flag(struct strings *line, const char *flag, const struct variant *variant,
@@ -86,7 +86,7 @@ static void add_flag(struct strings *line, const char *flag, const struct varian
 static void add_alias(struct strings *line, const struct variant *variant, const variant_list *all)
 {
     static const char driver[] = "VK_DRIVER_FILES=";
-    const struct provenance *setup = variant->setup;
+    const struct record *setup = variant->setup;
     strings_addf(line, "--alias %s", words_quoted(variant->alias));
     array_each (setting, &setup->environment) {
         bool shared = true;
@@ -103,16 +103,28 @@ static void add_alias(struct strings *line, const struct variant *variant, const
         add_flag(line, "--wrapper", variant, describe_command(&setup->wrapper));
 }
 
+/* Those of utc-gather that decide what is timed. */
+static const char *timing_flags(const struct record *setup)
+{
+    bool own_source = setup->source && strcmp(setup->source, "layer") != 0;
+    return WORDS_OF(
+        " ", setup->events ? words_quoted(words("--events=%s", setup->events)) : NULL,
+        setup->frame_end ? words_quoted(words("--frame-end=%s", setup->frame_end)) : NULL,
+        setup->stop_after ? words("--stop-after=%llu", (unsigned long long)setup->stop_after)
+                          : NULL,
+        own_source ? words_quoted(words("--source=%s", setup->source)) : NULL);
+}
+
 /* One gather takes every alias, unless they ran other commands or one was built over another. */
 static void write_gathers(struct output *output, const char *workload, const variant_list *all)
 {
-    const struct provenance *first = all->items->setup;
+    const struct record *first = all->items->setup;
     bool together = true;
     array_each (variant, all)
         together &= strings_equal(setup_command(first), setup_command(variant->setup)) &&
                     !setup_was_rebuilt(first, variant->setup);
     for (size_t i = 0; i < (together ? 1 : all->len); i++) {
-        const struct provenance *setup = all->items[i].setup;
+        const struct record *setup = all->items[i].setup;
         struct strings aliases = {0};
         if (setup_was_rebuilt(first, i ? setup : array_last(all)->setup))
             output_line(output, BLOCK_VERBATIM,
@@ -120,8 +132,8 @@ static void write_gathers(struct output *output, const char *workload, const var
         for (size_t k = i; k < (together ? all->len : i + 1); k++)
             add_alias(&aliases, &all->items[k], all);
         output_text(output, BLOCK_VERBATIM,
-                    WORDS_OF(" ", "utc-gather --name", words_quoted(workload),
-                             describe_command(&setup->flags), words_join(&aliases, " "), "--",
+                    WORDS_OF(" ", "utc-gather --name", words_quoted(workload), timing_flags(setup),
+                             words_join(&aliases, " "), "--",
                              describe_command(setup_command(setup))));
     }
 }

@@ -82,7 +82,7 @@ static const char *describe_arrival(const struct history *history, size_t folder
         size_t before = folder - 1;
         while (before && !workload->timelines.items->series.nights[before].runs)
             before--;
-        setup_compare(&phrases, &workload->provenances[before], &workload->provenances[folder]);
+        setup_compare(&phrases, &workload->records[before], &workload->records[folder]);
     }
     return words_join(&phrases, "; ");
 }

@@ -13,14 +13,14 @@
 
 json_t *json_workload_side(const struct workload_side *side)
 {
-    const struct provenance *setup = &side->provenance;
+    const struct record *setup = &side->record;
     json_t *set_aside = json_array();
     array_each (loop, &side->set_aside)
         json_array_append_new(set_aside, json_integer(*loop));
     return JSON_OBJECT_OF(
         {"runs", json_count(side->runs)}, {"frames", json_count(side->frames)},
         {"warmup_frames", json_count(side->warmup_frames)}, {"device", json_text(setup->device)},
-        {"driver", json_text(setup->driver)}, {"driver_path", json_text(setup->driver_path)},
+        {"driver", json_text(setup_driver(setup))}, {"driver_path", json_text(setup->driver_path)},
         {"driver_build_id", json_text(setup->driver_build_id)}, {"host", json_text(setup->host)},
         {"shader_cache", json_text(side->shader_cache)}, {"failures", json_texts(&side->failures)},
         {"loops_set_aside", set_aside});

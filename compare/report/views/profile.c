@@ -81,7 +81,7 @@ const char *describe_measured(const struct result *result)
         runs += workload->sides[SIDE_A].runs;
         frames += workload->sides[SIDE_A].frames;
         warmup += workload->sides[SIDE_A].warmup_frames;
-        if (workload->profile && workload->sides[SIDE_A].provenance.has_record &&
+        if (workload->profile && workload->sides[SIDE_A].record.workload &&
             !workload->profile->bounds.len)
             hint = workload->facts ? " utc-gather --why finds what passes are bound by."
                                    : " utc-gather --inspect adds counts and pictures.";

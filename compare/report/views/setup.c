@@ -68,8 +68,8 @@ static void compare_settings(struct strings *phrases, const struct strings *a,
 const char *swept_setting(const struct comparison *comparison)
 {
     array_each (workload, &comparison->workloads) {
-        const struct provenance *a = &workload->sides[SIDE_A].provenance,
-                                *b = &workload->sides[SIDE_B].provenance;
+        const struct record *a = &workload->sides[SIDE_A].record,
+                            *b = &workload->sides[SIDE_B].record;
         if (a->sweep && b->sweep && !differ(a->sweep, b->sweep))
             return find_setting(&b->vars, a->sweep);
     }
@@ -91,7 +91,7 @@ const char *describe_command(const struct strings *command)
     return quote_words(command, 0, command->len);
 }
 
-const struct strings *setup_command(const struct provenance *setup)
+const struct strings *setup_command(const struct record *setup)
 {
     return setup->command_template.len ? &setup->command_template : &setup->command;
 }
@@ -112,8 +112,8 @@ static void compare_arguments(struct strings *phrases, const struct strings *a,
                    quote_words(b, start, end_b));
 }
 
-static void compare_commands(struct strings *phrases, const struct provenance *a,
-                             const struct provenance *b)
+static void compare_commands(struct strings *phrases, const struct record *a,
+                             const struct record *b)
 {
     /* With one template, the vars have said it. */
     bool by_vars =
@@ -137,32 +137,37 @@ static void compare_commands(struct strings *phrases, const struct provenance *a
 /* ---- Drivers and devices ---- */
 
 /* Without the versions that Mesa adds to it in brackets. NULL if it is not known. */
-static const char *device_name(const struct provenance *provenance)
+static const char *device_name(const struct record *record)
 {
-    const char *name = provenance->device, *bracket = name ? strstr(name, " (") : NULL;
+    const char *name = record->device, *bracket = name ? strstr(name, " (") : NULL;
     return bracket ? words("%.*s", (int)(bracket - name), name) : name;
 }
 
-static const char *short_build(const struct provenance *setup)
+const char *setup_driver(const struct record *setup)
+{
+    return WORDS_OF(" ", setup->driver, setup->driver_info);
+}
+
+static const char *short_build(const struct record *setup)
 {
     return setup->driver_build_id ? words("%.8s", setup->driver_build_id) : NULL;
 }
 
-bool setup_was_rebuilt(const struct provenance *a, const struct provenance *b)
+bool setup_was_rebuilt(const struct record *a, const struct record *b)
 {
     return record_inputs_changed(&a->inputs, &b->inputs) ||
            (!differ(a->driver_path, b->driver_path) &&
             differ(a->driver_build_id, b->driver_build_id));
 }
 
-void setup_compare(struct strings *phrases, const struct provenance *a, const struct provenance *b)
+void setup_compare(struct strings *phrases, const struct record *a, const struct record *b)
 {
     /* The first of these that differs is the most telling. */
     bool driver_is_named =
-        add_if_changed(phrases, "driver", a->driver, b->driver) ||
+        add_if_changed(phrases, "driver", setup_driver(a), setup_driver(b)) ||
         add_if_changed(phrases, "driver build", short_build(a), short_build(b)) ||
         add_if_changed(phrases, "driver", a->driver_path, b->driver_path);
-    if (a->has_record && b->has_record) {
+    if (a->workload && b->workload) {
         compare_settings(phrases, &a->environment, &b->environment, driver_is_named);
         compare_settings(phrases, &a->vars, &b->vars, false);
         compare_commands(phrases, a, b);
@@ -190,7 +195,7 @@ struct strings setup_list_differences(const struct comparison *comparison)
         const struct workload_side *a = &workload->sides[SIDE_A], *b = &workload->sides[SIDE_B];
         if (!a->runs || !b->runs)
             continue;
-        setup_compare(&phrases, &a->provenance, &b->provenance);
+        setup_compare(&phrases, &a->record, &b->record);
         add_if_changed(&phrases, "shader cache", a->shader_cache, b->shader_cache);
         list_edited_passes(&edited, workload);
     }
@@ -208,8 +213,8 @@ const char *describe_setup_change(const struct comparison *comparison)
         return words("What differs in %s: %s.", comparison->alias_b, words_join(&phrases, "; "));
     bool recorded = false;
     array_each (workload, &comparison->workloads)
-        recorded |= workload->sides[SIDE_A].provenance.has_record &&
-                    workload->sides[SIDE_B].provenance.has_record;
+        recorded |=
+            workload->sides[SIDE_A].record.workload && workload->sides[SIDE_B].record.workload;
     if (!recorded)
         return NULL;
     return comparison->pass_verdicts[VERDICT_ADDED] + comparison->pass_verdicts[VERDICT_REMOVED]
@@ -224,10 +229,10 @@ enum { SETUP_COMMAND = 5, SETUP_PARTS };
 /* NULL if it is not known. */
 static const char *describe_part(const struct workload_side *side, size_t part)
 {
-    const struct provenance *setup = &side->provenance;
+    const struct record *setup = &side->record;
     const char *parts[SETUP_PARTS][2] = {
         {"device ", device_name(setup)},
-        {"driver ", setup->driver},
+        {"driver ", setup_driver(setup)},
         {"build ", short_build(setup)},
         {"host ", setup->host},
         {"shader cache ", side->shader_cache},
