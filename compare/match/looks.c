@@ -141,17 +141,18 @@ static void find_successions(struct finder *finder, const struct frames *frames)
 }
 
 /* Passes that take turns in one place, as the faces of a cube map do, are different passes. So are
- * looks that come and go, if the sides have another mix of them. */
-static bool is_one_pass(const struct finder *finder, const struct succession *next, size_t runs)
+ * looks that come and go, if one is a rare stray or the sides have another mix of them. */
+static bool is_one_pass(const struct finder *finder, const struct succession *next, double runs)
 {
     const double *from = finder->usage.items[next->from].executions,
                  *to = finder->usage.items[next->to].executions;
-    bool takes_turns =
-        next->count > runs && next->count > TAKES_TURNS * (from[SIDE_A] + from[SIDE_B]);
+    double before = from[SIDE_A] + from[SIDE_B], after = to[SIDE_A] + to[SIDE_B];
+    if (!next->within_scene || next->count > fmax(runs, TAKES_TURNS * before))
+        return false;
     bool returns = map_get(&finder->by_pair, hash_number(next->to, next->from)) != MAP_NONE;
     double shift =
         to[SIDE_B] / (from[SIDE_B] + to[SIDE_B]) - to[SIDE_A] / (from[SIDE_A] + to[SIDE_A]);
-    return next->within_scene && !takes_turns && !(returns && fabs(shift) > OTHER_MIX);
+    return !returns || !(fmin(before, after) < runs / SIDES || fabs(shift) > OTHER_MIX);
 }
 
 /* Each look's parent is the one that it was merged into, or itself. */
@@ -201,7 +202,7 @@ look_list looks_find(struct patterns *patterns, const struct frames *frames)
         parents[look] = look;
     array_sort(&finder.successions, commonest_first);
     array_each (next, &finder.successions) {
-        if (is_one_pass(&finder, next, frames->runs.len))
+        if (is_one_pass(&finder, next, (double)frames->runs.len))
             merge_unless_together(&finder, parents, root_of(parents, next->from),
                                   root_of(parents, next->to));
     }
