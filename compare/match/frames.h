@@ -123,8 +123,8 @@ struct warmup_cost frames_weigh_warmup(const struct frames *frames);
  * frames that not all runs have. */
 struct unshared frames_omit_unshared(struct frames *frames, bool in_turns);
 /* Other runs get the shift of their side's ordinary runs, and keep the frames that any of those
- * keeps. Frames outside the stretch that those share get the omission beyond. */
-void frames_follow(struct frames *frames, enum omission beyond);
+ * keeps. Beyond the stretch that those share, a variant keeps all and an untimed run none. */
+void frames_follow(struct frames *frames, bool untimed);
 
 /* ---- whole_frames.c ---- */
 

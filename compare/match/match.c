@@ -73,7 +73,7 @@ static void choose_variant_frames(struct matching *matching, struct frames *fram
 {
     struct unshared unshared = {0};
     struct warmup_cost warmup_cost;
-    frames_follow(frames, KEPT);
+    frames_follow(frames, false);
     end_choosing(frames, in_turns, &unshared, &warmup_cost);
     if (strcmp(name, RESULTS_BARE) == 0 && frames_collect_bare(frames, matching->frames)) {
         matching->from_bare = true;
@@ -86,7 +86,7 @@ static void choose_variant_frames(struct matching *matching, struct frames *fram
  * only looks like a pass. So in an untimed run it must be just like a timed frame. */
 static void add_untimed(struct patterns *patterns, struct frames *untimed)
 {
-    frames_follow(untimed, OMITTED_UNSHARED);
+    frames_follow(untimed, true);
     array_each (frame, &untimed->list) {
         if (frame->omitted && frame->sound)
             frame->pattern = patterns_find(patterns, frame, 0, false);
@@ -143,9 +143,6 @@ void matching_init(struct matching *matching, const struct match_input *input)
                                       ? ~(unsigned)(BY_WORK | BY_TARGET)
                                       : BY_EVERYTHING);
     for (size_t i = 0; i < matching->variants.len; i++) {
-        array_each (pass, passes.rows)
-            pass->variants =
-                xreallocarray(pass->variants, ++pass->variant_count, sizeof(*pass->variants));
         sheet_collect(&passes, &variants[i]);
         frames_finish(&variants[i]);
     }

@@ -97,7 +97,7 @@ static inline uint32_t sheet_row(const struct sheet *sheet, const struct frame *
 
 /* Gives the rows their sides, order, samples and nesting, from the ordinary runs. */
 void sheet_fill(struct sheet *sheet, const struct frames *frames, const char *workload);
-/* Gives each row its samples from these frames: the ordinary ones, or those of its last variant.
+/* Gives each row its samples from these frames: the ordinary ones, or those of a further variant.
  * Returns how many timed spans have no row. */
 size_t sheet_collect(struct sheet *sheet, const struct frames *frames);
 /* A span of another run is that of a pass only if it also has all that never varies in the pass. */

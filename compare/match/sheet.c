@@ -137,6 +137,10 @@ static uint32_t timed_row(const struct sheet *sheet, const struct frame *frame, 
 
 size_t sheet_collect(struct sheet *sheet, const struct frames *frames)
 {
+    for (size_t i = 0; frames->guide && i < sheet->rows->len; i++) {
+        struct event *row = &sheet->rows->items[i];
+        row->variants = xreallocarray(row->variants, ++row->variant_count, sizeof(*row->variants));
+    }
     size_t cells = SIDES * sheet->rows->len, unplaced = 0;
     size_t *counts = xcalloc(cells, sizeof(*counts));
     struct samples **samples = xcalloc(cells, sizeof(*samples));

@@ -318,15 +318,23 @@ static int32_t usual_offset(const struct frames *frames, enum side side)
     return first ? first->offset : 0;
 }
 
-void frames_follow(struct frames *frames, enum omission beyond)
+/* A whole run counts its frames from its first. An untimed one may hold only some of them. */
+static uint64_t moment_of(const struct frame *frame, bool untimed)
 {
-    struct map omissions = {0}; /* the least for each origin, since KEPT comes first */
+    return untimed ? frame_origin(frame)
+                   : hash_number(frame->lane * SIDES + frame->side, frame->position);
+}
+
+void frames_follow(struct frames *frames, bool untimed)
+{
+    struct map omissions = {0}; /* the least at each moment, since KEPT comes first */
     array_each (frame, &frames->guide->list) {
-        uint32_t *omission = map_slot(&omissions, frame_origin(frame));
+        uint32_t *omission = map_slot(&omissions, moment_of(frame, untimed));
         *omission = frame->omitted < *omission ? frame->omitted : *omission;
     }
+    enum omission beyond = untimed ? OMITTED_UNSHARED : KEPT;
     array_each (frame, &frames->list) {
-        uint32_t omission = map_get(&omissions, frame_origin(frame));
+        uint32_t omission = map_get(&omissions, moment_of(frame, untimed));
         frame->omitted = omission < OMITTED_UNSHARED ? (enum omission)omission : beyond;
     }
     array_each (run, &frames->runs)

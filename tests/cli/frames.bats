@@ -88,6 +88,14 @@ batches() {
     holds "$json" '.workloads[0].gpu_time | [.a, .b | .duration.nanoseconds | round] == [2e6, 2e6]'
 }
 
+@test "the first frame of a bare run is warm-up, whatever its number" {
+    for alias in default new; do batches results/w $alias 'batch(2000, 2000)'; done
+    batches results/w/bare default 'batch(f ? 1000 : 9000)'
+    batches results/w/bare new 'if (f > 1) batch(f > 2 ? 1000 : 9000)'
+    judge --paired
+    equals "$(headline)" 'same 0'
+}
+
 @test "GPU time that was not measured is never the same" {
     batches results/w default 'batch(1000, 1000)'
     batches results/w new 'batch(1000, 1000); if (f % 3) row("unmeasured", "kind=batch, reason=backlog, ")'
