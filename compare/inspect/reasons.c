@@ -51,6 +51,7 @@ const char *reason_in_words(const char *reason)
         {"unfinished", "the work did not finish"},
         {"out_of_memory", "the layer ran out of memory"},
         {"aliased", "another resource has taken its memory"},
+        {"driver_data", "its buffer may also hold acceleration structures or descriptors"},
         {"other_queue", "another queue family owns it"},
         {"work_limit", "the frame has more outputs than the layer reads back"},
         {"format", "its format is not supported"},

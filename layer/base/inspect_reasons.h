@@ -8,6 +8,7 @@
     X(MESH_SHADING, "mesh_shading")                                                                \
     X(KIND_OF_WORK, "kind_of_work")                                                                \
     X(NO_RESULT, "no_result")                                                                      \
+    X(DRIVER_DATA, "driver_data")                                                                  \
     X(NO_EXECUTABLE_PROPERTIES, "no_executable_properties")                                        \
     X(PIPELINE_BINARY, "pipeline_binary")                                                          \
     X(SHADER_OBJECT, "shader_object")                                                              \

@@ -27,6 +27,9 @@ struct leftovers {
 static uint64_t last_reached(const struct resources *resources, const struct resource *resource)
 {
     uint64_t last = 0;
+    /* Shaders write to the driver's data only where the buffer is for storage too. */
+    if (resource->is_opaque && !(resource->reach >> REACH_STORAGE & 1))
+        return 0;
     for (enum reach reach = 0; reach < REACHES; reach++) {
         if (resource->reach >> reach & 1 && resources->reached[reach] > last)
             last = resources->reached[reach];
@@ -39,6 +42,8 @@ static enum reason why_untouchable(const struct leftovers *left, const struct re
                                    const struct part *part, VkImageAspectFlags aspect)
 {
     const struct family *family = left->queue->family;
+    if (resource->is_opaque)
+        return REASON_DRIVER_DATA;
     /* Parts of a sparse buffer may have no memory. */
     if (resource->buffer)
         return resource->is_sparse ? REASON_IMAGE_KIND : REASON_NONE;
@@ -92,7 +97,7 @@ static void consider_part(struct leftovers *left, struct resource *resource,
 
 static void consider(struct leftovers *left, struct resource *resource)
 {
-    if ((resource->is_opaque && !resource->parts) || !(resource->memory || resource->is_sparse) ||
+    if (!(resource->memory || resource->is_sparse) ||
         (!resource->parts && !last_reached(&left->device->inspector->resources, resource)))
         return;
     if (resource->buffer)
@@ -177,7 +182,7 @@ static void read_back(struct queue *queue, uint64_t frame, bool goes_on)
 
 void readback_note_leaving(struct inspector *inspector, const struct resource *resource)
 {
-    if (!resource->memory || resource->is_opaque || resource->why_unreadable ||
+    if (!resource->memory || resource->why_unreadable ||
         !picture_frame_is_chosen(inspector->frame) ||
         inspector->frames_read > picture_frames_before(inspector->frame))
         return;

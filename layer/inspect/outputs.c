@@ -189,8 +189,11 @@ void output_list_write(struct output_list *list, const struct picture_copy *copy
 void output_list_write_buffer(struct output_list *list, struct resource *buffer,
                               struct picture_copy copy)
 {
-    if (!buffer || (buffer->is_opaque && !copy.descriptor.is_known))
+    if (!buffer)
         return;
+    /* A binding shows which bytes are the program's. Any others may be the driver's own. */
+    if (buffer->is_opaque && !copy.descriptor.is_known)
+        copy.reason = REASON_DRIVER_DATA;
     picture_copy_from_buffer(&copy, list->device, buffer);
     if (copy.range.size)
         output_list_write(list, &copy);

@@ -86,7 +86,20 @@ refused() {
     rm -r results src
     gather_sources libraries
     edit src/*.frag 's/colour = light/colour = 1.0 - light/'
-    run -1 utc-gather -q --replace src --fail-on picture
+    run -1 utc-gather -q --replace src --fail-on picture "${VALIDATION[@]}"
+    holds "$(utc-compare --format json)" '.picture.verdict == "different"'
+    validation_is_silent
+}
+
+@test "a shader of a ray tracing pipeline is replaced" {
+    need "$NEW_LAVAPIPE"
+    export VK_DRIVER_FILES=$NEW_LAVAPIPE LD_LIBRARY_PATH=$EXTRA/lib
+    export VK_LAYER_PATH=$EXTRA/share/vulkan/explicit_layer.d
+    gather_sources rays
+    edit src/*.rgen 's/^\{/{ uint edited = gl_LaunchIDEXT.x;/'
+    utc-gather -q --replace src "${VALIDATION[@]}"
+    validation_is_silent
+    contains "$(utc-compare explain sun)" "uint edited = gl_LaunchIDEXT.x"
 }
 
 @test "--constant overrides the value that the program gives" {

@@ -3,6 +3,9 @@
 
 load experiment
 
+# The logs of the steps are not kept, so this wrapper fails a run to which validation objects.
+VALIDATED=("${VALIDATION[@]}" --wrapper "bash -c 'said=\$(\"\$0\" \"\$@\" 2>&1) && [[ \$said != *Validation* ]]'")
+
 # bound_of LABEL: what the profile says that pass is bound by, or why it cannot tell.
 bound_of() {
     utc-compare summary --format json |
@@ -10,7 +13,7 @@ bound_of() {
 }
 
 @test "passes bound by geometry, fill, shading and textures are named rightly" {
-    utc-gather "${ONCE[@]}" --loops 4 --no-inspect --no-bare -- "$SCENES" bound 8 geometry fill shading textures
+    utc-gather "${ONCE[@]}" --loops 5 --no-inspect --no-bare "${VALIDATED[@]}" -- "$SCENES" bound 8 geometry fill shading textures
     equals "$(bound_of fill)" null
     # On a busy machine the answer may be that it cannot tell. It may never be a wrong one.
     open=(geometry fill shading textures)
@@ -30,9 +33,8 @@ bound_of() {
 
 @test "a pass with side effects is left alone, and no loop runs on an altered texture" {
     # All three passes share their vertex shader.
-    # The scene fails if the counting pass loses a fragment, and this wrapper if validation objects.
-    utc-gather "${ONCE[@]}" --why "${VALIDATION[@]}" \
-        --wrapper "bash -c 'said=\$(\"\$0\" \"\$@\" 2>&1) && [[ \$said != *Validation* ]]'" \
+    # The scene fails if the counting pass loses a fragment.
+    utc-gather "${ONCE[@]}" --why "${VALIDATED[@]}" \
         -- "$SCENES" bound 2 shading looping counting
     equals "$(bound_of counting)" "one of its shaders has side effects"
     equals "$(bound_of looping)" "what its shader reads from textures decides its further work"

@@ -255,13 +255,19 @@ static VkPipeline reach_by_array(VkCommandBuffer cmd, struct buffer target)
     return KERNEL(bindless_code);
 }
 
-SCENE(reach, "[address] [broken] a kernel writes one of an array of buffers, or to an address")
+SCENE(reach, "[address [shared]] [broken] a kernel writes one of an array of buffers, or to an "
+             "address, whose buffer may be shared with acceleration structures")
 {
     bool by_address = has_argument("address");
+    VkFlags shared = has_argument("shared")
+                         ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                               VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR
+                         : 0;
     MODERN_GPU();
-    struct buffer target = named_buffer("target", 4,
-                                        by_address ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
-                                                   : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    struct buffer target =
+        named_buffer("target", 4,
+                     by_address ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | shared
+                                : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     VkCommandBuffer cmd = primary(0);
     launch(cmd, "reach", (by_address ? reach_by_address : reach_by_array)(cmd, target),
            planted_value());
