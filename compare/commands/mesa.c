@@ -74,15 +74,21 @@ static void narrow_to_events(struct result *result)
     }
 }
 
-static bool reads_a_pipe(const struct strings *operands)
+static bool reads_a_pipe(const struct analysis_options *options)
 {
-    struct stat status;
-    for (size_t i = 0; operands && i < operands->len; i++) {
-        if (stat(operands->items[i], &status) != 0 ||
-            !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-            return true;
+    struct catalog catalog;
+    struct strings sides = {0}, unused = {0};
+    analysis_open(&catalog, &sides, &unused, options, &unused, &unused);
+    bool piped = false;
+    array_each (run, &catalog.runs) {
+        struct stat status;
+        piped |= strings_has(&sides, run->alias) &&
+                 (stat(run->trace_path, &status) != 0 || !S_ISREG(status.st_mode));
     }
-    return false;
+    strings_finish(&sides);
+    strings_finish(&unused);
+    catalog_finish(&catalog);
+    return piped;
 }
 
 char *analyse_as_mesa(struct result *result, struct result *script, const struct settings *settings)
@@ -101,7 +107,7 @@ char *analyse_as_mesa(struct result *result, struct result *script, const struct
     narrow_to_events(result);
     bool wants_more = !output_is_default(&settings->report) || settings->report.export_dir ||
                       gate_is_set(&options->gate) || result->inspected.len;
-    if (error || !wants_more || reads_a_pipe(options->operands))
+    if (error || !wants_more || reads_a_pipe(options))
         return error;
 
     *script = *result;
