@@ -106,7 +106,7 @@ void pictures_judge(struct result *result)
     }
     array_each (workload, &workloads) {
         array_each (shot, &(*workload)->facts->shots) {
-            if (shot_only_serves_results(shot))
+            if (shot_only_serves_results(shot) || !workload_is_inspected(*workload))
                 continue;
             uint32_t *twin =
                 map_slot(&twins, hash_number(shot_contents(shot), (uintptr_t)workload));

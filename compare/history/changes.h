@@ -8,10 +8,11 @@
 /* A zeroed one did not run. */
 struct night {
     uint32_t runs;
-    double ns;       /* the median of their means */
-    double noise;    /* the standard deviation of a run, as a log ratio */
-    double fixed_ns; /* the fixed build's time that night, or 0 */
-    bool guessed;    /* that it is the same pass as on the night before */
+    double ns;        /* the median of their means */
+    double noise;     /* the standard deviation of a run, as a log ratio */
+    double fixed_ns;  /* the fixed build's time that night, or 0 */
+    double per_frame; /* the executions of a pass */
+    bool guessed;     /* that it is the same pass as on the night before */
 };
 
 /* fixed has the fixed build's samples, or none. */

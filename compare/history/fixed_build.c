@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#include "compare/analysis/catalog.h"
-#include "compare/inspect/inspected_alias.h"
-
 /* What the records say of one alias over the folders. */
 struct builds {
     struct map by_workload; /* the first that each had */
@@ -44,7 +41,7 @@ static void add_builds(struct builds *builds, const struct catalog *folder, cons
 }
 
 /* Where no record tells, the baseline is taken for fixed if the user follows another alias. */
-static void choose(struct fixed_build *fixed, const struct catalog *first,
+static void choose(struct history *history, const struct catalog *first,
                    const struct builds *builds, const char *named)
 {
     const char *baseline = catalog_find_baseline(first, &first->aliases);
@@ -62,13 +59,12 @@ static void choose(struct fixed_build *fixed, const struct catalog *first,
         }
     }
     const char *followed = named ? named : varying_count == 1 ? varying : NULL;
-    if (steady && followed)
-        *fixed = (struct fixed_build){xstrdup(steady), xstrdup(followed)};
+    history->fixed_alias = followed ? xstrdup_or_null(steady) : NULL;
+    history->alias = steady ? xstrdup_or_null(followed) : NULL;
 }
 
-void fixed_build_init(struct fixed_build *fixed, const struct strings *folders, const char *named)
+void fixed_build_find(struct history *history, const struct strings *folders, const char *named)
 {
-    *fixed = (struct fixed_build){0};
     struct catalog first = {0};
     for (size_t i = 0; i < folders->len && !first.aliases.len; i++) {
         catalog_finish(&first);
@@ -83,7 +79,7 @@ void fixed_build_init(struct fixed_build *fixed, const struct strings *folders, 
         catalog_finish(&folder);
     }
     if (first.aliases.len > 1)
-        choose(fixed, &first, builds, named);
+        choose(history, &first, builds, named);
     for (size_t i = 0; i < first.aliases.len; i++)
         map_finish(&builds[i].by_workload);
     free(builds);

@@ -2,14 +2,9 @@
 #ifndef UTC_FIXED_BUILD_H
 #define UTC_FIXED_BUILD_H
 
-#include "common/array.h"
+#include "compare/history/history.h"
 
-struct fixed_build {
-    char *alias;    /* NULL if there is none */
-    char *followed; /* the one to measure against it */
-};
-
-/* named is the alias that the user asked for, or NULL. The caller frees both strings. */
-void fixed_build_init(struct fixed_build *fixed, const struct strings *folders, const char *named);
+/* Sets the history's two aliases, if there is one. named is that of --alias, or NULL. */
+void fixed_build_find(struct history *history, const struct strings *folders, const char *named);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/map.h"
 #include "compare/analysis/parallel.h"
 #include "compare/filter/filter.h"
 #include "compare/history/fixed_build.h"
@@ -15,15 +14,13 @@
 enum { BATCH = 32 };
 
 struct reader {
-    const struct analysis_options *options;
-    struct catalog catalog, fixed; /* the second is empty without a fixed build */
+    struct reading_source source;
     struct history *history;
     struct filter *filter;
     struct workload_history *workload;
     struct map places;     /* of passes, by key; MAP_SEVERAL for one that the filter leaves out */
     struct reading last;   /* of the latest folder with runs */
     uint32_t *last_places; /* beside its passes */
-    size_t first;          /* the folder of the first reading */
     struct reading readings[BATCH];
     struct notes notes; /* whose workloads are folders here */
 };
@@ -31,9 +28,7 @@ struct reader {
 static void read_folder(void *context, size_t number)
 {
     struct reader *reader = context;
-    reading_init(&reader->readings[number], &reader->catalog,
-                 reader->history->fixed_alias ? &reader->fixed : NULL, reader->workload->name,
-                 reader->history->folders.items[reader->first + number], reader->options);
+    reading_init(&reader->readings[number], &reader->source);
 }
 
 static uint32_t add_timeline(struct reader *reader, struct event event, double per_frame)
@@ -48,8 +43,8 @@ static uint32_t add_timeline(struct reader *reader, struct event event, double p
 static uint32_t add_pass(struct reader *reader, const struct event *event, double per_frame)
 {
     struct event_side side = event->sides[SIDE_A];
-    struct filter_subject subject = {event->workload, event->kind, side.index,
-                                     event->frame,    side.params, side.params};
+    struct filter_subject subject = {reader->workload->name, event->kind, side.index,
+                                     event->frame,           side.params, side.params};
     if (reader->filter && !filter_keeps(reader->filter, &subject))
         return MAP_SEVERAL;
     side.params = xmemdup(side.params, params_size(side.params));
@@ -93,7 +88,7 @@ static uint32_t *follow_passes(struct reader *reader, const struct reading *read
             continue;
         uint32_t *known = map_slot(&reader->places, passes->items[i].key);
         if (*known == MAP_NONE || (*known != MAP_SEVERAL && night_at(reader, *known, folder)->runs))
-            *known = add_pass(reader, &passes->items[i], reading->per_frame[i]);
+            *known = add_pass(reader, &passes->items[i], reading->passes[i].per_frame);
         places[i] = *known;
         if (*known != MAP_SEVERAL)
             *night_at(reader, *known, folder) = reading->passes[i];
@@ -111,35 +106,13 @@ static void keep_as_last(struct reader *reader, struct reading reading, uint32_t
     reader->last_places = places;
 }
 
-static void note_gaps(struct reader *reader, const char *folder, bool measured)
-{
-    const char *workload = reader->workload->name;
-    size_t count;
-    const struct catalog_run *failed =
-        catalog_find(&reader->catalog.failures, workload, folder, &count);
-    for (size_t i = 0; i < count; i++) {
-        struct record record;
-        free(record_read(&record, failed[i].record_path));
-        array_add(
-            &reader->notes,
-            (struct note){NOTE_WARNING, folder,
-                          .text = xasprintf("Runs of %s failed: %s", workload,
-                                            record.failure ? record.failure : "see their logs")});
-        record_finish(&record);
-    }
-    if (!measured && !count)
-        array_add(&reader->notes,
-                  (struct note){
-                      NOTE_WARNING, folder,
-                      .text = xasprintf("%s has no timed runs%s.", workload,
-                                        reader->history->fixed_alias ? " of both builds" : "")});
-}
-
 static void take_reading(struct reader *reader, struct reading *reading, size_t folder)
 {
     *night_at(reader, 0, folder) = reading->gpu_time;
     reader->workload->records[folder] = reading->record;
-    note_gaps(reader, reader->history->folders.items[folder], reading->gpu_time.runs > 0);
+    array_each (gap, &reading->gaps)
+        array_add(&reader->notes,
+                  (struct note){NOTE_WARNING, reading->folder, .text = xstrdup(*gap)});
     array_each (warning, &reading->warnings)
         strings_add(&reader->history->warnings, *warning);
     if (reading->gpu_time.runs)
@@ -157,12 +130,15 @@ static bool read_workload(struct reader *reader, const char *name)
     reader->workload = array_push(&reader->history->workloads, workload);
     add_timeline(reader, (struct event){0}, 1);
     bool measured = false;
-    for (reader->first = 0; reader->first < folders; reader->first += BATCH) {
-        size_t count = folders - reader->first < BATCH ? folders - reader->first : BATCH;
+    for (size_t first = 0; first < folders; first += BATCH) {
+        size_t count = folders - first < BATCH ? folders - first : BATCH;
+        for (size_t i = 0; i < count; i++)
+            reader->readings[i] =
+                (struct reading){name, .folder = reader->history->folders.items[first + i]};
         parallel_for(count, read_folder, reader);
         for (size_t i = 0; i < count; i++) {
             measured |= reader->readings[i].gpu_time.runs > 0;
-            take_reading(reader, &reader->readings[i], reader->first + i);
+            take_reading(reader, &reader->readings[i], first + i);
         }
     }
     keep_as_last(reader, (struct reading){0}, NULL);
@@ -266,9 +242,9 @@ static void find_changes(struct history *history)
 
 static char *read_history(struct reader *reader)
 {
-    const struct catalog *catalog = &reader->catalog;
+    const struct catalog *catalog = &reader->source.catalogs[SIDE_A];
     struct history *history = reader->history;
-    const char *only = reader->options->workload;
+    const char *only = reader->source.options->workload;
     if (catalog->aliases.len < history->folders.len)
         return xstrdup("a folder is named twice, and would pass for two nights; name each once");
     if (only)
@@ -292,45 +268,43 @@ static char *read_history(struct reader *reader)
     return error;
 }
 
-static void list_runs(struct reader *reader)
+static void list_runs(struct reading_source *source, struct history *history)
 {
-    const struct analysis_options *options = reader->options;
-    struct history *history = reader->history;
-    struct operands operands = {options->operands, options->alias,
-                                .aliases_b = &options->aliases_b};
-    struct fixed_build fixed = {0};
+    const struct analysis_options *options = source->options;
     struct stat info;
     if (stat(options->operands->items[0], &info) == 0 && S_ISDIR(info.st_mode))
-        fixed_build_init(&fixed, options->operands, options->alias);
-    if (fixed.alias) {
-        struct strings folders = {0};
-        history->alias = fixed.followed;
-        operands.alias = history->fixed_alias = fixed.alias;
-        catalog_init_operands(&reader->fixed, &operands, &folders, &history->warnings);
-        strings_finish(&folders);
-        operands.alias = history->alias;
-    }
-    catalog_init_operands(&reader->catalog, &operands, &history->folders, &history->warnings);
+        fixed_build_find(history, options->operands, options->alias);
+    struct operands operands = {options->operands, history->fixed_alias,
+                                .aliases_b = &options->aliases_b};
+    source->has_fixed_build = history->fixed_alias;
+    if (history->fixed_alias)
+        catalog_init_operands(&source->catalogs[SIDE_B], &operands, &history->folders,
+                              &history->warnings);
+    strings_finish(&history->folders);
+    operands.alias = history->alias ? history->alias : options->alias;
+    catalog_init_operands(&source->catalogs[SIDE_A], &operands, &history->folders,
+                          &history->warnings);
 }
 
 char *history_init(struct history *history, const struct analysis_options *options)
 {
     *history = (struct history){.criteria = options->criteria};
     char *error = NULL;
-    struct reader reader = {options, .history = history,
+    struct reader reader = {.source.options = options,
+                            .history = history,
                             .filter =
                                 options->filter ? filter_create(options->filter, &error) : NULL};
     if (error)
         return error;
-    list_runs(&reader);
+    list_runs(&reader.source, history);
     error = read_history(&reader);
     if (!error)
         find_changes(history);
     if (reader.filter)
         filter_destroy(reader.filter);
     notes_finish(&reader.notes);
-    catalog_finish(&reader.catalog);
-    catalog_finish(&reader.fixed);
+    catalog_finish(&reader.source.catalogs[SIDE_A]);
+    catalog_finish(&reader.source.catalogs[SIDE_B]);
     return error;
 }
 

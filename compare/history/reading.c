@@ -2,35 +2,8 @@
 
 #include "compare/analysis/workload.h"
 
-static void read_runs(struct alias_runs *runs, struct reading *reading,
-                      const struct catalog *catalog, const char *workload, const char *folder,
-                      const struct trace_selection *selection)
-{
-    const struct catalog_run *entries = catalog_find(&catalog->runs, workload, folder, &runs->len);
-    runs->alias = folder;
-    runs->items = xcalloc(runs->len, sizeof(*runs->items));
-    for (size_t i = 0; i < runs->len; i++) {
-        struct loaded_run *run = &runs->items[i];
-        loaded_run_init(run, &entries[i], selection);
-        array_each (warning, &run->trace.warnings)
-            strings_add(&reading->warnings, *warning);
-        if (run->trace.error)
-            strings_addf(&reading->warnings, "%s; that run is left out", run->trace.error);
-    }
-}
-
-/* Keeps the passes, without the samples that take most of the memory. */
-static void drop_samples(struct events *events)
-{
-    array_each (event, events) {
-        for (int side = 0; side < SIDES; side++) {
-            samples_finish(&event->sides[side].samples);
-            event->sides[side].samples = (struct samples){0};
-        }
-    }
-}
-
-static void measure(struct reading *reading, uint32_t runs)
+/* Frees the samples, which take most of the memory. */
+static void reduce(struct reading *reading, uint32_t runs)
 {
     struct matching *table = &reading->table;
     double frames = 0;
@@ -38,52 +11,61 @@ static void measure(struct reading *reading, uint32_t runs)
         frames += table->frames[SIDE_A].run_frames[run];
     reading->gpu_time = night_of(&table->frames[SIDE_A].gpu_time, &table->frames[SIDE_B].gpu_time);
     reading->passes = xcalloc(table->passes.len, sizeof(*reading->passes));
-    reading->per_frame = xcalloc(table->passes.len, sizeof(*reading->per_frame));
-    for (size_t i = 0; i < table->passes.len; i++) {
-        const struct event_side *sides = table->passes.items[i].sides;
-        reading->passes[i] = night_of(&sides[SIDE_A].samples, &sides[SIDE_B].samples);
-        reading->per_frame[i] = sides[SIDE_A].samples.len / frames;
+    array_each (pass, &table->passes) {
+        struct night *night = &reading->passes[pass - table->passes.items];
+        *night = night_of(&pass->sides[SIDE_A].samples, &pass->sides[SIDE_B].samples);
+        night->per_frame = pass->sides[SIDE_A].samples.len / frames;
+        for (enum side side = SIDE_A; side < SIDES; side++) {
+            samples_finish(&pass->sides[side].samples);
+            pass->sides[side].samples = (struct samples){0};
+        }
     }
-    drop_samples(&table->passes);
-    drop_samples(&table->events);
+    array_each (event, &table->events)
+        event_finish(event);
+    array_finish(&table->events);
 }
 
-void reading_init(struct reading *reading, const struct catalog *catalog,
-                  const struct catalog *fixed, const char *workload, const char *folder,
-                  const struct analysis_options *options)
+void reading_init(struct reading *reading, const struct reading_source *source)
 {
-    *reading = (struct reading){0};
+    const struct analysis_options *options = source->options;
     struct alias_runs runs[SIDES] = {0};
-    read_runs(&runs[SIDE_A], reading, catalog, workload, folder, &options->selection);
-    if (fixed)
-        read_runs(&runs[SIDE_B], reading, fixed, workload, folder, &options->selection);
+    for (enum side side = SIDE_A; side < (source->has_fixed_build ? SIDES : SIDE_B); side++) {
+        alias_runs_init(&runs[side], &source->catalogs[side], reading->workload, reading->folder);
+        array_each (run, &runs[side]) {
+            loaded_run_init(run, run->entry, &options->selection);
+            array_each (warning, &run->trace.warnings)
+                strings_add(&reading->warnings, *warning);
+            if (run->trace.error)
+                strings_addf(&reading->warnings, "%s; that run is left out", run->trace.error);
+        }
+    }
     struct run_pairs pairs;
     run_pairs_init(&pairs, &runs[SIDE_A], &runs[SIDE_B], false);
-    if (pairs.runs[SIDE_A].len && (!fixed || pairs.runs[SIDE_B].len)) {
-        struct workload scratch = {.name = xstrdup(workload),
+    if (pairs.runs[SIDE_A].len && (!source->has_fixed_build || pairs.runs[SIDE_B].len)) {
+        struct workload scratch = {.name = xstrdup(reading->workload),
                                    .design.margin = options->criteria.margin};
         tabulate(&reading->table, &scratch, &pairs, options);
-        array_each (pass, &reading->table.passes)
-            pass->workload = workload;
-        measure(reading, (uint32_t)pairs.runs[SIDE_A].len);
+        reduce(reading, (uint32_t)pairs.runs[SIDE_A].len);
         reading->record = record_copy(&run_pairs_first(&pairs, SIDE_A)->record);
         if (scratch.doubts & DOUBT_GPU_TIME)
-            strings_addf(&reading->warnings, "%s, %s: %s", folder, workload,
+            strings_addf(&reading->warnings, "%s, %s: %s", reading->folder, reading->workload,
                          scratch.caveats.items[0]);
         workload_finish(&scratch);
     }
+    array_each (failed, &runs[SIDE_A].failures)
+        strings_addf(&reading->gaps, "Runs of %s failed: %s", reading->workload, failed->cause);
+    if (!reading->gpu_time.runs && !reading->gaps.len)
+        strings_addf(&reading->gaps, "%s has no timed runs%s.", reading->workload,
+                     source->has_fixed_build ? " of both builds" : "");
     run_pairs_finish(&pairs);
-    for (int side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < runs[side].len; i++)
-            loaded_run_finish(&runs[side].items[i]);
-        free(runs[side].items);
-    }
+    alias_runs_finish(&runs[SIDE_A]);
+    alias_runs_finish(&runs[SIDE_B]);
 }
 
 void reading_finish(struct reading *reading)
 {
     strings_finish(&reading->warnings);
+    strings_finish(&reading->gaps);
     matching_finish(&reading->table);
     free(reading->passes);
-    free(reading->per_frame);
 }

@@ -115,8 +115,8 @@ void shots_add_results(struct shots *shots);
 
 /* ---- shots_judge.c ---- */
 
-/* Reads the files that it must. Returns NULL, or a warning for the caller to free. Safe on several
- * threads. */
+/* Both sides were inspected. Reads the files that it must. Returns NULL, or a warning for the
+ * caller to free. Safe on several threads. */
 char *shot_judge(struct shot *shot);
 /* Once each is judged, takes back the faults that other shots explain. */
 void shots_conclude(struct shots *shots);

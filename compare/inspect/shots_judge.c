@@ -126,9 +126,7 @@ static struct judgement judge_sides(struct judge *judge)
 char *shot_judge(struct shot *shot)
 {
     struct judge judge = {.shot = shot};
-    shot->judgement = shot->aliases[SIDE_A] && shot->aliases[SIDE_B]
-                          ? why_unseen(shot)
-                          : judgement_not_captured(REASON_NOT_INSPECTED, false);
+    shot->judgement = why_unseen(shot);
     if (shot->judgement.reason)
         return NULL;
     if (shot->sides[SIDE_A] && shot->sides[SIDE_B])

@@ -1,6 +1,7 @@
 /* Puts together what the inspecting runs wrote at the same step of the same frame. */
 #include <string.h>
 
+#include "compare/inspect/reasons.h"
 #include "compare/inspect/shots.h"
 
 struct collector {
@@ -93,7 +94,8 @@ static struct shots list_run(struct collector *collector, enum side side, uint32
                             .order = (uint32_t)(output - inspection->outputs.items),
                             .only_cleared = only_clears(inspection, output),
                             .opaque = output->opaque || (output->swapchain && presents_opaque),
-                            .pairing = guessed ? PAIRED_BY_GUESS : PAIRED_SURELY};
+                            .pairing = guessed ? PAIRED_BY_GUESS : PAIRED_SURELY,
+                            .judgement.reason = REASON_NOT_INSPECTED};
         array_add(&list, shot);
     }
     map_finish(&writers);
@@ -134,7 +136,7 @@ void shots_init(struct shots *shots, const struct inspected_alias *const aliases
     for (enum side side = SIDE_A; side < SIDES; side++)
         shots->sees_all &= !aliases[side] || !aliases[side]->inspections[0].attachments_only;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        for (uint32_t run = 0; run < matching->joined_count[side]; run++)
+        for (uint32_t run = 0; aliases[side] && run < matching->joined_count[side]; run++)
             collect_run(&collector, side, run);
     }
     map_finish(&collector.places);

@@ -235,7 +235,7 @@ static void pair_by(struct shots *results, const write_list lists[SIDES], const 
             uint32_t *place = map_slot(&in_a, hash_number(key, ++*map_slot(&ranks[side], key)));
             if (side == SIDE_A)
                 *place = (uint32_t)(own - lists[side].items);
-            else if (*place != MAP_NONE &&
+            else if (*place < lists[SIDE_A].len &&
                      find_place(&lists[SIDE_A].items[*place], own) != PLACE_OTHER)
                 add_result(results, &lists[SIDE_A].items[*place], own);
         }

@@ -17,6 +17,7 @@ struct text {
 static struct text split_lines(const char *rest)
 {
     struct text text = {0};
+    array_reserve(&text.starts, 1);
     while (*rest) {
         size_t length = strcspn(rest, "\n");
         array_add(&text.starts, rest);
