@@ -293,6 +293,7 @@ slot_list slots_find(const look_list *looks, struct patterns *patterns, const st
         split_groups(&grouper, SPLIT_BY_SCENE);
 
     slot_list slots = {0};
+    array_reserve(&slots, grouper.groups.len);
     array_each (pattern, patterns)
         fill_slots(&slots, &grouper, pattern);
     array_finish(&grouper.groups);

@@ -104,6 +104,7 @@ static double slowness(const struct frames *frames, const struct pace *pace, enu
 static uint32_t count_warmup(const struct frames *frames)
 {
     ARRAY(struct pace) paces = {0};
+    array_reserve(&paces, frames->runs.len);
     array_each (run, &frames->runs) {
         numbers times = {0};
         double slowest_ns = 0;
