@@ -370,40 +370,28 @@ static void take_history(struct settings *settings)
         settings->analysis.criteria.threshold = HISTORY_THRESHOLD;
 }
 
-/* The row of the flag that a word begins, or NULL. *group is the heading above it. */
-static const struct option_row *find_flag(const char *word, const char **group)
+static const char *heading_of(const struct option_row *row)
 {
-    size_t length = strcspn(word, "=");
-    for (const struct option_row *row = options; row->help; row++) {
-        const char *names[] = {row->name, row->also};
-        *group = row->type == OPTION_HEADING ? row->help : *group;
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            if (names[i] && text_starts_with(word, "--") && length == 2 + strlen(names[i]) &&
-                text_starts_with(word + 2, names[i]))
-                return row;
-        }
-        if (row->letter && word[0] == '-' && word[1] == row->letter)
-            return row;
-    }
-    return NULL;
+    while (row->type != OPTION_HEADING)
+        row--;
+    return row->help;
 }
 
 /* A report offers further commands, which must read the same runs in the same way. */
-static void keep_words(struct report_options *report, char **word, const char *command)
+static void keep_words(struct report_options *report, const struct arguments *arguments)
 {
-    for (word += *word && strcmp(*word, command) == 0; *word; word++) {
-        const char *group = "", *dropped = NULL, **text = &report->choice;
-        const struct option_row *row = find_flag(*word, &group);
-        if (!row || text_starts_with(row->name, "alias") || strcmp(row->name, "results") == 0)
-            text = &report->place;
-        else if (strcmp(group, "Gate") == 0)
-            text = &report->gate;
-        else if (strcmp(group, "Output") == 0 || !option_is_for(row, COMMAND_EXPLAIN))
-            text = &dropped;
-        *text = WORDS_OF(" ", *text, words_quoted(*word));
-        if (row && row->type != OPTION_FLAG && word[1] &&
-            ((*word)[1] == '-' ? !strchr(*word, '=') : !(*word)[2]))
-            *text = WORDS_OF(" ", *text, words_quoted(*++word));
+    array_each (operand, &arguments->operands)
+        report->place = WORDS_OF(" ", report->place, words_quoted(*operand));
+    array_each (flag, &arguments->flags) {
+        const struct option_row *row = flag->option;
+        const char *text = WORDS_OF(" ", words("--%s", row->name),
+                                    row->type == OPTION_FLAG ? NULL : words_quoted(flag->value));
+        if (text_starts_with(row->name, "alias") || strcmp(row->name, "results") == 0)
+            report->place = WORDS_OF(" ", report->place, text);
+        else if (strcmp(heading_of(row), "Gate") == 0)
+            report->gate = WORDS_OF(" ", report->gate, text);
+        else if (strcmp(heading_of(row), "Output") != 0 && option_is_for(row, COMMAND_EXPLAIN))
+            report->choice = WORDS_OF(" ", report->choice, text);
     }
 }
 
@@ -417,6 +405,7 @@ void settings_init(struct settings *settings, char **argv)
     arguments_parse(arguments, &program, argv, settings);
     for (char **word = arguments->rest; word && *word; word++)
         strings_add(&arguments->operands, *word);
+    keep_words(&settings->report, arguments);
 
     if (arguments->command == COMMAND_EXPLAIN)
         take_pass(settings);
@@ -439,7 +428,6 @@ void settings_init(struct settings *settings, char **argv)
     settings->analysis.skips_pictures =
         arguments->command == COMMAND_SHADERS && !settings->analysis.filter;
     complete_selection(settings);
-    keep_words(&settings->report, argv + 1, program.commands[arguments->command].name);
 }
 
 void settings_finish(struct settings *settings)

@@ -86,24 +86,31 @@ static json_t *workload_json(const struct workload *workload)
          json_text(WORDS_OF(" ", describe_frame_use(workload), describe_hitches(workload)))});
 }
 
-static const struct column time_columns[] = {
-    {"workload", .type = CELL_TITLE},
+/* clang-format off */
+#define OCCUPANCY_COLUMNS                                                                          \
+    {"workload", .type = CELL_TITLE}, {"spans", .type = CELL_COUNT},                               \
+    {"elapsed", .type = CELL_DURATION}, {"busy", .type = CELL_DURATION},                           \
+    {"idle", .type = CELL_DURATION}, {"utilization", CELL_SHARE, .heading = "busy%"},              \
+    {"gpu_time", CELL_DURATION, .heading = "GPU time"},                                            \
+    {"frame_time", CELL_DURATION, .heading = "frame time"}
+/* clang-format on */
+
+static const struct column frame_columns[] = {
     {"loop", CELL_NUMBER, .if_varied = true},
     {"frame", .type = CELL_NUMBER},
     {"ctx", CELL_NUMBER, .mostly_zero = true},
+    OCCUPANCY_COLUMNS,
+    {0},
+};
+
+static const struct column workload_columns[] = {
+    OCCUPANCY_COLUMNS,
     {"runs", .type = CELL_COUNT},
     {"frames", .type = CELL_COUNT},
-    {"spans", .type = CELL_COUNT},
-    {"elapsed", .type = CELL_DURATION},
-    {"busy", .type = CELL_DURATION},
-    {"idle", .type = CELL_DURATION},
-    {"utilization", CELL_SHARE, .heading = "busy%"},
     {"frame_mean", .type = CELL_DURATION},
     {"frame_median", .type = CELL_DURATION},
     {"frame_p95", .type = CELL_DURATION},
     {"frame_busy", .type = CELL_DURATION},
-    {"gpu_time", CELL_DURATION, .heading = "GPU time"},
-    {"frame_time", CELL_DURATION, .heading = "frame time"},
     {"frame_time_p99", CELL_DURATION, .heading = "p99"},
     {"frame_time_max", CELL_DURATION, .heading = "longest"},
     {"note", .type = CELL_NOTE},
@@ -114,14 +121,14 @@ static const struct column time_columns[] = {
 #define TIMES "gpu_time,frame_time,frame_time_p99,frame_time_max"
 
 static const struct table_kind workloads_kind = {
-    "workload", .columns = time_columns, .brief = "workload,runs,frames," OCCUPANCY TIMES,
+    "workload", .columns = workload_columns, .brief = "workload,runs,frames," OCCUPANCY TIMES,
     .full =
         "workload,runs,frames," OCCUPANCY "frame_mean,frame_median,frame_p95,frame_busy," TIMES};
 
 static const struct table_kind frames_kind = {
     "frame",
     sizeof(struct frame_row),
-    time_columns,
+    frame_columns,
     .brief = "workload,loop,frame,ctx," OCCUPANCY "frame_time",
     .full = "workload,loop,frame,ctx," OCCUPANCY "gpu_time,frame_time",
     .object = frame_json};
