@@ -8,13 +8,4 @@
  * result.draws, so that they change no verdict on a pass. only is a workload's name, or NULL. */
 void draws_analyse(struct result *result, const struct analysis_options *options, const char *only);
 
-/* For callers that do not yet read finding.draws. */
-struct draw_index {
-    bool unused;
-};
-#define draw_index_init(index, result, comparison)                                                 \
-    ((void)(index), (void)(result), (void)(comparison))
-#define draw_index_find(index, pass) ((pass)->draws.len ? &(pass)->draws : NULL)
-#define draw_index_finish(index) ((void)(index))
-
 #endif

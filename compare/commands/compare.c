@@ -1,7 +1,6 @@
 /* utc-compare compare and summary: A against each B, or the profile of one alias. */
 #include <unistd.h>
 
-#include "common/diag.h"
 #include "compare/analysis/draws.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
@@ -152,11 +151,9 @@ int command_compare(const struct settings *settings)
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);
     struct strings warnings = list_warnings(&result);
-    for (size_t i = 0; i < warnings.len && (error || !shows_warnings(options)); i++)
-        diag_warn("%s", warnings.items[i]);
+    if (error || !shows_warnings(options))
+        command_check(error, &warnings);
     strings_finish(&warnings);
-    if (error)
-        diag_fatal("%s", error);
     write_outputs(&result, options);
     enum gate_status worst = GATE_PASSED;
     for (size_t i = 0; gate_is_set(&result.gate) && i < result.comparisons.len; i++) {

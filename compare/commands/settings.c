@@ -12,6 +12,7 @@
 #include "compare/analysis/catalog.h"
 #include "compare/analysis/gate.h"
 #include "compare/report/formats/output.h"
+#include "compare/report/views/setup.h"
 #include "compare/trace/names.h"
 
 #define DEFAULT_MARGIN 2.0
@@ -370,6 +371,20 @@ static void take_history(struct settings *settings)
         settings->analysis.criteria.threshold = HISTORY_THRESHOLD;
 }
 
+static void check_format(const struct settings *settings)
+{
+    const struct format *format = output_format(&settings->report);
+    int command = 1 << settings->arguments.command;
+    bool is_profile = command & DETAILS && settings->report.group_by;
+    if (command & EXPLAIN && !format->line && format->id != FORMAT_JSON)
+        diag_fatal("explain writes text, markdown or json, and not %s; the page of utc-compare -o "
+                   "report.html explains every pass",
+                   format->name);
+    if (command & (DETAILS | SHADERS) && !is_profile && format->id == FORMAT_HTML)
+        diag_fatal("only a comparison, a profile or a history can be written as html; choose "
+                   "another --format");
+}
+
 static const char *heading_of(const struct option_row *row)
 {
     while (row->type != OPTION_HEADING)
@@ -380,8 +395,7 @@ static const char *heading_of(const struct option_row *row)
 /* A report offers further commands, which must read the same runs in the same way. */
 static void keep_words(struct report_options *report, const struct arguments *arguments)
 {
-    array_each (operand, &arguments->operands)
-        report->place = WORDS_OF(" ", report->place, words_quoted(*operand));
+    report->place = arguments->operands.len ? describe_command(&arguments->operands) : NULL;
     array_each (flag, &arguments->flags) {
         const struct option_row *row = flag->option;
         const char *text = WORDS_OF(" ", words("--%s", row->name),
@@ -427,6 +441,7 @@ void settings_init(struct settings *settings, char **argv)
         settings->report.format = report_format_of_path(settings->report.output);
     settings->analysis.skips_pictures =
         arguments->command == COMMAND_SHADERS && !settings->analysis.filter;
+    check_format(settings);
     complete_selection(settings);
 }
 

@@ -1,7 +1,6 @@
 /* utc-compare shaders: the compiler's statistics over all shaders. */
 #include <math.h>
 
-#include "common/diag.h"
 #include "compare/commands/commands.h"
 #include "compare/commands/sources.h"
 #include "compare/report/formats/output.h"
@@ -91,27 +90,25 @@ static json_t *shader_json(const struct compared_shader *shader, const char *ali
 }
 
 /* Those that differ, or with all every one. A row's section is its comparison. */
-static void list_shaders(struct table *table, const struct result *result,
-                         const struct shader_summary *summaries, bool all)
+static struct table list_shaders(const struct result *result,
+                                 const struct shader_summary *summaries, bool all)
 {
     bool one_side = summaries->one_side;
-    *table = (struct table){one_side ? &profile_kind : &shaders_kind, .params_by_side = !one_side};
-    if (result->comparisons.len == 1)
-        strings_add(&table->implied, "alias");
-    if (result->comparisons.items->workloads.len == 1)
-        strings_add(&table->implied, "workload");
+    struct table table = tables_begin(one_side ? &profile_kind : &shaders_kind, result, NULL);
+    table.params_by_side = !one_side;
     for (size_t i = 0; i < result->comparisons.len; i++) {
         array_each (shader, &summaries[i].shaders) {
             if (!all && !shader->pair->differs && !one_side)
                 continue;
             struct table_row *row =
-                table_add_json(table, shader_json(shader, result->comparisons.items[i].alias_b));
+                table_add_json(&table, shader_json(shader, result->comparisons.items[i].alias_b));
             row->section = (uint16_t)i;
             for (enum side side = SIDE_A; side < SIDES; side++)
                 row->params[side] =
-                    *array_push(&table->owned, fact_params_of_shader(shader->pair, side));
+                    *array_push(&table.owned, fact_params_of_shader(shader->pair, side));
         }
     }
+    return table;
 }
 
 static void write_document(struct output *output, const struct result *result,
@@ -121,9 +118,8 @@ static void write_document(struct output *output, const struct result *result,
         const char *sides =
             WORDS_OF(" against ", result->comparisons.items[i].alias_b, result->alias_a);
         output_line(output, BLOCK_ANSWER, "%s: %s", sides, describe_shader_counts(&summaries[i]));
-        struct table statistics;
-        shader_summary_table(&statistics, &summaries[i], &result->criteria,
-                             output->options->all || !summaries[i].differing);
+        struct table statistics = shader_summary_table(
+            &summaries[i], &result->criteria, output->options->all || !summaries[i].differing);
         if (!summaries[i].one_side)
             output_section(output, &statistics);
         table_finish(&statistics);
@@ -142,9 +138,7 @@ static void write_json(FILE *out, const struct result *result,
     json_stream_begin(&stream);
     for (size_t i = 0; i < result->comparisons.len; i++) {
         json_stream_begin_comparison(&stream, i);
-        json_stream_add(&stream, "aliases",
-                        JSON_OBJECT_OF({"a", json_text(result->alias_a)},
-                                       {"b", json_text(result->comparisons.items[i].alias_b)}));
+        json_stream_add(&stream, "aliases", json_aliases(result, &result->comparisons.items[i]));
         json_stream_add(&stream, "summary", json_shader_summary(&summaries[i], &result->criteria));
         json_stream_section(&stream, "shaders", shaders, i);
         json_stream_end_comparison(&stream, i, result->comparisons.len);
@@ -154,7 +148,7 @@ static void write_json(FILE *out, const struct result *result,
 
 static void write_report(const struct result *result, const struct report_options *options)
 {
-    enum audience audience = format_audience(output_format_of_trace(options));
+    enum audience audience = format_audience(output_format(options));
     bool in_brief = audience == FOR_PEOPLE && !options->all && !table_flags_given(options);
     struct shader_summary *summaries = xcalloc(result->comparisons.len, sizeof(*summaries));
     bool inspected = false;
@@ -165,8 +159,7 @@ static void write_report(const struct result *result, const struct report_option
     if (!inspected)
         diag_fatal("no workload was inspected on every side, so nothing is known of its shaders; "
                    "run utc-gather --inspect");
-    struct table shaders;
-    list_shaders(&shaders, result, summaries, !in_brief);
+    struct table shaders = list_shaders(result, summaries, !in_brief);
     table_arrange(&shaders, in_brief ? &(struct report_options){.top = MOST_SHADERS} : options,
                   audience);
 
@@ -194,11 +187,7 @@ int command_shaders(const struct settings *settings)
         return EXIT_SUCCESS;
     }
     struct result result;
-    char *error = analyse(&result, options);
-    array_each (warning, &result.warnings)
-        diag_warn("%s", *warning);
-    if (error)
-        diag_fatal("%s", error);
+    command_check(analyse(&result, options), &result.warnings);
     write_report(&result, &settings->report);
     result_finish(&result);
     return EXIT_SUCCESS;

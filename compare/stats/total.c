@@ -31,11 +31,13 @@ static struct samples sum_runs(const struct sum *sum, const struct findings *fin
     for (uint32_t run = 0; run < runs; run++) {
         double frames = findings->items[0]->run_frames[side][run], ns = 0;
         array_each (item, findings) {
-            uint32_t count = samples_run_len(&(*item)->event.sides[side].samples, run);
-            if (sum->summing == SUM_EACH_ONCE)
-                ns += count ? (*item)->run_ns[side][run] : time_in(sum, *item, side);
-            else if (count)
-                ns += count * (*item)->run_ns[side][run] / frames;
+            const struct samples *own = &(*item)->event.sides[side].samples;
+            uint32_t count = samples_run_len(own, run);
+            if (count)
+                ns += samples_run_mean(own, run) *
+                      (sum->summing == SUM_EACH_ONCE ? 1 : count / frames);
+            else if (sum->summing == SUM_EACH_ONCE)
+                ns += time_in(sum, *item, side);
         }
         if (frames > 0)
             samples_add(&sums, run, ns);

@@ -394,3 +394,12 @@ arguments --msaa 4 (was --msaa 2); wrapper nice '-n 1' (was none)."
     report summary other --alias new
     [[ $output == *cave* && $output != *city* ]]
 }
+
+@test "the next command names the pass that explain chooses, and not one that only clears" {
+    rm -r results
+    plant w default 4 100000:label=clear,\ drawCount=0 50000:label=sky,\ drawCount=2
+    plant w new 4 300000:label=clear,\ drawCount=0 70000:label=sky,\ drawCount=2
+    report --filter='index >= 0'
+    equals "${lines[-1]}" "Next: utc-compare explain --filter 'index >= 0' sky"
+    [[ $(utc-compare explain 2>/dev/null) == 'sky in new: hurt'* ]]
+}

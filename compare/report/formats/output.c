@@ -38,16 +38,6 @@ const struct format *output_format(const struct report_options *options)
     return &formats[options->gnuplot ? FORMAT_GNUPLOT : options->format];
 }
 
-const struct format *output_format_of_trace(const struct report_options *options)
-{
-    const struct format *format = output_format(options);
-    if (format->id == FORMAT_HTML)
-        diag_fatal("only a comparison, a profile or a history can be written as %s; choose another "
-                   "--format",
-                   format->name);
-    return format;
-}
-
 enum audience format_audience(const struct format *format)
 {
     return format->line ? FOR_PEOPLE : FOR_PROGRAMS;

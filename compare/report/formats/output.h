@@ -52,8 +52,6 @@ const char *report_format_name(int format);
 int report_format_of_path(const char *path);
 
 const struct format *output_format(const struct report_options *options);
-/* The same for details and summary, which exits on a format that only compare has. */
-const struct format *output_format_of_trace(const struct report_options *options);
 enum audience format_audience(const struct format *format);
 /* Text, with no table flag: what --mesa replaces. */
 bool output_is_default(const struct report_options *options);

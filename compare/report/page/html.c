@@ -9,6 +9,7 @@
 #include "compare/report/page/page_pictures.h"
 #include "compare/report/page/page_pool.h"
 #include "compare/report/views/document.h"
+#include "compare/report/views/explanation.h"
 #include "compare/report/views/highlights.h"
 #include "compare/report/views/profile.h"
 
@@ -50,9 +51,8 @@ static int compare_samples(const void *left, const void *right)
 
 /* The samples of each run, in frame order. Where there are too many, those at evenly spaced ranks
  * stand for the rest, which keeps the shape of the distribution and both its ends. */
-static json_t *side_json(const struct finding *pass, enum side side, size_t points)
+static json_t *side_json(const struct samples *samples, size_t points)
 {
-    const struct samples *samples = &pass->event.sides[side].samples;
     size_t count = samples->len;
     if (!count)
         return json_null();
@@ -67,8 +67,7 @@ static json_t *side_json(const struct finding *pass, enum side side, size_t poin
     json_t *runs = json_array(), *run_ns = json_array(), *run = NULL;
     for (uint32_t r = 0; r < samples->runs; r++) {
         json_array_append_new(runs, run = json_array());
-        json_array_append_new(run_ns,
-                              json_number(round(pass->run_ns[side] ? pass->run_ns[side][r] : NAN)));
+        json_array_append_new(run_ns, json_number(round(samples_run_mean(samples, r))));
         for (uint32_t i = samples->run_start[r]; i < samples->run_start[r + 1]; i++) {
             if (chosen[i])
                 json_array_append_new(run, json_number(round(samples->ns[i])));
@@ -101,21 +100,20 @@ static json_t *search_json(const struct event *pass)
 static void add_to_row(struct writer *writer, json_t *object, const struct change_row *row)
 {
     const struct finding *pass = row->finding;
-    JSON_ADD(object, {"workload", json_integer(row->workload - row->comparison->workloads.items)},
-             {"paired", json_boolean(pass->evidence == EVIDENCE_PAIRED)},
-             {"differs", json_boolean(describe_differences(&pass->event))},
-             {"differsFirst", json_boolean(pass == row->workload->pictures.first_pass)},
-             {"words", page_pool_add(&writer->words, search_json(&pass->event))},
-             {"sides", json_pack("[oo]", side_json(pass, SIDE_A, writer->points),
-                                 side_json(pass, SIDE_B, writer->points))});
+    JSON_ADD(
+        object, {"workload", json_integer(row->workload - row->comparison->workloads.items)},
+        {"paired", json_boolean(pass->evidence == EVIDENCE_PAIRED)},
+        {"differs", json_boolean(describe_differences(&pass->event))},
+        {"differsFirst", json_boolean(pass == row->workload->pictures.first_pass)},
+        {"words", page_pool_add(&writer->words, search_json(&pass->event))},
+        {"sides", json_pack("[oo]", side_json(&pass->event.sides[SIDE_A].samples, writer->points),
+                            side_json(&pass->event.sides[SIDE_B].samples, writer->points))});
     page_pictures_add(&writer->pictures, object, row->workload, pass);
     if (writer->is_full)
         return;
     struct output output;
     output_record(&output, &(struct report_options){0});
-    explanation_write(&output,
-                      &(struct explained_pass){row->result, row->comparison, row->workload, pass},
-                      pass->draws.len ? &pass->draws : NULL);
+    explanation_write(&output, row);
     writer->is_full =
         json_object_set_new(object, "detail", page_pool_add(&writer->details, output.blocks)) != 0;
 }

@@ -71,12 +71,12 @@ const char *describe_shape(const struct params *params)
 /* The layer writes one hash for all stages; Mesa's drivers write one for each (vs_hash, ...). */
 const char *describe_shaders(const struct params *params)
 {
-    const char *hashes = "";
+    struct strings hashes = {0};
     params_each (param, params) {
         if (*param.value && params_key_is_shader(param.key))
-            hashes = WORDS_OF("+", hashes, param.value);
+            strings_add(&hashes, param.value);
     }
-    return hashes;
+    return hashes.len ? words_join(&hashes, "+") : "";
 }
 
 /* What the application called it, or NULL. */

@@ -104,10 +104,10 @@ static struct column param_column(const char *name)
 {
     name = words("%s", name);
     if (text_starts_with(name, "a.") || text_starts_with(name, "b."))
-        return (struct column){name, CELL_TEXT, name + strlen("a."), .get = cell_get_param,
+        return (struct column){name, CELL_TEXT, .path = name + strlen("a."), .get = cell_get_param,
                                .which = *name == 'a' ? SIDE_A : SIDE_B};
     const char *key = name + (text_starts_with(name, PARAM_PREFIX) ? strlen(PARAM_PREFIX) : 0);
-    return (struct column){name, CELL_TEXT, key, .get = cell_get_param, .which = SIDES};
+    return (struct column){name, CELL_TEXT, .path = key, .get = cell_get_param, .which = SIDES};
 }
 
 /* Any name that is not one of the table's columns is that of a param. */

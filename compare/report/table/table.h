@@ -44,15 +44,15 @@ struct cell {
 struct column {
     const char *name; /* NULL ends a list */
     enum cell_type type;
+    bool mostly_zero; /* as good as empty while it is zero */
+    bool if_varied;   /* as good as empty while all rows agree */
+    bool if_filled;   /* it is left out while it is empty */
     /* "a.mean", or "a.index|b.index" for the first that there is. NULL stands for the name. */
     const char *path;
     const char *heading; /* for people, where it is not the name */
     const char *also;    /* a second name */
     struct cell (*get)(const void *row, const struct column *column);
-    size_t which;     /* for a getter that serves several columns */
-    bool mostly_zero; /* as good as empty while it is zero */
-    bool if_varied;   /* as good as empty while all rows agree */
-    bool if_filled;   /* it is left out while it is empty */
+    size_t which; /* for a getter that serves several columns */
 };
 
 struct table_kind {

@@ -1,35 +1,11 @@
 /* The commands that a report offers its reader. */
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
-
-/* The pass that lost most time, or else the one that broke the picture or gained most; or NULL.
- * In a profile, the largest. */
-static const struct finding *pass_to_explain(const struct comparison *comparison)
-{
-    const struct finding *chosen = NULL;
-    double most = 0;
-    array_each (workload, &comparison->workloads) {
-        array_each (pass, &workload->passes) {
-            double delta = finding_frame_delta(*pass);
-            bool changed = (*pass)->verdict > VERDICT_SAME || (*pass)->count_changed;
-            if (!comparison->alias_b) {
-                changed = pass_is_gpu_work(*pass);
-                delta = finding_per_frame(*pass, SIDE_A) * (*pass)->mean_ns[SIDE_A];
-            }
-            double weight = changed && delta > 0                     ? 2 + log1p(delta)
-                            : *pass == workload->pictures.first_pass ? 2
-                                                                     : changed * atan(-delta);
-            chosen = weight > most ? *pass : chosen;
-            most = fmax(most, weight);
-        }
-    }
-    return chosen;
-}
+#include "compare/report/views/tables.h"
 
 /* Its name where that is one plain word that no other pass has, and otherwise its key. */
 static const char *word_for(const struct finding *pass, const struct comparison *comparison)
@@ -43,10 +19,15 @@ static const char *word_for(const struct finding *pass, const struct comparison 
     return plain ? name : describe_key(&pass->event);
 }
 
-const char *advice_next(const struct comparison *comparison, const struct report_options *options)
+const char *advice_next(const struct result *result, const struct comparison *comparison,
+                        const struct report_options *options)
 {
     /* explain does not know the numbers of Mesa's script. */
-    const struct finding *pass = comparison && !options->mesa ? pass_to_explain(comparison) : NULL;
+    struct table passes =
+        comparison && !options->mesa ? tables_by_urgency(result, comparison) : (struct table){0};
+    const struct change_row *first = passes.rows.len ? (const void *)*passes.rows.items : NULL;
+    const struct finding *pass = first && change_is_urgent(first) ? first->finding : NULL;
+    table_finish(&passes);
     if (pass)
         return WORDS_OF(" ", "Next: utc-compare explain", options->place, options->choice,
                         word_for(pass, comparison));

@@ -113,7 +113,7 @@ static void write_mesa(FILE *out, const struct shown_run *run)
 void details_report(const struct shown_run *run, const struct strings *warnings,
                     const struct report_options *options)
 {
-    const struct format *format = output_format_of_trace(options);
+    const struct format *format = output_format(options);
     struct table table = calls_of(run);
     table_arrange(&table, options, format_audience(format));
     if (options->export_dir)

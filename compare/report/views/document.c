@@ -228,7 +228,7 @@ static void write_details(struct document *document)
     const struct result *result = document->result;
     const struct comparison *comparison = document->comparison;
     struct strings notes = {0};
-    struct table metrics = {0}, statistics;
+    struct table metrics = {0};
     output_text(document->output, BLOCK_FOLD, "Details");
     output_lines(document->output, BLOCK_ITEM, &document->warnings);
     words_add(&notes, describe_shared_setup(result, comparison));
@@ -250,7 +250,7 @@ static void write_details(struct document *document)
         words_add(&notes, concerns(document, *note) ? *note : NULL);
     write_items(document, notes);
 
-    shader_summary_table(&statistics, &document->shaders, &result->criteria, false);
+    struct table statistics = shader_summary_table(&document->shaders, &result->criteria, false);
     write_table(document, "Other times and costs", metrics, MOST_FOLDED_ROWS, NULL);
     write_table(document, "Shader statistics that differ", statistics, MOST_FOLDED_ROWS, NULL);
     array_each (rest, &document->remainders)
@@ -294,7 +294,7 @@ void document_write(struct output *output, const struct result *result,
     output_text(output, BLOCK_ASIDE,
                 result_is_profile(result) ? describe_measured(result)
                                           : describe_evidence(result, only));
-    output_text(output, BLOCK_ASIDE, advice_next(only, output->options));
+    output_text(output, BLOCK_ASIDE, advice_next(result, only, output->options));
     write_details(&document);
     document_finish(&document);
 }

@@ -155,9 +155,7 @@ static void write_times(struct writer *writer)
 static void write_params(struct writer *writer)
 {
     const struct event *event = &writer->pass->event;
-    difference_list differences = {0};
-    if (finding_is_matched(writer->pass))
-        differences = describe_find_differences(event);
+    difference_list differences = describe_find_differences(event);
     say(writer, BLOCK_HEADING, "Params");
     array_each (difference, &differences)
         add_row(writer, difference->key, difference->a ? difference->a : "(absent)",
@@ -391,15 +389,14 @@ static void write_pipelines(struct writer *writer, const pipeline_pairs *pipelin
     array_finish(&ranked);
 }
 
-void explanation_write(struct output *output, const struct explained_pass *subject,
-                       const struct findings *draws)
+void explanation_write(struct output *output, const struct change_row *row)
 {
-    const struct pass_facts *facts = subject->pass->facts;
+    const struct pass_facts *facts = row->finding->facts;
     struct writer writer = {output,
-                            subject->workload,
-                            subject->pass,
-                            {subject->result->alias_a, subject->comparison->alias_b},
-                            subject->workload->frameless ? "run" : "frame",
+                            row->workload,
+                            row->finding,
+                            {row->result->alias_a, row->comparison->alias_b},
+                            row->workload->frameless ? "run" : "frame",
                             .rows.kind = &rows_kind};
     write_heading(&writer);
     write_times(&writer);
@@ -414,10 +411,8 @@ void explanation_write(struct output *output, const struct explained_pass *subje
             "Counts, pipelines and pictures are not available (not inspected); run utc-gather "
             "--inspect.");
     }
-    say(&writer, BLOCK_HEADING, draws ? "Draws" : NULL);
-    if (draws) {
-        struct table table = highlights_draws(subject, draws, output->options->all);
-        output_section(output, &table);
-        table_finish(&table);
-    }
+    struct table draws = highlights_draws(row, output->options->all);
+    say(&writer, BLOCK_HEADING, draws.rows.len ? "Draws" : NULL);
+    output_section(output, &draws);
+    table_finish(&draws);
 }

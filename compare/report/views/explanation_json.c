@@ -4,24 +4,14 @@
 #include "compare/report/views/diff.h"
 #include "compare/report/views/explanation.h"
 #include "compare/report/views/json_facts.h"
-#include "compare/report/views/json_findings.h"
 #include "compare/report/views/picture_sentences.h"
 
-static json_t *passes_json(const struct explained_pass *subject, const struct findings *passes,
-                           bool with_files)
+static json_t *pass_json(const struct change_row *row, bool with_files)
 {
-    struct table table = {.kind = &passes_kind};
-    json_t *array = json_array();
-    tables_add(&table, subject->result, subject->comparison, subject->workload, passes);
-    array_each (item, &table.rows) {
-        const struct change_row *row = (const void *)*item;
-        json_t *object = json_finding(row);
-        json_put_params(object, row);
-        json_put_facts(object, row->finding, with_files);
-        json_array_append_new(array, object);
-    }
-    table_finish(&table);
-    return array;
+    json_t *object = json_finding(row);
+    json_put_params(object, row);
+    json_put_facts(object, row->finding, with_files);
+    return object;
 }
 
 static json_t *gap_json(const struct output_difference *difference, const struct gap *gap)
@@ -96,20 +86,18 @@ static json_t *diffs_json(const struct pass_facts *facts, struct strings *warnin
     return array;
 }
 
-void explanation_write_json(struct json_stream *stream, const struct explained_pass *subject,
-                            const struct findings *draws, struct strings *warnings)
+json_t *explanation_json(const struct change_row *row, struct strings *warnings)
 {
-    const struct finding *pass = subject->pass;
-    const struct pass_facts *facts = pass->facts;
-    json_t *alone = passes_json(subject, &(struct findings){&pass, 1, 1}, true);
-    json_stream_add(stream, "aliases",
-                    JSON_OBJECT_OF({"a", json_text(subject->result->alias_a)},
-                                   {"b", json_text(subject->comparison->alias_b)}));
-    json_stream_add(stream, "pass", json_incref(json_array_get(alone, 0)));
-    json_stream_add(stream, "pictures", facts ? shots_json(&facts->shots) : json_null());
-    json_stream_add(stream, "presented",
-                    facts ? shots_json(&facts->workload->presented) : json_null());
-    json_stream_add(stream, "diffs", diffs_json(facts, warnings));
-    json_stream_add(stream, "draws", draws ? passes_json(subject, draws, false) : json_null());
-    json_decref(alone);
+    const struct pass_facts *facts = row->finding->facts;
+    struct table table = {.kind = &passes_kind};
+    tables_add(&table, row->result, row->comparison, row->workload, &row->finding->draws);
+    json_t *draws = table.rows.len ? json_array() : json_null();
+    array_each (draw, &table.rows)
+        json_array_append_new(draws, pass_json((const void *)*draw, false));
+    table_finish(&table);
+    return JSON_OBJECT_OF(
+        {"aliases", json_aliases(row->result, row->comparison)}, {"pass", pass_json(row, true)},
+        {"pictures", facts ? shots_json(&facts->shots) : json_null()},
+        {"presented", facts ? shots_json(&facts->workload->presented) : json_null()},
+        {"diffs", diffs_json(facts, warnings)}, {"draws", draws});
 }

@@ -100,15 +100,16 @@ struct table highlights_frames(const struct result *result, const struct compari
     return arranged(table, result, comparison, NULL);
 }
 
-struct table highlights_draws(const struct explained_pass *subject, const struct findings *draws,
-                              bool all)
+struct table highlights_draws(const struct change_row *pass, bool all)
 {
     struct table table = {.kind = &passes_kind};
-    tables_add(&table, subject->result, subject->comparison, subject->workload, draws);
+    tables_add(&table, pass->result, pass->comparison, pass->workload, &pass->finding->draws);
+    if (!table.rows.len)
+        return table;
     strings_split(&table.implied, "alias,workload,ctx,parent,verdict_pvalue", ',');
-    bool cut = !all && draws->len > MOST_DRAWS;
+    bool cut = !all && table.rows.len > MOST_DRAWS;
     return arranged(
-        table, subject->result, subject->comparison,
+        table, pass->result, pass->comparison,
         &(struct report_options){.sort = cut ? NULL : "index", .top = cut ? MOST_DRAWS : 0});
 }
 

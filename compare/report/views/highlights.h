@@ -3,7 +3,6 @@
 #ifndef UTC_HIGHLIGHTS_H
 #define UTC_HIGHLIGHTS_H
 
-#include "compare/report/views/explanation.h"
 #include "compare/report/views/tables.h"
 
 struct table highlights_workloads(const struct result *result, const struct comparison *comparison);
@@ -16,8 +15,7 @@ struct table highlights_passes(const struct result *result, const struct compari
 struct table highlights_frames(const struct result *result, const struct comparison *comparison);
 /* The timed draws of one pass: in their order, or if there are many and not all are wanted, those
  * that changed most. */
-struct table highlights_draws(const struct explained_pass *subject, const struct findings *draws,
-                              bool all);
+struct table highlights_draws(const struct change_row *pass, bool all);
 /* A row for each candidate, with a column for each workload. Where there are too many workloads for
  * that, the second has a row for each of them instead. */
 struct table highlights_candidates(const struct result *result);

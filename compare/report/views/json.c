@@ -97,7 +97,7 @@ json_t *json_workload(const struct workload *workload)
         {"frame_model",
          json_text(workload->error ? NULL : frame_model_name(workload->frame_model))},
         {"matched_by", json_text(workload->matched_by)},
-        {"run_summary", json_text(workload->summary)},
+        {"run_summary", json_text(workload->error ? NULL : "mean")},
         {"gpu_time", json_metric(&metrics[METRIC_GPU_TIME])}, {"breakdown", shares_json(workload)},
         {"chosen_passes", json_metric(&metrics[METRIC_SELECTED])},
         {"frame_time", json_metric(&metrics[METRIC_FRAME_TIME])},
@@ -168,10 +168,8 @@ static json_t *comparison_json(const struct result *result, const struct compari
     struct shader_summary shaders;
     shader_summary_init(&shaders, comparison);
     json_t *object = JSON_OBJECT_OF(
-        {"aliases",
-         JSON_OBJECT_OF({"a", json_text(result->alias_a)}, {"b", json_text(comparison->alias_b)})},
-        {"differences", json_texts(&differences)}, {"evidence", json_text(evidence)},
-        {"turns", json_boolean(comparison->in_turns)},
+        {"aliases", json_aliases(result, comparison)}, {"differences", json_texts(&differences)},
+        {"evidence", json_text(evidence)}, {"turns", json_boolean(comparison->in_turns)},
         {"answer", json_text(describe_answer(result, comparison))},
         {"caveats", json_texts(&comparison->caveats)}, {"overall", json_metric(overall)},
         {"picture", json_comparison_picture(comparison)},

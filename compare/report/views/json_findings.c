@@ -7,6 +7,11 @@ const char *json_side_key(enum side side)
     return side == SIDE_A ? "a" : "b";
 }
 
+json_t *json_aliases(const struct result *result, const struct comparison *comparison)
+{
+    return JSON_OBJECT_OF({"a", json_text(result->alias_a)}, {"b", json_text(comparison->alias_b)});
+}
+
 json_t *json_amount(double percent, double ns)
 {
     return JSON_OBJECT_OF({"percent", json_number(percent)}, {"nanoseconds", json_number(ns)});

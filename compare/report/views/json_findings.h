@@ -6,6 +6,7 @@
 #include "compare/report/views/tables.h"
 
 const char *json_side_key(enum side side); /* "a" or "b" */
+json_t *json_aliases(const struct result *result, const struct comparison *comparison);
 json_t *json_amount(double percent, double ns);
 json_t *json_change(const struct change *change);
 json_t *json_total(const struct total *total);

@@ -18,7 +18,8 @@ const char *comparison_unit(const struct comparison *comparison);
 /* ---- advice.c: the commands that it offers ---- */
 
 /* "Next: utc-compare explain bloom". comparison is NULL for several. */
-const char *advice_next(const struct comparison *comparison, const struct report_options *options);
+const char *advice_next(const struct result *result, const struct comparison *comparison,
+                        const struct report_options *options);
 /* A shell script that measures it again, for a reader who lacks the results. */
 void advice_write_repeat(struct output *output, const struct result *result);
 

@@ -80,10 +80,10 @@ const char *swept_setting(const struct comparison *comparison)
 
 static const char *quote_words(const struct strings *command, size_t first, size_t end)
 {
-    const char *text = "";
+    struct strings quoted = {0};
     for (size_t i = first; i < end; i++)
-        text = WORDS_OF(" ", text, words_quoted(command->items[i]));
-    return text;
+        array_add(&quoted, text_shell_quote(command->items[i]));
+    return quoted.len ? words_join(&quoted, " ") : "";
 }
 
 const char *describe_command(const struct strings *command)

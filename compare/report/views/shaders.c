@@ -154,8 +154,8 @@ static void add_sums(json_t *row, const char *name, const double sums[SIDES])
     json_put(row, words("%s_percent", name), json_number(100 * (b - a) / fabs(a)));
 }
 
-void shader_summary_table(struct table *table, const struct shader_summary *summary,
-                          const struct criteria *criteria, bool all)
+struct table shader_summary_table(const struct shader_summary *summary,
+                                  const struct criteria *criteria, bool all)
 {
     static const struct column columns[] = {
         {"statistic", .type = CELL_TITLE},
@@ -170,7 +170,7 @@ void shader_summary_table(struct table *table, const struct shader_summary *summ
         {0},
     };
     static const struct table_kind kind = {"statistic", .columns = columns};
-    *table = (struct table){.kind = &kind};
+    struct table table = {.kind = &kind};
     array_each (total, &summary->statistics) {
         if (!all && !total->lower && !total->higher)
             continue;
@@ -186,9 +186,10 @@ void shader_summary_table(struct table *table, const struct shader_summary *summ
                      {"times", json_text(words("%s → %s", describe_duration(time.ns[SIDE_A]),
                                                describe_duration(time.ns[SIDE_B])))},
                      {"time_change", json_text(describe_change(&time))});
-        table_add_json(table, row);
+        table_add_json(&table, row);
     }
-    table_arrange(table, NULL, FOR_PEOPLE);
+    table_arrange(&table, NULL, FOR_PEOPLE);
+    return table;
 }
 
 static json_t *sums_json(const double sums[SIDES])

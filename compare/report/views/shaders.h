@@ -39,8 +39,8 @@ void shader_summary_finish(struct shader_summary *summary);
 /* "3 of 12 shaders compiled differently.", or why that is not known. */
 NEVER_NULL const char *describe_shader_counts(const struct shader_summary *summary);
 /* An arranged table: a row for each statistic that differs in some shader, or with all for each. */
-void shader_summary_table(struct table *table, const struct shader_summary *summary,
-                          const struct criteria *criteria, bool all);
+struct table shader_summary_table(const struct shader_summary *summary,
+                                  const struct criteria *criteria, bool all);
 json_t *json_shader_summary(const struct shader_summary *summary, const struct criteria *criteria);
 
 /* Adds the small print on what the inspections found. */

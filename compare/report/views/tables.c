@@ -1,6 +1,7 @@
 #include "compare/report/views/tables.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "compare/analysis/pictures.h"
 #include "compare/report/views/fact_sentences.h"
@@ -201,6 +202,57 @@ struct table tables_findings(const struct result *result, const struct compariso
                 tables_add(&table, result, comparison, workload, &workload->unmatched);
         }
     }
+    return table;
+}
+
+/* A pass that only clears has no shader or count to explain its time with. */
+static bool draws_nothing(const struct finding *pass)
+{
+    for (enum side side = SIDE_A; side < SIDES; side++) {
+        const char *draws = params_get(pass->event.sides[side].params, "drawCount");
+        if (pass->event.sides[side].present && (!draws || strcmp(draws, "0") != 0))
+            return false;
+    }
+    return true;
+}
+
+enum urgency { NOTHING_TO_EXPLAIN, UNCHANGED, GAINED, BROKE_PICTURE, LOST };
+
+/* In a profile, which has no side B, every pass counts as a gain of its whole time. */
+static enum urgency urgency_of(const struct change_row *row)
+{
+    const struct finding *pass = row->finding;
+    bool broke_picture = pass == row->workload->pictures.first_pass;
+    bool changed = row->comparison->alias_b ? pass->verdict > VERDICT_SAME || pass->count_changed
+                                            : pass_is_gpu_work(pass);
+    if (draws_nothing(pass) && !broke_picture)
+        return NOTHING_TO_EXPLAIN;
+    return changed && row->delta_ns > 0 ? LOST
+           : broke_picture              ? BROKE_PICTURE
+           : changed                    ? GAINED
+                                        : UNCHANGED;
+}
+
+bool change_is_urgent(const struct change_row *row)
+{
+    return urgency_of(row) > UNCHANGED;
+}
+
+static int most_urgent_first(const void *left, const void *right)
+{
+    const struct change_row *a = *(const void *const *)left, *b = *(const void *const *)right;
+    int order = ORDER(urgency_of(b), urgency_of(a));
+    int sign = urgency_of(a) == GAINED || !a->comparison->alias_b ? -1 : 1;
+    order = order ? order : sign * ORDER(b->delta_ns, a->delta_ns);
+    order = order ? order : ORDER(a->comparison, b->comparison);
+    order = order ? order : ORDER(a->workload, b->workload);
+    return order ? order : ORDER(a->finding, b->finding);
+}
+
+struct table tables_by_urgency(const struct result *result, const struct comparison *only)
+{
+    struct table table = tables_findings(result, only, ROWS_PASSES);
+    array_sort(&table.rows, most_urgent_first);
     return table;
 }
 

@@ -26,6 +26,10 @@ struct table tables_findings(const struct result *result, const struct compariso
 void tables_add(struct table *table, const struct result *result,
                 const struct comparison *comparison, const struct workload *workload,
                 const struct findings *findings);
+/* The passes, led by the one that most needs explaining: it lost most time, or else it broke the
+ * picture, or else it gained most. In a profile, it is the largest. */
+struct table tables_by_urgency(const struct result *result, const struct comparison *only);
+bool change_is_urgent(const struct change_row *row); /* for any of those reasons */
 /* What --group-by and --total ask for. */
 struct table tables_chosen(const struct result *result, enum rows rows,
                            const struct report_options *options);
