@@ -49,6 +49,12 @@ gate_gives() {
     gate_gives 1 broken
 }
 
+@test "a value that was written beside acceleration structures is not called the same" {
+    FRAME_END=present gather_builds "reach address shared" broken
+    gate_gives 2 broken
+    contains "$(tr -s ' \n' ' ' <<<"$output")" "may also hold acceleration structures"
+}
+
 @test "of large pictures, only those that differ are stored, for both sides" {
     need "$LAVAPIPE"
     # With so many frames chosen, none may keep a picture of this size unasked.
