@@ -241,9 +241,9 @@ PFN_vkVoidFunction inspector_find_hook(const char *name)
 {
     /* The counts hook all work, so those that know more of some commands come first. */
     static const struct inspecting_hook *const lists[] = {
-        transfer_hooks, buffer_hooks,     count_hooks,   pipeline_hooks, image_hooks,
-        memory_hooks,   descriptor_hooks, binding_hooks, layout_hooks,   pass_hooks,
-        output_hooks,   frame_end_hooks,  present_hooks};
+        transfer_hooks, buffer_hooks,     count_hooks,     pipeline_hooks, image_hooks,
+        memory_hooks,   descriptor_hooks, binding_hooks,   layout_hooks,   pass_fact_hooks,
+        pass_hooks,     output_hooks,     frame_end_hooks, present_hooks};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct inspecting_hook *hook = lists[i]; hook->name; hook++) {
             if (!strcmp(hook->name, name))

@@ -116,6 +116,7 @@ struct inspecting_hook {
 #define INSPECTING_HOOK(name, ...) {"vk" #name, (PFN_vkVoidFunction)inspect_##name},
 extern const struct inspecting_hook transfer_hooks[], buffer_hooks[], count_hooks[],
     pipeline_hooks[], image_hooks[], memory_hooks[], descriptor_hooks[], binding_hooks[],
-    layout_hooks[], pass_hooks[], output_hooks[], frame_end_hooks[], present_hooks[];
+    layout_hooks[], pass_fact_hooks[], pass_hooks[], output_hooks[], frame_end_hooks[],
+    present_hooks[];
 
 #endif
