@@ -112,6 +112,7 @@ struct record {
     bool succeeded;
     bool stopped;                     /* ended by --stop-after */
     bool present_capped;              /* presents waited for the display */
+    uint32_t exit_code;               /* as a shell reports it: 128 + N after signal N */
     char *failure;                    /* the likely cause */
     char *started, *finished;         /* ISO 8601 in UTC, of fixed width: they sort as text */
     uint64_t duration_ns;             /* of the workload's own work, without any wait of gather's */
@@ -119,7 +120,6 @@ struct record {
     struct record_amount peak_memory; /* resident bytes of its largest process */
     struct record_amount compile_time_ns; /* spent creating pipelines and shaders */
     char *shader_cache;                   /* "warm", "cold" or "off" */
-    uint32_t exit_code;                   /* as a shell reports it: 128 + N after signal N */
     char *signal;
     uint64_t trace_bytes, trace_spans, trace_frames;
     struct strings other_traces; /* paths below the workload's folder */

@@ -242,8 +242,7 @@ int main(int argc, char **argv)
     bool is_experiment = experiment_is_asked(&settings);
     if (!is_experiment)
         journal_recall(&journal, &settings, argv);
-    int status =
-        is_experiment ? experiment_run(&settings, argv) : carry_out(&settings, &journal, argv);
+    int status = is_experiment ? experiment_run(&settings) : carry_out(&settings, &journal, argv);
     settings_finish(&settings);
     journal_finish(&journal);
 

@@ -148,10 +148,10 @@ static int compare_contenders(struct request *request)
     return status;
 }
 
-int experiment_run(const struct settings *settings, char **argv)
+int experiment_run(const struct settings *settings)
 {
     struct request request;
-    request_init(&request, settings, argv);
+    request_init(&request, settings);
     interrupt_catch();
     int status, lock = -1;
     if (settings->experiment.watch && !settings->dry_run) {

@@ -6,7 +6,7 @@
 
 bool experiment_is_asked(const struct settings *settings);
 /* Returns the exit status. */
-int experiment_run(const struct settings *settings, char **argv);
+int experiment_run(const struct settings *settings);
 
 /* For a plain gather, some of whose aliases may have alterations. Both exit where its result would
  * be a false "same". Before the runs: where the alterations are gone, or their sources were edited.

@@ -18,47 +18,16 @@
 
 enum { MOST_CONTENDERS = 1000 };
 
-static const struct option_row *find_option(const char *word, size_t length)
-{
-    options_each (option, &gather_program) {
-        const char *names[] = {option->name, option->also};
-        for (size_t i = 0; word[1] == '-' && i < COUNT_OF(names); i++) {
-            if (names[i] && strlen(names[i]) == length - 2 &&
-                !strncmp(names[i], word + 2, length - 2))
-                return option;
-        }
-        if (length == 2 && option->letter == word[1])
-            return option;
-    }
-    return NULL;
-}
-
-/* The settings have been parsed from these words already, so they are sound. */
-static void split_flags(struct request *request, char **argv)
-{
-    for (char **word = argv + 1; *word && strcmp(*word, "--") != 0; word++) {
-        size_t length = strcspn(*word, "=");
-        const struct option_row *option =
-            **word == '-' && length > 1 ? find_option(*word, length) : NULL;
-        if (!option)
-            continue;
-        const char *value = option->type == OPTION_FLAG ? NULL
-                            : (*word)[length]           ? *word + length + 1
-                                                        : *++word;
-        array_add(&request->flags, (struct flag){option->name, value});
-    }
-}
-
 void request_add_flags(const struct request *request, const char *const *except,
                        struct strings *words)
 {
-    array_each (flag, &request->flags) {
+    array_each (flag, &request->settings->arguments.flags) {
         const char *const *name = except;
-        while (*name && strcmp(*name, flag->name) != 0)
+        while (*name && strcmp(*name, flag->option->name) != 0)
             name++;
         if (!*name)
-            strings_addf(words, "--%s%s%s", flag->name, flag->value ? "=" : "",
-                         flag->value ? flag->value : "");
+            strings_addf(words, "--%s%s%s", flag->option->name,
+                         flag->option->type == OPTION_FLAG ? "" : "=", flag->value);
     }
 }
 
@@ -286,12 +255,11 @@ static void inherit_flags(struct request *request)
     record_list_finish(&models);
 }
 
-void request_init(struct request *request, const struct settings *settings, char **argv)
+void request_init(struct request *request, const struct settings *settings)
 {
     const struct experiment_flags *flags = &settings->experiment;
     *request = (struct request){.settings = settings, .sweeps = settings->sweeps.len};
     request->started = clock_date(clock_seconds());
-    split_flags(request, argv);
     if (!flags->replace.len && !flags->constants.len && settings->sweeps.len < 2)
         return;
     if (settings->again || settings->resume)
@@ -322,7 +290,6 @@ void request_finish(struct request *request)
         free(contender->alterations);
     }
     array_finish(&request->contenders);
-    array_finish(&request->flags);
     strings_finish(&request->inherited);
     strings_finish(&request->commands);
     free(request->started);

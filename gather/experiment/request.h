@@ -12,12 +12,6 @@
 /* Within the results: the alterations, and runs that are only a means to an end. */
 #define EXPERIMENTS_FOLDER ".experiments"
 
-/* Both point into argv, or into the table of options. */
-struct flag {
-    const char *name;
-    const char *value; /* NULL if it takes none */
-};
-
 /* An alias of the experiment. */
 struct contender {
     char *name;
@@ -30,7 +24,6 @@ struct contender {
 
 struct request {
     const struct settings *settings;
-    ARRAY(struct flag) flags;
     ARRAY(struct contender) contenders; /* the baseline first */
     bool sweeps;
     char *started; /* as a record has it */
@@ -40,7 +33,7 @@ struct request {
 };
 
 /* Exits on bad usage. */
-void request_init(struct request *request, const struct settings *settings, char **argv);
+void request_init(struct request *request, const struct settings *settings);
 void request_finish(struct request *request);
 
 /* Adds the flags of the command line but those named, in a list that ends with NULL. */
