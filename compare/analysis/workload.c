@@ -292,7 +292,6 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
     run_pairs_init(&pairs, a, b, options->paired);
     cut_to_look(workload, &pairs);
     workload->matched_by = match_method_name(MATCH_INDEX);
-    workload->summary = "mean";
     for (enum side side = SIDE_A; side < SIDES; side++) {
         const struct loaded_run *first = run_pairs_first(&pairs, side);
         workload->sides[side].runs = (uint32_t)pairs.runs[side].len;
@@ -301,8 +300,11 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
                          failure->cause);
             note_cause(workload, pairs.aliases[side], failure);
         }
+        struct record *record = &workload->sides[side].record;
         if (first)
-            workload->sides[side].record = record_copy(&first->record);
+            *record = record_copy(&first->record);
+        if (first && first->has_record && !record->workload)
+            record->workload = xstrdup(workload->name);
         workload->has_timed_draws |= first && strings_has(&first->trace.events, "start_draw");
     }
 

@@ -36,7 +36,7 @@ struct finder {
     look_list looks;
     ARRAY(struct usage) usage; /* beside looks */
     ARRAY(struct succession) successions;
-    struct map by_pair;
+    struct map by_pair, within_runs; /* the second has only those seen within one run */
     size_t steps;
 };
 
@@ -80,6 +80,8 @@ static void note_succession(struct finder *finder, uint32_t from, uint32_t to,
     bool at_any_time =
         frames[1]->position != succession->position || frames[0]->run != frames[1]->run;
     succession->count++;
+    if (frames[0]->run == frames[1]->run)
+        *map_slot(&finder->within_runs, hash_number(from, to)) = 0;
     succession->within_scene |=
         any_stayed || (at_any_time && frames[0]->len > 1 && frames[0]->len == frames[1]->len);
 }
@@ -149,7 +151,8 @@ static bool is_one_pass(const struct finder *finder, const struct succession *ne
     double before = from[SIDE_A] + from[SIDE_B], after = to[SIDE_A] + to[SIDE_B];
     if (!next->within_scene || next->count > fmax(runs, TAKES_TURNS * before))
         return false;
-    bool returns = map_get(&finder->by_pair, hash_number(next->to, next->from)) != MAP_NONE;
+    bool returns = map_get(&finder->within_runs, hash_number(next->from, next->to)) != MAP_NONE &&
+                   map_get(&finder->within_runs, hash_number(next->to, next->from)) != MAP_NONE;
     double shift =
         to[SIDE_B] / (from[SIDE_B] + to[SIDE_B]) - to[SIDE_A] / (from[SIDE_A] + to[SIDE_A]);
     return !returns || !(fmin(before, after) < runs / SIDES || fabs(shift) > OTHER_MIX);
@@ -214,5 +217,6 @@ look_list looks_find(struct patterns *patterns, const struct frames *frames)
     array_finish(&finder.usage);
     array_finish(&finder.successions);
     map_finish(&finder.by_pair);
+    map_finish(&finder.within_runs);
     return finder.looks;
 }

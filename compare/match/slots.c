@@ -119,7 +119,7 @@ static void keys_by_place(struct grouper *grouper, const struct pattern *pattern
         for (uint32_t i = 0; i < pattern->first->len; i++) {
             struct group *group = &grouper->groups.items[pattern->groups[i]];
             uint32_t *landmark = map_slot(&latest, group->look->shape.parts[PART_QUEUE]);
-            keys[i] = hash_number(*landmark, pattern->groups[i]);
+            keys[i] = (uint64_t)pattern->groups[i] << 32 | *landmark;
             if (group->counts[SIDE_A].usually >= NEARLY_ALL * grouper->frames[SIDE_A] &&
                 group->counts[SIDE_B].usually >= NEARLY_ALL * grouper->frames[SIDE_B])
                 *landmark = (uint32_t)hash_number(pattern->groups[i], group->rank++);

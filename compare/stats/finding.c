@@ -80,6 +80,4 @@ void finding_finish(struct finding *finding)
 {
     event_finish(&finding->event);
     array_finish(&finding->draws);
-    free(finding->run_ns[SIDE_A]);
-    free(finding->run_ns[SIDE_B]);
 }

@@ -94,7 +94,6 @@ struct finding {
     double detectable_percent; /* the change it would find four times in five; may be NAN */
     double mean_ns[SIDES], median_ns[SIDES];
     uint32_t runs[SIDES];            /* those with a sample */
-    double *run_ns[SIDES];           /* the mean of each of samples.runs; NAN for an empty one */
     const double *run_frames[SIDES]; /* the workload's: how many frames each run has */
     const struct design *design;     /* the workload's */
     struct test test;

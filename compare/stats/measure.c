@@ -23,9 +23,7 @@ enum evidence evidence_from(const uint32_t runs[SIDES], bool paired)
 static void describe_side(struct finding *finding, enum side side, scratch *sorted)
 {
     const struct samples *samples = &finding->event.sides[side].samples;
-    finding->run_ns[side] = xcalloc(samples->runs, sizeof(double));
     for (uint32_t run = 0; run < samples->runs; run++) {
-        finding->run_ns[side][run] = samples_run_mean(samples, run);
         finding->runs[side] += samples_run_len(samples, run) > 0;
     }
     array_reserve(sorted, samples->len);

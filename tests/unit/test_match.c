@@ -236,12 +236,21 @@ static void a_stray_material(struct works *frame, const struct moment *now)
     unequal_materials(frame, &shifted);
 }
 
+/* One run has the new shaders from the start, and B's others get them late. */
+static void a_swap_for_good(struct works *frame, const struct moment *now)
+{
+    struct moment shifted = *now;
+    shifted.frame = now->loop == 1 || now->frame > (now->is_b ? 50 : 10) ? 10 : 0;
+    unequal_materials(frame, &shifted);
+}
+
 static void what_shaders_cost_does_not_decide_whose_they_are(void **state)
 {
     (void)state;
     assert_int_equal(count_passes(unequal_materials), 2);
     assert_int_equal(count_passes(more_of_the_costly_material), 3);
     assert_int_equal(count_passes(a_stray_material), 3);
+    assert_int_equal(count_passes(a_swap_for_good), 2);
 }
 
 static void a_rare_pass(struct works *frame, const struct moment *now)
