@@ -8,6 +8,9 @@
 #define SPARE_CORES 0.25
 /* Start-ups that had to share a core take twice as long. Noise seldom adds half. */
 #define MOST_SLOWING 1.5
+/* Less than this, in seconds, is not worth saving, and a delay of as much is the scheduler's noise.
+ */
+#define NEGLIGIBLE 0.05
 
 size_t start_ups_at_once(const struct job *job)
 {
@@ -17,7 +20,8 @@ size_t start_ups_at_once(const struct job *job)
     double each = 1;
     array_each (series, &job->series) {
         const struct start_up *alone = &series->warm_up.start_up;
-        each = fmax(each, alone->seconds > 0 ? ceil(alone->cores - SPARE_CORES) : INFINITY);
+        each =
+            fmax(each, alone->seconds > NEGLIGIBLE ? ceil(alone->cores - SPARE_CORES) : INFINITY);
     }
     return (size_t)fmax(CPU_COUNT(&allowed) / each, 1);
 }
@@ -46,7 +50,7 @@ void start_ups_check(struct run *runs, size_t count)
         all_reached &= run->seat.reached;
         may_start_over &= (run_went_well(run) || was_refused(run)) && !run->seat.stalls;
     }
-    if (all_reached && together <= MOST_SLOWING * alone)
+    if (all_reached && together <= MOST_SLOWING * alone + NEGLIGIBLE * (double)count)
         return;
     runs->step.job->starts_alone = true;
     for (struct run *run = runs; may_start_over && run < runs + count; run++) {
