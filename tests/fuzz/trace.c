@@ -54,7 +54,7 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
                      &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options);
     result_select(&result, NULL);
     result_conclude(&result, choice % 7 == 0);
-    gate_mark(&result.gate, comparison);
+    gate_judge(&result.gate, comparison);
     result_finish(&result);
 }
 
