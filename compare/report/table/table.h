@@ -107,7 +107,7 @@ void table_arrange(struct table *table, const struct report_options *options,
 /* ---- order.c ---- */
 
 /* A stable sort by a list such as "workload,-change". Empty cells come last. */
-void table_sort(struct table *table, const char *order, const char *flag);
+void table_sort(struct table *table, const char *list, const char *flag);
 /* --group-by: add_up adds a row to the table for the members that agree in the columns within and
  * in those of keys, which become table.keys. Finishes the members. Exits on an unknown key. */
 void table_group(struct table *table, struct table members, const char *within, const char *keys,
@@ -148,7 +148,7 @@ void row_destroy(struct table_row *row);
 /* A's params, or else B's. */
 const struct params *row_params(const struct table_row *row);
 /* The param or fact at the column's path, of the side that which names, or for SIDES of either. */
-struct cell cell_get_param(const void *row, const struct column *column);
+struct cell cell_get_param(const void *item, const struct column *column);
 /* label, shape, shader and params */
 extern const struct column params_columns[];
 
