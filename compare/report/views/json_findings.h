@@ -17,7 +17,7 @@ json_t *json_pass_reference(const struct finding *pass);
 
 /* A pass or an event, from its struct change_row. The second adds its params, and how they differ.
  */
-json_t *json_finding(const void *row);
-void json_put_params(json_t *object, const void *row);
+json_t *json_finding(const void *item);
+void json_put_params(json_t *object, const void *item);
 
 #endif
