@@ -12,7 +12,7 @@ bool gate_is_set(const struct gate *gate)
     return gate->fail_on || !isnan(gate->max_regression) || !isnan(gate->sensitivity);
 }
 
-bool gate_allows_some_hurt(const struct gate *gate)
+static bool allows_some_hurt(const struct gate *gate)
 {
     return !(gate->fail_on & LIMIT_HURT) && !isnan(gate->max_regression);
 }
@@ -33,7 +33,7 @@ static bool check(struct gate_report *report, const struct gate *gate, struct br
     /* Written so that a change from no time at all, whose percent is NAN, is over any limit. */
     const struct finding *finding = breach.finding;
     bool breaks = finding && finding->verdict == VERDICT_HURT &&
-                  !(gate_allows_some_hurt(gate) && finding->change.percent <= gate->max_regression);
+                  !(allows_some_hurt(gate) && finding->change.percent <= gate->max_regression);
     if (breaks)
         array_add(&report->breaches, breach);
     return breaks;
@@ -133,10 +133,28 @@ static void settle(struct gate_report *report)
     report->loops_needed = report->decided ? 0 : report->loops_needed;
 }
 
-void gate_report_init(struct gate_report *report, const struct gate *gate,
-                      const struct comparison *comparison)
+static char *describe_limits(const struct gate *gate)
 {
-    *report = (struct gate_report){.decided = true};
+    struct strings limits = {0};
+    char more[48] = "";
+    if (allows_some_hurt(gate))
+        snprintf(more, sizeof(more), " by more than %g%%", gate->max_regression);
+    if (covers_gpu_time(gate))
+        strings_addf(&limits, "nothing hurt%s", more);
+    if (gate->fail_on & LIMIT_FRAME_TIME)
+        strings_addf(&limits, "frame time not hurt%s", more);
+    if (gate->fail_on & LIMIT_PICTURE)
+        strings_add(&limits, gate->fail_on & LIMIT_PICTURE_EXACT ? "no picture changed at all"
+                                                                 : "no picture different");
+    if (!isnan(gate->sensitivity))
+        strings_addf(&limits, "able to see %g%%", gate->sensitivity);
+    return strings_join_and_finish(&limits, ", ");
+}
+
+enum gate_status gate_judge(const struct gate *gate, struct comparison *comparison)
+{
+    struct gate_report *report = &comparison->gate;
+    *report = (struct gate_report){.decided = true, .limits = describe_limits(gate)};
     size_t compared = 0, with_gpu_time = 0;
     array_each (workload, &comparison->workloads) {
         if (workload->error)
@@ -160,20 +178,7 @@ void gate_report_init(struct gate_report *report, const struct gate *gate,
     array_each (sign, &comparison->unfinished)
         strings_add(&report->gaps, *sign);
     settle(report);
-}
-
-void gate_report_finish(struct gate_report *report)
-{
-    array_finish(&report->breaches);
-    strings_finish(&report->gaps);
-}
-
-enum gate_status gate_judge(const struct gate *gate, const struct comparison *comparison)
-{
-    struct gate_report report;
-    gate_report_init(&report, gate, comparison);
-    gate_report_finish(&report);
-    return report.status;
+    return report->status;
 }
 
 enum gate_status gate_judge_times(const struct gate *gate, const struct workload *workload,
@@ -194,32 +199,9 @@ const char *gate_status_name(enum gate_status status)
     return names[status];
 }
 
-const char *gate_mark(const struct gate *gate, const struct comparison *comparison)
+const char *gate_mark(const struct gate_report *report)
 {
-    struct gate_report report;
-    gate_report_init(&report, gate, comparison);
-    gate_report_finish(&report);
-    if (report.status != GATE_INCOMPLETE)
-        return report.status == GATE_PASSED ? "met" : "not met";
-    return report.decided ? "incomplete" : "undecided";
-}
-
-char *gate_describe_limits(const struct gate *gate)
-{
-    struct strings limits = {0};
-    char *more = gate_allows_some_hurt(gate) ? xasprintf(" by more than %g%%", gate->max_regression)
-                                             : xstrdup("");
-    if (covers_gpu_time(gate))
-        strings_addf(&limits, "nothing hurt%s", more);
-    if (gate->fail_on & LIMIT_FRAME_TIME)
-        strings_addf(&limits, "frame time not hurt%s", more);
-    if (gate->fail_on & LIMIT_PICTURE)
-        strings_add(&limits, gate->fail_on & LIMIT_PICTURE_EXACT ? "no picture changed at all"
-                                                                 : "no picture different");
-    if (!isnan(gate->sensitivity))
-        strings_addf(&limits, "able to see %g%%", gate->sensitivity);
-    char *text = strings_join(&limits, ", ");
-    strings_finish(&limits);
-    free(more);
-    return text;
+    if (report->status != GATE_INCOMPLETE)
+        return report->status == GATE_PASSED ? "met" : "not met";
+    return report->decided ? "incomplete" : "undecided";
 }

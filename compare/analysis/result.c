@@ -100,6 +100,13 @@ void workload_finish(struct workload *workload)
     profile_destroy(workload->profile);
 }
 
+void gate_report_finish(struct gate_report *report)
+{
+    array_finish(&report->breaches);
+    strings_finish(&report->gaps);
+    free(report->limits);
+}
+
 void result_finish(struct result *result)
 {
     array_each (comparison, &result->comparisons) {
@@ -109,6 +116,7 @@ void result_finish(struct result *result)
         strings_finish(&comparison->unfinished);
         strings_finish(&comparison->caveats);
         strings_finish(&comparison->own_notes);
+        gate_report_finish(&comparison->gate);
         free(comparison->alias_b);
     }
     array_finish(&result->comparisons);

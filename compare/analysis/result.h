@@ -158,6 +158,32 @@ bool workload_is_inspected(const struct workload *workload); /* on both sides */
 /* The render pass that a draw always lies within, or NULL. */
 const struct finding *finding_parent(const struct finding *draw);
 
+enum gate_status {
+    GATE_PASSED,
+    GATE_INCOMPLETE, /* no limit is broken, but the runs have not shown that all are kept */
+    GATE_FAILED,
+};
+
+/* One finding that breaks a limit. */
+struct breach {
+    const struct workload *workload; /* NULL for the geometric mean of them all */
+    const struct finding *finding;
+    enum metric metric; /* METRICS for a pass or an event */
+    bool of_one_frame;
+    bool of_picture; /* then it has no finding */
+};
+
+struct gate_report {
+    enum gate_status status;
+    ARRAY(struct breach) breaches;
+    struct strings gaps;   /* what was not judged, and why */
+    bool decided;          /* more loops would not change the status */
+    uint32_t loops_needed; /* about how many would decide it; 0 if that is not known */
+    char *limits; /* "nothing hurt by more than 5%" */
+};
+
+void gate_report_finish(struct gate_report *report);
+
 /* A against one B. */
 struct comparison {
     char *alias_b;
@@ -174,6 +200,7 @@ struct comparison {
      * each led by the workload's name if there are several. */
     struct strings caveats;
     struct strings own_notes; /* those of the result's notes and warnings that are about it alone */
+    struct gate_report gate; /* zeroed until gate_judge */
 };
 
 enum gate_limit {

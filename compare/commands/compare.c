@@ -1,4 +1,5 @@
 /* utc-compare compare and summary: A against each B, or the profile of one alias. */
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "compare/analysis/draws.h"
@@ -9,7 +10,6 @@
 #include "compare/mesa/text.h"
 #include "compare/report/page/page.h"
 #include "compare/report/views/document.h"
-#include "compare/report/views/exports.h"
 #include "compare/report/views/json.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/profile.h"
@@ -117,14 +117,13 @@ static const char *describe_subject(const struct breach *breach)
 }
 
 /* Names on stderr whatever broke the gate, or kept it from passing. */
-static enum gate_status explain_gate(const struct gate *gate, const struct comparison *comparison)
+static void explain_gate(const struct comparison *comparison)
 {
     const char *alias = comparison->alias_b;
-    struct gate_report report;
-    gate_report_init(&report, gate, comparison);
-    array_each (gap, &report.gaps)
+    const struct gate_report *report = &comparison->gate;
+    array_each (gap, &report->gaps)
         diag_error("the gate cannot pass %s: %s", alias, words_printable(*gap));
-    array_each (breach, &report.breaches) {
+    array_each (breach, &report->breaches) {
         const struct finding *finding = breach->finding;
         if (breach->of_picture)
             diag_note("picture in %s: %s", alias, describe_picture_breach(breach->workload));
@@ -134,12 +133,9 @@ static enum gate_status explain_gate(const struct gate *gate, const struct compa
                       describe_delta(finding->change.delta_ns), evidence_name(finding->evidence),
                       finding->evidence == EVIDENCE_FRAMES ? " (provisional)" : "");
     }
-    if (report.breaches.len)
-        diag_error("%s broke the limit (%s) in %s", alias, words_take(gate_describe_limits(gate)),
-                   words_count(report.breaches.len, "place"));
-    enum gate_status status = report.status;
-    gate_report_finish(&report);
-    return status;
+    if (report->breaches.len)
+        diag_error("%s broke the limit (%s) in %s", alias, report->limits,
+                   words_count(report->breaches.len, "place"));
 }
 
 int command_compare(const struct settings *settings)
@@ -154,11 +150,13 @@ int command_compare(const struct settings *settings)
     if (error || !shows_warnings(options))
         command_check(error, &warnings);
     strings_finish(&warnings);
+    array_each (comparison, &result.comparisons)
+        gate_judge(&result.gate, comparison);
     write_outputs(&result, options);
     enum gate_status worst = GATE_PASSED;
     for (size_t i = 0; gate_is_set(&result.gate) && i < result.comparisons.len; i++) {
-        enum gate_status status = explain_gate(&result.gate, &result.comparisons.items[i]);
-        worst = status > worst ? status : worst;
+        explain_gate(&result.comparisons.items[i]);
+        worst = MAX(worst, result.comparisons.items[i].gate.status);
     }
     result_finish(&result);
     result_finish(&script);

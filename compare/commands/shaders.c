@@ -4,8 +4,7 @@
 #include "compare/commands/commands.h"
 #include "compare/commands/sources.h"
 #include "compare/report/formats/output.h"
-#include "compare/report/views/fact_sentences.h"
-#include "compare/report/views/json_facts.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
 #include "compare/report/views/shaders.h"
 
@@ -70,10 +69,8 @@ static json_t *shader_json(const struct compared_shader *shader, const char *ali
     json_t *passes = json_array();
     array_each (pass, &shader->passes) {
         json_array_append_new(passes, json_pass_reference(*pass));
-        for (enum side side = SIDE_A; side < SIDES; side++) {
-            if ((*pass)->event.sides[side].present)
-                ns[side] += finding_per_frame(*pass, side) * (*pass)->mean_ns[side];
-        }
+        for (enum side side = SIDE_A; side < SIDES; side++)
+            ns[side] += finding_frame_ns(*pass, side);
     }
     double delta = alias_b ? ns[SIDE_B] - ns[SIDE_A] : NAN;
     return JSON_OBJECT_OF(

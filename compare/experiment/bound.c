@@ -182,26 +182,3 @@ void bounds_finish(struct bounds *bounds)
         free(bound->reason);
     array_finish(bounds);
 }
-
-char *bound_describe(const struct bound *bound)
-{
-    struct strings parts = {0}, untold = {0};
-    for (enum cost cost = 0; cost < COSTS; cost++) {
-        const struct cost_share *share = &bound->shares[cost];
-        char *name =
-            cost == COST_UNTOLD ? strings_join(&untold, " and ") : xstrdup(cost_name(cost));
-        if (isnan(share->percent))
-            strings_add(&untold, name);
-        else if (share->low != 0 || share->high != 0)
-            strings_addf(&parts, "%s %ld%% [%ld, %ld]", name, lround(share->percent),
-                         lround(share->low), lround(share->high));
-        free(name);
-    }
-    char *shares = strings_join_or_null(&parts, ", ");
-    char *text = xasprintf("%s%s.%s%s%s", bound->by ? "is bound by " : "has no known bound: ",
-                           bound->by ? bound->by : bound->reason, shares ? " Its time: " : "",
-                           shares ? shares : "", shares ? "." : "");
-    free(shares);
-    strings_finish(&untold);
-    return text;
-}

@@ -34,7 +34,5 @@ void bounds_finish(struct bounds *bounds);
 
 /* "geometry" and so on. */
 const char *cost_name(enum cost cost);
-/* Follows the pass's name: "is bound by fill: fill 80% [75, 85], ...". The caller frees it. */
-NEVER_NULL char *bound_describe(const struct bound *bound);
 
 #endif

@@ -5,12 +5,7 @@
 
 const char *verdict_name(enum verdict verdict)
 {
-    static const char *const names[] = {[VERDICT_INCONCLUSIVE] = "inconclusive",
-                                        [VERDICT_SAME] = "same",
-                                        [VERDICT_HELPED] = "helped",
-                                        [VERDICT_HURT] = "hurt",
-                                        [VERDICT_ADDED] = "added",
-                                        [VERDICT_REMOVED] = "removed"};
+    static const char *const names[VERDICTS] = {"inconclusive", "same", "helped", "hurt", "added", "removed"};
     return names[verdict];
 }
 
@@ -27,22 +22,15 @@ static double percent_of_a(double delta_ns, double a_ns)
     return a_ns > 0 ? delta_ns / a_ns * 100 : delta_ns == 0 ? 0 : NAN;
 }
 
-struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns)
+struct change change_from_times(const double ns[SIDES])
 {
     double a = ns[SIDE_A], b = ns[SIDE_B];
-    struct change change = {.ns = {a, b},
-                            .delta_ns = b - a,
-                            .low_ns = b - a - (below_ns > b ? b : below_ns),
-                            .high_ns = b - a + above_ns};
-    change.percent = percent_of_a(change.delta_ns, a);
-    change.low_percent = percent_of_a(change.low_ns, a);
-    change.high_percent = percent_of_a(change.high_ns, a);
-    return change;
+    return (struct change){{a, b}, percent_of_a(b - a, a), NAN, NAN, b - a, NAN, NAN, false};
 }
 
 struct change change_from_ratios(const double ns[SIDES], double low, double high)
 {
-    struct change change = change_from_times(ns, NAN, NAN);
+    struct change change = change_from_times(ns);
     double a = fmax(ns[SIDE_A], SHORTEST_NS);
     change.low_ns = a * expm1(low);
     change.high_ns = a * expm1(high);
@@ -66,14 +54,15 @@ double finding_per_frame(const struct finding *finding, enum side side)
     return frames > 0 ? samples->len / frames : 0;
 }
 
+double finding_frame_ns(const struct finding *finding, enum side side)
+{
+    double count = finding_per_frame(finding, side);
+    return count > 0 ? count * finding->change.ns[side] : 0;
+}
+
 double finding_frame_delta(const struct finding *finding)
 {
-    double ns[SIDES];
-    for (enum side side = SIDE_A; side < SIDES; side++) {
-        double count = finding_per_frame(finding, side);
-        ns[side] = count > 0 ? count * finding->change.ns[side] : 0;
-    }
-    return ns[SIDE_B] - ns[SIDE_A];
+    return finding_frame_ns(finding, SIDE_B) - finding_frame_ns(finding, SIDE_A);
 }
 
 void finding_finish(struct finding *finding)

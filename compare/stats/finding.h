@@ -47,8 +47,7 @@ struct change {
 /* A duration of 0 counts as this, so that it has a logarithm. */
 #define SHORTEST_NS 1.0
 
-/* The interval reaches this far below and above B's time. */
-struct change change_from_times(const double ns[SIDES], double below_ns, double above_ns);
+struct change change_from_times(const double ns[SIDES]); /* with no interval */
 /* The interval's ends are logarithms of B over A. */
 struct change change_from_ratios(const double ns[SIDES], double low, double high);
 double log_ratio(double a_ns, double b_ns);
@@ -117,7 +116,8 @@ static inline bool verdict_is_change(enum verdict verdict)
 
 /* Its executions in a mean frame of that side. */
 double finding_per_frame(const struct finding *finding, enum side side);
-/* What it adds to a frame in B, less what it adds in A. */
+/* What it adds to a mean frame of one side, and that of B less that of A. */
+double finding_frame_ns(const struct finding *finding, enum side side);
 double finding_frame_delta(const struct finding *finding);
 void finding_finish(struct finding *finding);
 

@@ -23,9 +23,8 @@ enum evidence evidence_from(const uint32_t runs[SIDES], bool paired)
 static void describe_side(struct finding *finding, enum side side, scratch *sorted)
 {
     const struct samples *samples = &finding->event.sides[side].samples;
-    for (uint32_t run = 0; run < samples->runs; run++) {
+    for (uint32_t run = 0; run < samples->runs; run++)
         finding->runs[side] += samples_run_len(samples, run) > 0;
-    }
     array_reserve(sorted, samples->len);
     sorted->len = samples->len;
     if (samples->len)
@@ -117,7 +116,7 @@ void findings_measure(struct finding *findings, size_t count, enum family family
         finding->ks = (struct ks){NAN, NAN};
         for (enum side side = SIDE_A; side < SIDES; side++)
             describe_side(finding, side, &sorted[side]);
-        finding->change = change_from_times(finding->mean_ns, NAN, NAN);
+        finding->change = change_from_times(finding->mean_ns);
         if (!finding_is_matched(finding) && family == FAMILY_PASSES)
             finding->verdict = judge_one_sided(finding);
         if (!sorted[SIDE_A].len || !sorted[SIDE_B].len)

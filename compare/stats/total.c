@@ -150,7 +150,7 @@ static void complete(struct finding *finding, const double ns[SIDES],
 {
     struct test *test = &finding->test;
     finding->evidence = finding->design->evidence;
-    finding->change = change_from_times(ns, NAN, NAN);
+    finding->change = change_from_times(ns);
     finding->run_pvalue = finding->detectable_percent = NAN;
     for (enum side side = SIDE_A; side < SIDES; side++) {
         finding->event.sides[side].present = true;

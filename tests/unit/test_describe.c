@@ -100,7 +100,10 @@ static void the_answer_claims_only_what_its_verdict_does(void **state)
 static bool gate_broken_by(const struct gate *gate, const struct finding *pass)
 {
     struct workload workload = {.passes = {&pass, 1, 1}};
-    return gate_judge(gate, &(struct comparison){.workloads = {&workload, 1, 1}}) == GATE_FAILED;
+    struct comparison comparison = {.workloads = {&workload, 1, 1}};
+    bool broken = gate_judge(gate, &comparison) == GATE_FAILED;
+    gate_report_finish(&comparison.gate);
+    return broken;
 }
 
 static void only_hurt_beyond_the_limit_breaks_the_gate(void **state)

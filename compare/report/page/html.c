@@ -10,7 +10,7 @@
 #include "compare/report/page/page_pool.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/explanation.h"
-#include "compare/report/views/highlights.h"
+#include "compare/report/views/tables.h"
 #include "compare/report/views/profile.h"
 
 static const unsigned char body[] = {

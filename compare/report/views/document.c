@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "compare/report/views/highlights.h"
+#include "compare/report/views/tables.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"

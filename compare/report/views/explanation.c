@@ -5,8 +5,7 @@
 
 #include "compare/inspect/reasons.h"
 #include "compare/report/views/diff.h"
-#include "compare/report/views/fact_sentences.h"
-#include "compare/report/views/highlights.h"
+#include "compare/report/views/tables.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/sentences.h"
 

@@ -3,7 +3,7 @@
 
 #include "compare/report/views/diff.h"
 #include "compare/report/views/explanation.h"
-#include "compare/report/views/json_facts.h"
+#include "compare/report/views/json_findings.h"
 #include "compare/report/views/picture_sentences.h"
 
 static json_t *pass_json(const struct change_row *row, bool with_files)

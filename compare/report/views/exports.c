@@ -1,5 +1,4 @@
-#include "compare/report/views/exports.h"
-
+/* --export-dir: every table of a result in full, as CSV. */
 #include <string.h>
 
 #include "compare/report/views/json.h"

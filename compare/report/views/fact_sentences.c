@@ -1,11 +1,11 @@
-#include "compare/report/views/fact_sentences.h"
-
+/* What differs in the work and the shaders. */
 #include <math.h>
 #include <string.h>
 
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
 #include "compare/report/views/picture_sentences.h"
+#include "compare/report/views/sentences.h"
 
 /* If a side's own two runs count differently, the sides must be this many times as far apart. */
 #define BEYOND_OWN_SPREAD 3

@@ -1,5 +1,4 @@
-#include "compare/report/views/highlights.h"
-
+/* The tables of a report that has no table flags: what matters most, arranged for people. */
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@
 #include "compare/report/views/json_findings.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
+#include "compare/report/views/tables.h"
 
 /* A longer alias, or more columns of workloads, would not fit a terminal beside the others. */
 enum { WIDEST_ALIAS = 14, MOST_WORKLOAD_COLUMNS = 4, MOST_DRAWS = 20 };
@@ -250,7 +250,7 @@ struct table highlights_candidates(const struct result *result)
                            {"candidate", json_text(comparison->alias_b)},
                            {"passes", json_text(describe_changed_passes(comparison))},
                            {"picture", json_text(picture)},
-                           {"limits", json_text(gate_mark(&result->gate, comparison))},
+                           {"limits", json_text(gate_mark(&comparison->gate))},
                            {"note", json_text(describe_candidate(comparison))});
         add_judged(&table, &comparison->overall, object)->section =
             (uint16_t)(comparison - result->comparisons.items);
@@ -265,7 +265,7 @@ struct table highlights_candidates(const struct result *result)
                   FOR_PEOPLE);
     array_each (column, &table.shown) {
         if (strcmp(column->name, "limits") == 0 && !gate_is_set(&result->gate))
-            column->heading = words_take(gate_describe_limits(&result->gate));
+            column->heading = result->comparisons.items->gate.limits;
     }
     return table;
 }

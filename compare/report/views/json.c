@@ -5,8 +5,7 @@
 
 #include "compare/analysis/gate.h"
 #include "compare/report/views/document.h"
-#include "compare/report/views/exports.h"
-#include "compare/report/views/json_facts.h"
+#include "compare/report/views/json_findings.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
 #include "compare/report/views/shaders.h"
@@ -112,7 +111,7 @@ json_t *json_workload(const struct workload *workload)
 
 json_t *json_candidate(const struct result *result, const struct comparison *comparison)
 {
-    const char *limits = gate_mark(&result->gate, comparison);
+    const char *limits = gate_mark(&comparison->gate);
     size_t unmatched = 0;
     array_each (workload, &comparison->workloads)
         unmatched += workload->unmatched.len;
@@ -141,19 +140,12 @@ static json_t *sensitivity_json(const struct comparison *comparison)
                           {"text", json_text(describe_sensitivity(comparison))});
 }
 
-static json_t *gate_json(const struct gate *gate, const struct comparison *comparison)
+static json_t *gate_json(const struct gate_report *report)
 {
-    if (!gate_is_set(gate))
-        return json_null();
-    struct gate_report report;
-    gate_report_init(&report, gate, comparison);
-    json_t *object = JSON_OBJECT_OF(
-        {"limits", json_text(words_take(gate_describe_limits(gate)))},
-        {"status", json_text(gate_status_name(report.status))},
-        {"not_judged", json_texts(&report.gaps)}, {"decided", json_boolean(report.decided)},
-        {"loops_needed", report.loops_needed ? json_count(report.loops_needed) : json_null()});
-    gate_report_finish(&report);
-    return object;
+    return JSON_OBJECT_OF(
+        {"limits", json_text(report->limits)}, {"status", json_text(gate_status_name(report->status))},
+        {"not_judged", json_texts(&report->gaps)}, {"decided", json_boolean(report->decided)},
+        {"loops_needed", report->loops_needed ? json_count(report->loops_needed) : json_null()});
 }
 
 /* All but its lists of passes and events, which may be too long to hold. */
@@ -174,7 +166,7 @@ static json_t *comparison_json(const struct result *result, const struct compari
         {"picture", json_comparison_picture(comparison)},
         {"shaders", json_shader_summary(&shaders, &result->criteria)},
         {"total", json_total(&comparison->total)}, {"sensitivity", sensitivity_json(comparison)},
-        {"gate", gate_json(&result->gate, comparison)});
+        {"gate", gate_is_set(&result->gate) ? gate_json(&comparison->gate) : json_null()});
     shader_summary_finish(&shaders);
     strings_finish(&differences);
     return object;

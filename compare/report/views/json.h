@@ -13,4 +13,10 @@ json_t *json_workload(const struct workload *workload);
 json_t *json_workload_side(const struct workload_side *side);
 json_t *json_candidate(const struct result *result, const struct comparison *comparison);
 
+/* ---- exports.c: --export-dir, the same objects as whole tables of CSV ---- */
+
+void exports_write(const struct result *result, const struct report_options *options);
+/* A row for each, by rank. */
+struct table exports_candidates(const struct result *result);
+
 #endif

@@ -1,10 +1,9 @@
-#include "compare/report/views/json_facts.h"
-
+/* What an inspection found, as JSON. */
 #include <math.h>
 
 #include "compare/analysis/pictures.h"
 #include "compare/report/views/diff.h"
-#include "compare/report/views/fact_sentences.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
 
 static json_t *counts_json(const struct work_done *work)

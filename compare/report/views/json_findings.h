@@ -20,4 +20,13 @@ json_t *json_pass_reference(const struct finding *pass);
 json_t *json_finding(const void *item);
 void json_put_params(json_t *object, const void *item);
 
+/* ---- json_facts.c: what an inspection found, as JSON ---- */
+
+/* Adds counts, pipelines and picture to the object of a pass. With files, also their paths. */
+void json_put_facts(json_t *object, const struct finding *pass, bool with_files);
+json_t *json_statistics(const struct shader_pair *shader, enum side side);
+json_t *json_judgement(const struct judgement *judgement);
+json_t *json_workload_picture(const struct workload *workload);
+json_t *json_comparison_picture(const struct comparison *comparison);
+
 #endif

@@ -73,6 +73,21 @@ const char *describe_hitches(const struct workload *workload)
         describe_duration(longest), describe_duration(worst->gpu_time_ns));
 }
 
+const char *describe_bound(const struct bound *bound)
+{
+    const char *parts[COSTS] = {0}, *untold = "";
+    for (enum cost cost = 0; cost < COSTS; cost++) {
+        const struct cost_share *share = &bound->shares[cost];
+        if (isnan(share->percent))
+            untold = WORDS_OF(" and ", untold, cost_name(cost));
+        else if (share->low != 0 || share->high != 0)
+            parts[cost] = words("%s %ld%% [%ld, %ld]", cost == COST_UNTOLD ? untold : cost_name(cost),
+                                lround(share->percent), lround(share->low), lround(share->high));
+    }
+    return WORDS_OF(" ", bound->by ? words("is bound by %s.", bound->by) : words("has no known bound: %s.", bound->reason),
+                    words_around("Its time: ", words_of(", ", parts, COSTS), "."));
+}
+
 const char *describe_measured(const struct result *result)
 {
     size_t runs = 0, frames = 0, warmup = 0;

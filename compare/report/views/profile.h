@@ -17,6 +17,8 @@ const char *describe_profile(const struct result *result, const struct table *ra
 /* Whether the GPU is what a frame waits for, and which frames took far longer than the others. */
 const char *describe_frame_use(const struct workload *workload);
 const char *describe_hitches(const struct workload *workload);
+/* Follows a pass's name: "is bound by fill. Its time: fill 80% [75, 85], ..." */
+const char *describe_bound(const struct bound *bound);
 const char *describe_measured(const struct result *result); /* "Measured: 90 frames in 3 runs." */
 double profile_mean(const struct workload *workload, enum metric metric);
 

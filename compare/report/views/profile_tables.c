@@ -216,7 +216,7 @@ static json_t *pass_json(const void *item)
         {"pipelines", json_text(pass ? describe_pass_shaders(pass) : NULL)},
         {"bound_by", json_text(bound ? bound->by : NULL)},
         {"bound_reason", json_text(bound ? bound->reason : NULL)},
-        {"note", json_text(has_note ? words_take(bound_describe(bound)) : NULL)});
+        {"note", json_text(has_note ? describe_bound(bound) : NULL)});
 }
 
 static void complete_pass(json_t *object, const void *row)

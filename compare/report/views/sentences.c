@@ -5,7 +5,6 @@
 
 #include "compare/analysis/gate.h"
 #include "compare/report/table/words.h"
-#include "compare/report/views/fact_sentences.h"
 #include "compare/report/views/picture_sentences.h"
 
 enum { MOST_NAMED = 3, MOST_UNDECIDED = 8 };
@@ -239,23 +238,14 @@ const char *describe_undecided(const struct comparison *comparison)
 
 const char *describe_gate(const struct result *result, const struct comparison *only)
 {
-    const struct gate *gate = &result->gate;
-    struct gate_report worst = {0};
-    if (!gate_is_set(gate))
+    const struct gate_report *worst = &(only ? only : result->comparisons.items)->gate;
+    if (!gate_is_set(&result->gate))
         return NULL;
-    array_each (comparison, &result->comparisons) {
-        if (only ? comparison == only : gate_judge(gate, comparison) > worst.status) {
-            gate_report_finish(&worst);
-            gate_report_init(&worst, gate, comparison);
-        }
-    }
+    array_each (comparison, &result->comparisons)
+        worst = !only && comparison->gate.status > worst->status ? &comparison->gate : worst;
     /* Missing runs have sentences of their own. */
-    const char *why =
-        worst.status == GATE_INCOMPLETE && !result->missing.len ? *worst.gaps.items : NULL;
-    const char *text = words("Gate (%s): %s.", words_take(gate_describe_limits(gate)),
-                             WORDS_OF(", since ", gate_status_name(worst.status), why));
-    gate_report_finish(&worst);
-    return text;
+    const char *why = worst->status == GATE_INCOMPLETE && !result->missing.len ? *worst->gaps.items : NULL;
+    return words("Gate (%s): %s.", worst->limits, WORDS_OF(", since ", gate_status_name(worst->status), why));
 }
 
 static const char *describe_runs(const struct comparison *comparison, enum side side)

@@ -5,7 +5,7 @@
 #include "common/experiment_vocabulary.h"
 #include "common/text.h"
 #include "compare/report/table/describe.h"
-#include "compare/report/views/fact_sentences.h"
+#include "compare/report/views/sentences.h"
 
 enum { MOST_SHADERS = 3 };
 

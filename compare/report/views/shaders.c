@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "compare/inspect/reasons.h"
-#include "compare/report/views/fact_sentences.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
 
 /* ---- Summing up ---- */
@@ -102,7 +102,7 @@ void shader_summary_init(struct shader_summary *summary, const struct comparison
         }
     }
     array_each (workload, &comparison->workloads) {
-        if (summary->one_side ? workload->facts != NULL : workload_is_inspected(workload)) {
+        if (workload->facts && (summary->one_side || workload_is_inspected(workload))) {
             add_workload(summary, workload);
             summary->inspected = true;
         }

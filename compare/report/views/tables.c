@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "compare/analysis/pictures.h"
-#include "compare/report/views/fact_sentences.h"
-#include "compare/report/views/json_facts.h"
 #include "compare/report/views/json_findings.h"
 #include "compare/report/views/sentences.h"
 
