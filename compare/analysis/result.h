@@ -179,7 +179,7 @@ struct gate_report {
     struct strings gaps;   /* what was not judged, and why */
     bool decided;          /* more loops would not change the status */
     uint32_t loops_needed; /* about how many would decide it; 0 if that is not known */
-    char *limits; /* "nothing hurt by more than 5%" */
+    char *limits;          /* "nothing hurt by more than 5%" */
 };
 
 void gate_report_finish(struct gate_report *report);
@@ -200,7 +200,7 @@ struct comparison {
      * each led by the workload's name if there are several. */
     struct strings caveats;
     struct strings own_notes; /* those of the result's notes and warnings that are about it alone */
-    struct gate_report gate; /* zeroed until gate_judge */
+    struct gate_report gate;  /* zeroed until gate_judge */
 };
 
 enum gate_limit {

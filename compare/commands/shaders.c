@@ -4,8 +4,8 @@
 #include "compare/commands/commands.h"
 #include "compare/commands/sources.h"
 #include "compare/report/formats/output.h"
-#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
+#include "compare/report/views/sentences.h"
 #include "compare/report/views/shaders.h"
 
 enum { MOST_SHADERS = 20 };

@@ -5,7 +5,8 @@
 
 const char *verdict_name(enum verdict verdict)
 {
-    static const char *const names[VERDICTS] = {"inconclusive", "same", "helped", "hurt", "added", "removed"};
+    static const char *const names[VERDICTS] = {"inconclusive", "same",  "helped",
+                                                "hurt",         "added", "removed"};
     return names[verdict];
 }
 

@@ -10,8 +10,8 @@
 #include "compare/report/page/page_pool.h"
 #include "compare/report/views/document.h"
 #include "compare/report/views/explanation.h"
-#include "compare/report/views/tables.h"
 #include "compare/report/views/profile.h"
+#include "compare/report/views/tables.h"
 
 static const unsigned char body[] = {
 #include "compare/report/page/comparison.html.inc"

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "compare/report/views/tables.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/profile.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
 #include "compare/report/views/shaders.h"
+#include "compare/report/views/tables.h"
 
 /* What is above the fold should fit a screen, and the whole a comment on GitHub, which has 65,536
  * characters. */

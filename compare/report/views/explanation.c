@@ -5,9 +5,9 @@
 
 #include "compare/inspect/reasons.h"
 #include "compare/report/views/diff.h"
-#include "compare/report/views/tables.h"
 #include "compare/report/views/picture_sentences.h"
 #include "compare/report/views/sentences.h"
+#include "compare/report/views/tables.h"
 
 enum { MOST_PICTURES = 4, MOST_PIPELINES = 4, MOST_DIFF_LINES = 40 };
 

@@ -120,8 +120,8 @@ static const struct column whole_columns[] = {
     {"candidate", .type = CELL_TITLE},
     {"workload", .type = CELL_TITLE},
     {"metric", CELL_TITLE, .heading = ""},
-    {"outcome", CELL_TITLE, .heading = "verdict"},
     {"verdict", CELL_TEXT, .path = "outcome"},
+    {"outcome", CELL_TITLE, .heading = "verdict"},
     {"a", CELL_FIGURE, .path = "a_text", .heading = "A"},
     {"b", CELL_FIGURE, .path = "b_text", .heading = "B"},
     {"change", CELL_CHANGE, .path = "judged.change"},
@@ -245,13 +245,12 @@ struct table highlights_candidates(const struct result *result)
         const char *picture = comparison_is_inspected(comparison)
                                   ? picture_verdict_name(comparison_picture_verdict(comparison))
                                   : "not checked";
-        json_t *object =
-            JSON_OBJECT_OF({"rank", json_integer((json_int_t)gate_rank(result, comparison))},
-                           {"candidate", json_text(comparison->alias_b)},
-                           {"passes", json_text(describe_changed_passes(comparison))},
-                           {"picture", json_text(picture)},
-                           {"limits", json_text(gate_mark(&comparison->gate))},
-                           {"note", json_text(describe_candidate(comparison))});
+        json_t *object = JSON_OBJECT_OF(
+            {"rank", json_integer((json_int_t)gate_rank(result, comparison))},
+            {"candidate", json_text(comparison->alias_b)},
+            {"passes", json_text(describe_changed_passes(comparison))},
+            {"picture", json_text(picture)}, {"limits", json_text(gate_mark(&comparison->gate))},
+            {"note", json_text(describe_candidate(comparison))});
         add_judged(&table, &comparison->overall, object)->section =
             (uint16_t)(comparison - result->comparisons.items);
         size_t count = comparison->workloads.len;

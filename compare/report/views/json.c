@@ -143,7 +143,8 @@ static json_t *sensitivity_json(const struct comparison *comparison)
 static json_t *gate_json(const struct gate_report *report)
 {
     return JSON_OBJECT_OF(
-        {"limits", json_text(report->limits)}, {"status", json_text(gate_status_name(report->status))},
+        {"limits", json_text(report->limits)},
+        {"status", json_text(gate_status_name(report->status))},
         {"not_judged", json_texts(&report->gaps)}, {"decided", json_boolean(report->decided)},
         {"loops_needed", report->loops_needed ? json_count(report->loops_needed) : json_null()});
 }

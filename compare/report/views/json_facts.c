@@ -3,8 +3,8 @@
 
 #include "compare/analysis/pictures.h"
 #include "compare/report/views/diff.h"
-#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
+#include "compare/report/views/sentences.h"
 
 static json_t *counts_json(const struct work_done *work)
 {

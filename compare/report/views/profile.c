@@ -81,10 +81,13 @@ const char *describe_bound(const struct bound *bound)
         if (isnan(share->percent))
             untold = WORDS_OF(" and ", untold, cost_name(cost));
         else if (share->low != 0 || share->high != 0)
-            parts[cost] = words("%s %ld%% [%ld, %ld]", cost == COST_UNTOLD ? untold : cost_name(cost),
-                                lround(share->percent), lround(share->low), lround(share->high));
+            parts[cost] =
+                words("%s %ld%% [%ld, %ld]", cost == COST_UNTOLD ? untold : cost_name(cost),
+                      lround(share->percent), lround(share->low), lround(share->high));
     }
-    return WORDS_OF(" ", bound->by ? words("is bound by %s.", bound->by) : words("has no known bound: %s.", bound->reason),
+    return WORDS_OF(" ",
+                    bound->by ? words("is bound by %s.", bound->by)
+                              : words("has no known bound: %s.", bound->reason),
                     words_around("Its time: ", words_of(", ", parts, COSTS), "."));
 }
 

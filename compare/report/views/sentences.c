@@ -244,8 +244,10 @@ const char *describe_gate(const struct result *result, const struct comparison *
     array_each (comparison, &result->comparisons)
         worst = !only && comparison->gate.status > worst->status ? &comparison->gate : worst;
     /* Missing runs have sentences of their own. */
-    const char *why = worst->status == GATE_INCOMPLETE && !result->missing.len ? *worst->gaps.items : NULL;
-    return words("Gate (%s): %s.", worst->limits, WORDS_OF(", since ", gate_status_name(worst->status), why));
+    const char *why =
+        worst->status == GATE_INCOMPLETE && !result->missing.len ? *worst->gaps.items : NULL;
+    return words("Gate (%s): %s.", worst->limits,
+                 WORDS_OF(", since ", gate_status_name(worst->status), why));
 }
 
 static const char *describe_runs(const struct comparison *comparison, enum side side)

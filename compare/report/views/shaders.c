@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "compare/inspect/reasons.h"
-#include "compare/report/views/sentences.h"
 #include "compare/report/views/json_findings.h"
+#include "compare/report/views/sentences.h"
 
 /* ---- Summing up ---- */
 
