@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/text.h"
 #include "compare/analysis/conclude.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/load.h"
@@ -13,12 +12,8 @@
 static void note_events(struct result *result, const struct trace_selection *selection)
 {
     const char *start = selection->start_event;
-    if (start && !selection->end_event) {
-        char *end = name_end_of(start);
-        if (end)
-            strings_addf(&result->notes, "Inferred --event-end %s.", end);
-        free(end);
-    }
+    if (start && !selection->end_event)
+        words_add(&result->notes, words_around("Inferred --event-end ", name_end_of(start), "."));
     if (start || selection->kinds)
         return;
     struct strings kinds = {0};
@@ -30,12 +25,8 @@ static void note_events(struct result *result, const struct trace_selection *sel
             }
         }
     }
-    char *list = strings_join(&kinds, ",");
-    if (kinds.len)
-        strings_addf(&result->notes,
-                     "Inferred --event %s for the events; the passes are of every kind.", list);
-    free(list);
-    strings_finish(&kinds);
+    words_add(&result->notes, words_around("Inferred --event ", words_join(&kinds, ","),
+                                           " for the events; the passes are of every kind."));
 }
 
 /* Returns whether any workload could be compared. */
@@ -47,24 +38,22 @@ static bool warn_of_failures(struct result *result)
             any_compared |= !workload->error &&
                             (workload->all_passes.len || workload->replay_events.len ||
                              workload->metrics[METRIC_GPU_TIME].event.sides[SIDE_A].present);
-            if (!workload->error)
-                continue;
-            char *warning =
-                xasprintf("%s was %s: %s", workload->name,
-                          comparison->alias_b ? "not compared" : "left out", workload->error);
-            strings_add_once(&result->missing, warning);
-            free(warning);
+            if (workload->error)
+                strings_add_once(&result->missing,
+                                 words("%s was %s: %s", workload->name,
+                                       comparison->alias_b ? "not compared" : "left out",
+                                       workload->error));
         }
     }
     return any_compared;
 }
 
-static char *apply_filter(struct result *result, struct filter *filter)
+static const char *apply_filter(struct result *result, struct filter *filter)
 {
     size_t removed = result_select(result, filter), kept = 0, passes = 0;
     if (!filter)
         return NULL;
-    char *error = filter_check(filter);
+    const char *error = words_take(filter_check(filter));
     if (error)
         return error;
     filter_add_warnings(filter, &result->warnings);
@@ -78,8 +67,7 @@ static char *apply_filter(struct result *result, struct filter *filter)
         strings_add(&result->warnings, "The filter keeps no span.");
     else
         strings_addf(kept || passes ? &result->notes : &result->warnings,
-                     "The filter keeps %zu of %zu event%s.", kept, kept + removed,
-                     text_plural(kept + removed));
+                     "The filter keeps %zu of %s.", kept, words_count(kept + removed, "event"));
     return NULL;
 }
 
@@ -99,70 +87,62 @@ static void note_unfinished(struct result *result, const struct catalog *catalog
         array_each (gap, &catalog->gaps) {
             if (!concerns(gap, result, comparison, only))
                 continue;
-            char *text = xasprintf("the gather is unfinished: %s", gap->text);
             if (gap->workload || gap->done > 1)
-                strings_add(&comparison->unfinished, text);
-            char *warning = xasprintf("T%s.", text + 1);
-            strings_add_once(&result->missing, warning);
-            free(warning);
-            free(text);
+                strings_addf(&comparison->unfinished, "the gather is unfinished: %s", gap->text);
+            strings_add_once(&result->missing, words("The gather is unfinished: %s.", gap->text));
         }
     }
 }
 
 /* Why there is nothing to report, or NULL. */
-static char *explain_no_result(struct result *result, const struct load *load, const char *where,
-                               const struct trace_selection *selection)
+static const char *explain_no_result(struct result *result, const struct load *load,
+                                     const char *where, const struct trace_selection *selection)
 {
     bool no_spans = !load->found_spans && load->events.len;
     if (!no_spans && !warn_of_failures(result))
         return gate_is_set(&result->gate) ? NULL
-                                          : xasprintf("no workload in %s could be compared", where);
-    char *reason = no_spans ? trace_explain_no_spans(selection, &load->events)
-                            : trace_explain_unknown_kind(selection, &load->events);
-    char *error = reason ? xasprintf("%s: %s", where, reason) : NULL;
-    free(reason);
-    return error;
+                                          : words("no workload in %s could be compared", where);
+    const char *reason = no_spans ? trace_explain_no_spans(selection, &load->events)
+                                  : trace_explain_unknown_kind(selection, &load->events);
+    return reason ? words("%s: %s", where, reason) : NULL;
 }
 
-static char *measure(struct result *result, const struct analysis_options *options)
+static const char *measure(struct result *result, const struct analysis_options *options)
 {
     struct catalog catalog;
     struct strings sides = {0}, names = {0};
     struct load load;
     analysis_open(&catalog, &sides, &names, options, &result->notes, &result->warnings);
-    result->alias_a = xstrdup(sides.items[0]);
+    result->alias_a = words_copy(sides.items[0]);
     for (size_t i = 1; i < sides.len; i++)
-        array_add(&result->comparisons, (struct comparison){.alias_b = xstrdup(sides.items[i])});
+        array_add(&result->comparisons, (struct comparison){.alias_b = words_copy(sides.items[i])});
     if (sides.len == 1)
         array_add(&result->comparisons, (struct comparison){0});
     strings_finish(&sides);
     load_init(&load, result, &catalog, &names, options);
 
     note_unfinished(result, &catalog, options->workload);
-    char *error = explain_no_result(result, &load, catalog.where, &options->selection);
+    const char *error = explain_no_result(result, &load, catalog.where, &options->selection);
     if (!error) {
         note_events(result, &options->selection);
         result_write_notes(result, NOTE_INFO, &result->notes);
         result_write_notes(result, NOTE_WARNING, &result->warnings);
         result_write_notes(result, NOTE_MISSING, &result->missing);
     }
-    array_each (sentence, &result->missing)
-        strings_add(&result->warnings, *sentence);
+    words_add_all(&result->warnings, &result->missing);
     strings_finish(&load.events);
     strings_finish(&names);
     catalog_finish(&catalog);
     return error;
 }
 
-char *analyse(struct result *result, const struct analysis_options *options)
+const char *analyse(struct result *result, const struct analysis_options *options)
 {
     *result = (struct result){
         .criteria = options->criteria, .gate = options->gate, .filter = options->filter};
-    char *error = NULL;
-    struct filter *filter = options->filter ? filter_create(options->filter, &error) : NULL;
-    if (!error)
-        error = measure(result, options);
+    char *fault = NULL;
+    struct filter *filter = options->filter ? filter_create(options->filter, &fault) : NULL;
+    const char *error = fault ? words_take(fault) : measure(result, options);
     if (!error && !options->skips_pictures)
         pictures_judge(result);
     if (!error)

@@ -31,10 +31,10 @@ struct analysis_options {
     struct gate gate;
 };
 
-/* Returns NULL, or why there is nothing to report, for the caller to free. The result has its
- * warnings and must be finished either way. A gate always has something to report. Exits where
- * the folders or aliases do not exist. */
-char *analyse(struct result *result, const struct analysis_options *options);
+/* Returns NULL, or why there is nothing to report. The result has its warnings and must be finished
+ * either way. A gate always has something to report. Exits where the folders or aliases do not
+ * exist. */
+const char *analyse(struct result *result, const struct analysis_options *options);
 
 /* catalog_choice.c, the first step of that: which aliases, A first, and which workloads the options
  * mean. */

@@ -25,26 +25,18 @@ static int compare_runs(const void *left, const void *right)
     return strcmp(a->trace_path, b->trace_path);
 }
 
-const char *catalog_keep(struct catalog *catalog, char *text)
-{
-    return *array_push(&catalog->texts, text);
-}
-
-bool catalog_identify(struct catalog *catalog, struct catalog_run *run, const char *path,
-                      const char *workload)
+bool catalog_identify(struct catalog_run *run, const char *path, const char *workload)
 {
     const char *name = basename(path);
     char *alias;
     if (!results_parse_name(name, workload, RESULTS_TRACE, &alias, &run->loop))
         return false;
-    char *usual = results_path("", workload, alias, run->loop, RESULTS_RECORD);
-    const char *record =
-        catalog_keep(catalog, xasprintf("%.*s%s", (int)(name - path), path, basename(usual)));
+    const char *usual = words_take(results_path("", workload, alias, run->loop, RESULTS_RECORD));
+    const char *record = words("%.*s%s", (int)(name - path), path, basename(usual));
     run->workload = workload;
-    run->alias = catalog_keep(catalog, alias);
+    run->alias = words_take(alias);
     run->trace_path = path;
     run->record_path = access(record, F_OK) == 0 ? record : NULL;
-    free(usual);
     return true;
 }
 
@@ -57,12 +49,12 @@ static bool add_runs(struct catalog *catalog, const char *path, uint32_t folder,
     /* One that cannot be listed is kept, so that it is reported as having no runs. */
     bool is_workload = !results_list(path, false, &names);
     array_each (name, &names) {
-        const char *file = catalog_keep(catalog, xasprintf("%s/%s", path, *name));
+        const char *file = words("%s/%s", path, *name);
         struct catalog_run run = {workload, .folder = folder, .record_path = file};
         char *own = NULL;
-        if (catalog_identify(catalog, &run, file, workload) ||
+        if (catalog_identify(&run, file, workload) ||
             results_parse_name(*name, workload, RESULTS_RECORD, &own, &run.loop)) {
-            run.alias = alias ? alias : own ? catalog_keep(catalog, xstrdup(own)) : run.alias;
+            run.alias = alias ? alias : own ? words_copy(own) : run.alias;
             array_add(&catalog->runs, run);
         }
         is_workload |=
@@ -76,15 +68,15 @@ static bool add_runs(struct catalog *catalog, const char *path, uint32_t folder,
 static void add_workload(struct catalog *catalog, const char *results, uint32_t folder,
                          const char *workload)
 {
-    const char *path = catalog_keep(catalog, xasprintf("%s/%s", results, workload));
-    const char *earlier = catalog_keep(catalog, xasprintf("%s/" RESULTS_EARLIER, path));
+    const char *path = words("%s/%s", results, workload);
+    const char *earlier = words("%s/" RESULTS_EARLIER, path);
     if (!add_runs(catalog, path, folder, workload, NULL))
         return;
     strings_add_once(&catalog->workloads, workload);
     struct strings sets = {0};
     results_list(earlier, true, &sets);
     array_each (set, &sets) {
-        const char *set_path = catalog_keep(catalog, xasprintf("%s/%s", earlier, *set));
+        const char *set_path = words("%s/%s", earlier, *set);
         add_runs(catalog, set_path, folder, workload, set_path + strlen(path) + 1);
     }
     strings_finish(&sets);
@@ -103,15 +95,12 @@ static bool is_named_earlier(const struct strings *folders, size_t which)
 }
 
 /* NULL unless the record says that its run failed. */
-static const char *read_failure(struct catalog *catalog, const char *record_path)
+static const char *read_failure(const char *record_path)
 {
     struct record record;
-    char *error = record_read(&record, record_path);
-    const char *cause = NULL;
-    if (!error && !record.succeeded)
-        cause = catalog_keep(catalog, xstrdup(record.failure ? record.failure : "see its log"));
+    bool failed = !words_take(record_read(&record, record_path)) && !record.succeeded;
+    const char *cause = failed ? words_copy(record.failure ? record.failure : "see its log") : NULL;
     record_finish(&record);
-    free(error);
     return cause;
 }
 
@@ -125,7 +114,7 @@ static void sort_out_runs(struct catalog *catalog)
         if (last && last->loop == run->loop && last->folder == run->folder &&
             compare_names(last, run->workload, run->alias) == 0)
             continue;
-        if (!run->trace_path && !(run->cause = read_failure(catalog, run->record_path)))
+        if (!run->trace_path && !(run->cause = read_failure(run->record_path)))
             continue;
         strings_add_once(strchr(run->alias, '/') ? &catalog->earlier : &catalog->aliases,
                          run->alias);
@@ -149,7 +138,7 @@ void catalog_sort(struct catalog *catalog)
 void catalog_list(struct catalog *catalog, const struct strings *folders)
 {
     *catalog = (struct catalog){0};
-    catalog->where = catalog_keep(catalog, strings_join(folders, ", "));
+    catalog->where = words_list(folders, ", ");
     for (uint32_t i = 0; i < folders->len; i++) {
         struct strings workloads = {0};
         if (!is_named_earlier(folders, i) && !results_list(folders->items[i], true, &workloads))
@@ -157,7 +146,7 @@ void catalog_list(struct catalog *catalog, const struct strings *folders)
                        "folder with --results",
                        folders->items[i], strerror(errno));
         array_each (workload, &workloads)
-            add_workload(catalog, folders->items[i], i, catalog_keep(catalog, *workload));
+            add_workload(catalog, folders->items[i], i, words_take(*workload));
         array_finish(&workloads);
     }
     sort_out_runs(catalog);
@@ -173,7 +162,6 @@ void catalog_finish(struct catalog *catalog)
     strings_finish(&catalog->aliases);
     strings_finish(&catalog->earlier);
     results_gaps_finish(&catalog->gaps);
-    strings_finish(&catalog->texts);
 }
 
 const struct catalog_run *catalog_find(const struct catalog_runs *runs, const char *workload,

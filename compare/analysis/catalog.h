@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "common/results.h"
+#include "compare/words.h"
 
-/* Its strings are the catalog's. */
 struct catalog_run {
     const char *workload, *alias;
     uint32_t folder;  /* which --results */
@@ -30,19 +30,15 @@ struct catalog {
     struct strings aliases;       /* the same */
     struct strings earlier; /* "earlier/new.1": aliases that can be named, and are never inferred */
     struct results_gaps gaps;
-    const char *where;    /* the folders, for messages */
-    struct strings texts; /* owns that, and the strings of the runs */
+    const char *where; /* the folders, for messages */
 };
 
 /* Exits if a folder cannot be read. They may be empty. */
 void catalog_list(struct catalog *catalog, const struct strings *folders);
 void catalog_finish(struct catalog *catalog);
 
-/* Takes the text, and returns it. */
-const char *catalog_keep(struct catalog *catalog, char *text);
 /* The run whose trace has this path, if it has a trace's name for that workload. */
-bool catalog_identify(struct catalog *catalog, struct catalog_run *run, const char *path,
-                      const char *workload);
+bool catalog_identify(struct catalog_run *run, const char *path, const char *workload);
 /* After runs were added. */
 void catalog_sort(struct catalog *catalog);
 

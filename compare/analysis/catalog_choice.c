@@ -12,14 +12,13 @@
 static _Noreturn void refuse(const struct catalog *catalog, const struct strings *choices,
                              const char *noun, const char *name, const char *flag)
 {
-    char *list = strings_join(choices, ", ");
+    const char *list = words_list(choices, ", ");
     if (!name)
         diag_fatal("%s holds more than one %s; choose with %s from: %s", catalog->where, noun, flag,
                    list);
-    const char *nearest = text_nearest(name, choices);
-    diag_fatal("%s has no %s '%s'%s%s%s; choose with %s from: %s", catalog->where, noun, name,
-               nearest ? " (did you mean '" : "", nearest ? nearest : "", nearest ? "'?)" : "",
-               flag, list);
+    const char *hint = words_around(" (did you mean '", text_nearest(name, choices), "'?)");
+    diag_fatal("%s has no %s '%s'%s; choose with %s from: %s", catalog->where, noun, name,
+               hint ? hint : "", flag, list);
 }
 
 bool catalog_holds(const struct catalog *catalog, const char *alias)
@@ -37,10 +36,8 @@ const char *catalog_choose_alias(const struct catalog *catalog, const char *name
     if (!name && catalog->aliases.len == 1)
         return catalog->aliases.items[0];
     struct strings choices = {0};
-    array_each (alias, &catalog->aliases)
-        strings_add(&choices, *alias);
-    array_each (alias, &catalog->earlier)
-        strings_add(&choices, *alias);
+    words_add_all(&choices, &catalog->aliases);
+    words_add_all(&choices, &catalog->earlier);
     refuse(catalog, &choices, "alias", name, flag);
 }
 
@@ -144,11 +141,11 @@ static void choose_sides(struct catalog *catalog, struct strings *sides,
         names_earlier |= strchr(catalog_choose_alias(catalog, *alias, "--alias-b"), '/') != NULL;
     if (catalog->aliases.len == 1 && !(a && named->len) && !names_earlier)
         diag_fatal("%s holds only the alias '%s'; gather a second with 'utc-gather --alias NAME', "
-                   "%s%s%sor see where the time goes with 'utc-compare summary'",
+                   "%sor see where the time goes with 'utc-compare summary'",
                    catalog->where, catalog->aliases.items[0],
-                   catalog->earlier.len ? "compare it with its past by --alias-a " : "",
-                   catalog->earlier.len ? *array_last(&catalog->earlier) : "",
-                   catalog->earlier.len ? ", " : "");
+                   catalog->earlier.len ? words("compare it with its past by --alias-a %s, ",
+                                                *array_last(&catalog->earlier))
+                                        : "");
 
     struct strings b = {0};
     a = a ? a : infer_a(catalog, named, notes);
@@ -158,12 +155,10 @@ static void choose_sides(struct catalog *catalog, struct strings *sides,
             strings_add_once(&b, *alias);
     }
     strings_add(sides, a);
-    array_each (alias, &b)
-        strings_add(sides, *alias);
-    char *list = strings_join_and_finish(&b, " --alias-b ");
+    words_add_all(sides, &b);
     if (!named->len)
-        strings_addf(notes, "Inferred --alias-b %s.", list);
-    free(list);
+        strings_addf(notes, "Inferred --alias-b %s.", words_list(&b, " --alias-b "));
+    strings_finish(&b);
 }
 
 static void open_results(struct catalog *catalog, struct strings *sides,

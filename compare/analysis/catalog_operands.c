@@ -34,10 +34,10 @@ static bool add_side(struct catalog *catalog, struct strings *sides, const char 
 static void add_file(struct catalog *catalog, const char *path, bool alone, uint32_t operand)
 {
     const char *slash = strrchr(path, '/');
-    const char *folder = catalog_keep(catalog, xstrndup(path, slash ? (size_t)(slash - path) : 0));
+    const char *folder = words_take(xstrndup(path, slash ? (size_t)(slash - path) : 0));
     struct catalog_run run = {NAMELESS_WORKLOAD, .operand = operand, .trace_path = path};
     if (slash)
-        catalog_identify(catalog, &run, path, basename(folder));
+        catalog_identify(&run, path, basename(folder));
     if (!catalog->workloads.len)
         strings_add(&catalog->workloads, !alone                   ? run.workload
                                          : strcmp(path, "-") == 0 ? "stdin"
@@ -133,7 +133,7 @@ static void add_runs(struct catalog *catalog, const struct catalog_runs *runs, c
         strings_add_once(&catalog->workloads, run->workload);
         struct catalog_runs *list = run->cause ? &catalog->failures : &catalog->runs;
         struct catalog_run *own = array_push(list, *run);
-        own->alias = *array_last(&catalog->aliases);
+        own->alias = words_copy(*array_last(&catalog->aliases));
         own->operand = (uint32_t)operand;
     }
 }
@@ -145,9 +145,8 @@ static void add_choice(struct catalog *catalog, const struct choice *choice, boo
     int length = (int)strlen(folder->where);
     while (length > 1 && folder->where[length - 1] == '/')
         length--;
-    const char *side =
-        catalog_keep(catalog, xasprintf("%.*s%s%s", length, folder->where, with_alias ? ":" : "",
-                                        with_alias ? choice->alias : ""));
+    const char *side = words("%.*s%s%s", length, folder->where, with_alias ? ":" : "",
+                             with_alias ? choice->alias : "");
     if (!add_side(catalog, sides, side))
         return;
     add_runs(catalog, &folder->runs, choice->alias, sides->len);
@@ -181,13 +180,9 @@ static void add_folders(struct catalog *catalog, const struct operands *operands
         add_choice(catalog, choice, has_several && !alike, sides);
     if (inferred)
         strings_addf(warnings, "Only the alias %s is read; --alias chooses another of %s.",
-                     inferred->alias,
-                     catalog_keep(catalog, strings_join(&inferred->folder->aliases, ", ")));
-    array_each (folder, &folders) {
-        while (folder->texts.len)
-            catalog_keep(catalog, folder->texts.items[--folder->texts.len]);
+                     inferred->alias, words_list(&inferred->folder->aliases, ", "));
+    array_each (folder, &folders)
         catalog_finish(folder);
-    }
     array_finish(&choices);
     array_finish(&folders);
 }
@@ -209,10 +204,9 @@ void catalog_init_operands(struct catalog *catalog, const struct operands *opera
         diag_fatal("a trace file holds no aliases; leave out --alias, --alias-a and --alias-b");
 
     *catalog = (struct catalog){0};
-    catalog->where =
-        catalog_keep(catalog, paths->len > MOST_NAMED
-                                  ? xasprintf("%s to %s", paths->items[0], *array_last(paths))
-                                  : strings_join(paths, ", "));
+    catalog->where = paths->len > MOST_NAMED
+                         ? words("%s to %s", paths->items[0], *array_last(paths))
+                         : words_list(paths, ", ");
     if (folders)
         add_folders(catalog, operands, named, sides, warnings);
     array_each (path, paths) {

@@ -23,12 +23,11 @@ static struct result *analyse_apart(struct analysis_options options, const char 
     options.filter = NULL;
     options.skips_pictures = true;
     struct result draws;
-    char *error = analyse(&draws, &options);
+    const char *error = analyse(&draws, &options);
     if (!error)
         return xmemdup(&draws, sizeof(draws));
     strings_addf(warnings, "The draws are left out: %s.", error);
     result_finish(&draws);
-    free(error);
     return NULL;
 }
 

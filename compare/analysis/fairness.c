@@ -40,7 +40,7 @@ static double check_clock(struct workload *workload, const struct run_pairs *pai
         array_each (reason, &record->throttle_reasons)
             strings_add_once(&reasons, *reason);
     }
-    char *list = strings_join_and_finish(&reasons, ", ");
+    const char *list = reasons.len ? words_join(&reasons, ", ") : "";
     if (throttled >= NOTABLE_THROTTLING)
         workload_add_caveat(workload, DOUBT_NOTHING,
                             "The GPU was throttled (%s) for %.0f%% of %s's time.", list, throttled,
@@ -50,7 +50,6 @@ static double check_clock(struct workload *workload, const struct run_pairs *pai
                             "The GPU's clock was still rising in %u of %s's runs; longer runs or a "
                             "fixed clock would steady it.",
                             ramped, alias);
-    free(list);
     return clocked ? hertz / clocked : NAN;
 }
 
@@ -70,15 +69,13 @@ static void check_runs(struct workload *workload, const struct run_pairs *pairs,
                 "The runs of %s did not all use one device and driver build; gather it again.",
                 alias);
     }
-    char *subject =
-        xasprintf("For the reason %s, the traces of %s have", reason ? reason : "", alias);
-    workload_count(workload, NOTE_WARNING, subject, unmeasured, "unmeasured span",
-                   ", whose time is missing from this comparison.");
-    free(subject);
-    subject = xasprintf("Work of %s may have overlapped another alias's after", alias);
-    workload_count(workload, NOTE_WARNING, subject, overlaps, "turn",
+    workload_count(workload, NOTE_WARNING,
+                   words("For the reason %s, the traces of %s have", reason ? reason : "", alias),
+                   unmeasured, "unmeasured span", ", whose time is missing from this comparison.");
+    workload_count(workload, NOTE_WARNING,
+                   words("Work of %s may have overlapped another alias's after", alias), overlaps,
+                   "turn",
                    " that had to end first. If the answer is close, gather with --no-turns too.");
-    free(subject);
 }
 
 static void check_setup(struct workload *workload, const struct record *a, const struct record *b,

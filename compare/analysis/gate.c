@@ -59,14 +59,13 @@ static void ask_for_loops(struct gate_report *report, const struct workload *wor
 {
     const struct finding *finding = &workload->metrics[metric];
     uint32_t loops = finding_loops_to_settle(finding, limit);
-    char *remedy = loops ? xasprintf("about %u loops would tell", loops)
-                   : finding->evidence == EVIDENCE_SEQUENTIAL
-                       ? xstrdup("gather both aliases in one utc-gather call")
-                       : xstrdup("it is too near the limit, or too noisy, for 1000 loops to tell");
+    const char *remedy = loops ? words("about %u loops would tell", loops)
+                         : finding->evidence == EVIDENCE_SEQUENTIAL
+                             ? "gather both aliases in one utc-gather call"
+                             : "it is too near the limit, or too noisy, for 1000 loops to tell";
     strings_addf(&report->gaps, "%s of %s may be up to %.1f%% worse, and the limit is %g%%; %s",
                  metric_title(metric), workload->name, finding->change.high_percent, limit, remedy);
     report->loops_needed = loops > report->loops_needed ? loops : report->loops_needed;
-    free(remedy);
 }
 
 /* It is not enough that no harm was found: the whole interval must lie within the limit. */
@@ -87,10 +86,9 @@ static void check_metric(struct gate_report *report, const struct gate *gate,
                      "%s of %s has too few runs to be judged; gather at least %d loops", title,
                      name, FEWEST_RUNS);
     } else if (finding->test.in_doubt || workload->doubts & DOUBT_CAUSE) {
-        char *caveats = strings_join(&workload->caveats, " ");
-        strings_addf(&report->gaps, "%s of %s is in doubt. %s", title, name, caveats);
+        strings_addf(&report->gaps, "%s of %s is in doubt. %s", title, name,
+                     words_list(&workload->caveats, " "));
         is_open = workload->doubts & DOUBT_FOR_NOW || finding_is_open(finding);
-        free(caveats);
     } else if (!(finding->change.high_percent <= limit)) {
         ask_for_loops(report, workload, metric, limit);
     } else if (metric != METRIC_FRAME_TIME && finding->verdict != VERDICT_HELPED &&
@@ -133,22 +131,16 @@ static void settle(struct gate_report *report)
     report->loops_needed = report->decided ? 0 : report->loops_needed;
 }
 
-static char *describe_limits(const struct gate *gate)
+static const char *describe_limits(const struct gate *gate)
 {
-    struct strings limits = {0};
-    char more[48] = "";
-    if (allows_some_hurt(gate))
-        snprintf(more, sizeof(more), " by more than %g%%", gate->max_regression);
-    if (covers_gpu_time(gate))
-        strings_addf(&limits, "nothing hurt%s", more);
-    if (gate->fail_on & LIMIT_FRAME_TIME)
-        strings_addf(&limits, "frame time not hurt%s", more);
-    if (gate->fail_on & LIMIT_PICTURE)
-        strings_add(&limits, gate->fail_on & LIMIT_PICTURE_EXACT ? "no picture changed at all"
-                                                                 : "no picture different");
-    if (!isnan(gate->sensitivity))
-        strings_addf(&limits, "able to see %g%%", gate->sensitivity);
-    return strings_join_and_finish(&limits, ", ");
+    const char *more =
+        allows_some_hurt(gate) ? words(" by more than %g%%", gate->max_regression) : "";
+    const char *picture =
+        gate->fail_on & LIMIT_PICTURE_EXACT ? "no picture changed at all" : "no picture different";
+    return WORDS_OF(", ", covers_gpu_time(gate) ? words("nothing hurt%s", more) : NULL,
+                    gate->fail_on & LIMIT_FRAME_TIME ? words("frame time not hurt%s", more) : NULL,
+                    gate->fail_on & LIMIT_PICTURE ? picture : NULL,
+                    isnan(gate->sensitivity) ? NULL : words("able to see %g%%", gate->sensitivity));
 }
 
 enum gate_status gate_judge(const struct gate *gate, struct comparison *comparison)
@@ -175,8 +167,7 @@ enum gate_status gate_judge(const struct gate *gate, struct comparison *comparis
         check(report, gate, (struct breach){NULL, &comparison->overall, .metric = METRIC_GPU_TIME});
     if (!compared)
         strings_add(&report->gaps, "no event was compared; check the traces and --filter");
-    array_each (sign, &comparison->unfinished)
-        strings_add(&report->gaps, *sign);
+    words_add_all(&report->gaps, &comparison->unfinished);
     settle(report);
     return report->status;
 }

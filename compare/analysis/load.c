@@ -32,8 +32,7 @@ static void note_runs(struct task *task, const struct alias_runs *runs)
         any_usable |= loaded_run_has_samples(run);
     array_each (run, runs) {
         const struct trace *trace = &run->trace;
-        array_each (warning, &trace->warnings)
-            strings_add(&task->warnings, *warning);
+        words_add_all(&task->warnings, &trace->warnings);
         array_each (event, &trace->events)
             strings_add_once(&task->found.events, *event);
         task->found.found_spans |= trace->spans.len > 0;
@@ -111,7 +110,8 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
         add_side(&loader, task, catalog, names->items[i], result->alias_a);
         array_each (comparison, &result->comparisons) {
             add_side(&loader, task, catalog, names->items[i], comparison->alias_b);
-            array_add(&comparison->workloads, (struct workload){.name = xstrdup(names->items[i])});
+            array_add(&comparison->workloads,
+                      (struct workload){.name = words_copy(names->items[i])});
         }
         if (!task->unread) {
             array_add(&loader.jobs, (struct job){task, NULL});
@@ -122,8 +122,7 @@ void load_init(struct load *load, struct result *result, const struct catalog *c
 
     *load = (struct load){0};
     for (struct task *task = loader.tasks; task < loader.tasks + names->len; task++) {
-        array_each (warning, &task->warnings)
-            strings_add(&result->warnings, *warning);
+        words_add_all(&result->warnings, &task->warnings);
         array_each (event, &task->found.events)
             strings_add_once(&load->events, *event);
         load->found_spans |= task->found.found_spans;

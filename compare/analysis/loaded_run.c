@@ -15,12 +15,11 @@ static bool is_of_another_gather(const struct loaded_run *run, const char *folde
 {
     if (!run->record.gather_id)
         return false;
-    char *path = xasprintf("%s/%s", folder, basename(run->entry->record_path));
+    const char *path = words("%s/%s", folder, basename(run->entry->record_path));
     struct record record;
     free(record_read(&record, path));
     bool other = record.gather_id && strcmp(record.gather_id, run->record.gather_id) != 0;
     record_finish(&record);
-    free(path);
     return other;
 }
 
@@ -29,39 +28,34 @@ static bool is_of_another_gather(const struct loaded_run *run, const char *folde
 static void add_variant(struct loaded_run *run, const char *folder,
                         const struct trace_selection *selection)
 {
-    char *path = xasprintf("%s/%s", folder, basename(run->entry->trace_path));
+    const char *path = words("%s/%s", folder, basename(run->entry->trace_path));
     bool unfit = strcmp(basename(folder), RESULTS_BARE) == 0 &&
                  (run->trace.from_renderdoc || is_of_another_gather(run, folder));
     if (!unfit && access(path, F_OK) == 0) {
         struct trace trace;
         bool readable = trace_read(&trace, path, selection);
-        array_each (warning, &trace.warnings)
-            strings_add(&run->trace.warnings, *warning);
+        words_add_all(&run->trace.warnings, &trace.warnings);
         if (readable) {
-            array_add(&run->variants, (struct variant_run){xstrdup(basename(folder)), trace});
+            array_add(&run->variants, (struct variant_run){basename(folder), trace});
         } else {
             strings_addf(&run->trace.warnings, "%s; that run is left out", trace.error);
             trace_finish(&trace);
         }
     }
-    free(path);
 }
 
 static void add_variants(struct loaded_run *run, const struct trace_selection *selection)
 {
     const char *path = run->entry->trace_path, *name = basename(path);
-    char *parent = xstrndup(path, (size_t)(name - path));
+    const char *parent = words("%.*s", (int)(name - path), path);
     struct strings folders = {0};
     if (text_starts_with(name, "trace_"))
         results_list(parent, true, &folders);
     array_each (variant, &folders) {
-        char *folder = xasprintf("%s%s", parent, *variant);
         if (strcmp(*variant, INSPECTION_FOLDER) != 0)
-            add_variant(run, folder, selection);
-        free(folder);
+            add_variant(run, words("%s%s", parent, *variant), selection);
     }
     strings_finish(&folders);
-    free(parent);
 }
 
 void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
@@ -70,11 +64,10 @@ void loaded_run_init(struct loaded_run *run, const struct catalog_run *entry,
     *run = (struct loaded_run){.entry = entry};
     trace_read(&run->trace, entry->trace_path, selection);
     if (entry->record_path) {
-        char *error = record_read(&run->record, entry->record_path);
+        const char *error = words_take(record_read(&run->record, entry->record_path));
         if (error)
             strings_addf(&run->trace.warnings, "%s; the run is used without its record", error);
         run->has_record = !error;
-        free(error);
     }
     record_take_device(&run->record, device_param, run->trace.working_device);
     add_variants(run, selection);
@@ -93,10 +86,8 @@ void loaded_run_finish(struct loaded_run *run)
 {
     trace_finish(&run->trace);
     record_finish(&run->record);
-    array_each (variant, &run->variants) {
-        free(variant->name);
+    array_each (variant, &run->variants)
         trace_finish(&variant->trace);
-    }
     array_finish(&run->variants);
 }
 

@@ -8,7 +8,7 @@
 
 /* The same run with further layer variables, from the folder of that name beside its trace. */
 struct variant_run {
-    char *name;
+    const char *name;
     struct trace trace;
 };
 

@@ -40,7 +40,7 @@ static struct samples samples_of_runs(const struct run_pairs *pairs, enum side s
     return samples;
 }
 
-static char *shader_cache_of(const struct run_pairs *pairs, enum side side)
+static const char *shader_cache_of(const struct run_pairs *pairs, enum side side)
 {
     const char *state = NULL;
     array_each (run, &pairs->runs[side]) {
@@ -48,7 +48,7 @@ static char *shader_cache_of(const struct run_pairs *pairs, enum side side)
         if (own)
             state = !state || strcmp(state, own) == 0 ? own : "mixed";
     }
-    return xstrdup_or_null(state);
+    return words_copy(state);
 }
 
 void metrics_collect(struct workload *workload, struct matching *matching,

@@ -2,18 +2,15 @@
  * workloads is said once. */
 #include <string.h>
 
-#include "common/text.h"
 #include "compare/analysis/result.h"
 
 void workload_add_caveat(struct workload *workload, unsigned doubts, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *sentence = xvasprintf(format, args);
+    strings_add_once(&workload->caveats, words_take(xvasprintf(format, args)));
     va_end(args);
-    strings_add_once(&workload->caveats, sentence);
     workload->doubts |= doubts;
-    free(sentence);
 }
 
 void workload_note(struct workload *workload, enum note_level level, const char *format, ...)
@@ -21,7 +18,7 @@ void workload_note(struct workload *workload, enum note_level level, const char 
     va_list args;
     va_start(args, format);
     array_add(&workload->notes,
-              (struct note){level, workload->name, .text = xvasprintf(format, args)});
+              (struct note){level, workload->name, .text = words_take(xvasprintf(format, args))});
     va_end(args);
 }
 
@@ -30,7 +27,7 @@ void workload_count(struct workload *workload, enum note_level level, const char
 {
     if (count)
         array_add(&workload->notes,
-                  (struct note){level, workload->name, xstrdup(before), count, noun, after});
+                  (struct note){level, workload->name, before, count, noun, after});
 }
 
 /* Like notes about several subjects, with their counts added up. */
@@ -40,22 +37,17 @@ struct topic {
     struct strings subjects;
 };
 
-static char *word_topic(const struct topic *topic, size_t subjects)
+/* Finishes its subjects. */
+static const char *word_topic(struct topic *topic, size_t subjects)
 {
     enum { MOST_NAMED = 3 };
-    size_t own = topic->subjects.len < subjects ? topic->subjects.len : 0, length;
-    char *text;
-    FILE *out = xmemstream(&text, &length);
-    for (size_t i = 0; i < own && i < MOST_NAMED; i++)
-        fprintf(out, "%s%s", i ? ", " : "", topic->subjects.items[i]);
-    if (own > MOST_NAMED)
-        fprintf(out, " and %zu more", own - MOST_NAMED);
-    fprintf(out, "%s%s", own ? ": " : "", topic->note->text);
-    if (topic->count)
-        fprintf(out, " %zu %s%s%s", topic->count, topic->note->noun, text_plural(topic->count),
-                topic->note->after);
-    fclose(out);
-    return text;
+    const struct note *note = topic->note;
+    bool of_all = topic->subjects.len >= subjects;
+    const char *names = words_some(&topic->subjects, MOST_NAMED, ", ");
+    const char *text = topic->count ? words("%s %s%s", note->text,
+                                            words_count(topic->count, note->noun), note->after)
+                                    : note->text;
+    return WORDS_OF(": ", of_all ? NULL : names, text);
 }
 
 void notes_write(const struct notes *notes, enum note_level level, size_t subjects,
@@ -65,7 +57,9 @@ void notes_write(const struct notes *notes, enum note_level level, size_t subjec
     struct map places = {0};
     array_reserve(&topics, 1);
     array_each (note, notes) {
-        uint64_t wording = hash_number((uintptr_t)note->noun + note->level, (uintptr_t)note->after);
+        if (note->level != level)
+            continue;
+        uint64_t wording = hash_number((uintptr_t)note->noun, (uintptr_t)note->after);
         uint32_t *place = map_slot(&places, hash_bytes(wording, note->text, strlen(note->text)));
         if (*place == MAP_NONE) {
             *place = (uint32_t)topics.len;
@@ -74,20 +68,10 @@ void notes_write(const struct notes *notes, enum note_level level, size_t subjec
         topics.items[*place].count += note->count;
         strings_add_once(&topics.items[*place].subjects, note->subject);
     }
-    array_each (topic, &topics) {
-        if (topic->note->level == level)
-            strings_take(sentences, word_topic(topic, subjects));
-        strings_finish(&topic->subjects);
-    }
+    array_each (topic, &topics)
+        strings_add(sentences, word_topic(topic, subjects));
     array_finish(&topics);
     map_finish(&places);
-}
-
-void notes_finish(struct notes *notes)
-{
-    array_each (note, notes)
-        free(note->text);
-    array_finish(notes);
 }
 
 /* A sentence that does not hold for every candidate names its own. Those on missing runs do that

@@ -11,7 +11,7 @@ enum { MOST_NOTED_GROUPS = 10 };
 
 /* The passes between two of the program's barriers, over all the times that they ran. */
 struct group {
-    char *passes; /* "4 passes from blur to tonemap" */
+    const char *passes; /* "4 passes from blur to tonemap" */
     ARRAY(double) together, apart;
     double together_ns, apart_ns; /* the medians */
 };
@@ -51,18 +51,17 @@ static void add_group(struct groups *groups, const struct trace *trace, const st
                       const struct span *last, uint32_t count, double apart_ns)
 {
     const char *from = name_pass(trace, first), *to = name_pass(trace, last);
-    char *passes = from && to ? xasprintf("%u passes from %s to %s", count, from, to)
-                              : xasprintf("%u passes that begin with a %s span", count,
-                                          trace->kinds.items[first->kind].name);
+    const char *passes = from && to ? words("%u passes from %s to %s", count, from, to)
+                                    : words("%u passes that begin with a %s span", count,
+                                            trace->kinds.items[first->kind].name);
     uint64_t shaders = hash_number(first->end_params, last->end_params);
     uint32_t *place = map_slot(&groups->places, hash_bytes(shaders, passes, strlen(passes)));
     if (*place == MAP_NONE) {
         *place = (uint32_t)groups->list.len;
-        array_add(&groups->list, (struct group){.passes = xstrdup(passes)});
+        array_add(&groups->list, (struct group){.passes = passes});
     }
     array_add(&groups->list.items[*place].together, (double)last->duration_ns);
     array_add(&groups->list.items[*place].apart, apart_ns);
-    free(passes);
 }
 
 /*
@@ -118,18 +117,16 @@ static void describe_groups(struct workload *workload, struct groups *groups, co
     array_sort(&groups->list, by_saving);
     size_t said = 0;
     array_each (group, &groups->list) {
-        char *sentence =
-            xasprintf("In %s, %s can overlap: between the program's barriers they "
-                      "take %.4g ms together, and %.4g ms one by one.",
-                      alias, group->passes, group->together_ns / 1e6, group->apart_ns / 1e6);
+        const char *sentence =
+            words("In %s, %s can overlap: between the program's barriers they "
+                  "take %.4g ms together, and %.4g ms one by one.",
+                  alias, group->passes, group->together_ns / 1e6, group->apart_ns / 1e6);
         bool overlaps = is_much_longer(group->apart_ns, group->together_ns);
         if (overlaps && !said)
             workload_add_caveat(workload, DOUBT_NOTHING, "%s", sentence);
         else if (overlaps && said <= MOST_NOTED_GROUPS)
             workload_note(workload, NOTE_INFO, "%s", sentence);
         said += overlaps;
-        free(sentence);
-        free(group->passes);
         array_finish(&group->together);
         array_finish(&group->apart);
     }
@@ -155,7 +152,7 @@ void overlap_describe(struct workload *workload, const struct matching *matching
             }
         }
     }
-    char *list = strings_join_or_null(&slowed, " and ");
+    const char *list = words_join(&slowed, " and ");
     if (list && matching->from_bare)
         workload_add_caveat(workload, DOUBT_NOTHING,
                             "Timing each pass by itself slows %s. GPU time is measured without "
@@ -166,7 +163,6 @@ void overlap_describe(struct workload *workload, const struct matching *matching
                             "Timing each pass by itself slows %s, and too few runs were made "
                             "without that. Gather the aliases together, with --again.",
                             list);
-    free(list);
     for (enum side side = SIDE_A; side < SIDES; side++)
         describe_groups(workload, &groups[side], pairs->aliases[side]->alias);
 }

@@ -1,6 +1,5 @@
 #include "compare/analysis/pictures.h"
 
-#include "common/text.h"
 #include "compare/analysis/parallel.h"
 #include "compare/inspect/reasons.h"
 
@@ -64,14 +63,14 @@ static struct survey survey_shots(const struct workload *workload, bool exact)
 struct job {
     struct shot *shot;
     uint32_t twin; /* the first job with the same pictures, which may be this one */
-    char *problem;
+    const char *problem;
 };
 
 static void do_job(void *jobs, size_t number)
 {
     struct job *job = (struct job *)jobs + number;
     if (job->twin == number)
-        job->problem = shot_judge(job->shot);
+        job->problem = words_take(shot_judge(job->shot));
 }
 
 static void conclude_workload(struct workload *workload)
@@ -118,12 +117,9 @@ void pictures_judge(struct result *result)
     size_t most = result->warnings.len + MOST_WARNINGS;
     array_each (job, &jobs) {
         job->shot->judgement = jobs.items[job->twin].shot->judgement;
-        char *warning =
-            job->problem ? xasprintf("An output is not judged: %s.", job->problem) : NULL;
-        if (warning && result->warnings.len < most)
-            strings_add_once(&result->warnings, warning);
-        free(warning);
-        free(job->problem);
+        if (job->problem && result->warnings.len < most)
+            strings_add_once(&result->warnings,
+                             words("An output is not judged: %s.", job->problem));
     }
     array_each (workload, &workloads)
         conclude_workload(*workload);
@@ -195,30 +191,21 @@ const struct shot *workload_picture_breach(const struct workload *workload, bool
     return workload_is_inspected(workload) ? survey_shots(workload, exact).fault : NULL;
 }
 
-static char *describe_doubt(const struct workload *workload, const struct survey *survey)
+static const char *describe_doubt(const struct workload *workload, const struct survey *survey)
 {
     const struct judgement *judgement = &survey->doubt->judgement;
     const struct finding *pass = shot_pass(survey->doubt, workload);
-    char *name = shot_name(survey->doubt), *raw;
-    size_t length;
-    FILE *out = xmemstream(&raw, &length);
-    fprintf(out, "an output of %s may be different: %s", workload->name, name);
+    const char *name = shot_name(survey->doubt);
     if (pass) {
         const struct event_side *own = &pass->event.sides[!pass->event.sides[SIDE_A].present];
-        const char *label = params_label(own->params);
-        fprintf(out, " of %s #%u%s%s", pass->event.kind, own->index, label ? " " : "",
-                label ? label : "");
+        name = WORDS_OF(" ", words("%s of %s #%u", name, pass->event.kind, own->index),
+                        params_label(own->params));
     }
-    fprintf(out, " (%s)",
-            judgement->verdict ? "it differs from itself; replay a capture of it"
-                               : reason_in_words(judgement->reason));
-    if (survey->doubts > 1)
-        fprintf(out, ", and %zu more", survey->doubts - 1);
-    fclose(out);
-    char *text = text_printable(raw);
-    free(raw);
-    free(name);
-    return text;
+    const char *why = judgement->verdict ? "it differs from itself; replay a capture of it"
+                                         : reason_in_words(judgement->reason);
+    return words_printable(
+        words("an output of %s may be different: %s (%s)%s", workload->name, name, why,
+              survey->doubts > 1 ? words(", and %zu more", survey->doubts - 1) : ""));
 }
 
 bool workload_breaks_picture_gate(const struct workload *workload, bool exact, struct strings *gaps)
@@ -230,7 +217,7 @@ bool workload_breaks_picture_gate(const struct workload *workload, bool exact, s
     }
     struct survey survey = survey_shots(workload, exact);
     if (!survey.fault && survey.doubt)
-        strings_take(gaps, describe_doubt(workload, &survey));
+        strings_add(gaps, describe_doubt(workload, &survey));
     else if (!survey.fault && !survey.judged)
         strings_addf(
             gaps, "no picture could be judged (%s: %s)", workload->name,

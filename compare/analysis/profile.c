@@ -79,9 +79,8 @@ static void add_span(struct run_profiler *profiler, const struct span *span, uin
         map_slot(&profile->pass_numbers, hash_number(profiler->keys.items[variant].contents, pass));
     if (*cell == MAP_NONE) {
         *cell = (uint32_t)profile->passes.len;
-        array_add(
-            &profile->passes,
-            (struct profile_pass){xstrdup(kind->name), params_merge(params, NULL), .pass = pass});
+        array_add(&profile->passes,
+                  (struct profile_pass){kind->name, params_merge(params, NULL), .pass = pass});
     }
     array_add(&profile->passes.items[*cell].durations, (double)span->duration_ns);
     profile->passes.items[*cell].exclusive_ns += (double)span->duration_ns;
@@ -184,13 +183,12 @@ void profile_destroy(struct profile *profile)
     if (!profile)
         return;
     array_each (pass, &profile->passes) {
-        free(pass->kind);
         free(pass->params);
         array_finish(&pass->durations);
     }
     array_finish(&profile->passes);
     array_finish(&profile->frames);
     map_finish(&profile->pass_numbers);
-    bounds_finish(&profile->bounds);
+    array_finish(&profile->bounds);
     free(profile);
 }

@@ -22,7 +22,7 @@ struct profile_frame {
 
 /* The executions of one pass that have the same params. */
 struct profile_pass {
-    char *kind;
+    const char *kind;
     struct params *params;
     uint32_t pass; /* its place in workload.all_passes; MAP_NONE if it could be any of several */
     ARRAY(double) durations;

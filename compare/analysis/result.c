@@ -72,11 +72,8 @@ const struct finding *finding_parent(const struct finding *draw)
 
 void workload_finish(struct workload *workload)
 {
-    free(workload->name);
-    free(workload->error);
     for (int side = 0; side < SIDES; side++) {
         record_finish(&workload->sides[side].record);
-        free(workload->sides[side].shader_cache);
         free(workload->sides[side].run_frames);
         array_finish(&workload->sides[side].set_aside);
         strings_finish(&workload->sides[side].failures);
@@ -93,9 +90,8 @@ void workload_finish(struct workload *workload)
     array_finish(&workload->decision.open_passes);
     array_finish(&workload->events);
     array_finish(&workload->unmatched);
-    strings_finish(&workload->names);
     strings_finish(&workload->caveats);
-    notes_finish(&workload->notes);
+    array_finish(&workload->notes);
     workload_facts_destroy(workload->facts);
     profile_destroy(workload->profile);
 }
@@ -104,7 +100,6 @@ void gate_report_finish(struct gate_report *report)
 {
     array_finish(&report->breaches);
     strings_finish(&report->gaps);
-    free(report->limits);
 }
 
 void result_finish(struct result *result)
@@ -117,7 +112,6 @@ void result_finish(struct result *result)
         strings_finish(&comparison->caveats);
         strings_finish(&comparison->own_notes);
         gate_report_finish(&comparison->gate);
-        free(comparison->alias_b);
     }
     array_finish(&result->comparisons);
     array_each (alias, &result->inspected)
@@ -126,7 +120,6 @@ void result_finish(struct result *result)
     if (result->draws)
         result_finish(result->draws);
     free(result->draws);
-    free(result->alias_a);
     strings_finish(&result->notes);
     strings_finish(&result->warnings);
     strings_finish(&result->missing);

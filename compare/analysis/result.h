@@ -9,12 +9,12 @@
 
 struct workload_side {
     struct record record; /* of its first run; it has no workload if only a trace tells of that */
-    char *shader_cache;   /* as the records have it, or "mixed" */
-    uint32_t runs;        /* with samples, counting any that are set aside */
-    size_t frames;        /* that gave samples, over all runs */
-    size_t warmup_frames; /* left out, over all runs */
-    double untimed_ns;    /* of a mean frame's GPU time, what lies outside any pass */
-    double *run_frames;   /* for each run; its findings borrow this */
+    const char *shader_cache;  /* as the records have it, or "mixed" */
+    uint32_t runs;             /* with samples, counting any that are set aside */
+    size_t frames;             /* that gave samples, over all runs */
+    size_t warmup_frames;      /* left out, over all runs */
+    double untimed_ns;         /* of a mean frame's GPU time, what lies outside any pass */
+    double *run_frames;        /* for each run; its findings borrow this */
     ARRAY(uint32_t) set_aside; /* loops whose run was unlike the others */
     struct strings failures;   /* "loop 3: it crashed with SIGSEGV" */
 };
@@ -51,7 +51,7 @@ enum note_level { NOTE_INFO, NOTE_WARNING, NOTE_MISSING };
 struct note {
     enum note_level level;
     const char *subject; /* a workload, say; borrowed */
-    char *text;
+    const char *text;
     size_t count;             /* those of like notes add up */
     const char *noun, *after; /* static; NULL without a count */
 };
@@ -64,7 +64,6 @@ struct notes {
 /* Like notes give one sentence. One that is not about all of the subjects names its own. */
 void notes_write(const struct notes *notes, enum note_level level, size_t subjects,
                  struct strings *sentences);
-void notes_finish(struct notes *notes);
 
 /* "GPU time" */
 const char *metric_title(enum metric metric);
@@ -101,14 +100,13 @@ struct picture_summary {
 };
 
 struct workload {
-    char *name;
+    const char *name;
     /* Why it could not be compared (missing or unreadable on a side). Then it has no findings. */
-    char *error;
+    const char *error;
     enum frame_model frame_model;
     bool frameless;         /* nothing ends a frame, so times are those of a run */
     bool narrowed;          /* some of its passes may have been left out */
     const char *matched_by; /* "index", "shape" or "label" */
-    const char *summary;    /* what stands for a run: "mean", say */
     struct design design;
     struct look look;
     struct decision decision; /* only if the look was planned */
@@ -133,7 +131,6 @@ struct workload {
     struct total total;        /* of the events */
 
     ARRAY(struct finding) all_passes, replay_events; /* own the findings */
-    struct strings names;                            /* owns their kind and start_event */
 };
 
 /* Call it before the result is concluded. The sentence need not name the workload. */
@@ -179,14 +176,14 @@ struct gate_report {
     struct strings gaps;   /* what was not judged, and why */
     bool decided;          /* more loops would not change the status */
     uint32_t loops_needed; /* about how many would decide it; 0 if that is not known */
-    char *limits;          /* "nothing hurt by more than 5%" */
+    const char *limits;    /* "nothing hurt by more than 5%" */
 };
 
 void gate_report_finish(struct gate_report *report);
 
 /* A against one B. */
 struct comparison {
-    char *alias_b;
+    const char *alias_b;
     ARRAY(struct workload) workloads; /* by name */
     struct finding overall; /* the geometric mean of their GPU time; not matched if none has one */
     struct design design;   /* of that */
@@ -218,7 +215,7 @@ struct gate {
 };
 
 struct result {
-    char *alias_a;
+    const char *alias_a;
     ARRAY(struct comparison) comparisons; /* one for each B, in the order given; never empty */
     /* With several candidates, the alias that was confirmed fastest among those whose output is not
      * different. It may be the baseline, and is NULL where the runs cannot tell. Borrowed. */

@@ -6,21 +6,20 @@
 #include "compare/analysis/profile.h"
 #include "compare/stats/between_runs.h"
 
-static char *explain_no_samples(const struct alias_runs *runs)
+static const char *explain_no_samples(const struct alias_runs *runs)
 {
     if (!runs->len && runs->failures.len)
-        return xasprintf("every run of %s failed: %s", runs->alias,
-                         array_last(&runs->failures)->cause);
+        return words("every run of %s failed: %s", runs->alias, array_last(&runs->failures)->cause);
     if (!runs->len)
-        return xasprintf("no trace under alias %s; gather it, or see its log for why it failed",
-                         runs->alias);
+        return words("no trace under alias %s; gather it, or see its log for why it failed",
+                     runs->alias);
     array_each (run, runs) {
         if (run->trace.error)
-            return xstrdup(run->trace.error);
+            return run->trace.error;
         if (!run->trace.frames.len)
-            return xasprintf("%s has no frame within --frames; widen that", run->trace.path);
+            return words("%s has no frame within --frames; widen that", run->trace.path);
     }
-    return xasprintf("no timed span of the chosen event under alias %s", runs->alias);
+    return words("no timed span of the chosen event under alias %s", runs->alias);
 }
 
 /* A workload that simply lacks the event, as a compute job lacks draws, is not at fault. */
@@ -157,8 +156,6 @@ static void take_matching(struct workload *workload, struct matching *matching,
     workload->replay_events.items =
         take_events(&matching->events, facts ? &facts->events : NULL, workload);
 
-    workload->names = matching->names;
-    matching->names = (struct strings){0};
     workload->frame_model = matching->model;
     workload->frameless = matching->frameless;
     workload->matched_by = match_method_name((int)matching->matched_by);
@@ -240,9 +237,8 @@ static void compare_runs(struct workload *workload, const struct run_pairs *pair
     matching_finish(&matching);
     if (!workload->all_passes.len && !workload->replay_events.len &&
         !run_pairs_first(pairs, SIDE_A)->trace.has_batch_rows)
-        workload->error =
-            xstrdup("no frame that could be compared holds the chosen event; see what each side "
-                    "holds with 'utc-compare details', or try --frames 0:");
+        workload->error = "no frame that could be compared holds the chosen event; see what each "
+                          "side holds with 'utc-compare details', or try --frames 0:";
 }
 
 /* Runs that failed for one cause share a sentence. */
@@ -258,13 +254,12 @@ static void note_cause(struct workload *workload, const struct alias_runs *runs,
         strings_addf(&loops, "%u", failure->loop);
     }
     size_t count = loops.len;
-    char *list = strings_join_and_finish(&loops, ", ");
+    const char *list = words_join(&loops, ", ");
     /* Where every run failed, the workload's error gives the last cause. */
     if (count && (runs->len || strcmp(first->cause, array_last(&runs->failures)->cause) != 0))
         workload_note(workload, NOTE_MISSING, "%zu of %zu runs of %s failed (loop%s %s): %s", count,
                       runs->len + runs->failures.len, runs->alias, text_plural(count), list,
                       first->cause);
-    free(list);
 }
 
 static void cut_to_look(struct workload *workload, struct run_pairs *pairs)
@@ -314,11 +309,7 @@ void workload_measure(struct workload *workload, const struct alias_runs *a,
         workload_note(workload, NOTE_INFO, "Neither side has the chosen event.");
     else
         workload->error = explain_no_samples(pairs.runs[SIDE_A].len ? b : a);
-    if (b->alias && !a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0) {
-        char *of_a = workload->error, *of_b = explain_no_samples(b);
-        workload->error = xasprintf("%s; %s", of_a, of_b);
-        free(of_a);
-        free(of_b);
-    }
+    if (b->alias && !a->len && !b->len && b->failures.len && strcmp(a->alias, b->alias) != 0)
+        workload->error = WORDS_OF("; ", workload->error, explain_no_samples(b));
     run_pairs_finish(&pairs);
 }

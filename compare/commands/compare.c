@@ -142,8 +142,8 @@ int command_compare(const struct settings *settings)
 {
     struct result result, script = {0};
     const struct report_options *options = &settings->report;
-    char *error = options->mesa ? analyse_as_mesa(&result, &script, settings)
-                                : analyse(&result, &settings->analysis);
+    const char *error = options->mesa ? analyse_as_mesa(&result, &script, settings)
+                                      : analyse(&result, &settings->analysis);
     if (!error && output_format(options)->id == FORMAT_HTML)
         draws_analyse(&result, &settings->analysis, NULL);
     struct strings warnings = list_warnings(&result);

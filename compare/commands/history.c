@@ -72,11 +72,7 @@ int command_history(const struct settings *settings)
     if (settings->analysis.gate.fail_on & ~(unsigned)LIMIT_HURT)
         diag_fatal("a history has only GPU times; use --fail-on hurt");
     struct history history;
-    char *error = history_init(&history, &settings->analysis);
-    array_each (warning, &history.warnings)
-        diag_warn("%s", *warning);
-    if (error)
-        diag_fatal("%s", error);
+    command_check(history_init(&history, &settings->analysis), &history.warnings);
     write_report(&history, &settings->report);
     int status = settings->analysis.gate.fail_on ? gate_status(&history) : EXIT_SUCCESS;
     history_finish(&history);

@@ -91,19 +91,19 @@ static bool reads_a_pipe(const struct analysis_options *options)
     return piped;
 }
 
-char *analyse_as_mesa(struct result *result, struct result *script, const struct settings *settings)
+const char *analyse_as_mesa(struct result *result, struct result *script,
+                            const struct settings *settings)
 {
     const struct analysis_options *options = &settings->analysis;
     *result = (struct result){0};
     if (options->match.method > MATCH_INDEX)
-        return xstrdup(
-            "--mesa matches events by their number, as Mesa's script does; leave out --match");
+        return "--mesa matches events by their number, as Mesa's script does; leave out --match";
     struct analysis_options as_script = *options;
     as_script.measure = script_measure;
     as_script.first_run_only = options->match.loops_merged == LOOPS_MERGED;
     as_script.selection.exact_params = true;
     as_script.selection.every_pass = as_script.selection.with_parents = false;
-    char *error = analyse(result, &as_script);
+    const char *error = analyse(result, &as_script);
     narrow_to_events(result);
     bool wants_more = !output_is_default(&settings->report) || settings->report.export_dir ||
                       gate_is_set(&options->gate) || result->inspected.len;

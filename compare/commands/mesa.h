@@ -5,7 +5,7 @@
 
 /* Takes the place of analyse for compare --mesa. The result borrows from *script, which starts
  * zeroed and is finished after it. */
-char *analyse_as_mesa(struct result *result, struct result *script,
-                      const struct settings *settings);
+const char *analyse_as_mesa(struct result *result, struct result *script,
+                            const struct settings *settings);
 
 #endif

@@ -44,16 +44,16 @@ static void keep_spans(struct reader *reader, struct shown_run *run)
     reader->kept_any |= run->spans.len > 0;
 }
 
-/* Takes the title. A trace that cannot be read is a warning. */
-static void read_run(struct reader *reader, const char *path, const char *workload, char *title)
+/* A trace that cannot be read is a warning. */
+static void read_run(struct reader *reader, const char *path, const char *workload,
+                     const char *title)
 {
     struct shown_run *run =
-        array_push(&reader->runs, (struct shown_run){title, .workload = xstrdup(workload)});
+        array_push(&reader->runs, (struct shown_run){title, .workload = words_copy(workload)});
     const struct trace *trace = &run->trace;
     run->has_window = reader->options->selection.frames.set;
     bool readable = trace_read(&run->trace, path, &reader->options->selection);
-    array_each (warning, &trace->warnings)
-        strings_add(&reader->warnings, *warning);
+    words_add_all(&reader->warnings, &trace->warnings);
     array_each (event, &trace->events)
         strings_add_once(&reader->events, *event);
     if (!readable) {
@@ -92,8 +92,8 @@ static void read_results(struct reader *reader, bool one_workload)
                 i++;
             if (runs && i < count)
                 read_run(reader, runs[i].trace_path, *workload,
-                         xasprintf("%s%s, %s, loop %" PRIu32, side_mark(side, sides.len),
-                                   sides.items[side], *workload, runs[i].loop));
+                         words("%s%s, %s, loop %" PRIu32, side_mark(side, sides.len),
+                               sides.items[side], *workload, runs[i].loop));
         }
     }
     if (!reader->runs.len)
@@ -117,7 +117,7 @@ static void reader_init(struct reader *reader, const struct settings *settings)
         diag_fatal("%s", error);
     for (size_t i = 0; i < paths->len; i++) {
         const char *name = strcmp(paths->items[i], "-") == 0 ? "stdin" : paths->items[i];
-        read_run(reader, paths->items[i], name, xasprintf("%s%s", side_mark(i, paths->len), name));
+        read_run(reader, paths->items[i], name, words("%s%s", side_mark(i, paths->len), name));
     }
     if (!paths->len)
         read_results(reader, settings->arguments.command == COMMAND_DETAILS);
@@ -128,12 +128,10 @@ static void reader_init(struct reader *reader, const struct settings *settings)
         filter_add_warnings(reader->filter, &reader->warnings);
     if (reader->filter && !reader->kept_any)
         strings_add(&reader->warnings, "The filter keeps no span.");
-    array_each (warning, &reader->warnings)
-        diag_warn("%s", *warning);
-    error = reader->has_spans ? trace_explain_unknown_kind(&options->selection, &reader->events)
-                              : trace_explain_no_spans(&options->selection, &reader->events);
-    if (error)
-        diag_fatal("%s: %s", first->trace.path, error);
+    const char *lack = reader->has_spans
+                           ? trace_explain_unknown_kind(&options->selection, &reader->events)
+                           : trace_explain_no_spans(&options->selection, &reader->events);
+    command_check(lack ? words("%s: %s", first->trace.path, lack) : NULL, &reader->warnings);
     if (reader->filter && (error = filter_check(reader->filter)))
         diag_fatal("%s", error);
 }
@@ -141,16 +139,13 @@ static void reader_init(struct reader *reader, const struct settings *settings)
 static void reader_finish(struct reader *reader)
 {
     array_each (run, &reader->runs) {
-        free(run->title);
-        free(run->workload);
         trace_finish(&run->trace);
         array_finish(&run->spans);
         variants_finish(&run->variants);
         matching_finish(&run->matching);
     }
     array_finish(&reader->runs);
-    if (reader->filter)
-        filter_destroy(reader->filter);
+    filter_destroy(reader->filter);
     strings_finish(&reader->warnings);
     strings_finish(&reader->events);
 }

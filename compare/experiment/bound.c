@@ -145,7 +145,7 @@ static struct bound bound_of(const struct matching *matching, const struct event
     loop_list loops = {0};
     for (uint32_t run = 0; !reason && run < pass->sides[SIDE_A].samples.runs; run++)
         add_loop(&loops, matching, pass, told, run);
-    bound.reason = xstrdup_or_null(reason ? reason : judge(&bound, &loops, told));
+    bound.reason = words_copy(reason ? reason : judge(&bound, &loops, told));
     array_finish(&loops);
     return bound;
 }
@@ -157,28 +157,18 @@ void bounds_init(struct bounds *bounds, const struct matching *matching, const c
     const char *slash = strrchr(trace_path, '/');
     if (!slash || !record->alias || !record->gather_id || strchr(record->alias, '/'))
         return;
-    char *folder = xstrndup(trace_path, (size_t)(slash - trace_path));
-    char *path = xasprintf(WHY_FILE_FORMAT, folder, record->alias);
-    json_t *root = json_load_file(path, 0, NULL);
+    const char *folder = words("%.*s", (int)(slash - trace_path), trace_path);
+    json_t *root = json_load_file(words(WHY_FILE_FORMAT, folder, record->alias), 0, NULL);
     const char *gather_id = json_string_value(json_object_get(root, "gather_id"));
     if (gather_id && strcmp(gather_id, record->gather_id) == 0) {
         array_each (pass, &matching->passes)
             array_add(bounds, bound_of(matching, pass, root));
     }
     json_decref(root);
-    free(path);
-    free(folder);
 }
 
 const struct bound *bounds_find(const struct bounds *bounds, uint32_t place)
 {
     const struct bound *bound = place < bounds->len ? &bounds->items[place] : NULL;
     return bound && (bound->by || bound->reason) ? bound : NULL;
-}
-
-void bounds_finish(struct bounds *bounds)
-{
-    array_each (bound, bounds)
-        free(bound->reason);
-    array_finish(bounds);
 }

@@ -14,8 +14,8 @@ struct cost_share {
 };
 
 struct bound {
-    const char *by; /* the name of the cost that is shown to be the largest, or NULL */
-    char *reason;   /* why none is; NULL if one is, or if this is no render pass */
+    const char *by;     /* the name of the cost that is shown to be the largest, or NULL */
+    const char *reason; /* why none is; NULL if one is, or if this is no render pass */
     struct cost_share shares[COSTS];
 };
 
@@ -30,7 +30,6 @@ void bounds_init(struct bounds *bounds, const struct matching *matching, const c
                  const struct record *record);
 /* Takes a pass's place in the table, or MAP_NONE. NULL if --why has nothing to say of it. */
 const struct bound *bounds_find(const struct bounds *bounds, uint32_t place);
-void bounds_finish(struct bounds *bounds);
 
 /* "geometry" and so on. */
 const char *cost_name(enum cost cost);

@@ -28,14 +28,12 @@ static void add_builds(struct builds *builds, const struct catalog *folder, cons
         if (!run || !run->record_path)
             continue;
         struct record record;
-        char *error = record_read(&record, run->record_path);
-        if (!error) {
+        if (!words_take(record_read(&record, run->record_path))) {
             uint32_t *first = map_slot(&builds->by_workload, hash_name(0, *workload));
             *first = *first == MAP_NONE ? build_of(&record) : *first;
             builds->known = true;
             builds->varies |= *first != build_of(&record);
         }
-        free(error);
         record_finish(&record);
     }
 }
@@ -59,8 +57,8 @@ static void choose(struct history *history, const struct catalog *first,
         }
     }
     const char *followed = named ? named : varying_count == 1 ? varying : NULL;
-    history->fixed_alias = followed ? xstrdup_or_null(steady) : NULL;
-    history->alias = steady ? xstrdup_or_null(followed) : NULL;
+    history->fixed_alias = followed ? words_copy(steady) : NULL;
+    history->alias = steady ? words_copy(followed) : NULL;
 }
 
 void fixed_build_find(struct history *history, const struct strings *folders, const char *named)

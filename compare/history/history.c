@@ -48,14 +48,13 @@ static uint32_t add_pass(struct reader *reader, const struct event *event, doubl
     if (reader->filter && !filter_keeps(reader->filter, &subject))
         return MAP_SEVERAL;
     side.params = xmemdup(side.params, params_size(side.params));
-    return add_timeline(
-        reader,
-        (struct event){.kind = event_keep_name(&reader->workload->names, event->kind),
-                       .key = event->key,
-                       .varying_parts = event->varying_parts,
-                       .naming_parts = event->naming_parts,
-                       .sides[SIDE_A] = side},
-        per_frame);
+    return add_timeline(reader,
+                        (struct event){.kind = event->kind,
+                                       .key = event->key,
+                                       .varying_parts = event->varying_parts,
+                                       .naming_parts = event->naming_parts,
+                                       .sides[SIDE_A] = side},
+                        per_frame);
 }
 
 /* NULL for a pass that is left out, or has no place. */
@@ -112,9 +111,8 @@ static void take_reading(struct reader *reader, struct reading *reading, size_t 
     reader->workload->records[folder] = reading->record;
     array_each (gap, &reading->gaps)
         array_add(&reader->notes,
-                  (struct note){NOTE_WARNING, reading->folder, .text = xstrdup(*gap)});
-    array_each (warning, &reading->warnings)
-        strings_add(&reader->history->warnings, *warning);
+                  (struct note){NOTE_WARNING, reading->folder, .text = words_copy(*gap)});
+    words_add_all(&reader->history->warnings, &reading->warnings);
     if (reading->gpu_time.runs)
         keep_as_last(reader, *reading, follow_passes(reader, reading, folder));
     else
@@ -125,7 +123,7 @@ static void take_reading(struct reader *reader, struct reading *reading, size_t 
 static bool read_workload(struct reader *reader, const char *name)
 {
     size_t folders = reader->history->folders.len;
-    struct workload_history workload = {xstrdup(name),
+    struct workload_history workload = {words_copy(name),
                                         .records = xcalloc(folders, sizeof(struct record))};
     reader->workload = array_push(&reader->history->workloads, workload);
     add_timeline(reader, (struct event){0}, 1);
@@ -143,7 +141,6 @@ static bool read_workload(struct reader *reader, const char *name)
     }
     keep_as_last(reader, (struct reading){0}, NULL);
     map_finish(&reader->places);
-    reader->places = (struct map){0};
     return measured;
 }
 
@@ -240,13 +237,13 @@ static void find_changes(struct history *history)
     array_sort(&history->changes, by_folder_and_impact);
 }
 
-static char *read_history(struct reader *reader)
+static const char *read_history(struct reader *reader)
 {
     const struct catalog *catalog = &reader->source.catalogs[SIDE_A];
     struct history *history = reader->history;
     const char *only = reader->source.options->workload;
     if (catalog->aliases.len < history->folders.len)
-        return xstrdup("a folder is named twice, and would pass for two nights; name each once");
+        return "a folder is named twice, and would pass for two nights; name each once";
     if (only)
         catalog_choose_workload(catalog, only);
 
@@ -261,8 +258,8 @@ static char *read_history(struct reader *reader)
     }
     notes_write(&reader->notes, NOTE_WARNING, history->folders.len, &history->warnings);
     if (!measured)
-        return xasprintf("%s: no run has a timed span of the chosen events", catalog->where);
-    char *error = reader->filter ? filter_check(reader->filter) : NULL;
+        return words("%s: no run has a timed span of the chosen events", catalog->where);
+    const char *error = reader->filter ? words_take(filter_check(reader->filter)) : NULL;
     if (reader->filter && !error)
         filter_add_warnings(reader->filter, &history->warnings);
     return error;
@@ -286,23 +283,22 @@ static void list_runs(struct reading_source *source, struct history *history)
                           &history->warnings);
 }
 
-char *history_init(struct history *history, const struct analysis_options *options)
+const char *history_init(struct history *history, const struct analysis_options *options)
 {
     *history = (struct history){.criteria = options->criteria};
-    char *error = NULL;
+    char *fault = NULL;
     struct reader reader = {.source.options = options,
                             .history = history,
                             .filter =
-                                options->filter ? filter_create(options->filter, &error) : NULL};
-    if (error)
-        return error;
+                                options->filter ? filter_create(options->filter, &fault) : NULL};
+    if (fault)
+        return words_take(fault);
     list_runs(&reader.source, history);
-    error = read_history(&reader);
+    const char *error = read_history(&reader);
     if (!error)
         find_changes(history);
-    if (reader.filter)
-        filter_destroy(reader.filter);
-    notes_finish(&reader.notes);
+    filter_destroy(reader.filter);
+    array_finish(&reader.notes);
     catalog_finish(&reader.source.catalogs[SIDE_A]);
     catalog_finish(&reader.source.catalogs[SIDE_B]);
     return error;
@@ -318,14 +314,10 @@ void history_finish(struct history *history)
         for (size_t i = 0; i < history->folders.len; i++)
             record_finish(&workload->records[i]);
         array_finish(&workload->timelines);
-        strings_finish(&workload->names);
         free(workload->records);
-        free(workload->name);
     }
     array_finish(&history->workloads);
     array_finish(&history->changes);
     strings_finish(&history->folders);
-    free(history->alias);
-    free(history->fixed_alias);
     strings_finish(&history->warnings);
 }

@@ -15,10 +15,9 @@ struct timeline {
 };
 
 struct workload_history {
-    char *name;
+    const char *name;
     ARRAY(struct timeline) timelines; /* GPU time first */
     struct record *records;           /* for each folder */
-    struct strings names;             /* owns the passes' kinds */
 };
 
 struct lasting_change {
@@ -30,14 +29,15 @@ struct history {
     struct strings folders;
     ARRAY(struct workload_history) workloads; /* by name */
     ARRAY(struct lasting_change) changes;     /* by folder, then GPU time, then the largest */
-    char *alias, *fixed_alias; /* set where one is measured against the other, a fixed build */
+    const char *alias,
+        *fixed_alias; /* set where one is measured against the other, a fixed build */
     struct criteria criteria;
     struct strings warnings;
 };
 
-/* Reads the options' operands, in their order. Returns NULL, or why there is nothing to report, for
- * the caller to free. The history has its warnings and must be finished either way. */
-char *history_init(struct history *history, const struct analysis_options *options);
+/* Reads the options' operands, in their order. Returns NULL, or why there is nothing to report.
+ * The history has its warnings and must be finished either way. */
+const char *history_init(struct history *history, const struct analysis_options *options);
 void history_finish(struct history *history);
 
 #endif

@@ -33,8 +33,7 @@ void reading_init(struct reading *reading, const struct reading_source *source)
         alias_runs_init(&runs[side], &source->catalogs[side], reading->workload, reading->folder);
         array_each (run, &runs[side]) {
             loaded_run_init(run, run->entry, &options->selection);
-            array_each (warning, &run->trace.warnings)
-                strings_add(&reading->warnings, *warning);
+            words_add_all(&reading->warnings, &run->trace.warnings);
             if (run->trace.error)
                 strings_addf(&reading->warnings, "%s; that run is left out", run->trace.error);
         }
@@ -42,7 +41,7 @@ void reading_init(struct reading *reading, const struct reading_source *source)
     struct run_pairs pairs;
     run_pairs_init(&pairs, &runs[SIDE_A], &runs[SIDE_B], false);
     if (pairs.runs[SIDE_A].len && (!source->has_fixed_build || pairs.runs[SIDE_B].len)) {
-        struct workload scratch = {.name = xstrdup(reading->workload),
+        struct workload scratch = {.name = reading->workload,
                                    .design.margin = options->criteria.margin};
         tabulate(&reading->table, &scratch, &pairs, options);
         reduce(reading, (uint32_t)pairs.runs[SIDE_A].len);

@@ -5,47 +5,38 @@
 
 #include "common/spirv_code.h"
 
-static bool was_started(const char *folder, const char *alias, uint32_t run)
-{
-    char *path = inspection_path(folder, alias, run, RESULTS_RECORD);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
-}
-
 /* Returns NULL, or why the run cannot be used. */
-static char *add_run(struct inspected_alias *alias, const struct record *timed, uint32_t run,
-                     const struct trace_selection *selection)
+static const char *add_run(struct inspected_alias *alias, const struct record *timed, uint32_t run,
+                           const struct trace_selection *selection)
 {
     struct inspection *inspection = &alias->inspections[alias->runs];
     struct trace *trace = &alias->traces[alias->runs];
-    char *problem = inspection_open(inspection, alias->folder, timed->alias, run, timed->gather_id);
+    const char *problem =
+        words_take(inspection_open(inspection, alias->folder, timed->alias, run, timed->gather_id));
     if (problem)
         return problem;
     struct trace_selection with_ids = *selection;
     with_ids.exact_params = true;
-    char *path = inspection_path(alias->folder, timed->alias, run, RESULTS_TRACE);
-    if (trace_read(trace, path, &with_ids)) {
+    if (trace_read(trace,
+                   words_take(inspection_path(alias->folder, timed->alias, run, RESULTS_TRACE)),
+                   &with_ids)) {
         alias->runs++;
-    } else {
-        problem = xstrdup(trace->error);
-        trace_finish(trace);
-        inspection_finish(inspection);
+        return NULL;
     }
-    free(path);
+    problem = trace->error;
+    trace_finish(trace);
+    inspection_finish(inspection);
     return problem;
 }
 
 static uint32_t count_instructions(const char *folder, const char *hash)
 {
-    char *path = inspection_stored_path(folder, STORED_SHADER, hash);
     struct spirv_code code = {0};
-    char *problem = spirv_code_read(&code, path);
+    const char *path = words_take(inspection_stored_path(folder, STORED_SHADER, hash));
+    bool is_read = !words_take(spirv_code_read(&code, path));
     struct spirv module = spirv_code_view(&code);
-    uint32_t count = problem ? 0 : (uint32_t)spirv_count_instructions(&module);
+    uint32_t count = is_read ? (uint32_t)spirv_count_instructions(&module) : 0;
     array_finish(&code);
-    free(problem);
-    free(path);
     return count;
 }
 
@@ -74,14 +65,13 @@ struct inspected_alias *inspected_alias_create(const char *trace_path, const str
     if (!slash || !record->alias || strchr(record->alias, '/'))
         return NULL;
     struct inspected_alias *alias = xcalloc(1, sizeof(*alias));
-    alias->folder = xstrndup(trace_path, (size_t)(slash - trace_path));
+    alias->folder = words("%.*s", (int)(slash - trace_path), trace_path);
     for (uint32_t run = 0; run < INSPECTION_RUNS; run++) {
-        char *problem = was_started(alias->folder, record->alias, run)
-                            ? add_run(alias, record, run, selection)
-                            : NULL;
-        if (problem)
-            strings_addf(warnings, "An inspecting run is left out: %s.", problem);
-        free(problem);
+        const char *started =
+            words_take(inspection_path(alias->folder, record->alias, run, RESULTS_RECORD));
+        const char *problem =
+            access(started, F_OK) == 0 ? add_run(alias, record, run, selection) : NULL;
+        words_add(warnings, words_around("An inspecting run is left out: ", problem, "."));
     }
     measure_stages(alias);
     if (alias->runs)
@@ -113,6 +103,5 @@ void inspected_alias_destroy(struct inspected_alias *alias)
         trace_finish(&alias->traces[run]);
         inspection_finish(&alias->inspections[run]);
     }
-    free(alias->folder);
     free(alias);
 }

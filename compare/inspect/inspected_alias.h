@@ -14,8 +14,8 @@ static inline uint64_t hash_name(uint64_t seed, const char *text)
 }
 
 struct inspected_alias {
-    char *folder;  /* that holds INSPECTION_FOLDER */
-    uint32_t runs; /* 1 or more */
+    const char *folder; /* that holds INSPECTION_FOLDER */
+    uint32_t runs;      /* 1 or more */
     struct inspection inspections[INSPECTION_RUNS];
     struct trace traces[INSPECTION_RUNS];
 };

@@ -65,7 +65,7 @@ bool shot_only_serves_results(const struct shot *shot)
     return !shot->is_result && inspected_output_is_by(shot->output, UTC_BY_FRAME_END);
 }
 
-char *shot_name(const struct shot *shot)
+const char *shot_name(const struct shot *shot)
 {
     const struct inspected_output *output = shot->output;
     const char *noun = output->kind == OUTPUT_BUFFER ? "buffer" : "image";
@@ -89,18 +89,18 @@ char *shot_name(const struct shot *shot)
         strings_addf(&parts, "level %u", output->level);
     if (output->layer || output->slice)
         strings_addf(&parts, "layer %u", output->slice ? output->slice : output->layer);
-    return strings_join_and_finish(&parts, " ");
+    return words_join(&parts, " ");
 }
 
-char *shot_file(const struct shot *shot, const char *hash)
+const char *shot_file(const struct shot *shot, const char *hash)
 {
     enum stored_kind kind = shot->output->kind == OUTPUT_BUFFER ? STORED_BUFFER : STORED_PICTURE;
     for (enum side side = SIDE_A; side < SIDES && hash; side++) {
         const struct inspected_alias *alias = shot->aliases[side];
-        char *path = alias ? inspection_stored_path(alias->folder, kind, hash) : NULL;
+        const char *path =
+            alias ? words_take(inspection_stored_path(alias->folder, kind, hash)) : NULL;
         if (path && access(path, F_OK) == 0)
             return path;
-        free(path);
     }
     return NULL;
 }

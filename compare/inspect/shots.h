@@ -75,10 +75,10 @@ bool shot_is_one_sided(const struct shot *shot);
 bool shot_is_presented(const struct shot *shot);
 /* No work wrote it, so it is judged only as part of a result. */
 bool shot_only_serves_results(const struct shot *shot);
-/* "attachment 1, layer 2" or "buffer weights". The caller frees it. */
-NEVER_NULL char *shot_name(const struct shot *shot);
-/* The stored file of a hash, which may be NULL; or NULL if there is none. The caller frees it. */
-char *shot_file(const struct shot *shot, const char *hash);
+/* "attachment 1, layer 2" or "buffer weights". */
+NEVER_NULL const char *shot_name(const struct shot *shot);
+/* The stored file of a hash, which may be NULL; or NULL if there is none. */
+const char *shot_file(const struct shot *shot, const char *hash);
 /* Equal for shots that shot_judge must judge alike. */
 uint64_t shot_contents(const struct shot *shot);
 

@@ -20,7 +20,7 @@ static struct judgement measured(struct output_difference difference)
                               .difference = difference};
 }
 
-static struct judgement compare_pictures(struct judge *judge, char *const paths[2])
+static struct judgement compare_pictures(struct judge *judge, const char *const paths[2])
 {
     struct picture a, b = {0};
     struct judgement judgement = {PICTURE_DIFFERENT, .reason = REASON_OTHER_SHAPE};
@@ -32,7 +32,7 @@ static struct judgement compare_pictures(struct judge *judge, char *const paths[
     return judgement;
 }
 
-static struct judgement compare_buffers(struct judge *judge, char *const paths[2],
+static struct judgement compare_buffers(struct judge *judge, const char *const paths[2],
                                         const struct inspected_output *typed)
 {
     char *bytes[2];
@@ -60,15 +60,14 @@ static struct judgement compare(struct judge *judge, const struct inspected_outp
         return (struct judgement){.verdict = PICTURE_IDENTICAL};
     if (a->width != b->width || a->height != b->height || a->size != b->size)
         return (struct judgement){PICTURE_DIFFERENT, .reason = REASON_OTHER_SHAPE};
-    char *paths[] = {shot_file(judge->shot, a->checksum), shot_file(judge->shot, b->checksum)};
+    const char *paths[] = {shot_file(judge->shot, a->checksum),
+                           shot_file(judge->shot, b->checksum)};
     struct judgement judgement = judgement_not_captured(
         (paths[0] ? b : a)->file.hash ? REASON_UNREADABLE : REASON_NO_CONTENTS, false);
     if (paths[0] && paths[1] && !judge->problem)
         judgement = a->kind == OUTPUT_BUFFER
                         ? compare_buffers(judge, paths, a->element || a->words ? a : b)
                         : compare_pictures(judge, paths);
-    free(paths[0]);
-    free(paths[1]);
     return judge->problem ? judgement_not_captured(REASON_UNREADABLE, false) : judgement;
 }
 

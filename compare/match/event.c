@@ -13,16 +13,6 @@ const char *frame_model_name(enum frame_model model)
     return names[model];
 }
 
-const char *event_keep_name(struct strings *names, const char *name)
-{
-    array_each (kept, names) {
-        if (strcmp(*kept, name) == 0)
-            return *kept;
-    }
-    strings_add(names, name);
-    return *array_last(names);
-}
-
 void samples_init(struct samples *samples, uint32_t runs, size_t most)
 {
     *samples = (struct samples){xreallocarray(NULL, most, sizeof(*samples->ns)),

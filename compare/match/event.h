@@ -84,8 +84,6 @@ enum frame_model {
 };
 
 const char *frame_model_name(enum frame_model model); /* "repeated", "replay", "live" */
-/* The copy of a kind or a start event in names, which events share. */
-const char *event_keep_name(struct strings *names, const char *name);
 void event_finish(struct event *event);
 
 #endif

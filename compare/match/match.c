@@ -190,5 +190,4 @@ void matching_finish(struct matching *matching)
         free_runs(matching->timed[side], matching->timed_count[side]);
     }
     strings_finish(&matching->variants);
-    strings_finish(&matching->names);
 }

@@ -106,7 +106,6 @@ struct matching {
     struct events passes;
     /* In a replay, the passes frame by frame. Elsewhere it is empty: the passes are the events. */
     struct events events;
-    struct strings names; /* owns their kind and start_event */
     struct frame_samples frames[SIDES];
     struct strings variants; /* their names; the samples are in event.variants */
     bool from_bare; /* GPU time and frame time are those of the variant that has batch rows alone */

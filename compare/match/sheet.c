@@ -33,8 +33,8 @@ static void describe_row(struct sheet *sheet, struct event *row, const struct fr
     shape_keep(&side->shape, ~(row->varying_parts & (BY_WORK | BY_TARGET)));
     if (frame->side == SIDE_B && row->sides[SIDE_A].present)
         return;
-    row->kind = event_keep_name(&sheet->matching->names, frame_kind(frame, i)->name);
-    row->start_event = event_keep_name(&sheet->matching->names, frame_kind(frame, i)->start_event);
+    row->kind = frame_kind(frame, i)->name;
+    row->start_event = frame_kind(frame, i)->start_event;
     row->of_event_kind = frame_kind(frame, i)->is_event;
     row->frame = frame->source->number;
     row->context = frame->source->context;

@@ -32,11 +32,10 @@ static void add_span(struct numbering *numbering, const struct match_run *run,
     if (*place == MAP_NONE) {
         *place = (uint32_t)numbering->events.len;
         array_add(&numbering->events,
-                  (struct numbered){
-                      run->side == SIDE_A ? order : UINT64_C(1) << 63 | *place,
-                      .event = {workload->name, event_keep_name(&workload->names, kind->name),
-                                event_keep_name(&workload->names, kind->start_event), frame->number,
-                                frame->context, key, MAP_NONE, .of_event_kind = true}});
+                  (struct numbered){run->side == SIDE_A ? order : UINT64_C(1) << 63 | *place,
+                                    .event = {workload->name, kind->name, kind->start_event,
+                                              frame->number, frame->context, key, MAP_NONE,
+                                              .of_event_kind = true}});
     }
     struct numbered *numbered = &numbering->events.items[*place];
     struct event_side *side = &numbered->event.sides[run->side];
@@ -174,7 +173,7 @@ static void compare_runs(struct workload *workload, const struct match_input *in
             "The sides did different work, so equal numbers may be different events. Left out",
             numbering.events.len - numbering.pairs, "event", " that one side alone has.");
     } else {
-        workload->error = xstrdup("no event has a number that the other side has too");
+        workload->error = "no event has a number that the other side has too";
         array_each (numbered, &numbering.events)
             event_finish(&numbered->event);
     }
@@ -186,7 +185,6 @@ void script_measure(struct workload *workload, const struct alias_runs *a,
                     const struct alias_runs *b, const struct analysis_options *options)
 {
     workload->matched_by = "index";
-    workload->summary = "mean";
     struct match_input input = {0};
     for (enum side side = SIDE_A; side < SIDES && !workload->error; side++) {
         const struct alias_runs *runs = side == SIDE_A ? a : b;
@@ -197,8 +195,8 @@ void script_measure(struct workload *workload, const struct alias_runs *a,
         }
         if (!workload->sides[side].runs)
             workload->error = runs->len && runs->items->trace.error
-                                  ? xstrdup(runs->items->trace.error)
-                                  : xasprintf("no trace under alias %s has the event", runs->alias);
+                                  ? runs->items->trace.error
+                                  : words("no trace under alias %s has the event", runs->alias);
     }
     if (!workload->error)
         compare_runs(workload, &input, options);

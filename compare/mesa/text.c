@@ -49,18 +49,10 @@ static bool differs_in_b(const struct event *event, struct param of_a)
 
 /* ---- Text ---- */
 
-static void write_printable(FILE *out, const char *before, const char *text, const char *after)
-{
-    char *safe = text_printable(text);
-    fprintf(out, "%s%s%s", before, safe, after);
-    free(safe);
-}
-
 static void write_identity(FILE *out, const char *workload, const char *start_event, uint32_t index)
 {
-    write_printable(out, "[", workload, "] ");
-    write_printable(out, "", start_event, " ");
-    fprintf(out, "[%" PRIu32 "] ", index);
+    fprintf(out, "[%s] %s [%" PRIu32 "] ", words_printable(workload), words_printable(start_event),
+            index);
 }
 
 static void write_differences(FILE *out, const struct event *event, enum side side,
@@ -71,7 +63,7 @@ static void write_differences(FILE *out, const struct event *event, enum side si
         if (!differs_in_b(event, param))
             continue;
         if (first)
-            write_printable(out, "\t", alias, ": {");
+            fprintf(out, "\t%s: {", alias);
         python_write_pair(out, param.key, params_get(event->sides[side].params, param.key), first);
         first = false;
     }
@@ -86,7 +78,7 @@ static void write_entry(FILE *out, const struct finding *finding, const char *co
     fprintf(out, "%s %.1f%% ks: %s pval: %.4f\n", sign_of(percent), percent,
             python_float(finding->ks.statistic).text, finding->ks.pvalue);
     for (int side = 0; side < SIDES; side++) {
-        write_printable(out, "\tmeasurements_", aliases[side], ": ");
+        fprintf(out, "\tmeasurements_%s: ", aliases[side]);
         python_write_tuple(out, &event->sides[side].samples);
         fputc('\n', out);
     }
@@ -125,7 +117,8 @@ static void write_comparison(FILE *out, const struct result *result,
                    helped = {"\nHELPED:\n", .verdict = VERDICT_HELPED},
                    hurt = {"\nHURT:\n", .verdict = VERDICT_HURT},
                    *const sections[] = {&all, &helped, &hurt};
-    const char *const aliases[SIDES] = {result->alias_a, comparison->alias_b};
+    const char *const aliases[SIDES] = {words_printable(result->alias_a),
+                                        words_printable(comparison->alias_b)};
     entry_list entries = list_entries(comparison), sorted = list_entries(comparison);
     array_sort(&sorted, by_percent);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
@@ -140,16 +133,14 @@ static void write_comparison(FILE *out, const struct result *result,
                 sections[i]->ns[side] += entry->finding->mean_ns[side];
         }
     }
-    char *a = text_printable(aliases[SIDE_A]), *b = text_printable(aliases[SIDE_B]);
+    const char *a = aliases[SIDE_A], *b = aliases[SIDE_B];
     fprintf(out, "TOTAL: %zu %s %.5f%%\n", all.count, sign_of(percent_change(all.ns)),
             percent_change(all.ns));
     fprintf(out, "TOTAL HELPED: %zu Δ %.1f%% (where '%s' is faster than '%s')\n", helped.count,
             percent_change(helped.ns), b, a);
     fprintf(out, "TOTAL HURT: %zu ∇ %.1f%% (where '%s' is slower than '%s')\n", hurt.count,
             percent_change(hurt.ns), b, a);
-    write_printable(out, "FILTER: ", result->filter ? result->filter : "None", "\n");
-    free(a);
-    free(b);
+    fprintf(out, "FILTER: %s\n", result->filter ? words_printable(result->filter) : "None");
     array_finish(&entries);
     array_finish(&sorted);
 }
@@ -181,14 +172,12 @@ static PRINTF_LIKE(2, 3) void write_field(struct sheet *sheet, const char *forma
 {
     va_list args;
     va_start(args, format);
-    char *raw = xvasprintf(format, args), *printable = text_printable(raw);
-    char *text = text_for_spreadsheet(printable);
+    char *raw = xvasprintf(format, args), *text = text_for_spreadsheet(words_printable(raw));
     va_end(args);
     fputs(sheet->in_row ? "\t" : "", sheet->out);
     csv_fwrite(sheet->out, text, strlen(text));
     sheet->in_row = true;
     free(text);
-    free(printable);
     free(raw);
 }
 

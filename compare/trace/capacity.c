@@ -2,13 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/diag.h"
-#include "common/text.h"
 
 #define REMEDY "choose fewer with --frames FIRST:LAST or --event KIND"
 
@@ -28,7 +26,7 @@ static struct limit allocation_limit; /* at which allocations fail */
 
 /* It guards the limits too, until they are found. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static char largest_path[PATH_MAX];
+static const char *largest_path;
 static size_t largest_spans;
 
 /* UINT64_MAX if the file has no such number. */
@@ -88,16 +86,15 @@ static void find_limits(void)
 
 void capacity_check(const struct trace *trace)
 {
-    char *path = text_printable(trace->path);
+    const char *path = words_printable(trace->path);
     pthread_mutex_lock(&lock);
     if (!resident_limit.origin)
         find_limits();
     if (trace->spans.len >= largest_spans) {
         largest_spans = trace->spans.len;
-        snprintf(largest_path, sizeof(largest_path), "%s", path);
+        largest_path = path;
     }
     pthread_mutex_unlock(&lock);
-    free(path);
     if (trace->spans.len > SPAN_LIMIT || trace->frames.len > SPAN_LIMIT)
         diag_fatal("%s: more than the limit of %d million spans or frames in one file; " REMEDY,
                    trace->path, SPAN_LIMIT / 1000000);

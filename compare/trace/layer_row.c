@@ -35,7 +35,7 @@ static void take_unmeasured(struct pairing *pairing, const struct row *row)
         /* The spans of a chained submit have their times, and stand in for its batch. */
         current_frame(pairing)->damaged |= !untimeable && strcmp(reason, "submit_chain") != 0;
     } else {
-        char *start = xasprintf("start_%s", kind);
+        const char *start = words("start_%s", kind);
         const struct row_type *type = pairing_type(pairing, start, strlen(start));
         uint64_t count;
         if (!text_to_u64(param_or(params, "count", ""), &count))
@@ -43,7 +43,6 @@ static void take_unmeasured(struct pairing *pairing, const struct row *row)
         if (type && type->edge == EDGE_START)
             pairing_add_unmeasured(pairing, type->kind, count,
                                    params_select(params, is_of_the_span, NULL), reason);
-        free(start);
     }
     free(params);
 }

@@ -5,6 +5,7 @@
 
 #include "common/text.h"
 #include "common/vocabulary.h"
+#include "compare/words.h"
 
 enum { MOST_PATTERNS = 16 };
 
@@ -95,13 +96,13 @@ enum edge name_split(const char *name, const char **kind)
     return edge == EDGE_NONE && after_driver ? split_verb(after_driver + 1, kind) : edge;
 }
 
-char *name_end_of(const char *start)
+const char *name_end_of(const char *start)
 {
     const char *kind;
     if (name_split(start, &kind) != EDGE_START)
         return NULL;
     const char *verb = split_verb(start, &kind) == EDGE_START ? start : strchr(start, '_') + 1;
-    return xasprintf("%.*send%s", (int)(verb - start), start, strchr(verb, '_'));
+    return words("%.*send%s", (int)(verb - start), start, strchr(verb, '_'));
 }
 
 const char *kind_family(const char *kind)

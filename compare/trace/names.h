@@ -23,8 +23,8 @@ enum { KIND_NEVER_DEFAULT = 100 };
  * name that all drivers share, or the whole name for EDGE_NONE; it lives as long as name. */
 enum edge name_split(const char *name, const char **kind);
 
-/* The row name that ends a span, for the caller to free. NULL if start is not such a name. */
-char *name_end_of(const char *start);
+/* The row name that ends a span. NULL if start is not such a name. */
+const char *name_end_of(const char *start);
 
 /* What the layer calls work like this, such as "compute" for "job_csd"; or NULL. */
 const char *kind_family(const char *kind);

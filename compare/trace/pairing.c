@@ -18,10 +18,9 @@ void pairing_refuse(struct pairing *pairing, const char *format, ...)
         return;
     va_list args;
     va_start(args, format);
-    char *message = xvasprintf(format, args);
+    const char *message = words_take(xvasprintf(format, args));
     va_end(args);
-    pairing->trace->error = xasprintf("%s:%zu: %s", pairing->trace->path, pairing->line, message);
-    free(message);
+    pairing->trace->error = words("%s:%zu: %s", pairing->trace->path, pairing->line, message);
 }
 
 void damage_add(struct damage *damage, struct damage more)
@@ -325,7 +324,7 @@ void pairing_add_unmeasured(struct pairing *pairing, struct kind *kind, uint64_t
         return;
     }
     if (!trace->unmeasured_reason) {
-        trace->unmeasured_reason = xstrdup(reason);
+        trace->unmeasured_reason = words_copy(reason);
         trace->unmeasured_line = pairing->line;
     }
     /* Each stands in for a span, to hold its index; a garbled count must not exhaust memory. */

@@ -8,6 +8,7 @@
 
 #include "common/array.h"
 #include "common/map.h"
+#include "compare/words.h"
 
 struct params;
 

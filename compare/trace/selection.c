@@ -7,12 +7,12 @@
 
 enum { MOST_NAMES = 4096, LONGEST_NAME = 255 };
 
-static char *lower_case(const char *text, size_t length)
+static const char *lower_case(const char *text, size_t length)
 {
     char *lower = xstrndup(text, length);
     for (char *c = lower; *c; c++)
         *c = (char)tolower((unsigned char)*c);
-    return lower;
+    return words_take(lower);
 }
 
 static bool names_events(const struct trace_selection *selection)
@@ -36,7 +36,7 @@ static struct kind *find_kind(struct pairing *pairing, const char *name, bool na
             return *kind;
     }
     const struct trace_selection *selection = pairing->selection;
-    struct kind kind = {{xstrdup(name), xasprintf("start_%s", name), .role = kind_role_of(name)},
+    struct kind kind = {{words_copy(name), words("start_%s", name), .role = kind_role_of(name)},
                         (uint16_t)pairing->kinds.len,
                         .named = named};
     kind.kept = named || (selection->with_parents && kind_answers_to(name, "render_pass")) ||
@@ -51,17 +51,15 @@ static void set_edge(struct row_type *type, const char *name, enum edge edge, st
     type->edge = edge;
     type->kind = kind;
     type->skipped_from = is_detail && !kind->named ? WITHIN_PASS : WITHIN_NEVER;
-    if (edge == EDGE_START) {
-        free(kind->shown.start_event);
-        kind->shown.start_event = xstrdup(name);
-    }
+    if (edge == EDGE_START)
+        kind->shown.start_event = name;
 }
 
 /* Under --event-start, the named rows pair up whatever their names say. */
 static bool classify_named(struct row_type *type, struct pairing *pairing, const char *name)
 {
     const struct trace_selection *selection = pairing->selection;
-    char *start = lower_case(selection->start_event, strlen(selection->start_event));
+    const char *start = lower_case(selection->start_event, strlen(selection->start_event));
     const char *wanted, *kind;
     name_split(start, &wanted);
     if (strcmp(name, start) == 0)
@@ -71,7 +69,6 @@ static bool classify_named(struct row_type *type, struct pairing *pairing, const
         set_edge(type, name, EDGE_END, find_kind(pairing, wanted, true));
     pairing->saw_start_event |= type->edge == EDGE_START;
     pairing->saw_end_event |= type->edge == EDGE_END;
-    free(start);
     return type->edge != EDGE_NONE;
 }
 
@@ -114,9 +111,7 @@ struct row_type *pairing_type(struct pairing *pairing, const char *name, size_t 
     struct row_type *type = xcalloc(1, sizeof(*type) + length + sizeof(",,"));
     sprintf(type->between_commas, ",%.*s,", (int)length, name);
     type->length = length;
-    char *lower = lower_case(name, length);
-    classify(type, pairing, lower);
-    free(lower);
+    classify(type, pairing, lower_case(name, length));
     *map_slot(&pairing->types_by_name, hash) = (uint32_t)pairing->types.len;
     return *array_push(&pairing->types, type);
 }

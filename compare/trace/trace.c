@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/text.h"
 #include "common/vocabulary.h"
 #include "compare/trace/capacity.h"
 #include "compare/trace/formats.h"
@@ -67,16 +66,15 @@ static void find_working_device(struct trace *trace, const struct pairing *pairi
 static void warn_of_damage(struct trace *trace, struct damage spans, struct damage lines)
 {
     /* Nothing says how many spans an unreadable stretch held. */
-    char *loss = spans.count ? xasprintf("dropped %zu span%s%s", spans.count,
-                                         text_plural(spans.count), lines.count ? " or more" : "")
-                             : xstrdup("any spans written there are lost");
+    const char *loss = spans.count ? words("dropped %s%s", words_count(spans.count, "span"),
+                                           lines.count ? " or more" : "")
+                                   : "any spans written there are lost";
     damage_add(&lines, spans);
     if (lines.count)
         strings_addf(&trace->warnings,
                      "%s:%zu: damaged from line %zu (%s): %s; the rest is used. Record it again to "
                      "recover them.",
                      trace->path, lines.first_line, lines.first_line, lines.first_cause, loss);
-    free(loss);
 }
 
 /* A spreadsheet can also round 1.36527486924E+14 and then write it out in full. */
@@ -95,43 +93,39 @@ static bool looks_rounded(const struct trace *trace)
     return 2 * empty > timed;
 }
 
-static char *find_fault(const struct trace *trace, const struct pairing *pairing)
+static const char *find_fault(const struct trace *trace, const struct pairing *pairing)
 {
     const struct trace_selection *selection = pairing->selection;
     if (!pairing->started && pairing->first_foreign_line) {
-        return xasprintf("%s:%zu: this is not a trace; expected rows from the layer, or what "
-                         "MESA_GPU_TRACES=print_csv, print_json or print writes. In CSV, " ROW_FORM,
-                         trace->path, pairing->first_foreign_line);
+        return words("%s:%zu: this is not a trace; expected rows from the layer, or what "
+                     "MESA_GPU_TRACES=print_csv, print_json or print writes. In CSV, " ROW_FORM,
+                     trace->path, pairing->first_foreign_line);
     }
     if (!trace->spans.len && pairing->line_damage.count > pairing->rows) {
-        return xasprintf("%s:%zu: no row can be read (%s); " ROW_FORM
-                         ". Use the file as the driver or the layer wrote it",
-                         trace->path, pairing->line_damage.first_line,
-                         pairing->line_damage.first_cause);
+        return words("%s:%zu: no row can be read (%s); " ROW_FORM
+                     ". Use the file as the driver or the layer wrote it",
+                     trace->path, pairing->line_damage.first_line,
+                     pairing->line_damage.first_cause);
     }
     if (!pairing->rows) {
-        return xasprintf("%s: the trace holds no events; check that the program did GPU work, and "
-                         "that the layer or a driver with u_trace was the one loaded",
-                         trace->path);
+        return words("%s: the trace holds no events; check that the program did GPU work, and "
+                     "that the layer or a driver with u_trace was the one loaded",
+                     trace->path);
     }
     if (looks_rounded(trace))
-        return xasprintf("%s: " TRACE_ROUNDED ", or use the file as it was written", trace->path);
+        return words("%s: " TRACE_ROUNDED ", or use the file as it was written", trace->path);
     if (selection->end_event && pairing->saw_start_event && !pairing->saw_end_event &&
-        trace->spans.len > trace->unmeasured) {
-        char *events = strings_join(&trace->events, ", ");
-        char *fault = xasprintf("%s: the event %s never occurs; leave out --event-end, which "
-                                "follows from --event-start. These events occur: %s",
-                                trace->path, selection->end_event, events);
-        free(events);
-        return fault;
-    }
+        trace->spans.len > trace->unmeasured)
+        return words("%s: the event %s never occurs; leave out --event-end, which follows from "
+                     "--event-start. These events occur: %s",
+                     trace->path, selection->end_event, words_list(&trace->events, ", "));
     return NULL;
 }
 
 bool trace_read_fd(struct trace *trace, int fd, const char *name,
                    const struct trace_selection *selection)
 {
-    *trace = (struct trace){.path = xstrdup(name)};
+    *trace = (struct trace){.path = words_copy(name)};
     array_add(&trace->params, NULL);
     struct pairing pairing = {trace, selection, .parse_params = params_parse};
     struct source source;
@@ -143,10 +137,8 @@ bool trace_read_fd(struct trace *trace, int fd, const char *name,
     pairing_end(&pairing);
     capacity_check(trace);
 
-    if (source.error) {
-        free(trace->error);
-        trace->error = xasprintf("cannot read %s: %s; %s", name, source.error, source.remedy);
-    }
+    if (source.error)
+        trace->error = words("cannot read %s: %s; %s", name, source.error, source.remedy);
     struct damage span_damage = selection_apply(&pairing);
     if (!trace->error)
         trace->error = find_fault(trace, &pairing);
@@ -167,9 +159,9 @@ bool trace_read(struct trace *trace, const char *path, const struct trace_select
 
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
-        *trace = (struct trace){
-            .error = xasprintf("cannot open %s: %s; check the path", path, strerror(errno))};
-        trace->path = xstrdup(path);
+        const char *reason = strerror(errno);
+        *trace = (struct trace){words_copy(path),
+                                .error = words("cannot open %s: %s; check the path", path, reason)};
         return false;
     }
     bool read = trace_read_fd(trace, fd, path, selection);
@@ -179,10 +171,6 @@ bool trace_read(struct trace *trace, const char *path, const struct trace_select
 
 void trace_finish(struct trace *trace)
 {
-    array_each (kind, &trace->kinds) {
-        free(kind->name);
-        free(kind->start_event);
-    }
     array_each (params, &trace->params)
         free(*params);
     array_each (device, &trace->devices)
@@ -194,9 +182,6 @@ void trace_finish(struct trace *trace)
     array_finish(&trace->devices);
     strings_finish(&trace->events);
     strings_finish(&trace->warnings);
-    free(trace->unmeasured_reason);
-    free(trace->error);
-    free(trace->path);
     *trace = (struct trace){0};
 }
 
@@ -217,23 +202,18 @@ bool trace_span_holds(const struct trace *trace, const struct span *outer, const
            (outer->kind != span->kind && outer->frame == span->frame);
 }
 
-char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events)
+const char *trace_explain_no_spans(const struct trace_selection *selection,
+                                   const struct strings *events)
 {
     bool named = selection->kinds && selection->kinds->len;
-    char *wanted = selection->start_event ? xstrdup(selection->start_event)
-                   : named                ? strings_join(selection->kinds, " or ")
-                                          : xstrdup("render_pass or compute");
-    char *window = selection->frames.set ? xasprintf(" in frames %u to %u", selection->frames.first,
-                                                     selection->frames.last)
-                                         : xstrdup("");
-    char *list = strings_join(events, ", ");
-    char *message = xasprintf("the event %s never occurs%s; choose one with --event-start from "
-                              "those in the trace: %s",
-                              wanted, window, *list ? list : "(it has no start rows)");
-    free(list);
-    free(window);
-    free(wanted);
-    return message;
+    const char *wanted = selection->start_event ? selection->start_event
+                         : named                ? words_list(selection->kinds, " or ")
+                                                : "render_pass or compute";
+    const struct frame_window *window = &selection->frames;
+    return words(
+        "the event %s never occurs%s; choose one with --event-start from those in the trace: %s",
+        wanted, window->set ? words(" in frames %u to %u", window->first, window->last) : "",
+        events->len ? words_list(events, ", ") : "(it has no start rows)");
 }
 
 static bool is_known_kind(const char *wanted, const struct strings *events)
@@ -252,8 +232,8 @@ static bool is_known_kind(const char *wanted, const struct strings *events)
     return known;
 }
 
-char *trace_explain_unknown_kind(const struct trace_selection *selection,
-                                 const struct strings *events)
+const char *trace_explain_unknown_kind(const struct trace_selection *selection,
+                                       const struct strings *events)
 {
     for (size_t i = 0; selection->kinds && i < selection->kinds->len; i++) {
         struct strings one = {.items = &selection->kinds->items[i], .len = 1};

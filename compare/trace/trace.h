@@ -45,8 +45,8 @@ struct trace_frame {
 };
 
 struct trace_kind {
-    char *name;        /* the same for every driver: "render_pass" */
-    char *start_event; /* as this trace spells it: "intel_begin_render_pass" */
+    const char *name;        /* the same for every driver: "render_pass" */
+    const char *start_event; /* as this trace spells it: "intel_begin_render_pass" */
     enum kind_role role;
     bool is_event; /* the selection names it, or it is the default */
 };
@@ -69,7 +69,7 @@ struct trace_selection {
 };
 
 struct trace {
-    char *path;
+    const char *path;
     ARRAY(struct span) spans;         /* in the order of their start rows */
     ARRAY(struct trace_frame) frames; /* in order of appearance, with or without a kept span */
     ARRAY(struct trace_kind) kinds;
@@ -78,14 +78,14 @@ struct trace {
     const struct params *working_device; /* that of the last span, or NULL */
     struct strings events;               /* every start row's name, kept or not */
     bool from_renderdoc;
-    bool has_batch_rows;     /* so GPU time does not rest on the spans */
-    bool has_untimed_queue;  /* some batch ran on a queue without timestamps */
-    bool capped;             /* some swapchain waits for the display */
-    size_t unmeasured;       /* spans in that state */
-    char *unmeasured_reason; /* of the first of them */
+    bool has_batch_rows;           /* so GPU time does not rest on the spans */
+    bool has_untimed_queue;        /* some batch ran on a queue without timestamps */
+    bool capped;                   /* some swapchain waits for the display */
+    size_t unmeasured;             /* spans in that state */
+    const char *unmeasured_reason; /* of the first of them */
     size_t unmeasured_line;
     struct strings warnings; /* each names the file */
-    char *error;             /* set when the file gave nothing; names the file and a remedy */
+    const char *error;       /* set when the file gave nothing; names the file and a remedy */
 };
 
 /* "-" is stdin. Returns whether error is unset; finish the trace either way. Finding rows but no
@@ -111,10 +111,11 @@ struct frame_order {
 void frame_order_init(struct frame_order *frames, const struct trace *trace);
 void frame_order_finish(struct frame_order *frames);
 
-/* Says that the selected event never occurs, and lists those that do. The caller frees it. */
-char *trace_explain_no_spans(const struct trace_selection *selection, const struct strings *events);
+/* Says that the selected event never occurs, and lists those that do. */
+const char *trace_explain_no_spans(const struct trace_selection *selection,
+                                   const struct strings *events);
 /* The same for a kind in a list that is neither in the events nor one of the layer's; or NULL. */
-char *trace_explain_unknown_kind(const struct trace_selection *selection,
-                                 const struct strings *events);
+const char *trace_explain_unknown_kind(const struct trace_selection *selection,
+                                       const struct strings *events);
 
 #endif

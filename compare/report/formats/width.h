@@ -2,7 +2,7 @@
 #ifndef UTC_WIDTH_H
 #define UTC_WIDTH_H
 
-#include "compare/report/table/words.h"
+#include "compare/words.h"
 
 size_t width_of(const char *text);
 size_t width_of_part(const char *text, size_t length);

@@ -5,8 +5,8 @@
 #include "compare/analysis/parallel.h"
 #include "compare/picture/preview.h"
 #include "compare/report/page/page_pool.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/picture_sentences.h"
+#include "compare/words.h"
 
 /* In the page's bytes. The thumbnails come first, and count toward the second limit too. */
 enum { THUMBNAILS_LIMIT = 4 << 20, IMAGES_LIMIT = 16 << 20 };
@@ -44,13 +44,12 @@ static struct preview read_side(const struct shot *shot, enum side side, uint32_
     *step = 1;
     if (!output || !output->checksum)
         return (struct preview){0};
-    char *path = shot_file(shot, output->checksum);
+    const char *path = shot_file(shot, output->checksum);
     for (uint32_t run = 0; !path && run < INSPECTION_RUNS; run++) {
         path = shot->runs[side][run] ? shot_file(shot, shot->runs[side][run]->thumbnail) : NULL;
         *step = thumbnail_step(output->width, output->height);
     }
     struct preview preview = path ? preview_read(path) : (struct preview){0};
-    free(path);
     return preview;
 }
 
@@ -115,9 +114,8 @@ static void add_difference(json_t *view, const struct shot *shot,
     struct picture pictures[SIDES] = {{0}}, *a = &pictures[SIDE_A], *b = &pictures[SIDE_B];
     bool whole = true;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        char *path = shot_file(shot, shot->sides[side]->checksum);
+        const char *path = shot_file(shot, shot->sides[side]->checksum);
         free(path ? picture_read(&pictures[side], path) : NULL);
-        free(path);
         whole &= pictures[side].texels && previews[side].width == pictures[side].width &&
                  previews[side].height == pictures[side].height;
     }

@@ -106,7 +106,7 @@ struct cell cell_read(const struct table *table, const struct column *column,
     if (column->type == CELL_INTERVAL)
         return (struct cell){number_in(json_object_get(value, "low"), CELL_CHANGE),
                              number_in(json_object_get(value, "high"), CELL_CHANGE), NULL};
-    return json_is_string(value) ? cell_of_text(words_take(xstrdup(json_string_value(value))))
+    return json_is_string(value) ? cell_of_text(words_copy(json_string_value(value)))
                                  : cell_of_number(number_in(value, column->type));
 }
 

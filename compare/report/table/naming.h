@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "compare/match/event.h"
-#include "compare/report/table/words.h"
+#include "compare/words.h"
 
 /* Each is empty where the params do not tell. */
 NEVER_NULL const char *describe_shape(const struct params *params); /* "640x480, 2 att, 12 draws" */

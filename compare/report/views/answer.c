@@ -5,9 +5,9 @@
 #include "common/text.h"
 #include "compare/analysis/gate.h"
 #include "compare/analysis/pictures.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/sentences.h"
 #include "compare/report/views/setup.h"
+#include "compare/words.h"
 
 const char *comparison_unit(const struct comparison *comparison)
 {

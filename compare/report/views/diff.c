@@ -4,7 +4,7 @@
 
 #include "common/spirv_text.h"
 #include "compare/match/lcs.h"
-#include "compare/report/table/words.h"
+#include "compare/words.h"
 
 enum { CONTEXT_LINES = 3 };
 

@@ -54,8 +54,7 @@ static json_t *shots_json(const struct shot_list *shots)
                             ? json_pack("{sisi}", "x", (int)difference->x, "y", (int)difference->y)
                             : json_null();
         json_array_append_new(
-            array, JSON_ADD(json_judgement(&shot->judgement),
-                            {"name", json_text(words_take(shot_name(shot)))},
+            array, JSON_ADD(json_judgement(&shot->judgement), {"name", json_text(shot_name(shot))},
                             {"frame", json_number((double)shot->output->frame)},
                             {"attachment", json_integer(shot->output->attachment)},
                             {"layer", json_integer(shot->output->layer)}, {"worst_at", worst},

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "common/text.h"
 #include "compare/inspect/reasons.h"
 #include "compare/report/table/describe.h"
 
@@ -10,13 +9,13 @@ enum { MOST_WORKLOADS_NAMED = 3 };
 
 const char *describe_shot(const struct shot *shot)
 {
-    return words("%s, %sframe %" PRIu64, words_take(shot_name(shot)),
-                 shot->is_result ? "as left by " : "", shot->output->frame);
+    return words("%s, %sframe %" PRIu64, shot_name(shot), shot->is_result ? "as left by " : "",
+                 shot->output->frame);
 }
 
 const char *shot_path(const struct shot *shot, enum side side)
 {
-    return shot->sides[side] ? words_take(shot_file(shot, shot->sides[side]->checksum)) : NULL;
+    return shot->sides[side] ? shot_file(shot, shot->sides[side]->checksum) : NULL;
 }
 
 static const char *channel_name(const struct inspected_output *output, uint32_t channel)
@@ -87,7 +86,7 @@ static const char *describe_place(const struct workload *workload, const struct 
     const char *writer =
         event ? words("%s #%u, %s,", kind_answers_to(event->kind, "compute") ? "kernel" : "pass",
                       event->sides[event_main_side(event)].index, describe_pass(event))
-              : words("the %s", words_take(shot_name(shot)));
+              : words("the %s", shot_name(shot));
     return words("in %s in frame %" PRIu64, writer, shot->output->frame);
 }
 
@@ -97,9 +96,8 @@ static const char *describe_fault(const struct workload *workload, const struct 
     strings_addf(&parts, "%s %s%s", describe_judgement(&first->judgement),
                  first->pass == MAP_NONE ? "" : "first ", describe_place(workload, first));
     const char *gaps = first->judgement.only_b_varies ? NULL : describe_gaps(first);
-    words_add(&parts, gaps && first->pass != MAP_NONE
-                          ? words("%s, %s", words_take(shot_name(first)), gaps)
-                          : gaps);
+    words_add(&parts,
+              gaps && first->pass != MAP_NONE ? words("%s, %s", shot_name(first), gaps) : gaps);
     const struct shot *presented = shot_list_lead(&workload->facts->presented);
     if (presented && presented->judgement.verdict && !shot_is_presented(first))
         strings_addf(&parts, "the presented image is %s",
@@ -165,6 +163,5 @@ const char *describe_picture_breach(const struct workload *workload)
 {
     const struct shot *first = workload_picture_breach(workload, false);
     first = first ? first : workload_picture_breach(workload, true);
-    return words_take(
-        text_printable(words("%s: %s", workload->name, describe_fault(workload, first))));
+    return words_printable(words("%s: %s", workload->name, describe_fault(workload, first)));
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "compare/analysis/gate.h"
-#include "compare/report/table/words.h"
 #include "compare/report/views/picture_sentences.h"
+#include "compare/words.h"
 
 enum { MOST_NAMED = 3, MOST_UNDECIDED = 8 };
 
@@ -188,8 +188,7 @@ struct strings list_warnings(const struct result *result)
         array_each (caveat, &comparison->caveats)
             strings_add(&sentences, WORDS_OF(": ", with, *caveat));
     }
-    array_each (warning, &result->warnings)
-        strings_add(&sentences, *warning);
+    words_add_all(&sentences, &result->warnings);
     return sentences;
 }
 

@@ -13,8 +13,8 @@ struct shown_span {
 };
 
 struct shown_run {
-    char *title; /* "A: default, city, loop 2" */
-    char *workload;
+    const char *title; /* "A: default, city, loop 2" */
+    const char *workload;
     struct trace trace;
     bool has_window;                /* its frames were chosen */
     ARRAY(struct shown_span) spans; /* the timed ones that the filter keeps */

@@ -1,5 +1,6 @@
-#include "compare/report/table/words.h"
+#include "compare/words.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "common/map.h"
@@ -7,10 +8,12 @@
 
 const char *words_take(char *text)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct strings kept;
     static struct map places;
     if (!text)
         return NULL;
+    pthread_mutex_lock(&lock);
     uint32_t *place = map_slot(&places, hash_bytes(0, text, strlen(text)));
     if (*place == MAP_NONE) {
         *place = (uint32_t)kept.len;
@@ -18,7 +21,14 @@ const char *words_take(char *text)
     } else {
         free(text);
     }
-    return kept.items[*place];
+    const char *same = kept.items[*place];
+    pthread_mutex_unlock(&lock);
+    return same;
+}
+
+const char *words_copy(const char *text)
+{
+    return words_take(xstrdup_or_null(text));
 }
 
 const char *words(const char *format, ...)
@@ -73,6 +83,17 @@ void words_add(struct strings *list, const char *text)
 {
     if (text)
         strings_add(list, text);
+}
+
+void words_add_all(struct strings *list, const struct strings *more)
+{
+    array_each (text, more)
+        strings_add(list, *text);
+}
+
+const char *words_list(const struct strings *list, const char *separator)
+{
+    return words_take(strings_join(list, separator));
 }
 
 const char *words_join(struct strings *list, const char *separator)
