@@ -361,7 +361,8 @@ void finding_test_with(struct finding *finding, const struct finding *second)
     estimate_add(&both, 0.5, second->test.tested);
     estimate_add(&gap, 1, finding->test.tested);
     estimate_add(&gap, -1, second->test.tested);
-    if (finding->evidence == EVIDENCE_PAIRED && fabs(gap.value) <= estimate_reach(gap, NOISE_LEVEL))
-        finding->test.pvalue =
-            both.value * finding->test.tested.value > 0 ? estimate_pvalue(both) : 1;
+    /* This is a second chance of a verdict, so its p-value counts twice. */
+    if (finding->evidence == EVIDENCE_PAIRED && both.value * finding->test.tested.value > 0 &&
+        fabs(gap.value) <= estimate_reach(gap, NOISE_LEVEL))
+        finding->test.pvalue = fmin(finding->test.pvalue, 2 * estimate_pvalue(both));
 }

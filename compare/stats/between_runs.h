@@ -14,7 +14,8 @@ void findings_test_runs(const struct tested_findings *findings, double alpha);
  * make up about all of it. They must be of the same runs, and on both sides. */
 void finding_test_by_parts(struct finding *whole, const struct findings *parts, double alpha);
 /* Tests a finding together with a second measurement of it, from other runs, unless the two
- * disagree. Only its p-value changes, so its own interval must still exclude no change. */
+ * disagree. Its p-value can only fall, and nothing else changes, so its own interval must still
+ * exclude no change. */
 void finding_test_with(struct finding *finding, const struct finding *second);
 
 #endif

@@ -277,7 +277,7 @@ static void a_gain_that_the_means_do_not_show_is_not_helped(void **state)
 
 /* How often GPU time is hurt in bare runs that changed by one factor, when other runs that changed
  * by a second are tested with them. A second of NAN leaves those out. */
-static double share_hurt_with(double factor, double second_factor)
+static double share_hurt_with(double factor, double second_factor, double second_noise)
 {
     enum { TRIALS = 400, RUNS = 4 };
     static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
@@ -286,7 +286,9 @@ static double share_hurt_with(double factor, double second_factor)
     for (unsigned long seed = 1; seed <= TRIALS; seed++) {
         struct world world = {0.01, 0.001, 0.01, .factor = some_runs_slow};
         slow_factor = isnan(second_factor) ? 1 : second_factor;
-        struct experiment second = run(world, RUNS, 1, TRIALS + seed);
+        struct world other = world;
+        other.shared_noise = second_noise;
+        struct experiment second = run(other, RUNS, 1, TRIALS + seed);
         slow_factor = factor;
         struct experiment bare = run(world, RUNS, 1, seed);
         struct finding *gpu_time = &bare.findings[1];
@@ -306,12 +308,14 @@ static double share_hurt_with(double factor, double second_factor)
 static void runs_with_all_timestamps_support_a_verdict_but_cannot_make_one(void **state)
 {
     (void)state;
-    assert_between(share_hurt_with(1.03, 1.03) - share_hurt_with(1.03, NAN), 0.1, 1);
+    assert_between(share_hurt_with(1.03, 1.03, 0.01) - share_hurt_with(1.03, NAN, 0.01), 0.1, 1);
+    assert_between(share_hurt_with(1.1, 1.1, 0.2), share_hurt_with(1.1, NAN, 0), 1);
+    assert_between(share_hurt_with(1, 1, 0.01), 0, 0.02);
     /* A pass that grew behind another, by a little or by much, and overlap that was lost. */
-    assert_between(share_hurt_with(1, 1.02), 0, 0.04);
-    assert_between(share_hurt_with(1, 1.2), 0, 0.04);
-    assert_between(share_hurt_with(1.2, 1), 1, 1);
-    assert_between(share_hurt_with(1.2, 0.8), 1, 1);
+    assert_between(share_hurt_with(1, 1.02, 0.01), 0, 0.04);
+    assert_between(share_hurt_with(1, 1.2, 0.01), 0, 0.04);
+    assert_between(share_hurt_with(1.2, 1, 0.01), 1, 1);
+    assert_between(share_hurt_with(1.2, 0.8, 0.01), 1, 1);
 }
 
 static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
