@@ -289,7 +289,7 @@ static bool execute_together(struct execution *execution, const struct step *ste
         runs_wait(turns.runs, turns.started);
     }
     runs_read_sensors(turns.runs, turns.started);
-    if (turns.at_once > 1)
+    if (turns.side_by_side)
         start_ups_check(turns.runs, turns.started);
     turns_mark_if_unused(&turns);
     for (size_t i = 0; i < turns.started; i++)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <sched.h>
-#include <sys/wait.h>
 
 /* A start-up that keeps one thread busy uses a little more than one core, for its helpers. */
 #define SPARE_CORES 0.25
@@ -12,18 +11,19 @@
  */
 #define NEGLIGIBLE 0.05
 
-size_t start_ups_at_once(const struct job *job)
+size_t start_ups_at_once(const struct step *steps, size_t count)
 {
+    const struct start_up *alone = &steps->series->warm_up.start_up;
     cpu_set_t allowed;
-    if (job->starts_alone || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    if (steps->job->starts_alone || alone->seconds < NEGLIGIBLE ||
+        sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return 1;
-    double each = 1;
-    array_each (series, &job->series) {
-        const struct start_up *alone = &series->warm_up.start_up;
-        each =
-            fmax(each, alone->seconds > NEGLIGIBLE ? ceil(alone->cores - SPARE_CORES) : INFINITY);
-    }
-    return (size_t)fmax(CPU_COUNT(&allowed) / each, 1);
+    double most = CPU_COUNT(&allowed) / fmax(ceil(alone->cores - SPARE_CORES), 1);
+    size_t together = 1;
+    while (together < count && (double)together + 1 <= most &&
+           steps[together].series == steps->series)
+        together++;
+    return together;
 }
 
 void start_up_end(struct run *run, double now)
@@ -34,10 +34,11 @@ void start_up_end(struct run *run, double now)
         start_up->cores = (double)process_cpu_ns(&run->process) / 1e9 / start_up->seconds;
 }
 
-/* It gave up by itself, as a program does that lost a race for a file or a port. */
-static bool was_refused(const struct run *run)
+/* It may have lost a race for a file or a port. Once a loop has shown that the runs can start
+ * together, a failure is more likely the workload's own. */
+static bool may_have_lost_race(const struct run *run)
 {
-    return !run->seat.reached && run->ending == ENDED_BY_ITSELF && WIFEXITED(run_status(run));
+    return !run->seat.reached && run->ending == ENDED_BY_ITSELF && !run->step.series->has_runs;
 }
 
 void start_ups_check(struct run *runs, size_t count)
@@ -48,18 +49,18 @@ void start_ups_check(struct run *runs, size_t count)
         together += run->watch.start_up.seconds;
         alone += run->step.series->warm_up.start_up.seconds;
         all_reached &= run->seat.reached;
-        may_start_over &= (run_went_well(run) || was_refused(run)) && !run->seat.stalls;
+        may_start_over &= (run_went_well(run) || may_have_lost_race(run)) && !run->seat.stalls;
     }
     if (all_reached && together <= MOST_SLOWING * alone + NEGLIGIBLE * (double)count)
         return;
     runs->step.job->starts_alone = true;
     for (struct run *run = runs; may_start_over && run < runs + count; run++) {
         run->start_over = true;
-        if (!was_refused(run))
+        if (!may_have_lost_race(run))
             continue;
         free(run->warning);
-        run->warning = xasprintf("%s, alias %s, gave up while another run was starting too, so "
-                                 "that loop is made again, and they start one by one",
+        run->warning = xasprintf("%s, alias %s, failed to start beside its bare run, so that loop "
+                                 "is made again with one start at a time",
                                  run->step.job->workload->name, run->step.series->alias->name);
     }
 }

@@ -24,7 +24,7 @@ void turns_init(struct turns *turns, struct run_context *context, const struct s
                             steps,
                             xcalloc(count, sizeof(struct run)),
                             count,
-                            .at_once = count > 1 ? start_ups_at_once(steps->job) : 1,
+
                             .stride = 1,
                             .quickest_step = INFINITY};
 }
@@ -41,19 +41,22 @@ static bool is_alive(const struct turns *turns, const struct run *run)
     return run < turns->runs + turns->started ? !run->process.gone : !interrupt_pending();
 }
 
-/* A start-up counts as a step before the first. */
-static uint64_t progress_of(const struct run *run)
+static bool is_starting(const struct turns *turns, const struct run *run)
 {
-    return run->seat.reached + run->seat.steps;
+    return run < turns->runs + turns->started && !run->seat.reached;
 }
 
-/* The run that is furthest behind, and of those the first. NULL if none can use a turn. */
+/* A run that is starting up; or else the one that is furthest behind, and of those the first. NULL
+ * if none can use a turn. */
 static struct run *find_next(const struct turns *turns, const struct run *except)
 {
     struct run *next = NULL;
     for (struct run *run = turns->runs; run < turns->runs + turns->count; run++) {
-        if (run != except && is_alive(turns, run) && !run->seat.stalled &&
-            (!next || progress_of(run) < progress_of(next)))
+        if (run == except || !is_alive(turns, run) || run->seat.stalled)
+            continue;
+        if (is_starting(turns, run))
+            return run;
+        if (!next || run->seat.steps < next->seat.steps)
             next = run;
     }
     return next;
@@ -77,27 +80,25 @@ static void begin_round(struct turns *turns)
     turns->quickest_step = INFINITY;
 }
 
-static size_t count_starting(const struct turns *turns)
-{
-    size_t count = 0;
-    for (const struct run *run = turns->runs; run < turns->runs + turns->started; run++)
-        count += !run->process.gone && !run->seat.reached && !run->seat.stalled;
-    return count;
-}
-
+/* Starts the next run, and those that may start beside it. */
 static void start_runs(struct turns *turns)
 {
-    while (turns->started < turns->count && count_starting(turns) < turns->at_once &&
-           !interrupt_pending()) {
-        struct run *run = &turns->runs[turns->started];
+    struct run *first = &turns->runs[turns->started];
+    size_t count = start_ups_at_once(&turns->steps[turns->started], turns->count - turns->started);
+    for (struct run *run = first; run < first + count; run++) {
         const struct run *other = find_other_alive(turns, run);
         run_start(run, turns->context, &turns->steps[turns->started++]);
-        run->seat.joined = other && other < run ? other->step.series->alias->name : NULL;
+        run->seat.joined = other && other < first + count
+                               ? turns->steps[other - turns->runs].series->alias->name
+                               : NULL;
     }
+    turns->side_by_side |= count > 1;
 }
 
 static void begin_turn(struct turns *turns, struct run *run)
 {
+    if (run == turns->runs + turns->started)
+        start_runs(turns);
     turns->holder = run;
     turns->began = clock_seconds();
     turns->first_done = turns->cpu_read = 0;
@@ -196,9 +197,8 @@ bool turns_poll(struct turns *turns)
         poll_run(turns, &turns->runs[i]);
     if (turns->holder && end_turn_if_over(turns, clock_seconds()))
         turns->holder = NULL;
-    start_runs(turns);
     struct run *next = turns->holder ? NULL : find_next(turns, NULL);
-    if (next && next < turns->runs + turns->started)
+    if (next)
         begin_turn(turns, next);
     if (turns->holder)
         seat_grant(&turns->holder->seat, turns->grant);

@@ -1,5 +1,4 @@
 /* Runs that are alive together, of which one at a time has the GPU. docs/turns.md has the rules.
- * A run has the turn until it has started up, and all do so before any has a frame.
  * A single run is the simplest case: it has one turn, from its start to its end. */
 #ifndef UTC_GATHER_TURNS_H
 #define UTC_GATHER_TURNS_H
@@ -9,9 +8,9 @@
 struct turns {
     struct run_context *context;
     const struct step *steps;
-    struct run *runs; /* one for each step */
+    struct run *runs; /* one for each step; each is started when its first turn comes */
     size_t count, started;
-    size_t at_once; /* how many may be starting up */
+    bool side_by_side; /* some of them started so */
 
     /* In a round, every run in its turn advances to the same frame. */
     uint64_t goal, stride;

@@ -247,38 +247,37 @@ END
 }
 
 # Each start-up notes its beginning and its end. The warm-ups are the first four lines.
-STARTING='echo in >>calls; sleep 0.3; echo out >>calls; exec "$0" paced 2'
+STARTING='echo "+$UTC_ALIAS" >>calls; sleep 0.3; echo "-$UTC_ALIAS" >>calls; exec "$0" paced 2'
 starts() { tail -n +5 calls | paste -sd ' '; }
 
-@test "runs start side by side where each has a core, and else one by one" {
+@test "a run starts beside its bare run if there are cores, and never beside another alias" {
     (($(nproc) > 1)) || skip "needs two cores"
     use_layer asan
-    take_turns --no-bare --warmup 1 -- sh -c "$STARTING" "$SCENES"
-    equals "$(starts | cut -d ' ' -f -4)" "in in out out"
+    take_turns --warmup 1 -- sh -c "$STARTING" "$SCENES"
+    read -r first second <<<"$(order_of 0)"
+    equals "$(starts | cut -d ' ' -f -8)" "+$first +$first -$first -$first +$second +$second -$second -$second"
     frame_by_frame 0 2
 
     rm calls
     taskset -cp "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $BASHPID
-    take_turns --no-bare --warmup 1 -- sh -c "$STARTING" "$SCENES"
-    equals "$(starts)" "in out in out"
+    take_turns --warmup 1 -- sh -c "$STARTING" "$SCENES"
+    equals "$(starts)" "+$first -$first +$first -$first +$second -$second +$second -$second"
 }
 
-@test "runs that refuse or slow each other while starting are made again, one by one" {
+@test "runs that fail or are slow when they start side by side are made again, one by one" {
     (($(nproc) > 1)) || skip "needs two cores"
     use_layer asan
-    run -0 take_turns --no-bare --warmup 1 --loops 2 -- sh -c 'flock -n lock sleep 0.3 && exec "$0" paced 2' "$SCENES"
-    contains "$output" "gave up while another run was starting too"
+    run -0 take_turns --warmup 1 -- sh -c 'flock -n lock sleep 0.3 || kill -ABRT $$; exec "$0" paced 2' "$SCENES"
+    contains "$output" "failed to start beside its bare run"
     frame_by_frame 0 2
-    frame_by_frame 1 2
 
-    take_turns --no-bare --warmup 1 -- sh -c "flock -n lock sleep 0.3 || sleep 3; $STARTING" "$SCENES"
-    equals "$(starts)" "in out in out in out in out"
-    record_holds results/w/w_b_0.json '.duration.nanoseconds < 3e9'
+    take_turns --warmup 1 -- sh -c "flock -n lock sleep 0.1 || sleep 2; $STARTING" "$SCENES"
+    equals "$(starts | wc -w)" 16
 }
 
-@test "a crash while starting side by side is a failure" {
+@test "a failure to start in a later loop is the workload's own" {
     use_layer asan
-    run -1 take_turns --no-bare --warmup 1 -- sh -c 'sleep 0.1; [ $UTC_ALIAS$UTC_LOOP != b0 ] || [ -e once ] ||
-        { touch once; kill -SEGV $$; }; exec "$0" paced 2' "$SCENES"
-    contains "$output" SIGSEGV
+    run -1 take_turns --warmup 1 --loops 2 -- sh -c 'sleep 0.1
+        [ "$UTC_ALIAS$UTC_LOOP$UTC_EVENTS" != b1 ] || ! mkdir once || exit 7; exec "$0" paced 2' "$SCENES"
+    contains "$output" "exit status 7"
 }
