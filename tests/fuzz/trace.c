@@ -49,7 +49,7 @@ static void judge(const struct trace *traces, size_t count, size_t choice)
     struct result result = {.criteria = options.criteria};
     struct comparison *comparison = array_push(&result.comparisons, (struct comparison){0});
     struct workload *workload =
-        array_push(&comparison->workloads, (struct workload){.name = xstrdup("input")});
+        array_push(&comparison->workloads, (struct workload){.name = "input"});
     workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = (used + 1) / 2},
                      &(struct alias_runs){"b", runs[SIDE_B], .len = used / 2}, &options);
     result_select(&result, NULL);

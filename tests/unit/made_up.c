@@ -88,8 +88,7 @@ static void judge(struct answer *answer, struct loaded_run runs[SIDES][MOST_LOOP
                                              .criteria = {0.05, 0.5, .margin = 2}};
     answer->result = (struct result){.criteria = options.criteria, .gate = {LIMIT_HURT, NAN, NAN}};
     struct comparison *comparison = array_push(&answer->result.comparisons, (struct comparison){0});
-    struct workload *workload =
-        array_push(&comparison->workloads, (struct workload){.name = xstrdup("w")});
+    struct workload *workload = array_push(&comparison->workloads, (struct workload){.name = "w"});
     workload_measure(workload, &(struct alias_runs){"a", runs[SIDE_A], .len = loops},
                      &(struct alias_runs){"b", runs[SIDE_B], .len = loops}, &options);
     result_select(&answer->result, NULL);
