@@ -139,10 +139,10 @@ static void add_frames(struct frames *frames, struct run *run, bool by_spans)
         const uint32_t *starts = &run->order.starts[source - run->trace->frames.items];
         double unseen_ns = by_spans ? source->beyond_spans_ns : 0;
         struct frame frame = {run,
-                              run->side,
                               source,
                               run->order.order + starts[0],
                               starts[1] - starts[0],
+                              run->side,
                               .busy_ns = source->busy_ns - unseen_ns,
                               .untimed_ns = fmax(source->untimed_ns - unseen_ns, 0),
                               .pattern = MAP_NONE};

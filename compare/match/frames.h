@@ -8,10 +8,10 @@ enum { FEWEST_FRAMES_TO_MERGE = 3 };
 
 struct frame {
     const struct run *run;
-    enum side side;
     const struct trace_frame *source;
     const uint32_t *spans; /* into trace.spans */
     uint32_t len;
+    enum side side;
     uint32_t lane;      /* its device's rank in the run, since ctx numbers differ between runs */
     uint32_t position;  /* among the frames of its lane */
     uint32_t siblings;  /* how many those are */

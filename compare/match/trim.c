@@ -328,6 +328,8 @@ static uint64_t moment_of(const struct frame *frame, bool untimed)
 
 void frames_follow(struct frames *frames, bool untimed)
 {
+    if (!frames->list.len)
+        return;
     struct map omissions = {0}; /* the least at each moment, since KEPT comes first */
     array_each (frame, &frames->guide->list) {
         uint32_t *omission = map_slot(&omissions, moment_of(frame, untimed));

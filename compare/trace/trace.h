@@ -29,6 +29,7 @@ struct trace_frame {
     uint32_t context; /* ctx=: frames are counted for each device */
     bool holed;       /* an unknown number of rows is lost, so later indices may be too low */
     bool damaged;     /* some span's time is lost, so busy_ns may be too low */
+    bool begun;       /* a batch of it has been read */
     /* The time in which the GPU worked on it, whichever spans were kept: each batch from its first
      * start to its last end. Where batches overlap, the time goes to the one that began first. */
     double busy_ns;
@@ -41,7 +42,6 @@ struct trace_frame {
     /* From its start to that of the device's next frame, less the parked time. NAN at the last
      * frame, where the clock steps back, and in all frames if some parked time is not known. */
     double frame_time_ns;
-    bool begun; /* a batch of it has been read */
 };
 
 struct trace_kind {

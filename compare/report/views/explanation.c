@@ -156,20 +156,21 @@ static void write_params(struct writer *writer)
     const struct event *event = &writer->pass->event;
     difference_list differences = describe_find_differences(event);
     say(writer, BLOCK_HEADING, "Params");
-    array_each (difference, &differences)
+    struct key_list said = {0};
+    array_each (difference, &differences) {
         add_row(writer, difference->key, difference->a ? difference->a : "(absent)",
                 difference->b ? difference->b : "(absent)", NULL);
+        key_list_add(&said, difference->key);
+    }
     write_rows(writer, CELL_TEXT);
     struct strings shared = {0};
     params_each (param, event->sides[event_main_side(event)].params) {
-        bool differs = false;
-        array_each (difference, &differences)
-            differs |= strcmp(difference->key, param.key) == 0;
-        if (!differs)
+        if (key_list_add(&said, param.key))
             strings_addf(&shared, "%s=%s", param.key, param.value);
     }
     say(writer, BLOCK_TEXT,
         shared.len || differences.len ? words_join(&shared, ", ") : "It has none.");
+    key_list_finish(&said);
     array_finish(&differences);
 }
 
