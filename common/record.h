@@ -56,6 +56,7 @@ struct record {
     char *workload;
     char *alias;
     uint32_t loop;
+    bool wants_turns;
     char *variant; /* NULL for an ordinary run */
 
     /* Runs with the same gather id and loop were interleaved, and form a pair. --resume keeps it.
@@ -88,7 +89,6 @@ struct record {
     char *inspect_frames; /* of an inspecting run: those that it was to take pictures of */
     struct record_amount inspect_limit; /* and its limit in bytes */
     char *chosen; /* a comma list of the flags that the user chose, where the default varies */
-    bool wants_turns;
     double until_decided, budget; /* percent and seconds */
 
     /* How verdicts must be reached, if the gather could stop early. Alpha is divided equally among
