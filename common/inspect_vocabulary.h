@@ -24,6 +24,7 @@
 #define UTC_PARAM_ID "id"     /* of a span or a pipeline, for other rows to refer to */
 #define UTC_PARAM_FILE "file" /* the hash that names a stored file */
 #define UTC_PARAM_NOT_AVAILABLE "not_available"
+#define UTC_PARAM_PAINTS "paints" /* how many of a pass's commands wrote with no pipeline */
 #define UTC_REASON_MEMORY_LIMIT "memory_limit"
 #define UTC_REASON_DISK_LIMIT "disk_limit"
 #define UTC_REASON_CANNOT_WRITE "cannot_write"

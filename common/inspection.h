@@ -85,6 +85,7 @@ struct inspected_output {
 struct inspected_span {
     uint64_t frame, context;
     struct counts counts;
+    bool paints; /* it wrote its attachments with no pipeline, as vkCmdClearAttachments does */
     ARRAY(struct inspected_use) uses; /* in the order of their first draws */
 };
 

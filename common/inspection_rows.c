@@ -155,7 +155,9 @@ static struct inspected_executable *executable_of(struct entry *entry)
 
 static void read_counts(struct entry *entry)
 {
-    span_of(entry)->counts = counts_of(entry);
+    struct inspected_span *span = span_of(entry);
+    span->counts = counts_of(entry);
+    span->paints = amount_of(entry, UTC_PARAM_PAINTS).value;
 }
 
 static void read_use(struct entry *entry)

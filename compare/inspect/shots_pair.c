@@ -49,7 +49,8 @@ static uint64_t series_of(const struct inspected_output *output, uint32_t pass, 
 static bool only_clears(const struct inspection *inspection, const struct inspected_output *output)
 {
     if (inspected_output_is_by(output, UTC_BY_PASS))
-        return output->span != MAP_NONE && !inspection->spans.items[output->span].uses.len;
+        return output->span != MAP_NONE && !inspection->spans.items[output->span].uses.len &&
+               !inspection->spans.items[output->span].paints;
     return !strncmp(output->by, "clear", strlen("clear")) || !strcmp(output->by, "fill_buffer");
 }
 

@@ -62,6 +62,8 @@ static bool count_begin(struct command_buffer *buffer, struct counting *counting
     bool in_pass = recording->place == PLACE_IN_PASS, is_draw = work->draws && in_pass;
     bool is_launch = work->kind == KIND_COMPUTE || work->kind == KIND_TRACE_RAYS;
     bool is_span = config_times(is_draw ? KIND_DRAW : work->kind);
+    if (work->no_pipeline)
+        recording_add(recording, (struct mark){.type = MARK_COUNTS, .counts.paints = true});
     if (is_draw ? !is_span && !config_times(KIND_RENDER_PASS) : !is_span || !is_launch)
         return false;
 

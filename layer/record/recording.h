@@ -51,6 +51,7 @@ struct mark {
             enum counter_set set;
             enum reason why_partial; /* set if this work has more than the set counts */
             bool is_draw, is_span;
+            bool paints; /* it writes a pass's attachments with no pipeline, and has no query */
         } counts;
         uint32_t picture; /* into pictures */
         uint32_t pass;    /* into passes */

@@ -33,6 +33,8 @@ static void end_with_counts(struct csv_writer *writer, const struct work_done *d
         if (done->known >> counter & 1)
             csv_row_number(writer, keys[counter], done->counts[counter]);
     }
+    if (done->paints)
+        csv_row_number(writer, UTC_PARAM_PAINTS, done->paints);
     csv_row_end(writer, done->reason);
 }
 
@@ -169,6 +171,10 @@ static enum reason read_queries(struct work_done *done, const struct submission 
 void inspected_spans_add_counts(struct inspected_spans *spans, const struct execution *execution,
                                 const struct mark *mark, const char *name)
 {
+    if (mark->counts.paints) {
+        spans->total.paints++;
+        return;
+    }
     struct work_done done = {
         .pipeline = mark->counts.pipeline, .name = name, .draws = mark->counts.draws};
     enum reason reason =

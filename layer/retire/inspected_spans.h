@@ -9,7 +9,7 @@
 struct work_done {
     uint64_t pipeline; /* its id, or 0 */
     const char *name;  /* in the submission's names, or NULL */
-    uint64_t draws;
+    uint64_t draws, paints;
     uint64_t counts[COUNTERS];
     uint32_t known;     /* a bit for each of the counts */
     enum reason reason; /* why some that apply are not known */

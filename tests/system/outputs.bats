@@ -24,7 +24,7 @@ gate_gives() {
 }
 
 @test "a wrong, lost or unstable image fails the gate, and the same one made otherwise passes" {
-    local wrong=(wrong dropped no_draws no_lines flicker stencil brighter "fused,wrong")
+    local wrong=(wrong dropped no_glow no_draws no_lines flicker stencil brighter "fused,wrong")
     FRAMES=1 gather_builds "outputs 2" "${wrong[@]}" fused cached leftovers nearly_black
     for way in "${wrong[@]}"; do
         gate_gives 1 "$way"

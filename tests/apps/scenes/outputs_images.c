@@ -105,7 +105,8 @@ SCENE(outputs,
             canvas_move(cmd, &final, final.aspects, GENERAL, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
         }
         canvas_move(cmd, &glow, glow.aspects, UNDEFINED, GENERAL);
-        paint_glow(cmd, &glow);
+        if (!has_argument("no_glow"))
+            paint_glow(cmd, &glow);
         label_end(canvas_paint(
             label_begin(cmd, "mask"), &mask,
             (struct paint){PASS_DYNAMIC,
