@@ -13,6 +13,12 @@ setup() {
     export VK_DRIVER_FILES=$LAVAPIPE NODEVICE_SELECT=1 XDG_CACHE_HOME=$PWD/cache
 }
 
+use_new_lavapipe() {
+    need "$NEW_LAVAPIPE"
+    export VK_DRIVER_FILES=$NEW_LAVAPIPE LD_LIBRARY_PATH=$EXTRA/lib
+    export VK_LAYER_PATH=$EXTRA/share/vulkan/explicit_layer.d
+}
+
 # One run of each alias, for tests that ask nothing of the times.
 ONCE=(-q --loops 1 --warmup 0 --name scene --frame-end submit --no-keep)
 

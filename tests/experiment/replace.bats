@@ -71,9 +71,7 @@ refused() {
 }
 
 @test "inline SPIR-V, shader objects and pipeline libraries are replaced" {
-    need "$NEW_LAVAPIPE"
-    export VK_DRIVER_FILES=$NEW_LAVAPIPE LD_LIBRARY_PATH=$EXTRA/lib
-    export VK_LAYER_PATH=$EXTRA/share/vulkan/explicit_layer.d
+    use_new_lavapipe
     gather_sources bound_forms inline
     edit src/*.comp 's/groups, 1u/groups, 7u/'
     for form in inline object; do
@@ -92,9 +90,7 @@ refused() {
 }
 
 @test "a shader of a ray tracing pipeline is replaced" {
-    need "$NEW_LAVAPIPE"
-    export VK_DRIVER_FILES=$NEW_LAVAPIPE LD_LIBRARY_PATH=$EXTRA/lib
-    export VK_LAYER_PATH=$EXTRA/share/vulkan/explicit_layer.d
+    use_new_lavapipe
     gather_sources rays
     edit src/*.rgen 's/^\{/{ uint edited = gl_LaunchIDEXT.x;/'
     utc-gather -q --replace src "${VALIDATION[@]}"
