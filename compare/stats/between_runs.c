@@ -156,8 +156,27 @@ static struct cell biweight(scratch *values)
                          squares / (weights * weights) + LEAST_DEVIATION * LEAST_DEVIATION};
 }
 
-/* The logarithms of B over A, for the frames that both runs of a pair have. */
-static void add_frame_ratios(scratch *values, const struct event *event, uint32_t run)
+/* The least time that any run of either side has at each place of its samples. */
+static double *find_floors(const struct event *event)
+{
+    scratch floors = {0};
+    for (const struct event_side *side = event->sides; side < event->sides + SIDES; side++) {
+        for (uint32_t run = 0; run < side->samples.runs; run++) {
+            const double *ns = side->samples.ns + side->samples.run_start[run];
+            for (uint32_t i = 0; i < samples_run_len(&side->samples, run); i++) {
+                if (i == floors.len)
+                    array_add(&floors, INFINITY);
+                floors.items[i] = fmin(floors.items[i], fmax(ns[i], SHORTEST_NS));
+            }
+        }
+    }
+    return floors.items;
+}
+
+/* The logarithms of B over A, for the frames that both runs of a pair have. With floors, each is
+ * followed by its load: the product of how far its two frames lie above theirs. */
+static void add_frame_ratios(scratch *values, const struct event *event, uint32_t run,
+                             const double *floors)
 {
     const struct samples *a = &event->sides[SIDE_A].samples, *b = &event->sides[SIDE_B].samples;
     bool numbered = a->frame && b->frame;
@@ -166,26 +185,63 @@ static void add_frame_ratios(scratch *values, const struct event *event, uint32_
         int order = numbered ? ORDER(a->frame[i], b->frame[k]) : 0;
         if (!order)
             array_add(values, log_ratio(a->ns[i], b->ns[k]));
+        if (!order && floors)
+            array_add(values, fmax(a->ns[i], SHORTEST_NS) / floors[i - a->run_start[run]] *
+                                  fmax(b->ns[k], SHORTEST_NS) / floors[k - b->run_start[run]]);
         i += order <= 0;
         k += order >= 0;
     }
 }
 
-/* Its cells have variances, until it is weighed. */
+/* As biweight, for ratios with their loads. Other work on the machine only adds time, so a ratio is
+ * wrong by no more than its load exceeds the least one, whichever side is B. The lower quartile of
+ * that excess stands for the noise that quiet frames have too. */
+static struct cell mean_of_quiet(scratch *values)
+{
+    size_t count = values->len / 2;
+    if (!count)
+        return (struct cell){NAN, NAN};
+    array_reserve(values, 3 * count);
+    values->len = 0;
+    double *pairs = values->items, *weights = pairs + 2 * count, sum = 0, mean = 0, variance = 0;
+    for (size_t i = 0; i < count; i++)
+        weights[i] = pairs[2 * i + 1];
+    sort_doubles(weights, count);
+    double least = *weights,
+           quiet = sorted_quantile(weights, count, 0.25) - least + LEAST_DEVIATION;
+    for (size_t i = 0; i < count; i++) {
+        sum += weights[i] = 1 / (pow(quiet, 2) + pow(pairs[2 * i + 1] - least, 2));
+        mean += (pairs[2 * i] - mean) * weights[i] / sum;
+    }
+    for (size_t i = 0; i < count; i++) {
+        double share = weights[i] / sum, pull = share * (pairs[2 * i] - mean);
+        variance += share < 1 ? pull * pull / (1 - share) : 0;
+    }
+    return (struct cell){mean, variance + LEAST_DEVIATION * LEAST_DEVIATION};
+}
+
+/* Its cells have variances, until it is weighed. A whole frame is so long that other work may spoil
+ * most of them, and the median then no longer shows which are usual. */
 static void fill_steady_row(struct cell *row, const struct finding *finding, scratch *values)
 {
+    const struct event *event = &finding->event;
     bool paired = finding->evidence == EVIDENCE_PAIRED;
+    double *floors =
+        paired && finding->design->in_turns && !event->kind ? find_floors(event) : NULL;
     for (enum side side = SIDE_A; side < SIDES; side++) {
-        const struct samples *samples = &finding->event.sides[side].samples;
+        const struct samples *samples = &event->sides[side].samples;
         for (uint32_t run = 0; run < finding->design->runs[side]; run++) {
             if (paired && side == SIDE_B)
-                add_frame_ratios(values, &finding->event, run);
+                add_frame_ratios(values, event, run, floors);
             for (uint32_t i = samples->run_start[run]; !paired && i < samples->run_start[run + 1];
                  i++)
                 array_add(values, log_ratio(finding->median_ns[SIDE_A], samples->ns[i]));
-            *row++ = paired && side == SIDE_A ? (struct cell){0, NAN} : biweight(values);
+            *row++ = paired && side == SIDE_A ? (struct cell){0, NAN}
+                     : floors                 ? mean_of_quiet(values)
+                                              : biweight(values);
         }
     }
+    free(floors);
 }
 
 /* In turns, a run whose frames agree tells more than one that other load disturbed. Half the

@@ -318,6 +318,36 @@ static void runs_with_all_timestamps_support_a_verdict_but_cannot_make_one(void 
     assert_between(share_hurt_with(1.2, 0.8, 0.01), 1, 1);
 }
 
+/* How often bare runs in turns find a change, when other load spoils two frames in five. */
+static double share_found_under_load(double factor)
+{
+    enum { TRIALS = 400 };
+    static const struct criteria criteria = {.alpha = 0.05, .threshold = 0.5, .margin = 2};
+    double found = 0;
+    first_event_factor = factor;
+    for (unsigned long seed = 1; seed <= TRIALS; seed++) {
+        struct experiment bare =
+            run((struct world){0.005, 0.002, .factor = first_changed, .load = 0.4}, 4, 1, seed);
+        struct finding *gpu_time = &bare.findings[1];
+        struct tested_findings alone = {&gpu_time, 1, 1};
+        bare.design.in_turns = true;
+        gpu_time->design = &bare.design;
+        gpu_time->verdict = VERDICT_INCONCLUSIVE;
+        findings_test_runs(&alone, criteria.alpha);
+        findings_decide(&alone, 0.45, &criteria);
+        found += is_flagged(gpu_time);
+        experiment_finish(&bare);
+    }
+    return found / TRIALS;
+}
+
+static void quiet_frames_show_a_change_when_most_pairs_of_frames_are_spoilt(void **state)
+{
+    (void)state;
+    assert_between(share_found_under_load(1.06), 0.8, 1);
+    assert_between(share_found_under_load(1), 0, 0.03);
+}
+
 static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
                             uint32_t event)
 {
@@ -436,6 +466,7 @@ int main(void)
         cmocka_unit_test(runs_with_all_timestamps_support_a_verdict_but_cannot_make_one),
         cmocka_unit_test(a_gain_that_the_means_do_not_show_is_not_helped),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
+        cmocka_unit_test(quiet_frames_show_a_change_when_most_pairs_of_frames_are_spoilt),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
         cmocka_unit_test(in_turns_a_disturbance_of_one_side_hides_no_change),
         cmocka_unit_test(no_verdict_contradicts_the_measured_means),
