@@ -28,6 +28,7 @@ enum { FEWEST_TO_SHARE = 6 };
 struct cell {
     double value; /* a logarithm; NAN for a run without samples */
     double weight;
+    double variance; /* that its own frames give it; 0 or NAN if that is not known */
 };
 
 typedef ARRAY(double) scratch;
@@ -56,7 +57,7 @@ static void add_if_known(scratch *values, double value)
 static struct estimate estimate_of_row(const struct cell *row, const struct design *design)
 {
     struct estimate estimate = {.freedom = INFINITY};
-    double variance = 0, scale = 0;
+    double variance = 0, least = 0, scale = 0;
     for (enum side side = SIDE_A; side < SIDES; row += design->runs[side++]) {
         double count = 0, weights = 0, mean = 0;
         for (const struct cell *cell = row; cell < row + design->runs[side]; cell++) {
@@ -72,12 +73,14 @@ static struct estimate estimate_of_row(const struct cell *row, const struct desi
         for (const struct cell *cell = row; cell < row + design->runs[side]; cell++) {
             double share = cell->weight / weights, pull = share * (cell->value - mean);
             variance += isnan(pull) ? 0 : pull * pull / (1 - share);
+            least += design->in_turns && cell->variance > 0 ? share * share * cell->variance : 0;
         }
         estimate.value += side == SIDE_B ? mean : -mean;
         estimate.freedom = fmin(estimate.freedom, count - 1);
         scale += 1 / count;
     }
-    estimate.error = fmax(sqrt(variance), LEAST_DEVIATION);
+    /* A few runs can agree better than their frames allow, but only by luck (Knapp and Hartung). */
+    estimate.error = fmax(sqrt(fmax(variance, least)), LEAST_DEVIATION);
     if (design->evidence != EVIDENCE_PAIRED)
         estimate.drift = DRIFT_DEVIATIONS * sqrt(variance / scale);
     return estimate;
@@ -104,14 +107,14 @@ static struct estimate fill_plain_row(struct cell *row, const struct event *even
         for (uint32_t run = 0; run < design->runs[side]; run++)
             (side == SIDE_A ? row : of_b)[run] = (struct cell){
                 (samples_run_mean(samples, run) - means[side]) / fmax(means[side], SHORTEST_NS),
-                samples_run_len(samples, run)};
+                .weight = samples_run_len(samples, run)};
     }
     double ratio = log_ratio(means[SIDE_A], means[SIDE_B]);
     for (uint32_t run = 0; run < design->runs[SIDE_B]; run++) {
         of_b[run].value += ratio;
         if (design->evidence == EVIDENCE_PAIRED) {
             of_b[run].value -= row[run].value;
-            row[run] = (struct cell){0, 1};
+            row[run] = (struct cell){0, .weight = 1};
         }
     }
     struct estimate estimate = estimate_of_row(row, design);
@@ -131,13 +134,13 @@ struct estimate estimate_of_means(const struct samples *a, const struct samples 
 
 /* ---- The steady row ---- */
 
-/* The mean of some values, where each counts less the further it is from their median. In place of
- * a weight it has its variance. Empties the list. */
+/* The mean of some values, where each counts less the further it is from their median.
+ * Empties the list. */
 static struct cell biweight(scratch *values)
 {
     size_t count = values->len;
     if (!count)
-        return (struct cell){NAN, NAN};
+        return (struct cell){NAN, .variance = NAN};
     array_reserve(values, 2 * count);
     values->len = 0;
     double *items = values->items, *distances = items + count, sum = 0, squares = 0, weights = 0;
@@ -152,8 +155,8 @@ static struct cell biweight(scratch *values)
         squares += weight * distance * distance;
         weights += weight;
     }
-    return (struct cell){sum / weights,
-                         squares / (weights * weights) + LEAST_DEVIATION * LEAST_DEVIATION};
+    return (struct cell){sum / weights, .variance = squares / (weights * weights) +
+                                                    LEAST_DEVIATION * LEAST_DEVIATION};
 }
 
 /* The least time that any run of either side has at each place of its samples. */
@@ -200,7 +203,7 @@ static struct cell mean_of_quiet(scratch *values)
 {
     size_t count = values->len / 2;
     if (!count)
-        return (struct cell){NAN, NAN};
+        return (struct cell){NAN, .variance = NAN};
     array_reserve(values, 3 * count);
     values->len = 0;
     double *pairs = values->items, *weights = pairs + 2 * count, sum = 0, mean = 0, variance = 0;
@@ -217,10 +220,10 @@ static struct cell mean_of_quiet(scratch *values)
         double share = weights[i] / sum, pull = share * (pairs[2 * i] - mean);
         variance += share < 1 ? pull * pull / (1 - share) : 0;
     }
-    return (struct cell){mean, variance + LEAST_DEVIATION * LEAST_DEVIATION};
+    return (struct cell){mean, .variance = variance + LEAST_DEVIATION * LEAST_DEVIATION};
 }
 
-/* Its cells have variances, until it is weighed. A whole frame is so long that other work may spoil
+/* Its cells have no weights yet. A whole frame is so long that other work may spoil
  * most of them, and the median then no longer shows which are usual. */
 static void fill_steady_row(struct cell *row, const struct finding *finding, scratch *values)
 {
@@ -236,7 +239,7 @@ static void fill_steady_row(struct cell *row, const struct finding *finding, scr
             for (uint32_t i = samples->run_start[run]; !paired && i < samples->run_start[run + 1];
                  i++)
                 array_add(values, log_ratio(finding->median_ns[SIDE_A], samples->ns[i]));
-            *row++ = paired && side == SIDE_A ? (struct cell){0, NAN}
+            *row++ = paired && side == SIDE_A ? (struct cell){0, .variance = NAN}
                      : floors                 ? mean_of_quiet(values)
                                               : biweight(values);
         }
@@ -249,12 +252,12 @@ static void fill_steady_row(struct cell *row, const struct finding *finding, scr
 static void weigh_row(struct cell *row, const struct design *design, scratch *values)
 {
     for (size_t i = 0; i < row_length(design); i++)
-        add_if_known(values, row[i].weight);
+        add_if_known(values, row[i].variance);
     double typical = gsl_stats_median(values->items, 1, values->len);
     values->len = 0;
     for (size_t i = 0; i < row_length(design); i++)
         row[i].weight =
-            design->in_turns && !isnan(row[i].weight) ? 1 / (row[i].weight + typical / 2) : 1;
+            design->in_turns && !isnan(row[i].variance) ? 1 / (row[i].variance + typical / 2) : 1;
 }
 
 /* Clocks, temperature and other load move all the passes of a run alike. Each pass's own change is
@@ -273,7 +276,7 @@ static void fill_shared_row(struct cell *shared, const struct cell *rows, size_t
         for (size_t i = 0; i < count; i++)
             add_if_known(values, rows[i * length + run].value -
                                      (run < design->runs[SIDE_A] ? 0 : changes[i] - typical));
-        shared[run] = (struct cell){biweight(values).value, 1};
+        shared[run] = (struct cell){biweight(values).value, .weight = 1};
     }
     free(changes);
 }
@@ -390,7 +393,7 @@ void finding_test_by_parts(struct finding *whole, const struct findings *parts, 
     scratch values = {0};
     fill_plain_row(row, &whole->event, design);
     for (size_t i = 0; i < length; i++)
-        row[i].weight = i < design->runs[SIDE_A] || isnan(row[i].value) ? NAN : 0;
+        row[i].variance = i < design->runs[SIDE_A] || isnan(row[i].value) ? NAN : 0;
     array_each (part, parts) {
         double share =
             finding_per_frame(*part, SIDE_B) * (*part)->mean_ns[SIDE_B] / whole->mean_ns[SIDE_B];
@@ -400,7 +403,7 @@ void finding_test_by_parts(struct finding *whole, const struct findings *parts, 
             if (isnan(steady[i].value))
                 continue;
             row[i].value += share * (steady[i].value - plain[i].value);
-            row[i].weight += share * share * steady[i].weight;
+            row[i].variance += share * share * steady[i].variance;
         }
     }
     weigh_row(row, design, &values);

@@ -348,6 +348,30 @@ static void quiet_frames_show_a_change_when_most_pairs_of_frames_are_spoilt(void
     assert_between(share_found_under_load(1), 0, 0.03);
 }
 
+/* In every run B's frames lie widely to either side of a tenth more than A's. A hitch of any
+ * length keeps the plain means from telling anything. */
+static double scattered_alike(void *spread, enum side side, uint32_t run, uint32_t frame,
+                              uint32_t event)
+{
+    (void)event;
+    double offset = *(double *)spread * (frame / 19.0 - 0.5) + (frame ? 0 : 4 + run);
+    return 1e6 * (side == SIDE_A ? 1 : (1.1 + 0.001 * run) * exp(offset));
+}
+
+static void a_few_runs_that_agree_better_than_their_frames_allow_show_nothing(void **state)
+{
+    (void)state;
+    for (int wide = 0; wide < 2; wide++) {
+        double spread = wide ? 1.5 : 0.01;
+        struct experiment experiment = {{3, 3},          20, 2, true, scattered_alike, &spread,
+                                        .in_turns = true};
+        experiment_run(&experiment);
+        assert_int_equal(experiment.findings[0].verdict,
+                         wide ? VERDICT_INCONCLUSIVE : VERDICT_HURT);
+        experiment_finish(&experiment);
+    }
+}
+
 static double one_slow_pair(void *context, enum side side, uint32_t run, uint32_t frame,
                             uint32_t event)
 {
@@ -467,6 +491,7 @@ int main(void)
         cmocka_unit_test(a_gain_that_the_means_do_not_show_is_not_helped),
         cmocka_unit_test(the_ks_test_moves_to_the_runs_where_frames_hide_a_change),
         cmocka_unit_test(quiet_frames_show_a_change_when_most_pairs_of_frames_are_spoilt),
+        cmocka_unit_test(a_few_runs_that_agree_better_than_their_frames_allow_show_nothing),
         cmocka_unit_test(runs_that_took_turns_stay_if_both_were_slow),
         cmocka_unit_test(in_turns_a_disturbance_of_one_side_hides_no_change),
         cmocka_unit_test(no_verdict_contradicts_the_measured_means),
