@@ -64,11 +64,13 @@ static void ask_for_loops(struct gate_report *report, const struct workload *wor
                              ? "gather both aliases in one utc-gather call"
                              : "it is too near the limit, or too noisy, for 1000 loops to tell";
     strings_addf(&report->gaps, "%s of %s may be up to %.1f%% worse, and the limit is %g%%; %s",
-                 metric_title(metric), workload->name, finding->change.high_percent, limit, remedy);
+                 metric_title(metric), workload->name, finding_worst_percent(finding), limit,
+                 remedy);
     report->loops_needed = loops > report->loops_needed ? loops : report->loops_needed;
 }
 
-/* It is not enough that no harm was found: the whole interval must lie within the limit. */
+/* It is not enough that no harm was found: the whole interval of the plain means must lie within
+ * the limit. Even a gain could hide stalls among the frames that its test left out. */
 static void check_metric(struct gate_report *report, const struct gate *gate,
                          const struct workload *workload, enum metric metric)
 {
@@ -89,7 +91,7 @@ static void check_metric(struct gate_report *report, const struct gate *gate,
         strings_addf(&report->gaps, "%s of %s is in doubt. %s", title, name,
                      words_list(&workload->caveats, " "));
         is_open = workload->doubts & DOUBT_FOR_NOW || finding_is_open(finding);
-    } else if (!(finding->change.high_percent <= limit)) {
+    } else if (!(finding_worst_percent(finding) <= limit)) {
         ask_for_loops(report, workload, metric, limit);
     } else if (metric != METRIC_FRAME_TIME && finding->verdict != VERDICT_HELPED &&
                !isnan(gate->sensitivity) && !(finding->detectable_percent <= gate->sensitivity)) {

@@ -172,6 +172,12 @@ struct sensitivity sensitivity_of(const struct findings *findings, const struct 
     return (struct sensitivity){size, NAN, 0};
 }
 
+double finding_worst_percent(const struct finding *finding)
+{
+    const struct test *test = &finding->test;
+    return 100 * expm1(test->means.value + estimate_reach(test->means, test->interval_alpha));
+}
+
 uint32_t finding_loops_to_settle(const struct finding *finding, double limit_percent)
 {
     /* Beyond the limit, it is enough to show that it is hurt. */

@@ -78,6 +78,8 @@ struct sensitivity {
 
 /* For the median one of some decided findings. */
 struct sensitivity sensitivity_of(const struct findings *findings, const struct criteria *criteria);
+/* How much worse its plain means allow it to be, in percent, whatever the test has found. */
+double finding_worst_percent(const struct finding *finding);
 /* About how many loops would show on which side of a limit it lies. 0 if no number would. */
 uint32_t finding_loops_to_settle(const struct finding *finding, double limit_percent);
 /* Whether it lacks a firm verdict that more loops could give it. */

@@ -147,6 +147,18 @@ gate() {
     holds "$output" '.overall | .verdict == "hurt" and .change.percent < 220 and .change.interval.high.percent > 220'
 }
 
+@test "a gain in the usual frames passes no gate while stalls could outweigh it" {
+    plant w default 6 '100000:label=a'
+    plant w new 6 '90000:label=a'
+    for trace in results/w/trace_w_{default_{0,2,4},new_{1,3,5}}.csv; do
+        awk -F , -v OFS=, 'NR > 14 { $3 += 400000 } 1' "$trace" >stalled
+        mv stalled "$trace"
+    done
+    gate 2 --max-regression 3
+    holds "$output" '.overall.verdict == "helped" and (.gate.not_judged[0] | test("may be up to"))'
+    gate 0 --max-regression 60
+}
+
 @test "an unfinished gather is incomplete" {
     cp -r "$DATA/results-pending" results
     plant one new 3 '500:width=64'
