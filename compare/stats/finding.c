@@ -5,8 +5,12 @@
 
 const char *verdict_name(enum verdict verdict)
 {
-    static const char *const names[VERDICTS] = {"inconclusive", "same",  "helped",
-                                                "hurt",         "added", "removed"};
+    static const char *const names[VERDICTS] = {[VERDICT_INCONCLUSIVE] = "inconclusive",
+                                                [VERDICT_SAME] = "same",
+                                                [VERDICT_HELPED] = "helped",
+                                                [VERDICT_HURT] = "hurt",
+                                                [VERDICT_ADDED] = "added",
+                                                [VERDICT_REMOVED] = "removed"};
     return names[verdict];
 }
 
@@ -26,7 +30,13 @@ static double percent_of_a(double delta_ns, double a_ns)
 struct change change_from_times(const double ns[SIDES])
 {
     double a = ns[SIDE_A], b = ns[SIDE_B];
-    return (struct change){{a, b}, percent_of_a(b - a, a), NAN, NAN, b - a, NAN, NAN, false};
+    return (struct change){.ns = {a, b},
+                           .percent = percent_of_a(b - a, a),
+                           .low_percent = NAN,
+                           .high_percent = NAN,
+                           .delta_ns = b - a,
+                           .low_ns = NAN,
+                           .high_ns = NAN};
 }
 
 struct change change_from_ratios(const double ns[SIDES], double low, double high)
